@@ -1,0 +1,25 @@
+# One non-recursive build: each folder adds its targets in its own local.mk.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(GLIB_CFLAGS)
+AM_CFLAGS = -std=gnu11 -pthread $(WARN_CFLAGS)
+
+bin_PROGRAMS =
+check_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+dist_man_MANS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST =
+
+include trap/local.mk
+include config/local.mk
+include plugin/local.mk
+include tools/local.mk
+include demo/local.mk
+include man/local.mk
+include tests/local.mk
+include tests/unit/local.mk
+include tests/fabric/local.mk

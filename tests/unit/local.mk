@@ -1,0 +1,1 @@
+TRAP_TEST_LIBS = trap/libtrap.la $(GLIB_LIBS)
