@@ -3,6 +3,7 @@
 #ifndef CONFIG_OPTIONS_H
 #define CONFIG_OPTIONS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "trap/time.h"
@@ -26,5 +27,29 @@ typedef void tg_complain_fn(void *context, const char *message);
  */
 unsigned int tg_options_parse(struct tg_options *options, const char *line,
 			      tg_complain_fn *complain, void *context);
+
+enum tg_option_type {
+	TG_OPTION_DURATION, /* a tg_time */
+	TG_OPTION_COUNT, /* a uint32_t */
+};
+
+struct tg_option {
+	const char *key;
+	enum tg_option_type type;
+	size_t offset; /* in struct tg_options */
+	const char *fallback; /* the default, as it would be typed */
+	uint64_t min;
+	uint64_t max;
+	const char *help;
+};
+
+/* Every option, in the manual's order. A NULL key ends it. */
+extern const struct tg_option tg_option_table[];
+
+/* The value of `option` in `options`, as it would be typed. g_free() it. */
+char *tg_option_value(const struct tg_option *option, const struct tg_options *options);
+
+/* What `option` takes, such as "a whole number from 1 to 64". g_free() it. */
+char *tg_option_allowed(const struct tg_option *option);
 
 #endif
