@@ -20,6 +20,7 @@ include plugin/local.mk
 include tools/local.mk
 include demo/local.mk
 include man/local.mk
+include scripts/local.mk
 include tests/local.mk
 include tests/unit/local.mk
 include tests/fabric/local.mk
