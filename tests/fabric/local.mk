@@ -1,0 +1,18 @@
+# Real opensm on ibsim. Each file is a test of its own, so `make -j check` runs them side by side.
+fabric_tests =
+fabric_tests += tests/fabric/test_stock.py
+
+TESTS += $(fabric_tests)
+EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/tap.py \
+	tests/fabric/harness/__init__.py \
+	tests/fabric/harness/client.py \
+	tests/fabric/harness/fabric.py \
+	tests/fabric/harness/mad.py \
+	tests/fabric/harness/opensm.py \
+	tests/fabric/harness/paths.py \
+	tests/fabric/harness/port.py \
+	tests/fabric/harness/process.py \
+	tests/fabric/harness/simulator.py \
+	tests/fabric/harness/subscriber.py \
+	tests/fabric/harness/topology.py \
+	tests/fabric/harness/wait.py

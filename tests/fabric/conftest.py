@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Fixtures for the fabric tests."""
+
+import contextlib
+
+import pytest
+
+from harness import Fabric
+
+
+@pytest.fixture
+def make_fabric():
+    """Makes fabrics that end with the test. Each opensm must then be alive, and exit with 0."""
+    with contextlib.ExitStack() as stack:
+        def make(*args, **kwargs):
+            fabric = stack.enter_context(Fabric(*args, **kwargs))
+            fabric.callback(show_logs, fabric)
+            return fabric
+
+        yield make
+
+
+@pytest.fixture
+def fabric(make_fabric):
+    """The default fat tree, with no SM yet."""
+    return make_fabric()
+
+
+def show_logs(fabric):
+    """pytest shows this only for a test that failed."""
+    for sm in fabric.sms:
+        print(f"--- end of {sm.log.path}\n{sm.log.tail()}{sm.stderr.tail()}")

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Runs the real opensm on the real ibsim. Needs only the standard library.
+
+    with Fabric() as fabric:
+        sm = fabric.start_sm(options={"report_interval": "1s"})
+        subscriber = fabric.subscriber("host1-0")
+        fabric.trap(fabric.port("leaf1", 2))
+        subscriber.wait_reports(1)
+"""
+
+from .client import Client
+from .fabric import Fabric
+from .mad import InformInfo, Mad, Node, Notice, PortInfo
+from .opensm import OpenSM
+from .port import Port
+from .process import Log, Process
+from .simulator import Simulator
+from .subscriber import Report, Subscriber
+from .topology import Topology, fat_tree, from_file
+from .wait import wait_for
+
+__all__ = [
+    "Client", "Fabric", "InformInfo", "Log", "Mad", "Node", "Notice", "OpenSM", "Port", "PortInfo",
+    "Process", "Report", "Simulator", "Subscriber", "Topology", "fat_tree", "from_file", "wait_for",
+]

@@ -1,0 +1,154 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""A simulated fabric and everything attached to it, cleaned up together."""
+
+import contextlib
+import itertools
+import signal
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Iterable, Mapping, Optional, Sequence
+
+from . import mad
+from .client import Client, Packet
+from .mad import InformInfo, Mad, Node, Notice, PortInfo
+from .opensm import OpenSM
+from .paths import program
+from .port import Port
+from .process import Process
+from .simulator import Simulator
+from .subscriber import Subscriber
+from .topology import Topology, fat_tree
+from .wait import TIMEOUT
+
+# With more than about 100 packets under way, ibsim and umad2sim wait for each other for ever.
+_BURST = 32
+_MATCH_DESCRIPTION = 1 << 14
+
+
+class Fabric(contextlib.ExitStack):
+    """ibsim has ten client slots. Each SM, subscriber and program takes one, and `probe` one."""
+
+    def __init__(self, topology: Optional[Topology] = None, probe_node: str = "") -> None:
+        super().__init__()
+        self.topology = topology or fat_tree()
+        self.sms: list[OpenSM] = []
+        self._serial = itertools.count(2)
+        try:
+            self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="trapguard-")))
+            self.sim = Simulator(self.folder, self.topology)
+            self.callback(self.sim.close)
+            self.sim.console("Attached")  # answered once the sockets are there
+            self.probe = Client(self.sim.sockname, probe_node)
+            self.callback(self.probe.close)
+        except BaseException:
+            self.close()
+            raise
+
+    def start_sm(self, node: str = "", *, plugins: Sequence[str] = ("trapguard",),
+                 options: Optional[Mapping[str, object]] = None,
+                 conf: Optional[Mapping[str, object]] = None, preload: Sequence[str] = (),
+                 env: Optional[Mapping[str, str]] = None, arguments: Sequence[str] = (),
+                 daemon: bool = False, wait: bool = True) -> OpenSM:
+        """Starts opensm, by default at the first node ("host0-0"), and waits until it is master.
+
+        `plugins=()` gives stock OpenSM. `options` are trapguard's, without their prefix, and
+        `conf` holds other lines of opensm.conf.
+        """
+        lines = dict(conf or {})
+        if plugins:
+            lines["event_plugin_name"] = " ".join(plugins)
+        if options:
+            lines["event_plugin_options"] = " ".join(
+                f"trapguard.{key}={value}" for key, value in options.items())
+        sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines,
+                    {**self.sim.env(node, preload), **(env or {})}, arguments, daemon)
+        self.sms.append(sm)
+        self.callback(sm.close)
+        if wait:
+            sm.wait_master()
+        return sm
+
+    def spawn(self, node: str, *argv: object, preload: Sequence[str] = (),
+              env: Optional[Mapping[str, str]] = None) -> Process:
+        """Starts "trapguard" or another program at a node, in the background."""
+        name, *arguments = map(str, argv)
+        process = Process([program(name), *arguments], self.folder,
+                          f"{Path(name).name}{next(self._serial)}",
+                          {**self.sim.env(node, preload), **(env or {})})
+        self.callback(process.stop, signal.SIGKILL)
+        return process
+
+    def run(self, node: str, *argv: object, check: bool = True, preload: Sequence[str] = (),
+            env: Optional[Mapping[str, str]] = None,
+            timeout: float = TIMEOUT) -> subprocess.CompletedProcess[str]:
+        """As spawn(), but waits for the program to end."""
+        process = self.spawn(node, *argv, preload=preload, env=env)
+        status = process.wait(timeout)
+        if check and status:
+            raise AssertionError(f"{argv} exited with status {status}:\n{process.stderr.tail()}")
+        return subprocess.CompletedProcess(list(map(str, argv)), status, process.stdout.text(),
+                                           process.stderr.text())
+
+    def subscriber(self, node: str, *subscriptions: InformInfo, silent: bool = False) -> Subscriber:
+        """A subscriber on a QP of its own, by default to every generic trap."""
+        subscriber = Subscriber(self.sim.sockname, node, next(self._serial), silent)
+        self.callback(subscriber.close)
+        for info in subscriptions or (InformInfo(),):
+            subscriber.subscribe(info)
+        return subscriber
+
+    def node(self, name: str) -> Node:
+        """Asks the SA for the node with this description."""
+        record = bytes(44) + name.encode()
+        answer = self.probe.call(Mad.sa(mad.GET, mad.NODE_RECORD, record, _MATCH_DESCRIPTION),
+                                 self.probe.sm_lid)
+        if answer.status:
+            raise LookupError(f"the SA has no single node {name!r}: status {answer.status:#x}")
+        return Node.unpack(answer.data)
+
+    def port(self, name: str, number: int = 1) -> Port:
+        return Port(self.node(name), number)
+
+    def peer(self, port: Port) -> Port:
+        return self.port(*self.topology.peers[port.node.name, port.number])
+
+    def port_info(self, port: Port) -> PortInfo:
+        """Asks the node itself."""
+        return PortInfo.unpack(self._smp_get(port.lid, mad.PORT_INFO, port.number))
+
+    def routed_lids(self, port: Port, blocks: int = 1) -> set[int]:
+        """The LIDs that a switch forwards through a port, from its first blocks of 64."""
+        table = b"".join(self._smp_get(port.lid, mad.LINEAR_FORWARDING_TABLE, block)
+                         for block in range(blocks))
+        return {lid for lid, out in enumerate(table) if lid and out == port.number}
+
+    def ping_sa(self) -> None:
+        """Returns once OpenSM has taken from its queue all that was sent before."""
+        self.probe.call(Mad.sa(mad.GET, mad.CLASS_PORT_INFO), self.probe.sm_lid)
+
+    def trap(self, port: Port, count: int = 1, number: int = 129) -> None:
+        self.raise_traps(itertools.repeat(port.notice(number), count))
+
+    def raise_traps(self, notices: Iterable[Notice], slid: Optional[int] = None) -> None:
+        """Sends traps as fast as OpenSM takes them, each from its IssuerLID or from `slid`."""
+        sm_lid = self.probe.sm_lid
+        for index, notice in enumerate(notices, 1):
+            self.send_trap(notice, sm_lid, slid)
+            if index % _BURST == 0:
+                self.ping_sa()
+        self.ping_sa()
+
+    def send_trap(self, notice: Notice, sm_lid: int, slid: Optional[int] = None,
+                  tid: Optional[int] = None) -> None:
+        """Sends one trap, with no pacing."""
+        trap = replace(Mad.smp(mad.TRAP, mad.NOTICE, data=notice.pack()[:64]),
+                       tid=next(self._serial) if tid is None else tid)
+        self.probe.send(Packet(trap, sm_lid, notice.issuer_lid if slid is None else slid, 0, 0))
+
+    def _smp_get(self, lid: int, attribute: int, modifier: int) -> bytes:
+        answer = self.probe.call(Mad.smp(mad.GET, attribute, modifier), lid)
+        if answer.status:
+            raise LookupError(f"LID {lid} refused attribute {attribute:#x}: {answer.status:#x}")
+        return answer.data

@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""One ibsim, on local sockets of its own."""
+
+import itertools
+import re
+import signal
+import uuid
+from pathlib import Path
+from typing import Sequence
+
+from .mad import TRAP_REPRESS, Mad
+from .paths import program, umad2sim
+from .process import Process
+from .topology import Topology
+
+
+class Simulator(Process):
+    def __init__(self, folder: Path, topology: Topology) -> None:
+        self.sockname = f"tg-{uuid.uuid4().hex[:16]}"
+        self._commands = itertools.count()
+        path = folder / "fabric.topo"
+        path.write_text(topology.text)
+        super().__init__([program("ibsim"), "-s", *topology.size_arguments(), str(path)], folder,
+                         "ibsim", {"IBSIM_SOCKNAME": self.sockname})
+
+    def env(self, node: str = "", preload: Sequence[str] = ()) -> dict[str, str]:
+        """What attaches a libibumad program at a node, by default the topology's first."""
+        return {"IBSIM_SOCKNAME": self.sockname, "SIM_HOST": node,
+                "LD_PRELOAD": " ".join([umad2sim(), *preload])}
+
+    def console(self, command: str) -> str:
+        """Runs a console command to its end, and returns what it printed."""
+        assert self.popen.stdin
+        start = self.stdout.size()
+        # The console echoes comments. The prompt after it has no newline, so ask for one.
+        mark = f"#done {next(self._commands)}."
+        self.popen.stdin.write(f"{command}\n{mark}\nVerbose\n".encode())
+        self.popen.stdin.flush()
+        self.stdout.wait(re.escape(mark), since=start)
+        return self.stdout.text(start).partition(mark)[0]
+
+    def release(self, pid: int) -> None:
+        """Frees the slot of a client that was killed, as there are only ten."""
+        for slot in re.findall(rf"Client (\d+): pid {pid} ", self.console("Attached")):
+            self.console(f"X {slot}")
+
+    def repress_count(self, lid: int, since: int = 0) -> int:
+        """How many TrapRepresses were sent to a LID. `since` is a size of stderr."""
+        return self.stderr.text(since).count(f"lid {lid} got trap repress")
+
+    def start_capture(self) -> None:
+        self.console("Verbose 3")
+
+    def captured(self) -> list[Mad]:
+        """Every MAD that a client has sent since start_capture()."""
+        dumps = re.findall(r"--- packet ---\n((?:[0-9a-f ]+\n){16})", self.stdout.text())
+        return [Mad.unpack(bytes.fromhex(dump)) for dump in dumps]
+
+    def captured_represses(self) -> list[Mad]:
+        return [mad for mad in self.captured() if mad.method == TRAP_REPRESS]
+
+    def close(self) -> None:
+        self.stop(signal.SIGKILL)
