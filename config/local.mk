@@ -1,6 +1,9 @@
 noinst_LTLIBRARIES += config/libconfig.la
 config_libconfig_la_SOURCES = \
+	config/conf-file.c config/conf-file.h \
 	config/options.c config/options.h \
 	config/value.c config/value.h \
 	config/words.c config/words.h
 config_libconfig_la_LIBADD = $(GLIB_LIBS)
+
+dist_doc_DATA = config/opensm.conf.sample

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #define BLANKS " \t\r\n"
-/* With six decimals, a fraction of the longest unit is still exact to a tenth of a second. */
-#define FINEST_FRACTION 1000000
+/* Later decimals are dropped, so that the products in add_term() cannot overflow. */
+#define FINEST_FRACTION 1000000000
 
 /* Longest first. The first name is the one that we write. */
 static const struct unit {

@@ -1,0 +1,1 @@
+dist_man_MANS += man/trapguard-options.5
