@@ -3,6 +3,7 @@
 #ifndef TRAP_TIME_H
 #define TRAP_TIME_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint64_t tg_time;
@@ -23,6 +24,11 @@ static inline tg_time tg_after(tg_time start, tg_time span)
 static inline tg_time tg_since(tg_time now, tg_time then)
 {
 	return now > then ? now - then : 0;
+}
+
+static inline bool tg_is_due(tg_time deadline, tg_time now)
+{
+	return deadline <= now && deadline != TG_NEVER;
 }
 
 static inline tg_time tg_earlier(tg_time a, tg_time b)

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The Report queue. It says which Report goes to whom and when, within a window for each
+ * subscriber, a total in flight and a rate. The caller sends, and tells it what came of each.
+ */
+#ifndef TRAP_OUTBOX_H
+#define TRAP_OUTBOX_H
+
+#include "trap/limiter.h"
+#include "trap/port.h"
+#include "trap/roster.h"
+
+/* Twice the most that may be in flight: a record outlives its answer, in case that was none. */
+#define TG_FLIGHT_RECORDS 1024
+
+struct tg_outbox_limits {
+	tg_time timeout;
+	uint32_t rate;
+	uint32_t window;
+	uint32_t in_flight;
+};
+
+struct tg_report {
+	struct tg_address to;
+	struct tg_source source;
+	struct tg_item item;
+	uint32_t tid;
+};
+
+/* In order of precedence. Each has a share of the total in flight, so that none can take it all. */
+enum tg_lane {
+	TG_LANE_FIRST, /* to a live subscriber with nothing in flight */
+	TG_LANE_MORE, /* the rest of its window */
+	TG_LANE_TRIAL, /* to one that has not been tried */
+	TG_LANE_PROBE, /* to a silent one */
+	TG_LANES,
+};
+
+struct tg_flight {
+	struct tg_report report;
+	tg_time sent_at;
+	enum {
+		TG_FLIGHT_UNUSED,
+		TG_FLIGHT_PENDING,
+		TG_FLIGHT_ANSWERED
+	} state;
+	enum tg_lane lane;
+};
+
+/* Each Report posted to a subscriber ends as answered, merged or dropped. */
+struct tg_outbox_counts {
+	uint64_t posted;
+	uint64_t sent;
+	uint64_t answered;
+	uint64_t failed;
+	uint64_t merged;
+	uint64_t dropped;
+};
+
+struct tg_outbox {
+	struct tg_outbox_limits limits;
+	struct tg_outbox_counts counts;
+	struct tg_roster roster;
+	struct tg_source *sources; /* by ledger slot */
+	struct tg_limiter pace;
+	uint32_t turns[TG_LANES];
+	uint32_t in_lane[TG_LANES];
+	uint32_t in_flight;
+	uint32_t serial;
+	tg_time last_sent;
+
+	uint64_t posting;
+	struct tg_item posting_item;
+	unsigned int posting_copies;
+
+	struct tg_flight flights[TG_FLIGHT_RECORDS];
+};
+
+/* `seed` picks the first TID, which should differ from one start to the next. NULL without memory.
+ */
+struct tg_outbox *tg_outbox_new(uint32_t slots, uint32_t subscribers,
+				const struct tg_outbox_limits *limits, uint32_t seed);
+void tg_outbox_free(struct tg_outbox *outbox);
+void tg_outbox_set_limits(struct tg_outbox *outbox, const struct tg_outbox_limits *limits);
+
+/* Opens a notice. Then post it to each match; a subscriber that matches twice gets it once. */
+void tg_outbox_open(struct tg_outbox *outbox, const struct tg_source *source, struct tg_item item,
+		    unsigned int copies);
+void tg_outbox_post(struct tg_outbox *outbox, struct tg_address to);
+
+/* Name each subscriber that still exists, then prune the others. */
+void tg_outbox_keep(struct tg_outbox *outbox, struct tg_address address);
+void tg_outbox_prune(struct tg_outbox *outbox);
+
+/* The next Report that may go now. It counts as in flight, unless it is then withdrawn. */
+bool tg_outbox_next(struct tg_outbox *outbox, tg_time now, struct tg_report *report);
+void tg_outbox_withdraw(struct tg_outbox *outbox, uint32_t tid);
+
+bool tg_outbox_owns(uint32_t tid);
+bool tg_outbox_is_overdue(const struct tg_outbox *outbox, uint32_t tid, tg_time now);
+
+/* The Report is owed again. A failure may follow what was taken for an answer. */
+void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now);
+
+/* Every Report in flight but these has been answered. */
+void tg_outbox_settle(struct tg_outbox *outbox, const uint32_t *pending, size_t count, tg_time now);
+
+/* When to look for answers and call tg_outbox_next() again. */
+tg_time tg_outbox_deadline(const struct tg_outbox *outbox, tg_time now);
+
+#endif

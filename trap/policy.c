@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "trap/policy.h"
+
+#include <string.h>
+
+#define FIRST_SUMMARY 100
+
+/* Longer than OpenSM's own retries of one Set, which take 0.8 s by default. */
+#define FIRST_RETRY (2 * TG_SEC)
+#define RETRY_DOUBLINGS 5
+#define FIRST_VERIFY (10 * TG_MSEC)
+
+static void change(struct tg_ledger *ledger, struct tg_port *port, enum tg_change what)
+{
+	port->changes |= what;
+	tg_ledger_enqueue(ledger, port);
+}
+
+static void report(struct tg_port *port, unsigned int kind, tg_time now)
+{
+	if (port->reports[kind] < UINT8_MAX)
+		port->reports[kind]++;
+	port->reported_at[kind] = now;
+	port->held_back &= ~(1u << kind);
+}
+
+static tg_time run_ends(const struct tg_port *port)
+{
+	if (port->state == TG_QUIET || port->state == TG_DISABLED)
+		return TG_NEVER;
+	return tg_after(port->last, port->state == TG_ACTIVE ? TG_ACTIVE_GAP : TG_NOISY_GAP);
+}
+
+static tg_time reminder_at(const struct tg_port *port, const struct tg_rules *rules,
+			   unsigned int kind)
+{
+	if (!(port->held_back & 1u << kind))
+		return TG_NEVER;
+	/* The last reminder does not outlive its run, however long the interval. */
+	return tg_earlier(tg_after(port->reported_at[kind], rules->report_interval),
+			  run_ends(port));
+}
+
+static bool wants_reminders(const struct tg_port *port, const struct tg_rules *rules)
+{
+	return !rules->babbling_port_policy && port->state != TG_DISABLED;
+}
+
+static void remind(struct tg_port *port, const struct tg_rules *rules, tg_time now)
+{
+	if (!wants_reminders(port, rules))
+		port->held_back = 0;
+	for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++)
+		if (tg_is_due(reminder_at(port, rules, kind), now))
+			report(port, kind, now);
+}
+
+static void end_run(struct tg_port *port, const struct tg_rules *rules, tg_time now)
+{
+	remind(port, rules, now);
+	if (port->state >= TG_NOISY)
+		port->changes |= TG_RECOVERED;
+	port->changes &= ~(TG_DISABLE | TG_VERIFY);
+	port->state = TG_QUIET;
+}
+
+static void start_run(struct tg_ledger *ledger, struct tg_port *port, tg_time now)
+{
+	if (!(port->traps[0] | port->traps[1] | port->traps[2]))
+		port->first = now;
+	port->state = TG_ACTIVE;
+	port->run = 0;
+	port->seen = 0;
+	change(ledger, port, TG_STARTED);
+}
+
+static bool is_summary(uint32_t run)
+{
+	if (run % FIRST_SUMMARY)
+		return false;
+	while (run > FIRST_SUMMARY && run % 10 == 0)
+		run /= 10;
+	return run == FIRST_SUMMARY;
+}
+
+static void escalate(struct tg_ledger *ledger, struct tg_port *port, const struct tg_rules *rules)
+{
+	if (port->state == TG_ACTIVE && port->run <= TG_REPORTED_TRAPS) {
+		change(ledger, port, TG_SUSPECT);
+	} else if (port->state == TG_ACTIVE) {
+		port->state = TG_NOISY;
+		change(ledger, port, TG_BECAME_NOISY);
+	} else if (port->state == TG_NOISY && rules->babbling_port_policy &&
+		   port->run > TG_TOLERATED_TRAPS) {
+		port->state = TG_DISABLING;
+		port->attempts = 0;
+		change(ledger, port, TG_DISABLE);
+	}
+	if (is_summary(port->run))
+		change(ledger, port, TG_SUMMARY);
+}
+
+enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *rules,
+			       const struct tg_source *source, unsigned int kind, tg_time now)
+{
+	struct tg_port *port = tg_ledger_get(ledger, source);
+	const unsigned int bit = 1u << kind;
+
+	if (!port)
+		return TG_UNTRACKED;
+
+	if (tg_is_due(run_ends(port), now))
+		end_run(port, rules, now);
+	if (port->state == TG_QUIET)
+		start_run(ledger, port, now);
+	port->source = *source;
+	port->last = tg_later(port->last, now);
+	port->traps[kind]++;
+	port->run += port->run < UINT32_MAX;
+	escalate(ledger, port, rules);
+
+	if (port->state == TG_ACTIVE || !(port->seen & bit)) {
+		port->seen |= bit;
+		report(port, kind, now);
+		tg_ledger_enqueue(ledger, port);
+		return TG_REPORTED;
+	}
+	if (!(port->held_back & bit) && wants_reminders(port, rules)) {
+		port->held_back |= bit;
+		tg_ledger_enqueue(ledger, port);
+	}
+	return TG_HELD_BACK;
+}
+
+static tg_time retry_at(const struct tg_port *port)
+{
+	unsigned int doublings =
+		port->attempts > RETRY_DOUBLINGS ? RETRY_DOUBLINGS : port->attempts - 1;
+
+	return tg_after(port->attempted_at, FIRST_RETRY << doublings);
+}
+
+static void pursue_disable(struct tg_port *port, const struct tg_rules *rules, tg_time now)
+{
+	port->changes &= ~TG_DISABLE;
+	if (port->attempts)
+		port->changes |= TG_VERIFY;
+	if (port->attempts && !tg_is_due(retry_at(port), now))
+		return;
+
+	if (rules->babbling_port_policy) {
+		port->changes |= TG_DISABLE;
+		port->attempts += port->attempts < UINT8_MAX;
+		port->attempted_at = now;
+	} else {
+		port->state = TG_NOISY;
+	}
+}
+
+static tg_time deadline_of(const struct tg_port *port, const struct tg_rules *rules, tg_time now)
+{
+	tg_time deadline = run_ends(port);
+
+	for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++)
+		deadline = tg_earlier(deadline, reminder_at(port, rules, kind));
+	if (port->state == TG_DISABLING) {
+		tg_time pause = tg_later(tg_since(now, port->attempted_at), FIRST_VERIFY);
+
+		deadline = tg_earlier(deadline, tg_earlier(tg_after(now, pause), retry_at(port)));
+	}
+	return deadline;
+}
+
+static void clear_work(struct tg_port *port)
+{
+	port->changes = 0;
+	memset(port->reports, 0, sizeof(port->reports));
+}
+
+bool tg_policy_next(struct tg_ledger *ledger, const struct tg_rules *rules, tg_time now,
+		    struct tg_work *work)
+{
+	struct tg_port *port = tg_ledger_take(ledger, now);
+
+	if (!port)
+		return false;
+
+	/* What led up to the end of a run is handed out before it. */
+	if (!port->changes && tg_is_due(run_ends(port), now))
+		end_run(port, rules, now);
+	remind(port, rules, now);
+	if (port->state == TG_DISABLING)
+		pursue_disable(port, rules, now);
+
+	work->port = *port;
+	work->slot = tg_ledger_slot(ledger, port);
+	clear_work(port);
+	tg_ledger_file(ledger, port, deadline_of(port, rules, now));
+	return true;
+}
+
+void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port)
+{
+	port->state = TG_DISABLED;
+	port->changes &= ~TG_DISABLE;
+	tg_ledger_enqueue(ledger, port);
+}
+
+void tg_policy_reset(struct tg_ledger *ledger, struct tg_port *port)
+{
+	port->state = TG_QUIET;
+	port->held_back = 0;
+	clear_work(port);
+	tg_ledger_enqueue(ledger, port);
+}

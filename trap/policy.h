@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The babbling-port policy. tg_policy_trap() decides in constant time and leaves what follows in
+ * the ledger; tg_policy_next() hands that out as work, for another thread to carry out.
+ */
+#ifndef TRAP_POLICY_H
+#define TRAP_POLICY_H
+
+#include "trap/ledger.h"
+
+/* OpenSM's own thresholds. */
+#define TG_REPORTED_TRAPS 10
+#define TG_TOLERATED_TRAPS 250
+#define TG_ACTIVE_GAP (5 * TG_SEC)
+#define TG_NOISY_GAP (60 * TG_SEC)
+
+struct tg_rules {
+	tg_time report_interval;
+	bool babbling_port_policy;
+};
+
+enum tg_verdict {
+	TG_REPORTED,
+	TG_HELD_BACK,
+	TG_UNTRACKED, /* the ledger is full of ports that matter more */
+};
+
+/* If several come in one piece of work, they happened in this order. */
+enum tg_change {
+	TG_RECOVERED = 1 << 0,
+	TG_STARTED = 1 << 1,
+	TG_SUSPECT = 1 << 2, /* one of the first ten, which OpenSM answers with a light sweep */
+	TG_BECAME_NOISY = 1 << 3,
+	TG_SUMMARY = 1 << 4, /* the run reached 100, 1,000, 10,000 ... */
+	TG_VERIFY = 1 << 5, /* see whether the link is disabled by now */
+	TG_DISABLE = 1 << 6,
+};
+
+struct tg_work {
+	struct tg_port port; /* a copy, whose `changes` and `reports` are the work */
+	uint32_t slot;
+};
+
+enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *rules,
+			       const struct tg_source *source, unsigned int kind, tg_time now);
+
+/* False if there is nothing to do before tg_ledger_deadline(). The work may be empty. */
+bool tg_policy_next(struct tg_ledger *ledger, const struct tg_rules *rules, tg_time now,
+		    struct tg_work *work);
+
+/* The link is confirmed to be disabled. */
+void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port);
+
+/* Ends the port's run whatever its state, and drops what was still to be done for it. */
+void tg_policy_reset(struct tg_ledger *ledger, struct tg_port *port);
+
+#endif
