@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += trap/libtrap.la
+trap_libtrap_la_LIBADD = $(GLIB_LIBS)
 trap_libtrap_la_SOURCES = \
 	trap/backlog.c trap/backlog.h \
+	trap/event.c trap/event.h \
 	trap/heap.c trap/heap.h \
 	trap/inform.c trap/inform.h \
 	trap/ledger.c trap/ledger.h \
@@ -11,5 +13,6 @@ trap_libtrap_la_SOURCES = \
 	trap/port.h \
 	trap/roster.c trap/roster.h \
 	trap/sweeps.c trap/sweeps.h \
+	trap/text.c trap/text.h \
 	trap/time.h \
 	trap/wire.h

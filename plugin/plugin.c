@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* What OpenSM calls: create, delete and report. */
+#include "plugin/plugin.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "plugin/events.h"
+#include "plugin/hook.h"
+#include "plugin/layout.h"
+#include "plugin/outages.h"
+#include "plugin/reports.h"
+#include "plugin/routing.h"
+#include "plugin/worker.h"
+
+static void complain(void *context, const char *message)
+{
+	tg_event(context, TG_EVENT_OPTION, "%s", message);
+}
+
+static void release(struct tg_plugin *plugin)
+{
+	free(plugin->outages);
+	tg_outbox_free(plugin->outbox);
+	tg_ledger_free(plugin->ledger);
+	pthread_cond_destroy(&plugin->wake);
+	pthread_mutex_destroy(&plugin->lock);
+	free(plugin);
+}
+
+static bool reserve(struct tg_plugin *plugin)
+{
+	const struct tg_options *options = &plugin->options;
+	const struct tg_outbox_limits limits = tg_reports_limits(plugin);
+
+	plugin->ledger = tg_ledger_new(options->max_ports);
+	/* TIDs that began as last time would look like retransmissions to a subscriber. */
+	plugin->outbox = tg_outbox_new(options->max_ports, options->max_subscribers, &limits,
+				       (uint32_t)(tg_now() / TG_USEC));
+	plugin->outages = calloc(1, sizeof(*plugin->outages));
+	return plugin->ledger && plugin->outbox && plugin->outages;
+}
+
+/* Returns why it failed, with nothing left running, or NULL. */
+static const char *start(struct tg_plugin *plugin)
+{
+	if (!reserve(plugin))
+		return "out of memory";
+	if (tg_worker_start(plugin))
+		return "cannot start a thread";
+	if (!tg_reports_register(plugin)) {
+		tg_worker_stop(plugin);
+		return "OpenSM's dispatcher has no free message id";
+	}
+	tg_hook_install(plugin);
+	return NULL;
+}
+
+static void *create(osm_opensm_t *osm)
+{
+	struct tg_plugin *plugin;
+	const char *failure;
+
+	if (!tg_layout_check(osm) || !(plugin = calloc(1, sizeof(*plugin))))
+		return NULL;
+	plugin->osm = osm;
+	plugin->reject_limit = (struct tg_limiter){ TG_MINUTE, TG_REJECT_BURST, 0 };
+	pthread_mutex_init(&plugin->lock, NULL);
+	pthread_cond_init(&plugin->wake, NULL);
+	tg_events_init(plugin);
+	tg_options_parse(&plugin->options, osm->subn.opt.event_plugin_options, complain, plugin);
+
+	failure = start(plugin);
+	if (failure) {
+		tg_event(plugin, TG_EVENT_ERROR, "not started, OpenSM is left as it is: %s",
+			 failure);
+		release(plugin);
+		return NULL;
+	}
+	tg_event(plugin, TG_EVENT_STARTED, "version %s, babbling_port_policy %s", TG_VERSION,
+		 osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
+	return plugin;
+}
+
+/* OpenSM's dispatcher has stopped by now, so the hook is not running. */
+static void destroy(void *context)
+{
+	tg_worker_stop(context);
+	release(context);
+}
+
+static void report(void *context, osm_epi_event_id_t event, void *data)
+{
+	struct tg_plugin *plugin = context;
+
+	(void)data;
+	switch (event) {
+	case OSM_EVENT_ID_HEAVY_SWEEP_START:
+	case OSM_EVENT_ID_HEAVY_SWEEP_DONE:
+	case OSM_EVENT_ID_SUBNET_UP:
+	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
+		tg_routing_follow(plugin, event);
+		break;
+	default:
+		break;
+	}
+}
+
+osm_event_plugin_t osm_event_plugin = {
+	.osm_version = OSM_VERSION,
+	.create = create,
+	.delete = destroy,
+	.report = report,
+};

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Text from the fabric, made safe for logs, JSON and terminals. */
+#ifndef TRAP_TEXT_H
+#define TRAP_TEXT_H
+
+#include <stddef.h>
+
+/*
+ * Copies as many whole characters as fit, with a NUL. Invalid UTF-8, control characters and
+ * invisible ones, such as those that turn the direction of writing, become '?'.
+ */
+void tg_text_clean(char *clean, size_t size, const char *text);
+
+#endif
