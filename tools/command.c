@@ -42,6 +42,11 @@ int tg_usage_error(const char *format, ...)
 	return TG_EXIT_USAGE;
 }
 
+int tg_bad_value(const char *option, const char *value, const char *allowed)
+{
+	return tg_usage_error("%s takes %s, not '%s'", option, allowed, value);
+}
+
 /* GLib's own --help prints its ellipsis as a question mark outside UTF-8 locales. */
 static void print_help(GOptionContext *context)
 {

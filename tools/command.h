@@ -34,6 +34,9 @@ int tg_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same with a pointer to --help, returning TG_EXIT_USAGE. */
 int tg_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* A usage error that shows an option's value, and what is allowed in its place. */
+int tg_bad_value(const char *option, const char *value, const char *allowed);
+
 /* One file each. argv[0] is the subcommand's name, and the result is the exit code. */
 int tg_cmd_listen(int argc, char **argv);
 int tg_cmd_send(int argc, char **argv);

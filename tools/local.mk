@@ -1,8 +1,20 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_SOURCES = \
 	tools/command.c tools/command.h \
+	tools/filter.c tools/filter.h \
+	tools/listen.c \
+	tools/names.c tools/names.h \
+	tools/port.c tools/port.h tools/port-mad.c \
+	tools/port-sim.c tools/port-sim.h \
+	tools/printer.c tools/printer.h \
+	tools/process.c tools/process.h \
+	tools/repeats.c tools/repeats.h \
+	tools/sa.c tools/sa.h \
+	tools/send.c \
+	tools/subscription.c tools/subscription.h \
+	tools/writer.c tools/writer.h \
 	tools/main.c
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) \
 	$(OPENSM_CFLAGS)
-tools_trapguard_LDADD =  trap/libtrap.la \
+tools_trapguard_LDADD = config/libconfig.la trap/libtrap.la \
 	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS)

@@ -15,6 +15,8 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "listen", tg_cmd_listen, "Subscribe to traps 129, 130 and 131, and print them" },
+	{ "send", tg_cmd_send, "Raise one of these traps from the local node" },
 	{ "help", help, "Show the options of a command" },
 };
 

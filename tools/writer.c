@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/writer.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <stdbool.h>
+#include <string.h>
+
+json_t *tg_json_text(const char *text)
+{
+	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+
+	return valid ? json_string(valid) : json_null();
+}
+
+json_t *tg_json_guid(uint64_t guid)
+{
+	return json_sprintf("0x%016" PRIx64, guid);
+}
+
+json_t *tg_json_time(int64_t microseconds)
+{
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
+	g_autofree char *seconds = time ? g_date_time_format(time, "%Y-%m-%dT%H:%M:%S") : NULL;
+
+	if (!seconds || microseconds < 0)
+		return json_null();
+	return json_sprintf("%s.%03dZ", seconds, (int)(microseconds % G_USEC_PER_SEC / 1000));
+}
+
+static int append_chunk(const char *chunk, size_t size, void *line)
+{
+	g_string_append_len(line, chunk, (gssize)size);
+	return 0;
+}
+
+static void append_json(GString *line, const json_t *value)
+{
+	json_dump_callback(value, append_chunk, line, JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+}
+
+static bool is_harmless(gunichar c)
+{
+	return g_unichar_isprint(c) && g_unichar_type(c) != G_UNICODE_LINE_SEPARATOR &&
+	       g_unichar_type(c) != G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+static void append_escaped(GString *line, const char *text)
+{
+	for (; *text; text = g_utf8_next_char(text)) {
+		gunichar c = g_utf8_get_char(text);
+
+		if (c == '"' || c == '\\')
+			g_string_append_printf(line, "\\%c", (char)c);
+		else if (is_harmless(c))
+			g_string_append_unichar(line, c);
+		else
+			g_string_append_printf(line, c > 0xffff ? "\\U%08x" : "\\u%04x", c);
+	}
+}
+
+static void append_field(GString *line, const json_t *record, const char *key, size_t length)
+{
+	bool quoted = length && key[length - 1] == '!';
+	const json_t *value = json_object_getn(record, key, length - quoted);
+	const char *quote = quoted ? "\"" : "";
+
+	if (!value || json_is_null(value)) {
+		g_string_append_c(line, '-');
+	} else if (json_is_string(value)) {
+		g_string_append(line, quote);
+		append_escaped(line, json_string_value(value));
+		g_string_append(line, quote);
+	} else {
+		append_json(line, value);
+	}
+}
+
+static void append_text(GString *line, const char *layout, const json_t *record)
+{
+	for (; *layout; layout++) {
+		const char *end = *layout == '{' ? strchr(layout, '}') : NULL;
+
+		if (end) {
+			append_field(line, record, layout + 1, end - layout - 1);
+			layout = end;
+		} else {
+			g_string_append_c(line, *layout);
+		}
+	}
+}
+
+char *tg_format_record(enum tg_format format, const char *layout, json_t *record)
+{
+	GString *line = g_string_new(NULL);
+
+	if (format == TG_FORMAT_JSON) {
+		json_t *versioned = json_pack("{s:i}", "version", TG_JSON_VERSION);
+
+		json_object_update(versioned, record);
+		append_json(line, versioned);
+		json_decref(versioned);
+	} else {
+		append_text(line, layout, record);
+	}
+	g_string_append_c(line, '\n');
+	return g_string_free(line, FALSE);
+}
