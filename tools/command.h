@@ -38,6 +38,8 @@ int tg_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 int tg_bad_value(const char *option, const char *value, const char *allowed);
 
 /* One file each. argv[0] is the subcommand's name, and the result is the exit code. */
+int tg_cmd_check_config(int argc, char **argv);
+int tg_cmd_demo(int argc, char **argv);
 int tg_cmd_listen(int argc, char **argv);
 int tg_cmd_send(int argc, char **argv);
 

@@ -1,6 +1,8 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_SOURCES = \
+	tools/check-config.c \
 	tools/command.c tools/command.h \
+	tools/demo.c \
 	tools/filter.c tools/filter.h \
 	tools/listen.c \
 	tools/names.c tools/names.h \
@@ -15,6 +17,6 @@ tools_trapguard_SOURCES = \
 	tools/writer.c tools/writer.h \
 	tools/main.c
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) \
-	$(OPENSM_CFLAGS)
+	$(OPENSM_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 tools_trapguard_LDADD = config/libconfig.la trap/libtrap.la \
 	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS)

@@ -1,5 +1,7 @@
 # Real opensm on ibsim. Each file is a test of its own, so `make -j check` runs them side by side.
 fabric_tests =
+fabric_tests += tests/fabric/test_check_config.py
+fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_stock.py
 
 TESTS += $(fabric_tests)

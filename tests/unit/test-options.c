@@ -116,8 +116,10 @@ static void test_as_people_type(void)
 		"trapguard.report_interval=\"500 ms\" trapguard.report_rate='20'",
 		"trapguard.report_interval=500ms\" \"trapguard.report_rate=20",
 		"--trapguard.report_interval=500ms --trapguard.report_rate=20 -v",
-		"--log /x/trapguard.log trapguard.report_interval=500ms a=\"b trapguard.c\" "
-		"trapguard.report_rate=9 trapguard.report_rate=20 report_rate=7 my.trapguard.x=1",
+		"-l /x/trapguard.log trapguard.report_interval=500ms trapguard.report_rate=20",
+		"trapguard.report_interval=500ms a=\"b trapguard.c\" trapguard.report_rate=20",
+		"trapguard.report_rate=9 trapguard.report_interval=500ms trapguard.report_rate=20",
+		"trapguard.report_interval=500ms trapguard.report_rate=20 my.trapguard.x=1 rate=7",
 	};
 	struct tg_options options;
 
