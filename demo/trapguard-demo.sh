@@ -14,6 +14,7 @@ readonly FLOOD=2000 PATIENCE=120
 readonly EXPECTED_REPORTS=11
 declare -A pid result
 scratch=
+repress=
 shown=0
 
 topology() {
@@ -181,7 +182,9 @@ start_fabric() {
 send_traps() {
 	run send leaf2 "$trapguard" send --trap 129 --port-number 1
 	run send leaf2 "$trapguard" send --trap 130 --port-number 4 --count $FLOOD --rate 1000
-	await "OpenSM to take every trap" has $((FLOOD + 1)) "got trap repress" ibsim.out
+	# ibsim logs each TrapRepress; those to other LIDs answer other traps.
+	repress="lid $(sed -n 's/^sent .* lid \([0-9]*\) port .*/\1/p' send.out) got trap repress"
+	await "OpenSM to take every trap" has $((FLOOD + 1)) "$repress" ibsim.out
 }
 
 # The far end of the babbling cable is the one nearer the SM.
@@ -212,7 +215,7 @@ trial() {
 	stop listen
 	show_reports
 	((shown)) || echo "  (none)"
-	result[$name.traps]=$(grep -c "got trap repress" ibsim.out)
+	result[$name.traps]=$(grep -c "$repress" ibsim.out)
 	result[$name.once]=$(grep -E "$REPORT" listen.out | grep -c "trap 129" || true)
 	result[$name.babble]=$((shown - ${result[$name.once]}))
 	result[$name.link]=$(sed -n 's/^PhysLinkState:\.*//p' query.out)
