@@ -18,6 +18,7 @@ struct tg_names {
 	nn_map_t *map;
 	GHashTable *entries;
 	uint64_t sa_key;
+	tg_time last_answer;
 	unsigned int lookups;
 };
 
@@ -88,6 +89,8 @@ static void learn(void *data, const union tg_mad *answer)
 	entry->names->lookups--;
 	entry->asking = false;
 	entry->expiry = tg_after(tg_monotonic_now(), found ? NAME_LIFETIME : FAILURE_LIFETIME);
+	if (answer)
+		entry->names->last_answer = tg_monotonic_now();
 	if (found) {
 		const char *name = mapped(entry->names, node.node_guid);
 
@@ -141,4 +144,9 @@ void tg_names_prefetch(struct tg_names *names, uint64_t guid)
 	const char *name;
 
 	tg_names_get(names, guid, &name);
+}
+
+tg_time tg_names_last_answer(const struct tg_names *names)
+{
+	return names->last_answer;
 }

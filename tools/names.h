@@ -22,4 +22,7 @@ void tg_names_prefetch(struct tg_names *names, uint64_t guid);
  */
 bool tg_names_get(struct tg_names *names, uint64_t guid, const char **name);
 
+/* When the SA last answered a look-up, on the monotonic clock; 0 if it never has. */
+tg_time tg_names_last_answer(const struct tg_names *names);
+
 #endif

@@ -93,6 +93,14 @@ static void look_ahead(struct tg_printer *printer)
 	}
 }
 
+/* A long queue at an SA that answers is worth the wait. A silent SA is not. */
+static bool may_wait_for_name(const struct tg_printer *printer, const struct line *line)
+{
+	tg_time since = tg_later(line->arrival, tg_names_last_answer(printer->names));
+
+	return tg_since(tg_monotonic_now(), since) < NAME_PATIENCE;
+}
+
 void tg_printer_run(struct tg_printer *printer)
 {
 	while (output_is_ready(printer) && printer->waiting.length) {
@@ -101,7 +109,7 @@ void tg_printer_run(struct tg_printer *printer)
 		const char *name;
 
 		if (!tg_names_get(printer->names, line->notice.issuer_gid.guid, &name) &&
-		    tg_since(tg_monotonic_now(), line->arrival) < NAME_PATIENCE)
+		    may_wait_for_name(printer, line))
 			break;
 		text = render(printer->format, line, name);
 		printer->error = write_all(text);
