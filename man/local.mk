@@ -1,1 +1,2 @@
 dist_man_MANS += man/trapguard-options.5
+dist_man_MANS += man/trapguard.8
