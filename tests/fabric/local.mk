@@ -2,6 +2,9 @@
 fabric_tests =
 fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
+fabric_tests += tests/fabric/test_command.py
+fabric_tests += tests/fabric/test_listen.py
+fabric_tests += tests/fabric/test_send.py
 fabric_tests += tests/fabric/test_stock.py
 
 TESTS += $(fabric_tests)
