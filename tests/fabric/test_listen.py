@@ -171,13 +171,17 @@ def test_subscribes_again_after_a_restart(fabric):
     old = fabric.start_sm()
     listener = listen(fabric, "--json", "--check-interval", "100ms")
     port, sm_lid = fabric.port("leaf1", 5), fabric.probe.sm_lid
-    fabric.trap(port)
+    report = replace(report_of(port), tid=fabric.probe.slot << 48 | 0x7000)
+    packet = Packet(report, fabric.node(HOME).lid, sm_lid, 1, 1)
+    fabric.probe.send(packet)
     heard(listener, 1)
     old.close()
     fabric.start_sm()
     listener.stderr.wait(f"subscribed again at the SM with LID {sm_lid}$")
-    fabric.trap(port)  # the same Report, down to its TID
-    assert [record["lid"] for record in heard(listener, 2)] == [port.lid] * 2
+    fabric.probe.send(packet)  # from a new SM, an old TID is no retransmission
+    heard(listener, 2)
+    fabric.trap(port, number=130)
+    assert [record["trap"] for record in heard(listener, 3)] == [129, 129, 130]
 
 
 def test_follows_a_failover(fabric):
