@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The policy, on a simulated clock. */
+#include <string.h>
+
+#include "tests/unit/seeded.h"
+#include "trap/policy.h"
+
+#define PORTS 8
+#define CHANGES 16
+
+struct tally {
+	unsigned int reports[TG_TRAP_KINDS];
+	tg_time reported_at[TG_TRAP_KINDS];
+	unsigned int changes[CHANGES];
+};
+
+struct world {
+	struct tg_ledger *ledger;
+	struct tg_rules rules;
+	tg_time now;
+	struct tally tallies[PORTS];
+};
+
+static void set_up(struct world *world, gconstpointer babbling)
+{
+	*world = (struct world){
+		.ledger = tg_ledger_new(PORTS),
+		.rules = { .report_interval = 10 * TG_SEC, .babbling_port_policy = babbling },
+		.now = TG_HOUR,
+	};
+}
+
+static void tear_down(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
+{
+	tg_ledger_free(world->ledger);
+}
+
+static void drain(struct world *world)
+{
+	struct tg_work work;
+
+	for (int turns = 0; tg_policy_next(world->ledger, &world->rules, world->now, &work);) {
+		struct tally *tally = &world->tallies[work.port.source.port];
+
+		g_assert_cmpint(++turns, <, 100);
+		for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++) {
+			tally->reports[kind] += work.port.reports[kind];
+			if (work.port.reports[kind])
+				tally->reported_at[kind] = world->now;
+		}
+		for (unsigned int bit = 0; bit < CHANGES; bit++)
+			tally->changes[bit] += work.port.changes >> bit & 1;
+	}
+}
+
+/* Wakes exactly when the ledger asks to be woken, as the worker does. */
+static void pass(struct world *world, tg_time span)
+{
+	const tg_time end = tg_after(world->now, span);
+
+	while (tg_is_due(tg_ledger_deadline(world->ledger), end)) {
+		world->now = tg_later(world->now, tg_ledger_deadline(world->ledger));
+		drain(world);
+	}
+	world->now = end;
+}
+
+static enum tg_verdict trap_unserved(struct world *world, uint8_t port, unsigned int kind)
+{
+	const struct tg_source source = { .guid = 1, .lid = 7, .port = port };
+
+	return tg_policy_trap(world->ledger, &world->rules, &source, kind, world->now);
+}
+
+static void flood(struct world *world, unsigned int count, tg_time gap)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		pass(world, i ? gap : 0);
+		trap_unserved(world, 0, 0);
+		drain(world);
+	}
+}
+
+static struct tg_port *port0(struct world *world)
+{
+	return tg_ledger_find(world->ledger, 1, 0);
+}
+
+static unsigned int changes(struct world *world, enum tg_change change)
+{
+	return world->tallies[0].changes[__builtin_ctz(change)];
+}
+
+#define TEST(name) static void name(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
+#define assert_reports(count) g_assert_cmpuint(world->tallies[0].reports[0], ==, count)
+#define assert_state(expected) g_assert_cmpint(port0(world)->state, ==, expected)
+
+TEST(ten_are_reported_and_the_eleventh_is_noisy)
+{
+	flood(world, 10, TG_MSEC);
+	assert_reports(10);
+	assert_state(TG_ACTIVE);
+	flood(world, 1, 0);
+	assert_reports(10);
+	assert_state(TG_NOISY);
+	g_assert_cmpuint(changes(world, TG_BECAME_NOISY), ==, 1);
+	g_assert_cmpuint(changes(world, TG_SUSPECT), ==, 10);
+}
+
+TEST(the_three_traps_count_together)
+{
+	for (unsigned int i = 0; i < 11; i++)
+		g_assert_cmpint(trap_unserved(world, 0, i % 3), ==,
+				i < 10 ? TG_REPORTED : TG_HELD_BACK);
+	assert_state(TG_NOISY);
+}
+
+TEST(a_run_ends_after_five_seconds)
+{
+	flood(world, 30, 5 * TG_SEC);
+	assert_reports(30);
+	g_assert_cmpuint(changes(world, TG_STARTED), ==, 30);
+	flood(world, 10, 5 * TG_SEC - 1);
+	assert_state(TG_NOISY);
+}
+
+TEST(a_noisy_port_recovers_after_sixty_seconds)
+{
+	flood(world, 11, 0);
+	flood(world, 3, 60 * TG_SEC - 1);
+	pass(world, 60 * TG_SEC - 1);
+	assert_state(TG_NOISY);
+	pass(world, 1);
+	assert_state(TG_QUIET);
+	g_assert_cmpuint(changes(world, TG_RECOVERED), ==, 1);
+	g_assert_cmpuint(tg_ledger_deadline(world->ledger), ==, TG_NEVER);
+	g_assert_cmpint(trap_unserved(world, 0, 0), ==, TG_REPORTED);
+}
+
+TEST(a_late_worker_loses_no_change)
+{
+	for (int i = 0; i < 11; i++)
+		trap_unserved(world, 0, 0);
+	world->now += 2 * TG_MINUTE;
+	drain(world);
+	g_assert_cmpuint(changes(world, TG_BECAME_NOISY), ==, 1);
+	g_assert_cmpuint(changes(world, TG_RECOVERED), ==, 1);
+	assert_reports(11);
+}
+
+TEST(the_first_of_each_number_is_reported)
+{
+	flood(world, 300, 0);
+	g_assert_cmpint(trap_unserved(world, 0, 2), ==, TG_REPORTED);
+	g_assert_cmpint(trap_unserved(world, 0, 2), ==, TG_HELD_BACK);
+	g_assert_cmpint(trap_unserved(world, 1, 0), ==, TG_REPORTED);
+}
+
+TEST(reminders_come_once_an_interval_and_once_more)
+{
+	flood(world, 10, 0);
+	flood(world, 3500, 10 * TG_MSEC);
+	assert_reports(13);
+	assert_state(TG_NOISY);
+	pass(world, TG_HOUR);
+	assert_reports(14);
+	g_assert_cmpuint(world->tallies[0].reported_at[0], ==, TG_HOUR + 40 * TG_SEC);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 0);
+	g_assert_cmpuint(changes(world, TG_SUMMARY), ==, 2);
+}
+
+TEST(the_last_reminder_comes_by_the_end_of_the_run)
+{
+	world->rules.report_interval = TG_HOUR;
+	flood(world, 11, 0);
+	pass(world, TG_MINUTE);
+	assert_reports(11);
+}
+
+TEST(trap_251_disables_once)
+{
+	flood(world, 250, TG_SEC);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 0);
+	flood(world, 1, 0);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+	flood(world, 1000, TG_MSEC);
+	g_assert_cmpuint(changes(world, TG_VERIFY), >, 0);
+	tg_policy_disabled(world->ledger, port0(world));
+	flood(world, 1000, TG_SEC);
+	pass(world, TG_HOUR);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+	assert_state(TG_DISABLED);
+	assert_reports(10);
+	g_assert_cmpuint(port0(world)->traps[0], ==, 2251);
+
+	tg_policy_reset(world->ledger, port0(world));
+	flood(world, 10, 0);
+	assert_reports(20);
+}
+
+TEST(an_unconfirmed_disable_is_retried_ever_more_slowly)
+{
+	flood(world, 251, 0);
+	pass(world, 2 * TG_SEC - 1);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+	pass(world, 1);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 2);
+	pass(world, TG_HOUR);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 5); /* at 0, 2, 6, 14 and 30 s */
+	assert_state(TG_QUIET);
+}
+
+TEST(the_policy_can_change_in_a_flood)
+{
+	flood(world, 1000, 0);
+	world->rules.babbling_port_policy = true;
+	pass(world, 20 * TG_SEC);
+	assert_reports(10);
+	flood(world, 1, 0);
+	assert_state(TG_DISABLING);
+
+	world->rules.babbling_port_policy = false;
+	pass(world, 3 * TG_SEC);
+	assert_state(TG_NOISY);
+	flood(world, 1, 0);
+	assert_reports(11);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+}
+
+TEST(the_clock_may_start_at_zero_go_back_or_run_out)
+{
+	static const tg_time starts[] = { 0, 1, UINT32_MAX, INT64_MAX, TG_NEVER - 10, TG_NEVER };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+		tear_down(world, babbling);
+		set_up(world, babbling);
+		world->now = starts[i];
+		flood(world, 6, 1);
+		world->now = tg_since(world->now, TG_SEC);
+		flood(world, 245, 1);
+		assert_reports(10);
+		assert_state(babbling ? TG_DISABLING : TG_NOISY);
+	}
+}
+
+TEST(the_length_of_a_run_saturates)
+{
+	flood(world, 11, 0);
+	port0(world)->run = UINT32_MAX - 1;
+	flood(world, 20, 0);
+	g_assert_cmpuint(port0(world)->run, ==, UINT32_MAX);
+	assert_reports(10);
+}
+
+/* The table of the manual, written out plainly for one port. */
+struct model {
+	tg_time last;
+	tg_time last_of[TG_TRAP_KINDS];
+	unsigned int run;
+	uint64_t traps[TG_TRAP_KINDS];
+	bool seen[TG_TRAP_KINDS];
+};
+
+static enum tg_verdict model_trap(struct model *model, unsigned int kind, tg_time now)
+{
+	bool first;
+
+	if (now - model->last >= (model->run > 10 ? 60 : 5) * TG_SEC) {
+		model->run = 0;
+		memset(model->seen, 0, sizeof(model->seen));
+	}
+	first = !model->seen[kind];
+	model->seen[kind] = true;
+	model->last = model->last_of[kind] = now;
+	model->traps[kind]++;
+	return ++model->run <= 10 || first ? TG_REPORTED : TG_HELD_BACK;
+}
+
+static void random_traps_follow_the_table(gconstpointer generator)
+{
+	static const tg_time gaps[] = { TG_SEC, 5 * TG_SEC - 1, 5 * TG_SEC, 59 * TG_SEC,
+					TG_MINUTE };
+	struct model models[PORTS] = { 0 };
+	struct world world;
+
+	set_up(&world, NULL);
+	for (int step = 0; step < 50000; step++) {
+		const unsigned int port = tg_test_below(generator, PORTS);
+		const unsigned int kind = tg_test_below(generator, TG_TRAP_KINDS);
+
+		if (!tg_test_below(generator, 40))
+			pass(&world, gaps[tg_test_below(generator, G_N_ELEMENTS(gaps))]);
+		g_assert_cmpint(trap_unserved(&world, port, kind), ==,
+				model_trap(&models[port], kind, world.now));
+		g_assert_cmpint(tg_ledger_find(world.ledger, 1, port)->state, ==,
+				models[port].run > 10 ? TG_NOISY : TG_ACTIVE);
+	}
+
+	pass(&world, TG_MINUTE);
+	for (unsigned int i = 0; i < PORTS * TG_TRAP_KINDS; i++) {
+		const unsigned int port = i / TG_TRAP_KINDS, kind = i % TG_TRAP_KINDS;
+		const struct tg_port *entry = tg_ledger_find(world.ledger, 1, port);
+
+		g_assert_cmpint(entry->state, ==, TG_QUIET);
+		g_assert_cmpuint(entry->traps[kind], ==, models[port].traps[kind]);
+		/* No trap goes untold, and none is invented. */
+		g_assert_cmpuint(world.tallies[port].reported_at[kind], >=,
+				 models[port].last_of[kind]);
+		g_assert_cmpuint(world.tallies[port].reports[kind], <=, entry->traps[kind]);
+	}
+	tear_down(&world, NULL);
+}
+
+#define ADD(test, policy, babbling) \
+	g_test_add("/policy/" policy "/" #test, struct world, babbling, set_up, test, tear_down)
+#define ADD_OFF(test) ADD(test, "FALSE", NULL)
+#define ADD_ON(test) ADD(test, "TRUE", "")
+#define ADD_BOTH(test) \
+	ADD_OFF(test); \
+	ADD_ON(test)
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	ADD_BOTH(ten_are_reported_and_the_eleventh_is_noisy);
+	ADD_BOTH(the_three_traps_count_together);
+	ADD_BOTH(a_run_ends_after_five_seconds);
+	ADD_BOTH(a_noisy_port_recovers_after_sixty_seconds);
+	ADD_BOTH(the_first_of_each_number_is_reported);
+	ADD_BOTH(the_clock_may_start_at_zero_go_back_or_run_out);
+	ADD_OFF(a_late_worker_loses_no_change);
+	ADD_OFF(reminders_come_once_an_interval_and_once_more);
+	ADD_OFF(the_last_reminder_comes_by_the_end_of_the_run);
+	ADD_OFF(the_policy_can_change_in_a_flood);
+	ADD_OFF(the_length_of_a_run_saturates);
+	ADD_ON(trap_251_disables_once);
+	ADD_ON(an_unconfirmed_disable_is_retried_ever_more_slowly);
+	tg_test_add_seeded("/policy/random", random_traps_follow_the_table, 4);
+	return g_test_run();
+}
