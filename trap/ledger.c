@@ -132,10 +132,11 @@ static struct tg_port *evict(struct tg_ledger *ledger)
 
 struct tg_port *tg_ledger_get(struct tg_ledger *ledger, const struct tg_source *source)
 {
-	struct tg_port *port = tg_ledger_find(ledger, source->guid, source->port);
+	const uint32_t cell = *cell_for(ledger, source->guid, source->port);
+	struct tg_port *port;
 
-	if (port)
-		return port;
+	if (cell)
+		return port_in(ledger, cell);
 	port = ledger->count < ledger->capacity ? &ledger->ports[ledger->count++] : evict(ledger);
 	if (!port)
 		return NULL;
