@@ -30,3 +30,15 @@ def show_logs(fabric):
     """pytest shows this only for a test that failed."""
     for sm in fabric.sms:
         print(f"--- end of {sm.log.path}\n{sm.log.tail()}{sm.stderr.tail()}")
+
+
+@pytest.fixture(params=["stock", "plugin"])
+def either_sm(request, fabric):
+    """Starts the SM. A test that uses this runs twice, with stock OpenSM as the control."""
+    def start(**conf):
+        if request.param == "plugin":
+            return fabric.start_sm(conf=conf)
+        # Stock's count is exact only when one thread takes the traps.
+        return fabric.start_sm(plugins=(), conf={"single_thread": True, **conf})
+
+    return start

@@ -5,10 +5,18 @@ fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_command.py
 fabric_tests += tests/fabric/test_listen.py
 fabric_tests += tests/fabric/test_send.py
+fabric_tests += tests/fabric/test_delivery.py
+fabric_tests += tests/fabric/test_policy.py
+fabric_tests += tests/fabric/test_lifecycle.py
+fabric_tests += tests/fabric/test_thresholds.py
+fabric_tests += tests/fabric/test_log.py
+fabric_tests += tests/fabric/test_reports.py
+fabric_tests += tests/fabric/test_disable.py
+fabric_tests += tests/fabric/test_options.py
 fabric_tests += tests/fabric/test_stock.py
 
 TESTS += $(fabric_tests)
-EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/tap.py \
+EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \
 	tests/fabric/harness/fabric.py \
@@ -21,3 +29,9 @@ EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/tap.py \
 	tests/fabric/harness/subscriber.py \
 	tests/fabric/harness/topology.py \
 	tests/fabric/harness/wait.py
+
+# -rpath makes libtool build a shared object, although it is never installed.
+check_LTLIBRARIES += tests/fabric/librecorder.la
+tests_fabric_librecorder_la_SOURCES = tests/fabric/recorder.c
+tests_fabric_librecorder_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) -UHAVE_CONFIG_H
+tests_fabric_librecorder_la_LDFLAGS = -module -avoid-version -rpath $(libdir)

@@ -141,9 +141,9 @@ class Fabric(contextlib.ExitStack):
         self.ping_sa()
 
     def send_trap(self, notice: Notice, sm_lid: int, slid: Optional[int] = None,
-                  tid: Optional[int] = None) -> None:
+                  tid: Optional[int] = None, m_key: int = 0) -> None:
         """Sends one trap, with no pacing."""
-        trap = replace(Mad.smp(mad.TRAP, mad.NOTICE, data=notice.pack()[:64]),
+        trap = replace(Mad.smp(mad.TRAP, mad.NOTICE, data=notice.pack()[:64], m_key=m_key),
                        tid=next(self._serial) if tid is None else tid)
         self.probe.send(Packet(trap, sm_lid, notice.issuer_lid if slid is None else slid, 0, 0))
 

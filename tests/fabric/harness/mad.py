@@ -10,7 +10,7 @@ from dataclasses import dataclass
 CLASS_SMP, CLASS_SA = 0x01, 0x03
 GET, SET, TRAP, REPORT, TRAP_REPRESS, RESPONSE = 0x01, 0x02, 0x05, 0x06, 0x07, 0x80
 CLASS_PORT_INFO, NOTICE, INFORM_INFO = 0x01, 0x02, 0x03
-NODE_RECORD, PORT_INFO, LINEAR_FORWARDING_TABLE, SM_INFO = 0x11, 0x15, 0x19, 0x20
+NODE_RECORD, SWITCH_INFO, PORT_INFO, LINEAR_FORWARDING_TABLE = 0x11, 0x12, 0x15, 0x19
 ANY = 0xFFFF
 
 _HEADER = struct.Struct(">BBBBHxxQHxxI")
@@ -27,8 +27,9 @@ class Mad:
     body: bytes = b""
 
     @classmethod
-    def smp(cls, method: int, attribute: int, modifier: int = 0, data: bytes = b"") -> "Mad":
-        return cls(CLASS_SMP, method, attribute, modifier, body=bytes(40) + data)
+    def smp(cls, method: int, attribute: int, modifier: int = 0, data: bytes = b"",
+            m_key: int = 0) -> "Mad":
+        return cls(CLASS_SMP, method, attribute, modifier, body=struct.pack(">Q32x", m_key) + data)
 
     @classmethod
     def sa(cls, method: int, attribute: int, data: bytes = b"", mask: int = 0) -> "Mad":

@@ -36,7 +36,7 @@ class OpenSM(Process):
         self._pidfile = Log(folder / "opensm.pid")
         argv = [program("opensm"), "-F", str(self.conf_path), "-f", str(self.log.path), *arguments]
         if daemon:
-            argv += ["-B", "-J", str(self._pidfile.path)]
+            argv += ["-B", "--pidfile", str(self._pidfile.path)]
             # The daemon becomes our child, so that its exit status can be read.
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         libraries = [*map(str, PLUGIN_DIRS), os.environ.get("LD_LIBRARY_PATH", "")]

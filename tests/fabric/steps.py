@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Steps that many fabric tests share. Port numbers are those of the default fat tree."""
+
+import itertools
+import random
+from dataclasses import replace
+
+from harness import PortInfo, mad, wait_for
+
+# Options that keep reminders or retries from coming in the course of a test.
+NO_REMINDERS = {"report_interval": "1h"}
+NO_RETRIES = {"report_timeout": "1m"}
+POLICY_ON = {"babbling_port_policy": True}
+
+
+def raise_and_wait(fabric, notices, slid=None):
+    """Raises traps of one sender, and waits until each has been repressed."""
+    notices = list(notices)
+    sender = slid or notices[0].issuer_lid
+    start = fabric.sim.stderr.size()
+    fabric.raise_traps(notices, slid)
+    wait_for(lambda: fabric.sim.repress_count(sender, start) >= len(notices),
+             lambda: f"{len(notices)} represses, and got {fabric.sim.repress_count(sender, start)}")
+
+
+def flood(fabric, port, count, number=129):
+    raise_and_wait(fabric, itertools.repeat(port.notice(number), count))
+
+
+def padded(port, count, numbers=(129,)):
+    """Traps that differ in their padding, and take turns at the trap numbers."""
+    rng = random.Random(count)
+    return [replace(port.notice(number), padding=rng.randbytes(51))
+            for number in itertools.islice(itertools.cycle(numbers), count)]
+
+
+def drain(fabric, *subscribers, port=None, number=129):
+    """Returns when Reports that were owed have arrived, so that a test can say "and no more".
+
+    Ports take turns, so two Reports in a row about a quiet port cannot both overtake them.
+    """
+    port = port or fabric.port("spine1", 6)
+    for _ in range(2):
+        counts = [len(subscriber.reports(port)) for subscriber in subscribers]
+        fabric.trap(port, number=number)
+        for subscriber, count in zip(subscribers, counts):
+            subscriber.wait_reports(count + 1, port)
+
+
+def wait_routed_around(fabric, port):
+    wait_for(lambda: not fabric.routed_lids(port), f"routes to leave {port}")
+
+
+def wait_disabled(fabric, port):
+    def disabled():
+        try:
+            return fabric.port_info(port).disabled
+        except ConnectionError:
+            return False  # the route to the switch is being changed
+
+    wait_for(disabled, f"{port} to be disabled")
+
+
+def captured_disables(fabric):
+    return [smp for smp in fabric.sim.captured()
+            if (smp.method, smp.attribute) == (mad.SET, mad.PORT_INFO) and
+            smp.mgmt_class != mad.CLASS_SA and PortInfo.unpack(smp.data).disabled]
+
+
+def event(name, port):
+    """Matches the line of opensm.log for an event of this port."""
+    return rf'trapguard: {name}: "{port.node.name}" 0x[0-9a-f]+ port {port.number} '
+
+
+def switch_ports(fabric):
+    """Every switch port that has a cable."""
+    ends = [end for end in fabric.topology.peers if not end[0].startswith("host")]
+    nodes = {name: fabric.port(name) for name in {name for name, _ in ends}}
+    return [replace(nodes[name], number=number) for name, number in ends]

@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Starting as a daemon, stopping under load, and changing master."""
+
+import signal
+
+import pytest
+
+from harness import InformInfo, wait_for
+from steps import POLICY_ON, flood, switch_ports, wait_disabled, wait_routed_around
+
+
+@pytest.mark.parametrize("policy", [False, True])
+@pytest.mark.parametrize("lead", [0, 5, 250, 2000])
+def test_sigterm_mid_flood_exits_cleanly(fabric, policy, lead):
+    sm = fabric.start_sm(conf={"babbling_port_policy": policy})
+    fabric.subscriber("host2-0")
+    fabric.subscriber("host2-1", InformInfo(number=129), silent=True)
+    port = fabric.port("leaf1", 2)
+    sm_lid = fabric.probe.sm_lid
+    fabric.raise_traps(other.notice() for other in switch_ports(fabric))
+    fabric.trap(port, lead)
+
+    # Nothing paces these, so they stay below what the simulator can hold.
+    for index in range(60):
+        fabric.send_trap(port.notice(), sm_lid)
+        if index == 20:
+            sm.send_signal(signal.SIGTERM)
+    sm.stopped = True
+    assert sm.wait() == 0
+    assert sm.log.lines("Exiting SM")
+
+
+def test_daemon_reports_reminds_and_disables(fabric):
+    sm = fabric.start_sm(daemon=True, options={"report_interval": "100ms"})
+    assert sm.pid != sm.popen.pid
+    subscriber = fabric.subscriber("host2-0")
+    port = fabric.port("leaf1", 2)
+    flood(fabric, port, 11)
+    subscriber.wait_reports(11, port)  # the last one needs the plugin's own thread
+
+    sm.reconfigure(**POLICY_ON)
+    flood(fabric, port, 240)
+    wait_disabled(fabric, port)
+
+
+def start_pair(fabric):
+    master = fabric.start_sm("host0-0", conf={"sm_priority": 10})
+    standby = fabric.start_sm("host2-3", conf={"sm_priority": 1}, wait=False)
+    standby.wait_standby()
+    return master, standby
+
+
+def test_standby_ignores_traps(fabric):
+    master, standby = start_pair(fabric)
+    subscriber = fabric.subscriber("host1-0")
+    ignored, port = fabric.port("leaf2", 5), fabric.port("leaf1", 5)
+    for _ in range(20):
+        fabric.send_trap(ignored.notice(), fabric.node("host2-3").lid)
+    fabric.trap(port)
+    subscriber.wait_reports(1, port)
+    standby.close()
+    assert not subscriber.reports(ignored)
+    assert not standby.log.lines("trapguard: (active|noisy)")
+    assert fabric.sim.repress_count(ignored.lid) == 0
+
+
+@pytest.mark.parametrize("how", ["exit", "kill"])
+def test_standby_takes_over_reporting_and_policy(fabric, how):
+    master, standby = start_pair(fabric)
+    subscriber = fabric.subscriber("host1-0")
+    port = fabric.port("leaf1", 5)
+    flood(fabric, port, 5)
+    subscriber.wait_reports(5, port)
+
+    if how == "exit":
+        master.close()
+    else:
+        master.kill()
+        fabric.sim.release(master.pid)
+    standby.wait_master()
+    subscriber.subscribe()
+    flood(fabric, port, 11)
+    subscriber.wait_reports(15, port)
+    wait_routed_around(fabric, port)
+
+
+def test_master_that_hands_over_stops_reporting(fabric):
+    first = fabric.start_sm("host0-0", conf={"sm_priority": 1}, options={"report_timeout": "100ms"})
+    old = fabric.subscriber("host1-0", InformInfo(number=129), silent=True)
+    port = fabric.port("leaf1", 5)
+    flood(fabric, port, 5)
+    old.wait_reports(1, port)
+
+    fabric.start_sm("host2-3", conf={"sm_priority": 10}, options={"report_interval": "100ms"})
+    first.wait_standby()
+    new = fabric.subscriber("host1-1")
+    heard = len(old.reports())
+    old.silent = False
+    wait_for(lambda: fabric.trap(port) or len(new.reports(port)) >= 25, "15 reminders")
+    assert len(old.reports()) <= heard + 1  # one may have been on its way
