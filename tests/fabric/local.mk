@@ -35,3 +35,8 @@ check_LTLIBRARIES += tests/fabric/librecorder.la
 tests_fabric_librecorder_la_SOURCES = tests/fabric/recorder.c
 tests_fabric_librecorder_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) -UHAVE_CONFIG_H
 tests_fabric_librecorder_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+
+check_LTLIBRARIES += tests/fabric/libsafe-exit.la
+tests_fabric_libsafe_exit_la_SOURCES = tests/fabric/safe_exit.c
+tests_fabric_libsafe_exit_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+tests_fabric_libsafe_exit_la_LIBADD = -ldl

@@ -45,7 +45,7 @@ def test_failed_disable_is_retried_without_another_trap(fabric):
 
 def test_sighup_turns_the_policy_on_mid_flood(fabric):
     sm = fabric.start_sm()
-    port = fabric.port("spine0", 3)
+    port = fabric.port("spine1", 4)
     flood(fabric, port, 400)
     wait_routed_around(fabric, port)
     assert not fabric.port_info(port).disabled
@@ -57,13 +57,13 @@ def test_sighup_turns_the_policy_on_mid_flood(fabric):
 
 def test_only_the_babbling_link_is_disabled(fabric):
     sm = fabric.start_sm(conf=POLICY_ON)
-    port = fabric.port("leaf1", 5)
+    port = fabric.port("host1-0")
+    near = fabric.peer(port)
     fabric.sim.start_capture()
     flood(fabric, fabric.port("leaf1", 2), 200)
     flood(fabric, port, 251)
     sm.wait_log(event("disabled", port))
     sm.reconfigure()
     assert len(captured_disables(fabric)) == 1
-    assert fabric.port_info(fabric.peer(port)).disabled
-    assert not fabric.port_info(port).disabled
-    assert fabric.port_info(fabric.port("host1-1")).lid
+    assert fabric.port_info(near).disabled
+    assert not fabric.port_info(fabric.port("leaf1", 2)).disabled

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """What floods and wrong traps leave in opensm.log, and that wrong traps do nothing else."""
 
-import re
 from dataclasses import replace
 
 import pytest
@@ -13,27 +12,29 @@ from steps import POLICY_ON, captured_disables, drain, event, flood, padded, rai
 def test_20000_traps_log_under_10_kb_and_name_both_ends(fabric, policy):
     sm = fabric.start_sm(conf={"babbling_port_policy": policy})
     fabric.subscriber("host2-0")
-    port = fabric.port("leaf1", 5)
+    # ibsim leaves a disabled link Active, and OpenSM logs each packet that it then loses there.
+    # The SM's own routes do not cross this one.
+    port = fabric.port("leaf1", 8)
     peer = fabric.peer(port)
     start = sm.log.size()
     raise_and_wait(fabric, padded(port, 20000, numbers=(129, 130, 131)))
     assert fabric.sim.repress_count(port.lid) == 20000
 
-    cable = (f'"leaf1" {port.node.guid:#018x} port 5 (LID {port.lid}) <-> '
-             f'"spine0" {peer.node.guid:#018x} port 3')
+    cable = (f'"leaf1" {port.node.guid:#018x} port 8 (LID {port.lid}) <-> '
+             f'"spine1" {peer.node.guid:#018x} port 4')
     for name in ["active", "noisy"] + ["disabled"] * policy:
         assert cable in sm.wait_log(event(name, port))[0]
     assert sm.log.size() - start < 10000
 
 
 def test_a_flood_is_summarised_with_counts(fabric):
-    sm = fabric.start_sm(options={"report_interval": "100ms"})
+    sm = fabric.start_sm()
     port = fabric.port("leaf1", 5)
-    flood(fabric, port, 3000)
+    flood(fabric, port, 1999)
     summary = sm.wait_log(event("summary", port))[-1]
     assert '<-> "spine0"' in summary
-    counts = re.findall(r"\d+", summary.rpartition("port 3: ")[2])
-    assert any(10 < int(count) <= 3000 for count in counts if count not in ("129", "130", "131"))
+    sm.wait_log(event("summary", port) + r".*\[129:1\d{3} 130:0 131:0\]")
+    assert len(sm.log.lines(event("summary", port))) <= 4  # they thin out as the count grows
 
 
 WRONG_TRAPS = {

@@ -24,7 +24,7 @@ def test_the_plugins_name_alone_is_a_working_set_up(fabric):
     ("trapguard.report_interval", "duration"),
     ("trapguard.report_rate=0", "from 1 to"),
     ("trapguard.report_window=-1", "from 1 to"),
-    ("trapguard.max_in_flight=100000", "from 1 to"),
+    ("trapguard.max_in_flight=100000", "to 500"),
     ("trapguard.report_rate=%s%n", "from 1 to"),
 ])
 def test_wrong_word_is_logged_and_the_rest_still_applies(fabric, word, allowed):

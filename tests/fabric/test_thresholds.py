@@ -24,8 +24,8 @@ def test_11th_trap_routes_around_the_port(fabric, either_sm, policy, number):
 
 
 @pytest.mark.parametrize("sender, nearer", [
-    (("leaf1", 5), ("spine0", 3)),
-    (("spine0", 3), ("spine0", 3)),
+    (("leaf1", 8), ("spine1", 4)),
+    (("spine1", 4), ("spine1", 4)),
     (("leaf1", 2), ("leaf1", 2)),
     (("host1-1", 1), ("leaf1", 2)),
 ], ids=["far-switch", "near-switch", "switch-to-host", "host"])

@@ -14,7 +14,7 @@ from . import mad
 from .client import Client, Packet
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM
-from .paths import program
+from .paths import SAFE_EXIT, program
 from .port import Port
 from .process import Process
 from .simulator import Simulator
@@ -62,6 +62,8 @@ class Fabric(contextlib.ExitStack):
         if options:
             lines["event_plugin_options"] = " ".join(
                 f"trapguard.{key}={value}" for key, value in options.items())
+        if SAFE_EXIT.exists():
+            preload = [*preload, str(SAFE_EXIT)]
         sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines,
                     {**self.sim.env(node, preload), **(env or {})}, arguments, daemon)
         self.sms.append(sm)

@@ -10,7 +10,9 @@ SRCDIR = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[3]).resolve(
 BUILDDIR = Path(os.environ.get("TG_BUILDDIR") or
                 (SRCDIR if (SRCDIR / "config.status").exists() else SRCDIR / "build")).resolve()
 TRAPGUARD = BUILDDIR / "tools" / "trapguard"
-PLUGIN_DIRS = [BUILDDIR / "plugin" / ".libs", BUILDDIR / "tests" / "fabric" / ".libs"]
+TEST_LIBS = BUILDDIR / "tests" / "fabric" / ".libs"  # built by `make check`
+PLUGIN_DIRS = [BUILDDIR / "plugin" / ".libs", TEST_LIBS]
+SAFE_EXIT = TEST_LIBS / "libsafe-exit.so"
 
 
 def program(name: str) -> str:

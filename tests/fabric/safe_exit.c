@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/*
+ * Preloaded into opensm, so that its exit status says something about the plugin.
+ *
+ * umad2sim keeps receiving while its agents are torn down, and a packet that arrives then crashes
+ * or deadlocks it, with stock OpenSM too. This ends its receiver just before. By then OpenSM has
+ * deleted its plugins, so nothing that they do at exit is hidden.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <string.h>
+
+#include <infiniband/umad.h>
+
+typedef void *thread_fn(void *);
+
+static thread_fn *receiver_main;
+static pthread_t receiver;
+static sem_t receiver_ended;
+
+static void announce_end(void *semaphore)
+{
+	sem_post(semaphore);
+}
+
+static void *run_receiver(void *argument)
+{
+	pthread_cleanup_push(announce_end, &receiver_ended);
+	receiver_main(argument);
+	pthread_cleanup_pop(1);
+	return NULL;
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attr, thread_fn *start, void *arg)
+{
+	__typeof__(pthread_create) *next = dlsym(RTLD_NEXT, "pthread_create");
+	Dl_info origin;
+	int error;
+
+	if (!dladdr(start, &origin) || !strstr(origin.dli_fname, "libumad2sim"))
+		return next(thread, attr, start, arg);
+
+	sem_init(&receiver_ended, 0, 0);
+	receiver_main = start;
+	error = next(thread, attr, run_receiver, arg);
+	if (error)
+		receiver_main = NULL;
+	else
+		receiver = *thread;
+	return error;
+}
+
+int umad_unregister(int portid, int agentid)
+{
+	__typeof__(umad_unregister) *next = dlsym(RTLD_NEXT, "umad_unregister");
+	const volatile unsigned int *exiting = dlsym(RTLD_DEFAULT, "osm_exit_flag");
+
+	if (receiver_main && exiting && *exiting) {
+		/* Not joined here, because umad2sim will join it. */
+		pthread_cancel(receiver);
+		while (sem_wait(&receiver_ended) && errno == EINTR)
+			continue;
+		receiver_main = NULL;
+	}
+	return next(portid, agentid);
+}
