@@ -10,15 +10,21 @@
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdbool.h>
 #include <string.h>
-
-#include <infiniband/umad.h>
 
 typedef void *thread_fn(void *);
 
 static thread_fn *receiver_main;
 static pthread_t receiver;
 static sem_t receiver_ended;
+
+static bool is_in(const char *library, const void *code)
+{
+	Dl_info origin;
+
+	return dladdr(code, &origin) && strstr(origin.dli_fname, library);
+}
 
 static void announce_end(void *semaphore)
 {
@@ -36,10 +42,9 @@ static void *run_receiver(void *argument)
 int pthread_create(pthread_t *thread, const pthread_attr_t *attr, thread_fn *start, void *arg)
 {
 	__typeof__(pthread_create) *next = dlsym(RTLD_NEXT, "pthread_create");
-	Dl_info origin;
 	int error;
 
-	if (!dladdr(start, &origin) || !strstr(origin.dli_fname, "libumad2sim"))
+	if (!is_in("libumad2sim", start))
 		return next(thread, attr, start, arg);
 
 	sem_init(&receiver_ended, 0, 0);
@@ -52,17 +57,17 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attr, thread_fn *sta
 	return error;
 }
 
-int umad_unregister(int portid, int agentid)
+/* OpenSM begins to close its port by cancelling the thread that reads from it. */
+int pthread_cancel(pthread_t thread)
 {
-	__typeof__(umad_unregister) *next = dlsym(RTLD_NEXT, "umad_unregister");
-	const volatile unsigned int *exiting = dlsym(RTLD_DEFAULT, "osm_exit_flag");
+	__typeof__(pthread_cancel) *next = dlsym(RTLD_NEXT, "pthread_cancel");
 
-	if (receiver_main && exiting && *exiting) {
+	if (receiver_main && is_in("libosmvendor", __builtin_return_address(0))) {
 		/* Not joined here, because umad2sim will join it. */
-		pthread_cancel(receiver);
+		next(receiver);
 		while (sem_wait(&receiver_ended) && errno == EINTR)
 			continue;
 		receiver_main = NULL;
 	}
-	return next(portid, agentid);
+	return next(thread);
 }

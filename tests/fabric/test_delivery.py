@@ -61,6 +61,7 @@ def test_subscriber_that_falls_silent_gets_a_window_of_reports(fabric):
     ports = switch_ports(fabric)
     trap_each(fabric, ports)
     wait_heard(subscriber, ports)
+    wait_heard(live, ports)
 
     subscriber.silent = True
     trap_each(fabric, ports)
@@ -124,11 +125,10 @@ def test_vanished_subscribers_delay_nobody_and_do_not_fill_the_log(fabric):
     ports = switch_ports(fabric)
     began = time.monotonic()
     trap_each(fabric, ports * 5)
-    live.wait_reports(5 * len(ports))
+    wait_heard(live, ports)
 
     # OpenSM logs each Report that comes back, and a back-off lasts 250 ms or more.
-    sm.wait_log("ERR 5410|completed (with|in) error")
-    failures = len(sm.log.lines("ERR 5410"))
+    failures = len(sm.wait_log("ERR 5410", 4))
     assert failures <= 2 * ((time.monotonic() - began) / 0.25 + 1)
 
 

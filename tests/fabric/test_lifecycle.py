@@ -8,6 +8,10 @@ import pytest
 from harness import InformInfo, wait_for
 from steps import POLICY_ON, flood, switch_ports, wait_disabled, wait_routed_around
 
+# An SM that is starting may drop the master's question. ibsim has no time-outs, so a sweep at that
+# moment would never end.
+NO_SWEEPS = {"sweep_on_trap": False}
+
 
 @pytest.mark.parametrize("policy", [False, True])
 @pytest.mark.parametrize("lead", [0, 5, 250, 2000])
@@ -44,14 +48,14 @@ def test_daemon_reports_reminds_and_disables(fabric):
 
 
 def start_pair(fabric):
-    master = fabric.start_sm("host0-0", conf={"sm_priority": 10})
+    master = fabric.start_sm("host0-0", conf={"sm_priority": 10, **NO_SWEEPS})
     standby = fabric.start_sm("host2-3", conf={"sm_priority": 1}, wait=False)
     standby.wait_standby()
     return master, standby
 
 
 def test_standby_ignores_traps(fabric):
-    master, standby = start_pair(fabric)
+    _, standby = start_pair(fabric)
     subscriber = fabric.subscriber("host1-0")
     ignored, port = fabric.port("leaf2", 5), fabric.port("leaf1", 5)
     for _ in range(20):
@@ -85,13 +89,18 @@ def test_standby_takes_over_reporting_and_policy(fabric, how):
 
 
 def test_master_that_hands_over_stops_reporting(fabric):
-    first = fabric.start_sm("host0-0", conf={"sm_priority": 1}, options={"report_timeout": "100ms"})
+    first = fabric.start_sm("host0-0", conf={"sm_priority": 1, **NO_SWEEPS},
+                            options={"report_timeout": "100ms"})
     old = fabric.subscriber("host1-0", InformInfo(number=129), silent=True)
     port = fabric.port("leaf1", 5)
     flood(fabric, port, 5)
     old.wait_reports(1, port)
 
-    fabric.start_sm("host2-3", conf={"sm_priority": 10}, options={"report_interval": "100ms"})
+    second = fabric.start_sm("host2-3", conf={"sm_priority": 10},
+                             options={"report_interval": "100ms"}, wait=False)
+    second.wait_standby()
+    first.send_signal(signal.SIGHUP)
+    second.wait_master()
     first.wait_standby()
     new = fabric.subscriber("host1-1")
     heard = len(old.reports())

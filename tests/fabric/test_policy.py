@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """Which traps of a run are reported, and how they are counted."""
 
+import os
 import time
 from dataclasses import replace
 
@@ -154,3 +155,21 @@ def test_sighup_turns_reminders_on_mid_flood(fabric):
     subscriber.wait_reports(11, port)
     sm.reconfigure()
     assert not fabric.port_info(fabric.peer(port)).disabled
+
+
+@pytest.mark.skipif(not os.environ.get("TG_SLOW"), reason="takes a minute: set TG_SLOW=1")
+def test_a_minute_of_silence_takes_a_port_back_unless_it_is_disabled(fabric):
+    sm, subscriber, noisy = start(fabric, **POLICY_ON)
+    disabled = fabric.port("leaf1", 2)
+    flood(fabric, disabled, 251)
+    sm.wait_log(event("disabled", disabled))
+    began = time.monotonic()
+    flood(fabric, noisy, 11)
+    wait_routed_around(fabric, noisy)
+
+    sm.log.wait(event("recovered", noisy), timeout=120)
+    assert time.monotonic() - began >= 60
+    wait_for(lambda: fabric.routed_lids(noisy), f"routes to return to {noisy}")
+    assert fabric.port_info(disabled).disabled
+    flood(fabric, noisy, 10)
+    subscriber.wait_reports(20, noisy)
