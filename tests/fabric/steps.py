@@ -4,8 +4,9 @@
 import itertools
 import random
 from dataclasses import replace
+from typing import Iterable, Optional, Sequence
 
-from harness import PortInfo, mad, wait_for
+from harness import Fabric, Mad, Notice, Port, PortInfo, Subscriber, mad, wait_for
 
 # Options that keep reminders or retries from coming in the course of a test.
 NO_REMINDERS = {"report_interval": "1h"}
@@ -13,9 +14,9 @@ NO_RETRIES = {"report_timeout": "1m"}
 POLICY_ON = {"babbling_port_policy": True}
 
 
-def raise_and_wait(fabric, notices, slid=None):
+def raise_and_wait(fabric: Fabric, traps: Iterable[Notice], slid: Optional[int] = None) -> None:
     """Raises traps of one sender, and waits until each has been repressed."""
-    notices = list(notices)
+    notices = list(traps)
     sender = slid or notices[0].issuer_lid
     start = fabric.sim.stderr.size()
     fabric.raise_traps(notices, slid)
@@ -23,22 +24,20 @@ def raise_and_wait(fabric, notices, slid=None):
              lambda: f"{len(notices)} represses, and got {fabric.sim.repress_count(sender, start)}")
 
 
-def flood(fabric, port, count, number=129):
+def flood(fabric: Fabric, port: Port, count: int, number: int = 129) -> None:
     raise_and_wait(fabric, itertools.repeat(port.notice(number), count))
 
 
-def padded(port, count, numbers=(129,)):
+def padded(port: Port, count: int, numbers: Sequence[int] = (129,)) -> list[Notice]:
     """Traps that differ in their padding, and take turns at the trap numbers."""
     rng = random.Random(count)
     return [replace(port.notice(number), padding=rng.randbytes(51))
             for number in itertools.islice(itertools.cycle(numbers), count)]
 
 
-def drain(fabric, *subscribers, port=None, number=129):
-    """Returns when Reports that were owed have arrived, so that a test can say "and no more".
-
-    Ports take turns, so two Reports in a row about a quiet port cannot both overtake them.
-    """
+def drain(fabric: Fabric, *subscribers: Subscriber, port: Optional[Port] = None,
+          number: int = 129) -> None:
+    """Lets a test say "and no more": two round trips for a quiet port flush out what was owed."""
     port = port or fabric.port("spine1", 6)
     for _ in range(2):
         counts = [len(subscriber.reports(port)) for subscriber in subscribers]
@@ -47,12 +46,12 @@ def drain(fabric, *subscribers, port=None, number=129):
             subscriber.wait_reports(count + 1, port)
 
 
-def wait_routed_around(fabric, port):
+def wait_routed_around(fabric: Fabric, port: Port) -> None:
     wait_for(lambda: not fabric.routed_lids(port), f"routes to leave {port}")
 
 
-def wait_disabled(fabric, port):
-    def disabled():
+def wait_disabled(fabric: Fabric, port: Port) -> None:
+    def disabled() -> bool:
         try:
             return fabric.port_info(port).disabled
         except ConnectionError:
@@ -61,18 +60,18 @@ def wait_disabled(fabric, port):
     wait_for(disabled, f"{port} to be disabled")
 
 
-def captured_disables(fabric):
+def captured_disables(fabric: Fabric) -> list[Mad]:
     return [smp for smp in fabric.sim.captured()
             if (smp.method, smp.attribute) == (mad.SET, mad.PORT_INFO) and
             smp.mgmt_class != mad.CLASS_SA and PortInfo.unpack(smp.data).disabled]
 
 
-def event(name, port):
+def event(name: str, port: Port) -> str:
     """Matches the line of opensm.log for an event of this port."""
     return rf'trapguard: {name}: "{port.node.name}" 0x[0-9a-f]+ port {port.number} '
 
 
-def switch_ports(fabric):
+def switch_ports(fabric: Fabric) -> list[Port]:
     """Every switch port that has a cable."""
     ends = [end for end in fabric.topology.peers if not end[0].startswith("host")]
     nodes = {name: fabric.port(name) for name in {name for name, _ in ends}}

@@ -89,17 +89,18 @@ def test_standby_takes_over_reporting_and_policy(fabric, how):
 
 
 def test_master_that_hands_over_stops_reporting(fabric):
-    first = fabric.start_sm("host0-0", conf={"sm_priority": 1, **NO_SWEEPS},
+    first = fabric.start_sm("host0-0", conf={"sm_priority": 10, **NO_SWEEPS},
                             options={"report_timeout": "100ms"})
     old = fabric.subscriber("host1-0", InformInfo(number=129), silent=True)
     port = fabric.port("leaf1", 5)
     flood(fabric, port, 5)
     old.wait_reports(1, port)
 
-    second = fabric.start_sm("host2-3", conf={"sm_priority": 10},
+    # A standby that polls a weaker master sends it a trap, whose repress ibsim would drop.
+    second = fabric.start_sm("host2-3", conf={"sm_priority": 5, "sminfo_polling_timeout": 600000},
                              options={"report_interval": "100ms"}, wait=False)
     second.wait_standby()
-    first.send_signal(signal.SIGHUP)
+    first.send_conf(sm_priority=1)
     second.wait_master()
     first.wait_standby()
     new = fabric.subscriber("host1-1")

@@ -73,12 +73,16 @@ class OpenSM(Process):
     def wait_standby(self) -> None:
         self.wait_log("Entering STANDBY state")
 
-    def reconfigure(self, **conf: object) -> None:
-        """Rewrites opensm.conf, sends SIGHUP and waits for the sweep that rereads it."""
-        start = self.log.size()
+    def send_conf(self, **conf: object) -> None:
+        """Changes these lines of opensm.conf, and sends SIGHUP."""
         self.conf.update(conf)
         self._write_conf()
         self.send_signal(signal.SIGHUP)
+
+    def reconfigure(self, **conf: object) -> None:
+        """As send_conf(), and waits for the heavy sweep that rereads the file."""
+        start = self.log.size()
+        self.send_conf(**conf)
         self.wait_log("SUBNET UP", since=start)
 
     def check_alive(self) -> None:
