@@ -39,16 +39,16 @@ static void *run_receiver(void *argument)
 	return NULL;
 }
 
-int pthread_create(pthread_t *thread, const pthread_attr_t *attr, thread_fn *start, void *arg)
+int pthread_create(pthread_t *thread, const pthread_attr_t *attr, thread_fn *routine, void *arg)
 {
 	__typeof__(pthread_create) *next = dlsym(RTLD_NEXT, "pthread_create");
 	int error;
 
-	if (!is_in("libumad2sim", start))
-		return next(thread, attr, start, arg);
+	if (!is_in("libumad2sim", routine))
+		return next(thread, attr, routine, arg);
 
 	sem_init(&receiver_ended, 0, 0);
-	receiver_main = start;
+	receiver_main = routine;
 	error = next(thread, attr, run_receiver, arg);
 	if (error)
 		receiver_main = NULL;
@@ -58,7 +58,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attr, thread_fn *sta
 }
 
 /* OpenSM begins to close its port by cancelling the thread that reads from it. */
-int pthread_cancel(pthread_t thread)
+int pthread_cancel(pthread_t th)
 {
 	__typeof__(pthread_cancel) *next = dlsym(RTLD_NEXT, "pthread_cancel");
 
@@ -69,5 +69,5 @@ int pthread_cancel(pthread_t thread)
 			continue;
 		receiver_main = NULL;
 	}
-	return next(thread);
+	return next(th);
 }
