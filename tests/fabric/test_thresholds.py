@@ -82,6 +82,7 @@ def test_sweep_on_trap(fabric, either_sm, sweep_on_trap):
 def test_every_trap_is_repressed_with_its_tid_and_the_ports_m_key(fabric, either_sm, m_key):
     either_sm(m_key=hex(m_key), **POLICY_ON)
     port = fabric.port("leaf1", 2)
+    # ibsim's ports show M_Key 0 whatever was set, so the traps carry another to tell them apart.
     ports_key = fabric.port_info(replace(port, number=0)).m_key
     # umad2sim overwrites the upper half of a TID, as the kernel does.
     tids = [0xABCD0000 + 7 * index for index in range(300)]

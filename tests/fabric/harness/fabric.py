@@ -70,6 +70,9 @@ class Fabric(contextlib.ExitStack):
         self.callback(sm.close)
         if wait:
             sm.wait_master()
+            # OpenSM carries on without a plugin that fails to load, and many tests would pass.
+            if "trapguard" in plugins and not sm.log.lines("trapguard: started"):
+                raise AssertionError(f"the plugin did not start:\n{sm.log.tail()}")
         return sm
 
     def spawn(self, node: str, *argv: object, preload: Sequence[str] = (),
