@@ -21,7 +21,7 @@ void tg_events_init(struct tg_plugin *plugin)
 static bool is_routine(enum tg_event_kind kind)
 {
 	return kind == TG_EVENT_ACTIVE || kind == TG_EVENT_NOISY || kind == TG_EVENT_SUMMARY ||
-	       kind == TG_EVENT_RECOVERED;
+	       kind == TG_EVENT_KEPT || kind == TG_EVENT_RECOVERED;
 }
 
 static void publish(struct tg_plugin *plugin, const struct tg_event *event)

@@ -1,9 +1,12 @@
 lib_LTLIBRARIES += plugin/libtrapguard.la
 plugin_libtrapguard_la_SOURCES = \
+	plugin/engines.c plugin/engines.h \
 	plugin/events.c plugin/events.h \
+	plugin/graph.c plugin/graph.h \
 	plugin/hook.c plugin/hook.h \
 	plugin/layout.c plugin/layout.h \
 	plugin/link.c plugin/link.h \
+	plugin/marks.c plugin/marks.h \
 	plugin/osm.h \
 	plugin/outages.c plugin/outages.h \
 	plugin/plugin.c plugin/plugin.h \
@@ -18,3 +21,10 @@ plugin_libtrapguard_la_LIBADD = config/libconfig.la trap/libtrap.la $(GLIB_LIBS)
 # nodelete: neither we nor GLib can be unloaded safely.
 plugin_libtrapguard_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^osm_event_plugin$$' \
 	-Wl,-z,now -Wl,-z,nodelete
+
+# OpenSM opens the .so by name; nothing links to it.
+install-exec-hook:
+	rm -f '$(DESTDIR)$(libdir)/libtrapguard.la'
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(libdir)/libtrapguard.so'

@@ -3,7 +3,6 @@
 
 #include "plugin/events.h"
 #include "plugin/link.h"
-#include "plugin/routing.h"
 #include "plugin/subnet.h"
 
 struct tg_outage *tg_outages_find(struct tg_outages *outages, const struct tg_source *source)
@@ -109,7 +108,6 @@ static void let_go(struct tg_plugin *plugin, struct tg_outage *outage)
 	tg_unlock(plugin);
 
 	tg_port_event(plugin, TG_EVENT_ENABLED, &port, "somebody has enabled the link");
-	tg_routing_mark(plugin, &port);
 	forget(plugin->outages, outage);
 }
 

@@ -64,6 +64,9 @@ struct tg_plugin {
 	bool woken;
 	bool stopping;
 
+	/* The sweeper's own: */
+	bool has_marks;
+
 	/* The worker's own: */
 	struct tg_outbox *outbox;
 	struct tg_outages *outages;
@@ -100,6 +103,27 @@ static inline void tg_unlock_and_wake(struct tg_plugin *plugin)
 	tg_unlock(plugin);
 	if (asleep)
 		pthread_cond_signal(&plugin->wake);
+}
+
+/* For a walk through the ledger that never keeps the hook waiting. */
+static inline uint32_t tg_port_count(struct tg_plugin *plugin)
+{
+	uint32_t count;
+
+	tg_lock(plugin);
+	count = plugin->ledger->count;
+	tg_unlock(plugin);
+	return count;
+}
+
+static inline struct tg_port tg_port_at(struct tg_plugin *plugin, uint32_t slot)
+{
+	struct tg_port port;
+
+	tg_lock(plugin);
+	port = plugin->ledger->ports[slot];
+	tg_unlock(plugin);
+	return port;
 }
 
 /* Under `lock`. The policy is read afresh each time, since SIGHUP changes it. */

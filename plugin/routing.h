@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Keeps routes off noisy ports, by OpenSM's health mark and its sweeps. */
+/* Asks OpenSM for the sweeps that our traps call for. */
 #ifndef PLUGIN_ROUTING_H
 #define PLUGIN_ROUTING_H
 
 #include "plugin/plugin.h"
 
-/* Brings the port's mark into line with its state. For the worker, under the subnet lock. */
-void tg_routing_mark(struct tg_plugin *plugin, const struct tg_port *port);
+/* For the worker: notes the sweep that the work calls for. */
+void tg_routing_work(struct tg_plugin *plugin, const struct tg_port *port);
 
 /* For the worker: asks for the sweep that is due. Returns when it should run again. */
 tg_time tg_routing_run(struct tg_plugin *plugin);

@@ -22,7 +22,10 @@ static void announce(struct tg_plugin *plugin, const struct tg_port *port)
 		tg_port_event(plugin, TG_EVENT_ACTIVE, port, "a run of traps has begun");
 	if (port->changes & TG_BECAME_NOISY)
 		tg_port_event(plugin, TG_EVENT_NOISY, port,
-			      "over %u traps in a run; marked unhealthy", TG_REPORTED_TRAPS);
+			      "over %u traps in a run; routes will avoid it if they can",
+			      TG_REPORTED_TRAPS);
+	if (port->changes & TG_KEPT)
+		tg_port_event(plugin, TG_EVENT_KEPT, port, "routes have no other way");
 	if (port->changes & TG_SUMMARY)
 		tg_port_event(plugin, TG_EVENT_SUMMARY, port, "%u traps in this run", port->run);
 }
@@ -47,7 +50,7 @@ static void serve_ports(struct tg_plugin *plugin)
 		cl_plock_acquire(&plugin->osm->lock);
 		tg_reports_post(plugin, &work);
 		announce(plugin, &work.port);
-		tg_routing_mark(plugin, &work.port);
+		tg_routing_work(plugin, &work.port);
 		tg_outages_work(plugin, &work.port);
 		cl_plock_release(&plugin->osm->lock);
 	}
@@ -81,11 +84,8 @@ static void log_rejects(struct tg_plugin *plugin)
 static void stand_down(struct tg_plugin *plugin)
 {
 	struct tg_ledger *ledger = plugin->ledger;
-	uint32_t count;
+	const uint32_t count = tg_port_count(plugin);
 
-	tg_lock(plugin);
-	count = ledger->count;
-	tg_unlock(plugin);
 	if (!count)
 		return;
 

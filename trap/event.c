@@ -9,12 +9,19 @@
 const char *tg_event_name(enum tg_event_kind kind)
 {
 	static const char *const names[TG_EVENT_KINDS] = {
-		[TG_EVENT_STARTED] = "started",	    [TG_EVENT_OPTION] = "option",
-		[TG_EVENT_ERROR] = "error",	    [TG_EVENT_REJECTED] = "rejected",
-		[TG_EVENT_STANDBY] = "standby",	    [TG_EVENT_ACTIVE] = "active",
-		[TG_EVENT_NOISY] = "noisy",	    [TG_EVENT_SUMMARY] = "summary",
-		[TG_EVENT_DISABLING] = "disabling", [TG_EVENT_DISABLE_FAILED] = "disable-failed",
-		[TG_EVENT_DISABLED] = "disabled",   [TG_EVENT_ENABLED] = "enabled",
+		[TG_EVENT_STARTED] = "started",
+		[TG_EVENT_OPTION] = "option",
+		[TG_EVENT_ERROR] = "error",
+		[TG_EVENT_REJECTED] = "rejected",
+		[TG_EVENT_STANDBY] = "standby",
+		[TG_EVENT_ACTIVE] = "active",
+		[TG_EVENT_NOISY] = "noisy",
+		[TG_EVENT_KEPT] = "kept",
+		[TG_EVENT_SUMMARY] = "summary",
+		[TG_EVENT_DISABLING] = "disabling",
+		[TG_EVENT_DISABLE_FAILED] = "disable-failed",
+		[TG_EVENT_DISABLED] = "disabled",
+		[TG_EVENT_ENABLED] = "enabled",
 		[TG_EVENT_RECOVERED] = "recovered",
 	};
 

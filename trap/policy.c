@@ -55,13 +55,21 @@ static void remind(struct tg_port *port, const struct tg_rules *rules, tg_time n
 			report(port, kind, now);
 }
 
+static void become_quiet(struct tg_port *port)
+{
+	if (port->routed == TG_AVOIDED)
+		port->changes |= TG_RETURNED;
+	port->routed = TG_AS_USUAL;
+	port->state = TG_QUIET;
+}
+
 static void end_run(struct tg_port *port, const struct tg_rules *rules, tg_time now)
 {
 	remind(port, rules, now);
 	if (port->state >= TG_NOISY)
 		port->changes |= TG_RECOVERED;
 	port->changes &= ~(TG_DISABLE | TG_VERIFY);
-	port->state = TG_QUIET;
+	become_quiet(port);
 }
 
 static void start_run(struct tg_ledger *ledger, struct tg_port *port, tg_time now)
@@ -199,6 +207,18 @@ bool tg_policy_next(struct tg_ledger *ledger, const struct tg_rules *rules, tg_t
 	return true;
 }
 
+void tg_policy_routed(struct tg_ledger *ledger, struct tg_port *port, enum tg_routed routed)
+{
+	if (port->state < TG_NOISY) { /* it recovered while routing ran */
+		if (routed == TG_AVOIDED)
+			change(ledger, port, TG_RETURNED);
+		return;
+	}
+	if (routed == TG_NEEDED && port->routed != TG_NEEDED)
+		change(ledger, port, TG_KEPT);
+	port->routed = routed;
+}
+
 void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port)
 {
 	port->state = TG_DISABLED;
@@ -208,8 +228,8 @@ void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port)
 
 void tg_policy_reset(struct tg_ledger *ledger, struct tg_port *port)
 {
-	port->state = TG_QUIET;
 	port->held_back = 0;
 	clear_work(port);
+	become_quiet(port);
 	tg_ledger_enqueue(ledger, port);
 }

@@ -34,6 +34,8 @@ enum tg_change {
 	TG_SUMMARY = 1 << 4, /* the run reached 100, 1,000, 10,000 ... */
 	TG_VERIFY = 1 << 5, /* see whether the link is disabled by now */
 	TG_DISABLE = 1 << 6,
+	TG_KEPT = 1 << 7, /* routing cannot do without the link */
+	TG_RETURNED = 1 << 8, /* routing avoids the link, and need not any more */
 };
 
 struct tg_work {
@@ -47,6 +49,8 @@ enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *
 /* False if there is nothing to do before tg_ledger_deadline(). The work may be empty. */
 bool tg_policy_next(struct tg_ledger *ledger, const struct tg_rules *rules, tg_time now,
 		    struct tg_work *work);
+
+void tg_policy_routed(struct tg_ledger *ledger, struct tg_port *port, enum tg_routed routed);
 
 /* The link is confirmed to be disabled. */
 void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port);

@@ -15,6 +15,13 @@ enum tg_state {
 	TG_DISABLED,
 };
 
+/* What routing made of a noisy port's link to another switch. */
+enum tg_routed {
+	TG_AS_USUAL,
+	TG_AVOIDED,
+	TG_NEEDED,
+};
+
 /* The origin of a trap. GUID and port number identify it; the rest is as last seen. */
 struct tg_source {
 	uint64_t guid;
@@ -41,6 +48,7 @@ struct tg_port {
 	uint16_t changes; /* enum tg_change, not yet handed to the caller */
 	uint8_t reports[TG_TRAP_KINDS]; /* the same for Reports */
 	uint8_t attempts;
+	uint8_t routed;
 } __attribute__((aligned(64)));
 
 static inline bool tg_same_port(const struct tg_source *a, const struct tg_source *b)

@@ -55,7 +55,7 @@ enum tg_sweep tg_sweeps_discovered(struct tg_sweeps *sweeps)
 void tg_sweeps_finished(struct tg_sweeps *sweeps, tg_time now)
 {
 	/* In a storm OpenSM rests as long as it swept, and the next sweep serves more ports. */
-	if (sweeps->running && sweeps->wanted >= TG_SWEEP_HEAVY)
+	if (sweeps->running && sweeps->wanted == TG_SWEEP_HEAVY)
 		sweeps->heavy_after = tg_after(now, tg_since(now, sweeps->started));
 	sweeps->running = false;
 }

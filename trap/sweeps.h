@@ -12,8 +12,7 @@
 enum tg_sweep {
 	TG_SWEEP_NONE,
 	TG_SWEEP_LIGHT,
-	TG_SWEEP_HEAVY, /* routes leave unhealthy links */
-	TG_SWEEP_REBALANCE, /* routes are also spread afresh, or none would return to a link */
+	TG_SWEEP_HEAVY,
 };
 
 /* Zeroed at first. */

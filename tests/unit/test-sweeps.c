@@ -22,10 +22,10 @@ static void discovery_serves_what_is_wanted_during_it(void)
 	struct tg_sweeps sweeps = { 0 };
 
 	tg_sweeps_started(&sweeps, 0);
-	tg_sweeps_want(&sweeps, TG_SWEEP_REBALANCE);
 	tg_sweeps_want(&sweeps, TG_SWEEP_HEAVY);
+	tg_sweeps_want(&sweeps, TG_SWEEP_LIGHT);
 	g_assert_cmpint(tg_sweeps_next(&sweeps, TG_SEC), ==, TG_SWEEP_NONE);
-	g_assert_cmpint(tg_sweeps_discovered(&sweeps), ==, TG_SWEEP_REBALANCE);
+	g_assert_cmpint(tg_sweeps_discovered(&sweeps), ==, TG_SWEEP_HEAVY);
 	tg_sweeps_finished(&sweeps, 2 * TG_SEC);
 	g_assert_cmpuint(tg_sweeps_deadline(&sweeps), ==, TG_NEVER);
 
