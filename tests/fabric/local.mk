@@ -4,6 +4,7 @@ fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_command.py
 fabric_tests += tests/fabric/test_listen.py
+fabric_tests += tests/fabric/test_routing.py
 fabric_tests += tests/fabric/test_send.py
 fabric_tests += tests/fabric/test_delivery.py
 fabric_tests += tests/fabric/test_policy.py
