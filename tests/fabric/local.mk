@@ -41,3 +41,11 @@ check_LTLIBRARIES += tests/fabric/libsafe-exit.la
 tests_fabric_libsafe_exit_la_SOURCES = tests/fabric/safe_exit.c
 tests_fabric_libsafe_exit_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 tests_fabric_libsafe_exit_la_LIBADD = -ldl
+
+# The plugin as it comes out when osm_config.h is missed: with another layout of OpenSM.
+check_LTLIBRARIES += tests/fabric/libmisbuilt.la
+tests_fabric_libmisbuilt_la_SOURCES = $(plugin_libtrapguard_la_SOURCES)
+tests_fabric_libmisbuilt_la_CPPFLAGS = $(plugin_libtrapguard_la_CPPFLAGS) -D_OSM_CONFIG_H_ \
+	-DOSM_VENDOR_INTF_OPENIB
+tests_fabric_libmisbuilt_la_LIBADD = $(plugin_libtrapguard_la_LIBADD)
+tests_fabric_libmisbuilt_la_LDFLAGS = $(plugin_libtrapguard_la_LDFLAGS) -rpath $(libdir)

@@ -108,3 +108,16 @@ def test_master_that_hands_over_stops_reporting(fabric):
     old.silent = False
     wait_for(lambda: fabric.trap(port) or len(new.reports(port)) >= 25, "15 reminders")
     assert len(old.reports()) <= heard + 1  # one may have been on its way
+
+
+def test_a_plugin_built_for_another_layout_leaves_opensm_alone(fabric):
+    sm = fabric.start_sm(plugins=("misbuilt",))
+    assert sm.stderr.lines("trapguard: not started.*rebuild trapguard")
+    fabric.trap(fabric.port("leaf1", 5))
+    sm.wait_log("Received Generic Notice type:1 num:129")
+
+
+def test_a_plugin_named_twice_runs_once(fabric):
+    sm = fabric.start_sm(plugins=("trapguard", "trapguard"))
+    assert len(sm.log.lines("trapguard: started")) == 1
+    assert sm.log.lines("trapguard: not started.*named twice")
