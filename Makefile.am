@@ -10,10 +10,16 @@ lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 check_LTLIBRARIES =
 dist_man_MANS =
+include_HEADERS =
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA =
 TESTS =
 CLEANFILES =
 EXTRA_DIST =
 
+include rmpp/local.mk
+include rmpp/umad/local.mk
+include rmpp/ibsim/local.mk
 include trap/local.mk
 include config/local.mk
 include plugin/local.mk
@@ -24,3 +30,6 @@ include scripts/local.mk
 include tests/local.mk
 include tests/unit/local.mk
 include tests/fabric/local.mk
+include tests/fuzz/local.mk
+include tests/interop/local.mk
+include tests/bench/local.mk

@@ -26,5 +26,5 @@ TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
 TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
 TG_OPENSM
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile rmpp/libibrmpp.pc])
 AC_OUTPUT
