@@ -27,4 +27,5 @@ TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
 TG_OPENSM
 
 AC_CONFIG_FILES([Makefile rmpp/libibrmpp.pc])
+AC_CONFIG_FILES([rmpp/umad/libibrmpp-umad.pc])
 AC_OUTPUT
