@@ -1,0 +1,39 @@
+ibsimlayerdir = $(pkglibdir)
+ibsimlayer_LTLIBRARIES = rmpp/ibsim/libibsim-rmpp.la
+rmpp_ibsim_libibsim_rmpp_la_SOURCES = \
+	rmpp/ibsim/agents.c rmpp/ibsim/agents.h \
+	rmpp/ibsim/attach.c \
+	rmpp/ibsim/datagram.h \
+	rmpp/ibsim/faults.c rmpp/ibsim/faults.h \
+	rmpp/ibsim/inbox.c rmpp/ibsim/inbox.h \
+	rmpp/ibsim/pump.c rmpp/ibsim/pump.h \
+	rmpp/ibsim/settings.c rmpp/ibsim/settings.h \
+	rmpp/ibsim/traffic.c rmpp/ibsim/traffic.h \
+	rmpp/ibsim/umad.c \
+	rmpp/ibsim/wire.c rmpp/ibsim/wire.h
+rmpp_ibsim_libibsim_rmpp_la_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS)
+rmpp_ibsim_libibsim_rmpp_la_LIBADD = rmpp/libcore.la $(UMAD_LIBS) -ldl
+# The core stays hidden, or it would take the place of a program's own libibrmpp.
+rmpp_ibsim_libibsim_rmpp_la_LDFLAGS = -module -avoid-version \
+	-export-symbols-regex '^(umad_.*|connect)$$'
+
+bin_SCRIPTS = rmpp/ibsim/ibsim-rmpp
+rmpp/ibsim/ibsim-rmpp: rmpp/ibsim/ibsim-rmpp.sh Makefile
+	$(AM_V_GEN)$(MKDIR_P) rmpp/ibsim && \
+	relative=$$(realpath -ms --relative-to='$(bindir)' '$(pkglibdir)') && \
+	$(SED) -e 's|[@]libdir@|$(libdir)|g' -e 's|[@]pkglibdir@|$(pkglibdir)|g' \
+		-e "s|[@]bin_to_pkglib@|$$relative|g" -e 's|[@]VERSION@|$(VERSION)|g' \
+		$(srcdir)/rmpp/ibsim/ibsim-rmpp.sh >$@.new && chmod +x $@.new && mv $@.new $@
+
+EXTRA_DIST += rmpp/ibsim/ibsim-rmpp.sh
+CLEANFILES += rmpp/ibsim/ibsim-rmpp
+
+# The layer is preloaded by name; nothing links to it.
+.PHONY: install-ibsim-layer uninstall-ibsim-layer
+install-data-hook: install-ibsim-layer
+install-ibsim-layer:
+	rm -f '$(DESTDIR)$(ibsimlayerdir)/libibsim-rmpp.la'
+
+uninstall-local: uninstall-ibsim-layer
+uninstall-ibsim-layer:
+	rm -f '$(DESTDIR)$(ibsimlayerdir)/libibsim-rmpp.so'

@@ -14,7 +14,7 @@ from . import mad
 from .client import Client, Packet
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM
-from .paths import SAFE_EXIT, program
+from .paths import RMPP_LAYER, SAFE_EXIT, program
 from .port import Port
 from .process import Process
 from .simulator import Simulator
@@ -28,10 +28,21 @@ _MATCH_DESCRIPTION = 1 << 14
 
 
 class Fabric(contextlib.ExitStack):
-    """ibsim has ten client slots. Each SM, subscriber and program takes one, and `probe` one."""
+    """ibsim has ten client slots. Each SM, subscriber and program takes one, and `probe` one.
 
-    def __init__(self, topology: Optional[Topology] = None, probe_node: str = "") -> None:
+    With `rmpp`, every SM and program runs under the RMPP layer. `faults` are then its variables
+    without their prefix, such as {"loss": 5}, for all of them; `env` overrides them for one.
+    """
+
+    def __init__(self, topology: Optional[Topology] = None, probe_node: str = "", *,
+                 rmpp: bool = False, faults: Optional[Mapping[str, object]] = None) -> None:
         super().__init__()
+        if faults and not rmpp:
+            raise ValueError("faults need rmpp=True")
+        if rmpp and not RMPP_LAYER.exists():
+            raise FileNotFoundError(f"{RMPP_LAYER} is not built")
+        self.rmpp = rmpp
+        self.faults = dict(faults or {})
         self.topology = topology or fat_tree()
         self.sms: list[OpenSM] = []
         self._serial = itertools.count(2)
@@ -62,10 +73,10 @@ class Fabric(contextlib.ExitStack):
         if options:
             lines["event_plugin_options"] = " ".join(
                 f"trapguard.{key}={value}" for key, value in options.items())
-        if SAFE_EXIT.exists():
+        if SAFE_EXIT.exists() and not self.rmpp:
             preload = [*preload, str(SAFE_EXIT)]
-        sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines,
-                    {**self.sim.env(node, preload), **(env or {})}, arguments, daemon)
+        sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines, self._env(node, preload, env),
+                    arguments, daemon)
         self.sms.append(sm)
         self.callback(sm.close)
         if wait:
@@ -80,8 +91,7 @@ class Fabric(contextlib.ExitStack):
         """Starts "trapguard" or another program at a node, in the background."""
         name, *arguments = map(str, argv)
         process = Process([program(name), *arguments], self.folder,
-                          f"{Path(name).name}{next(self._serial)}",
-                          {**self.sim.env(node, preload), **(env or {})})
+                          f"{Path(name).name}{next(self._serial)}", self._env(node, preload, env))
         self.callback(process.stop, signal.SIGKILL)
         return process
 
@@ -151,6 +161,12 @@ class Fabric(contextlib.ExitStack):
         trap = replace(Mad.smp(mad.TRAP, mad.NOTICE, data=notice.pack()[:64], m_key=m_key),
                        tid=next(self._serial) if tid is None else tid)
         self.probe.send(Packet(trap, sm_lid, notice.issuer_lid if slid is None else slid, 0, 0))
+
+    def _env(self, node: str, preload: Sequence[str],
+             env: Optional[Mapping[str, str]]) -> dict[str, str]:
+        layer = [str(RMPP_LAYER)] if self.rmpp else []
+        faults = {f"IBSIM_RMPP_{key.upper()}": str(value) for key, value in self.faults.items()}
+        return {**self.sim.env(node, [*layer, *preload]), **faults, **(env or {})}
 
     def _smp_get(self, lid: int, attribute: int, modifier: int) -> bytes:
         answer = self.probe.call(Mad.smp(mad.GET, attribute, modifier), lid)

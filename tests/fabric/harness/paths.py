@@ -13,6 +13,8 @@ TRAPGUARD = BUILDDIR / "tools" / "trapguard"
 TEST_LIBS = BUILDDIR / "tests" / "fabric" / ".libs"  # built by `make check`
 PLUGIN_DIRS = [BUILDDIR / "plugin" / ".libs", TEST_LIBS]
 SAFE_EXIT = TEST_LIBS / "libsafe-exit.so"
+IBSIM_RMPP = BUILDDIR / "rmpp" / "ibsim" / "ibsim-rmpp"
+RMPP_LAYER = IBSIM_RMPP.parent / ".libs" / "libibsim-rmpp.so"
 
 
 def program(name: str) -> str:

@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Unmodified opensm, saquery and osmtest under the RMPP layer."""
+
+import ipaddress
+import os
+import re
+import signal
+from pathlib import Path
+
+import pytest
+
+from harness import Fabric, InformInfo, from_file
+
+# Long enough for a loaded machine. A lost request costs one of saquery's time-outs.
+PATIENT = {"transaction_timeout": 2000}
+FAULTS = {"clean": {}, "loss": {"loss": 5},
+          "all": {"loss": 5, "duplicate": 5, "reorder": 10, "seed": 7}}
+
+
+@pytest.fixture(scope="module", params=FAULTS)
+def shared(request):
+    """One fabric for all the queries. The probe's own requests have no retries, so the nodes are
+    looked up under an SM without faults, and the next SM keeps their LIDs."""
+    with Fabric(rmpp=True) as fabric:
+        first = fabric.start_sm(plugins=(), conf=PATIENT)
+        nodes = {name: fabric.node(name) for name in {name for name, _ in fabric.topology.peers}}
+        if FAULTS[request.param]:
+            first.close()
+            fabric.faults = FAULTS[request.param]
+            fabric.start_sm(plugins=(), conf=PATIENT)
+        yield fabric, nodes
+
+
+def records(fabric, *query, node="host1-1", **options):
+    """What saquery prints, as a dictionary for each record."""
+    text = fabric.run(node, "saquery", *query, **options).stdout
+    return [{key: value.strip() for key, value in re.findall(r"^\s*(\w+):?\.{2,}(.*)$", block, re.M)}
+            for block in re.split(r"^\w+Record dump:$", text, flags=re.M)[1:]]
+
+
+def asked(fabric, *query, **options):
+    """saquery never asks twice, and a request is a single packet that may be lost. So it has a
+    few goes, each with faults of its own; an answer that is wrong gets no second chance."""
+    for seed in range(1, 9):
+        try:
+            return records(fabric, *query, env={"IBSIM_RMPP_SEED": str(seed)}, **options)
+        except AssertionError as error:
+            if not fabric.faults or "timed out" not in str(error):
+                raise
+    raise AssertionError(f"saquery {query} timed out every time")
+
+
+def test_node_records(shared):
+    fabric, nodes = shared
+    found = [(r["NodeDescription"], int(r["lid"], 0), int(r["node_guid"], 0),
+              int(r["port_guid"], 0), int(r["num_ports"], 0)) for r in asked(fabric, "NR")]
+    assert len(found) == 17
+    assert sorted(found) == sorted((n.name, n.lid, n.guid, n.port_guid, n.ports)
+                                   for n in nodes.values())
+
+
+def test_port_info_records(shared):
+    fabric, nodes = shared
+    expected = [(node.lid, port, "Active" if not port or (name, port) in fabric.topology.peers
+                 else "Down")
+                for name, node in nodes.items()
+                for port in range(name.startswith("host"), node.ports + 1)]
+    assert sorted((int(r["EndPortLid"]), int(r["PortNum"]), r["LinkState"])
+                  for r in asked(fabric, "PIR")) == sorted(expected)
+
+
+def test_link_records(shared):
+    fabric, nodes = shared
+    expected = [(nodes[near].lid, near_port, nodes[far].lid, far_port)
+                for (near, near_port), (far, far_port) in fabric.topology.peers.items()]
+    assert sorted(tuple(int(r[key]) for key in ("FromLID", "FromPort", "ToLID", "ToPort"))
+                  for r in asked(fabric, "LR")) == sorted(expected)
+
+
+def test_path_records(shared):
+    fabric, nodes = shared
+    ends = [(node.lid, node.port_guid) for node in nodes.values()]
+
+    def guid(gid):
+        return int.from_bytes(ipaddress.IPv6Address(gid).packed[8:], "big")
+
+    found = [((int(r["slid"]), guid(r["sgid"])), (int(r["dlid"]), guid(r["dgid"])))
+             for r in asked(fabric, "PR")]
+    assert sorted(found) == sorted((source, target) for source in ends for target in ends)
+
+
+def test_inform_info_records(shared):
+    fabric, nodes = shared
+    subscriber = fabric.subscriber("host2-0", InformInfo(number=1000))
+    for number in range(1001, 1040):
+        subscriber.subscribe(InformInfo(number=number))
+    found = asked(fabric, "IIR")
+    assert sorted(int(r["trap_num"]) for r in found) == list(range(1000, 1040))
+    assert {ipaddress.IPv6Address(r["SubscriberGID"]).packed for r in found} == {
+        nodes["host2-0"].gid}
+
+
+def test_without_the_layer_a_table_is_cut_short(fabric):
+    fabric.start_sm(plugins=())
+    assert len(records(fabric, "NR")) == 1
+
+
+@pytest.mark.parametrize("flow", "cvasm")
+def test_osmtest(make_fabric, flow):
+    fabric = make_fabric(rmpp=True)
+    fabric.start_sm(plugins=(), conf=PATIENT)
+    guid = hex(fabric.node("host1-0").port_guid)
+    for step in dict.fromkeys("c" + flow):  # the others need the inventory that "c" writes
+        result = fabric.run("host1-0", "osmtest", "-g", guid, "-f", step,
+                            *(["-s1"] if step == "s" else []), timeout=300)
+        assert re.search(r'OSMTEST: TEST ".*" PASS', result.stdout), result.stdout[-2000:]
+    inventory = (fabric.folder / "osmtest.dat").read_text()
+    assert inventory.count("DEFINE_NODE") == 17
+    assert inventory.count("DEFINE_PATH") == 17 * 17
+
+
+def test_handover_needs_no_trap_repress(make_fabric):
+    fabric = make_fabric(rmpp=True)
+    old = fabric.start_sm(conf={"sm_priority": 1})
+    new = fabric.start_sm("host2-0", conf={"sm_priority": 0}, wait=False)
+    new.wait_standby()
+    new.send_conf(sm_priority=9)
+    new.wait_master()
+    old.wait_standby()
+    assert fabric.probe.sm_lid == fabric.node("host2-0").lid
+
+
+def test_a_daemon_with_the_plugin_reports_and_exits_in_a_flood(make_fabric):
+    fabric = make_fabric(rmpp=True)
+    sm = fabric.start_sm(daemon=True, conf=PATIENT)
+    subscriber = fabric.subscriber("host1-0")
+    port, sm_lid = fabric.port("leaf1", 2), fabric.probe.sm_lid
+    for _ in range(5000):  # unpaced, which deadlocks umad2sim
+        fabric.send_trap(port.notice(), sm_lid)
+    fabric.ping_sa()
+    assert subscriber.wait_reports(1, port)
+    sm.send_signal(signal.SIGTERM)
+    while sm.poll() is None:
+        fabric.send_trap(port.notice(), sm_lid)
+    sm.stopped = True
+    assert sm.wait() == 0
+
+
+@pytest.mark.parametrize("faults", ["clean", "loss"])
+def test_selene(make_fabric, faults):
+    path = Path(os.environ.get("TG_FABRICS", "")) / "selene.compute.topo"
+    if not os.environ.get("TG_FABRICS"):
+        pytest.skip(f"set TG_FABRICS to a folder with {path.name}")
+    fabric = make_fabric(from_file(path), rmpp=True, faults=FAULTS[faults])
+    sm = fabric.start_sm(plugins=(), conf=PATIENT, wait=False)
+    sm.log.wait("SUBNET UP", timeout=600)
+    guids = re.findall(r"^(?:switch|ca)guid=(0x\w+)", fabric.topology.text, re.M)
+    found = asked(fabric, "NR", node="")
+    assert len(found) == len({r["lid"] for r in found}) == 5007
+    assert {int(r["node_guid"], 0) for r in found} == {int(guid, 0) for guid in guids}
