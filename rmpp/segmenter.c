@@ -70,10 +70,11 @@ segment(uint8_t *mad, const uint8_t *message, size_t length, uint32_t number, co
 	if (number <= 1 || end >= length || length - header > MAX_SEGMENTS * room)
 		return edge_segment(mad, message, length, number);
 
-	memcpy(mad, message, header);
+	memcpy(mad, message, MAD_HEADER_SIZE);
 	put32(mad + AT_VERSION, rmpp_word(TYPE_DATA, FLAG_ACTIVE, 0));
 	put32(mad + AT_SEGMENT, number);
 	put32(mad + AT_LENGTH, 0);
+	memcpy(mad + RMPP_HEADER_END, message + RMPP_HEADER_END, header - RMPP_HEADER_END);
 	memcpy(mad + header, message + end - room, room);
 	return (int)room;
 }

@@ -10,6 +10,8 @@
 
 #define MIB ((size_t)1 << 20)
 #define CLASS_SA 3
+#define HEADER 56
+#define ROOM (IBRMPP_MAD_SIZE - HEADER)
 #define ROUNDS 201
 #define BIG_ROUNDS 9
 
@@ -17,28 +19,26 @@ struct job {
 	uint8_t *message;
 	uint8_t (*segments)[IBRMPP_MAD_SIZE];
 	size_t length;
-	size_t header;
 	uint32_t count;
 	struct ibrmpp_endpoint *endpoint;
 };
 
 typedef void step_fn(const struct job *job);
 
-static size_t offset_of(const struct job *job, uint32_t index)
+static size_t offset_of(uint32_t index)
 {
-	return job->header + index * (IBRMPP_MAD_SIZE - job->header);
+	return HEADER + (size_t)index * ROOM;
 }
 
-static size_t bytes_of(const struct job *job, uint32_t index)
-{
-	return MIN(IBRMPP_MAD_SIZE - job->header, job->length - offset_of(job, index));
-}
-
+/* The plain loops copy only the data, and in a size that the compiler knows. */
 static void copy_out(const struct job *job)
 {
-	for (uint32_t i = 0; i < job->count; i++)
-		memcpy(job->segments[i] + job->header, job->message + offset_of(job, i),
-		       bytes_of(job, i));
+	const uint32_t last = job->count - 1;
+
+	for (uint32_t i = 0; i < last; i++)
+		memcpy(job->segments[i] + HEADER, job->message + offset_of(i), ROOM);
+	memcpy(job->segments[last] + HEADER, job->message + offset_of(last),
+	       job->length - offset_of(last));
 }
 
 static void segment(const struct job *job)
@@ -51,10 +51,12 @@ static void segment(const struct job *job)
 static void copy_in(const struct job *job)
 {
 	uint8_t *message = g_malloc(job->length);
+	const uint32_t last = job->count - 1;
 
-	for (uint32_t i = 0; i < job->count; i++)
-		memcpy(message + offset_of(job, i), job->segments[i] + job->header,
-		       bytes_of(job, i));
+	for (uint32_t i = 0; i < last; i++)
+		memcpy(message + offset_of(i), job->segments[i] + HEADER, ROOM);
+	memcpy(message + offset_of(last), job->segments[last] + HEADER,
+	       job->length - offset_of(last));
 	g_free(message);
 }
 
@@ -123,7 +125,6 @@ static void measure(size_t length)
 	for (size_t i = 0; i < length; i++)
 		job.message[i] = i * 7 % 251;
 	job.message[1] = CLASS_SA;
-	job.header = ibrmpp_header_size(CLASS_SA);
 	job.count = ibrmpp_segment_count(job.message, length);
 	job.segments = g_malloc_n(job.count, IBRMPP_MAD_SIZE);
 	if (ibrmpp_endpoint_new(&job.endpoint))
@@ -131,8 +132,7 @@ static void measure(size_t length)
 
 	compare("segmenting", segment, copy_out, &job);
 	event = receive(&job);
-	if (memcmp((uint8_t *)event.message + job.header, job.message + job.header,
-		   length - job.header) != 0)
+	if (memcmp((uint8_t *)event.message + HEADER, job.message + HEADER, length - HEADER) != 0)
 		g_error("the message changed");
 	free(event.message);
 	compare("reassembling", reassemble, copy_in, &job);
