@@ -20,22 +20,22 @@ static const struct {
 	[IBRMPP_LIMIT_LINGER_TIME] = { 10000, 0, UINT32_MAX },
 };
 
-int ibrmpp_endpoint_new(struct ibrmpp_endpoint **result)
+int ibrmpp_endpoint_new(struct ibrmpp_endpoint **endpoint)
 {
-	struct ibrmpp_endpoint *endpoint = calloc(1, sizeof(*endpoint));
+	struct ibrmpp_endpoint *fresh = calloc(1, sizeof(*fresh));
 
-	if (!endpoint)
+	if (!fresh)
 		return -ENOMEM;
 	for (unsigned int i = 0; i < LIMITS; i++)
-		endpoint->limits[i] = limits[i].preset;
+		fresh->limits[i] = limits[i].preset;
 	for (unsigned int i = 0; i < BUCKETS; i++)
-		link_init(&endpoint->buckets[i]);
-	link_init(&endpoint->moving);
-	link_init(&endpoint->lingering);
-	link_init(&endpoint->turns);
-	link_init(&endpoint->events);
-	endpoint->deadline = IBRMPP_NEVER;
-	*result = endpoint;
+		link_init(&fresh->buckets[i]);
+	link_init(&fresh->moving);
+	link_init(&fresh->lingering);
+	link_init(&fresh->turns);
+	link_init(&fresh->events);
+	fresh->deadline = IBRMPP_NEVER;
+	*endpoint = fresh;
 	return 0;
 }
 

@@ -12,13 +12,16 @@ static struct link *bucket_of(struct ibrmpp_endpoint *endpoint, const uint8_t *m
 /* A finished transfer gives way to a new one. */
 static bool make_room(struct ibrmpp_endpoint *endpoint)
 {
+	struct link *oldest = endpoint->lingering.next;
+
 	while (endpoint->transfers >= endpoint->limits[IBRMPP_LIMIT_TRANSFERS]) {
-		struct transfer *oldest = TRANSFER_OF(endpoint->lingering.next, in_phase);
+		struct transfer *transfer = TRANSFER_OF(oldest, in_phase);
 
 		/* Events are taken in this same order, so if the oldest is kept, all are. */
-		if (is_alone(&endpoint->lingering) || !is_alone(&oldest->in_events))
+		if (oldest == &endpoint->lingering || !is_alone(&transfer->in_events))
 			return false;
-		rmpp_close(endpoint, oldest);
+		oldest = oldest->next;
+		rmpp_close(endpoint, transfer);
 	}
 	return true;
 }
