@@ -4,6 +4,9 @@ fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_command.py
 fabric_tests += tests/fabric/test_listen.py
+fabric_tests += tests/fabric/test_ibsim_rmpp.py
+fabric_tests += tests/fabric/test_ibsim_rmpp_command.py
+fabric_tests += tests/fabric/test_ibsim_rmpp_umad.py
 fabric_tests += tests/fabric/test_routing.py
 fabric_tests += tests/fabric/test_send.py
 fabric_tests += tests/fabric/test_delivery.py
@@ -29,6 +32,7 @@ EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tes
 	tests/fabric/harness/simulator.py \
 	tests/fabric/harness/subscriber.py \
 	tests/fabric/harness/topology.py \
+	tests/fabric/harness/umad.py \
 	tests/fabric/harness/wait.py
 
 # -rpath makes libtool build a shared object, although it is never installed.

@@ -10,50 +10,36 @@ from pathlib import Path
 import pytest
 
 from harness import Fabric, InformInfo, from_file
+from harness.wait import TIMEOUT
 
-# Long enough for a loaded machine. A lost request costs one of saquery's time-outs.
-PATIENT = {"transaction_timeout": 2000}
+PATIENT = {"transaction_timeout": 2000}  # for a loaded machine
+QUICK_ACKS = {"IBSIM_RMPP_ACK_TIME": "50"}
+
+# saquery's, in both directions. It never asks twice, and these seeds spare its requests.
 FAULTS = {"clean": {}, "loss": {"loss": 5},
-          "all": {"loss": 5, "duplicate": 5, "reorder": 10, "seed": 7}}
+          "mixed": {"loss": 5, "duplicate": 5, "reorder": 10, "seed": 2}}
 
 
 @pytest.fixture(scope="module", params=FAULTS)
 def shared(request):
-    """One fabric for all the queries. The probe's own requests have no retries, so the nodes are
-    looked up under an SM without faults, and the next SM keeps their LIDs."""
+    """One fabric for all the queries, and its nodes as single Gets show them."""
     with Fabric(rmpp=True) as fabric:
-        first = fabric.start_sm(plugins=(), conf=PATIENT)
-        nodes = {name: fabric.node(name) for name in {name for name, _ in fabric.topology.peers}}
-        if FAULTS[request.param]:
-            first.close()
-            fabric.faults = FAULTS[request.param]
-            fabric.start_sm(plugins=(), conf=PATIENT)
-        yield fabric, nodes
+        fabric.start_sm(plugins=(), conf=PATIENT, env=QUICK_ACKS)
+        fabric.faults = FAULTS[request.param]
+        yield fabric, {name: fabric.node(name) for name, _ in fabric.topology.peers}
 
 
-def records(fabric, *query, node="host1-1", **options):
+def records(fabric, kind, node="host1-1", timeout=TIMEOUT):
     """What saquery prints, as a dictionary for each record."""
-    text = fabric.run(node, "saquery", *query, **options).stdout
-    return [{key: value.strip() for key, value in re.findall(r"^\s*(\w+):?\.{2,}(.*)$", block, re.M)}
+    text = fabric.run(node, "saquery", "-t", int(timeout * 1000), kind, timeout=timeout).stdout
+    return [dict(re.findall(r"^\s*(\w+):?\.{2,}(.*?) *$", block, re.M))
             for block in re.split(r"^\w+Record dump:$", text, flags=re.M)[1:]]
-
-
-def asked(fabric, *query, **options):
-    """saquery never asks twice, and a request is a single packet that may be lost. So it has a
-    few goes, each with faults of its own; an answer that is wrong gets no second chance."""
-    for seed in range(1, 9):
-        try:
-            return records(fabric, *query, env={"IBSIM_RMPP_SEED": str(seed)}, **options)
-        except AssertionError as error:
-            if not fabric.faults or "timed out" not in str(error):
-                raise
-    raise AssertionError(f"saquery {query} timed out every time")
 
 
 def test_node_records(shared):
     fabric, nodes = shared
     found = [(r["NodeDescription"], int(r["lid"], 0), int(r["node_guid"], 0),
-              int(r["port_guid"], 0), int(r["num_ports"], 0)) for r in asked(fabric, "NR")]
+              int(r["port_guid"], 0), int(r["num_ports"], 0)) for r in records(fabric, "NR")]
     assert len(found) == 17
     assert sorted(found) == sorted((n.name, n.lid, n.guid, n.port_guid, n.ports)
                                    for n in nodes.values())
@@ -66,7 +52,7 @@ def test_port_info_records(shared):
                 for name, node in nodes.items()
                 for port in range(name.startswith("host"), node.ports + 1)]
     assert sorted((int(r["EndPortLid"]), int(r["PortNum"]), r["LinkState"])
-                  for r in asked(fabric, "PIR")) == sorted(expected)
+                  for r in records(fabric, "PIR")) == sorted(expected)
 
 
 def test_link_records(shared):
@@ -74,7 +60,7 @@ def test_link_records(shared):
     expected = [(nodes[near].lid, near_port, nodes[far].lid, far_port)
                 for (near, near_port), (far, far_port) in fabric.topology.peers.items()]
     assert sorted(tuple(int(r[key]) for key in ("FromLID", "FromPort", "ToLID", "ToPort"))
-                  for r in asked(fabric, "LR")) == sorted(expected)
+                  for r in records(fabric, "LR")) == sorted(expected)
 
 
 def test_path_records(shared):
@@ -85,7 +71,7 @@ def test_path_records(shared):
         return int.from_bytes(ipaddress.IPv6Address(gid).packed[8:], "big")
 
     found = [((int(r["slid"]), guid(r["sgid"])), (int(r["dlid"]), guid(r["dgid"])))
-             for r in asked(fabric, "PR")]
+             for r in records(fabric, "PR")]
     assert sorted(found) == sorted((source, target) for source in ends for target in ends)
 
 
@@ -94,7 +80,7 @@ def test_inform_info_records(shared):
     subscriber = fabric.subscriber("host2-0", InformInfo(number=1000))
     for number in range(1001, 1040):
         subscriber.subscribe(InformInfo(number=number))
-    found = asked(fabric, "IIR")
+    found = records(fabric, "IIR")
     assert sorted(int(r["trap_num"]) for r in found) == list(range(1000, 1040))
     assert {ipaddress.IPv6Address(r["SubscriberGID"]).packed for r in found} == {
         nodes["host2-0"].gid}
@@ -151,10 +137,11 @@ def test_selene(make_fabric, faults):
     path = Path(os.environ.get("TG_FABRICS", "")) / "selene.compute.topo"
     if not os.environ.get("TG_FABRICS"):
         pytest.skip(f"set TG_FABRICS to a folder with {path.name}")
-    fabric = make_fabric(from_file(path), rmpp=True, faults=FAULTS[faults])
-    sm = fabric.start_sm(plugins=(), conf=PATIENT, wait=False)
+    fabric = make_fabric(from_file(path), rmpp=True)
+    sm = fabric.start_sm(plugins=(), conf=PATIENT, env=QUICK_ACKS, wait=False)
     sm.log.wait("SUBNET UP", timeout=600)
+    fabric.faults = FAULTS[faults]
     guids = re.findall(r"^(?:switch|ca)guid=(0x\w+)", fabric.topology.text, re.M)
-    found = asked(fabric, "NR", node="")
+    found = records(fabric, "NR", node="", timeout=4 * TIMEOUT)
     assert len(found) == len({r["lid"] for r in found}) == 5007
     assert {int(r["node_guid"], 0) for r in found} == {int(guid, 0) for guid in guids}
