@@ -74,10 +74,9 @@ int ibrmpp_cancel(struct ibrmpp_endpoint *endpoint, const struct ibrmpp_address 
 	struct transfer *transfer =
 		rmpp_find(endpoint, to, mad, mad[AT_METHOD], SENDING | AWAITING);
 
-	if (!transfer && !is_response(mad))
-		transfer =
-			rmpp_find(endpoint, to, mad, mad[AT_METHOD] | METHOD_RESPONSE, RECEIVING);
-	if (!transfer || !transfer->out.buffer.bytes)
+	if (!transfer)
+		transfer = rmpp_find_answered(endpoint, to, mad);
+	if (!transfer)
 		return -ENOENT;
 	rmpp_fail(endpoint, transfer, -ECANCELED, IBRMPP_STATUS_NONE);
 	return 0;

@@ -98,6 +98,22 @@ struct transfer *rmpp_find_request(struct ibrmpp_endpoint *endpoint,
 	return NULL;
 }
 
+struct transfer *rmpp_find_answered(struct ibrmpp_endpoint *endpoint,
+				    const struct ibrmpp_address *peer, const uint8_t *request)
+{
+	struct link *bucket = bucket_of(endpoint, request);
+
+	for (struct link *link = bucket->next; link != bucket; link = link->next) {
+		struct transfer *transfer = TRANSFER_OF(link, in_bucket);
+		const uint8_t *sent = transfer->out.buffer.bytes;
+
+		if (transfer->phase == RECEIVING && sent && sent[AT_METHOD] == request[AT_METHOD] &&
+		    same_exchange(transfer, request) && transfer->peer.lid == peer->lid)
+			return transfer;
+	}
+	return NULL;
+}
+
 void rmpp_set_deadline(struct ibrmpp_endpoint *endpoint, struct transfer *transfer,
 		       uint64_t deadline)
 {

@@ -117,6 +117,10 @@ struct transfer *rmpp_find(struct ibrmpp_endpoint *endpoint, const struct ibrmpp
 struct transfer *rmpp_find_request(struct ibrmpp_endpoint *endpoint,
 				   const struct ibrmpp_address *peer, const uint8_t *response);
 
+/* Our request whose response is arriving. That may have any method: GetResp answers Set. */
+struct transfer *rmpp_find_answered(struct ibrmpp_endpoint *endpoint,
+				    const struct ibrmpp_address *peer, const uint8_t *request);
+
 void rmpp_set_deadline(struct ibrmpp_endpoint *endpoint, struct transfer *transfer,
 		       uint64_t deadline);
 void rmpp_begin_message(struct ibrmpp_endpoint *endpoint, struct transfer *transfer, uint64_t now);
