@@ -25,6 +25,7 @@ include config/local.mk
 include plugin/local.mk
 include tools/local.mk
 include demo/local.mk
+include examples/local.mk
 include man/local.mk
 include scripts/local.mk
 include tests/local.mk

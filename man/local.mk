@@ -2,3 +2,16 @@ dist_man_MANS += man/trapguard-options.5
 dist_man_MANS += man/trapguard.8
 dist_man_MANS += man/trapguard-plugin.7
 dist_man_MANS += man/ibsim-rmpp.1
+
+# Each function's name leads to the library's one page.
+dist_man_MANS += man/ibrmpp.3
+ibrmpp_aliases = \
+	man/ibrmpp_cancel.3 man/ibrmpp_deadline.3 man/ibrmpp_endpoint_free.3 \
+	man/ibrmpp_endpoint_new.3 man/ibrmpp_expire.3 man/ibrmpp_feed.3 man/ibrmpp_get_limit.3 \
+	man/ibrmpp_header_size.3 man/ibrmpp_is_active.3 man/ibrmpp_segment.3 \
+	man/ibrmpp_segment_count.3 man/ibrmpp_send.3 man/ibrmpp_set_limit.3 \
+	man/ibrmpp_status_text.3 man/ibrmpp_take_event.3 man/ibrmpp_take_packet.3
+nodist_man_MANS = $(ibrmpp_aliases)
+CLEANFILES += $(ibrmpp_aliases)
+$(ibrmpp_aliases):
+	$(AM_V_at)$(MKDIR_P) man && echo '.so man3/ibrmpp.3' >$@
