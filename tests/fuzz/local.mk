@@ -1,0 +1,39 @@
+# A target NAME is tests/fuzz/fuzz-NAME.c and a line here. FUZZ_NAME, with _ for -, has what else
+# it is built from: sources, which are compiled again for the fuzzer, and flags.
+FUZZ_TARGETS =
+
+FUZZ_TARGETS += rmpp-receiver
+FUZZ_rmpp_receiver = $(rmpp_libcore_la_SOURCES)
+
+FUZZ_TARGETS += rmpp-sender
+FUZZ_rmpp_sender = $(rmpp_libcore_la_SOURCES)
+
+FUZZ_CC = clang
+FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \
+	-fno-sanitize-recover=all
+
+# Each target runs until it reaches either limit. Seed 0 is a random one.
+FUZZ_SECONDS = 60
+FUZZ_RUNS = -1
+FUZZ_SEED = 0
+FUZZ_FLAGS =
+
+FUZZ_PARTS = $(FUZZ_$(subst -,_,$*))
+FUZZ_FILES = $(addprefix $(top_srcdir)/,tests/fuzz/fuzz-$*.c $(filter %.c,$(FUZZ_PARTS)))
+
+# Always built anew, which takes a few seconds and can never test stale code.
+fuzz/%: fuzz-force
+	$(AM_V_CCLD)$(MKDIR_P) fuzz && $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) $(FUZZ_SANITIZE) -o $@ \
+		$(FUZZ_FILES) $(filter-out %.c %.h,$(FUZZ_PARTS))
+
+fuzz: $(addprefix fuzz/,$(FUZZ_TARGETS))
+	@$(top_srcdir)/tests/fuzz/run.sh \
+		'-max_total_time=$(FUZZ_SECONDS) -runs=$(FUZZ_RUNS) -seed=$(FUZZ_SEED) $(FUZZ_FLAGS)' $^
+
+clean-local: clean-fuzz
+clean-fuzz:
+	rm -rf fuzz
+
+.PHONY: fuzz fuzz-force clean-fuzz
+EXTRA_DIST += tests/fuzz/run.sh tests/fuzz/input.h tests/fuzz/rmpp-driver.h \
+	$(FUZZ_TARGETS:%=tests/fuzz/fuzz-%.c)
