@@ -15,3 +15,4 @@ nodist_man_MANS = $(ibrmpp_aliases)
 CLEANFILES += $(ibrmpp_aliases)
 $(ibrmpp_aliases):
 	$(AM_V_at)$(MKDIR_P) man && echo '.so man3/ibrmpp.3' >$@
+dist_man_MANS += man/ibrmpp-umad.3

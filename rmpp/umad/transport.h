@@ -27,7 +27,7 @@ struct ibrmpp_umad {
 	int port_id;
 	int agent_id;
 	int transmit_error;
-	uint32_t response_time; /* of the latest request */
+	uint32_t response_time; /* the longest of any request */
 	uint8_t mgmt_class;
 	bool owns_port;
 	bool truncated;

@@ -60,9 +60,9 @@ static int hold_time(struct ibrmpp_umad *transport, const struct ibrmpp_packet *
 {
 	uint32_t time = packet->response_time;
 
-	if (time)
+	if (time > transport->response_time)
 		transport->response_time = time;
-	else if (is_turnaround(packet->mad))
+	else if (!time && is_turnaround(packet->mad))
 		time = transport->response_time;
 	return time > INT_MAX ? INT_MAX : (int)time;
 }

@@ -8,6 +8,7 @@ fabric_tests += tests/fabric/test_ibsim_rmpp.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_command.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_umad.py
 fabric_tests += tests/fabric/test_routing.py
+fabric_tests += tests/fabric/test_rmpp_umad.py
 fabric_tests += tests/fabric/test_send.py
 fabric_tests += tests/fabric/test_delivery.py
 fabric_tests += tests/fabric/test_policy.py
