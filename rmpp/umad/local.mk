@@ -1,5 +1,5 @@
 # ibrmpp-umad.h includes <ibrmpp.h>, as it does once installed.
-AM_CPPFLAGS += -I$(top_srcdir)/rmpp
+AM_CPPFLAGS += -I$(abs_top_srcdir)/rmpp
 
 # To link it statically, add rmpp/libcore.la.
 noinst_LTLIBRARIES += rmpp/umad/libtransport.la
@@ -28,7 +28,7 @@ EXTRA_DIST += rmpp/umad/libibrmpp-umad.map
 # -no-install, since libtool's wrapper script would itself attach to the simulator.
 check_PROGRAMS += rmpp/umad/list-nodes
 rmpp_umad_list_nodes_SOURCES = rmpp/umad/list-nodes.c
-rmpp_umad_list_nodes_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) -I$(top_srcdir)/rmpp/umad
+rmpp_umad_list_nodes_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) -I$(abs_top_srcdir)/rmpp/umad
 rmpp_umad_list_nodes_LDADD = rmpp/umad/libibrmpp-umad.la rmpp/libibrmpp.la
 rmpp_umad_list_nodes_LDFLAGS = -no-install
 
