@@ -1,6 +1,6 @@
 # The examples include <ibrmpp.h>, as a program outside this tree does.
 check_PROGRAMS += examples/rmpp-pair
-examples_rmpp_pair_CPPFLAGS = -I$(top_srcdir)/rmpp
+examples_rmpp_pair_CPPFLAGS = -I$(abs_top_srcdir)/rmpp
 examples_rmpp_pair_LDADD = rmpp/libibrmpp.la
 
 examplesdir = $(docdir)/examples

@@ -133,27 +133,46 @@ static void a_trickle_is_aborted(void)
 	g_assert_null(event.message);
 }
 
+/* The other transfer sends just the segment that the more recent one expects next. */
 static void each_part_of_the_key_tells_transfers_apart(void)
 {
 	static const int places[] = { AT_CLASS_VERSION, AT_METHOD, AT_TID_HIGH, AT_TID };
-	struct message *messages[6];
+	const struct ibrmpp_address home = peer;
 
-	for (uint32_t number = 1; number <= 2; number++) {
-		for (unsigned int i = 0; i < 6; i++) {
-			peer.lid = 7 + (i == 4);
-			peer.qpn = 1 + (i == 5);
-			messages[i] = new_message(REQUEST, 1, 2);
-			messages[i]->bytes[100] = i;
-			if (i < 4)
-				messages[i]->bytes[places[i]] ^= 1;
-			if (number == 1 && i == 0)
-				begin(1, 2);
-			give(messages[i], number, number);
-			expect_ack(number, 65);
-			if (number == 2)
-				expect_message(RECEIVED, messages[i]);
+	for (unsigned int i = 0; i < 6; i++) {
+		struct message *messages[] = { new_message(REQUEST, i, 12),
+					       new_message(REQUEST, i, 12) };
+		struct ibrmpp_address peers[] = { home, home };
+
+		memset(messages[0]->bytes + 56, 0x77, messages[0]->length - 56);
+		if (i < 4)
+			messages[0]->bytes[places[i]] ^= 1;
+		peers[0].lid += i == 4;
+		peers[0].qpn += i == 5;
+		for (int side = 0; side < 2; side++) {
+			peer = peers[side];
+			give(messages[side], 1, 6);
+			expect_ack(1, 65);
+		}
+		for (int side = 0; side < 2; side++) {
+			peer = peers[side];
+			give(messages[side], 7, 12);
+			expect_ack(12, 65);
+			expect_message(RECEIVED, messages[side]);
 		}
 	}
+}
+
+/* Or else two versions would abort each other's ABORTs for ever. */
+static void an_abort_of_another_version_is_not_answered(void)
+{
+	uint8_t mad[IBRMPP_MAD_SIZE];
+
+	begin(1, 3);
+	fill_reply(mad, packet.mad, ABORT, 125, 0, 0);
+	mad[AT_VERSION] = 2;
+	g_assert_cmpint(feed(mad), ==, -EPROTO);
+	expect_failure(RECEIVE_FAILED, EPROTO, 125);
 }
 
 static const struct fault {
@@ -258,6 +277,7 @@ int main(int argc, char **argv)
 	add_test("/receiver/key", each_part_of_the_key_tells_transfers_apart);
 	add_test("/receiver/faults", each_fault_gets_its_abort);
 	add_test("/receiver/aborted", the_sender_may_abort);
+	add_test("/receiver/other-version", an_abort_of_another_version_is_not_answered);
 	add_test("/receiver/unknown-length", the_length_may_be_unknown);
 	add_test("/receiver/plain", plain_mads_pass_through);
 	return g_test_run();
