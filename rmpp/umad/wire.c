@@ -5,6 +5,7 @@
  * - It delivers a response without the Active flag only while it holds a send of that TID. It
  *   holds a send for its time-out, or until anything with the response bit comes, an ACK too.
  * - It refuses a request without the Active flag while it holds one of that TID.
+ * - It refuses a response without the flag until our ACK of its request has left the port.
  * - It hands a send back, with a status, when the time-out ends.
  */
 #include <endian.h>
@@ -13,11 +14,14 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "rmpp/umad/transport.h"
 
 #define UMAD2SIM_DELIVERS 224
 #define RMPP_TYPE_ACK 2
+#define FIRST_PAUSE_US 50
+#define LAST_PAUSE_US 51200 /* doubling up to this makes 0.1 s in all */
 
 /* Room for libibumad's header, whose size is known only at run time, and one MAD. */
 union buffer {
@@ -36,6 +40,11 @@ static struct umad_rmpp_packet headers(const uint8_t mad[IBRMPP_MAD_SIZE])
 static uint32_t low_tid(const uint8_t mad[IBRMPP_MAD_SIZE])
 {
 	return be64toh(headers(mad).mad_hdr.tid);
+}
+
+static bool is_response(const uint8_t mad[IBRMPP_MAD_SIZE])
+{
+	return headers(mad).mad_hdr.method & UMAD_METHOD_RESP_MASK;
 }
 
 static void record(struct ibrmpp_umad *transport, const uint8_t mad[IBRMPP_MAD_SIZE],
@@ -130,11 +139,27 @@ void tg_wire_clear(struct ibrmpp_umad *transport)
 	}
 }
 
+/* Nothing announces that the ACK has left, which takes microseconds. */
+static int write_after_ack(struct ibrmpp_umad *transport, const struct ibrmpp_packet *packet)
+{
+	int error = -EINVAL;
+
+	for (useconds_t time = FIRST_PAUSE_US; error == -EINVAL && time <= LAST_PAUSE_US;
+	     time *= 2) {
+		usleep(time);
+		error = write_packet(transport, packet);
+	}
+	return error;
+}
+
 static void transmit(struct ibrmpp_umad *transport, const struct ibrmpp_packet *packet)
 {
-	bool may_collide = packet->response_time && !ibrmpp_is_active(packet->mad, IBRMPP_MAD_SIZE);
+	bool plain = !ibrmpp_is_active(packet->mad, IBRMPP_MAD_SIZE);
+	bool may_collide = plain && packet->response_time;
 	int error = write_packet(transport, packet);
 
+	if (error == -EINVAL && plain && is_response(packet->mad))
+		error = write_after_ack(transport, packet);
 	if (may_collide)
 		free(unpark(transport, packet->mad));
 	if (error && !(error == -EINVAL && may_collide && park(transport, packet)))
@@ -186,7 +211,7 @@ int ibrmpp_umad_feed(struct ibrmpp_umad *transport, const void *umad, int length
 		take_back(transport, mad);
 		return 0;
 	}
-	if (headers(mad).mad_hdr.method & UMAD_METHOD_RESP_MASK)
+	if (is_response(mad))
 		free(unpark(transport, mad));
 	tg_address_from_umad(&from, &header->addr);
 	record(transport, mad, &from, false);

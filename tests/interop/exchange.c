@@ -9,6 +9,7 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define NONE (-2) /* as a response's length: there is none */
 #define WINDOW 64
+#define PROMPT_ANSWERS 300 /* it is a race, and seldom lost */
 
 static uint32_t next_tid = 1;
 static unsigned long exchanges;
@@ -19,6 +20,7 @@ static void ours_send(struct rig *rig, const struct ibrmpp_address *to,
 	struct ibrmpp_send_options options = { .response_time = response_time, .retries = retries };
 
 	REQUIRE(ibrmpp_umad_send(rig->ours, to, message->bytes, message->length, &options) == 0);
+	REQUIRE(ibrmpp_umad_transmit_error(rig->ours) == 0);
 }
 
 static void linux_answers(struct rig *rig, const struct message *request, int length)
@@ -46,7 +48,7 @@ static void we_begin(struct rig *rig, int request_length, int response_length)
 	ours_send(rig, &rig->self, &request, response_length == NONE ? 0 : PATIENCE, 0);
 	linux_expect(rig, &request);
 	if (response_length == PLAIN)
-		settle(rig, 0);
+		settle(rig, 50); /* see CAVEATS in ibrmpp-umad(3) */
 	if (response_length != NONE)
 		linux_answers(rig, &request, response_length);
 	REQUIRE(ibrmpp_umad_flush(rig->ours, PATIENCE) == 0);
@@ -95,6 +97,14 @@ static void retry(struct rig *rig)
 	exchanges++;
 }
 
+/* Linux refuses a plain response while our ACK of the request has not quite left. */
+static void prompt_answers(struct rig *rig)
+{
+	printf("case: class %#x, prompt answers\n", rig->mgmt_class);
+	for (int i = 0; i < PROMPT_ANSWERS; i++, exchanges++)
+		linux_begins(rig, 1, PLAIN);
+}
+
 /* Linux must stop at our STOP, and have nothing more to say. */
 static void refusal(struct rig *rig)
 {
@@ -129,6 +139,7 @@ static unsigned long run_class(uint8_t mgmt_class)
 	struct rig rig;
 
 	rig_open(&rig, mgmt_class);
+	prompt_answers(&rig);
 	for (size_t i = 0; i < COUNT(lengths); i++) {
 		both_ways(&rig, lengths[i], NONE);
 		both_ways(&rig, PLAIN, lengths[i]);
