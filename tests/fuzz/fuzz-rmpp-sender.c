@@ -37,7 +37,8 @@ static void move(struct driver *driver, uint8_t bits)
 		break;
 	case 3:
 		exchange.method = RESPONSE;
-		feed_data(driver, &exchange, number, bits >> 3, amount);
+		feed_data(driver, &exchange, number, bits >> 3,
+			  number == 1 && bits & 64 ? 0 : 220 - amount);
 		break;
 	default:
 		fill_reply(mad, headers, ACK, 0, number, amount);

@@ -36,9 +36,12 @@ static inline uint32_t next_number(struct input *input)
 {
 	uint32_t number = next_byte(input);
 
-	if (number == UINT8_MAX)
-		for (int i = 0; i < 4; i++)
-			number = number << 8 | next_byte(input);
+	if (number < 128)
+		return number % 8;
+	if (number < UINT8_MAX)
+		return number - 128;
+	for (int i = 0; i < 4; i++)
+		number = number << 8 | next_byte(input);
 	return number;
 }
 

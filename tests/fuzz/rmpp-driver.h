@@ -21,7 +21,7 @@ struct driver {
 	int unfinished; /* sends that have had no event */
 };
 
-/* One of a few exchanges, so that packets often meet a transfer. */
+/* One of a few exchanges, and mostly the same, so that packets often meet a transfer. */
 struct exchange {
 	struct ibrmpp_address peer;
 	uint8_t class, method;
@@ -33,6 +33,8 @@ static inline struct exchange next_exchange(struct input *input)
 	static const uint8_t classes[] = { SA, SA, DEVICE, VENDOR };
 	uint8_t bits = next_byte(input);
 
+	if (~bits & 0x60)
+		bits = 0;
 	return (struct exchange){
 		.peer = { .qpn = 1, .lid = 1 + (bits >> 7) },
 		.class = classes[bits & 3],
@@ -203,6 +205,7 @@ static inline int drive(const uint8_t *data, size_t size,
 	/* The other half of the inputs free an endpoint that is busy. */
 	if (size % 2)
 		finish(&driver);
+	take(&driver, 0, size % 8);
 	ibrmpp_endpoint_free(driver.endpoint);
 	return 0;
 }

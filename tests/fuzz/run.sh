@@ -11,7 +11,8 @@ status=0
 for program; do
 	name=${program##*/}
 	dictionary=$(dirname "$0")/$name.dict
-	own=(-timeout=60 "-artifact_prefix=$program-")
+	# Long inputs from the start: a short run would otherwise never get past a few bytes.
+	own=(-timeout=60 -len_control=0 "-artifact_prefix=$program-")
 	[[ ! -f $dictionary ]] || own+=("-dict=$dictionary")
 	if "$program" "${own[@]}" "${flags[@]}" >"$program.log" 2>&1; then
 		echo "PASS: fuzz $name ($(tail -n 1 "$program.log"))"
