@@ -5,3 +5,4 @@ tests_bench_bench_rmpp_LDADD = rmpp/libibrmpp.la $(GLIB_LIBS)
 .PHONY: bench-rmpp
 bench-rmpp: tests/bench/bench-rmpp
 	tests/bench/bench-rmpp
+EXTRA_DIST += docs/performance.md
