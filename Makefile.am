@@ -1,7 +1,8 @@
 # One non-recursive build: each folder adds its targets in its own local.mk.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(GLIB_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(GLIB_CFLAGS) $(JANSSON_CFLAGS) \
+	-DTG_VERSION='"$(VERSION)"'
 AM_CFLAGS = -std=gnu11 -pthread $(WARN_CFLAGS)
 
 bin_PROGRAMS =
@@ -22,6 +23,7 @@ include rmpp/umad/local.mk
 include rmpp/ibsim/local.mk
 include trap/local.mk
 include config/local.mk
+include service/local.mk
 include plugin/local.mk
 include tools/local.mk
 include demo/local.mk

@@ -2,10 +2,10 @@
 #include "config/options.h"
 
 #include <glib.h>
-#include <inttypes.h>
 
-#include "config/value.h"
+#include "config/option-types.h"
 #include "config/words.h"
+#include "trap/guards.h"
 
 #define OPTION(field, type) #field, TG_OPTION_##type, offsetof(struct tg_options, field)
 
@@ -20,79 +20,44 @@ const struct tg_option tg_option_table[] = {
 	{ OPTION(max_in_flight, COUNT), "256", 2, 500, "unanswered Reports to all subscribers" },
 	{ OPTION(max_subscribers, COUNT), "2048", 1, 16384, "subscribers served at one time" },
 	{ OPTION(max_ports, COUNT), "131072", 16, 1048576, "ports tracked at one time" },
+	{ OPTION(max_disables, COUNT), "10", 0, TG_BUDGET_MOST,
+	  "links that the policy may disable in an hour" },
+	{ OPTION(protect, PORTS), "", 0, TG_LIST_SIZE - 1, "ports whose links are never disabled" },
+	{ OPTION(dry_run, SWITCH), "no", 0, 1, "show what the policy would disable, and do not" },
+	{ OPTION(auto_release, DURATION), "0s", 0, 30 * (24 * TG_HOUR),
+	  "quiet time before a link is enabled again; 0 is never" },
+	{ OPTION(socket, PATH), "", 0, 107, "the command's socket, if not in the usual place" },
+	{ OPTION(socket_group, GROUP), "", 0, TG_GROUP_SIZE - 1,
+	  "a group that may use the socket" },
+	{ OPTION(state_file, PATH), "", 0, TG_PATH_SIZE - 1,
+	  "the record of disabled links, if not beside guid2lid" },
+	{ OPTION(journal, PATH), "", 0, TG_PATH_SIZE - 1, "a JSON Lines file of events" },
+	{ OPTION(journal_size, SIZE), "16M", 4096, 1 << 30,
+	  "size at which the journal is rotated" },
+	{ OPTION(syslog, SWITCH), "no", 0, 1, "send events to syslog too" },
+	{ OPTION(metrics_file, PATH), "", 0, TG_PATH_SIZE - 1,
+	  "a textfile for Prometheus's node exporter" },
+	{ OPTION(metrics_interval, DURATION), "15s", 100 * TG_MSEC, TG_HOUR,
+	  "time between updates of the metrics" },
+	{ OPTION(metrics_ports, COUNT), "500", 0, 10000,
+	  "ports with series of their own, worst first" },
+	{ OPTION(inband, SWITCH), "no", 0, 1, "serve the table of ports across the fabric" },
 	{ 0 },
-};
-
-static bool parse_duration(const struct tg_option *option, const char *text, void *field)
-{
-	tg_time duration;
-
-	if (!tg_parse_duration(text, &duration) || duration < option->min || duration > option->max)
-		return false;
-	*(tg_time *)field = duration;
-	return true;
-}
-
-static char *format_duration(const void *field)
-{
-	char text[TG_DURATION_SIZE];
-
-	return g_strdup(tg_format_duration(*(const tg_time *)field, text));
-}
-
-static char *describe_duration(const struct tg_option *option)
-{
-	char min[TG_DURATION_SIZE];
-	char max[TG_DURATION_SIZE];
-
-	return g_strdup_printf("a duration from %s to %s", tg_format_duration(option->min, min),
-			       tg_format_duration(option->max, max));
-}
-
-static bool parse_count(const struct tg_option *option, const char *text, void *field)
-{
-	uint64_t count;
-
-	if (!tg_parse_count(text, option->min, option->max, &count))
-		return false;
-	*(uint32_t *)field = (uint32_t)count;
-	return true;
-}
-
-static char *format_count(const void *field)
-{
-	return g_strdup_printf("%" PRIu32, *(const uint32_t *)field);
-}
-
-static char *describe_count(const struct tg_option *option)
-{
-	return g_strdup_printf("a whole number from %" PRIu64 " to %" PRIu64, option->min,
-			       option->max);
-}
-
-static const struct {
-	/* Leaves `field` alone if it fails. */
-	bool (*parse)(const struct tg_option *option, const char *text, void *field);
-	char *(*format)(const void *field);
-	char *(*describe)(const struct tg_option *option);
-} types[] = {
-	[TG_OPTION_DURATION] = { parse_duration, format_duration, describe_duration },
-	[TG_OPTION_COUNT] = { parse_count, format_count, describe_count },
 };
 
 char *tg_option_value(const struct tg_option *option, const struct tg_options *options)
 {
-	return types[option->type].format((const char *)options + option->offset);
+	return tg_option_types[option->type].format((const char *)options + option->offset);
 }
 
 char *tg_option_allowed(const struct tg_option *option)
 {
-	return types[option->type].describe(option);
+	return tg_option_types[option->type].describe(option);
 }
 
 static bool set(struct tg_options *options, const struct tg_option *option, const char *text)
 {
-	return types[option->type].parse(option, text, (char *)options + option->offset);
+	return tg_option_types[option->type].parse(option, text, (char *)options + option->offset);
 }
 
 static char *unknown_key(void)

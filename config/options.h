@@ -8,6 +8,11 @@
 
 #include "trap/time.h"
 
+#define TG_PATH_SIZE 512
+#define TG_GROUP_SIZE 64
+#define TG_LIST_SIZE 1024
+
+/* An empty path stands for the default place, or for none; trapguard-options(5) says which. */
 struct tg_options {
 	tg_time report_interval;
 	tg_time report_timeout;
@@ -16,6 +21,20 @@ struct tg_options {
 	uint32_t max_in_flight;
 	uint32_t max_subscribers;
 	uint32_t max_ports;
+	uint32_t max_disables;
+	char protect[TG_LIST_SIZE];
+	bool dry_run;
+	tg_time auto_release;
+	char socket[TG_PATH_SIZE];
+	char socket_group[TG_GROUP_SIZE];
+	char state_file[TG_PATH_SIZE];
+	char journal[TG_PATH_SIZE];
+	uint32_t journal_size;
+	bool syslog;
+	char metrics_file[TG_PATH_SIZE];
+	tg_time metrics_interval;
+	uint32_t metrics_ports;
+	bool inband;
 };
 
 /* Gets one printable line, without a newline, that names the word and what is allowed. */
@@ -31,6 +50,11 @@ unsigned int tg_options_parse(struct tg_options *options, const char *line,
 enum tg_option_type {
 	TG_OPTION_DURATION, /* a tg_time */
 	TG_OPTION_COUNT, /* a uint32_t */
+	TG_OPTION_SIZE, /* a uint32_t, of bytes */
+	TG_OPTION_SWITCH, /* a bool */
+	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
+	TG_OPTION_GROUP,
+	TG_OPTION_PORTS,
 };
 
 struct tg_option {

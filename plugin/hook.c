@@ -3,6 +3,10 @@
 
 #include "plugin/subnet.h"
 
+_Static_assert((int)TG_FATE_REPORTED == TG_REPORTED && (int)TG_FATE_HELD_BACK == TG_HELD_BACK &&
+		       (int)TG_FATE_UNTRACKED == TG_UNTRACKED,
+	       "a verdict is a fate");
+
 static bool is_ours(const ib_smp_t *smp, struct tg_notice *notice)
 {
 	return (smp->mgmt_class == IB_MCLASS_SUBN_LID || smp->mgmt_class == IB_MCLASS_SUBN_DIR) &&

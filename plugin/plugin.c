@@ -3,15 +3,15 @@
 #include "plugin/plugin.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "plugin/events.h"
 #include "plugin/hook.h"
 #include "plugin/layout.h"
+#include "plugin/orders.h"
 #include "plugin/outages.h"
 #include "plugin/reports.h"
 #include "plugin/routing.h"
+#include "plugin/view.h"
 #include "plugin/worker.h"
 
 static void complain(void *context, const char *message)
@@ -21,12 +21,31 @@ static void complain(void *context, const char *message)
 
 static void release(struct tg_plugin *plugin)
 {
+	tg_services_destroy(&plugin->services);
 	free(plugin->outages);
 	tg_outbox_free(plugin->outbox);
 	tg_ledger_free(plugin->ledger);
 	pthread_cond_destroy(&plugin->wake);
 	pthread_mutex_destroy(&plugin->lock);
+	pthread_mutex_destroy(&plugin->work_lock);
 	free(plugin);
+}
+
+static bool connect_services(struct tg_plugin *plugin)
+{
+	const char *cache = getenv("OSM_CACHE_DIR");
+	struct tg_backend backend = {
+		.context = plugin,
+		.config_file = plugin->osm->subn.opt.config_file,
+		.cache_folder = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR,
+		.sm_guid = cl_ntoh64(plugin->osm->subn.sm_port_guid),
+	};
+
+	tg_events_connect(plugin, &backend);
+	tg_orders_connect(&backend);
+	tg_view_connect_ports(&backend);
+	tg_view_connect_status(&backend);
+	return tg_services_init(&plugin->services, &backend);
 }
 
 static bool reserve(struct tg_plugin *plugin)
@@ -68,7 +87,12 @@ static void *create(osm_opensm_t *osm)
 	plugin->reject_limit = (struct tg_limiter){ TG_MINUTE, TG_REJECT_BURST, 0 };
 	pthread_mutex_init(&plugin->lock, NULL);
 	pthread_cond_init(&plugin->wake, NULL);
-	tg_events_init(plugin);
+	pthread_mutex_init(&plugin->work_lock, NULL);
+	plugin->started = tg_now();
+	if (!connect_services(plugin)) {
+		release(plugin);
+		return NULL;
+	}
 	tg_options_parse(&plugin->options, osm->subn.opt.event_plugin_options, complain, plugin);
 
 	failure = start(plugin);
@@ -80,14 +104,18 @@ static void *create(osm_opensm_t *osm)
 	}
 	tg_event(plugin, TG_EVENT_STARTED, "version %s, babbling_port_policy %s", TG_VERSION,
 		 osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
+	tg_services_start(&plugin->services, &plugin->options);
 	return plugin;
 }
 
 /* OpenSM's dispatcher has stopped by now, so the hook is not running. */
 static void destroy(void *context)
 {
-	tg_worker_stop(context);
-	release(context);
+	struct tg_plugin *plugin = context;
+
+	tg_services_stop(&plugin->services);
+	tg_worker_stop(plugin);
+	release(plugin);
 }
 
 static void report(void *context, osm_epi_event_id_t event, void *data)

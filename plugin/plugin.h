@@ -3,8 +3,11 @@
  * The plugin's state, and who may touch it.
  *
  * The hook runs on OpenSM's dispatcher threads, and report() on its sweeper. Both only note things
- * under `lock` and wake the worker, which does the rest. OpenSM's subnet lock is taken before
- * `lock`, never after it, and nothing that can block is done under `lock`.
+ * under `lock` and wake the worker, which does the rest under `work_lock`. The services' threads
+ * take that too, for a moment at a time; OpenSM's threads never do.
+ *
+ * The order is `work_lock`, OpenSM's subnet lock, `lock`. Nothing that can block is done under
+ * `lock`.
  */
 #ifndef PLUGIN_PLUGIN_H
 #define PLUGIN_PLUGIN_H
@@ -12,24 +15,11 @@
 #include "plugin/osm.h"
 
 #include <pthread.h>
-#include <time.h>
 
-#include "config/options.h"
-#include "trap/event.h"
-#include "trap/outbox.h"
+#include "plugin/clock.h"
+#include "service/services.h"
 #include "trap/policy.h"
 #include "trap/sweeps.h"
-
-/* What became of a trap. */
-enum tg_fate {
-	TG_FATE_REPORTED = TG_REPORTED,
-	TG_FATE_HELD_BACK = TG_HELD_BACK,
-	TG_FATE_UNTRACKED = TG_UNTRACKED,
-	TG_FATE_UNKNOWN_LID,
-	TG_FATE_FOREIGN,
-	TG_FATE_NO_SUCH_PORT,
-	TG_FATES,
-};
 
 /* A trap that acts on no port. */
 struct tg_reject {
@@ -45,11 +35,13 @@ struct tg_plugin {
 	osm_opensm_t *osm;
 	pthread_t worker;
 	cl_disp_msgid_t failure_id;
+	tg_time started;
+	struct tg_services services;
+	struct tg_options options; /* changed under both of our locks, so either will do */
 
 	pthread_mutex_t lock;
 	pthread_cond_t wake;
 	/* Under `lock`: */
-	struct tg_options options;
 	struct tg_ledger *ledger;
 	struct tg_sweeps sweeps;
 	uint64_t fates[TG_FATES];
@@ -58,8 +50,6 @@ struct tg_plugin {
 	unsigned int reject_count;
 	uint32_t failures[TG_FLIGHT_RECORDS]; /* TIDs */
 	unsigned int failure_count;
-	uint32_t sweeps_begun;
-	uint32_t sweeps_ended; /* sweeps_begun, as it was when the last one ended */
 	bool was_standby;
 	bool woken;
 	bool stopping;
@@ -67,7 +57,8 @@ struct tg_plugin {
 	/* The sweeper's own: */
 	bool has_marks;
 
-	/* The worker's own: */
+	pthread_mutex_t work_lock;
+	/* Under `work_lock`: */
 	struct tg_outbox *outbox;
 	struct tg_outages *outages;
 	bool master;
@@ -76,12 +67,17 @@ struct tg_plugin {
 	uint64_t unlogged;
 };
 
-static inline tg_time tg_now(void)
+/* Takes the work lock and the subnet lock. */
+static inline void tg_enter(struct tg_plugin *plugin)
 {
-	struct timespec now;
+	pthread_mutex_lock(&plugin->work_lock);
+	cl_plock_acquire(&plugin->osm->lock);
+}
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * TG_SEC + now.tv_nsec;
+static inline void tg_leave(struct tg_plugin *plugin)
+{
+	cl_plock_release(&plugin->osm->lock);
+	pthread_mutex_unlock(&plugin->work_lock);
 }
 
 static inline void tg_lock(struct tg_plugin *plugin)
@@ -105,6 +101,12 @@ static inline void tg_unlock_and_wake(struct tg_plugin *plugin)
 		pthread_cond_signal(&plugin->wake);
 }
 
+static inline void tg_wake(struct tg_plugin *plugin)
+{
+	tg_lock(plugin);
+	tg_unlock_and_wake(plugin);
+}
+
 /* For a walk through the ledger that never keeps the hook waiting. */
 static inline uint32_t tg_port_count(struct tg_plugin *plugin)
 {
@@ -122,6 +124,21 @@ static inline struct tg_port tg_port_at(struct tg_plugin *plugin, uint32_t slot)
 
 	tg_lock(plugin);
 	port = plugin->ledger->ports[slot];
+	tg_unlock(plugin);
+	return port;
+}
+
+/* A copy of the ledger's entry, or a blank one if the port has none. */
+static inline struct tg_port tg_port_of(struct tg_plugin *plugin, const struct tg_end *end)
+{
+	struct tg_port port = { .source = {
+					.guid = end->guid, .lid = end->lid, .port = end->port } };
+	const struct tg_port *entry;
+
+	tg_lock(plugin);
+	entry = tg_ledger_find(plugin->ledger, end->guid, end->port);
+	if (entry)
+		port = *entry;
 	tg_unlock(plugin);
 	return port;
 }

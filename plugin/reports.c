@@ -175,7 +175,7 @@ static void prune(struct tg_plugin *plugin, tg_time now)
 		return;
 	plugin->pruned_at = now;
 	cl_plock_acquire(&plugin->osm->lock);
-	tg_subscriptions_prune(&plugin->osm->subn, plugin->outbox);
+	tg_subscriptions_enrol(&plugin->osm->subn, plugin->outbox);
 	cl_plock_release(&plugin->osm->lock);
 }
 

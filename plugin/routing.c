@@ -42,13 +42,11 @@ void tg_routing_follow(struct tg_plugin *plugin, osm_epi_event_id_t stage)
 
 	tg_lock(plugin);
 	if (stage == OSM_EVENT_ID_HEAVY_SWEEP_START) {
-		plugin->sweeps_begun++;
 		plugin->was_standby |= plugin->osm->subn.coming_out_of_standby;
 		tg_sweeps_started(&plugin->sweeps, tg_now());
 	} else if (stage == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
 		served = tg_sweeps_discovered(&plugin->sweeps);
 	} else {
-		plugin->sweeps_ended = plugin->sweeps_begun;
 		tg_sweeps_finished(&plugin->sweeps, tg_now());
 	}
 	tg_unlock_and_wake(plugin);

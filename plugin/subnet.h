@@ -30,6 +30,11 @@ static inline uint16_t tg_physp_lid(const osm_physp_t *physp)
 	return cl_ntoh16(osm_physp_get_base_lid(tg_physp_endport(physp)));
 }
 
+void tg_physp_describe(const osm_physp_t *physp, struct tg_end *end);
+
+/* Updates the name and the LID, if the port is in the subnet. */
+void tg_subnet_refresh(osm_subn_t *subnet, struct tg_end *end);
+
 /* Both ends. A port that has left the subnet keeps what `source` says of it. */
 void tg_subnet_cable(osm_subn_t *subnet, const struct tg_source *source, struct tg_cable *cable);
 

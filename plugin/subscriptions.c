@@ -50,10 +50,19 @@ void tg_subscriptions_post(osm_subn_t *subnet, struct tg_outbox *outbox,
 			tg_outbox_post(outbox, address_of(each));
 }
 
-void tg_subscriptions_prune(osm_subn_t *subnet, struct tg_outbox *outbox)
+static bool wants_our_traps(const osm_infr_t *subscription)
+{
+	const ib_inform_info_t *info = &subscription->inform_record.inform_info;
+	const uint16_t trap = cl_ntoh16(info->g_or_v.generic.trap_num);
+
+	return info->is_generic && (trap == TG_ANY_TRAP || tg_is_link_trap(trap));
+}
+
+void tg_subscriptions_enrol(osm_subn_t *subnet, struct tg_outbox *outbox)
 {
 	for (osm_infr_t *each = NULL; (each = next_of(subnet, each));)
-		tg_outbox_keep(outbox, address_of(each));
+		if (wants_our_traps(each))
+			tg_outbox_keep(outbox, address_of(each));
 	tg_outbox_prune(outbox);
 }
 

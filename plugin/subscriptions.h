@@ -18,8 +18,8 @@ enum tg_access {
 void tg_subscriptions_post(osm_subn_t *subnet, struct tg_outbox *outbox,
 			   const struct tg_notice *notice);
 
-/* Drops from the outbox those who have unsubscribed. */
-void tg_subscriptions_prune(osm_subn_t *subnet, struct tg_outbox *outbox);
+/* Makes the outbox's subscribers those who have asked for any of our traps. */
+void tg_subscriptions_enrol(osm_subn_t *subnet, struct tg_outbox *outbox);
 
 /* Whether the notice may go to this subscriber now, and if so on which subscription. */
 enum tg_access tg_subscriptions_check(osm_subn_t *subnet, struct tg_address to,

@@ -2,11 +2,11 @@
 #include "plugin/worker.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <string.h>
 
+#include "plugin/disable.h"
 #include "plugin/events.h"
-#include "plugin/outages.h"
+#include "plugin/release.h"
 #include "plugin/reports.h"
 #include "plugin/routing.h"
 
@@ -20,6 +20,10 @@ static void announce(struct tg_plugin *plugin, const struct tg_port *port)
 			      (unsigned int)(TG_NOISY_GAP / TG_SEC));
 	if (port->changes & TG_STARTED)
 		tg_port_event(plugin, TG_EVENT_ACTIVE, port, "a run of traps has begun");
+	if (port->changes & TG_BECAME_CHRONIC)
+		tg_port_event(plugin, TG_EVENT_CHRONIC, port,
+			      "over %u traps, too far apart to be noisy and never a minute apart",
+			      TG_TOLERATED_TRAPS);
 	if (port->changes & TG_BECAME_NOISY)
 		tg_port_event(plugin, TG_EVENT_NOISY, port,
 			      "over %u traps in a run; routes will avoid it if they can",
@@ -51,7 +55,7 @@ static void serve_ports(struct tg_plugin *plugin)
 		tg_reports_post(plugin, &work);
 		announce(plugin, &work.port);
 		tg_routing_work(plugin, &work.port);
-		tg_outages_work(plugin, &work.port);
+		tg_disable_work(plugin, &work.port);
 		cl_plock_release(&plugin->osm->lock);
 	}
 }
@@ -103,42 +107,40 @@ static void stand_down(struct tg_plugin *plugin)
 static void follow_opensm(struct tg_plugin *plugin)
 {
 	const bool master = plugin->osm->subn.sm_state == IB_SMINFO_STATE_MASTER;
-	bool left_master, swept;
+	bool left_master;
 
 	tg_lock(plugin);
 	/* A handover raises no event, so we may have been away and back while we slept. */
 	left_master = plugin->master && (!master || plugin->was_standby);
 	plugin->master = master;
 	plugin->was_standby = false;
-	swept = plugin->outages->reviewed != plugin->sweeps_ended;
-	plugin->outages->reviewed = plugin->sweeps_ended;
 	tg_unlock(plugin);
 
 	if (left_master)
 		stand_down(plugin);
-	if (swept && plugin->outages->count) {
-		cl_plock_acquire(&plugin->osm->lock);
-		tg_outages_review(plugin);
-		cl_plock_release(&plugin->osm->lock);
-	}
 }
 
 static tg_time take_turn(struct tg_plugin *plugin)
 {
 	tg_time deadline;
 
+	pthread_mutex_lock(&plugin->work_lock);
 	follow_opensm(plugin);
 	serve_ports(plugin);
 	deadline = tg_reports_run(plugin);
+	deadline = tg_earlier(deadline, tg_release_run(plugin));
 	deadline = tg_earlier(deadline, tg_routing_run(plugin));
 	log_rejects(plugin);
-	return tg_earlier(deadline, tg_events_run(plugin));
+	deadline = tg_earlier(deadline, tg_events_run(plugin));
+	pthread_mutex_unlock(&plugin->work_lock);
+	return deadline;
 }
 
 /* Under the lock. */
 static void sleep_until(struct tg_plugin *plugin, tg_time deadline)
 {
-	const struct timespec until = { (time_t)(deadline / TG_SEC), (long)(deadline % TG_SEC) };
+	const tg_time at = tg_since(deadline, TG_CLOCK_BIAS);
+	const struct timespec until = { (time_t)(at / TG_SEC), (long)(at % TG_SEC) };
 
 	if (plugin->woken || deadline <= tg_now())
 		return;
@@ -168,17 +170,7 @@ static void *run(void *context)
 
 int tg_worker_start(struct tg_plugin *plugin)
 {
-	sigset_t all, before;
-	int error;
-
-	/* Signals are OpenSM's, and a SIGPIPE on our thread would end it. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	error = pthread_create(&plugin->worker, NULL, run, plugin);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (!error)
-		pthread_setname_np(plugin->worker, "trapguard");
-	return error;
+	return tg_thread_start(&plugin->worker, "trapguard", run, plugin);
 }
 
 void tg_worker_stop(struct tg_plugin *plugin)

@@ -66,34 +66,18 @@ static void check_plugin(struct check *check)
 		check_stray_words(check);
 }
 
-static json_t *option_json(const struct tg_option *option, const struct tg_options *options)
-{
-	const void *field = (const char *)options + option->offset;
-
-	switch (option->type) {
-	case TG_OPTION_DURATION:
-		return json_real((double)*(const tg_time *)field / (double)TG_SEC);
-	case TG_OPTION_COUNT:
-		return json_integer(*(const uint32_t *)field);
-	}
-	return json_null();
-}
-
 static void print_json(const struct check *check)
 {
-	json_t *options = json_object();
 	json_t *record = json_object();
 	g_autofree char *line = NULL;
 
-	for (const struct tg_option *option = tg_option_table; option->key; option++)
-		json_object_set_new(options, option->key, option_json(option, &check->options));
 	json_object_set_new(record, "file", tg_json_text(check->path));
 	json_object_set_new(record, "ok", json_boolean(!json_array_size(check->mistakes)));
 	json_object_set_new(record, "loaded", json_boolean(check->loaded));
 	json_object_set_new(record, "babbling_port_policy",
 			    json_boolean(check->conf.babbling_port_policy));
 	json_object_set_new(record, "sweep_on_trap", json_boolean(check->conf.sweep_on_trap));
-	json_object_set_new(record, "options", options);
+	json_object_set_new(record, "options", tg_json_options(&check->options));
 	json_object_set(record, "mistakes", check->mistakes);
 	line = tg_format_record(TG_FORMAT_JSON, "", record);
 	fputs(line, stdout);

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 #include "config/value.h"
-#include "tools/port.h"
+#include "tools/local.h"
 
 bool tg_filter_add_traps(struct tg_filter *filter, const char *text)
 {

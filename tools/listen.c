@@ -14,7 +14,7 @@
 #define RETRY_INTERVAL TG_SEC
 
 struct listener {
-	struct tg_port port;
+	struct tg_local port;
 	struct tg_subscription subscription;
 	struct tg_repeats repeats;
 	struct tg_printer printer;
@@ -113,17 +113,17 @@ static bool goes_on(const struct listener *listener)
 static int serve(struct listener *listener)
 {
 	while (goes_on(listener)) {
-		enum tg_standing standing = tg_subscription_renew(&listener->subscription);
+		enum tg_enrolment standing = tg_subscription_renew(&listener->subscription);
 		tg_time pause = listener->check_interval;
 		tg_time until, now;
 
-		if (standing == TG_STANDING_REFUSED && !listener->subscription.sm_lid)
+		if (standing == TG_ENROLMENT_REFUSED && !listener->subscription.sm_lid)
 			return TG_EXIT_FAILURE;
-		if (standing != TG_STANDING_SUBSCRIBED && standing != TG_STANDING_REFUSED)
+		if (standing != TG_ENROLMENT_SUBSCRIBED && standing != TG_ENROLMENT_REFUSED)
 			pause = tg_earlier(pause, RETRY_INTERVAL);
 		until = tg_after(tg_monotonic_now(), pause);
 		while (goes_on(listener) && (now = tg_monotonic_now()) < until)
-			tg_port_wait(&listener->port, until - now);
+			tg_local_wait(&listener->port, until - now);
 	}
 	return listener->port.broken ? TG_EXIT_FAILURE : TG_EXIT_OK;
 }
@@ -135,7 +135,7 @@ static int finish_output(struct listener *listener)
 
 	listener->wanted = 0;
 	while (tg_printer_is_busy(printer))
-		tg_port_wait(&listener->port, TG_NEVER);
+		tg_local_wait(&listener->port, TG_NEVER);
 	dropped = tg_printer_clear(printer);
 	if (printer->error == EPIPE)
 		return TG_EXIT_OK;
@@ -148,16 +148,16 @@ static int finish_output(struct listener *listener)
 
 static int run(struct listener *listener)
 {
-	const struct tg_port_user user = { on_report, after_wait, listener, false };
+	const struct tg_local_user user = { on_report, after_wait, listener, false };
 	int served, printed;
 
 	tg_catch_stop_signals();
-	if (!tg_port_open(&listener->port, &user))
+	if (!tg_local_open(&listener->port, &user))
 		return TG_EXIT_FAILURE;
 	served = serve(listener);
 	tg_subscription_cancel(&listener->subscription);
 	printed = finish_output(listener);
-	tg_port_close(&listener->port);
+	tg_local_close(&listener->port);
 	return served != TG_EXIT_OK ? served : printed;
 }
 
@@ -166,7 +166,7 @@ int tg_cmd_listen(int argc, char **argv)
 	const struct tg_usage usage = {
 		.summary = "Subscribe to traps 129, 130 and 131, and print a line for each Report.",
 		.options = options,
-		.shared_options = tg_port_options,
+		.shared_options = tg_local_options,
 	};
 	struct listener listener = {
 		.subscription = { .port = &listener.port, .repeats = &listener.repeats },

@@ -6,8 +6,8 @@ tools_trapguard_SOURCES = \
 	tools/filter.c tools/filter.h \
 	tools/listen.c \
 	tools/names.c tools/names.h \
-	tools/port.c tools/port.h tools/port-mad.c \
-	tools/port-sim.c tools/port-sim.h \
+	tools/local.c tools/local.h tools/local-mad.c \
+	tools/local-sim.c tools/local-sim.h \
 	tools/printer.c tools/printer.h \
 	tools/process.c tools/process.h \
 	tools/repeats.c tools/repeats.h \
@@ -18,5 +18,5 @@ tools_trapguard_SOURCES = \
 	tools/main.c
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) \
 	$(OPENSM_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
-tools_trapguard_LDADD = config/libconfig.la trap/libtrap.la \
+tools_trapguard_LDADD = service/libforms.la config/libconfig.la trap/libtrap.la \
 	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS)

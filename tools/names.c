@@ -14,7 +14,7 @@
 #define FAILURE_LIFETIME (5 * TG_SEC)
 
 struct tg_names {
-	struct tg_port *port;
+	struct tg_local *port;
 	nn_map_t *map;
 	GHashTable *entries;
 	uint64_t sa_key;
@@ -38,7 +38,7 @@ static void free_entry(void *data)
 	g_free(entry);
 }
 
-struct tg_names *tg_names_new(struct tg_port *port, const char *map_file, uint64_t sa_key)
+struct tg_names *tg_names_new(struct tg_local *port, const char *map_file, uint64_t sa_key)
 {
 	struct tg_names *names;
 	nn_map_t *map = NULL;
@@ -134,7 +134,7 @@ bool tg_names_get(struct tg_names *names, uint64_t guid, const char **name)
 
 		entry->asking = true;
 		names->lookups++;
-		tg_port_request(names->port, &question, learn, entry);
+		tg_local_request(names->port, &question, learn, entry);
 	}
 	return false;
 }

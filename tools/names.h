@@ -3,12 +3,12 @@
 #ifndef TOOLS_NAMES_H
 #define TOOLS_NAMES_H
 
-#include "tools/port.h"
+#include "tools/local.h"
 
 struct tg_names;
 
 /* With no `map_file`, that of infiniband-diags is read if it exists. Says why if it fails. */
-struct tg_names *tg_names_new(struct tg_port *port, const char *map_file, uint64_t sa_key);
+struct tg_names *tg_names_new(struct tg_local *port, const char *map_file, uint64_t sa_key);
 
 /* Only once the port is closed, since look-ups may be under way. */
 void tg_names_free(struct tg_names *names);

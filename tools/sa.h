@@ -3,7 +3,7 @@
 #ifndef TOOLS_SA_H
 #define TOOLS_SA_H
 
-#include "tools/port.h"
+#include "tools/local.h"
 #include "trap/inform.h"
 
 #define TG_DESCRIPTION_SIZE 64

@@ -20,7 +20,7 @@
 #define ASK_PAUSE (200 * TG_MSEC)
 
 struct sender {
-	struct tg_port port;
+	struct tg_local port;
 	struct tg_node_record node;
 	uint64_t trap, port_number, count, sent;
 	tg_time gap;
@@ -75,17 +75,17 @@ static void wait_until(struct sender *sender, tg_time until)
 	tg_time now;
 
 	while (!tg_stop_requested() && (now = tg_monotonic_now()) < until)
-		tg_port_wait(&sender->port, until - now);
+		tg_local_wait(&sender->port, until - now);
 }
 
 /* Asks who we are. The answer also shows that the SM has read what was sent before. */
 static bool ask_sm(struct sender *sender)
 {
 	for (int try = 0; try < ASK_TRIES && !tg_stop_requested(); try++) {
-		if (tg_port_refresh(&sender->port)) {
+		if (tg_local_refresh(&sender->port)) {
 			union tg_mad mad = tg_sa_get_node(sender->port.state.gid.guid, 0);
 
-			if (tg_port_call(&sender->port, &mad) &&
+			if (tg_local_call(&sender->port, &mad) &&
 			    tg_sa_parse_node(&sender->node, &mad))
 				return true;
 		}
@@ -124,7 +124,7 @@ static bool send_one(struct sender *sender)
 
 	tg_notice_build(wire, &notice);
 	memcpy(mad.smp.data, wire, TG_NOTICE_SMP_SIZE);
-	return tg_port_post(&sender->port, &mad);
+	return tg_local_post(&sender->port, &mad);
 }
 
 static int send_all(struct sender *sender)
@@ -152,7 +152,7 @@ static int send_all(struct sender *sender)
 
 static void print_result(const struct sender *sender)
 {
-	const struct tg_port_state *state = &sender->port.state;
+	const struct tg_local_state *state = &sender->port.state;
 	json_t *record = json_object();
 	g_autofree char *line = NULL;
 
@@ -193,7 +193,7 @@ int tg_cmd_send(int argc, char **argv)
 			"The SM takes it as real: it routes around the port at the 11th trap in a\n"
 			"row, and with babbling_port_policy it DISABLES THE LINK at the 251st.",
 		.options = options,
-		.shared_options = tg_port_options,
+		.shared_options = tg_local_options,
 	};
 	struct sender sender = { .trap = TG_TRAP_FIRST, .count = 1, .gap = TG_SEC / DEFAULT_RATE };
 	int status;
@@ -203,9 +203,9 @@ int tg_cmd_send(int argc, char **argv)
 	if (status != TG_EXIT_OK)
 		return status;
 	tg_catch_stop_signals();
-	if (!tg_port_open(&sender.port, &(struct tg_port_user){ .sends_traps = true }))
+	if (!tg_local_open(&sender.port, &(struct tg_local_user){ .sends_traps = true }))
 		return TG_EXIT_FAILURE;
 	status = run(&sender);
-	tg_port_close(&sender.port);
+	tg_local_close(&sender.port);
 	return status;
 }

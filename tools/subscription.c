@@ -31,7 +31,7 @@ static union tg_mad request_for(const struct tg_subscription *subscription, unsi
 }
 
 /* The SA takes a repeated subscription as the same one, so this is safe at any time. */
-static enum tg_standing subscribe(struct tg_subscription *subscription)
+static enum tg_enrolment subscribe(struct tg_subscription *subscription)
 {
 	for (unsigned int trap = TG_TRAP_FIRST; tg_is_link_trap(trap); trap++) {
 		union tg_mad mad = request_for(subscription, trap, true);
@@ -40,33 +40,33 @@ static enum tg_standing subscribe(struct tg_subscription *subscription)
 		if (!tg_filter_wants_trap(&subscription->filter, trap))
 			continue;
 		subscription->requested = true;
-		if (!tg_port_call(subscription->port, &mad) ||
+		if (!tg_local_call(subscription->port, &mad) ||
 		    mad.hdr.status == g_htons(UMAD_STATUS_BUSY))
-			return TG_STANDING_SILENT;
+			return TG_ENROLMENT_SILENT;
 		if (tg_sa_status(&mad) != UMAD_SA_STATUS_SUCCESS) {
 			subscription->requested = requested_before;
-			return TG_STANDING_REFUSED;
+			return TG_ENROLMENT_REFUSED;
 		}
 	}
-	return TG_STANDING_SUBSCRIBED;
+	return TG_ENROLMENT_SUBSCRIBED;
 }
 
 /* An SM that was restarted has its old LID, and shows only by having forgotten us. */
-static enum tg_standing check(struct tg_subscription *subscription)
+static enum tg_enrolment check(struct tg_subscription *subscription)
 {
-	struct tg_port *port = subscription->port;
+	struct tg_local *port = subscription->port;
 	union tg_mad mad;
 
-	if (!tg_port_refresh(port))
-		return TG_STANDING_NO_SM;
+	if (!tg_local_refresh(port))
+		return TG_ENROLMENT_NO_SM;
 	mad = tg_sa_get_subscription(&port->state.gid, subscription->sa_key);
-	if (!tg_port_call(port, &mad))
-		return TG_STANDING_SILENT;
+	if (!tg_local_call(port, &mad))
+		return TG_ENROLMENT_SILENT;
 	if (tg_sa_status(&mad) == UMAD_SA_STATUS_NO_RECORDS ||
 	    port->state.sm_lid != subscription->sm_lid) {
 		tg_repeats_forget(subscription->repeats);
-		if (subscription->standing == TG_STANDING_SUBSCRIBED)
-			subscription->standing = TG_STANDING_NONE;
+		if (subscription->standing == TG_ENROLMENT_SUBSCRIBED)
+			subscription->standing = TG_ENROLMENT_NONE;
 	}
 	return subscribe(subscription);
 }
@@ -80,17 +80,17 @@ static const char *likely_cause(const struct tg_filter *filter)
 	return "";
 }
 
-static void announce(const struct tg_subscription *subscription, enum tg_standing standing)
+static void announce(const struct tg_subscription *subscription, enum tg_enrolment standing)
 {
-	const struct tg_port *port = subscription->port;
+	const struct tg_local *port = subscription->port;
 	unsigned int sm_lid = port->state.sm_lid;
 
-	if (standing == TG_STANDING_SUBSCRIBED)
+	if (standing == TG_ENROLMENT_SUBSCRIBED)
 		tg_note("subscribed%s at the SM with LID %u", subscription->sm_lid ? " again" : "",
 			sm_lid);
-	else if (standing == TG_STANDING_NO_SM)
+	else if (standing == TG_ENROLMENT_NO_SM)
 		tg_note("%s port %d knows of no SM; waiting for one", port->ca, port->number);
-	else if (standing == TG_STANDING_SILENT)
+	else if (standing == TG_ENROLMENT_SILENT)
 		tg_note("the SM with LID %u does not answer%s; still trying", sm_lid,
 			subscription->sa_key ? ", as it would not if --sa-key were wrong" : "");
 	else
@@ -98,13 +98,13 @@ static void announce(const struct tg_subscription *subscription, enum tg_standin
 			likely_cause(&subscription->filter));
 }
 
-enum tg_standing tg_subscription_renew(struct tg_subscription *subscription)
+enum tg_enrolment tg_subscription_renew(struct tg_subscription *subscription)
 {
-	enum tg_standing standing = check(subscription);
+	enum tg_enrolment standing = check(subscription);
 
 	if (standing != subscription->standing)
 		announce(subscription, standing);
-	if (standing == TG_STANDING_SUBSCRIBED)
+	if (standing == TG_ENROLMENT_SUBSCRIBED)
 		subscription->sm_lid = subscription->port->state.sm_lid;
 	subscription->standing = standing;
 	return standing;
@@ -116,7 +116,7 @@ static bool cancel_one(struct tg_subscription *subscription, unsigned int trap)
 	union tg_mad mad = request_for(subscription, trap, false);
 
 	for (int try = 0; try < CANCEL_TRIES; try++)
-		if (tg_port_call(subscription->port, &mad))
+		if (tg_local_call(subscription->port, &mad))
 			return true;
 	return false;
 }
@@ -125,7 +125,7 @@ void tg_subscription_cancel(struct tg_subscription *subscription)
 {
 	if (!subscription->requested || subscription->port->broken)
 		return;
-	tg_port_refresh(subscription->port);
+	tg_local_refresh(subscription->port);
 	for (unsigned int trap = TG_TRAP_FIRST; tg_is_link_trap(trap); trap++) {
 		if (tg_filter_wants_trap(&subscription->filter, trap) &&
 		    !cancel_one(subscription, trap)) {

@@ -4,31 +4,31 @@
 #define TOOLS_SUBSCRIPTION_H
 
 #include "tools/filter.h"
-#include "tools/port.h"
+#include "tools/local.h"
 #include "tools/repeats.h"
 
-enum tg_standing {
-	TG_STANDING_NONE,
-	TG_STANDING_SUBSCRIBED,
-	TG_STANDING_NO_SM,
-	TG_STANDING_SILENT,
-	TG_STANDING_REFUSED,
+enum tg_enrolment {
+	TG_ENROLMENT_NONE,
+	TG_ENROLMENT_SUBSCRIBED,
+	TG_ENROLMENT_NO_SM,
+	TG_ENROLMENT_SILENT,
+	TG_ENROLMENT_REFUSED,
 };
 
 /* Set the first four, and leave the rest zero. */
 struct tg_subscription {
-	struct tg_port *port;
+	struct tg_local *port;
 	struct tg_repeats *repeats; /* forgotten when the SM turns out to be a new one */
 	struct tg_filter filter;
 	uint64_t sa_key;
 
-	enum tg_standing standing;
+	enum tg_enrolment standing;
 	uint16_t sm_lid; /* of the SM that last accepted it, or 0 */
 	bool requested; /* an SA may hold a part of it */
 };
 
 /* Subscribes, again if need be, and says on standard error what has changed. */
-enum tg_standing tg_subscription_renew(struct tg_subscription *subscription);
+enum tg_enrolment tg_subscription_renew(struct tg_subscription *subscription);
 void tg_subscription_cancel(struct tg_subscription *subscription);
 
 #endif

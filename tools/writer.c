@@ -2,31 +2,8 @@
 #include "tools/writer.h"
 
 #include <glib.h>
-#include <inttypes.h>
 #include <stdbool.h>
 #include <string.h>
-
-json_t *tg_json_text(const char *text)
-{
-	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-
-	return valid ? json_string(valid) : json_null();
-}
-
-json_t *tg_json_guid(uint64_t guid)
-{
-	return json_sprintf("0x%016" PRIx64, guid);
-}
-
-json_t *tg_json_time(int64_t microseconds)
-{
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
-	g_autofree char *seconds = time ? g_date_time_format(time, "%Y-%m-%dT%H:%M:%S") : NULL;
-
-	if (!seconds || microseconds < 0)
-		return json_null();
-	return json_sprintf("%s.%03dZ", seconds, (int)(microseconds % G_USEC_PER_SEC / 1000));
-}
 
 static int append_chunk(const char *chunk, size_t size, void *line)
 {

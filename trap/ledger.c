@@ -125,6 +125,7 @@ static struct tg_port *evict(struct tg_ledger *ledger)
 		tg_heap_remove(&ledger->timers, slot);
 		unindex(ledger, port);
 		ledger->evicted++;
+		ledger->evicted_traps += port->traps[0] + port->traps[1] + port->traps[2];
 		return port;
 	}
 	return NULL;
@@ -190,7 +191,8 @@ void tg_ledger_file(struct tg_ledger *ledger, struct tg_port *port, tg_time dead
 	if (port->state >= TG_NOISY)
 		tg_heap_remove(&ledger->spare, slot);
 	else
-		tg_heap_set(&ledger->spare, slot, after_all_quiet | port->last >> 1);
+		tg_heap_set(&ledger->spare, slot,
+			    after_all_quiet | tg_later(port->last, port->muted_until) >> 1);
 }
 
 tg_time tg_ledger_deadline(const struct tg_ledger *ledger)

@@ -14,6 +14,7 @@ struct tg_ledger {
 	uint32_t count;
 	uint32_t capacity;
 	uint64_t evicted;
+	uint64_t evicted_traps;
 
 	void *memory;
 	uint32_t *index; /* open addressing; part of the hash above slot + 1, or 0 */

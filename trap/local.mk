@@ -3,6 +3,7 @@ trap_libtrap_la_LIBADD = $(GLIB_LIBS)
 trap_libtrap_la_SOURCES = \
 	trap/backlog.c trap/backlog.h \
 	trap/event.c trap/event.h \
+	trap/guards.c trap/guards.h \
 	trap/heap.c trap/heap.h \
 	trap/inform.c trap/inform.h \
 	trap/ledger.c trap/ledger.h \
@@ -11,6 +12,7 @@ trap_libtrap_la_SOURCES = \
 	trap/outbox.c trap/outbox.h \
 	trap/policy.c trap/policy.h \
 	trap/port.h \
+	trap/rate.h \
 	trap/roster.c trap/roster.h \
 	trap/sweeps.c trap/sweeps.h \
 	trap/text.c trap/text.h \

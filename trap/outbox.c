@@ -11,6 +11,13 @@
 #define MIN_POLL TG_MSEC
 #define MAX_POLL (50 * TG_MSEC)
 
+/*
+ * A failed Report leaves OpenSM's table a moment before we hear that it failed, and so looks
+ * answered. A subscriber's first answers are believed only after that moment.
+ */
+#define DOUBTED_ANSWERS 2
+#define DOUBT (25 * TG_MSEC)
+
 /* Even at the full rate, one Report in so many goes to a subscriber that is not live. */
 #define STRANGER_EVERY 8
 
@@ -21,8 +28,8 @@ struct tg_outbox *tg_outbox_new(uint32_t slots, uint32_t subscribers,
 
 	if (!outbox)
 		return NULL;
-	outbox->sources = calloc(slots, sizeof(*outbox->sources));
-	if (!outbox->sources || !tg_roster_init(&outbox->roster, subscribers)) {
+	outbox->tallies = calloc(slots, sizeof(*outbox->tallies));
+	if (!outbox->tallies || !tg_roster_init(&outbox->roster, subscribers)) {
 		tg_outbox_free(outbox);
 		return NULL;
 	}
@@ -36,7 +43,7 @@ void tg_outbox_free(struct tg_outbox *outbox)
 	if (!outbox)
 		return;
 	tg_roster_destroy(&outbox->roster);
-	free(outbox->sources);
+	free(outbox->tallies);
 	free(outbox);
 }
 
@@ -60,17 +67,25 @@ static void owe(struct tg_outbox *outbox, struct tg_subscriber *subscriber, stru
 	outbox->counts.dropped += result == TG_BACKLOG_NO_MEMORY;
 }
 
+struct tg_tally *tg_outbox_claim(struct tg_outbox *outbox, uint32_t slot,
+				 const struct tg_source *source)
+{
+	struct tg_tally *tally = &outbox->tallies[slot];
+
+	if (!tg_same_port(&tally->source, source)) {
+		for (uint32_t i = 0; tally->source.guid && i < outbox->roster.count; i++)
+			outbox->counts.dropped +=
+				tg_backlog_forget(&outbox->roster.members[i]->backlog, slot);
+		*tally = (struct tg_tally){ 0 };
+	}
+	tally->source = *source;
+	return tally;
+}
+
 void tg_outbox_open(struct tg_outbox *outbox, const struct tg_source *source, struct tg_item item,
 		    unsigned int copies)
 {
-	struct tg_source *known = &outbox->sources[item.slot];
-
-	/* The ledger has evicted a port and given its slot to this one. */
-	if (!tg_same_port(known, source))
-		for (uint32_t i = 0; i < outbox->roster.count; i++)
-			outbox->counts.dropped +=
-				tg_backlog_forget(&outbox->roster.members[i]->backlog, item.slot);
-	*known = *source;
+	tg_outbox_claim(outbox, item.slot, source)->reported[item.kind] += copies;
 	outbox->posting++;
 	outbox->posting_item = item;
 	outbox->posting_copies = copies;
@@ -94,10 +109,10 @@ void tg_outbox_post(struct tg_outbox *outbox, struct tg_address to)
 
 void tg_outbox_keep(struct tg_outbox *outbox, struct tg_address address)
 {
-	struct tg_subscriber *subscriber = tg_roster_find(&outbox->roster, address);
+	struct tg_subscriber *subscriber = tg_roster_get(&outbox->roster, address);
 
 	if (subscriber)
-		subscriber->present = true;
+		subscriber->named++;
 }
 
 void tg_outbox_prune(struct tg_outbox *outbox)
@@ -166,6 +181,7 @@ static struct tg_flight *new_flight(struct tg_outbox *outbox)
 		flight = &outbox->flights[++outbox->serial % TG_FLIGHT_RECORDS];
 	while (flight->state == TG_FLIGHT_PENDING);
 	flight->state = TG_FLIGHT_PENDING;
+	flight->believed_at = 0;
 	flight->report.tid = TID_BASE | (outbox->serial & TID_MASK);
 	return flight;
 }
@@ -184,7 +200,8 @@ bool tg_outbox_next(struct tg_outbox *outbox, tg_time now, struct tg_report *rep
 	flight->sent_at = outbox->last_sent = now;
 	flight->report.to = subscriber->address;
 	flight->report.item = tg_backlog_take(&subscriber->backlog);
-	flight->report.source = outbox->sources[flight->report.item.slot];
+	flight->report.source = outbox->tallies[flight->report.item.slot].source;
+	outbox->tallies[flight->report.item.slot].sent[flight->report.item.kind]++;
 
 	outbox->in_lane[flight->lane]++;
 	outbox->in_flight++;
@@ -223,10 +240,12 @@ static struct tg_subscriber *land(struct tg_outbox *outbox, struct tg_flight *fl
 
 void tg_outbox_withdraw(struct tg_outbox *outbox, uint32_t tid)
 {
-	struct tg_subscriber *subscriber = land(outbox, &outbox->flights[tid % TG_FLIGHT_RECORDS]);
+	struct tg_flight *flight = &outbox->flights[tid % TG_FLIGHT_RECORDS];
+	struct tg_subscriber *subscriber = land(outbox, flight);
 
 	if (subscriber)
 		subscriber->sent--;
+	outbox->tallies[flight->report.item.slot].sent[flight->report.item.kind]--;
 	outbox->counts.sent--;
 	outbox->counts.dropped++;
 	tg_limiter_refund(&outbox->pace);
@@ -262,12 +281,23 @@ void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now)
 		if (subscriber->standing == TG_SILENT)
 			outbox->counts.merged += tg_backlog_merge(&subscriber->backlog);
 	}
-	if (subscriber && tg_same_port(&outbox->sources[report->item.slot], &report->source))
+	if (subscriber && tg_same_port(&outbox->tallies[report->item.slot].source, &report->source))
 		owe(outbox, subscriber, report->item);
 	else
 		outbox->counts.dropped++;
 	if (subscriber)
 		tg_subscriber_failed(subscriber, now);
+}
+
+static bool is_believed(const struct tg_outbox *outbox, struct tg_flight *flight, tg_time now)
+{
+	const struct tg_subscriber *subscriber = tg_roster_find(&outbox->roster, flight->report.to);
+
+	if (!subscriber || subscriber->in_a_row >= DOUBTED_ANSWERS)
+		return true;
+	if (!flight->believed_at)
+		flight->believed_at = tg_after(now, DOUBT);
+	return flight->believed_at <= now;
 }
 
 void tg_outbox_settle(struct tg_outbox *outbox, const uint32_t *pending, size_t count, tg_time now)
@@ -281,13 +311,14 @@ void tg_outbox_settle(struct tg_outbox *outbox, const uint32_t *pending, size_t 
 		struct tg_flight *flight = &outbox->flights[i];
 		struct tg_subscriber *subscriber;
 
-		if (is_pending[i] || flight->state != TG_FLIGHT_PENDING)
+		if (is_pending[i] || flight->state != TG_FLIGHT_PENDING ||
+		    !is_believed(outbox, flight, now))
 			continue;
 		subscriber = land(outbox, flight);
 		flight->state = TG_FLIGHT_ANSWERED;
 		outbox->counts.answered++;
 		if (subscriber)
-			tg_subscriber_answered(subscriber, outbox->limits.window, now);
+			tg_subscriber_answered(subscriber, outbox->limits.window);
 	}
 }
 

@@ -39,12 +39,20 @@ enum tg_lane {
 struct tg_flight {
 	struct tg_report report;
 	tg_time sent_at;
+	tg_time believed_at; /* when to count it as answered; 0 while it is seen pending */
 	enum {
 		TG_FLIGHT_UNUSED,
 		TG_FLIGHT_PENDING,
 		TG_FLIGHT_ANSWERED
 	} state;
 	enum tg_lane lane;
+};
+
+/* A port's own counts, by the kind of trap. */
+struct tg_tally {
+	struct tg_source source;
+	uint64_t sent[TG_TRAP_KINDS];
+	uint32_t reported[TG_TRAP_KINDS];
 };
 
 /* Each Report posted to a subscriber ends as answered, merged or dropped. */
@@ -61,7 +69,7 @@ struct tg_outbox {
 	struct tg_outbox_limits limits;
 	struct tg_outbox_counts counts;
 	struct tg_roster roster;
-	struct tg_source *sources; /* by ledger slot */
+	struct tg_tally *tallies; /* by ledger slot */
 	struct tg_limiter pace;
 	uint32_t turns[TG_LANES];
 	uint32_t in_lane[TG_LANES];
@@ -83,12 +91,16 @@ struct tg_outbox *tg_outbox_new(uint32_t slots, uint32_t subscribers,
 void tg_outbox_free(struct tg_outbox *outbox);
 void tg_outbox_set_limits(struct tg_outbox *outbox, const struct tg_outbox_limits *limits);
 
+/* The slot's tally. If the ledger has given the slot to another port, it starts afresh. */
+struct tg_tally *tg_outbox_claim(struct tg_outbox *outbox, uint32_t slot,
+				 const struct tg_source *source);
+
 /* Opens a notice. Then post it to each match; a subscriber that matches twice gets it once. */
 void tg_outbox_open(struct tg_outbox *outbox, const struct tg_source *source, struct tg_item item,
 		    unsigned int copies);
 void tg_outbox_post(struct tg_outbox *outbox, struct tg_address to);
 
-/* Name each subscriber that still exists, then prune the others. */
+/* Name the subscriber of each subscription, then prune those who have none left. */
 void tg_outbox_keep(struct tg_outbox *outbox, struct tg_address address);
 void tg_outbox_prune(struct tg_outbox *outbox);
 

@@ -3,11 +3,15 @@
 
 #include <string.h>
 
+#include "trap/rate.h"
+
 #define FIRST_SUMMARY 100
+#define ASK_AGAIN (10 * TG_SEC)
 
 /* Longer than OpenSM's own retries of one Set, which take 0.8 s by default. */
 #define FIRST_RETRY (2 * TG_SEC)
 #define RETRY_DOUBLINGS 5
+#define ORDERED_ATTEMPTS 5
 #define FIRST_VERIFY (10 * TG_MSEC)
 
 static void change(struct tg_ledger *ledger, struct tg_port *port, enum tg_change what)
@@ -16,17 +20,19 @@ static void change(struct tg_ledger *ledger, struct tg_port *port, enum tg_chang
 	tg_ledger_enqueue(ledger, port);
 }
 
-static void report(struct tg_port *port, unsigned int kind, tg_time now)
+static enum tg_verdict report(struct tg_port *port, unsigned int kind, tg_time now)
 {
-	if (port->reports[kind] < UINT8_MAX)
-		port->reports[kind]++;
 	port->reported_at[kind] = now;
 	port->held_back &= ~(1u << kind);
+	if (tg_port_is_muted(port, now))
+		return TG_HELD_BACK;
+	port->reports[kind] += port->reports[kind] < UINT8_MAX;
+	return TG_REPORTED;
 }
 
 static tg_time run_ends(const struct tg_port *port)
 {
-	if (port->state == TG_QUIET || port->state == TG_DISABLED)
+	if (port->state == TG_QUIET || port->state == TG_DISABLED || port->ordered)
 		return TG_NEVER;
 	return tg_after(port->last, port->state == TG_ACTIVE ? TG_ACTIVE_GAP : TG_NOISY_GAP);
 }
@@ -34,7 +40,7 @@ static tg_time run_ends(const struct tg_port *port)
 static tg_time reminder_at(const struct tg_port *port, const struct tg_rules *rules,
 			   unsigned int kind)
 {
-	if (!(port->held_back & 1u << kind))
+	if (!port->reminding || !(port->held_back & 1u << kind))
 		return TG_NEVER;
 	/* The last reminder does not outlive its run, however long the interval. */
 	return tg_earlier(tg_after(port->reported_at[kind], rules->report_interval),
@@ -43,13 +49,12 @@ static tg_time reminder_at(const struct tg_port *port, const struct tg_rules *ru
 
 static bool wants_reminders(const struct tg_port *port, const struct tg_rules *rules)
 {
-	return !rules->babbling_port_policy && port->state != TG_DISABLED;
+	return rules->babbling_port_policy ? port->state == TG_HELD : port->state != TG_DISABLED;
 }
 
 static void remind(struct tg_port *port, const struct tg_rules *rules, tg_time now)
 {
-	if (!wants_reminders(port, rules))
-		port->held_back = 0;
+	port->reminding = wants_reminders(port, rules);
 	for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++)
 		if (tg_is_due(reminder_at(port, rules, kind), now))
 			report(port, kind, now);
@@ -60,6 +65,8 @@ static void become_quiet(struct tg_port *port)
 	if (port->routed == TG_AVOIDED)
 		port->changes |= TG_RETURNED;
 	port->routed = TG_AS_USUAL;
+	port->held_back = 0;
+	port->ordered = false;
 	port->state = TG_QUIET;
 }
 
@@ -68,14 +75,14 @@ static void end_run(struct tg_port *port, const struct tg_rules *rules, tg_time 
 	remind(port, rules, now);
 	if (port->state >= TG_NOISY)
 		port->changes |= TG_RECOVERED;
-	port->changes &= ~(TG_DISABLE | TG_VERIFY);
+	port->changes &= ~(TG_ASK | TG_DISABLE | TG_VERIFY);
 	become_quiet(port);
 }
 
 static void start_run(struct tg_ledger *ledger, struct tg_port *port, tg_time now)
 {
-	if (!(port->traps[0] | port->traps[1] | port->traps[2]))
-		port->first = now;
+	port->run_start = now;
+	port->ask_at = 0;
 	port->state = TG_ACTIVE;
 	port->run = 0;
 	port->seen = 0;
@@ -91,18 +98,38 @@ static bool is_summary(uint32_t run)
 	return run == FIRST_SUMMARY;
 }
 
-static void escalate(struct tg_ledger *ledger, struct tg_port *port, const struct tg_rules *rules)
+static void count(struct tg_ledger *ledger, struct tg_port *port, unsigned int kind, tg_time now)
+{
+	if (!(port->traps[0] | port->traps[1] | port->traps[2]))
+		port->first = now;
+	if (tg_since(now, port->last) >= TG_NOISY_GAP) {
+		port->streak = 0;
+		port->chronic = false;
+	}
+	port->level = tg_rate_decay(port->level, port->last, now) + 1;
+	port->last = tg_later(port->last, now);
+	port->traps[kind]++;
+	port->run += port->run < UINT32_MAX;
+
+	if (port->streak <= TG_TOLERATED_TRAPS && ++port->streak > TG_TOLERATED_TRAPS &&
+	    port->state == TG_ACTIVE) {
+		port->chronic = true;
+		change(ledger, port, TG_BECAME_CHRONIC);
+	}
+}
+
+static void escalate(struct tg_ledger *ledger, struct tg_port *port, const struct tg_rules *rules,
+		     tg_time now)
 {
 	if (port->state == TG_ACTIVE && port->run <= TG_REPORTED_TRAPS) {
 		change(ledger, port, TG_SUSPECT);
 	} else if (port->state == TG_ACTIVE) {
 		port->state = TG_NOISY;
 		change(ledger, port, TG_BECAME_NOISY);
-	} else if (port->state == TG_NOISY && rules->babbling_port_policy &&
-		   port->run > TG_TOLERATED_TRAPS) {
-		port->state = TG_DISABLING;
-		port->attempts = 0;
-		change(ledger, port, TG_DISABLE);
+	} else if (port->state <= TG_HELD && rules->babbling_port_policy &&
+		   port->run > TG_TOLERATED_TRAPS && port->ask_at <= now) {
+		port->ask_at = tg_after(now, ASK_AGAIN);
+		change(ledger, port, TG_ASK);
 	}
 	if (is_summary(port->run))
 		change(ledger, port, TG_SUMMARY);
@@ -122,18 +149,17 @@ enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *
 	if (port->state == TG_QUIET)
 		start_run(ledger, port, now);
 	port->source = *source;
-	port->last = tg_later(port->last, now);
-	port->traps[kind]++;
-	port->run += port->run < UINT32_MAX;
-	escalate(ledger, port, rules);
+	count(ledger, port, kind, now);
+	escalate(ledger, port, rules, now);
 
 	if (port->state == TG_ACTIVE || !(port->seen & bit)) {
 		port->seen |= bit;
-		report(port, kind, now);
 		tg_ledger_enqueue(ledger, port);
-		return TG_REPORTED;
+		return report(port, kind, now);
 	}
-	if (!(port->held_back & bit) && wants_reminders(port, rules)) {
+	/* Its timer has to change if this is the first held back, or if the policy has changed. */
+	if (!(port->held_back & bit) || port->reminding != wants_reminders(port, rules) ||
+	    (port->state == TG_HELD && !rules->babbling_port_policy)) {
 		port->held_back |= bit;
 		tg_ledger_enqueue(ledger, port);
 	}
@@ -156,12 +182,14 @@ static void pursue_disable(struct tg_port *port, const struct tg_rules *rules, t
 	if (port->attempts && !tg_is_due(retry_at(port), now))
 		return;
 
-	if (rules->babbling_port_policy) {
+	if (port->ordered ? port->attempts < ORDERED_ATTEMPTS : rules->babbling_port_policy) {
 		port->changes |= TG_DISABLE;
 		port->attempts += port->attempts < UINT8_MAX;
 		port->attempted_at = now;
 	} else {
 		port->state = TG_NOISY;
+		port->ordered = false;
+		port->ask_at = 0;
 	}
 }
 
@@ -196,9 +224,13 @@ bool tg_policy_next(struct tg_ledger *ledger, const struct tg_rules *rules, tg_t
 	/* What led up to the end of a run is handed out before it. */
 	if (!port->changes && tg_is_due(run_ends(port), now))
 		end_run(port, rules, now);
-	remind(port, rules, now);
+	if (port->state == TG_HELD && !rules->babbling_port_policy) {
+		port->state = TG_NOISY;
+		port->ask_at = 0;
+	}
 	if (port->state == TG_DISABLING)
 		pursue_disable(port, rules, now);
+	remind(port, rules, now);
 
 	work->port = *port;
 	work->slot = tg_ledger_slot(ledger, port);
@@ -219,16 +251,47 @@ void tg_policy_routed(struct tg_ledger *ledger, struct tg_port *port, enum tg_ro
 	port->routed = routed;
 }
 
+bool tg_policy_hold(struct tg_ledger *ledger, struct tg_port *port, enum tg_hold hold)
+{
+	if (port->state != TG_NOISY && (port->state != TG_HELD || port->hold == hold))
+		return false;
+	port->state = TG_HELD;
+	port->hold = hold;
+	tg_ledger_enqueue(ledger, port);
+	return true;
+}
+
+void tg_policy_disable(struct tg_ledger *ledger, struct tg_port *port, bool ordered)
+{
+	port->state = TG_DISABLING;
+	port->ordered = ordered;
+	port->attempts = 0;
+	port->changes &= ~TG_ASK;
+	change(ledger, port, TG_DISABLE);
+}
+
+void tg_policy_mute(struct tg_ledger *ledger, struct tg_port *port, tg_time until)
+{
+	port->muted_until = until;
+	tg_ledger_enqueue(ledger, port);
+}
+
+bool tg_port_is_chronic(const struct tg_port *port, tg_time now)
+{
+	return port->chronic && tg_since(now, port->last) < TG_NOISY_GAP;
+}
+
 void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port)
 {
 	port->state = TG_DISABLED;
-	port->changes &= ~TG_DISABLE;
+	port->changes &= ~(TG_ASK | TG_DISABLE);
 	tg_ledger_enqueue(ledger, port);
 }
 
 void tg_policy_reset(struct tg_ledger *ledger, struct tg_port *port)
 {
-	port->held_back = 0;
+	port->streak = 0;
+	port->chronic = false;
 	clear_work(port);
 	become_quiet(port);
 	tg_ledger_enqueue(ledger, port);

@@ -6,6 +6,7 @@
 #ifndef TRAP_POLICY_H
 #define TRAP_POLICY_H
 
+#include "trap/guards.h"
 #include "trap/ledger.h"
 
 /* OpenSM's own thresholds. */
@@ -36,6 +37,8 @@ enum tg_change {
 	TG_DISABLE = 1 << 6,
 	TG_KEPT = 1 << 7, /* routing cannot do without the link */
 	TG_RETURNED = 1 << 8, /* routing avoids the link, and need not any more */
+	TG_ASK = 1 << 9, /* it has earned a disable: answer with tg_policy_disable() or _hold() */
+	TG_BECAME_CHRONIC = 1 << 10,
 };
 
 struct tg_work {
@@ -51,6 +54,18 @@ bool tg_policy_next(struct tg_ledger *ledger, const struct tg_rules *rules, tg_t
 		    struct tg_work *work);
 
 void tg_policy_routed(struct tg_ledger *ledger, struct tg_port *port, enum tg_routed routed);
+
+/* It is asked about again every ten seconds while it babbles. Returns whether the reason is new. */
+bool tg_policy_hold(struct tg_ledger *ledger, struct tg_port *port, enum tg_hold hold);
+
+/* An operator's order stands whatever babbling_port_policy says, and needs no traps. */
+void tg_policy_disable(struct tg_ledger *ledger, struct tg_port *port, bool ordered);
+
+/* No Reports until then. The port is still counted, routed around and disabled. */
+void tg_policy_mute(struct tg_ledger *ledger, struct tg_port *port, tg_time until);
+
+/* It has sent over 250 traps too slowly for OpenSM to notice, and is still at it. */
+bool tg_port_is_chronic(const struct tg_port *port, tg_time now);
 
 /* The link is confirmed to be disabled. */
 void tg_policy_disabled(struct tg_ledger *ledger, struct tg_port *port);

@@ -11,6 +11,7 @@ enum tg_state {
 	TG_QUIET,
 	TG_ACTIVE,
 	TG_NOISY,
+	TG_HELD, /* the policy would disable it, and a guard says no */
 	TG_DISABLING,
 	TG_DISABLED,
 };
@@ -41,15 +42,31 @@ struct tg_port {
 	uint8_t seen; /* a bit for each kind in this run */
 	uint8_t held_back; /* a bit for each kind that is owed a reminder */
 	bool queued;
+	float level; /* see trap/rate.h */
+	uint8_t streak; /* traps under a minute apart, whatever the runs */
+	bool chronic;
+	bool reminding; /* a timer is set for what is held back */
+	bool ordered; /* an operator is disabling it */
 
 	tg_time first;
+	tg_time run_start;
 	tg_time reported_at[TG_TRAP_KINDS];
-	tg_time attempted_at;
+	union {
+		tg_time ask_at; /* whether it may be disabled */
+		tg_time attempted_at; /* while it is being disabled */
+	};
+	tg_time muted_until;
 	uint16_t changes; /* enum tg_change, not yet handed to the caller */
 	uint8_t reports[TG_TRAP_KINDS]; /* the same for Reports */
 	uint8_t attempts;
 	uint8_t routed;
+	uint8_t hold; /* enum tg_hold */
 } __attribute__((aligned(64)));
+
+static inline bool tg_port_is_muted(const struct tg_port *port, tg_time now)
+{
+	return now < port->muted_until;
+}
 
 static inline bool tg_same_port(const struct tg_source *a, const struct tg_source *b)
 {

@@ -86,8 +86,9 @@ uint64_t tg_roster_prune(struct tg_roster *roster)
 	for (uint32_t i = 0; i < roster->count; i++) {
 		struct tg_subscriber *subscriber = roster->members[i];
 
-		if (subscriber->present) {
-			subscriber->present = false;
+		if (subscriber->named) {
+			subscriber->subscriptions = subscriber->named;
+			subscriber->named = 0;
 			roster->members[kept++] = subscriber;
 		} else {
 			dropped += tg_backlog_length(&subscriber->backlog);
@@ -98,10 +99,9 @@ uint64_t tg_roster_prune(struct tg_roster *roster)
 	return dropped;
 }
 
-void tg_subscriber_answered(struct tg_subscriber *subscriber, uint32_t max_window, tg_time now)
+void tg_subscriber_answered(struct tg_subscriber *subscriber, uint32_t max_window)
 {
-	if (subscriber->standing != TG_LIVE)
-		subscriber->live_since = now;
+	subscriber->in_a_row += subscriber->in_a_row < UINT32_MAX;
 	subscriber->standing = TG_LIVE;
 	subscriber->resume_at = 0;
 	subscriber->window = subscriber->window < max_window ? subscriber->window + 1 : max_window;
@@ -110,14 +110,11 @@ void tg_subscriber_answered(struct tg_subscriber *subscriber, uint32_t max_windo
 
 void tg_subscriber_failed(struct tg_subscriber *subscriber, tg_time now)
 {
-	/* A failure can look like an answer for a moment, and that does not end a silence. */
-	bool was_live = subscriber->standing == TG_LIVE &&
-			tg_since(now, subscriber->live_since) >= MIN_BACKOFF;
-
-	if (was_live || !subscriber->failed)
+	if (subscriber->standing != TG_SILENT)
 		subscriber->silent_since = now;
 	subscriber->standing = TG_SILENT;
 	subscriber->window = 1;
+	subscriber->in_a_row = 0;
 	subscriber->resume_at = tg_after(now, tg_clamp(tg_since(now, subscriber->silent_since) / 2,
 						       MIN_BACKOFF, MAX_BACKOFF));
 	subscriber->failed++;

@@ -22,14 +22,15 @@ struct tg_subscriber {
 	enum tg_standing standing;
 	uint32_t window;
 	uint32_t in_flight;
-	tg_time live_since;
+	uint32_t in_a_row; /* answers since its last failure */
 	tg_time silent_since;
 	tg_time resume_at;
 	uint64_t sent;
 	uint64_t answered;
 	uint64_t failed;
 	uint64_t posting; /* the last notice that it was given */
-	bool present; /* for tg_outbox_prune() */
+	uint32_t subscriptions;
+	uint32_t named; /* since the last pruning */
 	struct tg_backlog backlog;
 };
 
@@ -47,11 +48,11 @@ struct tg_subscriber *tg_roster_find(const struct tg_roster *roster, struct tg_a
 /* Finds or adds; NULL if the roster or memory is full. */
 struct tg_subscriber *tg_roster_get(struct tg_roster *roster, struct tg_address address);
 
-/* Removes those not `present`, and clears the mark on the rest. Returns the items they were owed.
+/* Removes those not `named` since the last time. Returns the items they were owed.
  */
 uint64_t tg_roster_prune(struct tg_roster *roster);
 
-void tg_subscriber_answered(struct tg_subscriber *subscriber, uint32_t max_window, tg_time now);
+void tg_subscriber_answered(struct tg_subscriber *subscriber, uint32_t max_window);
 void tg_subscriber_failed(struct tg_subscriber *subscriber, tg_time now);
 
 #endif

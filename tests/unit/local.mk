@@ -8,7 +8,7 @@ check_PROGRAMS += tests/unit/test-tools
 TESTS += tests/unit/test-tools
 tests_unit_test_tools_SOURCES = tests/unit/test-tools.c tools/filter.c tools/repeats.c tools/writer.c
 tests_unit_test_tools_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_tools_LDADD = config/libconfig.la $(GLIB_LIBS) $(JANSSON_LIBS)
+tests_unit_test_tools_LDADD = service/libforms.la config/libconfig.la trap/libtrap.la $(GLIB_LIBS) $(JANSSON_LIBS)
 
 EXTRA_DIST += tests/unit/seeded.h
 

@@ -216,6 +216,8 @@ static void check_document(const char *name, const char *marker, const char *equ
 
 		g_assert_nonnull(*entry);
 		found = g_strndup(*entry, strcspn(*entry, "\n"));
+		if (g_str_has_suffix(found, "\\&")) /* an empty value, in the manual */
+			found[strlen(found) - 2] = '\0';
 		g_assert_cmpstr(found, ==, head);
 		range = strstr(*entry, allowed);
 		g_assert_true(range && !g_ascii_isalnum(range[strlen(allowed)]));

@@ -127,7 +127,7 @@ TEST(every_port_is_heard_at_the_rate)
 	pass(world, TG_SEC);
 	g_assert_cmpuint(world->peers[0].received, >=, 1000);
 	g_assert_cmpuint(world->peers[0].received, <=, 1100);
-	pass(world, 950 * TG_MSEC);
+	pass(world, TG_SEC);
 	for (uint32_t slot = 0; slot < PORTS; slot++)
 		g_assert_cmpuint(world->peers[0].heard[slot][1], >=, 1);
 	pass(world, TG_MINUTE);
@@ -155,7 +155,7 @@ TEST(a_silent_subscriber_is_backed_off_and_served_again)
 		post(world, slot, 0, 10, 2);
 	pass(world, 10 * TG_MINUTE);
 	g_assert_cmpuint(world->peers[0].received, <, 40);
-	g_assert_cmpuint(world->peers[1].last_at, <, 200 * TG_MSEC);
+	g_assert_cmpuint(world->peers[1].last_at, <, 250 * TG_MSEC);
 
 	world->peers[0].silent = false;
 	pass(world, 32 * TG_SEC);
@@ -185,6 +185,9 @@ TEST(a_failure_after_a_seeming_answer_is_owed_again)
 	post(world, 5, 1, 1, 1);
 	g_assert_true(tg_outbox_next(world->outbox, 0, &report));
 	tg_outbox_settle(world->outbox, NULL, 0, 0);
+	g_assert_cmpuint(world->outbox->counts.answered, ==, 0); /* a first answer is doubted */
+	tg_outbox_settle(world->outbox, NULL, 0, TG_SEC);
+	g_assert_cmpuint(world->outbox->counts.answered, ==, 1);
 	tg_outbox_failed(world->outbox, report.tid, 0);
 	tg_outbox_failed(world->outbox, report.tid, 0);
 	pass(world, TG_SEC);

@@ -4,6 +4,7 @@
 
 #include "tests/unit/seeded.h"
 #include "trap/policy.h"
+#include "trap/rate.h"
 
 #define PORTS 8
 #define CHANGES 16
@@ -18,6 +19,8 @@ struct world {
 	struct tg_ledger *ledger;
 	struct tg_rules rules;
 	tg_time now;
+	enum tg_hold guard;
+	unsigned int holds;
 	struct tally tallies[PORTS];
 };
 
@@ -35,6 +38,14 @@ static void tear_down(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
 	tg_ledger_free(world->ledger);
 }
 
+static void answer(struct world *world, struct tg_port *port)
+{
+	if (world->guard)
+		world->holds += tg_policy_hold(world->ledger, port, world->guard);
+	else
+		tg_policy_disable(world->ledger, port, false);
+}
+
 static void drain(struct world *world)
 {
 	struct tg_work work;
@@ -48,6 +59,8 @@ static void drain(struct world *world)
 			if (work.port.reports[kind])
 				tally->reported_at[kind] = world->now;
 		}
+		if (work.port.changes & TG_ASK)
+			answer(world, &world->ledger->ports[work.slot]);
 		for (unsigned int bit = 0; bit < CHANGES; bit++)
 			tally->changes[bit] += work.port.changes >> bit & 1;
 	}
@@ -226,6 +239,99 @@ TEST(an_unconfirmed_disable_is_retried_ever_more_slowly)
 	assert_state(TG_QUIET);
 }
 
+TEST(a_held_port_is_reminded_of_and_asked_about_again)
+{
+	world->guard = TG_HOLD_BUDGET;
+	flood(world, 251, 0);
+	assert_state(TG_HELD);
+	flood(world, 26, TG_SEC);
+	assert_reports(12);
+	g_assert_cmpuint(changes(world, TG_ASK), ==, 3);
+	g_assert_cmpuint(world->holds, ==, 1);
+
+	world->guard = TG_HOLD_NONE;
+	flood(world, 6, TG_SEC);
+	assert_state(TG_DISABLING);
+}
+
+TEST(a_held_port_is_merely_noisy_once_the_policy_is_off)
+{
+	world->guard = TG_HOLD_PROTECTED;
+	flood(world, 300, 0);
+	world->rules.babbling_port_policy = false;
+	flood(world, 1, 0);
+	assert_state(TG_NOISY);
+}
+
+TEST(an_order_needs_no_traps_and_is_given_up_in_the_end)
+{
+	struct tg_port *port = tg_ledger_get(world->ledger, &(struct tg_source){ .guid = 1 });
+
+	tg_policy_disable(world->ledger, port, true);
+	pass(world, TG_SEC);
+	assert_state(TG_DISABLING);
+	pass(world, TG_HOUR);
+	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 5);
+	assert_state(TG_QUIET);
+}
+
+TEST(a_muted_port_is_counted_and_not_reported)
+{
+	flood(world, 1, 0);
+	tg_policy_mute(world->ledger, port0(world), world->now + TG_MINUTE);
+	flood(world, 60, TG_SEC);
+	assert_reports(1);
+	assert_state(TG_NOISY);
+	g_assert_cmpuint(port0(world)->traps[0], ==, 61);
+	flood(world, 11, TG_SEC);
+	assert_reports(2);
+}
+
+TEST(a_trickle_is_chronic_and_a_flood_is_not)
+{
+	flood(world, 250, 59 * TG_SEC);
+	g_assert_false(tg_port_is_chronic(port0(world), world->now));
+	flood(world, 50, 6 * TG_SEC);
+	g_assert_true(tg_port_is_chronic(port0(world), world->now));
+	g_assert_cmpuint(changes(world, TG_BECAME_NOISY), ==, 0);
+	pass(world, TG_MINUTE);
+	g_assert_false(tg_port_is_chronic(port0(world), world->now));
+	flood(world, 300, TG_SEC);
+	g_assert_cmpuint(changes(world, TG_BECAME_CHRONIC), ==, 1);
+}
+
+TEST(the_rate_follows_the_traps_and_dies_away)
+{
+	flood(world, 3000, 10 * TG_MSEC);
+	g_assert_cmpfloat_with_epsilon(
+		tg_rate_read(port0(world)->level, port0(world)->last, world->now), 100, 2);
+	g_assert_cmpfloat(
+		tg_rate_read(port0(world)->level, port0(world)->last, world->now + TG_MINUTE), <,
+		0.01);
+}
+
+static void the_budget_is_a_sliding_hour(void)
+{
+	static struct tg_budget budget;
+
+	tg_budget_spend(&budget, TG_MINUTE);
+	tg_budget_spend(&budget, 0);
+	g_assert_cmpuint(tg_budget_left(&budget, 2, TG_HOUR - 1), ==, 0);
+	g_assert_cmpuint(tg_budget_left(&budget, 2, TG_HOUR), ==, 1);
+	g_assert_cmpuint(tg_budget_left(&budget, 0, 2 * TG_HOUR), ==, 0);
+	for (int i = 0; i < 3 * TG_BUDGET_MOST; i++)
+		tg_budget_spend(&budget, 2 * TG_HOUR);
+	g_assert_cmpuint(tg_budget_left(&budget, TG_BUDGET_MOST, 2 * TG_HOUR), ==, 0);
+}
+
+static void the_release_time_doubles(void)
+{
+	g_assert_cmpuint(tg_release_time(5, 0, 3), ==, TG_NEVER);
+	g_assert_cmpuint(tg_release_time(5, TG_HOUR, 0), ==, 5 + TG_HOUR);
+	g_assert_cmpuint(tg_release_time(5, TG_HOUR, 3), ==, 5 + 8 * TG_HOUR);
+	g_assert_cmpuint(tg_release_time(5, TG_HOUR, 255), ==, TG_NEVER);
+}
+
 TEST(the_policy_can_change_in_a_flood)
 {
 	flood(world, 1000, 0);
@@ -350,6 +456,14 @@ int main(int argc, char **argv)
 	ADD_OFF(the_last_reminder_comes_by_the_end_of_the_run);
 	ADD_OFF(the_policy_can_change_in_a_flood);
 	ADD_OFF(the_length_of_a_run_saturates);
+	ADD_BOTH(an_order_needs_no_traps_and_is_given_up_in_the_end);
+	ADD_OFF(a_muted_port_is_counted_and_not_reported);
+	ADD_OFF(a_trickle_is_chronic_and_a_flood_is_not);
+	ADD_OFF(the_rate_follows_the_traps_and_dies_away);
+	ADD_ON(a_held_port_is_reminded_of_and_asked_about_again);
+	ADD_ON(a_held_port_is_merely_noisy_once_the_policy_is_off);
+	g_test_add_func("/guards/budget", the_budget_is_a_sliding_hour);
+	g_test_add_func("/guards/release", the_release_time_doubles);
 	ADD_ON(trap_251_disables_once);
 	ADD_ON(an_unconfirmed_disable_is_retried_ever_more_slowly);
 	tg_test_add_seeded("/policy/random", random_traps_follow_the_table, 4);

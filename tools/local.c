@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Choosing, opening and closing a port. Its traffic is in port-mad.c. */
-#include "tools/port.h"
+#include "tools/local.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "tools/command.h"
-#include "tools/port-sim.h"
+#include "tools/local-sim.h"
 
 #define FULL_DEFAULT_PKEY 0xffff
 #define LIMITED_DEFAULT_PKEY 0x7fff
@@ -17,7 +17,7 @@
 static char *chosen_ca;
 static int chosen_number;
 
-const GOptionEntry tg_port_options[] = {
+const GOptionEntry tg_local_options[] = {
 	{ "ca", 'C', 0, G_OPTION_ARG_FILENAME, &chosen_ca, "Use this local adapter", "NAME" },
 	{ "Ca", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &chosen_ca, NULL, NULL },
 	{ "port", 'P', 0, G_OPTION_ARG_INT, &chosen_number, "Use this port of the adapter", "N" },
@@ -36,7 +36,7 @@ static void say_not_found(void)
 	tg_fail("%s; ibstat lists the ports, which need the module ib_umad", what->str);
 }
 
-static bool find(struct tg_port *port)
+static bool find(struct tg_local *port)
 {
 	umad_port_t found;
 	bool ethernet;
@@ -57,7 +57,7 @@ static bool find(struct tg_port *port)
 	return !ethernet;
 }
 
-static bool add_agent(struct tg_port *port, enum tg_agent agent, uint8_t class, bool reports)
+static bool add_agent(struct tg_local *port, enum tg_agent agent, uint8_t class, bool reports)
 {
 	long methods[16 / sizeof(long)] = { 1L << UMAD_METHOD_REPORT };
 	int version = tg_mad_new(class, 0, 0).hdr.class_version;
@@ -76,7 +76,7 @@ static bool add_agent(struct tg_port *port, enum tg_agent agent, uint8_t class, 
 }
 
 /* A virtual function has no QP0, so SMPs are left alone where they are not needed. */
-static bool add_agents(struct tg_port *port)
+static bool add_agents(struct tg_local *port)
 {
 	if (!add_agent(port, TG_AGENT_SA, UMAD_CLASS_SUBN_ADM, port->user.on_report))
 		return false;
@@ -88,9 +88,9 @@ static bool add_agents(struct tg_port *port)
 		(!port->user.on_report || tg_sim_claim(port)));
 }
 
-bool tg_port_open(struct tg_port *port, const struct tg_port_user *user)
+bool tg_local_open(struct tg_local *port, const struct tg_local_user *user)
 {
-	*port = (struct tg_port){ .user = *user, .issm_fd = -1, .next_tid = g_random_int() };
+	*port = (struct tg_local){ .user = *user, .issm_fd = -1, .next_tid = g_random_int() };
 	tg_sim_prepare();
 	if (!find(port))
 		return false;
@@ -102,11 +102,11 @@ bool tg_port_open(struct tg_port *port, const struct tg_port_user *user)
 	}
 	if (add_agents(port))
 		return true;
-	tg_port_close(port);
+	tg_local_close(port);
 	return false;
 }
 
-void tg_port_close(struct tg_port *port)
+void tg_local_close(struct tg_local *port)
 {
 	g_queue_clear_full(&port->requests, g_free);
 	if (!port->simulated) {
@@ -114,10 +114,10 @@ void tg_port_close(struct tg_port *port)
 		return;
 	}
 	/* umad2sim crashes on a MAD for a closed port, and hangs on one that comes during exit. */
-	port->user = (struct tg_port_user){ 0 };
+	port->user = (struct tg_local_user){ 0 };
 	tg_sim_release(port);
 	while (!port->broken && umad_poll(port->fd, QUIET_MS) == 0)
-		tg_port_wait(port, 0);
+		tg_local_wait(port, 0);
 }
 
 static uint16_t default_pkey_index(const umad_port_t *info)
@@ -134,13 +134,13 @@ static uint16_t default_pkey_index(const umad_port_t *info)
 }
 
 /* From sysfs, since an SMP to a port that an M_Key protects would count as a violation. */
-static bool read_state(const struct tg_port *port, struct tg_port_state *state)
+static bool read_state(const struct tg_local *port, struct tg_local_state *state)
 {
 	umad_port_t info;
 
 	if (umad_get_port(port->ca, port->number, &info) < 0)
 		return false;
-	*state = (struct tg_port_state){
+	*state = (struct tg_local_state){
 		.gid = { be64toh(info.gid_prefix), be64toh(info.port_guid) },
 		.lid = info.base_lid,
 		.sm_lid = info.sm_lid,
@@ -156,9 +156,9 @@ static bool is_unicast(uint16_t lid)
 	return lid >= 1 && lid <= TG_LAST_UNICAST_LID;
 }
 
-bool tg_port_refresh(struct tg_port *port)
+bool tg_local_refresh(struct tg_local *port)
 {
-	struct tg_port_state state;
+	struct tg_local_state state;
 
 	if (!(port->simulated ? tg_sim_read_state(port, &state) : read_state(port, &state)))
 		return false;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/port-sim.h"
+#include "tools/local-sim.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -27,24 +27,24 @@ bool tg_sim_is_device(const char *ca)
 	return g_str_has_prefix(ca, "ibsim");
 }
 
-static bool ask_own_port(struct tg_port *port, uint16_t attribute, union tg_mad *mad)
+static bool ask_own_port(struct tg_local *port, uint16_t attribute, union tg_mad *mad)
 {
 	*mad = tg_mad_new(UMAD_CLASS_SUBN_DIRECTED_ROUTE, UMAD_METHOD_GET, attribute);
 	mad->smp.dr_slid = mad->smp.dr_dlid = htobe16(TG_PERMISSIVE_LID);
 	if (attribute == UMAD_SM_ATTR_PORT_INFO)
 		mad->smp.attr_mod = htobe32(port->number);
-	return tg_port_call(port, mad) && !(be16toh(mad->smp.status) & ~UMAD_SMP_DIRECTION);
+	return tg_local_call(port, mad) && !(be16toh(mad->smp.status) & ~UMAD_SMP_DIRECTION);
 }
 
 /* umad2sim writes its sysfs once, so a new SM would never show there. */
-bool tg_sim_read_state(struct tg_port *port, struct tg_port_state *state)
+bool tg_sim_read_state(struct tg_local *port, struct tg_local_state *state)
 {
 	union tg_mad node, info;
 
 	if (!ask_own_port(port, UMAD_SM_ATTR_NODE_INFO, &node) ||
 	    !ask_own_port(port, UMAD_SM_ATTR_PORT_INFO, &info))
 		return false;
-	*state = (struct tg_port_state){
+	*state = (struct tg_local_state){
 		.gid.prefix = mad_get_field64(info.smp.data, 0, IB_PORT_GID_PREFIX_F),
 		.gid.guid = mad_get_field64(node.smp.data, 0, IB_NODE_PORT_GUID_F),
 		.lid = mad_get_field(info.smp.data, 0, IB_PORT_LID_F),
@@ -55,11 +55,11 @@ bool tg_sim_read_state(struct tg_port *port, struct tg_port_state *state)
 }
 
 /* ibsim hands requests only to a client that calls itself an SM. */
-bool tg_sim_claim(struct tg_port *port)
+bool tg_sim_claim(struct tg_local *port)
 {
 	char path[PATH_MAX];
 
-	tg_port_refresh(port); /* for the GUID in tg_sim_answer() */
+	tg_local_refresh(port); /* for the GUID in tg_sim_answer() */
 	if (port->state.lid && port->state.lid == port->state.sm_lid)
 		tg_note("on ibsim, Reports do not reach a listener at the SM's port; set SIM_HOST");
 	if (umad_get_issm_path(port->ca, port->number, path, sizeof(path)) == 0)
@@ -69,7 +69,7 @@ bool tg_sim_claim(struct tg_port *port)
 	return port->issm_fd >= 0;
 }
 
-void tg_sim_release(struct tg_port *port)
+void tg_sim_release(struct tg_local *port)
 {
 	if (port->issm_fd >= 0)
 		close(port->issm_fd);
@@ -77,7 +77,7 @@ void tg_sim_release(struct tg_port *port)
 }
 
 /* OpenSM asks every SM for its SMInfo, and without time-outs its sweep would wait for ever. */
-bool tg_sim_answer(const struct tg_port *port, union tg_mad *mad)
+bool tg_sim_answer(const struct tg_local *port, union tg_mad *mad)
 {
 	struct umad_smp *smp = &mad->smp;
 

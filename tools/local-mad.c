@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "tools/command.h"
-#include "tools/port-sim.h"
-#include "tools/port.h"
+#include "tools/local-sim.h"
+#include "tools/local.h"
 #include "tools/process.h"
 
 #define ANSWER_TIMEOUT (2 * TG_SEC)
@@ -44,7 +44,7 @@ static enum tg_agent agent_for(const union tg_mad *mad)
 	return mad->hdr.mgmt_class == UMAD_CLASS_SUBN_LID_ROUTED ? TG_AGENT_SMP : TG_AGENT_DIRECTED;
 }
 
-static bool transmit(struct tg_port *port, struct packet *packet, const union tg_mad *mad,
+static bool transmit(struct tg_local *port, struct packet *packet, const union tg_mad *mad,
 		     tg_time timeout)
 {
 	memcpy(umad_get_mad(packet), mad, sizeof(*mad));
@@ -52,9 +52,9 @@ static bool transmit(struct tg_port *port, struct packet *packet, const union tg
 			 (int)(timeout / TG_MSEC), 0) == 0;
 }
 
-static bool originate(struct tg_port *port, const union tg_mad *mad, tg_time timeout)
+static bool originate(struct tg_local *port, const union tg_mad *mad, tg_time timeout)
 {
-	const struct tg_port_state *state = &port->state;
+	const struct tg_local_state *state = &port->state;
 	struct packet packet = { 0 };
 	union tg_mad numbered = *mad;
 
@@ -70,13 +70,14 @@ static bool originate(struct tg_port *port, const union tg_mad *mad, tg_time tim
 	return transmit(port, &packet, &numbered, timeout);
 }
 
-bool tg_port_post(struct tg_port *port, const union tg_mad *mad)
+bool tg_local_post(struct tg_local *port, const union tg_mad *mad)
 {
 	return originate(port, mad, 0);
 }
 
 /* One that cannot be sent just times out. All wait equally long, so the oldest expires first. */
-void tg_port_request(struct tg_port *port, const union tg_mad *mad, tg_answer_fn *done, void *data)
+void tg_local_request(struct tg_local *port, const union tg_mad *mad, tg_answer_fn *done,
+		      void *data)
 {
 	struct request *request = g_new(struct request, 1);
 
@@ -90,7 +91,7 @@ void tg_port_request(struct tg_port *port, const union tg_mad *mad, tg_answer_fn
 	originate(port, mad, ANSWER_TIMEOUT);
 }
 
-static void finish(struct tg_port *port, GList *link, const union tg_mad *answer)
+static void finish(struct tg_local *port, GList *link, const union tg_mad *answer)
 {
 	g_autofree struct request *request = link->data;
 
@@ -98,7 +99,7 @@ static void finish(struct tg_port *port, GList *link, const union tg_mad *answer
 	request->done(request->data, answer);
 }
 
-static void match(struct tg_port *port, const union tg_mad *mad, bool answered)
+static void match(struct tg_local *port, const union tg_mad *mad, bool answered)
 {
 	for (GList *link = port->requests.head; link; link = link->next) {
 		const struct request *request = link->data;
@@ -110,7 +111,7 @@ static void match(struct tg_port *port, const union tg_mad *mad, bool answered)
 	}
 }
 
-static void expire(struct tg_port *port)
+static void expire(struct tg_local *port)
 {
 	const struct request *oldest;
 
@@ -120,7 +121,7 @@ static void expire(struct tg_port *port)
 }
 
 /* The answer goes back in the request's packet, which holds the way: LID, SL, P_Key and GRH. */
-static void serve(struct tg_port *port, struct packet *packet, union tg_mad *mad)
+static void serve(struct tg_local *port, struct packet *packet, union tg_mad *mad)
 {
 	ib_mad_addr_t *from = umad_get_mad_addr(packet);
 
@@ -138,7 +139,7 @@ static void serve(struct tg_port *port, struct packet *packet, union tg_mad *mad
 	}
 }
 
-static void receive(struct tg_port *port)
+static void receive(struct tg_local *port)
 {
 	struct packet packet = { 0 };
 	union tg_mad mad;
@@ -161,7 +162,7 @@ static void receive(struct tg_port *port)
 		serve(port, &packet, &mad);
 }
 
-void tg_port_wait(struct tg_port *port, tg_time span)
+void tg_local_wait(struct tg_local *port, tg_time span)
 {
 	span = tg_earlier(span, LONGEST_WAIT);
 	if (port->broken)
@@ -189,12 +190,12 @@ static void end_call(void *data, const union tg_mad *answer)
 		*call->mad = *answer;
 }
 
-bool tg_port_call(struct tg_port *port, union tg_mad *request_then_answer)
+bool tg_local_call(struct tg_local *port, union tg_mad *request_then_answer)
 {
 	struct call call = { .mad = request_then_answer };
 
-	tg_port_request(port, call.mad, end_call, &call);
+	tg_local_request(port, call.mad, end_call, &call);
 	while (!call.done)
-		tg_port_wait(port, TG_NEVER);
+		tg_local_wait(port, TG_NEVER);
 	return call.answered;
 }

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "config/option-types.h"
+
+#include <glib.h>
+#include <inttypes.h>
+
+#include "config/port-spec.h"
+#include "config/value.h"
+
+#define KIB 1024
+
+static bool parse_duration(const struct tg_option *option, const char *text, void *field)
+{
+	tg_time duration;
+
+	if (!tg_parse_duration(text, &duration) || duration < option->min || duration > option->max)
+		return false;
+	*(tg_time *)field = duration;
+	return true;
+}
+
+static char *format_duration(const void *field)
+{
+	char text[TG_DURATION_SIZE];
+
+	return g_strdup(tg_format_duration(*(const tg_time *)field, text));
+}
+
+static char *describe_duration(const struct tg_option *option)
+{
+	char min[TG_DURATION_SIZE];
+	char max[TG_DURATION_SIZE];
+
+	return g_strdup_printf("a duration from %s to %s", tg_format_duration(option->min, min),
+			       tg_format_duration(option->max, max));
+}
+
+static bool parse_count(const struct tg_option *option, const char *text, void *field)
+{
+	uint64_t count;
+
+	if (!tg_parse_count(text, option->min, option->max, &count))
+		return false;
+	*(uint32_t *)field = (uint32_t)count;
+	return true;
+}
+
+static char *format_count(const void *field)
+{
+	return g_strdup_printf("%" PRIu32, *(const uint32_t *)field);
+}
+
+static char *describe_count(const struct tg_option *option)
+{
+	return g_strdup_printf("a whole number from %" PRIu64 " to %" PRIu64, option->min,
+			       option->max);
+}
+
+static const char size_units[] = "KMG";
+
+static bool parse_size(const struct tg_option *option, const char *text, void *field)
+{
+	g_autofree char *digits = g_strndup(text, strspn(text, "0123456789"));
+	g_autofree char *unit = g_strstrip(g_ascii_strup(text + strlen(digits), -1));
+	const char *letter = *unit ? strchr(size_units, *unit) : NULL;
+	const char *rest = letter ? unit + 1 + (unit[1] == 'I') : unit;
+	const uint64_t scale = letter ? 1ull << 10 * (letter - size_units + 1) : 1;
+	uint64_t count;
+
+	if ((*rest && strcmp(rest, "B") != 0) ||
+	    !tg_parse_count(digits, 0, option->max / scale, &count) || count * scale < option->min)
+		return false;
+	*(uint32_t *)field = (uint32_t)(count * scale);
+	return true;
+}
+
+static char *format_size(const void *field)
+{
+	uint32_t size = *(const uint32_t *)field;
+	unsigned int unit = 0;
+
+	for (; size && size % KIB == 0; size /= KIB)
+		unit++;
+	return g_strdup_printf("%" PRIu32 "%.*s", size, unit ? 1 : 0, size_units + unit - !!unit);
+}
+
+static char *describe_size(const struct tg_option *option)
+{
+	g_autofree char *min = format_size(&(uint32_t){ option->min });
+	g_autofree char *max = format_size(&(uint32_t){ option->max });
+
+	return g_strdup_printf("a size from %s to %s", min, max);
+}
+
+static bool parse_switch(G_GNUC_UNUSED const struct tg_option *option, const char *text,
+			 void *field)
+{
+	static const char *const words[] = { "no", "yes", "false", "true", "off", "on", "0", "1" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+		if (!g_ascii_strcasecmp(text, words[i])) {
+			*(bool *)field = i % 2;
+			return true;
+		}
+	}
+	return false;
+}
+
+static char *format_switch(const void *field)
+{
+	return g_strdup(*(const bool *)field ? "yes" : "no");
+}
+
+static char *describe_switch(G_GNUC_UNUSED const struct tg_option *option)
+{
+	return g_strdup("yes or no");
+}
+
+static bool parse_text(const struct tg_option *option, const char *text, void *field)
+{
+	if (strlen(text) > option->max)
+		return false;
+	/* With the padding, so that two sets of options can be compared as bytes. */
+	strncpy(field, text, option->max + 1);
+	return true;
+}
+
+static char *format_text(const void *field)
+{
+	return g_strdup(field);
+}
+
+/* OpenSM's working folder is / once it is a daemon. */
+static bool parse_path(const struct tg_option *option, const char *text, void *field)
+{
+	return (!*text || *text == '/') && parse_text(option, text, field);
+}
+
+static char *describe_path(const struct tg_option *option)
+{
+	return g_strdup_printf("an absolute path of up to %" PRIu64 " bytes", option->max);
+}
+
+static char *describe_group(G_GNUC_UNUSED const struct tg_option *option)
+{
+	return g_strdup("a group's name or number");
+}
+
+/* A second word adds to the first: losing a protected port would be the worse surprise. */
+static bool parse_ports(const struct tg_option *option, const char *text, void *field)
+{
+	const char *before = field;
+	g_autofree char *list = g_strconcat(before, *before && *text ? "," : "", text, NULL);
+
+	return tg_port_list_is_valid(text) && parse_text(option, list, field);
+}
+
+static char *describe_ports(G_GNUC_UNUSED const struct tg_option *option)
+{
+	return g_strdup("GUID/PORT, LID/PORT or NAME/PORT, with commas between");
+}
+
+const struct tg_option_methods tg_option_types[] = {
+	[TG_OPTION_DURATION] = { parse_duration, format_duration, describe_duration },
+	[TG_OPTION_COUNT] = { parse_count, format_count, describe_count },
+	[TG_OPTION_SIZE] = { parse_size, format_size, describe_size },
+	[TG_OPTION_SWITCH] = { parse_switch, format_switch, describe_switch },
+	[TG_OPTION_PATH] = { parse_path, format_text, describe_path },
+	[TG_OPTION_GROUP] = { parse_text, format_text, describe_group },
+	[TG_OPTION_PORTS] = { parse_ports, format_text, describe_ports },
+};

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/services.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool tg_services_init(struct tg_services *services, const struct tg_backend *backend)
+{
+	services->backend = *backend;
+	services->history = tg_history_new();
+	return services->history;
+}
+
+void tg_services_start(struct tg_services *services, const struct tg_options *options)
+{
+	(void)services;
+	(void)options;
+}
+
+void tg_services_stop(struct tg_services *services)
+{
+	(void)services;
+}
+
+void tg_services_destroy(struct tg_services *services)
+{
+	tg_history_free(services->history);
+}
+
+void tg_services_publish(struct tg_services *services, const struct tg_event *event)
+{
+	tg_history_add(services->history, event);
+}
+
+void tg_services_say(struct tg_services *services, enum tg_event_kind kind, const char *format, ...)
+{
+	struct tg_event event = { .kind = kind };
+	va_list arguments;
+
+	va_start(arguments, format);
+	tg_event_describe(&event, format, arguments);
+	va_end(arguments);
+	services->backend.publish(services->backend.context, &event);
+}
+
+int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *context)
+{
+	sigset_t all, before;
+	int error;
+
+	/* SIGPIPE or SIGXFSZ on one of our threads would end OpenSM. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	error = pthread_create(thread, NULL, run, context);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (!error)
+		pthread_setname_np(*thread, name);
+	return error;
+}
