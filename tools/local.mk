@@ -1,7 +1,9 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_SOURCES = \
 	tools/check-config.c \
+	tools/capabilities.c tools/capabilities.h \
 	tools/command.c tools/command.h \
+	tools/counters.c tools/counters.h \
 	tools/demo.c \
 	tools/filter.c tools/filter.h \
 	tools/listen.c \
@@ -9,6 +11,8 @@ tools_trapguard_SOURCES = \
 	tools/local.c tools/local.h tools/local-mad.c \
 	tools/local-sim.c tools/local-sim.h \
 	tools/printer.c tools/printer.h \
+	tools/hints.c tools/hints.h \
+	tools/probe.c tools/probe.h tools/probe-link.c tools/probe-link.h \
 	tools/process.c tools/process.h \
 	tools/repeats.c tools/repeats.h \
 	tools/sa.c tools/sa.h \

@@ -62,3 +62,16 @@ check_PROGRAMS += tests/unit/test-rmpp-limits
 TESTS += tests/unit/test-rmpp-limits
 tests_unit_test_rmpp_limits_SOURCES = tests/unit/test-rmpp-limits.c $(RMPP_TEST_PEER)
 tests_unit_test_rmpp_limits_LDADD = $(RMPP_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-counters
+TESTS += tests/unit/test-counters
+tests_unit_test_counters_SOURCES = tests/unit/test-counters.c tools/capabilities.c tools/counters.c
+tests_unit_test_counters_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
+tests_unit_test_counters_LDADD = $(GLIB_LIBS) $(MAD_LIBS)
+
+check_PROGRAMS += tests/unit/test-hints
+TESTS += tests/unit/test-hints
+tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/counters.c tools/hints.c \
+	tools/probe-link.c
+tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
+tests_unit_test_hints_LDADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(MAD_LIBS)

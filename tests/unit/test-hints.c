@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The hints of `trapguard explain`, for links that ibsim cannot make too. */
+#include <glib.h>
+#include <string.h>
+
+#include "tools/capabilities.h"
+#include "tools/hints.h"
+
+/* Bytes of PortInfo. */
+enum {
+	WIDTH_ENABLED = 29,
+	WIDTH = 31,
+	STATE,
+	PHYSICAL,
+	SPEEDS = 35,
+	VLS = 43,
+	EXT_SPEED = 62,
+	EXT_ENABLED
+};
+
+struct cable {
+	uint8_t info[TG_ENDS][64];
+	struct tg_evidence ends[TG_ENDS];
+	struct tg_symptoms symptoms;
+};
+
+/* Active at 4x EDR with 8 VLs, the best that is enabled. */
+static struct cable sound(void)
+{
+	struct cable cable = { .ends = { { .label = "a/1" }, { .label = "b/2" } } };
+	uint8_t zeros[192] = { 0 };
+
+	for (int i = 0; i < TG_ENDS; i++) {
+		const uint8_t info[64] = {
+			[WIDTH_ENABLED] = 0x13, [WIDTH] = 2,  [STATE] = 4,	  [PHYSICAL] = 0x50,
+			[SPEEDS] = 0x47,	[VLS] = 0x40, [EXT_SPEED] = 0x23, [EXT_ENABLED] = 3
+		};
+
+		memcpy(cable.info[i], info, sizeof(info));
+		tg_counters_decode(&cable.ends[i].first.counters, 0, zeros, NULL);
+		cable.ends[i].second = cable.ends[i].first;
+	}
+	return cable;
+}
+
+static void count(struct cable *cable, enum tg_counter counter, uint64_t first, uint64_t second)
+{
+	cable->ends[1].first.counters.values[counter] = first;
+	cable->ends[1].second.counters.values[counter] = second;
+}
+
+static void expect(struct cable *cable, const char *pattern)
+{
+	g_autoptr(GString) all = g_string_new(NULL);
+	json_t *hints, *hint;
+	size_t index;
+
+	for (int i = 0; i < TG_ENDS; i++)
+		cable->ends[i].second.link =
+			tg_link_decode(cable->info[i], 1 << TG_CAP_EXTENDED_SPEEDS);
+	hints = tg_hints(cable->ends, &cable->symptoms);
+	json_array_foreach(hints, index, hint) g_string_append_printf(
+		all, "[%s: %s]", json_string_value(json_object_get(hint, "cause")),
+		json_string_value(json_object_get(hint, "evidence")));
+	json_decref(hints);
+	if (!g_pattern_match_simple(pattern, all->str))
+		g_test_fail_printf("got %s, not %s", all->str, pattern);
+}
+
+static void test_counters(void)
+{
+	for (enum tg_counter i = 0; i < TG_COUNTERS; i++) {
+		struct cable cable = sound();
+
+		count(&cable, i, 1, 3);
+		expect(&cable,
+		       i <= TG_RECEIVE_ERRORS ? "[cable: * grew by 2 at b/2]" : "[no_evidence: *]");
+	}
+}
+
+static void test_what_did_not_grow(void)
+{
+	struct cable cable = sound();
+
+	count(&cable, TG_SYMBOL_ERRORS, 900, 900);
+	expect(&cable, "[earlier_errors: symbol_error had reached 900 at b/2]");
+	count(&cable, TG_SYMBOL_ERRORS, 900, 0);
+	expect(&cable, "[earlier_errors: symbol_error had reached 900 at b/2]");
+	count(&cable, TG_SYMBOL_ERRORS, 65535, 65535);
+	expect(&cable, "[earlier_errors: symbol_error is stuck at its maximum at b/2]");
+	count(&cable, TG_SYMBOL_ERRORS, 65530, 65535);
+	expect(&cable, "[cable: symbol_error grew by at least 5 at b/2]");
+	cable.ends[1].second.counters.bits[TG_SYMBOL_ERRORS] = 64;
+	expect(&cable, "[earlier_errors: *]");
+}
+
+static void test_degraded(void)
+{
+	struct cable cable = sound();
+
+	cable.info[0][WIDTH] = cable.info[1][WIDTH] = 0x10;
+	expect(&cable, "[cable: the link is 2x wide, though both ends allow 4x]");
+	cable.info[1][WIDTH_ENABLED] = 0x11;
+	expect(&cable, "[no_evidence: *]");
+	cable.info[0][EXT_SPEED] = cable.info[1][EXT_SPEED] = 0x03;
+	expect(&cable, "[cable: the link runs at QDR, though both ends allow EDR]");
+	cable.info[1][PHYSICAL] = 0x20;
+	expect(&cable, "[no_evidence: *]");
+}
+
+static void test_vls(void)
+{
+	struct cable cable = sound();
+
+	cable.info[1][VLS] = 0x20;
+	count(&cable, TG_RECEIVE_ERRORS, 0, 50);
+	expect(&cable, "[vl_mismatch: a/1 has 8 and b/2 has 2]");
+	count(&cable, TG_LINK_RECOVERIES, 0, 1);
+	expect(&cable, "[cable: link_error_recovery grew by 1 at b/2][vl_mismatch: *]");
+	cable = sound();
+	cable.info[1][VLS] = 0x20;
+	cable.info[1][PHYSICAL] = 0x30;
+	expect(&cable, "[no_evidence: *]");
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/hints/counters", test_counters);
+	g_test_add_func("/hints/what-did-not-grow", test_what_did_not_grow);
+	g_test_add_func("/hints/degraded", test_degraded);
+	g_test_add_func("/hints/vls", test_vls);
+	return g_test_run();
+}
