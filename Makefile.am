@@ -24,6 +24,7 @@ include rmpp/ibsim/local.mk
 include trap/local.mk
 include config/local.mk
 include service/local.mk
+include inband/local.mk
 include plugin/local.mk
 include tools/local.mk
 include demo/local.mk

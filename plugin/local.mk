@@ -7,6 +7,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/graph.c plugin/graph.h \
 	plugin/guard.c plugin/guard.h \
 	plugin/hook.c plugin/hook.h \
+	plugin/inband.c plugin/inband.h \
 	plugin/layout.c plugin/layout.h \
 	plugin/link.c plugin/link.h \
 	plugin/marks.c plugin/marks.h \
@@ -23,8 +24,9 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/view-status.c \
 	plugin/view.h \
 	plugin/worker.c plugin/worker.h
-plugin_libtrapguard_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS)
+plugin_libtrapguard_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) $(UMAD_CFLAGS)
 plugin_libtrapguard_la_LIBADD = service/libservice.la config/libconfig.la trap/libtrap.la $(GLIB_LIBS)
+plugin_libtrapguard_la_LIBADD += inband/libinband.la rmpp/libcore.la $(UMAD_LIBS)
 # now: an OpenSM that lacks a function refuses the plugin, and does not crash on the first trap.
 # nodelete: neither we nor GLib can be unloaded safely.
 plugin_libtrapguard_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^osm_event_plugin$$' \

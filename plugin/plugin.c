@@ -43,6 +43,7 @@ static bool connect_services(struct tg_plugin *plugin)
 
 	tg_events_connect(plugin, &backend);
 	tg_orders_connect(&backend);
+	tg_inband_connect(plugin, &backend);
 	tg_view_connect_ports(&backend);
 	tg_view_connect_status(&backend);
 	return tg_services_init(&plugin->services, &backend);
@@ -114,6 +115,7 @@ static void destroy(void *context)
 	struct tg_plugin *plugin = context;
 
 	tg_services_stop(&plugin->services);
+	tg_inband_stop(plugin);
 	tg_worker_stop(plugin);
 	release(plugin);
 }
@@ -129,6 +131,7 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 	case OSM_EVENT_ID_SUBNET_UP:
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
 		tg_routing_follow(plugin, event);
+		tg_inband_follow(plugin);
 		break;
 	default:
 		break;

@@ -17,6 +17,7 @@
 #include <pthread.h>
 
 #include "plugin/clock.h"
+#include "plugin/inband.h"
 #include "service/services.h"
 #include "trap/policy.h"
 #include "trap/sweeps.h"
@@ -37,6 +38,7 @@ struct tg_plugin {
 	cl_disp_msgid_t failure_id;
 	tg_time started;
 	struct tg_services services;
+	struct tg_inband inband;
 	struct tg_options options; /* changed under both of our locks, so either will do */
 
 	pthread_mutex_t lock;

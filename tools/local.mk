@@ -6,6 +6,7 @@ tools_trapguard_SOURCES = \
 	tools/counters.c tools/counters.h \
 	tools/demo.c \
 	tools/filter.c tools/filter.h \
+	tools/inband.c tools/inband.h \
 	tools/listen.c \
 	tools/names.c tools/names.h \
 	tools/local.c tools/local.h tools/local-mad.c \
@@ -22,5 +23,6 @@ tools_trapguard_SOURCES = \
 	tools/main.c
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) \
 	$(OPENSM_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
-tools_trapguard_LDADD = service/libforms.la config/libconfig.la trap/libtrap.la \
+tools_trapguard_LDADD = inband/libinband.la rmpp/umad/libtransport.la rmpp/libcore.la \
+	service/libforms.la config/libconfig.la trap/libtrap.la \
 	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS)

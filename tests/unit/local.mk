@@ -75,3 +75,13 @@ tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/counters.c tools/h
 	tools/probe-link.c
 tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_hints_LDADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(MAD_LIBS)
+
+INBAND_TEST_LIBS = inband/libinband.la rmpp/libcore.la $(TRAP_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-inband
+TESTS += tests/unit/test-inband
+tests_unit_test_inband_LDADD = $(INBAND_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-inband-server
+TESTS += tests/unit/test-inband-server
+tests_unit_test_inband_server_LDADD = $(INBAND_TEST_LIBS)

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The in-band formats. The server is in test-inband-server.c. */
+#include <glib.h>
+#include <math.h>
+
+#include "inband/request.h"
+#include "inband/table.h"
+
+/* Every field differs from every other. */
+static const struct tg_row sample = {
+	.cable = { { UINT64_MAX, 2, 0xbfff, 3, 255, "leaf \u00e9" }, { 5, 6, 7, 4, 8, "host" } },
+	.state = TG_SHOWN_HELD,
+	.reason = "the SM's own link",
+	.chronic = true,
+	.routed_around = true,
+	.first = 1800000000 * TG_SEC,
+	.last = 127,
+	.since = 128,
+	.muted_until = 16384,
+	.release_at = 9,
+	.rate = 0.1,
+	.run = UINT32_MAX,
+	.traps = { 10, 11, 12 },
+	.reported = { 13, 14, 15 },
+	.sent = { 16, 17, 18 },
+	.peer_state = TG_SHOWN_DISABLED,
+	.peer_traps = { 19, 20, 21 },
+};
+
+static uint8_t bytes[8192];
+
+static struct {
+	struct tg_row last;
+	unsigned int count;
+	uint32_t omitted;
+} got;
+
+static void keep(void *data, const struct tg_row *row)
+{
+	(void)data;
+	memcpy(&got.last, row, sizeof(*row));
+	got.count++;
+}
+
+/* From a copy of the exact size, for the sanitizers. */
+static const char *read_back(size_t length)
+{
+	g_autofree uint8_t *copy = g_memdup2(bytes, length);
+
+	got.count = 0;
+	return tg_table_read(copy, length, keep, NULL, &got.omitted);
+}
+
+static size_t write_one(const struct tg_row *row)
+{
+	struct tg_table_writer writer = tg_table_begin(bytes, sizeof(bytes));
+
+	tg_table_add(&writer, row);
+	return tg_table_end(&writer);
+}
+
+static void test_every_field(void)
+{
+	g_assert_null(read_back(write_one(&sample)));
+	g_assert_cmpuint(got.count, ==, 1);
+	g_assert_cmpmem(&got.last, sizeof(got.last), &sample, sizeof(sample));
+}
+
+static void test_layout(void)
+{
+	const struct tg_row row = { .cable.end = { .guid = 300, .name = "a" }, .peer_traps[2] = 7 };
+	const uint8_t expected[52] = { 1, 0,  0,    12,	  0, 0, 0, 1, 0, 0,   0,       0,
+				       0, 38, 0xac, 0x02, 0, 0, 0, 0, 1, 'a', [51] = 7 };
+	const size_t length = write_one(&row);
+
+	g_assert_cmpmem(bytes, length, expected, sizeof(expected));
+}
+
+static void test_later_fields_are_skipped(void)
+{
+	const size_t length = write_one(&sample);
+
+	bytes[TG_TABLE_HEADER + 1] += 3;
+	memmove(bytes + TG_TABLE_HEADER + 4, bytes + TG_TABLE_HEADER, length);
+	bytes[3] += 4;
+	g_assert_null(read_back(length + 7));
+	g_assert_cmpmem(&got.last, sizeof(got.last), &sample, sizeof(sample));
+}
+
+static void test_names_are_cleaned(void)
+{
+	const struct tg_row row = { .cable.peer.name = "a\033[2J\xff", .reason = "b\n" };
+
+	g_assert_null(read_back(write_one(&row)));
+	g_assert_cmpstr(got.last.cable.peer.name, ==, "a?[2J?");
+	g_assert_cmpstr(got.last.reason, ==, "b?");
+}
+
+static void test_bad_tables(void)
+{
+	const struct tg_row bad[] = { { .state = TG_SHOWN_STATES },
+				      { .peer_state = TG_SHOWN_STATES },
+				      { .cable.end.lmc = 8 },
+				      { .rate = NAN },
+				      { .rate = -1 } };
+	size_t length;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+		g_assert_nonnull(read_back(write_one(&bad[i])));
+	length = write_one(&sample);
+	for (size_t cut = 0; cut < length; cut++)
+		g_assert_nonnull(read_back(cut));
+	g_assert_nonnull(read_back(length + 1));
+	bytes[TG_TABLE_HEADER + 2 + 9] = 2; /* a 65th bit of the GUID */
+	g_assert_nonnull(read_back(length));
+	write_one(&sample);
+	bytes[0] = 2;
+	g_assert_cmpstr(read_back(length), ==, "it is of another version");
+}
+
+static void test_damage_never_gets_through(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+	for (int round = 0; round < 20000; round++) {
+		const size_t length = write_one(&sample);
+
+		bytes[g_rand_int(random) % length] = g_rand_int(random);
+		if (read_back(length))
+			continue;
+		g_assert_cmpuint(MAX(got.last.state, got.last.peer_state), <, TG_SHOWN_STATES);
+		g_assert_true(g_utf8_validate(got.last.cable.end.name, -1, NULL));
+	}
+}
+
+static void test_cut_keeps_trouble(void)
+{
+	struct tg_table_writer writer = tg_table_begin(bytes, sizeof(bytes));
+
+	for (int i = 0; i < 1000; i++)
+		tg_table_add(&writer, &(struct tg_row){ .state = TG_SHOWN_ACTIVE });
+	for (int i = 0; i < 1000; i++)
+		tg_table_add(&writer, &sample);
+	g_assert_cmpuint(tg_table_end(&writer), <=, sizeof(bytes));
+	g_assert_null(read_back(writer.length));
+	g_assert_cmpuint(got.count + got.omitted, ==, 2000);
+	g_assert_cmpint(got.last.state, ==, TG_SHOWN_HELD);
+}
+
+static void test_request(void)
+{
+	static const size_t telling[] = { 0, 1, 2, 3, 37, 38, 39 };
+	struct tg_inband_request request;
+
+	tg_inband_make_request(bytes, 5, UINT64_MAX - 1);
+	g_assert_cmpint(tg_inband_parse_request(&request, bytes, 256), ==, TG_INBAND_REQUEST);
+	g_assert_cmpuint(request.tid, ==, 5);
+	g_assert_cmpuint(request.key, ==, UINT64_MAX - 1);
+	g_assert_cmpint(tg_inband_parse_request(&request, bytes, 255), ==, TG_INBAND_JUNK);
+	g_assert_cmpint(tg_inband_parse_answer(bytes, 256), ==, -1);
+	for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
+		bytes[telling[i]] ^= 0x80;
+		g_assert_cmpint(tg_inband_parse_request(&request, bytes, 256), ==, TG_INBAND_JUNK);
+		bytes[telling[i]] ^= 0x80;
+	}
+	for (unsigned int bit = 0; bit < 64; bit++)
+		g_assert_false(tg_inband_same_key(1, 1 ^ 1ULL << bit));
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/inband/every-field", test_every_field);
+	g_test_add_func("/inband/layout", test_layout);
+	g_test_add_func("/inband/later-fields-are-skipped", test_later_fields_are_skipped);
+	g_test_add_func("/inband/names-are-cleaned", test_names_are_cleaned);
+	g_test_add_func("/inband/bad-tables", test_bad_tables);
+	g_test_add_func("/inband/damage-never-gets-through", test_damage_never_gets_through);
+	g_test_add_func("/inband/cut-keeps-trouble", test_cut_keeps_trouble);
+	g_test_add_func("/inband/request", test_request);
+	return g_test_run();
+}
