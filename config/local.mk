@@ -9,3 +9,6 @@ config_libconfig_la_SOURCES = \
 config_libconfig_la_LIBADD = $(GLIB_LIBS)
 
 dist_doc_DATA = config/opensm.conf.sample
+
+dist_doc_DATA += config/trapguard.rules.yml
+EXTRA_DIST += config/trapguard.rules.test.yml

@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "service/outputs.h"
+
 bool tg_services_init(struct tg_services *services, const struct tg_backend *backend)
 {
 	services->backend = *backend;
@@ -14,23 +16,26 @@ bool tg_services_init(struct tg_services *services, const struct tg_backend *bac
 
 void tg_services_start(struct tg_services *services, const struct tg_options *options)
 {
-	(void)services;
-	(void)options;
+	/* First, so that nobody is shown the ports before the state file is loaded. */
+	services->outputs = tg_outputs_start(services, options);
+	tg_outputs_wake(services->outputs); /* for what was published meanwhile */
 }
 
 void tg_services_stop(struct tg_services *services)
 {
-	(void)services;
+	tg_outputs_stop(services->outputs);
 }
 
 void tg_services_destroy(struct tg_services *services)
 {
+	tg_outputs_free(services->outputs);
 	tg_history_free(services->history);
 }
 
 void tg_services_publish(struct tg_services *services, const struct tg_event *event)
 {
 	tg_history_add(services->history, event);
+	tg_outputs_wake(services->outputs);
 }
 
 void tg_services_say(struct tg_services *services, enum tg_event_kind kind, const char *format, ...)

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* A textfile for Prometheus's node exporter. docs/outputs.md lists its series. */
+#ifndef SERVICE_METRICS_H
+#define SERVICE_METRICS_H
+
+#include "service/outputs-round.h"
+
+struct tg_metrics {
+	char path[TG_PATH_SIZE]; /* of the file that was last written */
+	tg_time due;
+};
+
+int tg_metrics_run(struct tg_metrics *metrics, struct tg_round *round);
+
+#endif
