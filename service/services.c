@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "service/outputs.h"
+#include "service/control.h"
 
 bool tg_services_init(struct tg_services *services, const struct tg_backend *backend)
 {
@@ -19,16 +20,19 @@ void tg_services_start(struct tg_services *services, const struct tg_options *op
 	/* First, so that nobody is shown the ports before the state file is loaded. */
 	services->outputs = tg_outputs_start(services, options);
 	tg_outputs_wake(services->outputs); /* for what was published meanwhile */
+	services->control = tg_control_start(services, options);
 }
 
 void tg_services_stop(struct tg_services *services)
 {
+	tg_control_stop(services->control);
 	tg_outputs_stop(services->outputs);
 }
 
 void tg_services_destroy(struct tg_services *services)
 {
 	tg_outputs_free(services->outputs);
+	tg_control_free(services->control);
 	tg_history_free(services->history);
 }
 
@@ -36,6 +40,7 @@ void tg_services_publish(struct tg_services *services, const struct tg_event *ev
 {
 	tg_history_add(services->history, event);
 	tg_outputs_wake(services->outputs);
+	tg_control_notify(services->control);
 }
 
 void tg_services_say(struct tg_services *services, enum tg_event_kind kind, const char *format, ...)

@@ -2,6 +2,9 @@ bin_PROGRAMS += tools/trapguard
 tools_trapguard_SOURCES = \
 	tools/check-config.c \
 	tools/capabilities.c tools/capabilities.h \
+	tools/client.c tools/client.h \
+	tools/client-connect.c tools/client-connect.h \
+	tools/client-map.c tools/client-map.h \
 	tools/command.c tools/command.h \
 	tools/counters.c tools/counters.h \
 	tools/demo.c \

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tools/client.h"
 #include "tools/command.h"
 
 static int help(int argc, char **argv);
@@ -26,10 +27,22 @@ static gboolean want_help, want_version;
 
 /* Those that come before the command's name. */
 static const GOptionEntry global_options[] = {
+	{ "socket", 0, 0, G_OPTION_ARG_FILENAME, &tg_client_socket,
+	  "The plugin's socket, if not the usual one", "PATH" },
 	{ "help", 'h', 0, G_OPTION_ARG_NONE, &want_help, "Show this help", NULL },
 	{ "version", 'V', 0, G_OPTION_ARG_NONE, &want_version, "Show the version", NULL },
 	G_OPTION_ENTRY_NULL,
 };
+
+static void print_option(const GOptionEntry *option)
+{
+	g_autofree char *form =
+		option->short_name ?
+			g_strdup_printf("-%c, --%s", option->short_name, option->long_name) :
+			g_strdup_printf("--%s=%s", option->long_name, option->arg_description);
+
+	printf("  %-16s%s\n", form, option->description);
+}
 
 static int overview(void)
 {
@@ -38,8 +51,7 @@ static int overview(void)
 		printf("  %-16s%s\n", commands[i].name, commands[i].summary);
 	puts("\nOptions:");
 	for (const GOptionEntry *option = global_options; option->long_name; option++)
-		printf("  -%c, --%-10s%s\n", option->short_name, option->long_name,
-		       option->description);
+		print_option(option);
 	puts("\nThe manual is trapguard(8).");
 	return TG_EXIT_OK;
 }

@@ -77,6 +77,8 @@ class Fabric(contextlib.ExitStack):
             preload = [*preload, str(SAFE_EXIT)]
         sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines, self._env(node, preload, env),
                     arguments, daemon)
+        if options and options.get("socket"):
+            sm.socket = Path(str(options["socket"]))
         self.sms.append(sm)
         self.callback(sm.close)
         if wait:

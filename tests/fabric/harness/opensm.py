@@ -2,14 +2,17 @@
 """An unmodified opensm, with its configuration, cache and log in a scratch folder."""
 
 import ctypes
+import json
 import os
 import signal
+import subprocess
 from pathlib import Path
-from typing import Mapping, Optional, Sequence
+from socket import AF_UNIX, socket as Socket
+from typing import Any, Mapping, Optional, Sequence
 
 from .paths import PLUGIN_DIRS, program
 from .process import Log, Process
-from .wait import wait_for
+from .wait import TIMEOUT, wait_for
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -28,6 +31,8 @@ class OpenSM(Process):
         self.conf: dict[str, object] = {
             **_BASE_CONF, "dump_files_dir": folder,
             "partition_config_file": folder / "partitions.conf", **conf}
+        self.run_dir = Path(env.get("TRAPGUARD_RUN_DIR") or folder / "run")
+        self.socket = self.run_dir / "opensm.sock"  # unless a test moves it
         self.stopped = False
         self._daemon = False
         self._daemon_status: Optional[int] = None
@@ -42,6 +47,7 @@ class OpenSM(Process):
         libraries = [*map(str, PLUGIN_DIRS), os.environ.get("LD_LIBRARY_PATH", "")]
         super().__init__(argv, folder, "opensm", {
             "OSM_CACHE_DIR": str(folder), "OSM_TMP_DIR": str(folder),
+            "TRAPGUARD_RUN_DIR": str(self.run_dir),
             "LD_LIBRARY_PATH": ":".join(filter(None, libraries)), **env})
         if daemon:
             self.pid = int(wait_for(self._pidfile.text, "opensm's pid file"))
@@ -72,6 +78,46 @@ class OpenSM(Process):
 
     def wait_standby(self) -> None:
         self.wait_log("Entering STANDBY state")
+
+    def connect(self) -> Socket:
+        client = Socket(AF_UNIX)
+        client.settimeout(TIMEOUT)
+        try:
+            client.connect(str(self.socket))
+        except OSError:
+            client.close()
+            raise
+        return client
+
+    def reply(self, command: str, **keys: object) -> list[dict[str, Any]]:
+        """Every line of the plugin's answer, the last one too."""
+        with self.connect() as client, client.makefile("rb") as lines:
+            client.sendall(json.dumps({"version": 1, "command": command, **keys}).encode() + b"\n")
+            return [json.loads(line) for line in lines]
+
+    def ask(self, command: str, **keys: object) -> list[dict[str, Any]]:
+        """The items of the answer. Raises RuntimeError if the plugin refuses."""
+        *lines, last = self.reply(command, **keys)
+        if not last.get("ok"):
+            raise RuntimeError(f"{command}: {last.get('error', 'the answer was cut short')}")
+        return [line["item"] for line in lines]
+
+    def cli(self, *argv: object, check: bool = True,
+            env: Optional[Mapping[str, str]] = None) -> subprocess.CompletedProcess[str]:
+        """Runs trapguard on this OpenSM's socket, unattached to the fabric."""
+        result = subprocess.run(
+            [program("trapguard"), "--socket", str(self.socket), *map(str, argv)], check=False,
+            env={**os.environ, "TRAPGUARD_TIMEOUT": f"{TIMEOUT:g}", **(env or {})},
+            stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=2 * TIMEOUT)
+        if check and result.returncode:
+            raise AssertionError(f"{argv} exited with status {result.returncode}:\n{result.stderr}")
+        return result
+
+    def set_options(self, **options: object) -> None:
+        """Replaces trapguard's options in opensm.conf, and tells nobody."""
+        self.conf["event_plugin_options"] = " ".join(
+            f"trapguard.{key}={value}" for key, value in options.items()) or "(null)"
+        self._write_conf()
 
     def send_conf(self, **conf: object) -> None:
         """Changes these lines of opensm.conf, and sends SIGHUP."""

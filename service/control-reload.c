@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/control-reload.h"
+
+#include <string.h>
+
+#include "config/conf-file.h"
+#include "service/json.h"
+
+#define MOST_COMPLAINTS 16
+
+static const char *const fixed_keys[] = {
+	"max_ports", "max_subscribers", "socket", "socket_group", "state_file", "inband", NULL,
+};
+
+static G_GNUC_PRINTF(3, 4) void record(const struct tg_backend *backend, uint32_t uid,
+				       const char *format, ...)
+{
+	struct tg_event event = { .kind = TG_EVENT_RELOAD, .ordered = true, .uid = uid };
+	va_list arguments;
+
+	va_start(arguments, format);
+	tg_event_describe(&event, format, arguments);
+	va_end(arguments);
+	backend->publish(backend->context, &event);
+}
+
+static void complain(void *complaints, const char *message)
+{
+	if (json_array_size(complaints) < MOST_COMPLAINTS)
+		json_array_append_new(complaints, tg_json_text(message));
+}
+
+static void complain_of_line(void *complaints, unsigned int line, const char *message)
+{
+	g_autofree char *text = g_strdup_printf("line %u: %s", line, message);
+
+	complain(complaints, text);
+}
+
+static void read_options(const char *path, struct tg_options *options, json_t *complaints,
+			 json_t *warnings)
+{
+	g_autoptr(GError) error = NULL;
+	unsigned int plugins;
+	struct tg_conf conf;
+
+	if (!path) {
+		complain(complaints, "OpenSM was started without a configuration file");
+		return;
+	}
+	if (!tg_conf_read(&conf, path, complain_of_line, warnings, &error)) {
+		complain(complaints, error->message);
+		return;
+	}
+	/* An empty or half-written file must not reset every option, protect among them. */
+	if (!tg_conf_loads(&conf, "trapguard", &plugins))
+		complain(complaints, "event_plugin_name does not name trapguard");
+	tg_options_parse(options, conf.plugin_options, complain, complaints);
+	tg_conf_clear(&conf);
+}
+
+static void keep(const struct tg_option *option, struct tg_options *fresh,
+		 const struct tg_options *running)
+{
+	size_t size = option->max + 1;
+
+	if (option->type == TG_OPTION_COUNT)
+		size = sizeof(uint32_t);
+	else if (option->type == TG_OPTION_SWITCH)
+		size = sizeof(bool);
+	memcpy((char *)fresh + option->offset, (const char *)running + option->offset, size);
+}
+
+/* Lists the changes, and takes back from `fresh` those that need a restart. */
+static json_t *compare(struct tg_options *fresh, const struct tg_options *running)
+{
+	json_t *changes = json_array();
+
+	for (const struct tg_option *option = tg_option_table; option->key; option++) {
+		g_autofree char *from = tg_option_value(option, running);
+		g_autofree char *to = tg_option_value(option, fresh);
+		const bool fixed = g_strv_contains(fixed_keys, option->key);
+
+		if (strcmp(from, to) == 0)
+			continue;
+		if (fixed)
+			keep(option, fresh, running);
+		json_array_append_new(changes,
+				      json_pack("{s:s, s:o, s:o, s:b}", "option", option->key,
+						"from", tg_json_text(from), "to", tg_json_text(to),
+						"needs_restart", fixed));
+	}
+	return changes;
+}
+
+static char *summarize(const json_t *changes)
+{
+	GString *text = g_string_new(json_array_size(changes) ? "" : "nothing changed");
+
+	for (size_t i = 0; i < json_array_size(changes); i++) {
+		const json_t *change = json_array_get(changes, i);
+
+		g_string_append_printf(text, "%s%s=%s", i ? ", " : "",
+				       json_string_value(json_object_get(change, "option")),
+				       json_string_value(json_object_get(change, "to")));
+		if (json_is_true(json_object_get(change, "needs_restart")))
+			g_string_append(text, " (needs a restart)");
+	}
+	return g_string_free(text, FALSE);
+}
+
+static json_t *apply(const struct tg_backend *backend, uint32_t uid, struct tg_options *fresh)
+{
+	g_autofree char *summary = NULL;
+	struct tg_status status;
+	json_t *changes;
+
+	backend->status(backend->context, &status);
+	changes = compare(fresh, &status.options);
+	summary = summarize(changes);
+	backend->configure(backend->context, fresh);
+	record(backend, uid, "%s", summary);
+	return json_pack("{s:b, s:o, s:o}", "ok", true, "message", tg_json_text(summary), "changes",
+			 changes);
+}
+
+json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid)
+{
+	json_t *complaints = json_array(), *warnings = json_array(), *line;
+	struct tg_options fresh;
+
+	read_options(backend->config_file, &fresh, complaints, warnings);
+	if (json_array_size(complaints)) {
+		record(backend, uid, "refused: %s",
+		       json_string_value(json_array_get(complaints, 0)));
+		line = json_pack("{s:s, s:O}", "error", "refused: every option stays as it was",
+				 "complaints", complaints);
+	} else {
+		line = apply(backend, uid, &fresh);
+	}
+	json_object_set_new(line, "warnings", warnings);
+	json_decref(complaints);
+	return line;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The answer to one request, made a piece at a time so that no client costs much memory. */
+#ifndef SERVICE_CONTROL_REPLY_H
+#define SERVICE_CONTROL_REPLY_H
+
+#include <glib.h>
+
+#include "service/request.h"
+#include "service/services.h"
+
+struct tg_reply {
+	struct tg_services *services;
+	struct tg_request request;
+	uint32_t uid;
+	GString *text; /* the piece to be sent */
+	bool begun;
+	bool ended; /* its last line is in `text` */
+	uint32_t cursor; /* among rows */
+	uint64_t seen; /* the number of the last event dealt with */
+	uint64_t until;
+	struct tg_cable cable; /* whose events are wanted */
+};
+
+/* Whether tg_reply_continue() has anything to do. A follower may have to wait for an event. */
+bool tg_reply_is_ready(const struct tg_reply *reply);
+
+/* Adds a piece of bounded size to the text. It may be empty. */
+void tg_reply_continue(struct tg_reply *reply);
+
+void tg_reply_refuse(struct tg_reply *reply, const char *why);
+
+#endif
