@@ -3,6 +3,7 @@ fabric_tests =
 fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_command.py
+fabric_tests += tests/fabric/test_guards.py
 fabric_tests += tests/fabric/test_listen.py
 fabric_tests += tests/fabric/test_ibsim_rmpp.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_command.py
