@@ -21,7 +21,7 @@ tg_time tg_routing_run(struct tg_plugin *plugin)
 	tg_time deadline;
 
 	/* What is wanted then waits for a sweep with another cause. */
-	if (!osm->subn.opt.sweep_on_trap)
+	if (!osm->subn.opt.sweep_on_trap || !plugin->master)
 		return TG_NEVER;
 
 	tg_lock(plugin);

@@ -60,8 +60,9 @@ static bool wants_our_traps(const osm_infr_t *subscription)
 
 void tg_subscriptions_enrol(osm_subn_t *subnet, struct tg_outbox *outbox)
 {
+	/* A standby keeps its old subscriptions until it takes over, and then drops them. */
 	for (osm_infr_t *each = NULL; (each = next_of(subnet, each));)
-		if (wants_our_traps(each))
+		if (subnet->sm_state == IB_SMINFO_STATE_MASTER && wants_our_traps(each))
 			tg_outbox_keep(outbox, address_of(each));
 	tg_outbox_prune(outbox);
 }
