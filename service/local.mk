@@ -23,3 +23,4 @@ service_libservice_la_SOURCES += service/state-format.c service/state-format.h
 service_libservice_la_SOURCES += service/syslog.c service/syslog.h
 service_libservice_la_SOURCES += service/outputs-round.h
 service_libservice_la_LIBADD = service/libforms.la
+EXTRA_DIST += docs/outputs.md

@@ -24,6 +24,14 @@ check_PROGRAMS += tests/unit/test-outbox
 TESTS += tests/unit/test-outbox
 tests_unit_test_outbox_LDADD = $(TRAP_TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test-outputs
+TESTS += tests/unit/test-outputs
+tests_unit_test_outputs_LDADD = service/libservice.la config/libconfig.la $(TRAP_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-state-format
+TESTS += tests/unit/test-state-format
+tests_unit_test_state_format_LDADD = service/libservice.la config/libconfig.la $(TRAP_TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test-policy
 TESTS += tests/unit/test-policy
 tests_unit_test_policy_LDADD = $(TRAP_TEST_LIBS)

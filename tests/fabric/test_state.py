@@ -1,0 +1,139 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Disabled links outlive OpenSM."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from harness import wait_for
+from steps import POLICY_ON, event, flood
+
+SAMPLE = (Path(__file__).parent / "data" / "format-1.state").read_text()
+
+
+def links(path):
+    if not path.is_file():
+        return None
+    header, *lines = map(json.loads, path.read_text().splitlines())
+    assert header == {"format": "trapguard-state", "version": 1, "links": len(lines)}
+    return lines
+
+
+def disable(fabric, sm, number=2):
+    port = fabric.port("leaf1", number)
+    sm.ask("disable", port=f"leaf1/{number}", note="ticket 42")
+    sm.wait_log(event("disabled", port))
+    return port
+
+
+def test_links_reasons_and_counts_survive_kill_9(fabric):
+    first = fabric.start_sm(conf=POLICY_ON)
+    path = first.folder / f"trapguard-{first.ask('status')[0]['sm']['guid']}.state"
+    port = fabric.port("leaf1", 2)
+    flood(fabric, port, 251)
+    wait_for(lambda: links(path), "the state file")
+    disable(fabric, first, 3)
+    wait_for(lambda: len(links(path)) == 2, "the second link")
+    flood(fabric, port, 9, number=131)
+    wait_for(lambda: links(path)[0]["traps"]["131"] == 9, "fresh counts, without an event")
+
+    def table(sm):
+        keys = ("guid", "name", "state", "reason", "traps", "reported")
+        return {row["port"]: [row["peer"]["name"], *(row[key] for key in keys)]
+                for row in sm.ask("ports")}
+
+    before = table(first)
+    first.kill()
+    fabric.sim.console("X 1")  # frees its client slot, which follows the probe's
+    second = fabric.start_sm(conf=POLICY_ON, env={"OSM_CACHE_DIR": str(first.folder)})
+    assert table(second) == before
+    assert before[2][3:6] == ["disabled", "over 250 traps in a run",
+                              {"129": 251, "130": 0, "131": 9}]
+    assert "ticket 42" in before[3][4]
+
+    second.ask("release", port="leaf1/2")
+    wait_for(lambda: [link["end"]["port"] for link in links(path)] == [3], "one link to be left")
+
+
+def test_exit_writes_the_last_counts(fabric):
+    path = fabric.folder / "state"
+    sm = fabric.start_sm(options={"state_file": path})
+    flood(fabric, disable(fabric, sm), 7)
+    sm.close()
+    assert links(path)[0]["traps"]["129"] == 7
+
+
+def test_no_file_until_something_is_disabled(fabric):
+    sm = fabric.start_sm()
+    flood(fabric, fabric.port("leaf1", 2), 20)
+    sm.close()
+    assert not list(sm.folder.glob("*.state*"))
+
+
+def test_format_1_is_loaded_and_kept(fabric):
+    path = fabric.folder / "state"
+    path.write_text(SAMPLE)
+    sm = fabric.start_sm(options={"state_file": path})
+    row = {row["port"]: row for row in sm.ask("ports")}[7]
+    assert (row["state"], row["name"], row["peer"]["name"], row["since"][:19]) == (
+        "disabled", 'old "leaf" é', "old host", "2023-11-14T22:14:20")
+    assert row["traps"] == {"129": 5000000000, "130": 2, "131": 3}
+    disable(fabric, sm)
+    wait_for(lambda: len(links(path)) == 3, "the old links and the new one")
+
+
+@pytest.mark.parametrize("text, why", [(SAMPLE[:-30], "line 3"), ("", "ends too early"),
+                                       (" " * (9 << 20), "longer than 8 MiB")],
+                         ids=["cut", "empty", "huge"])
+def test_damaged_file_is_set_aside(fabric, text, why):
+    path = fabric.folder / "state"
+    path.write_text(text)
+    path.with_suffix(".damaged").write_text("earlier")
+    sm = fabric.start_sm(options={"state_file": path})
+    assert sm.log.lines(rf"error: state_file is damaged .*{why}.*state\.damaged\.2")
+    assert sm.ask("ports") == []
+    assert path.with_suffix(".damaged").read_text() == "earlier"
+    assert path.with_suffix(".damaged.2").read_text() == text
+    disable(fabric, sm)
+    wait_for(lambda: links(path), "a new file")
+
+
+def test_newer_file_is_never_lost(fabric):
+    path = fabric.folder / "state"
+    text = '{"format":"trapguard-state","version":2}\nanything\n'
+    path.write_text(text)
+    sm = fabric.start_sm(options={"state_file": path})
+    assert sm.log.lines("error: state_file is not loaded: its format is 2")
+    assert path.read_text() == text
+    disable(fabric, sm)
+    sm.wait_log("set aside as .*state.newer")
+    wait_for(lambda: links(path), "a new file")
+    assert path.with_suffix(".newer").read_text() == text
+
+
+def test_file_that_comes_late_is_read_before_it_is_written(fabric):
+    path = fabric.folder / "state"
+    os.mkfifo(path)
+    sm = fabric.start_sm(options={"state_file": path})
+    disable(fabric, sm)
+    path.with_suffix(".new").write_text(SAMPLE)
+    path.with_suffix(".new").replace(path)
+    wait_for(lambda: len(links(path)) == 3, "the old links and the new one")
+    assert len(sm.log.lines("error: state_file .* not a regular file")) == 1
+
+
+def test_reload_moves_the_file_and_counts_nothing_twice(fabric):
+    first, second = fabric.folder / "first", fabric.folder / "second"
+    sm = fabric.start_sm(options={"state_file": first})
+    flood(fabric, fabric.port("leaf1", 2), 4)
+    disable(fabric, sm)
+    wait_for(lambda: links(first), "the first file")
+    sm.set_options(state_file=second)
+    sm.ask("reload")
+    wait_for(lambda: links(second), "the second file")
+    sm.set_options(state_file=first)
+    sm.ask("reload")
+    sm.close()
+    assert [link["traps"]["129"] for link in links(first)] == [4]
