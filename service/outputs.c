@@ -177,7 +177,7 @@ static struct tg_outputs *create(struct tg_services *services, const struct tg_o
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		outputs->health[output].complaints =
 			(struct tg_limiter){ .interval = COMPLAINT_GAP, .burst = COMPLAINT_BURST };
-	tg_state_file_init(&outputs->state, &services->backend);
+	tg_state_file_init(&outputs->state, &services->backend, options);
 	tg_syslog_init(&outputs->syslog);
 	return outputs;
 }

@@ -13,19 +13,21 @@
 
 #define RECORD(records, i) (&g_array_index(records, struct tg_record, i))
 
-void tg_state_file_init(struct tg_state_file *state, const struct tg_backend *backend)
+void tg_state_file_init(struct tg_state_file *state, const struct tg_backend *backend,
+			const struct tg_options *options)
 {
-	g_autofree char *name =
-		g_strdup_printf("trapguard-0x%016" PRIx64 ".state", backend->sm_guid);
-
-	*state = (struct tg_state_file){ .usual_path = g_build_filename(backend->cache_folder, name,
-									NULL) };
+	*state = (struct tg_state_file){
+		.path = options->state_file[0] ?
+				g_strdup(options->state_file) :
+				g_strdup_printf("%s/trapguard-0x%016" PRIx64 ".state",
+						backend->cache_folder, backend->sm_guid)
+	};
 }
 
 void tg_state_file_destroy(struct tg_state_file *state)
 {
 	g_clear_pointer(&state->saved, g_array_unref);
-	g_free(state->usual_path);
+	g_free(state->path);
 }
 
 static GArray *new_records(void)
@@ -57,7 +59,7 @@ static bool has_link(const GArray *records, const struct tg_end *end)
 	return false;
 }
 
-/* After a reload or a late load the plugin may know a link already, and knows it better. */
+/* After a late load the plugin may know a link already, and knows it better. */
 static void restore(struct tg_gate *gate, const GArray *records)
 {
 	g_autoptr(GArray) known = fetch_records(gate);
@@ -178,14 +180,8 @@ static int refresh(struct tg_state_file *state, struct tg_round *round)
 
 int tg_state_file_run(struct tg_state_file *state, struct tg_round *round)
 {
-	const char *path =
-		round->options.state_file[0] ? round->options.state_file : state->usual_path;
 	int error = 0;
 
-	if (strcmp(path, state->path)) {
-		g_strlcpy(state->path, path, sizeof(state->path));
-		g_clear_pointer(&state->saved, g_array_unref);
-	}
 	if (!state->saved || round->urgent || state->seen != round->links_changed)
 		state->look_at = 0;
 	if (!state->saved)

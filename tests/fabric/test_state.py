@@ -113,27 +113,16 @@ def test_newer_file_is_never_lost(fabric):
     assert path.with_suffix(".newer").read_text() == text
 
 
-def test_file_that_comes_late_is_read_before_it_is_written(fabric):
+def test_file_that_comes_late_is_merged_before_it_is_written(fabric):
     path = fabric.folder / "state"
     os.mkfifo(path)
     sm = fabric.start_sm(options={"state_file": path})
-    disable(fabric, sm)
-    path.with_suffix(".new").write_text(SAMPLE)
+    port = disable(fabric, sm)
+    # Its second link is now the one that we have just disabled.
+    text = SAMPLE.replace("0xf002c90000970000", f"{port.node.guid:#018x}")
+    text = text.replace('"port":255', '"port":2').replace("ticket 42", "stale")
+    path.with_suffix(".new").write_text(text)
     path.with_suffix(".new").replace(path)
-    wait_for(lambda: len(links(path)) == 3, "the old links and the new one")
+    wait_for(lambda: "ticket 42" in path.read_text(), "the file to be rewritten")
+    assert [link["end"]["port"] for link in links(path)] == [2, 7]
     assert len(sm.log.lines("error: state_file .* not a regular file")) == 1
-
-
-def test_reload_moves_the_file_and_counts_nothing_twice(fabric):
-    first, second = fabric.folder / "first", fabric.folder / "second"
-    sm = fabric.start_sm(options={"state_file": first})
-    flood(fabric, fabric.port("leaf1", 2), 4)
-    disable(fabric, sm)
-    wait_for(lambda: links(first), "the first file")
-    sm.set_options(state_file=second)
-    sm.ask("reload")
-    wait_for(lambda: links(second), "the second file")
-    sm.set_options(state_file=first)
-    sm.ask("reload")
-    sm.close()
-    assert [link["traps"]["129"] for link in links(first)] == [4]
