@@ -31,7 +31,7 @@ const char *tg_link_state_name(uint8_t state);
 const char *tg_physical_state_name(uint8_t state);
 
 /* These name the best of a set. */
-const char *tg_width_name(uint8_t widths);
-const char *tg_speed_name(uint8_t speeds);
+const char *tg_width_name(uint8_t set);
+const char *tg_speed_name(uint8_t set);
 
 #endif
