@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "config/options.h"
 #include "config/value.h"
 
 #define PREFIX "trapguard."
@@ -47,6 +48,16 @@ static const char *end_of_piece(const char *at)
 	}
 }
 
+static bool is_unit(const char *text, size_t length)
+{
+	static const char *const sizes[] = { "b", "k", "kb", "kib", "mb", "mib", "g", "gb", "gib" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+		if (tg_span_is(span(text, text + length), sizes[i]))
+			return true;
+	return tg_is_duration_unit(text, length);
+}
+
 /* Likewise for a blank: "500 ms" is not 500 seconds, nor "10 000" ten. */
 static const char *end_of_value(const char *start)
 {
@@ -56,8 +67,7 @@ static const char *end_of_value(const char *start)
 		const char *next = end + strspn(end, BLANKS);
 		size_t length = strcspn(next, SEPARATORS);
 
-		if (starts_option(next) ||
-		    !(g_ascii_isdigit(*next) || tg_is_duration_unit(next, length)))
+		if (starts_option(next) || !(g_ascii_isdigit(*next) || is_unit(next, length)))
 			break;
 		end = end_of_piece(next);
 	}
@@ -69,21 +79,67 @@ static const char *closing_quote(const char *at)
 	return is_one_of(*at, QUOTES) ? strchr(at + 1, *at) : NULL;
 }
 
+/* Returns the item that follows a comma at `at`, or NULL if the list ends there. */
+static const char *next_item(const char *at)
+{
+	const char *bare;
+
+	at += strspn(at, BLANKS);
+	if (*at != ',')
+		return NULL;
+	at += strspn(at, BLANKS ",");
+	bare = at + strspn(at, QUOTES);
+	return *bare && !is_one_of(*bare, SEPARATORS) && !starts_option(bare) ? at : NULL;
+}
+
+/* The name may be in quotes, with or without its port number. */
+static const char *end_of_item(const char *at)
+{
+	const char *quote = closing_quote(at);
+
+	if (quote && quote[1] != '/')
+		return quote + 1;
+	for (at = quote ? quote + 1 : at + strspn(at, QUOTES);; at++) {
+		at += strcspn(at, SEPARATORS);
+		/* Switches have names such as "MF0;leaf1:MQM8700/U1". */
+		if (*at != ';' || !at[1] || is_one_of(at[1], SEPARATORS) || starts_option(at + 1))
+			return at;
+	}
+}
+
+static const char *end_of_list(const char *at)
+{
+	const char *end = end_of_item(at);
+
+	while ((at = next_item(end)))
+		end = end_of_item(at);
+	return end;
+}
+
+static bool takes_list(struct tg_span key)
+{
+	for (const struct tg_option *option = tg_option_table; option->key; option++)
+		if (tg_span_is(key, option->key))
+			return option->type == TG_OPTION_PORTS;
+	return false;
+}
+
 /* `at` is just past the equals sign. Returns the end of the word. */
-static const char *read_value(const char *at, struct tg_span *value)
+static const char *read_value(const char *at, bool list, struct tg_span *value)
 {
 	const char *start = at + strspn(at, BLANKS);
 	const char *end = closing_quote(start);
 
 	if (start > at && starts_option(start + strspn(start, QUOTES)))
 		return at;
-	if (end) {
+	if (end && (!list || end_of_list(start) == end + 1)) {
 		*value = span(start + 1, end);
 		return end + 1;
 	}
 	/* OpenSM may have taken the closing quote for that of the whole line. */
-	start += strspn(start, QUOTES);
-	end = end_of_value(start);
+	if (!end)
+		start += strspn(start, QUOTES);
+	end = list ? end_of_list(start) : end_of_value(start);
 	*value = span(start, end);
 	return end;
 }
@@ -96,7 +152,7 @@ static const char *read_ours(const char *key, struct tg_word *word)
 	word->ours = true;
 	word->key = span(key, end);
 	word->value = span(end, end);
-	return *equals == '=' ? read_value(equals + 1, &word->value) : end;
+	return *equals == '=' ? read_value(equals + 1, takes_list(word->key), &word->value) : end;
 }
 
 static const char *skip_foreign(const char *at)
