@@ -24,3 +24,5 @@ service_libservice_la_SOURCES += service/syslog.c service/syslog.h
 service_libservice_la_SOURCES += service/outputs-round.h
 service_libservice_la_LIBADD = service/libforms.la
 EXTRA_DIST += docs/outputs.md
+
+EXTRA_DIST += docs/socket.md

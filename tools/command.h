@@ -41,6 +41,10 @@ int tg_bad_value(const char *option, const char *value, const char *allowed);
 int tg_cmd_check_config(int argc, char **argv);
 int tg_cmd_demo(int argc, char **argv);
 int tg_cmd_listen(int argc, char **argv);
+int tg_cmd_disable(int argc, char **argv);
+int tg_cmd_mute(int argc, char **argv);
+int tg_cmd_release(int argc, char **argv);
+int tg_cmd_reload(int argc, char **argv);
 int tg_cmd_send(int argc, char **argv);
 
 #endif

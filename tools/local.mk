@@ -14,6 +14,7 @@ tools_trapguard_SOURCES = \
 	tools/names.c tools/names.h \
 	tools/local.c tools/local.h tools/local-mad.c \
 	tools/local-sim.c tools/local-sim.h \
+	tools/order.c tools/order.h tools/disable.c tools/mute.c tools/release.c tools/reload.c \
 	tools/printer.c tools/printer.h \
 	tools/hints.c tools/hints.h \
 	tools/probe.c tools/probe.h tools/probe-link.c tools/probe-link.h \

@@ -16,6 +16,10 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "disable", tg_cmd_disable, "Disable a link" },
+	{ "release", tg_cmd_release, "Enable a disabled link again" },
+	{ "mute", tg_cmd_mute, "Send no Reports about a port for a time" },
+	{ "reload", tg_cmd_reload, "Reread the plugin's options from opensm.conf" },
 	{ "listen", tg_cmd_listen, "Subscribe to traps 129, 130 and 131, and print them" },
 	{ "send", tg_cmd_send, "Raise one of these traps from the local node" },
 	{ "check-config", tg_cmd_check_config, "Check an opensm.conf" },
