@@ -134,6 +134,17 @@ def test_broken_outputs_cost_one_message_each_and_recover(fabric, fault):
     assert other.read_text() == "not ours"
 
 
+def test_lasting_failure_is_told_once_and_shown_in_the_metrics(fabric):
+    path = fabric.folder / "trapguard.prom"
+    sm = fabric.start_sm(options={"journal": fabric.folder, "metrics_file": path,
+                                  "metrics_interval": "100ms"})
+    now = wait_sample(path, "output_failing", 'output="journal"', 1)
+    assert now["output_failing", 'output="state_file"'] == 0
+    clock = ("last_update_timestamp_seconds", "")
+    wait_for(lambda: samples(path)[clock] > now[clock] + 3, "the journal to have been retried")
+    assert len(sm.log.lines("trapguard: error")) == 1
+
+
 def test_reload_starts_and_stops_outputs(fabric):
     journal, metrics = fabric.folder / "journal", fabric.folder / "a.prom"
     sm = fabric.start_sm()
