@@ -143,29 +143,47 @@ static bool carry_out(void *context, const struct tg_order *order, char outcome[
 	return done;
 }
 
-static void restore_port(struct tg_plugin *plugin, struct tg_port *entry, const struct tg_row *row)
+/* Under `lock`. NULL if the ledger is full. */
+static struct tg_port *restore_end(struct tg_plugin *plugin, const struct tg_end *end,
+				   const uint64_t traps[TG_TRAP_KINDS])
 {
-	struct tg_tally *tally = tg_outbox_claim(
-		plugin->outbox, tg_ledger_slot(plugin->ledger, entry), &entry->source);
+	const struct tg_source source = { .guid = end->guid, .lid = end->lid, .port = end->port };
+	struct tg_port *entry = tg_ledger_get(plugin->ledger, &source);
 
+	if (!entry)
+		return NULL;
+	for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++)
+		entry->traps[kind] += traps[kind];
+	tg_policy_disabled(plugin->ledger, entry);
+	return entry;
+}
+
+static void restore_counts(struct tg_plugin *plugin, const struct tg_row *row)
+{
+	struct tg_port *entry = restore_end(plugin, &row->cable.end, row->traps);
+	struct tg_tally *tally;
+
+	if (row->cable.peer.guid && (row->peer_traps[0] | row->peer_traps[1] | row->peer_traps[2]))
+		restore_end(plugin, &row->cable.peer, row->peer_traps);
+	if (!entry)
+		return;
 	entry->first = row->first ? tg_from_wall(row->first) : entry->first;
 	entry->last = tg_later(entry->last, tg_from_wall(row->last));
 	entry->run = row->run;
+
+	tally = tg_outbox_claim(plugin->outbox, tg_ledger_slot(plugin->ledger, entry),
+				&entry->source);
 	for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++) {
-		entry->traps[kind] += row->traps[kind];
 		tally->reported[kind] += row->reported[kind];
 		tally->sent[kind] += row->sent[kind];
 	}
-	tg_policy_disabled(plugin->ledger, entry);
 }
 
 static void restore(void *context, const struct tg_record *record)
 {
 	struct tg_plugin *plugin = context;
 	const struct tg_row *row = &record->row;
-	const struct tg_end *end = &row->cable.end;
 	struct tg_outage *outage;
-	struct tg_port *entry;
 
 	tg_enter(plugin);
 	outage = tg_outages_add(plugin->outages, &row->cable);
@@ -181,11 +199,7 @@ static void restore(void *context, const struct tg_record *record)
 			tg_budget_spend(&plugin->outages->budget, outage->since);
 
 		tg_lock(plugin);
-		entry = tg_ledger_get(plugin->ledger, &(struct tg_source){ .guid = end->guid,
-									   .lid = end->lid,
-									   .port = end->port });
-		if (entry)
-			restore_port(plugin, entry, row);
+		restore_counts(plugin, row);
 		tg_unlock_and_wake(plugin);
 	}
 	tg_leave(plugin);

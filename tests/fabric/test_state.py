@@ -126,3 +126,13 @@ def test_file_that_comes_late_is_merged_before_it_is_written(fabric):
     wait_for(lambda: "ticket 42" in path.read_text(), "the file to be rewritten")
     assert [link["end"]["port"] for link in links(path)] == [2, 7]
     assert len(sm.log.lines("error: state_file .* not a regular file")) == 1
+
+
+def test_the_other_ends_counts_survive_too(fabric):
+    first = fabric.start_sm()
+    flood(fabric, fabric.port("host1-1"), 4, number=130)
+    disable(fabric, first)
+    first.close()
+    second = fabric.start_sm(env={"OSM_CACHE_DIR": str(first.folder)})
+    rows = {row["name"]: (row["state"], row["traps"]["130"]) for row in second.ask("ports")}
+    assert rows == {"leaf1": ("disabled", 0), "host1-1": ("disabled", 4)}
