@@ -24,6 +24,7 @@ TG_NEED_MODULE([GLIB], [glib-2.0], [libglib2.0-dev], [glib2-devel])
 TG_NEED_MODULE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
 TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
 TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
+TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
 TG_OPENSM
 
 AC_CONFIG_FILES([Makefile rmpp/libibrmpp.pc])

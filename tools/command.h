@@ -40,11 +40,16 @@ int tg_bad_value(const char *option, const char *value, const char *allowed);
 /* One file each. argv[0] is the subcommand's name, and the result is the exit code. */
 int tg_cmd_check_config(int argc, char **argv);
 int tg_cmd_demo(int argc, char **argv);
+int tg_cmd_events(int argc, char **argv);
 int tg_cmd_listen(int argc, char **argv);
 int tg_cmd_disable(int argc, char **argv);
 int tg_cmd_mute(int argc, char **argv);
 int tg_cmd_release(int argc, char **argv);
 int tg_cmd_reload(int argc, char **argv);
+int tg_cmd_ports(int argc, char **argv);
 int tg_cmd_send(int argc, char **argv);
+int tg_cmd_status(int argc, char **argv);
+int tg_cmd_subscribers(int argc, char **argv);
+int tg_cmd_top(int argc, char **argv);
 
 #endif

@@ -26,6 +26,7 @@ static struct {
 	char **traps;
 	char *lids, *guid, *count, *check_interval, *sa_key, *name_map;
 	gboolean json;
+	struct tg_exec_given exec;
 } given;
 
 static const GOptionEntry options[] = {
@@ -41,6 +42,7 @@ static const GOptionEntry options[] = {
 	{ "sa-key", 0, 0, G_OPTION_ARG_FILENAME, &given.sa_key, "Ask as a trusted client", "KEY" },
 	{ "node-name-map", 0, 0, G_OPTION_ARG_FILENAME, &given.name_map,
 	  "Take node names from this file", "FILE" },
+	TG_EXEC_OPTIONS(given.exec),
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -184,7 +186,10 @@ int tg_cmd_listen(int argc, char **argv)
 	if (!listener.printer.names)
 		return TG_EXIT_FAILURE;
 	tg_repeats_init(&listener.repeats);
-	status = run(&listener);
+	status = tg_exec_new(&given.exec, &listener.printer.exec);
+	if (status == TG_EXIT_OK)
+		status = run(&listener);
+	tg_exec_finish(listener.printer.exec);
 	tg_repeats_destroy(&listener.repeats);
 	tg_names_free(listener.printer.names);
 	return status;

@@ -30,3 +30,25 @@ tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD
 tools_trapguard_LDADD = inband/libinband.la rmpp/umad/libtransport.la rmpp/libcore.la \
 	service/libforms.la config/libconfig.la trap/libtrap.la \
 	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS)
+
+# The views, and --exec.
+tools_trapguard_SOURCES += \
+	tools/choices.c tools/choices.h \
+	tools/events.c \
+	tools/events-since.c tools/events-since.h \
+	tools/exec.c tools/exec.h \
+	tools/feed.c tools/feed.h \
+	tools/format.c tools/format.h \
+	tools/helper-thread.c tools/helper-thread.h \
+	tools/ports.c \
+	tools/rows.c tools/rows.h \
+	tools/shell.c tools/shell.h \
+	tools/status.c \
+	tools/subscribers.c \
+	tools/summary.c tools/summary.h \
+	tools/table.c tools/table.h \
+	tools/top.c \
+	tools/top-screen.c tools/top-screen.h \
+	tools/top-trends.c tools/top-trends.h
+tools_trapguard_CPPFLAGS += $(CURSES_CFLAGS)
+tools_trapguard_LDADD += $(CURSES_LIBS)

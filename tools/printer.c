@@ -113,6 +113,9 @@ void tg_printer_run(struct tg_printer *printer)
 			break;
 		text = render(printer->format, line, name);
 		printer->error = write_all(text);
+		if (printer->exec)
+			tg_exec_add(printer->exec,
+				    render(tg_exec_format(printer->exec), line, name), false);
 		printer->last_progress = tg_monotonic_now();
 		g_free(g_queue_pop_head(&printer->waiting));
 	}

@@ -6,11 +6,13 @@
 #ifndef TOOLS_PRINTER_H
 #define TOOLS_PRINTER_H
 
+#include "tools/exec.h"
 #include "tools/names.h"
 #include "tools/writer.h"
 
 struct tg_printer {
 	struct tg_names *names;
+	struct tg_exec *exec; /* gets each line too; may be NULL */
 	enum tg_format format;
 	GQueue waiting;
 	tg_time last_progress;

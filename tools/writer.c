@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 static int append_chunk(const char *chunk, size_t size, void *line)
@@ -22,18 +23,27 @@ static bool is_harmless(gunichar c)
 	       g_unichar_type(c) != G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
-static void append_escaped(GString *line, const char *text)
+static void append_escaped(GString *line, const char *text, bool quotes_too)
 {
 	for (; *text; text = g_utf8_next_char(text)) {
 		gunichar c = g_utf8_get_char(text);
 
-		if (c == '"' || c == '\\')
+		if (quotes_too && (c == '"' || c == '\\'))
 			g_string_append_printf(line, "\\%c", (char)c);
 		else if (is_harmless(c))
 			g_string_append_unichar(line, c);
 		else
 			g_string_append_printf(line, c > 0xffff ? "\\U%08x" : "\\u%04x", c);
 	}
+}
+
+char *tg_safe_text(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	GString *safe = g_string_new(NULL);
+
+	append_escaped(safe, valid, false);
+	return g_string_free(safe, FALSE);
 }
 
 static void append_field(GString *line, const json_t *record, const char *key, size_t length)
@@ -46,7 +56,7 @@ static void append_field(GString *line, const json_t *record, const char *key, s
 		g_string_append_c(line, '-');
 	} else if (json_is_string(value)) {
 		g_string_append(line, quote);
-		append_escaped(line, json_string_value(value));
+		append_escaped(line, json_string_value(value), true);
 		g_string_append(line, quote);
 	} else {
 		append_json(line, value);
@@ -82,4 +92,12 @@ char *tg_format_record(enum tg_format format, const char *layout, json_t *record
 	}
 	g_string_append_c(line, '\n');
 	return g_string_free(line, FALSE);
+}
+
+void tg_print_json(json_t *record)
+{
+	g_autofree char *line = tg_format_record(TG_FORMAT_JSON, NULL, record);
+
+	fputs(line, stdout);
+	json_decref(record);
 }

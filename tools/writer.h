@@ -17,4 +17,10 @@ enum tg_format {
  */
 char *tg_format_record(enum tg_format format, const char *layout, json_t *record);
 
+/* Writes the record to standard output as a line of JSON with its version, and releases it. */
+void tg_print_json(json_t *record);
+
+/* A copy in which all that could act on a terminal is escaped. A second pass changes nothing. */
+char *tg_safe_text(const char *text);
+
 #endif

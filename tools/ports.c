@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* trapguard ports: the ports that have trapped, worst first. */
+#include <stdio.h>
+
+#include "config/value.h"
+#include "tools/choices.h"
+#include "tools/client.h"
+#include "tools/command.h"
+#include "tools/rows.h"
+
+/* Beside a bit for each state. */
+enum {
+	CHRONIC = TG_SHOWN_STATES,
+	MUTED,
+	CHOICES
+};
+
+struct choice {
+	unsigned int states; /* 0 for all */
+	uint64_t limit;
+};
+
+static struct {
+	char **states;
+	char *limit;
+	gboolean guids, json;
+} given;
+
+static const GOptionEntry options[] = {
+	{ "state", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.states,
+	  "Only ports in these states, or chronic or muted", "STATE[,STATE]" },
+	{ "limit", 'n', 0, G_OPTION_ARG_FILENAME, &given.limit, "Only the worst N", "N" },
+	{ "guids", 'g', 0, G_OPTION_ARG_NONE, &given.guids, "Show GUIDs in place of names", NULL },
+	{ "json", 'j', 0, G_OPTION_ARG_NONE, &given.json, "Print JSON", NULL },
+	G_OPTION_ENTRY_NULL,
+};
+
+static int read_choice(struct choice *choice)
+{
+	const char *names[CHOICES + 1] = { [CHRONIC] = "chronic", [MUTED] = "muted" };
+
+	for (enum tg_shown state = 0; state < TG_SHOWN_STATES; state++)
+		names[state] = tg_shown_name(state);
+	if (given.limit && !tg_parse_count(given.limit, 1, UINT64_MAX, &choice->limit))
+		return tg_bad_value("--limit", given.limit, "a whole number from 1 up");
+	return tg_read_names("--state", given.states, names, &choice->states);
+}
+
+static bool is_chosen(const json_t *row, unsigned int states)
+{
+	const unsigned int has = 1U << tg_row_state(row) | tg_get_flag(row, "chronic") << CHRONIC |
+				 (*tg_get_text(row, "muted_until") != 0) << MUTED;
+
+	return !states || (states & has);
+}
+
+static void show(json_t *all, const struct choice *choice)
+{
+	json_auto_t *rows = json_array();
+
+	for (size_t i = 0; i < json_array_size(all); i++)
+		if (is_chosen(json_array_get(all, i), choice->states))
+			json_array_append(rows, json_array_get(all, i));
+	tg_rows_keep_worst(rows, choice->limit);
+	if (given.json) {
+		tg_print_json(json_pack("{s:O}", "ports", rows));
+	} else if (json_array_size(rows)) {
+		json_auto_t *paired = tg_rows_by_cable(rows, all);
+
+		tg_rows_print(paired, given.guids);
+	} else {
+		puts(choice->states ? "No port is in such a state." : "No port has sent a trap.");
+	}
+}
+
+/* Every row, in any order; or NULL, having said why. */
+static json_t *fetch_rows(void)
+{
+	return tg_client_fetch(tg_client_request("ports", NULL));
+}
+
+int tg_cmd_ports(int argc, char **argv)
+{
+	const struct tg_usage usage = {
+		.summary = "List the ports that have sent traps, worst first.",
+		.options = options,
+		.shared_options = tg_client_options,
+	};
+	struct choice choice = { .limit = UINT64_MAX };
+	json_auto_t *rows = NULL;
+	int status;
+
+	tg_parse_args(&usage, &argc, &argv);
+	status = read_choice(&choice);
+	if (status != TG_EXIT_OK)
+		return status;
+	rows = fetch_rows();
+	if (!rows)
+		return TG_EXIT_FAILURE;
+	show(rows, &choice);
+	return TG_EXIT_OK;
+}
