@@ -146,21 +146,21 @@ static void add_end(struct tg_table *table, const char *mark, const json_t *end,
 
 	tg_table_take(table, g_strconcat(mark, text, NULL));
 	if (lid)
-		tg_table_add_count(table, lid);
+		tg_table_put_count(table, lid);
 	else
-		tg_table_add(table, "-");
+		tg_table_put(table, "-");
 }
 
 static void add_row(struct tg_table *table, const json_t *row, bool second_end, bool guids)
 {
 	const json_t *traps = json_object_get(row, "traps");
 
-	tg_table_add(table, tg_get_text(row, "state"));
+	tg_table_put(table, tg_get_text(row, "state"));
 	add_end(table, second_end ? TG_SAME_CABLE : "", row, guids);
 	add_end(table, "", json_object_get(row, "peer"), guids);
-	tg_table_add_count(table, tg_get_count(traps, "129"));
-	tg_table_add_count(table, tg_get_count(traps, "130"));
-	tg_table_add_count(table, tg_get_count(traps, "131"));
+	tg_table_put_count(table, tg_get_count(traps, "129"));
+	tg_table_put_count(table, tg_get_count(traps, "130"));
+	tg_table_put_count(table, tg_get_count(traps, "131"));
 	tg_table_take(table, tg_rate_text(tg_get_real(row, "rate")));
 	tg_table_take(table, tg_clock_text(tg_get_time(row, "since")));
 	tg_table_take(table, tg_ago_text(tg_get_time(row, "last")));

@@ -43,10 +43,10 @@ static void print_table(const json_t *rows)
 	for (size_t i = 0; i < json_array_size(rows); i++) {
 		const json_t *row = json_array_get(rows, i);
 
-		tg_table_add(table, tg_get_text(row, "state"));
+		tg_table_put(table, tg_get_text(row, "state"));
 		tg_table_take(table, tg_end_text(row));
 		for (size_t column = 0; column < G_N_ELEMENTS(counts); column++)
-			tg_table_add_count(table, tg_get_count(row, counts[column]));
+			tg_table_put_count(table, tg_get_count(row, counts[column]));
 	}
 	tg_table_print(table);
 	tg_table_free(table);

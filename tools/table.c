@@ -54,7 +54,7 @@ struct tg_table *tg_table_new(const char *const *titles)
 	table->count = count;
 	for (unsigned int i = 0; i < count; i++) {
 		table->columns[i].right = titles[i][0] == '>';
-		tg_table_add(table, titles[i] + table->columns[i].right);
+		tg_table_put(table, titles[i] + table->columns[i].right);
 	}
 	return table;
 }
@@ -65,7 +65,7 @@ void tg_table_free(struct tg_table *table)
 	g_free(table);
 }
 
-void tg_table_add(struct tg_table *table, const char *text)
+void tg_table_put(struct tg_table *table, const char *text)
 {
 	struct column *column = &table->columns[table->cells->len % table->count];
 	char *safe = tg_safe_text(text);
@@ -77,11 +77,11 @@ void tg_table_add(struct tg_table *table, const char *text)
 
 void tg_table_take(struct tg_table *table, char *text)
 {
-	tg_table_add(table, text);
+	tg_table_put(table, text);
 	g_free(text);
 }
 
-void tg_table_add_count(struct tg_table *table, int64_t count)
+void tg_table_put_count(struct tg_table *table, int64_t count)
 {
 	tg_table_take(table, g_strdup_printf("%" PRId64, count));
 }

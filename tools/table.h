@@ -13,9 +13,9 @@ struct tg_table *tg_table_new(const char *const *titles);
 void tg_table_free(struct tg_table *table);
 
 /* Each fills the next cell, row by row. tg_table_take() frees its text. */
-void tg_table_add(struct tg_table *table, const char *text);
+void tg_table_put(struct tg_table *table, const char *text);
 void tg_table_take(struct tg_table *table, char *text);
-void tg_table_add_count(struct tg_table *table, int64_t count);
+void tg_table_put_count(struct tg_table *table, int64_t count);
 
 /* Narrows a column. A cell that is too long loses its middle, since names differ at their ends. */
 void tg_table_limit(struct tg_table *table, unsigned int column, unsigned int width);

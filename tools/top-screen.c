@@ -132,10 +132,10 @@ static void add_row(struct tg_table *table, const struct tg_screen *screen, int 
 		index && tg_rows_share_cable(json_array_get(screen->rows, index - 1), row);
 	g_autofree char *end = tg_end_text(row);
 
-	tg_table_add(table, tg_get_text(row, "state"));
+	tg_table_put(table, tg_get_text(row, "state"));
 	tg_table_take(table, g_strconcat(second_end ? TG_SAME_CABLE : "", end, NULL));
 	tg_table_take(table, tg_end_text(json_object_get(row, "peer")));
-	tg_table_add_count(table, tg_row_total(row));
+	tg_table_put_count(table, tg_row_total(row));
 	tg_table_take(table, tg_rate_text(tg_get_real(row, "rate")));
 	tg_table_take(table, tg_trends_sparkline(&screen->trends, row, trend, is_utf8()));
 	tg_table_take(table, tg_ago_text(tg_get_time(row, "last")));
