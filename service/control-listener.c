@@ -21,19 +21,19 @@
 
 static bool find_group(const char *name, gid_t *group)
 {
-	g_autofree char *buffer = NULL;
 	struct group entry, *found = NULL;
 	uint64_t number;
+	char *buffer;
 
 	if (tg_parse_count(name, 0, UINT32_MAX - 1, &number)) {
 		*group = (gid_t)number;
 		return true;
 	}
 	buffer = g_try_malloc(GROUP_ENTRY_SIZE);
-	if (!buffer || getgrnam_r(name, &entry, buffer, GROUP_ENTRY_SIZE, &found) || !found)
-		return false;
-	*group = found->gr_gid;
-	return true;
+	if (buffer && getgrnam_r(name, &entry, buffer, GROUP_ENTRY_SIZE, &found) == 0 && found)
+		*group = found->gr_gid;
+	g_free(buffer);
+	return found;
 }
 
 /*

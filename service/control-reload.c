@@ -5,8 +5,19 @@
 
 #include "config/conf-file.h"
 #include "service/json.h"
+#include "service/services.h"
 
 #define MOST_COMPLAINTS 16
+#define DISK_PATIENCE_S 5
+
+/* On a thread of its own: a disk that hangs must not keep the socket, or OpenSM's exit, waiting. */
+struct tg_reading {
+	pthread_t thread;
+	char *path;
+	struct tg_options options;
+	json_t *complaints;
+	json_t *warnings;
+};
 
 static const char *const fixed_keys[] = {
 	"max_ports", "max_subscribers", "socket", "socket_group", "state_file", "inband", NULL,
@@ -37,26 +48,57 @@ static void complain_of_line(void *complaints, unsigned int line, const char *me
 	complain(complaints, text);
 }
 
-static void read_options(const char *path, struct tg_options *options, json_t *complaints,
-			 json_t *warnings)
+static void *read_options(void *context)
 {
+	struct tg_reading *reading = context;
 	g_autoptr(GError) error = NULL;
 	unsigned int plugins;
 	struct tg_conf conf;
 
-	if (!path) {
-		complain(complaints, "OpenSM was started without a configuration file");
-		return;
-	}
-	if (!tg_conf_read(&conf, path, complain_of_line, warnings, &error)) {
-		complain(complaints, error->message);
-		return;
+	if (!tg_conf_read(&conf, reading->path, complain_of_line, reading->warnings, &error)) {
+		complain(reading->complaints, error->message);
+		return NULL;
 	}
 	/* An empty or half-written file must not reset every option, protect among them. */
 	if (!tg_conf_loads(&conf, "trapguard", &plugins))
-		complain(complaints, "event_plugin_name does not name trapguard");
-	tg_options_parse(options, conf.plugin_options, complain, complaints);
+		complain(reading->complaints, "event_plugin_name does not name trapguard");
+	tg_options_parse(&reading->options, conf.plugin_options, complain, reading->complaints);
 	tg_conf_clear(&conf);
+	return NULL;
+}
+
+static void free_reading(struct tg_reading **reading)
+{
+	g_free((*reading)->path);
+	json_decref((*reading)->complaints);
+	json_decref((*reading)->warnings);
+	g_clear_pointer(reading, g_free);
+}
+
+/* Returns NULL once `*reading` is complete, or why it is not. */
+static const char *read_in_time(struct tg_reading **reading, const char *path)
+{
+	struct timespec limit;
+
+	if (!path)
+		return "OpenSM was started without a configuration file";
+	if (*reading && pthread_tryjoin_np((*reading)->thread, NULL) != 0)
+		return "the last reload is still waiting for the disk";
+	if (*reading)
+		free_reading(reading);
+	*reading = g_new(struct tg_reading, 1);
+	**reading = (struct tg_reading){ .path = g_strdup(path),
+					 .complaints = json_array(),
+					 .warnings = json_array() };
+	if (tg_thread_start(&(*reading)->thread, "tg-reload", read_options, *reading)) {
+		free_reading(reading);
+		return "cannot start a thread";
+	}
+	clock_gettime(CLOCK_REALTIME, &limit);
+	limit.tv_sec += DISK_PATIENCE_S;
+	if (pthread_timedjoin_np((*reading)->thread, NULL, &limit) != 0)
+		return "the file was not read within " G_STRINGIFY(DISK_PATIENCE_S) " s";
+	return NULL;
 }
 
 static void keep(const struct tg_option *option, struct tg_options *fresh,
@@ -124,21 +166,26 @@ static json_t *apply(const struct tg_backend *backend, uint32_t uid, struct tg_o
 			 changes);
 }
 
-json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid)
+static json_t *refuse(const struct tg_backend *backend, uint32_t uid, json_t *complaints)
 {
-	json_t *complaints = json_array(), *warnings = json_array(), *line;
-	struct tg_options fresh;
+	record(backend, uid, "refused: %s", json_string_value(json_array_get(complaints, 0)));
+	return json_pack("{s:s, s:o}", "error", "refused: every option stays as it was",
+			 "complaints", complaints);
+}
 
-	read_options(backend->config_file, &fresh, complaints, warnings);
-	if (json_array_size(complaints)) {
-		record(backend, uid, "refused: %s",
-		       json_string_value(json_array_get(complaints, 0)));
-		line = json_pack("{s:s, s:O}", "error", "refused: every option stays as it was",
-				 "complaints", complaints);
-	} else {
-		line = apply(backend, uid, &fresh);
-	}
-	json_object_set_new(line, "warnings", warnings);
-	json_decref(complaints);
+json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid,
+			  struct tg_reading **reading)
+{
+	const char *failure = read_in_time(reading, backend->config_file);
+	json_t *line;
+
+	if (failure)
+		return refuse(backend, uid, json_pack("[s]", failure));
+	if (json_array_size((*reading)->complaints))
+		line = refuse(backend, uid, json_incref((*reading)->complaints));
+	else
+		line = apply(backend, uid, &(*reading)->options);
+	json_object_set(line, "warnings", (*reading)->warnings);
+	free_reading(reading);
 	return line;
 }

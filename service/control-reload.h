@@ -7,7 +7,13 @@
 
 #include "service/backend.h"
 
-/* Publishes the outcome, and returns the last line of the reply. */
-json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid);
+struct tg_reading;
+
+/*
+ * Publishes the outcome, and returns the last line of the reply. `*reading` starts as NULL, and
+ * keeps from call to call a read that hangs. Such a read can be abandoned at exit.
+ */
+json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid,
+			  struct tg_reading **reading);
 
 #endif

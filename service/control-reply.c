@@ -232,7 +232,7 @@ static void give_order(struct tg_reply *reply)
 
 static void reload(struct tg_reply *reply)
 {
-	end_with(reply, tg_control_reload(&reply->services->backend, reply->uid));
+	end_with(reply, tg_control_reload(&reply->services->backend, reply->uid, reply->reading));
 }
 
 bool tg_reply_is_ready(const struct tg_reply *reply)

@@ -10,6 +10,7 @@
 
 struct tg_reply {
 	struct tg_services *services;
+	struct tg_reading **reading; /* shared by all replies; see tg_control_reload() */
 	struct tg_request request;
 	uint32_t uid;
 	GString *text; /* the piece to be sent */

@@ -31,6 +31,7 @@ struct client {
 struct tg_control {
 	struct tg_services *services;
 	struct tg_listener listener;
+	struct tg_reading *reading;
 	pthread_t thread;
 	int wake_fd;
 	_Atomic bool stopping;
@@ -181,6 +182,7 @@ static void admit(struct tg_control *control)
 			.fd = fd,
 			.active = now_ms(),
 			.reply = { .services = control->services,
+				   .reading = &control->reading,
 				   .uid = uid,
 				   .text = g_string_new(NULL) },
 		};

@@ -78,7 +78,7 @@ static json_t *take_line(json_t *line, tg_item_fn *each, void *data)
 
 static json_t *read_reply(int fd, int timeout_ms, tg_item_fn *each, void *data)
 {
-	g_autofree char *buffer = g_malloc(LONGEST_LINE);
+	char buffer[LONGEST_LINE];
 	json_t *last = NULL;
 	size_t used = 0;
 

@@ -9,7 +9,6 @@ import sys
 
 import pytest
 
-from harness import wait_for
 from harness.paths import TRAPGUARD, program
 
 FOLLOW = b'{"version":1,"command":"events","follow":true}\n'
@@ -135,13 +134,11 @@ def test_events_by_cable_and_time(fabric):
 
 
 def test_slow_follower_is_told_what_it_missed(fabric):
-    sm = fabric.start_sm(conf={"force_log_flush": False}, wait=False)
-    wait_for(lambda: sm.socket.exists(), "the socket")
-    wait_for(lambda: sm.cli("reload", check=False).returncode == 0, "an answer")
+    sm = fabric.start_sm()
     follower = send(fabric, sm, FOLLOW)
     count, missed = next(follower)["item"]["number"], 0
     for _ in range(12000):
-        sm.ask("reload")
+        sm.ask("mute", port="leaf1/2", seconds=0)
     while count < 12000:
         event = next(follower)["item"]
         missed += event.get("missed", 0)
