@@ -41,6 +41,7 @@ int tg_bad_value(const char *option, const char *value, const char *allowed);
 int tg_cmd_check_config(int argc, char **argv);
 int tg_cmd_demo(int argc, char **argv);
 int tg_cmd_events(int argc, char **argv);
+int tg_cmd_explain(int argc, char **argv);
 int tg_cmd_listen(int argc, char **argv);
 int tg_cmd_disable(int argc, char **argv);
 int tg_cmd_mute(int argc, char **argv);

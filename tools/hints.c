@@ -73,25 +73,25 @@ static void find_degradation(GString *facts, const struct tg_link *a, const stru
 
 static void find_totals(GString *facts, const struct tg_evidence *end)
 {
-	const struct tg_counters *counters = &end->first.counters;
-
 	for (enum tg_counter i = 0; i <= TG_RECEIVE_ERRORS; i++) {
+		const uint64_t most =
+			MAX(end->first.counters.values[i], end->second.counters.values[i]);
 		struct tg_change change = { 0 };
 
 		tg_change_of(end, i, &change);
 		if (change.trend == TG_TREND_STUCK)
 			add_fact(facts, "%s is stuck at its maximum at %s", tg_counter_name(i),
 				 end->label);
-		else if (counters->values[i])
+		else if (most)
 			add_fact(facts, "%s had reached %" PRIu64 " at %s", tg_counter_name(i),
-				 counters->values[i], end->label);
+				 most, end->label);
 	}
 }
 
 static const char *advice_on_totals(const struct tg_symptoms *symptoms)
 {
 	if (symptoms->disabled)
-		return "Counters cannot grow while the link is off, and these may be old. " MEND
+		return "The link is off, so these may be old. " MEND
 		       " Then release the port, and explain it again.";
 	return "These may be old, and a counter at its maximum hides new errors. Clear them with "
 	       "perfquery -R, and explain the port again with a longer --interval.";
@@ -142,8 +142,11 @@ json_t *tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg_symptom
 	g_autoptr(GString) facts = g_string_new(NULL);
 	json_t *hints = json_array();
 
-	/* A packet on a VL that is not operational is a receive error too, on a sound cable. */
-	for (int i = 0; i < TG_ENDS; i++)
+	/*
+	 * A sound cable counts errors too: while its link is switched off, and as receive errors
+	 * for packets on a VL that is not operational.
+	 */
+	for (int i = 0; i < TG_ENDS && !symptoms->disabled; i++)
 		find_growth(facts, &ends[i], mismatch ? TG_INTEGRITY_ERRORS : TG_RECEIVE_ERRORS);
 	if (up)
 		find_degradation(facts, a, b);

@@ -8,6 +8,7 @@ tools_trapguard_SOURCES = \
 	tools/command.c tools/command.h \
 	tools/counters.c tools/counters.h \
 	tools/demo.c \
+	tools/explain.c tools/explain.h tools/explain-json.c tools/explain-text.c \
 	tools/filter.c tools/filter.h \
 	tools/inband.c tools/inband.h \
 	tools/listen.c \

@@ -16,6 +16,7 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "explain", tg_cmd_explain, "Examine both ends of a port's cable, and give a hint" },
 	{ "disable", tg_cmd_disable, "Disable a link" },
 	{ "release", tg_cmd_release, "Enable a disabled link again" },
 	{ "mute", tg_cmd_mute, "Send no Reports about a port for a time" },

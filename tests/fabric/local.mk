@@ -2,6 +2,7 @@
 fabric_tests =
 fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
+fabric_tests += tests/fabric/test_explain.py
 fabric_tests += tests/fabric/test_command.py
 fabric_tests += tests/fabric/test_guards.py
 fabric_tests += tests/fabric/test_listen.py

@@ -92,6 +92,11 @@ static void test_what_did_not_grow(void)
 	expect(&cable, "[cable: symbol_error grew by at least 5 at b/2]");
 	cable.ends[1].second.counters.bits[TG_SYMBOL_ERRORS] = 64;
 	expect(&cable, "[earlier_errors: *]");
+
+	cable = sound();
+	cable.symptoms.disabled = true;
+	count(&cable, TG_RECEIVE_ERRORS, 0, 2);
+	expect(&cable, "[earlier_errors: port_rcv_errors had reached 2 at b/2]");
 }
 
 static void test_degraded(void)
