@@ -123,11 +123,15 @@ char *tg_cable_text(const json_t *item)
 	return json_is_object(peer) ? g_strconcat(near, " <-> ", far, NULL) : g_strdup(near);
 }
 
-static void append_counts(GString *line, const json_t *traps)
+/* With the LID, since many switches may have one name. */
+static void append_counts(GString *line, const json_t *event)
 {
-	g_string_append_printf(line, " [129:%" PRId64 " 130:%" PRId64 " 131:%" PRId64 "]",
-			       tg_get_count(traps, "129"), tg_get_count(traps, "130"),
-			       tg_get_count(traps, "131"));
+	const json_t *traps = json_object_get(event, "traps");
+
+	g_string_append_printf(
+		line, " [LID %" PRId64 ", 129:%" PRId64 " 130:%" PRId64 " 131:%" PRId64 "]",
+		tg_get_count(event, "lid"), tg_get_count(traps, "129"), tg_get_count(traps, "130"),
+		tg_get_count(traps, "131"));
 }
 
 char *tg_event_text(const json_t *event)
@@ -135,7 +139,6 @@ char *tg_event_text(const json_t *event)
 	g_autofree char *time = tg_date_text(tg_get_time(event, "time"));
 	g_autofree char *cable = tg_cable_text(event);
 	g_autoptr(GString) line = g_string_new(time);
-	const json_t *traps = json_object_get(event, "traps");
 
 	g_string_append_printf(line, "  %-9s  ", tg_get_text(event, "event"));
 	if (*tg_get_text(event, "guid"))
@@ -145,7 +148,7 @@ char *tg_event_text(const json_t *event)
 		g_string_append_printf(line, " (uid %" PRId64 ")", tg_get_count(event, "uid"));
 	if (tg_get_flag(event, "muted"))
 		g_string_append(line, " (muted)");
-	if (traps)
-		append_counts(line, traps);
+	if (json_object_get(event, "traps"))
+		append_counts(line, event);
 	return tg_safe_text(line->str);
 }

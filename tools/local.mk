@@ -53,3 +53,4 @@ tools_trapguard_SOURCES += \
 	tools/top-trends.c tools/top-trends.h
 tools_trapguard_CPPFLAGS += $(CURSES_CFLAGS)
 tools_trapguard_LDADD += $(CURSES_LIBS)
+EXTRA_DIST += docs/json.md
