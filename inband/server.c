@@ -138,7 +138,7 @@ static bool send_table(struct tg_inband_server *server, const struct ibrmpp_addr
 static enum tg_inband_status judge(const struct tg_inband_request *request,
 				   const struct tg_inband_terms *terms)
 {
-	if (!terms->enabled || request->attribute != TG_INBAND_PORTS)
+	if (request->attribute != TG_INBAND_PORTS)
 		return TG_INBAND_OFF;
 	if (request->version != TG_INBAND_VERSION)
 		return TG_INBAND_BAD_VERSION;

@@ -25,7 +25,6 @@
 
 /* As things stand at the time of a request. */
 struct tg_inband_terms {
-	bool enabled;
 	bool master;
 	uint64_t key;
 };

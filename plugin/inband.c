@@ -7,7 +7,6 @@
 #include <infiniband/umad_types.h>
 #include <link.h>
 #include <poll.h>
-#include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -48,7 +47,6 @@ static struct tg_inband_terms read_terms(void *context)
 	struct tg_plugin *plugin = context;
 
 	return (struct tg_inband_terms){
-		.enabled = is_enabled(plugin),
 		.master = plugin->osm->subn.sm_state == IB_SMINFO_STATE_MASTER,
 		.key = cl_ntoh64(plugin->osm->subn.opt.sa_key),
 	};
@@ -184,13 +182,15 @@ static void *run(void *context)
 	return NULL;
 }
 
-/* Once started, the thread stays: it answers that the service is off while it is. */
-static void start_if_due(struct tg_plugin *plugin)
+void tg_inband_follow(struct tg_plugin *plugin)
 {
 	struct tg_inband *inband = &plugin->inband;
 	int error;
 
-	if (!inband->bound || !is_enabled(plugin) || atomic_exchange(&inband->tried, true))
+	if (inband->tried)
+		return;
+	inband->tried = true;
+	if (!is_enabled(plugin))
 		return;
 	inband->stop_fd = eventfd(0, EFD_CLOEXEC);
 	if (inband->stop_fd < 0) {
@@ -203,26 +203,6 @@ static void start_if_due(struct tg_plugin *plugin)
 		close(inband->stop_fd);
 		give_up(plugin, strerror(error));
 	}
-}
-
-static void configure(void *context, const struct tg_options *options)
-{
-	struct tg_plugin *plugin = context;
-
-	plugin->inband.configure(context, options);
-	start_if_due(plugin);
-}
-
-void tg_inband_connect(struct tg_plugin *plugin, struct tg_backend *backend)
-{
-	plugin->inband.configure = backend->configure;
-	backend->configure = configure;
-}
-
-void tg_inband_follow(struct tg_plugin *plugin)
-{
-	plugin->inband.bound = true;
-	start_if_due(plugin);
 }
 
 void tg_inband_stop(struct tg_plugin *plugin)

@@ -7,23 +7,17 @@
 #define PLUGIN_INBAND_H
 
 #include <pthread.h>
-
-#include "service/backend.h"
+#include <stdbool.h>
 
 struct tg_plugin;
 
 struct tg_inband {
-	void (*configure)(void *context, const struct tg_options *options); /* the one it wraps */
 	pthread_t thread;
 	int stop_fd;
 	bool running;
-	_Atomic bool bound; /* OpenSM has chosen its port */
-	_Atomic bool tried;
+	bool tried;
 	_Atomic bool stopping;
 };
-
-/* Lets a reload start the server. Call it once the backend has its `configure`. */
-void tg_inband_connect(struct tg_plugin *plugin, struct tg_backend *backend);
 
 /* For the sweeper, at each sweep: the first shows that OpenSM has its port. Does not block. */
 void tg_inband_follow(struct tg_plugin *plugin);

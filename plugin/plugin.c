@@ -43,7 +43,6 @@ static bool connect_services(struct tg_plugin *plugin)
 
 	tg_events_connect(plugin, &backend);
 	tg_orders_connect(&backend);
-	tg_inband_connect(plugin, &backend);
 	tg_view_connect_ports(&backend);
 	tg_view_connect_status(&backend);
 	return tg_services_init(&plugin->services, &backend);

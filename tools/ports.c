@@ -6,6 +6,8 @@
 #include "tools/choices.h"
 #include "tools/client.h"
 #include "tools/command.h"
+#include "tools/inband.h"
+#include "tools/local.h"
 #include "tools/rows.h"
 
 /* Beside a bit for each state. */
@@ -18,12 +20,13 @@ enum {
 struct choice {
 	unsigned int states; /* 0 for all */
 	uint64_t limit;
+	uint64_t sa_key;
 };
 
 static struct {
 	char **states;
-	char *limit;
-	gboolean guids, json;
+	char *limit, *sa_key;
+	gboolean guids, json, inband;
 } given;
 
 static const GOptionEntry options[] = {
@@ -32,6 +35,10 @@ static const GOptionEntry options[] = {
 	{ "limit", 'n', 0, G_OPTION_ARG_FILENAME, &given.limit, "Only the worst N", "N" },
 	{ "guids", 'g', 0, G_OPTION_ARG_NONE, &given.guids, "Show GUIDs in place of names", NULL },
 	{ "json", 'j', 0, G_OPTION_ARG_NONE, &given.json, "Print JSON", NULL },
+	{ "inband", 0, 0, G_OPTION_ARG_NONE, &given.inband, "Ask the master SM across the fabric",
+	  NULL },
+	{ "sa-key", 0, 0, G_OPTION_ARG_FILENAME, &given.sa_key, "OpenSM's sa_key, for --inband",
+	  "KEY" },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -43,6 +50,11 @@ static int read_choice(struct choice *choice)
 		names[state] = tg_shown_name(state);
 	if (given.limit && !tg_parse_count(given.limit, 1, UINT64_MAX, &choice->limit))
 		return tg_bad_value("--limit", given.limit, "a whole number from 1 up");
+	if (given.sa_key && !given.inband)
+		return tg_usage_error("--sa-key goes only with --inband");
+	/* A key with a slip in it is still a secret, and stays out of the logs. */
+	if (given.sa_key && !tg_parse_count(given.sa_key, 0, UINT64_MAX, &choice->sa_key))
+		return tg_usage_error("--sa-key takes a 64-bit number, such as 0x1");
 	return tg_read_names("--state", given.states, names, &choice->states);
 }
 
@@ -54,7 +66,7 @@ static bool is_chosen(const json_t *row, unsigned int states)
 	return !states || (states & has);
 }
 
-static void show(json_t *all, const struct choice *choice)
+static void show(json_t *all, uint32_t omitted, const struct choice *choice)
 {
 	json_auto_t *rows = json_array();
 
@@ -63,7 +75,8 @@ static void show(json_t *all, const struct choice *choice)
 			json_array_append(rows, json_array_get(all, i));
 	tg_rows_keep_worst(rows, choice->limit);
 	if (given.json) {
-		tg_print_json(json_pack("{s:O}", "ports", rows));
+		tg_print_json(json_pack("{s:O, s:o*}", "ports", rows, "omitted",
+					omitted ? json_integer(omitted) : NULL));
 	} else if (json_array_size(rows)) {
 		json_auto_t *paired = tg_rows_by_cable(rows, all);
 
@@ -74,29 +87,51 @@ static void show(json_t *all, const struct choice *choice)
 }
 
 /* Every row, in any order; or NULL, having said why. */
-static json_t *fetch_rows(void)
+static json_t *fetch_rows(const struct choice *choice, uint32_t *omitted)
 {
-	return tg_client_fetch(tg_client_request("ports", NULL));
+	json_auto_t *rows = NULL;
+
+	if (!given.inband)
+		return tg_client_fetch(tg_client_request("ports", NULL));
+	rows = tg_inband_fetch(choice->sa_key, omitted);
+	for (size_t i = 0; i < json_array_size(rows); i++)
+		if (!tg_client_rename(json_array_get(rows, i)))
+			return NULL;
+	return json_incref(rows);
+}
+
+/* Those of both ways to the SM. */
+static GArray *shared_options(void)
+{
+	const GOptionEntry *lists[] = { tg_client_options, tg_local_options };
+	GArray *all = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		for (const GOptionEntry *entry = lists[i]; entry->long_name; entry++)
+			g_array_append_vals(all, entry, 1);
+	return all;
 }
 
 int tg_cmd_ports(int argc, char **argv)
 {
+	g_autoptr(GArray) shared = shared_options();
 	const struct tg_usage usage = {
 		.summary = "List the ports that have sent traps, worst first.",
 		.options = options,
-		.shared_options = tg_client_options,
+		.shared_options = &g_array_index(shared, GOptionEntry, 0),
 	};
 	struct choice choice = { .limit = UINT64_MAX };
 	json_auto_t *rows = NULL;
+	uint32_t omitted = 0;
 	int status;
 
 	tg_parse_args(&usage, &argc, &argv);
 	status = read_choice(&choice);
 	if (status != TG_EXIT_OK)
 		return status;
-	rows = fetch_rows();
+	rows = fetch_rows(&choice, &omitted);
 	if (!rows)
 		return TG_EXIT_FAILURE;
-	show(rows, &choice);
+	show(rows, omitted, &choice);
 	return TG_EXIT_OK;
 }

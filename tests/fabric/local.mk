@@ -5,6 +5,7 @@ fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_explain.py
 fabric_tests += tests/fabric/test_command.py
 fabric_tests += tests/fabric/test_guards.py
+fabric_tests += tests/fabric/test_inband.py
 fabric_tests += tests/fabric/test_listen.py
 fabric_tests += tests/fabric/test_views.py
 fabric_tests += tests/fabric/test_top.py

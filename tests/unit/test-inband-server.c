@@ -37,7 +37,7 @@ static size_t read_ports(void *context, uint32_t *cursor, struct tg_row *rows, s
 static void set_up(struct rig *rig, const void *unused)
 {
 	(void)unused;
-	*rig = (struct rig){ .terms = { true, true, KEY }, .rows = 3000, .now = TG_HOUR };
+	*rig = (struct rig){ .terms = { true, KEY }, .rows = 3000, .now = TG_HOUR };
 	rig->server =
 		tg_inband_server_new(&(struct tg_inband_source){ rig, read_terms, read_ports });
 }
@@ -130,7 +130,7 @@ static void test_sizes(struct rig *rig, const void *unused)
 
 static void test_refusals(struct rig *rig, const void *unused)
 {
-	uint8_t mad[IBRMPP_MAD_SIZE];
+	uint8_t mad[IBRMPP_MAD_SIZE], refusal[IBRMPP_MAD_SIZE];
 
 	(void)unused;
 	g_assert_cmpint(ask(rig, 1, 0), ==, TG_INBAND_WRONG_KEY);
@@ -144,8 +144,11 @@ static void test_refusals(struct rig *rig, const void *unused)
 	g_assert_cmpint(feed(rig, mad), ==, SILENT);
 	rig->terms.master = false;
 	g_assert_cmpint(ask(rig, 1, KEY), ==, TG_INBAND_NOT_MASTER);
-	rig->terms.enabled = false;
-	g_assert_cmpint(ask(rig, 1, KEY), ==, TG_INBAND_OFF);
+	tg_inband_make_request(mad, 1, KEY);
+	mad[17]++; /* another attribute */
+	g_assert_true(
+		tg_inband_server_feed(rig->server, &peer, mad, sizeof(mad), refusal, rig->now));
+	g_assert_cmpint(refusal[5], ==, TG_INBAND_OFF);
 	g_assert_cmpuint(rig->tables, ==, 0);
 	g_assert_cmpuint(run(rig, NULL), ==, 0);
 }
