@@ -9,6 +9,8 @@ plugin=${2:?run this as: trapguard demo}
 keep=${3-}
 PATH=$PATH:/usr/sbin:/sbin
 
+# In each trial's folder, away from any real OpenSM's. A socket's full path might be too long.
+readonly SOCKET=/proc/self/cwd/trapguard.sock
 readonly FLOOD=2000 PATIENCE=120
 # The single trap, and the ten that a port may send before it is noisy.
 readonly EXPECTED_REPORTS=11
@@ -50,6 +52,9 @@ topology() {
 		Switch 2 "spine2"
 		[1] "leaf1"[4]
 		[2] "leaf2"[4]
+
+		do PerformanceSet "leaf2"[4] PortCounters.SymbolErrorCounter=4211
+		do PerformanceSet "leaf2"[4] PortCounters.ExcessiveBufferOverrunErrors=15
 	END
 }
 
@@ -58,6 +63,7 @@ introduce() {
 		A simulated fat tree: leaf1 and leaf2 each have an uplink to spine1 and to spine2.
 		OpenSM runs with babbling_port_policy TRUE, and "trapguard listen" subscribes to it.
 		Port 1 of leaf2 fails once (trap 129). Then its uplink, port 4, babbles ($FLOOD of trap 130).
+		The simulator gives that port some errors on its counters too.
 	END
 }
 
@@ -78,13 +84,23 @@ find_tools() {
 	fail "no usable libumad2sim.so: install libumad2sim0"
 }
 
+# The RMPP layer keeps umad2sim from crashing at exit. It cannot be preloaded from every path.
+choose_preload() {
+	local wrapper
+	for wrapper in "${0%/*}/../rmpp/ibsim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
+		preload=$(LD_PRELOAD='' IBSIM_RMPP_UMAD2SIM=$umad2sim "$wrapper" --print-preload \
+			2>/dev/null) && return
+	done
+	preload=$umad2sim
+}
+
 alive() {
 	kill -0 "${pid[$1]}" 2>/dev/null
 }
 
 # start NAME NODE [VARIABLE=VALUE...] COMMAND...: attaches a program at a simulated node.
 start() {
-	env SIM_HOST="$2" LD_PRELOAD="$umad2sim" "${@:3}" >"$1.out" 2>&1 </dev/null &
+	env SIM_HOST="$2" LD_PRELOAD="$preload" "${@:3}" >"$1.out" 2>&1 </dev/null &
 	pid[$1]=$!
 }
 
@@ -160,7 +176,7 @@ show_reports() {
 	shown=${#lines[@]}
 }
 
-# start_fabric [LINE-FOR-OPENSM.CONF]
+# start_fabric [LINE-FOR-OPENSM.CONF...]
 start_fabric() {
 	topology >fabric.topo
 	printf '%s\n' "babbling_port_policy TRUE" "force_log_flush TRUE" "dump_files_dir ." \
@@ -193,7 +209,7 @@ link_disabled() {
 	has 1 '^PhysLinkState:\.*Disabled' query.out
 }
 
-# trial NAME [LINE-FOR-OPENSM.CONF]
+# trial NAME [LINE-FOR-OPENSM.CONF...]
 trial() {
 	local name=$1 before
 	shift
@@ -219,7 +235,25 @@ trial() {
 	result[$name.once]=$(grep -E "$REPORT" listen.out | grep -c "trap 129" || true)
 	result[$name.babble]=$((shown - ${result[$name.once]}))
 	result[$name.link]=$(sed -n 's/^PhysLinkState:\.*//p' query.out)
-	stop_all
+}
+
+link_enabled() {
+	! link_disabled
+}
+
+# operate ARGUMENT...: runs trapguard on the SM's host, and shows it.
+operate() {
+	printf '\n$ trapguard %s\n' "$*"
+	run query manager "$trapguard" --socket $SOCKET "$@"
+	cat query.out
+}
+
+investigate() {
+	printf '\n== What the operator does next\n'
+	operate ports
+	operate explain leaf2/4
+	operate release leaf2/4
+	await "the link to be enabled" link_enabled
 }
 
 row() {
@@ -236,6 +270,7 @@ compare() {
 }
 
 find_tools
+choose_preload
 scratch=$(mktemp -d --tmpdir trapguard-demo.XXXXXXXX)
 scratch=$(realpath "$scratch")
 trap clean_up EXIT
@@ -247,8 +282,10 @@ trap 'exit 143' TERM
 introduce
 printf '\n== Stock OpenSM\n'
 trial stock
+stop_all
 printf '\n== The same OpenSM, with "event_plugin_name trapguard"\n'
-trial trapguard "event_plugin_name trapguard"
+trial trapguard "event_plugin_name trapguard" "event_plugin_options trapguard.socket=$SOCKET"
 echo "What the plugin wrote to opensm.log:"
 grep -Eo 'trapguard: (noisy|disabled).*' opensm.log | sed 's/^/  /'
 compare
+investigate

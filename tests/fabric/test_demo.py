@@ -16,7 +16,9 @@ from harness.paths import BUILDDIR, TRAPGUARD
 def demo(command, scratch):
     """Runs the demo in a process group of its own, and checks that it leaves nothing behind."""
     scratch.mkdir()
-    with subprocess.Popen([command, "demo"], env={**os.environ, "TMPDIR": str(scratch)},
+    # A socket in the usual place would show up in the scratch folder.
+    environment = {**os.environ, "TMPDIR": str(scratch), "TRAPGUARD_RUN_DIR": str(scratch / "run")}
+    with subprocess.Popen([command, "demo"], env=environment,
                           cwd=scratch, stdout=subprocess.PIPE, text=True, start_new_session=True,
                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
         try:
@@ -29,9 +31,19 @@ def demo(command, scratch):
                 os.killpg(run.pid, signal.SIGKILL)
 
 
+def check_session(session):
+    shown = dict(re.findall(r"^\$ trapguard (\w+).*\n((?:(?!\$).*\n)*)", session, re.M))
+    assert re.search(r"^disabled +leaf2/4 .* 2000 ", shown["ports"], re.M)
+    assert re.search(r"^physical state .* Disabled$", shown["explain"], re.M)
+    assert "Hint: perhaps the cable\n  symbol_error had reached 4211 at leaf2/4" in shown["explain"]
+    assert "the link is enabled" in shown["release"]
+
+
 def check_comparison(run):
     output, _ = run.communicate(timeout=600)
     assert run.returncode == 0, output
+    output, _, session = output.partition("== What the operator does next")
+    check_session(session)
     rows = {label: (stock, ours) for label, stock, ours
             in re.findall(r"^(\w.*?) {2,}(\w+) {2,}(\w+)$", output, re.M)}
     stock_log, our_log = map(int, rows.pop("Bytes added to opensm.log"))
