@@ -2,14 +2,31 @@
 #include "trap/ledger.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define SLOT_BITS 21 /* holds TG_LEDGER_MAX_PORTS */
 #define SLOT_MASK ((1u << SLOT_BITS) - 1)
 #define GOLDEN 0x9e3779b97f4a7c15ull
 
+#define HUGE_PAGE ((size_t)2 << 20)
+
+/*
+ * Zeroed, and untouched until used. Beyond its start the table asks for huge pages: with many
+ * ports, a look-up would otherwise spend most of its time on the page tables.
+ */
+static void *map_table(size_t size)
+{
+	char *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (table == MAP_FAILED)
+		return NULL;
+	if (size > HUGE_PAGE)
+		madvise(table + HUGE_PAGE / 2, size - HUGE_PAGE / 2, MADV_HUGEPAGE);
+	return table;
+}
+
 struct tg_ledger *tg_ledger_new(uint32_t capacity)
 {
-	const size_t align = _Alignof(struct tg_port);
 	struct tg_ledger *ledger;
 
 	if (!capacity || capacity > TG_LEDGER_MAX_PORTS || !(ledger = calloc(1, sizeof(*ledger))))
@@ -18,16 +35,14 @@ struct tg_ledger *tg_ledger_new(uint32_t capacity)
 	ledger->capacity = capacity;
 	while (1u << ledger->index_bits < 2 * capacity)
 		ledger->index_bits++;
-	/* calloc leaves fresh pages untouched, which aligned_alloc and memset would not. */
-	ledger->memory = calloc((size_t)capacity + 1, sizeof(struct tg_port));
+	ledger->ports = map_table(capacity * sizeof(*ledger->ports));
 	ledger->index = calloc((size_t)1 << ledger->index_bits, sizeof(*ledger->index));
 	ledger->queue = calloc(capacity, sizeof(*ledger->queue));
-	if (!ledger->memory || !ledger->index || !ledger->queue ||
+	if (!ledger->ports || !ledger->index || !ledger->queue ||
 	    !tg_heap_init(&ledger->timers, capacity) || !tg_heap_init(&ledger->spare, capacity)) {
 		tg_ledger_free(ledger);
 		return NULL;
 	}
-	ledger->ports = (void *)((char *)ledger->memory + -(uintptr_t)ledger->memory % align);
 	return ledger;
 }
 
@@ -39,7 +54,8 @@ void tg_ledger_free(struct tg_ledger *ledger)
 	tg_heap_destroy(&ledger->spare);
 	free(ledger->queue);
 	free(ledger->index);
-	free(ledger->memory);
+	if (ledger->ports)
+		munmap(ledger->ports, ledger->capacity * sizeof(*ledger->ports));
 	free(ledger);
 }
 

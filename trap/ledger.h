@@ -16,7 +16,6 @@ struct tg_ledger {
 	uint64_t evicted;
 	uint64_t evicted_traps;
 
-	void *memory;
 	uint32_t *index; /* open addressing; part of the hash above slot + 1, or 0 */
 	unsigned int index_bits;
 

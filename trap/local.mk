@@ -1,4 +1,5 @@
 noinst_LTLIBRARIES += trap/libtrap.la
+trap_libtrap_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 trap_libtrap_la_LIBADD = $(GLIB_LIBS)
 trap_libtrap_la_SOURCES = \
 	trap/backlog.c trap/backlog.h \

@@ -98,7 +98,18 @@ static bool is_summary(uint32_t run)
 	return run == FIRST_SUMMARY;
 }
 
-static void count(struct tg_ledger *ledger, struct tg_port *port, unsigned int kind, tg_time now)
+static inline void count(struct tg_port *port, const struct tg_source *source, unsigned int kind,
+			 tg_time now)
+{
+	port->source = *source;
+	port->level = tg_rate_decay(port->level, port->last, now) + 1;
+	port->last = tg_later(port->last, now);
+	port->traps[kind]++;
+	port->run += port->run < UINT32_MAX;
+}
+
+/* Before the trap is counted. */
+static void follow_streak(struct tg_ledger *ledger, struct tg_port *port, tg_time now)
 {
 	if (!(port->traps[0] | port->traps[1] | port->traps[2]))
 		port->first = now;
@@ -106,13 +117,8 @@ static void count(struct tg_ledger *ledger, struct tg_port *port, unsigned int k
 		port->streak = 0;
 		port->chronic = false;
 	}
-	port->level = tg_rate_decay(port->level, port->last, now) + 1;
-	port->last = tg_later(port->last, now);
-	port->traps[kind]++;
-	port->run += port->run < UINT32_MAX;
-
-	if (port->streak <= TG_TOLERATED_TRAPS && ++port->streak > TG_TOLERATED_TRAPS &&
-	    port->state == TG_ACTIVE) {
+	if (port->state == TG_ACTIVE && port->streak <= TG_TOLERATED_TRAPS &&
+	    ++port->streak > TG_TOLERATED_TRAPS) {
 		port->chronic = true;
 		change(ledger, port, TG_BECAME_CHRONIC);
 	}
@@ -135,21 +141,18 @@ static void escalate(struct tg_ledger *ledger, struct tg_port *port, const struc
 		change(ledger, port, TG_SUMMARY);
 }
 
-enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *rules,
-			       const struct tg_source *source, unsigned int kind, tg_time now)
+__attribute__((noinline)) static enum tg_verdict
+decide(struct tg_ledger *ledger, struct tg_port *port, const struct tg_rules *rules,
+       const struct tg_source *source, unsigned int kind, tg_time now)
 {
-	struct tg_port *port = tg_ledger_get(ledger, source);
 	const unsigned int bit = 1u << kind;
-
-	if (!port)
-		return TG_UNTRACKED;
 
 	if (tg_is_due(run_ends(port), now))
 		end_run(port, rules, now);
 	if (port->state == TG_QUIET)
 		start_run(ledger, port, now);
-	port->source = *source;
-	count(ledger, port, kind, now);
+	follow_streak(ledger, port, now);
+	count(port, source, kind, now);
 	escalate(ledger, port, rules, now);
 
 	if (port->state == TG_ACTIVE || !(port->seen & bit)) {
@@ -164,6 +167,29 @@ enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *
 		tg_ledger_enqueue(ledger, port);
 	}
 	return TG_HELD_BACK;
+}
+
+/* In a flood nearly every trap is one more of the same, for which decide() would only count. */
+static inline bool is_more_of_the_same(const struct tg_port *port, const struct tg_rules *rules,
+				       unsigned int kind, tg_time now)
+{
+	return port->state == TG_NOISY && port->held_back >> kind & 1 &&
+	       now - port->last < TG_NOISY_GAP && (port->run + 1) % FIRST_SUMMARY &&
+	       (rules->babbling_port_policy ? !port->reminding && port->run < TG_TOLERATED_TRAPS :
+					      port->reminding);
+}
+
+enum tg_verdict tg_policy_trap(struct tg_ledger *ledger, const struct tg_rules *rules,
+			       const struct tg_source *source, unsigned int kind, tg_time now)
+{
+	struct tg_port *port = tg_ledger_find(ledger, source->guid, source->port);
+
+	if (port && is_more_of_the_same(port, rules, kind, now)) {
+		count(port, source, kind, now);
+		return TG_HELD_BACK;
+	}
+	port = port ? port : tg_ledger_get(ledger, source);
+	return port ? decide(ledger, port, rules, source, kind, now) : TG_UNTRACKED;
 }
 
 static tg_time retry_at(const struct tg_port *port)
