@@ -10,20 +10,33 @@ _Static_assert((int)TG_FATE_REPORTED == TG_REPORTED && (int)TG_FATE_HELD_BACK ==
 static bool is_ours(const ib_smp_t *smp, struct tg_notice *notice)
 {
 	return (smp->mgmt_class == IB_MCLASS_SUBN_LID || smp->mgmt_class == IB_MCLASS_SUBN_DIR) &&
-	       smp->method == IB_MAD_METHOD_TRAP &&
-	       tg_notice_parse(notice, smp->data, sizeof(smp->data));
+	       smp->method == IB_MAD_METHOD_TRAP && smp->attr_id == IB_MAD_ATTR_NOTICE &&
+	       !osm_exit_flag && tg_notice_parse(notice, smp->data, sizeof(smp->data));
 }
 
-static void repress(osm_opensm_t *osm, const osm_madw_t *trap, ib_net16_t lid,
-		    const osm_port_t *sender)
+/*
+ * What osm_resp_send() would queue for OpenSM's sending thread. Waking that thread costs more than
+ * all the rest of our work on a trap, and its queue has no bound.
+ */
+static void repress(osm_opensm_t *osm, const osm_madw_t *trap, ib_net16_t lid, ib_net64_t m_key)
 {
-	ib_smp_t *smp = osm_madw_get_smp_ptr(trap);
-	osm_madw_t addressed = *trap;
+	osm_madw_t *madw = osm_mad_pool_get(&osm->mad_pool, trap->h_bind, MAD_BLOCK_SIZE, NULL);
+	ib_smp_t *smp;
 
-	addressed.mad_addr.addr_type.smi.source_lid = lid;
-	if (sender)
-		smp->m_key = ib_port_info_get_m_key(&sender->p_physp->port_info);
-	osm_resp_send(&osm->sm, &addressed, 0, smp->data);
+	if (!madw)
+		return;
+	smp = osm_madw_get_smp_ptr(madw);
+	*smp = *osm_madw_get_smp_ptr(trap);
+	smp->method = IB_MAD_METHOD_TRAP_REPRESS;
+	smp->status = smp->mgmt_class == IB_MCLASS_SUBN_DIR ? IB_SMP_DIRECTION : 0;
+	smp->m_key = m_key;
+	madw->mad_addr.dest_lid = lid;
+	madw->mad_addr.addr_type.smi.source_lid = trap->mad_addr.dest_lid;
+	madw->fail_msg = CL_DISP_MSGID_NONE;
+
+	cl_atomic_inc(&osm->stats.qp0_unicasts_sent);
+	cl_atomic_inc(&osm->stats.qp0_mads_sent);
+	osm_vendor_send(trap->h_bind, madw, FALSE);
 }
 
 /* Finds the port that the Notice names; if the sender may not speak for it, says why. */
@@ -86,33 +99,48 @@ static void decide(struct tg_plugin *plugin, const struct tg_notice *notice, uin
 		tg_unlock(plugin);
 }
 
+/* Under the subnet lock, which it releases. */
+static void take(struct tg_plugin *plugin, const osm_madw_t *trap, const struct tg_notice *notice)
+{
+	osm_opensm_t *osm = plugin->osm;
+	/* A trap from the SM's own port has no source LID. */
+	const ib_net16_t lid = trap->mad_addr.addr_type.smi.source_lid ?: osm->subn.sm_base_lid;
+	const osm_port_t *sender = osm_get_port_by_lid(&osm->subn, lid);
+	const ib_net64_t m_key = sender ? ib_port_info_get_m_key(&sender->p_physp->port_info) :
+					  osm_madw_get_smp_ptr(trap)->m_key;
+	struct tg_source source = { 0 };
+	const enum tg_fate fate = locate(&osm->subn, sender, notice, &source);
+
+	cl_plock_release(&osm->lock);
+	/* Counted first, so that whoever sees the repress finds the trap in the ledger. */
+	decide(plugin, notice, cl_ntoh16(lid), &source, fate);
+	if (lid)
+		repress(osm, trap, lid, m_key);
+}
+
+bool tg_hook_try(struct tg_plugin *plugin, const osm_madw_t *madw)
+{
+	struct tg_notice notice;
+
+	if (!is_ours(osm_madw_get_smp_ptr(madw), &notice) ||
+	    plugin->osm->subn.sm_state != IB_SMINFO_STATE_MASTER ||
+	    pthread_rwlock_tryrdlock(&plugin->osm->lock.lock))
+		return false;
+	take(plugin, madw, &notice);
+	return true;
+}
+
 static void receive_trap(void *context, void *data)
 {
 	struct tg_plugin *plugin = context;
-	osm_opensm_t *osm = plugin->osm;
-	const osm_madw_t *trap = data;
-	ib_net16_t lid = trap->mad_addr.addr_type.smi.source_lid;
-	struct tg_source source = { 0 };
 	struct tg_notice notice;
-	const osm_port_t *sender;
-	enum tg_fate fate;
 
-	if (osm_exit_flag || !is_ours(osm_madw_get_smp_ptr(trap), &notice)) {
-		osm_trap_rcv_process(&osm->sm, data);
+	if (!is_ours(osm_madw_get_smp_ptr(data), &notice)) {
+		osm_trap_rcv_process(&plugin->osm->sm, data);
 		return;
 	}
-
-	cl_plock_acquire(&osm->lock);
-	/* A trap from the SM's own port has no source LID. */
-	if (!lid)
-		lid = osm->subn.sm_base_lid;
-	sender = osm_get_port_by_lid(&osm->subn, lid);
-	if (lid)
-		repress(osm, trap, lid, sender);
-	fate = locate(&osm->subn, sender, &notice, &source);
-	cl_plock_release(&osm->lock);
-
-	decide(plugin, &notice, cl_ntoh16(lid), &source, fate);
+	cl_plock_acquire(&plugin->osm->lock);
+	take(plugin, data, &notice);
 }
 
 void tg_hook_install(struct tg_plugin *plugin)

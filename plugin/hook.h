@@ -11,4 +11,7 @@ void osm_trap_rcv_process(void *context, void *data);
 /* For good: at exit OpenSM frees the registration before it deletes the plugin. */
 void tg_hook_install(struct tg_plugin *plugin);
 
+/* Takes the SMP if it is one of our traps and that needs no waiting. The caller frees it. */
+bool tg_hook_try(struct tg_plugin *plugin, const osm_madw_t *madw);
+
 #endif

@@ -18,6 +18,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/release.c plugin/release.h \
 	plugin/reports.c plugin/reports.h \
 	plugin/routing.c plugin/routing.h \
+	plugin/shortcut.c plugin/shortcut.h \
 	plugin/subnet.c plugin/subnet.h \
 	plugin/subscriptions.c plugin/subscriptions.h \
 	plugin/view-ports.c \

@@ -11,6 +11,7 @@
 #include "plugin/outages.h"
 #include "plugin/reports.h"
 #include "plugin/routing.h"
+#include "plugin/shortcut.h"
 #include "plugin/view.h"
 #include "plugin/worker.h"
 
@@ -126,6 +127,8 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 	(void)data;
 	switch (event) {
 	case OSM_EVENT_ID_HEAVY_SWEEP_START:
+		tg_shortcut_install(plugin);
+		/* fall through */
 	case OSM_EVENT_ID_HEAVY_SWEEP_DONE:
 	case OSM_EVENT_ID_SUBNET_UP:
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
