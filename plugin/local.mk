@@ -39,3 +39,4 @@ install-exec-hook:
 
 uninstall-hook:
 	rm -f '$(DESTDIR)$(libdir)/libtrapguard.so'
+EXTRA_DIST += docs/architecture.md
