@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "rmpp/ibrmpp.h"
+#include "tests/bench/timing.h"
 
 #define MIB ((size_t)1 << 20)
 #define CLASS_SA 3
@@ -86,35 +86,26 @@ static void reassemble(const struct job *job)
 
 static double nanoseconds(step_fn *step, const struct job *job)
 {
-	struct timespec start, end;
+	const double start = tg_bench_now();
 
-	clock_gettime(CLOCK_MONOTONIC, &start);
 	step(job);
-	clock_gettime(CLOCK_MONOTONIC, &end);
-	return (double)(end.tv_sec - start.tv_sec) * 1e9 + (double)(end.tv_nsec - start.tv_nsec);
-}
-
-static int ascending(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
+	return tg_bench_now() - start;
 }
 
 /* The two take turns, so that whatever else the machine does falls on both. */
 static void compare(const char *name, step_fn *ours, step_fn *plain, const struct job *job)
 {
 	const size_t rounds = job->length > 4 * MIB ? BIG_ROUNDS : ROUNDS;
-	double times[2][ROUNDS];
+	double times[2][ROUNDS], our_time, plain_time;
 
 	for (size_t i = 0; i < rounds; i++) {
 		times[0][i] = nanoseconds(ours, job);
 		times[1][i] = nanoseconds(plain, job);
 	}
-	qsort(times[0], rounds, sizeof(double), ascending);
-	qsort(times[1], rounds, sizeof(double), ascending);
-	printf("| %s | %zu MiB | %.1f | %.1f | %.2f |\n", name, job->length / MIB,
-	       times[0][rounds / 2] / job->count, times[1][rounds / 2] / job->count,
-	       times[0][rounds / 2] / times[1][rounds / 2]);
+	our_time = tg_bench_median(times[0], rounds) / job->count;
+	plain_time = tg_bench_median(times[1], rounds) / job->count;
+	printf("| %s | %zu MiB | %.1f | %.1f | %.2f |\n", name, job->length / MIB, our_time,
+	       plain_time, our_time / plain_time);
 }
 
 static void measure(size_t length)

@@ -1,8 +1,31 @@
 # Built by `make check`, so that they keep compiling, and run only by their own targets.
-check_PROGRAMS += tests/bench/bench-rmpp
+check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger
 tests_bench_bench_rmpp_LDADD = rmpp/libibrmpp.la $(GLIB_LIBS)
+tests_bench_bench_ledger_LDADD = $(TRAP_TEST_LIBS)
 
-.PHONY: bench-rmpp
+check_LTLIBRARIES += tests/bench/libfloor.la
+tests_bench_libfloor_la_SOURCES = tests/bench/floor.c
+tests_bench_libfloor_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS)
+tests_bench_libfloor_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+
+EXTRA_DIST += docs/performance.md tests/bench/timing.h \
+	tests/bench/load.py tests/bench/rig.py tests/bench/scenarios.py tests/bench/storms.py
+
+.PHONY: bench bench-ledger bench-rmpp bench-storms
+# One after the other, even with -j.
+bench:
+	$(MAKE) $(AM_MAKEFLAGS) bench-rmpp
+	$(MAKE) $(AM_MAKEFLAGS) bench-ledger
+	$(MAKE) $(AM_MAKEFLAGS) bench-storms
+
 bench-rmpp: tests/bench/bench-rmpp
-	tests/bench/bench-rmpp
-EXTRA_DIST += docs/performance.md
+	@tests/bench/bench-rmpp
+
+bench-ledger: tests/bench/bench-ledger
+	@tests/bench/bench-ledger
+
+# TOPOLOGY=FILE gives the fabric for the sweep figures; BENCH_FLAGS=--help shows the rest.
+bench-storms: all tests/bench/libfloor.la tests/fabric/libsafe-exit.la
+	@$(AM_TESTS_ENVIRONMENT) PYTHONPATH='$(abs_top_srcdir)/tests/fabric' \
+		$(PYTHON) -B $(srcdir)/tests/bench/storms.py \
+		$${TOPOLOGY:+--topology "$$TOPOLOGY"} $(BENCH_FLAGS)

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The cost of the decision in trap/, and the memory of a port, as the ledger grows. */
+#include <glib.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "tests/bench/timing.h"
+#include "trap/outbox.h"
+#include "trap/policy.h"
+
+#define TRAPS 2000000
+#define ROUNDS 9
+#define SWITCH_PORTS 40
+#define TRAP_GAP 100 /* ns: even 500,000 ports then stay noisy */
+#define CROWD 500000
+
+static const struct tg_rules rules = { .report_interval = 10 * TG_SEC };
+
+static struct tg_source source_of(uint32_t index)
+{
+	return (struct tg_source){ .guid = 0x1c34da0300000000 + (uint64_t)index / SWITCH_PORTS * 8,
+				   .port = 1 + index % SWITCH_PORTS };
+}
+
+/* As the worker would: every Report is owed to one subscriber, who never answers. */
+static void serve(struct tg_ledger *ledger, struct tg_outbox *outbox, tg_time now)
+{
+	struct tg_work work;
+
+	while (tg_policy_next(ledger, &rules, now, &work)) {
+		tg_outbox_open(outbox, &work.port.source, (struct tg_item){ work.slot, 0 }, 1);
+		tg_outbox_post(outbox, (struct tg_address){ 1, 1 });
+	}
+}
+
+/* Each port is active first and then noisy, and all wait in the queue at once: the worst case. */
+static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
+{
+	struct tg_ledger *ledger = tg_ledger_new(ports);
+
+	*outbox = tg_outbox_new(ports, 1, &(struct tg_outbox_limits){ TG_SEC, 1000, 16, 256 }, 0);
+	for (int round = 0; round < 2; round++) {
+		for (uint32_t i = 0; i < ports * TG_REPORTED_TRAPS; i++) {
+			const struct tg_source source = source_of(i / TG_REPORTED_TRAPS);
+
+			tg_policy_trap(ledger, &rules, &source, 0, 0);
+		}
+		serve(ledger, *outbox, 0);
+	}
+	return ledger;
+}
+
+static size_t resident_bytes(void)
+{
+	g_autofree char *text = NULL;
+
+	if (!g_file_get_contents("/proc/self/statm", &text, NULL, NULL))
+		g_error("cannot read /proc/self/statm");
+	return g_ascii_strtoull(strchr(text, ' '), NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+static size_t allocated_bytes(void)
+{
+	return mallinfo2().uordblks + mallinfo2().hblkhd;
+}
+
+/* `busy` of the ports send, in a random order. */
+static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
+{
+	const uint32_t stride = ledger->count / busy;
+	double times[ROUNDS];
+	uint32_t random = 1;
+	tg_time now = 0;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		const double start = tg_bench_now();
+
+		for (int i = 0; i < TRAPS; i++) {
+			struct tg_source source;
+
+			random = random * 1664525 + 1013904223;
+			source = source_of(((uint64_t)random * busy >> 32) * stride);
+			if (tg_policy_trap(ledger, &rules, &source, 0, now += TRAP_GAP) !=
+			    TG_HELD_BACK)
+				g_error("a port is not noisy");
+		}
+		times[round] = (tg_bench_now() - start) / TRAPS;
+	}
+	return tg_bench_median(times, ROUNDS);
+}
+
+static void measure(uint32_t ports)
+{
+	const size_t before = resident_bytes();
+	struct tg_outbox *outbox;
+	struct tg_ledger *ledger = fill(ports, &outbox);
+	const size_t resident = resident_bytes() - before, allocated = allocated_bytes();
+	const double few = time_decisions(ledger, 1000), all = time_decisions(ledger, ports);
+	const size_t grown = allocated_bytes() - allocated;
+
+	printf("| %u | %.0f | %.0f | %zu | %zu |\n", ports, few, all, grown, resident / ports);
+	tg_outbox_free(outbox);
+	tg_ledger_free(ledger);
+	malloc_trim(0);
+}
+
+int main(void)
+{
+	puts("| ports tracked | ns a trap, 1,000 sending | ns, all sending | bytes allocated by them | bytes a port |");
+	puts("| --- | --- | --- | --- | --- |");
+	measure(10000);
+	measure(100000);
+	measure(CROWD);
+	return 0;
+}

@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""One OpenSM on one simulated fabric, with its meters."""
+
+import contextlib
+import os
+import re
+import time
+from pathlib import Path
+from typing import Iterator
+
+from harness import Client, Fabric, Mad, Topology, mad, wait_for
+from harness.paths import BUILDDIR
+
+from load import Load, Source
+
+VARIANTS = {"stock": (), "plugin": ("trapguard",), "floor": ("floor",)}
+_SWEEP_LIMIT = 600.0
+os.environ["LD_LIBRARY_PATH"] = str(BUILDDIR / "tests" / "bench" / ".libs")  # the floor
+
+
+def switch_links(topology: Topology) -> tuple[list[str], dict[str, list[int]]]:
+    """The hosts, and each switch's ports that lead to other switches."""
+    nodes = re.findall(r'^(Switch|Ca|Hca)\s+\d+\s+"([^"]+)".*\n((?:\[.*\n?)*)', topology.text, re.M)
+    switches = {name for kind, name, _ in nodes if kind == "Switch"}
+    links = {name: [int(port) for port, peer in re.findall(r'^\[(\d+)\]\S*\s+"([^"]+)"', body, re.M)
+                    if peer in switches]
+             for _, name, body in nodes if name in switches}
+    return [name for _, name, _ in nodes if name not in switches], links
+
+
+class Rig(contextlib.ExitStack):
+    def __init__(self, topology: Topology, variant: str) -> None:
+        super().__init__()
+        hosts, self._links = switch_links(topology)
+        self.hosts = hosts
+        self.fabric = self.enter_context(Fabric(topology))
+        try:
+            self.sm = self.fabric.start_sm(hosts[0], plugins=VARIANTS[variant], wait=False)
+            self.sm.log.wait("SUBNET UP", timeout=_SWEEP_LIMIT)
+            if self.sm.log.lines("ERR 1000"):
+                raise RuntimeError(f"OpenSM did not load the {variant}:\n{self.sm.log.tail()}")
+            self.load = Load(self.fabric.sim.sockname, hosts[1])
+            self.callback(self.load.close)
+            self.load.subscribe()
+            self._sm_lid = self.load.sm_lid
+            self.settle()
+        except BaseException:
+            self.close()
+            raise
+
+    def sources(self, count: int) -> list[Source]:
+        """A port each of the switches with the most links, which the SM can do without."""
+        names = sorted(self._links, key=lambda name: -len(self._links[name]))[:count]
+        return [(self._lid_of(name), self._links[name][index % len(self._links[name])])
+                for index, name in enumerate(names)]
+
+    def spare_ports(self, busy: Source) -> Iterator[Source]:
+        """Switch ports in turn, so many that none of them becomes noisy."""
+        ports = [(lid, port) for name in list(self._links)[:64] for lid in [self._lid_of(name)]
+                 for port in self._links[name] if (lid, port) != busy]
+        return iter(ports * 8)
+
+    def routed_block(self, source: Source) -> int:
+        """The first block of the switch's forwarding table that has routes through the port."""
+        return next(block for block in range(768) if self.routes_through(source, block))
+
+    def routes_through(self, source: Source, block: int) -> bool:
+        table = self.load.ask(Mad.smp(mad.GET, mad.LINEAR_FORWARDING_TABLE, block), source[0])
+        return source[1] in table.data
+
+    def cpu(self) -> float:
+        """Seconds, of all of OpenSM's threads."""
+        return sum(int((task / "schedstat").read_text().split()[0]) for task in self._tasks()) / 1e9
+
+    def wakeups(self) -> int:
+        """Of the plugin's own threads."""
+        return sum(int((task / "schedstat").read_text().split()[2]) for task in self._tasks()
+                   if (task / "comm").read_text().startswith(("trapguard", "tg-")))
+
+    def packets(self) -> int:
+        """All that have left the SM's port, but represses, which ibsim drops before that."""
+        text = self.fabric.run(self.hosts[1], "perfquery", self._sm_lid, 1).stdout
+        return int(re.findall(r"PortXmitPkts:\.*(\d+)", text)[0])
+
+    def is_idle(self) -> bool:
+        before = self.cpu()
+        time.sleep(0.3)
+        return self.cpu() - before < 0.005
+
+    def settle(self) -> None:
+        wait_for(self.is_idle, "OpenSM to come to rest", _SWEEP_LIMIT)
+
+    def _tasks(self) -> list[Path]:
+        return list(Path(f"/proc/{self.sm.pid}/task").iterdir())
+
+    def _lid_of(self, node: str) -> int:
+        with contextlib.closing(Client(self.fabric.sim.sockname, node)) as client:
+            return client.lid

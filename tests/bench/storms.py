@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Stock OpenSM, the plugin and the floor, in turns on ibsim. Prints the medians as tables."""
+
+import argparse
+import collections
+import math
+import statistics
+import sys
+from pathlib import Path
+from typing import Callable
+
+from harness import Topology, fat_tree, from_file
+
+import scenarios
+from rig import VARIANTS, Rig
+
+
+def show(value: float) -> str:
+    if math.isnan(value):
+        return "never"
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
+
+
+def ratio(ours: float, theirs: float) -> str:
+    return f"{ours / theirs:.2g}" if theirs > 0 and not math.isnan(ours) else ""
+
+
+def compare(title: str, topology: Topology, scenario: Callable[[Rig], scenarios.Figures],
+            rounds: int, variants: list[str]) -> None:
+    figures: dict[str, dict[str, list[float]]] = {}
+    for number in range(rounds):
+        for variant in variants:
+            with Rig(topology, variant) as rig:
+                for name, value in scenario(rig):
+                    print(f"round {number + 1}, {variant}: {name}: {show(value)}", file=sys.stderr)
+                    figures.setdefault(name, collections.defaultdict(list))[variant].append(value)
+
+    controls = [variant for variant in variants if variant != "plugin" and "plugin" in variants]
+    head = [title, *variants, *(f"plugin / {control}" for control in controls)]
+    print(f"\n| {' | '.join(head)} |\n|{' --- |' * len(head)}")
+    for name, values in figures.items():
+        median = {variant: statistics.median(values[variant]) for variant in variants}
+        cells = [name, *map(show, median.values()),
+                 *(ratio(median["plugin"], median[control]) for control in controls)]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
+    parser.add_argument("--only", choices=("traps", "sweeps"))
+    given = parser.parse_args()
+    variants = given.variant or list(VARIANTS)
+
+    tree = fat_tree(leaves=24, spines=12, hosts=12, links=1)
+    if given.only != "sweeps":
+        compare("fat tree, 324 nodes", tree, scenarios.small_fabric, given.rounds, variants)
+    if given.only == "traps":
+        return
+    if given.topology and not given.topology.is_file():
+        print(f"skipped: there is no {given.topology}; using the fat tree", file=sys.stderr)
+    elif given.topology:
+        compare(given.topology.name, from_file(given.topology), scenarios.large_fabric,
+                given.rounds, variants)
+        return
+    compare("fat tree, 324 nodes", tree, scenarios.large_fabric, given.rounds, variants)
+
+
+if __name__ == "__main__":
+    main()
