@@ -150,7 +150,8 @@ static char *describe_group(G_GNUC_UNUSED const struct tg_option *option)
 static bool parse_ports(const struct tg_option *option, const char *text, void *field)
 {
 	const char *before = field;
-	g_autofree char *list = g_strconcat(before, *before && *text ? "," : "", text, NULL);
+	const bool needs_comma = *before && *text && !g_str_has_suffix(before, ",");
+	g_autofree char *list = g_strconcat(before, needs_comma ? "," : "", text, NULL);
 
 	return tg_port_list_is_valid(text) && parse_text(option, list, field);
 }

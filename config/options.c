@@ -73,7 +73,8 @@ static char *wrong_value(const struct tg_options *options, const struct tg_optio
 			 bool missing)
 {
 	g_autofree char *allowed = tg_option_allowed(option);
-	g_autofree char *kept = tg_option_value(option, options);
+	g_autofree char *value = tg_option_value(option, options);
+	g_autofree char *kept = tg_span_printable((struct tg_span){ value, strlen(value) });
 
 	return g_strdup_printf("%s takes %s%s; it stays %s", option->key, missing ? "= and " : "",
 			       allowed, kept);

@@ -90,8 +90,30 @@ static void test_lists(void)
 		g_assert_false(tg_port_list_has(options.protect, &b));
 	}
 	check("protect", "a/1,", "a/1");
+	check("protect", "'a/1,' trapguard.protect=b/2", "a/1,b/2");
 	check("protect", "a/1 other", "a/1");
 	check("protect", "a/1, b/256", NULL);
+}
+
+static void keep(void *copy, const char *message)
+{
+	*(char **)copy = g_strdup(message);
+}
+
+static void test_kept_value_is_printable(void)
+{
+	static const char *const keys[] = { "protect", "journal", "socket_group" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+		g_autofree char *too_long = g_strnfill(TG_LIST_SIZE, '/');
+		g_autofree char *line = g_strdup_printf("trapguard.%s='/a\033\nb' trapguard.%s=%s",
+							keys[i], keys[i], too_long);
+		g_autofree char *message = NULL;
+		struct tg_options options;
+
+		g_assert_cmpuint(tg_options_parse(&options, line, keep, &message), ==, 1);
+		g_assert_true(g_str_has_suffix(message, "it stays /a\\x1b\\x0ab"));
+	}
 }
 
 static void test_specs(void)
@@ -140,5 +162,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/option-types/paths", test_paths);
 	g_test_add_func("/option-types/lists", test_lists);
 	g_test_add_func("/option-types/specs", test_specs);
+	g_test_add_func("/option-types/kept-value-is-printable", test_kept_value_is_printable);
 	return g_test_run();
 }
