@@ -8,6 +8,30 @@ FUZZ_rmpp_receiver = $(rmpp_libcore_la_SOURCES)
 FUZZ_TARGETS += rmpp-sender
 FUZZ_rmpp_sender = $(rmpp_libcore_la_SOURCES)
 
+FUZZ_TARGETS += notice
+FUZZ_notice = trap/notice.c trap/inform.c trap/text.c $(GLIB_LIBS)
+
+FUZZ_TARGETS += options
+FUZZ_options = $(config_libconfig_la_SOURCES) trap/text.c $(GLIB_LIBS)
+
+FUZZ_TARGETS += conf-file
+FUZZ_conf_file = $(FUZZ_options)
+
+FUZZ_TARGETS += request
+FUZZ_request = service/request.c config/port-spec.c config/value.c trap/text.c $(GLIB_LIBS) \
+	$(JANSSON_LIBS)
+
+FUZZ_TARGETS += state
+FUZZ_state = service/state-format.c service/json.c trap/event.c trap/notice.c trap/text.c \
+	$(config_libconfig_la_SOURCES) $(GLIB_LIBS) $(JANSSON_LIBS)
+
+FUZZ_TARGETS += inband-server
+FUZZ_inband_server = $(inband_libinband_la_SOURCES) $(rmpp_libcore_la_SOURCES) trap/text.c \
+	$(GLIB_LIBS)
+
+FUZZ_TARGETS += inband-table
+FUZZ_inband_table = inband/table.c trap/text.c $(GLIB_LIBS)
+
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
@@ -36,4 +60,7 @@ clean-fuzz:
 
 .PHONY: fuzz fuzz-force clean-fuzz
 EXTRA_DIST += tests/fuzz/run.sh tests/fuzz/input.h tests/fuzz/rmpp-driver.h \
+	tests/fuzz/row.h tests/fuzz/text.h tests/fuzz/seeds \
+	tests/fuzz/conf-file.dict tests/fuzz/inband-table.dict tests/fuzz/notice.dict \
+	tests/fuzz/options.dict tests/fuzz/request.dict tests/fuzz/state.dict \
 	$(FUZZ_TARGETS:%=tests/fuzz/fuzz-%.c)
