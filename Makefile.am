@@ -35,5 +35,6 @@ include tests/local.mk
 include tests/unit/local.mk
 include tests/fabric/local.mk
 include tests/fuzz/local.mk
+include tests/sanitize/local.mk
 include tests/interop/local.mk
 include tests/bench/local.mk

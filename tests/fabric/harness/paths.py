@@ -15,6 +15,8 @@ PLUGIN_DIRS = [BUILDDIR / "plugin" / ".libs", TEST_LIBS]
 SAFE_EXIT = TEST_LIBS / "libsafe-exit.so"
 IBSIM_RMPP = BUILDDIR / "rmpp" / "ibsim" / "ibsim-rmpp"
 RMPP_LAYER = IBSIM_RMPP.parent / ".libs" / "libibsim-rmpp.so"
+# Set for a sanitized build, whose libraries load only into a program that has this first.
+SANITIZER_RUNTIME = os.environ.get("TG_SANITIZER_RUNTIME", "")
 
 
 def program(name: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Sequence
 
 from .mad import TRAP_REPRESS, Mad
-from .paths import program, umad2sim
+from .paths import SANITIZER_RUNTIME, program, umad2sim
 from .process import Process
 from .topology import Topology
 
@@ -26,7 +26,7 @@ class Simulator(Process):
     def env(self, node: str = "", preload: Sequence[str] = ()) -> dict[str, str]:
         """What attaches a libibumad program at a node, by default the topology's first."""
         return {"IBSIM_SOCKNAME": self.sockname, "SIM_HOST": node,
-                "LD_PRELOAD": " ".join([umad2sim(), *preload])}
+                "LD_PRELOAD": " ".join(filter(None, [SANITIZER_RUNTIME, umad2sim(), *preload]))}
 
     def console(self, command: str) -> str:
         """Runs a console command to its end, and returns what it printed."""
