@@ -38,3 +38,4 @@ include tests/fuzz/local.mk
 include tests/sanitize/local.mk
 include tests/interop/local.mk
 include tests/bench/local.mk
+include tests/soak/local.mk

@@ -29,9 +29,11 @@ fabric_tests += tests/fabric/test_options.py
 fabric_tests += tests/fabric/test_outputs.py
 fabric_tests += tests/fabric/test_state.py
 fabric_tests += tests/fabric/test_stock.py
+fabric_tests += tests/fabric/test_survival.py
+fabric_tests += tests/fabric/test_survival_load.py
 
 TESTS += $(fabric_tests)
-EXTRA_DIST += tests/fabric/data/format-1.state
+EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/accounts.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \

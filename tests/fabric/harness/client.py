@@ -78,7 +78,10 @@ class Client:
         return int(struct.unpack_from(">H", self._ask(_GET_PORT_INFO), 18)[0])
 
     def send(self, packet: Packet) -> None:
-        self._data.send(packet.pack())
+        self.send_packed(packet.pack())
+
+    def send_packed(self, packet: bytes) -> None:
+        self._data.send(packet)
 
     def call(self, mad: Mad, dlid: int, slid: Optional[int] = None, qp: Optional[int] = None,
              timeout: float = TIMEOUT) -> Mad:
