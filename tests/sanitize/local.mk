@@ -14,4 +14,5 @@ clean-sanitize:
 
 .PHONY: check-asan check-tsan clean-sanitize
 EXTRA_DIST += tests/sanitize/run.sh tests/sanitize/test_everything.py \
-	tests/sanitize/lsan.supp tests/sanitize/tsan.supp
+	tests/sanitize/asan.supp tests/sanitize/lsan.supp tests/sanitize/tsan.supp
+EXTRA_DIST += docs/testing.md

@@ -29,7 +29,8 @@ mkdir "$reports"
 TG_SANITIZER_RUNTIME=$(gcc -print-file-name="lib$kind.so")
 export TG_SANITIZER_RUNTIME
 export G_SLICE=always-malloc # GLib's own allocator would hide faults
-export ASAN_OPTIONS="log_path='$reports/asan':detect_stack_use_after_return=1"
+export ASAN_OPTIONS="log_path='$reports/asan':suppressions='$here/asan.supp'"
+ASAN_OPTIONS+=:detect_stack_use_after_return=1
 export LSAN_OPTIONS="suppressions='$here/lsan.supp'"
 export UBSAN_OPTIONS="log_path='$reports/ubsan':print_stacktrace=1"
 export TSAN_OPTIONS="log_path='$reports/tsan':suppressions='$here/tsan.supp':exitcode=0"

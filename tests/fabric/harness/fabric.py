@@ -14,7 +14,7 @@ from . import mad
 from .client import Client, Packet
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM
-from .paths import RMPP_LAYER, SAFE_EXIT, program
+from .paths import RMPP_LAYER, SAFE_EXIT, SANITIZER_RUNTIME, program
 from .port import Port
 from .process import Process
 from .simulator import Simulator
@@ -92,6 +92,8 @@ class Fabric(contextlib.ExitStack):
               env: Optional[Mapping[str, str]] = None) -> Process:
         """Starts "trapguard" or another program at a node, in the background."""
         name, *arguments = map(str, argv)
+        if SANITIZER_RUNTIME and Path(name).name != "trapguard":
+            env = {"LSAN_OPTIONS": "detect_leaks=0", **(env or {})}  # not our leaks
         process = Process([program(name), *arguments], self.folder,
                           f"{Path(name).name}{next(self._serial)}", self._env(node, preload, env))
         self.callback(process.stop, signal.SIGKILL)
