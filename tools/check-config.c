@@ -87,8 +87,9 @@ static void print_json(const struct check *check)
 static void print_row(const char *prefix, const char *key, const char *value, const char *help)
 {
 	g_autofree char *name = g_strconcat(prefix, key, NULL);
+	g_autofree char *safe = tg_safe_text(value);
 
-	printf("%-28s %-10s %s\n", name, value, help);
+	printf("%-28s %-10s %s\n", name, safe, help);
 }
 
 static void print_settings(const struct check *check)

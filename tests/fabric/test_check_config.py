@@ -123,3 +123,11 @@ def test_unreadable(conf, tmp_path):
         result = run(path)
         assert result.returncode == 1 and f"{path}: " in result.stderr and cause in result.stderr
     assert run().returncode == 2
+
+
+def test_control_characters_stay_text(tmp_path):
+    path = tmp_path / "opensm.conf"
+    path.write_text(f"{NAME}{OPTIONS}trapguard.protect=leaf\x1b[2J trapguard.protect=a/256\n")
+    result = subprocess.run([TRAPGUARD, "check-config", path], capture_output=True, text=True,
+                            timeout=60)
+    assert "[2J" in result.stdout and "\x1b" not in result.stdout + result.stderr
