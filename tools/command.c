@@ -5,6 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int usage_status = TG_EXIT_USAGE;
+
+void tg_set_usage_status(int status)
+{
+	usage_status = status;
+}
+
 static G_GNUC_PRINTF(1, 0) void say(const char *format, va_list args)
 {
 	g_autofree char *text = g_strdup_vprintf(format, args);
@@ -39,7 +46,7 @@ int tg_usage_error(const char *format, ...)
 	say(format, args);
 	va_end(args);
 	fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
-	return TG_EXIT_USAGE;
+	return usage_status;
 }
 
 int tg_bad_value(const char *option, const char *value, const char *allowed)

@@ -34,6 +34,9 @@ int tg_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same with a pointer to --help, returning TG_EXIT_USAGE. */
 int tg_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Makes usage errors give `status` in place of TG_EXIT_USAGE. */
+void tg_set_usage_status(int status);
+
 /* A usage error that shows an option's value, and what is allowed in its place. */
 int tg_bad_value(const char *option, const char *value, const char *allowed);
 

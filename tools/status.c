@@ -131,6 +131,15 @@ static void print_nagios(const json_t *status)
 	putchar('\n');
 }
 
+/* GLib forgets the options that it has read once it meets a wrong one. */
+static bool mentions_nagios(char **argv)
+{
+	for (argv++; *argv; argv++)
+		if (g_regex_match_simple("^(--nagios|-[a-z]*n)", *argv, 0, 0))
+			return true;
+	return false;
+}
+
 int tg_cmd_status(int argc, char **argv)
 {
 	const struct tg_usage usage = {
@@ -141,6 +150,9 @@ int tg_cmd_status(int argc, char **argv)
 	g_autofree char *why = NULL;
 	json_auto_t *status = NULL;
 
+	/* Nagios would take the usual 2 for CRITICAL. */
+	if (mentions_nagios(argv))
+		tg_set_usage_status(TG_ALARM_UNKNOWN);
 	tg_parse_args(&usage, &argc, &argv);
 	status = tg_fetch_status(&why);
 	if (!status && want_nagios && !want_json)

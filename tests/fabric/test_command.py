@@ -41,3 +41,15 @@ def test_usage_errors(arguments, message):
     result = trapguard(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert message in result.stderr and "--help" in result.stderr
+
+
+@pytest.mark.parametrize("arguments, status", [
+    (["--nagios", "--loud"], 3),
+    (["--loud", "--nagios"], 3),
+    (["-jn", "extra"], 3),
+    (["-n", "--socket"], 3),
+    (["--json", "--loud"], 2),
+])
+def test_a_mistake_is_unknown_to_nagios_and_not_critical(arguments, status):
+    result = trapguard("status", *arguments)
+    assert result.returncode == status and "--help" in result.stderr
