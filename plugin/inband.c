@@ -5,13 +5,13 @@
 #include <fcntl.h>
 #include <infiniband/umad.h>
 #include <infiniband/umad_types.h>
-#include <link.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "inband/server.h"
 #include "plugin/events.h"
+#include "rmpp/umad/simulator.h"
 
 #define RAW_SEGMENTS 0 /* as an RMPP version: the kernel's RMPP could not be paced */
 #define READS_AT_ONCE 256 /* so that a flood does not put transfers off */
@@ -142,19 +142,6 @@ static int serve_on(struct tg_plugin *plugin, struct port *port)
 	return error;
 }
 
-static int is_named(struct dl_phdr_info *library, size_t size, void *name)
-{
-	(void)size;
-	return strstr(library->dlpi_name, name) != NULL;
-}
-
-/* There a second port would share OpenSM's descriptor, and take its MADs. */
-static bool is_plain_simulator(void)
-{
-	return dl_iterate_phdr(is_named, "libumad2sim") &&
-	       !dl_iterate_phdr(is_named, "libibsim-rmpp");
-}
-
 static void give_up(struct tg_plugin *plugin, const char *cause)
 {
 	tg_event(plugin, TG_EVENT_ERROR, "no in-band service until OpenSM restarts: %s", cause);
@@ -167,7 +154,8 @@ static void *run(void *context)
 	struct port port = { 0 };
 	int error;
 
-	if (is_plain_simulator()) {
+	/* There a second port would share OpenSM's descriptor, and take its MADs. */
+	if (tg_is_plain_simulator()) {
 		give_up(plugin, "on ibsim, OpenSM must run under ibsim-rmpp");
 		return NULL;
 	}

@@ -4,29 +4,16 @@
 #include <infiniband/umad_sa.h>
 #include <infiniband/umad_types.h>
 #include <limits.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "rmpp/umad/simulator.h"
 #include "rmpp/umad/transport.h"
 
 #define METHODS 128
 #define LONG_BITS (sizeof(long) * CHAR_BIT)
 #define LARGEST_OUI 0xffffff
 #define RAW_SEGMENTS 0 /* as an RMPP version */
-
-static int is_named(struct dl_phdr_info *library, size_t size, void *name)
-{
-	(void)size;
-	return strstr(library->dlpi_name, name) != NULL;
-}
-
-/* Nothing in a MAD shows that umad2sim has replaced its end by stale memory. */
-static bool mads_are_truncated(void)
-{
-	return dl_iterate_phdr(is_named, "libumad2sim") &&
-	       !dl_iterate_phdr(is_named, "libibsim-rmpp");
-}
 
 static bool has_oui(uint8_t mgmt_class)
 {
@@ -40,7 +27,8 @@ static int check(const struct ibrmpp_umad_options *options)
 		return -EPROTONOSUPPORT;
 	if (options->flags & ~IBRMPP_UMAD_ALLOW_TRUNCATION)
 		return -EINVAL;
-	if (mads_are_truncated() && !(options->flags & IBRMPP_UMAD_ALLOW_TRUNCATION))
+	/* Nothing in a MAD shows that umad2sim has replaced its end by stale memory. */
+	if (tg_is_plain_simulator() && !(options->flags & IBRMPP_UMAD_ALLOW_TRUNCATION))
 		return -ENOTSUP;
 	return 0;
 }
@@ -70,7 +58,7 @@ static int create(struct ibrmpp_umad **result, const struct ibrmpp_umad_options 
 	if (!transport)
 		return -ENOMEM;
 	transport->mgmt_class = options->mgmt_class;
-	transport->truncated = mads_are_truncated();
+	transport->truncated = tg_is_plain_simulator();
 	error = find_port(transport, options);
 	if (!error)
 		error = ibrmpp_endpoint_new(&transport->endpoint);
