@@ -3,6 +3,8 @@
 #include "config/conf-file.h"
 #include "tests/fuzz/text.h"
 
+#define MOST_LINES 12 /* more would add time, and reach nothing new */
+
 struct place {
 	unsigned int line, lines;
 };
@@ -48,6 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	for (size_t i = 0; i < size; i++)
 		place.lines += data[i] == '\n';
+	if (place.lines > MOST_LINES)
+		return -1;
 	tg_conf_parse(&conf, (const char *)data, size, complain, &place);
 	require(conf.plugin_name_line <= place.lines && conf.plugin_options_line <= place.lines);
 	check_value(conf.plugin_name, conf.plugin_name_line, data, size);

@@ -6,6 +6,8 @@
 #include "config/words.h"
 #include "tests/fuzz/text.h"
 
+#define LONGEST_LINE (TG_LIST_SIZE + 100) /* enough to overfill the largest value */
+
 static struct tg_options defaults;
 
 static void complain(void *count, const char *message)
@@ -89,7 +91,7 @@ static void check_value(const struct tg_option *option, const struct tg_options 
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	g_autofree char *line = input_text(data, size);
+	g_autofree char *line = input_text(data, MIN(size, LONGEST_LINE));
 	unsigned int complaints = 0, wrong;
 	struct tg_options options;
 

@@ -23,6 +23,28 @@ static void check_round_trip(const GArray *records)
 	}
 }
 
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed);
+
+/* Most blind changes only break the JSON, so every other one puts a value near a power of two. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed)
+{
+	const unsigned int bits = seed * 2654435761u;
+	size_t start = size ? (bits >> 8) % size : 0, end, length;
+	char number[24];
+
+	while (start < size && !(start && data[start - 1] == ':' && g_ascii_isdigit(data[start])))
+		start++;
+	for (end = start; end < size && g_ascii_isdigit(data[end]);)
+		end++;
+	length = g_snprintf(number, sizeof(number), "%llu", (1ull << (bits >> 26)) - (bits & 1));
+	if (bits & 2 || start == end || size + length > room)
+		return LLVMFuzzerMutate(data, size, room);
+	memmove(data + start + length, data + end, size - end);
+	memcpy(data + start, number, length);
+	return size - (end - start) + length;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
