@@ -20,6 +20,17 @@ WARN_CFLAGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-pro
 AS_IF([test "x$enable_werror" = xyes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
 AC_SUBST([WARN_CFLAGS])
 
+# Not pkg-config's answer: that lies outside the prefix, where `make install` may not write.
+AC_ARG_WITH([systemdsystemunitdir],
+	[AS_HELP_STRING([--with-systemdsystemunitdir=DIR],
+		[where systemd's units go @<:@PREFIX/lib/systemd/system@:>@])],
+	[], [with_systemdsystemunitdir=yes])
+AS_CASE([$with_systemdsystemunitdir],
+	[yes|no|""], [systemdsystemunitdir='${prefix}/lib/systemd/system'],
+	[systemdsystemunitdir=$with_systemdsystemunitdir])
+AC_SUBST([systemdsystemunitdir])
+AM_CONDITIONAL([WITH_SYSTEMD], [test "x$with_systemdsystemunitdir" != xno])
+
 TG_NEED_MODULE([GLIB], [glib-2.0], [libglib2.0-dev], [glib2-devel])
 TG_NEED_MODULE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
 TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
