@@ -12,3 +12,30 @@ dist_doc_DATA = config/opensm.conf.sample
 
 dist_doc_DATA += config/trapguard.rules.yml
 EXTRA_DIST += config/trapguard.rules.test.yml
+
+EXTRA_DIST += config/trapguard-listen.service.in config/trapguard.logrotate config/trapguard.bash
+
+# Made at each run of make, since `make install prefix=...` may change the paths in it.
+config/trapguard-listen.service: config/trapguard-listen.service.in config-paths-may-change
+	$(AM_V_at)$(MKDIR_P) config && text=$$($(SED) -e 's|@bindir[@]|$(bindir)|' \
+		-e 's|@sysconfdir[@]|$(sysconfdir)|' $(srcdir)/config/trapguard-listen.service.in) && \
+	{ test "$$text" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$text" >$@; }
+.PHONY: config-paths-may-change
+CLEANFILES += config/trapguard-listen.service
+if WITH_SYSTEMD
+systemdsystemunit_DATA = config/trapguard-listen.service
+endif
+
+# Both are installed under the command's name.
+logrotatedir = $(sysconfdir)/logrotate.d
+bashcompletiondir = $(datadir)/bash-completion/completions
+logrotate_DATA = config/logrotate/trapguard
+bashcompletion_DATA = config/completions/trapguard
+CLEANFILES += $(logrotate_DATA) $(bashcompletion_DATA)
+config/logrotate/trapguard: config/trapguard.logrotate
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $(srcdir)/config/trapguard.logrotate >$@
+config/completions/trapguard: config/trapguard.bash
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $(srcdir)/config/trapguard.bash >$@
+
+dist_doc_DATA += docs/architecture.md docs/inband.md docs/interop.md docs/json.md docs/outputs.md \
+	docs/performance.md docs/runbook.md docs/socket.md docs/testing.md
