@@ -16,11 +16,28 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA =
 TESTS =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = docs/install.md
 
 include rmpp/local.mk
+include examples/local.mk
+include man/local.mk
+include tests/local.mk
+
+if WITH_UMAD
 include rmpp/umad/local.mk
 include rmpp/ibsim/local.mk
+endif
+
+if WITH_GLIB
+include tests/unit/rmpp.mk
+endif
+
+if !WITH_PLUGIN
+dist-hook:
+	@echo 'With --disable-plugin the tarball would lack files: configure without it.' >&2; exit 1
+endif
+
+if WITH_PLUGIN
 include trap/local.mk
 include config/local.mk
 include service/local.mk
@@ -28,10 +45,7 @@ include inband/local.mk
 include plugin/local.mk
 include tools/local.mk
 include demo/local.mk
-include examples/local.mk
-include man/local.mk
 include scripts/local.mk
-include tests/local.mk
 include tests/unit/local.mk
 include tests/fabric/local.mk
 include tests/fuzz/local.mk
@@ -39,3 +53,4 @@ include tests/sanitize/local.mk
 include tests/interop/local.mk
 include tests/bench/local.mk
 include tests/soak/local.mk
+endif

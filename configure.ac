@@ -7,12 +7,26 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
-AC_PROG_CC
-AC_PROG_AWK
-AC_PROG_SED
-AM_PROG_AR
-LT_INIT([disable-static])
-PKG_PROG_PKG_CONFIG
+m4_ifndef([LT_INIT], [m4_fatal([libtool's macros not found: install libtool])])
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+	[m4_fatal([pkg-config's macros not found: install pkgconf (Debian) or pkgconf-m4 (RPM)])])
+
+AC_ARG_ENABLE([plugin],
+	[AS_HELP_STRING([--disable-plugin],
+		[build libibrmpp alone, without the plugin and the command])],
+	[], [enable_plugin=yes])
+AS_CASE([$enable_plugin], [yes|no], [],
+	[AC_MSG_ERROR([--enable-plugin takes yes or no, not $enable_plugin])])
+
+AC_ARG_WITH([opensm],
+	[AS_HELP_STRING([--with-opensm=PREFIX],
+		[build for the OpenSM installed under PREFIX @<:@/usr@:>@])])
+AS_CASE([$with_opensm],
+	[""|yes], [tg_osm_prefix=/usr],
+	[no], [enable_plugin=no],
+	[*" "*], [AC_MSG_ERROR([--with-opensm: libtool cannot use a path with a space])],
+	["~/"*], [tg_osm_prefix=`realpath -ms "$HOME/${with_opensm@%:@??}"`],
+	[tg_osm_prefix=`realpath -ms "$with_opensm"`])
 
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
@@ -31,13 +45,46 @@ AS_CASE([$with_systemdsystemunitdir],
 AC_SUBST([systemdsystemunitdir])
 AM_CONDITIONAL([WITH_SYSTEMD], [test "x$with_systemdsystemunitdir" != xno])
 
-TG_NEED_MODULE([GLIB], [glib-2.0], [libglib2.0-dev], [glib2-devel])
-TG_NEED_MODULE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
-TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
-TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
-TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
-TG_OPENSM
+TG_NEED_TOOLCHAIN
+# The argument after the version keeps newer macros from stopping without naming a package.
+PKG_PROG_PKG_CONFIG([], [:])
+AS_IF([test $enable_plugin = yes], [
+	TG_NEED_MODULE([GLIB], [glib-2.0], [libglib2.0-dev], [glib2-devel])
+	TG_NEED_MODULE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
+	TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
+	TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
+	TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
+	TG_OPENSM
+	have_umad=yes have_glib=yes have_pytest=yes
+], [
+	PKG_CHECK_MODULES([UMAD], [libibumad], [have_umad=yes], [have_umad=no])
+	# These two only decide which tests `make check` can run.
+	PKG_CHECK_MODULES([GLIB], [glib-2.0], [have_glib=yes], [have_glib=no])
+	AS_IF([test -n "$PKG_CONFIG" && /usr/bin/python3 -c 'import pytest' 2>/dev/null],
+		[have_pytest=yes], [have_pytest=no])
+])
+TG_STOP_IF_MISSING
+AM_CONDITIONAL([WITH_PLUGIN], [test $enable_plugin = yes])
+AM_CONDITIONAL([WITH_UMAD], [test $have_umad = yes])
+AM_CONDITIONAL([WITH_GLIB], [test $have_glib = yes])
+AM_CONDITIONAL([WITH_PYTEST], [test $have_pytest = yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_PROG_SED
+AM_PROG_AR
+LT_INIT([disable-static])
 
 AC_CONFIG_FILES([Makefile rmpp/libibrmpp.pc])
 AC_CONFIG_FILES([rmpp/umad/libibrmpp-umad.pc])
 AC_OUTPUT
+
+AS_IF([test $enable_plugin = yes], [
+	AC_MSG_NOTICE([the plugin will be built for $tg_osm_version, in $tg_osm_prefix])
+	TG_WARN_OF_OTHER_OPENSM
+	TG_WARN_OF_LIBDIR
+], [test $have_umad = yes], [
+	AC_MSG_NOTICE([building libibrmpp, its libibumad transport and the ibsim layer])
+], [
+	AC_MSG_NOTICE([building libibrmpp alone; its transport and the ibsim layer need pkg-config and libibumad-dev (Debian) or rdma-core-devel (RPM)])
+])

@@ -6,5 +6,7 @@ examples_rmpp_pair_LDADD = rmpp/libibrmpp.la
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/rmpp-pair.c
 
+if WITH_PYTEST
 TESTS += tests/unit/test_rmpp_install.py
+endif
 EXTRA_DIST += tests/unit/test_rmpp_install.py

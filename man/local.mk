@@ -1,7 +1,12 @@
+if WITH_PLUGIN
 dist_man_MANS += man/trapguard-options.5
 dist_man_MANS += man/trapguard.8
 dist_man_MANS += man/trapguard-plugin.7
-dist_man_MANS += man/ibsim-rmpp.1
+endif
+
+if WITH_UMAD
+dist_man_MANS += man/ibrmpp-umad.3 man/ibsim-rmpp.1
+endif
 
 # Each function's name leads to the library's one page.
 dist_man_MANS += man/ibrmpp.3
@@ -15,4 +20,3 @@ nodist_man_MANS = $(ibrmpp_aliases)
 CLEANFILES += $(ibrmpp_aliases)
 $(ibrmpp_aliases):
 	$(AM_V_at)$(MKDIR_P) man && echo '.so man3/ibrmpp.3' >$@
-dist_man_MANS += man/ibrmpp-umad.3

@@ -16,6 +16,9 @@ tests_unit_test_tools_LDADD = service/libforms.la config/libconfig.la trap/libtr
 
 EXTRA_DIST += tests/unit/seeded.h
 
+TESTS += tests/unit/test_configure.py
+EXTRA_DIST += tests/unit/test_configure.py
+
 check_PROGRAMS += tests/unit/test-formats
 TESTS += tests/unit/test-formats
 tests_unit_test_formats_LDADD = $(TRAP_TEST_LIBS)
@@ -43,37 +46,6 @@ tests_unit_test_policy_LDADD = $(TRAP_TEST_LIBS)
 check_PROGRAMS += tests/unit/test-sweeps
 TESTS += tests/unit/test-sweeps
 tests_unit_test_sweeps_LDADD = $(TRAP_TEST_LIBS)
-
-RMPP_TEST_LIBS = rmpp/libcore.la $(GLIB_LIBS)
-RMPP_TEST_PEER = tests/unit/rmpp-peer.c tests/unit/rmpp-peer.h tests/unit/rmpp-wire.h
-
-check_PROGRAMS += tests/unit/test-rmpp-segmenter
-TESTS += tests/unit/test-rmpp-segmenter
-tests_unit_test_rmpp_segmenter_LDADD = $(RMPP_TEST_LIBS)
-
-check_PROGRAMS += tests/unit/test-rmpp-channel
-TESTS += tests/unit/test-rmpp-channel
-tests_unit_test_rmpp_channel_LDADD = $(RMPP_TEST_LIBS)
-
-check_PROGRAMS += tests/unit/test-rmpp-receiver
-TESTS += tests/unit/test-rmpp-receiver
-tests_unit_test_rmpp_receiver_SOURCES = tests/unit/test-rmpp-receiver.c $(RMPP_TEST_PEER)
-tests_unit_test_rmpp_receiver_LDADD = $(RMPP_TEST_LIBS)
-
-check_PROGRAMS += tests/unit/test-rmpp-sender
-TESTS += tests/unit/test-rmpp-sender
-tests_unit_test_rmpp_sender_SOURCES = tests/unit/test-rmpp-sender.c $(RMPP_TEST_PEER)
-tests_unit_test_rmpp_sender_LDADD = $(RMPP_TEST_LIBS)
-
-check_PROGRAMS += tests/unit/test-rmpp-requests
-TESTS += tests/unit/test-rmpp-requests
-tests_unit_test_rmpp_requests_SOURCES = tests/unit/test-rmpp-requests.c $(RMPP_TEST_PEER)
-tests_unit_test_rmpp_requests_LDADD = $(RMPP_TEST_LIBS)
-
-check_PROGRAMS += tests/unit/test-rmpp-limits
-TESTS += tests/unit/test-rmpp-limits
-tests_unit_test_rmpp_limits_SOURCES = tests/unit/test-rmpp-limits.c $(RMPP_TEST_PEER)
-tests_unit_test_rmpp_limits_LDADD = $(RMPP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-counters
 TESTS += tests/unit/test-counters
