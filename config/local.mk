@@ -37,5 +37,14 @@ config/logrotate/trapguard: config/trapguard.logrotate
 config/completions/trapguard: config/trapguard.bash
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $(srcdir)/config/trapguard.bash >$@
 
-dist_doc_DATA += docs/architecture.md docs/inband.md docs/interop.md docs/json.md docs/outputs.md \
-	docs/performance.md docs/runbook.md docs/socket.md docs/testing.md
+dist_doc_DATA += \
+	docs/architecture.md \
+	docs/inband.md \
+	docs/install.md \
+	docs/interop.md \
+	docs/json.md \
+	docs/outputs.md \
+	docs/performance.md \
+	docs/runbook.md \
+	docs/socket.md \
+	docs/testing.md

@@ -14,7 +14,7 @@ _trapguard_split() {
 		if [[ $char == "$quote" ]]; then
 			quote=''
 		elif [[ $char == \\ && (! $quote || $quote${line:i+1:1} == \"[\"\\\$\`]) ]]; then
-			word+=${line:++i:1}
+			i=$((i + 1)) word+=${line:i:1}
 		elif [[ ! $quote && $char == [\"\'] ]]; then
 			quote=$char
 		elif [[ ! $quote && $char == [[:space:]] ]]; then
@@ -69,16 +69,15 @@ _trapguard_read_help() {
 
 # Prints the GUID, port and name, still in JSON's quoting, of the ends of the worst cables.
 _trapguard_ends() {
-	local only=()
+	local only=() end='"guid": ?"(0x[0-9a-f]+)",[^{}]{0,80}"port": ?([0-9]+), ?'
+	end+='"name": ?"(([^"\\]|\\.)*)"'
 	[[ $command != release ]] || only=(--state=disabled)
 	TRAPGUARD_TIMEOUT=${TRAPGUARD_TIMEOUT:-2s} "$program" ports --json --limit=1000 \
-		"${only[@]}" "${reach[@]}" 2>/dev/null |
-		LC_ALL=C grep -oE '"guid":"0x[0-9a-f]+",[^{}]{0,80}"port":[0-9]+,"name":"([^"\\]|\\.)*"' |
-		LC_ALL=C sed -E 's/^"guid":"([^"]+)",[^{}]{0,80},"port":([0-9]+),"name":"(.*)"$/\1 \2 \3/' |
-		LC_ALL=C sort -u
+		"${only[@]}" "${reach[@]}" 2>/dev/null | LC_ALL=C command grep -oE "$end" |
+		LC_ALL=C command sed -E "s/^$end\$/\\1 \\2 \\3/" | LC_ALL=C command sort -u
 }
 
-# A port goes by its GUID if its name is shared, unprintable, or could pass for a number or option.
+# A port goes by its GUID if its name is shared, not plain ASCII, or could pass for a number.
 _trapguard_ports() {
 	local guid port name end ends
 	local -A owner=()
@@ -122,7 +121,8 @@ _trapguard_value() {
 	STATE* | KIND*)
 		# The refusal of a wrong value lists the right ones.
 		text=$("$program" "$command" "$2" '?' 2>&1)
-		[[ $text =~ any\ of\ ([a-z, -]+) ]] && read -ra values <<<"${BASH_REMATCH[1]//,/}"
+		[[ $text =~ any\ of\ ([a-z, -]+),\ not ]] &&
+			read -ra values <<<"${BASH_REMATCH[1]//,/}"
 		_trapguard_list "${values[@]}"
 		;;
 	*)

@@ -20,3 +20,17 @@ nodist_man_MANS = $(ibrmpp_aliases)
 CLEANFILES += $(ibrmpp_aliases)
 $(ibrmpp_aliases):
 	$(AM_V_at)$(MKDIR_P) man && echo '.so man3/ibrmpp.3' >$@
+
+ibrmpp_umad_aliases = \
+	man/ibrmpp_umad_attach.3 man/ibrmpp_umad_capture.3 man/ibrmpp_umad_capture_error.3 \
+	man/ibrmpp_umad_close.3 man/ibrmpp_umad_endpoint.3 man/ibrmpp_umad_fd.3 \
+	man/ibrmpp_umad_feed.3 man/ibrmpp_umad_flush.3 man/ibrmpp_umad_make_address.3 \
+	man/ibrmpp_umad_now.3 man/ibrmpp_umad_open.3 man/ibrmpp_umad_read_address.3 \
+	man/ibrmpp_umad_sa_address.3 man/ibrmpp_umad_send.3 man/ibrmpp_umad_take_event.3 \
+	man/ibrmpp_umad_transmit_error.3 man/ibrmpp_umad_wait.3
+if WITH_UMAD
+nodist_man_MANS += $(ibrmpp_umad_aliases)
+endif
+CLEANFILES += $(ibrmpp_umad_aliases)
+$(ibrmpp_umad_aliases):
+	$(AM_V_at)$(MKDIR_P) man && echo '.so man3/ibrmpp-umad.3' >$@
