@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard check-config: what an opensm.conf would put in force, and its mistakes. */
+#include "tools/check-config.h"
+
 #include <stdio.h>
 
 #include "config/conf-file.h"
@@ -66,10 +68,9 @@ static void check_plugin(struct check *check)
 		check_stray_words(check);
 }
 
-static void print_json(const struct check *check)
+static json_t *to_json(const struct check *check)
 {
 	json_t *record = json_object();
-	g_autofree char *line = NULL;
 
 	json_object_set_new(record, "file", tg_json_text(check->path));
 	json_object_set_new(record, "ok", json_boolean(!json_array_size(check->mistakes)));
@@ -79,9 +80,26 @@ static void print_json(const struct check *check)
 	json_object_set_new(record, "sweep_on_trap", json_boolean(check->conf.sweep_on_trap));
 	json_object_set_new(record, "options", tg_json_options(&check->options));
 	json_object_set(record, "mistakes", check->mistakes);
-	line = tg_format_record(TG_FORMAT_JSON, "", record);
-	fputs(line, stdout);
-	json_decref(record);
+	return record;
+}
+
+json_t *tg_check_config(const char *path, GError **error)
+{
+	struct check check = { .path = path, .mistakes = json_array() };
+	json_t *record = NULL;
+
+	if (tg_conf_read(&check.conf, path, add_mistake, &check, error)) {
+		check_plugin(&check);
+		record = to_json(&check);
+	}
+	tg_conf_clear(&check.conf);
+	json_decref(check.mistakes);
+	return record;
+}
+
+static void print_json(const struct check *check)
+{
+	tg_print_json(to_json(check));
 }
 
 static void print_row(const char *prefix, const char *key, const char *value, const char *help)

@@ -9,8 +9,9 @@
 
 #include "service/control-place.h"
 
-/* Returns a descriptor, or minus an errno value. */
-static int dial(const char *path, int64_t patience)
+#define ASK_DOCTOR "try 'trapguard doctor'"
+
+int tg_client_dial(const char *path, int64_t patience)
 {
 	const struct timeval limit = { patience / G_USEC_PER_SEC, patience % G_USEC_PER_SEC };
 	struct sockaddr_un address;
@@ -44,7 +45,7 @@ static char *explain(const char *path, int error)
 		cause = "it is not a socket";
 	else if (error == ECONNREFUSED)
 		cause = "the OpenSM that made it is no longer running";
-	return g_strdup_printf("cannot connect to %s: %s", path, cause);
+	return g_strdup_printf("cannot connect to %s: %s (" ASK_DOCTOR ")", path, cause);
 }
 
 struct search {
@@ -57,7 +58,7 @@ struct search {
 
 static void try_socket(struct search *search, const char *path)
 {
-	const int fd = dial(path, search->patience);
+	const int fd = tg_client_dial(path, search->patience);
 	struct ucred peer;
 
 	if (fd == -ECONNREFUSED || fd == -ENOENT)
@@ -117,7 +118,7 @@ static int find(int64_t patience, char **why)
 		*why = g_steal_pointer(&search.failure);
 	} else if (search.fd < 0) {
 		*why = g_strdup_printf("no OpenSM with the plugin is running: no live socket in %s "
-				       "(--socket names another)",
+				       "(--socket names another); " ASK_DOCTOR,
 				       folders->str);
 	}
 	g_free(search.failure);
@@ -130,7 +131,7 @@ int tg_client_connect(const char *path, int64_t patience, char **why)
 
 	if (!path)
 		return find(patience, why);
-	fd = dial(path, patience);
+	fd = tg_client_dial(path, patience);
 	if (fd < 0)
 		*why = explain(path, -fd);
 	return MAX(fd, -1);

@@ -11,4 +11,7 @@
  */
 int tg_client_connect(const char *path, int64_t patience, char **why);
 
+/* Connects to `path` alone. Returns a descriptor, or minus an errno value. */
+int tg_client_dial(const char *path, int64_t patience);
+
 #endif

@@ -43,6 +43,7 @@ int tg_bad_value(const char *option, const char *value, const char *allowed);
 /* One file each. argv[0] is the subcommand's name, and the result is the exit code. */
 int tg_cmd_check_config(int argc, char **argv);
 int tg_cmd_demo(int argc, char **argv);
+int tg_cmd_doctor(int argc, char **argv);
 int tg_cmd_events(int argc, char **argv);
 int tg_cmd_explain(int argc, char **argv);
 int tg_cmd_listen(int argc, char **argv);

@@ -1,6 +1,6 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_SOURCES = \
-	tools/check-config.c \
+	tools/check-config.c tools/check-config.h \
 	tools/capabilities.c tools/capabilities.h \
 	tools/client.c tools/client.h \
 	tools/client-connect.c tools/client-connect.h \
@@ -8,6 +8,8 @@ tools_trapguard_SOURCES = \
 	tools/command.c tools/command.h \
 	tools/counters.c tools/counters.h \
 	tools/demo.c \
+	tools/doctor.c tools/doctor.h tools/doctor-files.c tools/doctor-plugin.c \
+	tools/doctor-loader.c tools/doctor-loader.h tools/doctor-process.c tools/doctor-process.h \
 	tools/explain.c tools/explain.h tools/explain-json.c tools/explain-text.c \
 	tools/filter.c tools/filter.h \
 	tools/inband.c tools/inband.h \
@@ -30,7 +32,7 @@ tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD
 	$(OPENSM_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 tools_trapguard_LDADD = inband/libinband.la rmpp/umad/libtransport.la rmpp/libcore.la \
 	service/libforms.la config/libconfig.la trap/libtrap.la \
-	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS)
+	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) -ldl
 
 # The views, and --exec.
 tools_trapguard_SOURCES += \

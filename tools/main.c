@@ -29,6 +29,7 @@ static const struct command {
 	{ "listen", tg_cmd_listen, "Subscribe to traps 129, 130 and 131, and print them" },
 	{ "send", tg_cmd_send, "Raise one of these traps from the local node" },
 	{ "check-config", tg_cmd_check_config, "Check an opensm.conf" },
+	{ "doctor", tg_cmd_doctor, "Say why the plugin is not running" },
 	{ "demo", tg_cmd_demo, "Show the plugin at work on a simulated fabric" },
 	{ "help", help, "Show the options of a command" },
 };

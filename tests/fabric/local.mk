@@ -3,6 +3,7 @@ fabric_tests =
 fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
 fabric_tests += tests/fabric/test_explain.py
+fabric_tests += tests/fabric/test_doctor.py
 fabric_tests += tests/fabric/test_command.py
 fabric_tests += tests/fabric/test_completion.py
 fabric_tests += tests/fabric/test_system_files.py
