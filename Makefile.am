@@ -46,6 +46,7 @@ include plugin/local.mk
 include tools/local.mk
 include demo/local.mk
 include scripts/local.mk
+include packaging/local.mk
 include tests/unit/local.mk
 include tests/fabric/local.mk
 include tests/fuzz/local.mk
