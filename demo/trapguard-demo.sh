@@ -1,21 +1,15 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-# Run by `trapguard demo`, as: trapguard-demo COMMAND PLUGIN [--keep]
+# Run by `trapguard demo`, as: trapguard-demo COMMAND PLUGIN KEEP
 # Sends the same traps to stock OpenSM and to OpenSM with the plugin, each on an ibsim of its own.
 set -euo pipefail
 
-trapguard=${1:?run this as: trapguard demo}
-plugin=${2:?run this as: trapguard demo}
-keep=${3-}
-PATH=$PATH:/usr/sbin:/sbin
+# shellcheck source=demo/trapguard-trials.sh
+source "${0%/*}/trapguard-trials"
 
-# In each trial's folder, away from any real OpenSM's. A socket's full path might be too long.
-readonly SOCKET=/proc/self/cwd/trapguard.sock
-readonly FLOOD=2000 PATIENCE=120
+readonly FLOOD=2000
 # The single trap, and the ten that a port may send before it is noisy.
 readonly EXPECTED_REPORTS=11
-declare -A pid result
-scratch=
 repress=
 shown=0
 
@@ -67,106 +61,6 @@ introduce() {
 	END
 }
 
-fail() {
-	echo "trapguard demo: $*" >&2
-	[[ -z $scratch ]] || tail -n 5 ./*.out ./*.log >&2 2>/dev/null || true
-	exit 1
-}
-
-# Without the preloaded library, opensm would manage a real fabric.
-find_tools() {
-	command -v opensm >/dev/null || fail "opensm not found: install opensm"
-	command -v ibsim >/dev/null || fail "ibsim not found: install ibsim-utils"
-	command -v smpquery >/dev/null || fail "smpquery not found: install infiniband-diags"
-	for umad2sim in /usr/{,local/}lib{/*,,64}/umad2sim/libumad2sim.so; do
-		[[ -r $umad2sim && -z $(LD_PRELOAD=$umad2sim env true 2>&1) ]] && return
-	done
-	fail "no usable libumad2sim.so: install libumad2sim0"
-}
-
-# The RMPP layer keeps umad2sim from crashing at exit. It cannot be preloaded from every path.
-choose_preload() {
-	local wrapper
-	for wrapper in "${0%/*}/../rmpp/ibsim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
-		preload=$(LD_PRELOAD='' IBSIM_RMPP_UMAD2SIM=$umad2sim "$wrapper" --print-preload \
-			2>/dev/null) && return
-	done
-	preload=$umad2sim
-}
-
-alive() {
-	kill -0 "${pid[$1]}" 2>/dev/null
-}
-
-# start NAME NODE [VARIABLE=VALUE...] COMMAND...: attaches a program at a simulated node.
-start() {
-	env SIM_HOST="$2" LD_PRELOAD="$preload" "${@:3}" >"$1.out" 2>&1 </dev/null &
-	pid[$1]=$!
-}
-
-# stop NAME: asks it to end, and insists after ten seconds.
-stop() {
-	local deadline=$((SECONDS + 10))
-	[[ -v pid[$1] ]] || return 0
-	kill "${pid[$1]}" 2>/dev/null || true
-	while alive "$1"; do
-		((SECONDS < deadline)) || kill -KILL "${pid[$1]}" 2>/dev/null || true
-		sleep 0.05
-	done
-	wait "${pid[$1]}" 2>/dev/null || true
-	unset "pid[$1]"
-}
-
-stop_all() {
-	local name
-	for name in send query listen opensm ibsim; do
-		stop $name
-	done
-}
-
-clean_up() {
-	trap '' INT TERM HUP PIPE
-	set +e
-	stop_all
-	if [[ -n $keep ]]; then
-		echo "The logs are in $scratch"
-	else
-		rm -rf "$scratch"
-	fi
-}
-
-# await WHAT COMMAND...: polls until the command succeeds, showing Reports meanwhile.
-await() {
-	local deadline=$((SECONDS + PATIENCE)) name
-	until "${@:2}"; do
-		for name in ibsim opensm listen; do
-			[[ ! -v pid[$name] ]] || alive $name || fail "$name ended while waiting for $1"
-		done
-		((SECONDS < deadline)) || fail "gave up waiting for $1"
-		show_reports
-		sleep 0.05
-	done
-}
-
-ended() {
-	! alive "$1"
-}
-
-# run NAME NODE COMMAND...: as start, but to its end.
-run() {
-	start "$@"
-	await "$1 to end" ended "$1"
-	wait "${pid[$1]}" || fail "$1 failed"
-	unset "pid[$1]"
-}
-
-# has COUNT PATTERN FILE
-has() {
-	[[ -f $3 ]] && (($(grep -Ec "$2" "$3") >= $1))
-}
-
-readonly REPORT='^[^ ]+ +trap 1(29|30|31)'
-
 show_reports() {
 	local line lines=()
 	[[ ! -f listen.out ]] || mapfile -t lines < <(grep -E "$REPORT" listen.out)
@@ -176,23 +70,8 @@ show_reports() {
 	shown=${#lines[@]}
 }
 
-# start_fabric [LINE-FOR-OPENSM.CONF...]
-start_fabric() {
-	topology >fabric.topo
-	printf '%s\n' "babbling_port_policy TRUE" "force_log_flush TRUE" "dump_files_dir ." \
-		"partition_config_file partitions.conf" "$@" >opensm.conf
-	echo 'Default=0x7fff : ALL=full;' >partitions.conf
-
-	ibsim -n -s fabric.topo >ibsim.out 2>&1 </dev/null &
-	pid[ibsim]=$!
-	await "the simulator" has 1 "@$IBSIM_SOCKNAME:ctl" /proc/net/unix
-	start opensm manager OSM_CACHE_DIR=. OSM_TMP_DIR=. \
-		LD_LIBRARY_PATH="${plugin%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
-		opensm -F opensm.conf -f opensm.log
-	await "the subnet" has 1 "SUBNET UP" opensm.log
-	(($# == 0)) || has 1 "trapguard: started" opensm.log || fail "the plugin did not start"
-	start listen monitor "$trapguard" listen
-	await "the subscription" has 1 subscribed listen.out
+meanwhile() {
+	show_reports
 }
 
 send_traps() {
@@ -213,12 +92,9 @@ link_disabled() {
 trial() {
 	local name=$1 before
 	shift
-	mkdir "$scratch/$name"
-	cd "$scratch/$name"
-	export IBSIM_SOCKNAME=${scratch##*/}-$name
 	shown=0
 
-	start_fabric "$@"
+	start_fabric "$name" "$@"
 	before=$(wc -c <opensm.log)
 	echo "Reports arriving at the subscriber:"
 	send_traps
@@ -244,7 +120,7 @@ link_enabled() {
 # operate ARGUMENT...: runs trapguard on the SM's host, and shows it.
 operate() {
 	printf '\n$ trapguard %s\n' "$*"
-	run query manager "$trapguard" --socket $SOCKET "$@"
+	ask_plugin "$@"
 	cat query.out
 }
 
@@ -256,10 +132,6 @@ investigate() {
 	await "the link to be enabled" link_enabled
 }
 
-row() {
-	printf '%-40s %12s %12s\n' "$1" "${result[stock.$2]}" "${result[trapguard.$2]}"
-}
-
 compare() {
 	printf '\n%-40s %12s %12s\n' "" stock trapguard
 	row "Traps answered" traps
@@ -269,16 +141,7 @@ compare() {
 	row "Bytes added to opensm.log" log
 }
 
-find_tools
-choose_preload
-scratch=$(mktemp -d --tmpdir trapguard-demo.XXXXXXXX)
-scratch=$(realpath "$scratch")
-trap clean_up EXIT
-trap 'exit 129' HUP
-trap 'exit 130' INT
-trap 'exit 141' PIPE
-trap 'exit 143' TERM
-
+set_up
 introduce
 printf '\n== Stock OpenSM\n'
 trial stock

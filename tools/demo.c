@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "demo/rehearsal.h"
 #include "tools/command.h"
 
-#define SCRIPT "trapguard-demo"
 #define PLUGIN "libtrapguard.so"
 
 /* Where a file is in a build tree, under a prefix that was moved or staged, and as configured. */
@@ -32,37 +32,55 @@ static char *find(const char *program, const char *name, struct places places)
 	return g_build_filename(places.installed, name, NULL);
 }
 
-static int run(char *program, bool keep)
+static int run(const char *program, bool keep, const char *dump)
 {
-	g_autofree char *script = find(
-		program, SCRIPT, (struct places){ "demo", "libexec/trapguard", PKGLIBEXECDIR });
-	g_autofree char *plugin =
-		find(program, PLUGIN, (struct places){ "plugin/.libs", "lib", LIBDIR });
+	g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
+	char *script = find(program, dump ? "trapguard-rehearsal" : "trapguard-demo",
+			    (struct places){ "demo", "libexec/trapguard", PKGLIBEXECDIR });
+	char *plugin = find(program, PLUGIN, (struct places){ "plugin/.libs", "lib", LIBDIR });
+	int status;
 
+	g_ptr_array_add(arguments, script);
+	g_ptr_array_add(arguments, g_strdup(program));
+	g_ptr_array_add(arguments, plugin);
+	g_ptr_array_add(arguments, g_strdup(keep ? "--keep" : ""));
+	status = dump ? tg_rehearsal_prepare(dump, arguments) : TG_EXIT_OK;
+	if (status != TG_EXIT_OK)
+		return status;
 	if (access(plugin, R_OK))
 		return tg_fail("cannot read the plugin %s: %s", plugin, g_strerror(errno));
-	execv(script, (char *[]){ script, program, plugin, keep ? "--keep" : NULL, NULL });
+	g_ptr_array_add(arguments, NULL);
+	execv(script, (char **)arguments->pdata);
 	return tg_fail("cannot run %s: %s", script, g_strerror(errno));
 }
 
 int tg_cmd_demo(int argc, char **argv)
 {
 	gboolean keep = FALSE;
+	g_autofree char *topology = NULL;
 	const GOptionEntry options[] = {
 		{ "keep", 'k', 0, G_OPTION_ARG_NONE, &keep, "Keep the folder with the logs", NULL },
+		{ "topology", 0, 0, G_OPTION_ARG_FILENAME, &topology, "The same as FILE", "FILE" },
 		G_OPTION_ENTRY_NULL,
 	};
 	const struct tg_usage usage = {
+		.operands = "[FILE]",
 		.summary = "Show OpenSM without and with the plugin, on a simulated fabric.\n"
-			   "No real adapter is touched.",
+			   "With FILE, the output of ibnetdiscover, rehearse a storm on a copy of\n"
+			   "that fabric. No real adapter is touched.",
 		.options = options,
+		.shared_options = tg_rehearsal_options,
 	};
 	g_autoptr(GError) error = NULL;
 	g_autofree char *program = NULL;
+	const char *dump;
 
 	tg_parse_args(&usage, &argc, &argv);
-	if (argc > 1)
-		return tg_usage_error("unexpected argument '%s'", argv[1]);
+	if (argc > (topology ? 1 : 2))
+		return tg_usage_error("unexpected argument '%s'", argv[argc - 1]);
+	dump = argc > 1 ? argv[1] : topology;
+	if (!dump && tg_rehearsal_options_given())
+		return tg_usage_error("a rehearsal needs a FILE: the output of ibnetdiscover");
 	program = g_file_read_link("/proc/self/exe", &error);
-	return program ? run(program, keep) : tg_fail("%s", error->message);
+	return program ? run(program, keep, dump) : tg_fail("%s", error->message);
 }
