@@ -32,8 +32,8 @@ static enum tg_match match_node(struct tg_port_spec spec, struct tg_sim_node *no
 	spec.port = TG_ANY_PORT;
 	for (unsigned int number = 1; number <= node->last_port; number++) {
 		const struct tg_end end = tg_sim_end(&node->ports[number]);
-		const enum tg_match match = by_id ? TG_MATCH_NUMBER :
-						    tg_port_spec_match(&spec, &end);
+		const enum tg_match match =
+			by_id ? TG_MATCH_NUMBER : tg_port_spec_match(&spec, &end);
 
 		if (match > best || (match == best && best && !(*port)->peer)) {
 			best = match;
@@ -144,7 +144,8 @@ static GPtrArray *explore(struct tg_sim_node *sm, unsigned int *hops)
 	hops[sm->index] = 1;
 	for (unsigned int i = 0; i < order->len; i++) {
 		const struct tg_sim_node *node = order->pdata[i];
-		const unsigned int exits = node->kind == TG_SIM_SWITCH ? node->last_port : node == sm;
+		const unsigned int exits =
+			node->kind == TG_SIM_SWITCH ? node->last_port : node == sm;
 
 		for (unsigned int number = 1; number <= exits; number++) {
 			const struct tg_sim_port *peer = node->ports[number].peer;
@@ -231,7 +232,7 @@ static bool add_named(struct tg_cast *cast, const struct tg_fabric *fabric, char
 
 		if (!port)
 			return false;
-		if (!g_ptr_array_find(cast->ports, port, NULL))
+		if (!babbles(cast, port))
 			g_ptr_array_add(cast->ports, port);
 	}
 	return true;
@@ -248,8 +249,8 @@ static bool check_named(struct tg_cast *cast, const unsigned int *hops)
 			return false;
 		}
 		if (port->node->kind != TG_SIM_SWITCH && port->number != 1) {
-			tg_note("ibsim cannot send from %s/%u, so its cable's other end babbles", id,
-				port->number);
+			tg_note("ibsim cannot send from %s/%u, so its cable's other end babbles",
+				id, port->number);
 			cast->ports->pdata[i] = port->peer;
 		}
 	}

@@ -205,7 +205,8 @@ static bool take_lines(struct reader *reader, char *text)
 	bool ok = true;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-		patterns[i] = g_regex_new(forms[i].pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+		patterns[i] =
+			g_regex_new(forms[i].pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
 	while (ok && text) {
 		reader->line++;
 		ok = take_line(reader, patterns, g_strstrip(strsep(&text, "\n")));
@@ -257,7 +258,8 @@ static bool parse(struct reader *reader, GString *text)
 	if (!text->len)
 		return refuse(reader, "the file is empty");
 	if (text->len > MAX_SIZE)
-		return refuse(reader, "the file is too large: the limit is %d MiB", TG_DUMP_MAX_MIB);
+		return refuse(reader, "the file is too large: the limit is %d MiB",
+			      TG_DUMP_MAX_MIB);
 	if (strlen(text->str) < text->len)
 		return refuse(reader, "the file is binary, compressed or UTF-16, not plain text");
 	if (g_str_has_prefix(text->str, byte_order_mark))

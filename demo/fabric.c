@@ -48,19 +48,9 @@ bool tg_sim_can_attach(const struct tg_sim_node *node)
 	return node->kind == TG_SIM_SWITCH || node->ports[1].peer;
 }
 
-/* ibsim adds a port's number to this. */
-static uint64_t guid_base(struct tg_sim_node *node)
-{
-	const struct tg_sim_port *first = tg_sim_first_cable(node);
-
-	if (node->kind == TG_SIM_SWITCH || !first || !first->guid)
-		return node->guid;
-	return first->guid - first->number;
-}
-
 uint64_t tg_sim_guid(const struct tg_sim_port *port)
 {
-	return guid_base(port->node) + (port->node->kind == TG_SIM_SWITCH ? 0 : port->number);
+	return port->node->guid + (port->node->kind == TG_SIM_SWITCH ? 0 : port->number);
 }
 
 /* ibsim ends a description at a quote; or, if it begins with none, at one of these words. */
@@ -76,12 +66,12 @@ static void write_name(const char *name, FILE *file)
 }
 
 /* All cables get one speed: ibsim knows none above HDR, and gives up if two ends differ. */
-static void write_node(struct tg_sim_node *node, FILE *file)
+static void write_node(const struct tg_sim_node *node, FILE *file)
 {
 	static const char *const guid_keys[] = { "switchguid", "caguid", "rtguid" };
 	static const char *const kinds[] = { "Switch", "Ca", "Rt" };
 
-	fprintf(file, "%s=0x%" PRIx64 "\n%s\t%u \"n%u\" # ", guid_keys[node->kind], guid_base(node),
+	fprintf(file, "%s=0x%" PRIx64 "\n%s\t%u \"n%u\" # ", guid_keys[node->kind], node->guid,
 		kinds[node->kind], node->last_port, node->index);
 	write_name(node->name, file);
 	if (node->kind == TG_SIM_SWITCH)
@@ -95,8 +85,6 @@ static void write_node(struct tg_sim_node *node, FILE *file)
 				port->peer->node->index, port->peer->number, port->lid);
 	}
 	fputc('\n', file);
-	if (guid_base(node) != node->guid)
-		fprintf(file, "do Guid \"n%u\" 0x%" PRIx64 "\n", node->index, node->guid);
 }
 
 void tg_fabric_write(const struct tg_fabric *fabric, FILE *file)
@@ -119,5 +107,6 @@ char *tg_fabric_sizes(const struct tg_fabric *fabric)
 	}
 	/* With room for OpenSM to give every port a new LID. */
 	lids = MIN(last_lid + ports, TG_LAST_UNICAST_LID) / LID_BLOCK * LID_BLOCK + LID_BLOCK;
-	return g_strdup_printf("-N %u -S %u -P %u -L %u", fabric->nodes->len, switches, ports, lids);
+	return g_strdup_printf("-N %u -S %u -P %u -L %u", fabric->nodes->len, switches, ports,
+			       lids);
 }

@@ -55,7 +55,7 @@ char *tg_fabric_sizes(const struct tg_fabric *fabric);
 /* A port as the dump has it. */
 struct tg_end tg_sim_end(const struct tg_sim_port *port);
 
-/* The port's GUID on ibsim, which numbers those of a host in a row. */
+/* The port's GUID on ibsim, where a host's is the node's plus the port number. */
 uint64_t tg_sim_guid(const struct tg_sim_port *port);
 
 /* The lowest port with a cable, or NULL. */

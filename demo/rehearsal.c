@@ -9,6 +9,7 @@
 
 #include "config/conf-file.h"
 #include "config/options.h"
+#include "config/port-spec.h"
 #include "config/value.h"
 #include "config/words.h"
 #include "demo/cast.h"
@@ -100,20 +101,19 @@ static void keep_harmless(GString *line, const char *typed)
 }
 
 /* Ours come first, where a stray quote among the site's cannot swallow them. */
-static int write_options(GString *line)
+static int write_options(GString *line, struct tg_options *options)
 {
 	g_autofree char *typed = given.options ? g_strjoinv(" ", given.options) : g_strdup("");
-	struct tg_options options;
 
 	g_strdelimit(typed, "\r\n", ' ');
 	if (strchr(typed, '#'))
 		return tg_usage_error("--options: OpenSM would end the line at the #");
-	if (tg_options_parse(&options, typed, complain, NULL))
+	if (tg_options_parse(options, typed, complain, NULL))
 		return TG_EXIT_USAGE;
 	g_string_assign(line, CONF_KEY " trapguard.socket=" HERE "trapguard.sock");
-	if (*options.journal)
+	if (*options->journal)
 		g_string_append(line, " trapguard.journal=" HERE "journal.jsonl");
-	if (*options.metrics_file)
+	if (*options->metrics_file)
 		g_string_append(line, " trapguard.metrics_file=" HERE "metrics.prom");
 	keep_harmless(line, typed);
 	if (line->len > TG_CONF_MAX_LINE)
@@ -157,24 +157,48 @@ static int describe(const struct tg_fabric *fabric, const struct tg_cast *cast,
 		return tg_fail("cannot copy the fabric: %s", g_strerror(errno));
 	g_ptr_array_add(arguments, g_strdup_printf("/proc/self/fd/%d", fd));
 	g_ptr_array_add(arguments, tg_fabric_sizes(fabric));
-	g_ptr_array_add(arguments,
-			g_strdup_printf("%u n%u n%u %s, %s", fabric->nodes->len,
-					cast->listener->index, cast->sm->index, sm, cast->why_there));
+	g_ptr_array_add(arguments, g_strdup_printf("%u n%u n%u %s, %s", fabric->nodes->len,
+						   cast->listener->index, cast->sm->index, sm,
+						   cast->why_there));
 	for (unsigned int i = 0; i < cast->ports->len; i++)
 		g_ptr_array_add(arguments, port_argument(fabric, cast->ports->pdata[i]));
 	return TG_EXIT_OK;
 }
 
+/* ibsim makes up the GUIDs of a host's ports, which may bring one into the list, or out of it. */
+static void check_end(const struct tg_sim_port *port, const char *protect)
+{
+	struct tg_end end = tg_sim_end(port);
+	const bool really = tg_port_list_has(protect, &end);
+
+	end.guid = tg_sim_guid(port);
+	if (tg_port_list_has(protect, &end) != really)
+		tg_note("0x%016" PRIx64 "/%u is %s on the real fabric, unlike here, where ibsim "
+			"gives it the port GUID 0x%016" PRIx64,
+			end.node_guid, end.port, really ? "protected" : "unprotected", end.guid);
+}
+
+static void check_protection(const struct tg_cast *cast, const char *protect)
+{
+	for (unsigned int i = 0; i < cast->ports->len; i++) {
+		const struct tg_sim_port *port = cast->ports->pdata[i];
+
+		check_end(port, protect);
+		check_end(port->peer, protect);
+	}
+}
+
 int tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 {
-	g_autoptr(GString) options = g_string_new(NULL);
+	g_autoptr(GString) line = g_string_new(NULL);
+	struct tg_options options;
 	struct storm storm = { .traps = DEFAULT_TRAPS };
 	struct tg_fabric *fabric;
 	struct tg_cast cast;
 	int status = read_storm(&storm);
 
 	if (status == TG_EXIT_OK)
-		status = write_options(options);
+		status = write_options(line, &options);
 	if (status != TG_EXIT_OK)
 		return status;
 	fabric = tg_fabric_read(dump);
@@ -182,10 +206,12 @@ int tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 		return TG_EXIT_FAILURE;
 	g_ptr_array_add(arguments, g_strdup(storm.policy ? "TRUE" : "FALSE"));
 	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64, storm.traps));
-	g_ptr_array_add(arguments, g_strdup(options->str));
-	status = tg_cast_choose(&cast, fabric, given.sm, given.named, storm.ports) ?
-			 describe(fabric, &cast, arguments) :
-			 TG_EXIT_FAILURE;
+	g_ptr_array_add(arguments, g_strdup(line->str));
+	status = TG_EXIT_FAILURE;
+	if (tg_cast_choose(&cast, fabric, given.sm, given.named, storm.ports)) {
+		check_protection(&cast, options.protect);
+		status = describe(fabric, &cast, arguments);
+	}
 	g_ptr_array_unref(cast.ports);
 	tg_fabric_free(fabric);
 	return status;

@@ -10,8 +10,7 @@ set -euo pipefail
 source "${0%/*}/trapguard-trials"
 
 policy=${4:?run this as: trapguard demo} traps=$5 options=$6 topology_file=$7
-# The copy has no GUID twice, but ibsim would look before it has set those of the hosts.
-read -ra ibsim_options <<<"--Ignoredups $8"
+read -ra ibsim_options <<<"$8"
 read -r nodes listener sm sm_words <<<"$9"
 cables=("${@:10}")
 
@@ -19,7 +18,6 @@ patience=$((patience + nodes / 4))
 # For what may rightly never happen.
 readonly GRACE=$((10 + nodes / 50))
 readonly DISABLED_AT=251
-declare -A sent
 
 topology() {
 	cat "$topology_file"
@@ -59,23 +57,23 @@ link_disabled() {
 	end_disabled "$node" "$port" || end_disabled "$far_node" "$far_port"
 }
 
-# Sends what is still due. Fails if the SM stopped answering.
-send_rest() {
-	local count status=0
-	start send "$node" "$trapguard" send --trap 130 --port-number "$port" \
-		--count $((traps - sent[$1])) --rate 1000
-	await "the traps" ended send
-	wait "${pid[send]}" || status=$?
-	unset "pid[send]"
-	count=$(sed -n 's/^sent \([0-9]*\) of .*/\1/p' send.out)
-	sent[$1]=$((sent[$1] + ${count:-0}))
-	((status == 0)) || grep -Eq 'no SM answers|no longer answers' send.out || fail "send failed"
-	return "$status"
+# A link that is off raises no more traps.
+sender_done() {
+	ended send || link_disabled
 }
 
-# A large fabric's SM is silent while it routes, so silence is believed only once a link is off.
-sent_or_cut_off() {
-	send_rest "$1" || ((sent[$1] == traps)) || link_disabled
+# Sends what is still due, and succeeds if nothing is then. A large fabric's SM is silent while it
+# routes, so this may take several goes.
+send_rest() {
+	local count
+	start send "$node" "$trapguard" send --trap 130 --port-number "$port" \
+		--count $((traps - sent)) --rate 1000
+	patience=$((patience + traps / 100)) await "the traps" sender_done
+	stop send
+	count=$(sed -n 's/^sent \([0-9]*\) of .*/\1/p' send.out)
+	[[ -n $count ]] || grep -q 'no SM answers' send.out || link_disabled || fail "send failed"
+	sent=$((sent + ${count:-0}))
+	((sent == traps)) || link_disabled
 }
 
 # Sets verdict and why, from the plugin's table of ports.
@@ -92,35 +90,57 @@ decided() {
 	[[ $verdict == held ]] || { [[ $verdict == disabled ]] && link_disabled; }
 }
 
+# On hardware a disabled link goes down, and the SM routes anew. ibsim needs telling.
+take_link_down() {
+	local sweeps
+	sweeps=$(grep -c "SUBNET UP" opensm.log)
+	echo "Unlink \"$node\"[$port]" >console
+	end_disabled "$node" "$port" || true # its answer shows that the order was carried out
+	! sm_unplugged || return 0
+	kill -HUP "${pid[opensm]}"
+	hope has $((sweeps + 1)) "SUBNET UP" opensm.log
+}
+
+sm_unplugged() {
+	end_disabled "$sm" 1 || true
+	grep -Eq '^(Ca|Router) ' console.out && grep -Eq '^[0-9a-f]+\s\[1\]\s.* Down/' console.out
+}
+
+# babble TRIAL: sets sent, verdict and why.
+babble() {
+	sent=0 verdict="cut off" why=
+	sm_unplugged || hope send_rest
+	((sent)) || return 0
+	verdict="left up"
+	if [[ $policy == TRUE ]] && ((sent >= DISABLED_AT)); then
+		if [[ $1 == stock ]]; then hope link_disabled; else hope decided; fi
+	fi
+	[[ $1 == stock ]] || read_verdict
+	if link_disabled; then
+		verdict=disabled
+		result[$1.disabled]=$((${result[$1.disabled]} + 1))
+		take_link_down
+	fi
+}
+
 # storm TRIAL
 storm() {
 	local i
+	result[$1.disabled]=0
 	for i in "${!cables[@]}"; do
 		pick "$i"
-		sent[$i]=0
-		hope sent_or_cut_off "$i"
-		echo "  $words: ${sent[$i]} traps sent"
-		[[ $policy == TRUE ]] && ((sent[$i] >= DISABLED_AT)) || continue
-		if [[ $1 == stock ]]; then hope link_disabled; else hope decided; fi
-	done
-}
-
-# judge TRIAL
-judge() {
-	local i disabled=0
-	for i in "${!cables[@]}"; do
-		pick "$i"
-		verdict="left up" why=
-		((sent[$i])) || verdict="cut off"
-		[[ $1 == stock ]] || ((!sent[$i])) || read_verdict
-		if link_disabled; then
-			disabled=$((disabled + 1))
-			verdict=disabled
-		fi
+		babble "$1"
+		echo "  $words: $sent traps, $verdict"
 		result[$1.$i]=$verdict
 		result[$1.why.$i]=$why
 	done
-	result[$1.disabled]=$disabled
+}
+
+count_reachable() {
+	reachable=1
+	! sm_unplugged || return 0
+	run query "$sm" ibnetdiscover --list
+	reachable=$(grep -Ec '^(Switch|Ca|Router)' query.out)
 }
 
 # trial NAME [LINE-FOR-OPENSM.CONF...]
@@ -129,10 +149,9 @@ trial() {
 	start_fabric "$@"
 	before=$(wc -c <opensm.log)
 	storm "$1"
-	judge "$1"
 	result[$1.log]=$(($(wc -c <opensm.log) - before))
-	run query "$sm" ibnetdiscover --list
-	result[$1.nodes]=$(grep -Ec '^(Switch|Ca|Router)' query.out || true)
+	count_reachable
+	result[$1.nodes]=$reachable
 	stop listen
 	result[$1.reports]=$(grep -Ec "$REPORT" listen.out || true)
 	stop_all
@@ -163,7 +182,7 @@ set_up
 cat <<-END
 	A simulated copy of the fabric: $nodes nodes, with babbling_port_policy $policy.
 	OpenSM runs on $sm_words.
-	Ports that babble, one after another: ${#cables[@]}, with $traps of trap 130 each.
+	Ports that babble, one after another: ${#cables[@]}, with up to $traps of trap 130 each.
 END
 printf '\n== Stock OpenSM\n'
 trial stock

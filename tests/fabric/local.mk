@@ -2,6 +2,7 @@
 fabric_tests =
 fabric_tests += tests/fabric/test_check_config.py
 fabric_tests += tests/fabric/test_demo.py
+EXTRA_DIST += tests/fabric/data/site.topo
 fabric_tests += tests/fabric/test_explain.py
 fabric_tests += tests/fabric/test_doctor.py
 fabric_tests += tests/fabric/test_command.py
