@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/doctor-process.h"
 
+/* As in plugin/osm.h. osm_config.h has the paths that OpenSM was configured with. */
+#undef HAVE_CONFIG_H
 #include <opensm/osm_config.h>
+
+#include <opensm/osm_base.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -108,7 +112,7 @@ static char *installed_program(void)
 static char *config_argument(char **arguments)
 {
 	g_autoptr(GRegex) regex = g_regex_new(CONFIG_ARGUMENT, G_REGEX_RAW, 0, NULL);
-	char *file = g_strdup(HAVE_DEFAULT_OPENSM_CONFIG_FILE);
+	char *file = g_strdup(OSM_DEFAULT_CONFIG_FILE);
 
 	for (size_t i = 0; arguments && arguments[i]; i++) {
 		g_autoptr(GMatchInfo) match = NULL;

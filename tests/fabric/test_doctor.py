@@ -204,6 +204,16 @@ def test_found_through_the_loaders_cache(tmp_path):
     assert report["library"] == library and "version" in found(report, "ok")
 
 
+@not_installed
+def test_says_that_the_library_is_in_our_libdir(tmp_path):
+    libdir = re.search(r"nor in (\S+)", found(doctor(before=alone("true")))["library"])[1]
+    if not os.path.isdir(libdir) or libdir.startswith(("/usr/lib", "/lib")):
+        pytest.skip("libdir is missing, or is a default folder")
+    shutil.copy(PLUGIN, tmp_path)
+    report = doctor(before=alone('mount --bind "$1" "$2"', tmp_path, libdir))
+    assert f"it is in {libdir} / name {libdir} in a file" in found(report)["library"]
+
+
 @pytest.mark.parametrize("arguments", [["--pid", "0"], ["--pid", "12 13"], ["extra"]])
 def test_usage(arguments):
     result = run("doctor", *arguments)
