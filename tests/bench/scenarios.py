@@ -70,7 +70,7 @@ def trickle(rig: Rig, source: Source) -> Figures:
     result = rig.load.run([flood], 10)
     rig.settle()
     yield ("100 padded traps/s for 10 s: packets besides represses",
-           rig.packets() - before - result.others)
+           max(rig.packets() - before - result.others, 0))
 
 
 def storm(rig: Rig, sources: list[Source]) -> Figures:

@@ -23,7 +23,8 @@ class Tap:
         self.count += 1
         verdict = "not ok" if any(phase.failed for phase in phases) else "ok"
         name = nodeid.partition("::")[2].replace("#", "")
-        skip = " # SKIP" if any(phase.skipped for phase in phases) else ""
+        skip = "".join(f" # SKIP {phase.longrepr[2]}" for phase in phases
+                       if phase.skipped and isinstance(phase.longrepr, tuple))
         print(f"{verdict} {self.count} - {name}{skip}", file=self.out, flush=True)
 
 
