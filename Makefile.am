@@ -16,7 +16,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = docs/install.md
+EXTRA_DIST =
 
 include rmpp/local.mk
 include examples/local.mk
