@@ -257,23 +257,11 @@ static bool check_named(struct tg_cast *cast, const unsigned int *hops)
 	return true;
 }
 
-bool tg_cast_choose(struct tg_cast *cast, struct tg_fabric *fabric, const char *sm,
-		    char *const *named, unsigned int count)
+static bool complete(struct tg_cast *cast, unsigned int *hops, unsigned int count)
 {
-	g_autofree unsigned int *hops = g_new0(unsigned int, fabric->nodes->len);
-	g_autoptr(GPtrArray) order = NULL;
-	const struct tg_sim_node *farthest;
-	struct tg_sim_port *sm_port;
+	g_autoptr(GPtrArray) order = explore(cast->sm, hops);
+	const struct tg_sim_node *farthest = order->pdata[order->len - 1];
 
-	*cast = (struct tg_cast){ .ports = g_ptr_array_new(), .why_there = "as --sm says" };
-	sm_port = sm ? find_cable(fabric, sm) : default_sm(cast, fabric);
-	if (!sm_port || !add_named(cast, fabric, named))
-		return false;
-	cast->sm = sm_port->node;
-	if (cast->sm->kind != TG_SIM_SWITCH && sm_port->number != 1)
-		move_to_port_1(sm_port, cast->ports);
-	order = explore(cast->sm, hops);
-	farthest = order->pdata[order->len - 1];
 	if (hops[farthest->index] - 1 > MAX_HOPS) {
 		tg_fail("a node is %u hops from the SM: ibsim's limit is %d",
 			hops[farthest->index] - 1, MAX_HOPS);
@@ -283,4 +271,24 @@ bool tg_cast_choose(struct tg_cast *cast, struct tg_fabric *fabric, const char *
 		return false;
 	cast->listener = choose_listener(cast, order);
 	return true;
+}
+
+bool tg_cast_choose(struct tg_cast *cast, struct tg_fabric *fabric, const char *sm,
+		    char *const *named, unsigned int count)
+{
+	struct tg_sim_port *sm_port;
+	unsigned int *hops;
+	bool ok;
+
+	*cast = (struct tg_cast){ .ports = g_ptr_array_new(), .why_there = "as --sm says" };
+	sm_port = sm ? find_cable(fabric, sm) : default_sm(cast, fabric);
+	if (!sm_port || !add_named(cast, fabric, named))
+		return false;
+	cast->sm = sm_port->node;
+	if (cast->sm->kind != TG_SIM_SWITCH && sm_port->number != 1)
+		move_to_port_1(sm_port, cast->ports);
+	hops = g_new0(unsigned int, fabric->nodes->len);
+	ok = complete(cast, hops, count);
+	g_free(hops);
+	return ok;
 }

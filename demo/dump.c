@@ -202,6 +202,7 @@ static bool take_line(struct reader *reader, GRegex *const *patterns, const char
 static bool take_lines(struct reader *reader, char *text)
 {
 	GRegex *patterns[G_N_ELEMENTS(forms)];
+	const char *line_end = strchr(text, '\n') ? "\n" : "\r";
 	bool ok = true;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
@@ -209,7 +210,7 @@ static bool take_lines(struct reader *reader, char *text)
 			g_regex_new(forms[i].pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
 	while (ok && text) {
 		reader->line++;
-		ok = take_line(reader, patterns, g_strstrip(strsep(&text, "\n")));
+		ok = take_line(reader, patterns, g_strstrip(strsep(&text, line_end)));
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
 		g_regex_unref(patterns[i]);
