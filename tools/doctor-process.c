@@ -19,7 +19,8 @@
 #define CONFIG_ARGUMENT "^(?|--?conf(?:ig?)?(?:=(.*))?|-[ezANWBIQvVoryx]*F(.+)?)$"
 #define LISTENER "^\\S+ \\S+ \\S+ 00010000 \\S+ \\S+ +(\\d+) ([^@].*)$"
 
-static char *read_proc(pid_t pid, const char *name, size_t *size)
+/* Once this is inlined, gcc 12 takes its result for a pointer to `text` itself. */
+__attribute__((noinline)) static char *read_proc(pid_t pid, const char *name, size_t *size)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
 	char *text = NULL;
