@@ -156,7 +156,7 @@ def refusal(*arguments):
 
 BAD_DUMPS = {
     "is empty": "",
-    "binary": "\x1f\0\0",
+    "is binary, compressed": "\x1f\0\0",
     "no cables found": "CA 'mlx5_0'\n",
     "H-0002c90300000100 is missing; is the file truncated": SITE.read_text().rpartition("Ca")[0],
     "does not lead back": SITE.read_text().rpartition("[1](")[0],
