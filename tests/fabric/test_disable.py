@@ -28,7 +28,8 @@ def test_padding_and_trap_numbers_do_not_put_it_off(fabric):
 
 
 def test_failed_disable_is_retried_without_another_trap(fabric):
-    sm = fabric.start_sm(conf=POLICY_ON)
+    # A sweep while the switch is deaf would drop it from the subnet.
+    sm = fabric.start_sm(conf={**POLICY_ON, "sweep_on_trap": False})
     port = fabric.port("leaf1", 2)
     flood(fabric, port, 250)
     sm.reconfigure()
