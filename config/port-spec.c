@@ -6,7 +6,6 @@
 
 #include "config/value.h"
 
-#define LAST_UNICAST_LID 0xbfff
 #define GUID_DIGITS 16
 
 static char *unquote(char *text)
@@ -45,7 +44,7 @@ static void parse_number(struct tg_port_spec *spec)
 	    !tg_parse_count(spec->name, 1, UINT64_MAX, &number))
 		return;
 	/* Written in full, even a small number is a GUID. */
-	if (number > LAST_UNICAST_LID || strlen(spec->name) == strlen("0x") + GUID_DIGITS)
+	if (number > TG_LAST_UNICAST_LID || strlen(spec->name) == strlen("0x") + GUID_DIGITS)
 		spec->guid = number;
 	else
 		spec->lid = number;

@@ -11,7 +11,6 @@
 
 #define TG_DUMP_MAX_MIB 64
 #define TG_DUMP_MAX_NODES 20000
-#define TG_LAST_UNICAST_LID 0xbfff
 
 enum tg_sim_kind {
 	TG_SIM_SWITCH,

@@ -14,7 +14,6 @@
 #include "trap/notice.h"
 #include "trap/time.h"
 
-#define TG_LAST_UNICAST_LID 0xbfff
 #define TG_PERMISSIVE_LID 0xffff
 
 union tg_mad {

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "trap/text.h"
+
 static int append_chunk(const char *chunk, size_t size, void *line)
 {
 	g_string_append_len(line, chunk, (gssize)size);
@@ -17,12 +19,6 @@ static void append_json(GString *line, const json_t *value)
 	json_dump_callback(value, append_chunk, line, JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
 }
 
-static bool is_harmless(gunichar c)
-{
-	return g_unichar_isprint(c) && g_unichar_type(c) != G_UNICODE_LINE_SEPARATOR &&
-	       g_unichar_type(c) != G_UNICODE_PARAGRAPH_SEPARATOR;
-}
-
 static void append_escaped(GString *line, const char *text, bool quotes_too)
 {
 	for (; *text; text = g_utf8_next_char(text)) {
@@ -30,7 +26,7 @@ static void append_escaped(GString *line, const char *text, bool quotes_too)
 
 		if (quotes_too && (c == '"' || c == '\\'))
 			g_string_append_printf(line, "\\%c", (char)c);
-		else if (is_harmless(c))
+		else if (tg_text_is_visible(c))
 			g_string_append_unichar(line, c);
 		else
 			g_string_append_printf(line, c > 0xffff ? "\\U%08x" : "\\u%04x", c);

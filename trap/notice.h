@@ -13,6 +13,8 @@
 #define TG_TRAP_FIRST 129
 #define TG_TRAP_KINDS 3 /* a trap's "kind" is its number less TG_TRAP_FIRST */
 
+#define TG_LAST_UNICAST_LID 0xbfff
+
 #define TG_NOTICE_URGENT 1 /* the type that these traps have */
 
 struct tg_gid {

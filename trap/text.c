@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
-static gboolean is_visible(gunichar character)
+bool tg_text_is_visible(uint32_t character)
 {
 	return g_unichar_isprint(character) &&
 	       g_unichar_type(character) != G_UNICODE_LINE_SEPARATOR &&
@@ -18,7 +18,7 @@ void tg_text_clean(char *clean, size_t size, const char *text)
 	while (*text) {
 		const gunichar character = g_utf8_get_char_validated(text, -1);
 		const gboolean valid = g_unichar_validate(character);
-		const gboolean kept = valid && is_visible(character);
+		const gboolean kept = valid && tg_text_is_visible(character);
 		const size_t length = valid ? (size_t)g_unichar_to_utf8(character, NULL) : 1;
 
 		if (used + (kept ? length : 1) >= size)

@@ -3,7 +3,12 @@
 #ifndef TRAP_TEXT_H
 #define TRAP_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+/* Whether a Unicode character only draws something, and cannot act on a terminal or a line. */
+bool tg_text_is_visible(uint32_t character);
 
 /*
  * Copies as many whole characters as fit, with a NUL. Invalid UTF-8, control characters and
