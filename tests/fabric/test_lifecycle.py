@@ -88,7 +88,10 @@ def test_standby_takes_over_reporting_and_policy(fabric, how):
     wait_routed_around(fabric, port)
 
 
-def test_master_that_hands_over_stops_reporting(fabric):
+def test_master_that_hands_over_stops_reporting(make_fabric):
+    # A standby that polls a weaker master sends it a trap, and ibsim drops the repress. Without
+    # time-outs, the standby's first sweep would wait for it for ever.
+    fabric = make_fabric(rmpp=True)
     first = fabric.start_sm("host0-0", conf={"sm_priority": 10, **NO_SWEEPS},
                             options={"report_timeout": "100ms"})
     old = fabric.subscriber("host1-0", InformInfo(number=129), silent=True)
@@ -96,18 +99,18 @@ def test_master_that_hands_over_stops_reporting(fabric):
     flood(fabric, port, 5)
     old.wait_reports(1, port)
 
-    # A standby that polls a weaker master sends it a trap, whose repress ibsim would drop.
-    second = fabric.start_sm("host2-3", conf={"sm_priority": 5, "sminfo_polling_timeout": 600000},
+    second = fabric.start_sm("host2-3", conf={"sm_priority": 5},
                              options={"report_interval": "100ms"}, wait=False)
     second.wait_standby()
     first.send_conf(sm_priority=1)
     second.wait_master()
     first.wait_standby()
     new = fabric.subscriber("host1-1")
-    heard = len(old.reports())
+    heard = {report.packet.mad.tid for report in old.reports()}
     old.silent = False
     wait_for(lambda: fabric.trap(port) or len(new.reports(port)) >= 25, "15 reminders")
-    assert len(old.reports()) <= heard + 1  # one may have been on its way
+    late = {report.packet.mad.tid for report in old.reports()} - heard
+    assert len(late) <= 1  # one may have been on its way
 
 
 def test_a_plugin_built_for_another_layout_leaves_opensm_alone(fabric):
