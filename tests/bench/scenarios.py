@@ -56,7 +56,8 @@ def latency(rig: Rig, source: Source) -> Figures:
     flood = Flood(source, FLOOD_RATE, padded=True)
     settle_flood(rig, flood)
     quiet = rig.spare_ports(source)
-    for name, floods in (("idle", []), ("in a padded flood", [flood])):
+    loads: dict[str, list[Flood]] = {"idle": [], "in a padded flood": [flood]}
+    for name, floods in loads.items():
         yield f"PathRecord {name}: p99, ms", p99_ms(rig.load.run(floods, 3, paths=True).path_times)
         times = rig.load.run(floods, 3, quiet=quiet).report_times
         yield f"trap to Report {name}: p99, ms", p99_ms(times)
