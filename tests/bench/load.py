@@ -38,6 +38,7 @@ class Flood:
 @dataclass
 class Result:
     traps: int = 0
+    sent: list[int] = field(default_factory=list)  # by flood
     others: int = 0  # answers and Reports, which are ours and not the traps' doing
     path_times: list[float] = field(default_factory=list)
     report_times: list[float] = field(default_factory=list)
@@ -67,7 +68,7 @@ class Load(Client):
         """Every 7 ms it asks for a path if `paths`, and has the next `quiet` port trap once."""
         result = self._result = Result()
         packets = [self._trap_packets(flood) for flood in floods]
-        sent = [0] * len(floods)
+        sent = result.sent = [0] * len(floods)
         pings = [0, 0]  # sent, answered
         began = time.monotonic()
 

@@ -75,14 +75,14 @@ def trickle(rig: Rig, source: Source) -> Figures:
 
 
 def storm(rig: Rig, sources: list[Source]) -> Figures:
-    block, last_block = rig.routed_block(sources[0]), rig.routed_block(sources[-1])
+    blocks = [rig.routed_block(source) for source in sources]
     routed_around, look_at = math.nan, 0.0
 
     def watch(now: float) -> None:
         nonlocal routed_around, look_at
         if math.isnan(routed_around) and now >= look_at:
             look_at = now + 0.01
-            routed_around = math.nan if rig.routes_through(sources[0], block) else now
+            routed_around = math.nan if rig.routes_through(sources[0], blocks[0]) else now
 
     packets, log = rig.packets(), rig.sm.log.size()
     floods = [Flood(source, TRICKLE_RATE, start=index) for index, source in enumerate(sources)]
@@ -92,8 +92,10 @@ def storm(rig: Rig, sources: list[Source]) -> Figures:
         watch(time.monotonic() - began)
     watch(time.monotonic() - began)
     # A merged sweep may still be to come, and its packets count.
+    # If the storm ended while OpenSM was routing, its last ports had no time to become noisy.
+    last = max(index for index, count in enumerate(result.sent) if count > 10)
     if not math.isnan(routed_around):
-        wait_for(lambda: not rig.routes_through(sources[-1], last_block), "the last port", 600)
+        wait_for(lambda: not rig.routes_through(sources[last], blocks[last]), "the last port", 60)
     rig.settle()
     name = f"{len(sources)} ports, one more each second"
     yield f"{name}: packets besides represses", rig.packets() - packets - result.others
