@@ -44,7 +44,6 @@ include service/local.mk
 include inband/local.mk
 include plugin/local.mk
 include tools/local.mk
-include demo/local.mk
 include scripts/local.mk
 include packaging/local.mk
 include tests/unit/local.mk

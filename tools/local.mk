@@ -1,58 +1,92 @@
 bin_PROGRAMS += tools/trapguard
-tools_trapguard_SOURCES = \
-	tools/check-config.c tools/check-config.h \
-	tools/capabilities.c tools/capabilities.h \
-	tools/client.c tools/client.h \
-	tools/client-connect.c tools/client-connect.h \
-	tools/client-map.c tools/client-map.h \
-	tools/command.c tools/command.h \
-	tools/counters.c tools/counters.h \
-	tools/demo.c \
-	tools/doctor.c tools/doctor.h tools/doctor-files.c tools/doctor-plugin.c \
-	tools/doctor-loader.c tools/doctor-loader.h tools/doctor-process.c tools/doctor-process.h \
-	tools/explain.c tools/explain.h tools/explain-json.c tools/explain-text.c \
-	tools/filter.c tools/filter.h \
-	tools/inband.c tools/inband.h \
-	tools/listen.c \
-	tools/names.c tools/names.h \
-	tools/local.c tools/local.h tools/local-mad.c \
-	tools/local-sim.c tools/local-sim.h \
-	tools/order.c tools/order.h tools/disable.c tools/mute.c tools/release.c tools/reload.c \
-	tools/printer.c tools/printer.h \
-	tools/hints.c tools/hints.h \
-	tools/probe.c tools/probe.h tools/probe-link.c tools/probe-link.h \
-	tools/process.c tools/process.h \
-	tools/repeats.c tools/repeats.h \
-	tools/sa.c tools/sa.h \
-	tools/send.c \
-	tools/subscription.c tools/subscription.h \
-	tools/writer.c tools/writer.h \
-	tools/main.c
-tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) \
-	$(OPENSM_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) $(OPENSM_CFLAGS) \
+	$(CURSES_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 tools_trapguard_LDADD = inband/libinband.la rmpp/umad/libtransport.la rmpp/libcore.la \
 	service/libforms.la config/libconfig.la trap/libtrap.la \
-	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) -ldl
+	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) -ldl
 
-# The views, and --exec.
+# Copied into the build tree, where the uninstalled command looks for them.
+pkglibexec_SCRIPTS = tools/demo/trapguard-demo tools/demo/trapguard-rehearsal \
+	tools/demo/trapguard-trials
+tools/demo/trapguard-demo: tools/demo/trapguard-demo.sh
+tools/demo/trapguard-rehearsal: tools/demo/trapguard-rehearsal.sh
+tools/demo/trapguard-trials: tools/demo/trapguard-trials.sh
+$(pkglibexec_SCRIPTS):
+	$(AM_V_GEN)$(MKDIR_P) tools/demo && $(INSTALL_SCRIPT) $(srcdir)/$@.sh $@
+EXTRA_DIST += $(pkglibexec_SCRIPTS:=.sh) docs/json.md
+CLEANFILES += $(pkglibexec_SCRIPTS)
+
+# Each folder uses only those that are listed before it.
+tools_trapguard_SOURCES = tools/main.c
 tools_trapguard_SOURCES += \
-	tools/choices.c tools/choices.h \
-	tools/events.c \
-	tools/events-since.c tools/events-since.h \
-	tools/exec.c tools/exec.h \
-	tools/feed.c tools/feed.h \
-	tools/format.c tools/format.h \
-	tools/helper-thread.c tools/helper-thread.h \
-	tools/ports.c \
-	tools/rows.c tools/rows.h \
-	tools/shell.c tools/shell.h \
-	tools/status.c \
-	tools/subscribers.c \
-	tools/summary.c tools/summary.h \
-	tools/table.c tools/table.h \
-	tools/top.c \
-	tools/top-screen.c tools/top-screen.h \
-	tools/top-trends.c tools/top-trends.h
-tools_trapguard_CPPFLAGS += $(CURSES_CFLAGS)
-tools_trapguard_LDADD += $(CURSES_LIBS)
-EXTRA_DIST += docs/json.md
+	tools/cli/choices.c tools/cli/choices.h \
+	tools/cli/command.c tools/cli/command.h \
+	tools/cli/helper-thread.c tools/cli/helper-thread.h \
+	tools/cli/process.c tools/cli/process.h \
+	tools/cli/since.c tools/cli/since.h
+tools_trapguard_SOURCES += \
+	tools/print/format.c tools/print/format.h \
+	tools/print/rows.c tools/print/rows.h \
+	tools/print/table.c tools/print/table.h \
+	tools/print/writer.c tools/print/writer.h
+tools_trapguard_SOURCES += \
+	tools/client/client.c tools/client/client.h \
+	tools/client/connect.c tools/client/connect.h \
+	tools/client/feed.c tools/client/feed.h \
+	tools/client/name-map.c tools/client/name-map.h \
+	tools/client/summary.c tools/client/summary.h
+tools_trapguard_SOURCES += \
+	tools/exec/exec.c tools/exec/exec.h \
+	tools/exec/shell.c tools/exec/shell.h
+tools_trapguard_SOURCES += \
+	tools/mad/inband.c tools/mad/inband.h \
+	tools/mad/local.c tools/mad/local.h \
+	tools/mad/local-mad.c \
+	tools/mad/local-sim.c tools/mad/local-sim.h \
+	tools/mad/sa.c tools/mad/sa.h
+tools_trapguard_SOURCES += \
+	tools/listen/filter.c tools/listen/filter.h \
+	tools/listen/names.c tools/listen/names.h \
+	tools/listen/printer.c tools/listen/printer.h \
+	tools/listen/repeats.c tools/listen/repeats.h \
+	tools/listen/subscription.c tools/listen/subscription.h
+tools_trapguard_SOURCES += \
+	tools/explain/capabilities.c tools/explain/capabilities.h \
+	tools/explain/counters.c tools/explain/counters.h \
+	tools/explain/explain.h \
+	tools/explain/hints.c tools/explain/hints.h \
+	tools/explain/json.c \
+	tools/explain/link.c tools/explain/link.h \
+	tools/explain/probe.c tools/explain/probe.h \
+	tools/explain/text.c
+tools_trapguard_SOURCES += \
+	tools/top/screen.c tools/top/screen.h \
+	tools/top/trends.c tools/top/trends.h
+tools_trapguard_SOURCES += \
+	tools/doctor/doctor.h \
+	tools/doctor/files.c \
+	tools/doctor/loader.c tools/doctor/loader.h \
+	tools/doctor/plugin.c \
+	tools/doctor/process.c tools/doctor/process.h
+tools_trapguard_SOURCES += \
+	tools/demo/dump.c \
+	tools/demo/fabric.c tools/demo/fabric.h \
+	tools/demo/rehearsal.c tools/demo/rehearsal.h \
+	tools/demo/roles.c tools/demo/roles.h
+tools_trapguard_SOURCES += \
+	tools/cmd/check-config.c tools/cmd/check-config.h \
+	tools/cmd/demo.c \
+	tools/cmd/disable.c \
+	tools/cmd/doctor.c \
+	tools/cmd/events.c \
+	tools/cmd/explain.c \
+	tools/cmd/listen.c \
+	tools/cmd/mute.c \
+	tools/cmd/order.c tools/cmd/order.h \
+	tools/cmd/ports.c \
+	tools/cmd/release.c \
+	tools/cmd/reload.c \
+	tools/cmd/send.c \
+	tools/cmd/status.c \
+	tools/cmd/subscribers.c \
+	tools/cmd/top.c

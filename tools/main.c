@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/client.h"
-#include "tools/command.h"
+#include "tools/client/client.h"
+#include "tools/cli/command.h"
 
 static int help(int argc, char **argv);
 

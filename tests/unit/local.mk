@@ -10,7 +10,8 @@ tests_unit_test_option_types_LDADD = config/libconfig.la $(GLIB_LIBS)
 
 check_PROGRAMS += tests/unit/test-tools
 TESTS += tests/unit/test-tools
-tests_unit_test_tools_SOURCES = tests/unit/test-tools.c tools/filter.c tools/repeats.c tools/writer.c
+tests_unit_test_tools_SOURCES = tests/unit/test-tools.c \
+	tools/listen/filter.c tools/listen/repeats.c tools/print/writer.c
 tests_unit_test_tools_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_tools_LDADD = service/libforms.la config/libconfig.la trap/libtrap.la $(GLIB_LIBS) $(JANSSON_LIBS)
 
@@ -49,14 +50,15 @@ tests_unit_test_sweeps_LDADD = $(TRAP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-counters
 TESTS += tests/unit/test-counters
-tests_unit_test_counters_SOURCES = tests/unit/test-counters.c tools/capabilities.c tools/counters.c
+tests_unit_test_counters_SOURCES = tests/unit/test-counters.c \
+	tools/explain/capabilities.c tools/explain/counters.c
 tests_unit_test_counters_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_counters_LDADD = $(GLIB_LIBS) $(MAD_LIBS)
 
 check_PROGRAMS += tests/unit/test-hints
 TESTS += tests/unit/test-hints
-tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/counters.c tools/hints.c \
-	tools/probe-link.c
+tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/explain/counters.c tools/explain/hints.c \
+	tools/explain/link.c
 tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_hints_LDADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(MAD_LIBS)
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "tests/unit/seeded.h"
-#include "tools/capabilities.h"
-#include "tools/counters.h"
+#include "tools/explain/capabilities.h"
+#include "tools/explain/counters.h"
 
 static const unsigned int widths[] = { 4, 8, 16, 32, 64 };
 

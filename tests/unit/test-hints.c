@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
-#include "tools/capabilities.h"
-#include "tools/hints.h"
+#include "tools/explain/capabilities.h"
+#include "tools/explain/hints.h"
 
 /* Bytes of PortInfo. */
 enum {

@@ -3,9 +3,9 @@
 #include <glib.h>
 #include <string.h>
 
-#include "tools/filter.h"
-#include "tools/repeats.h"
-#include "tools/writer.h"
+#include "tools/listen/filter.h"
+#include "tools/listen/repeats.h"
+#include "tools/print/writer.h"
 
 static char *line_of(enum tg_format format, const char *name)
 {

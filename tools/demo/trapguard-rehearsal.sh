@@ -1,0 +1,191 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# Run by `trapguard demo FILE`, as:
+#   trapguard-rehearsal COMMAND PLUGIN KEEP POLICY TRAPS OPTIONS-LINE TOPOLOGY IBSIM-SIZES
+#       "NODES LISTENER SM SM-IN-WORDS" "NODE PORT FAR-NODE FAR-PORT GUID CABLE-IN-WORDS"...
+# Raises the same storm on two copies of a site's fabric, without and with the plugin.
+set -euo pipefail
+
+# shellcheck source=tools/demo/trapguard-trials.sh
+source "${0%/*}/trapguard-trials"
+
+policy=${4:?run this as: trapguard demo} traps=$5 options=$6 topology_file=$7
+read -ra ibsim_options <<<"$8"
+read -r nodes listener sm sm_words <<<"$9"
+cables=("${@:10}")
+
+patience=$((patience + nodes / 4))
+# For what may rightly never happen.
+readonly GRACE=$((10 + nodes / 50))
+readonly DISABLED_AT=251
+
+topology() {
+	cat "$topology_file"
+}
+
+# pick INDEX: sets the variables that the functions below go by.
+pick() {
+	read -r node port far_node far_port guid _ <<<"${cables[$1]}"
+	words=${cables[$1]#* * * * * }
+}
+
+# hope COMMAND...: as await, but gives up quietly.
+hope() {
+	local until=$((SECONDS + GRACE))
+	await "$1" true_or_late "$until" "$@"
+}
+
+true_or_late() {
+	"${@:2}" || ((SECONDS >= $1))
+}
+
+# The simulator is asked, since the SM may have cut itself off.
+end_disabled() {
+	local from
+	from=$(wc -c <ibsim.out)
+	echo "Dump \"$1\"" >console
+	await "the simulator's console" console_answered "$from"
+	grep -Eq "^[0-9a-f]+\s\[$2\]\s.*/Disabled" console.out
+}
+
+console_answered() {
+	tail -c +"$(($1 + 1))" ibsim.out >console.out
+	grep -q 'dumped 1 nodes' console.out
+}
+
+link_disabled() {
+	end_disabled "$node" "$port" || end_disabled "$far_node" "$far_port"
+}
+
+# A link that is off raises no more traps.
+sender_done() {
+	ended send || link_disabled
+}
+
+# Sends what is still due, and succeeds if nothing is then. A large fabric's SM is silent while it
+# routes, so this may take several goes.
+send_rest() {
+	local count
+	start send "$node" "$trapguard" send --trap 130 --port-number "$port" \
+		--count $((traps - sent)) --rate 1000
+	patience=$((patience + traps / 100)) await "the traps" sender_done
+	stop send
+	count=$(sed -n 's/^sent \([0-9]*\) of .*/\1/p' send.out)
+	[[ -n $count ]] || grep -q 'no SM answers' send.out || link_disabled || fail "send failed"
+	sent=$((sent + ${count:-0}))
+	((sent == traps)) || link_disabled
+}
+
+# Sets verdict and why, from the plugin's table of ports.
+read_verdict() {
+	local line
+	ask_plugin ports --guids
+	line=$(grep -Em1 "^[a-z]+ +[^0-9]*$guid/$port " query.out) || line="unheard"
+	verdict=${line%% *}
+	why=$(sed -n 's/.* ago  *//p' <<<"$line")
+}
+
+decided() {
+	read_verdict
+	[[ $verdict == held ]] || { [[ $verdict == disabled ]] && link_disabled; }
+}
+
+# On hardware a disabled link goes down, and the SM routes anew. ibsim needs telling.
+take_link_down() {
+	local sweeps
+	sweeps=$(grep -c "SUBNET UP" opensm.log)
+	echo "Unlink \"$node\"[$port]" >console
+	end_disabled "$node" "$port" || true # its answer shows that the order was carried out
+	! sm_unplugged || return 0
+	kill -HUP "${pid[opensm]}"
+	hope has $((sweeps + 1)) "SUBNET UP" opensm.log
+}
+
+sm_unplugged() {
+	end_disabled "$sm" 1 || true
+	grep -Eq '^(Ca|Router) ' console.out && grep -Eq '^[0-9a-f]+\s\[1\]\s.* Down/' console.out
+}
+
+# babble TRIAL: sets sent, verdict and why.
+babble() {
+	sent=0 verdict="cut off" why=
+	sm_unplugged || hope send_rest
+	((sent)) || return 0
+	verdict="left up"
+	if [[ $policy == TRUE ]] && ((sent >= DISABLED_AT)); then
+		if [[ $1 == stock ]]; then hope link_disabled; else hope decided; fi
+	fi
+	[[ $1 == stock ]] || read_verdict
+	if link_disabled; then
+		verdict=disabled
+		result[$1.disabled]=$((${result[$1.disabled]} + 1))
+		take_link_down
+	fi
+}
+
+# storm TRIAL
+storm() {
+	local i
+	result[$1.disabled]=0
+	for i in "${!cables[@]}"; do
+		pick "$i"
+		babble "$1"
+		echo "  $words: $sent traps, $verdict"
+		result[$1.$i]=$verdict
+		result[$1.why.$i]=$why
+	done
+}
+
+count_reachable() {
+	reachable=1
+	! sm_unplugged || return 0
+	run query "$sm" ibnetdiscover --list
+	reachable=$(grep -Ec '^(Switch|Ca|Router)' query.out)
+}
+
+# trial NAME [LINE-FOR-OPENSM.CONF...]
+trial() {
+	local before
+	start_fabric "$@"
+	before=$(wc -c <opensm.log)
+	storm "$1"
+	result[$1.log]=$(($(wc -c <opensm.log) - before))
+	count_reachable
+	result[$1.nodes]=$reachable
+	stop listen
+	result[$1.reports]=$(grep -Ec "$REPORT" listen.out || true)
+	stop_all
+}
+
+# outcome STOCK TRAPGUARD CABLE
+outcome() {
+	printf '%-9s %-9s %s\n' "$@"
+}
+
+compare() {
+	local i
+	printf '\n== What became of each cable\n'
+	outcome stock trapguard cable
+	for i in "${!cables[@]}"; do
+		pick "$i"
+		why=${result[trapguard.why.$i]}
+		outcome "${result[stock.$i]}" "${result[trapguard.$i]}" "$words${why:+: $why}"
+	done
+	printf '\n%-40s %12s %12s\n' "" stock trapguard
+	row "Links disabled" disabled
+	row "Nodes that the SM still reaches" nodes
+	row "Reports to the subscriber" reports
+	row "Bytes added to opensm.log" log
+}
+
+set_up
+cat <<-END
+	A simulated copy of the fabric: $nodes nodes, with babbling_port_policy $policy.
+	OpenSM runs on $sm_words.
+	Ports that babble, one after another: ${#cables[@]}, with up to $traps of trap 130 each.
+END
+printf '\n== Stock OpenSM\n'
+trial stock
+printf '\n== The same OpenSM, with "event_plugin_name trapguard"\n'
+trial trapguard "event_plugin_name trapguard" "$options"
+compare

@@ -1,0 +1,170 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+# What the demo and the rehearsal share: an ibsim and an OpenSM for each trial, in a scratch folder.
+# Sourced with the arguments COMMAND PLUGIN KEEP. The script defines topology(), which prints the
+# fabric, and may change the settings below and meanwhile().
+
+trapguard=${1:?run this as: trapguard demo}
+plugin=${2:?run this as: trapguard demo}
+keep=${3-}
+PATH=$PATH:/usr/sbin:/sbin
+
+sm=manager listener=monitor policy=TRUE
+patience=120
+ibsim_options=()
+
+# In each trial's folder, away from any real OpenSM's. A socket's full path might be too long.
+readonly SOCKET=/proc/self/cwd/trapguard.sock
+# shellcheck disable=SC2034 # for the scripts
+readonly REPORT='^[^ ]+ +trap 1(29|30|31)'
+declare -A pid result
+scratch=
+
+# Called at each turn of a wait.
+meanwhile() {
+	:
+}
+
+fail() {
+	echo "trapguard demo: $*" >&2
+	[[ -z $scratch ]] || tail -n 5 ./*.out ./*.log >&2 2>/dev/null || true
+	exit 1
+}
+
+# Without the preloaded library, opensm would manage a real fabric.
+find_tools() {
+	command -v opensm >/dev/null || fail "opensm not found: install opensm"
+	command -v ibsim >/dev/null || fail "ibsim not found: install ibsim-utils"
+	command -v smpquery >/dev/null || fail "smpquery not found: install infiniband-diags"
+	for umad2sim in /usr/{,local/}lib{/*,,64}/umad2sim/libumad2sim.so; do
+		[[ -r $umad2sim && -z $(LD_PRELOAD=$umad2sim env true 2>&1) ]] && return
+	done
+	fail "no usable libumad2sim.so: install libumad2sim0"
+}
+
+# The RMPP layer keeps umad2sim from crashing at exit. It cannot be preloaded from every path.
+choose_preload() {
+	local wrapper
+	for wrapper in "${0%/*}/../../rmpp/ibsim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
+		preload=$(LD_PRELOAD='' IBSIM_RMPP_UMAD2SIM=$umad2sim "$wrapper" --print-preload \
+			2>/dev/null) && return
+	done
+	preload=$umad2sim
+}
+
+alive() {
+	kill -0 "${pid[$1]}" 2>/dev/null
+}
+
+# start NAME NODE [VARIABLE=VALUE...] COMMAND...: attaches a program at a simulated node.
+start() {
+	env SIM_HOST="$2" LD_PRELOAD="$preload" "${@:3}" >"$1.out" 2>&1 </dev/null &
+	pid[$1]=$!
+}
+
+# stop NAME: asks it to end, and insists after ten seconds.
+stop() {
+	local deadline=$((SECONDS + 10))
+	[[ -v pid[$1] ]] || return 0
+	kill "${pid[$1]}" 2>/dev/null || true
+	while alive "$1"; do
+		((SECONDS < deadline)) || kill -KILL "${pid[$1]}" 2>/dev/null || true
+		sleep 0.05
+	done
+	wait "${pid[$1]}" 2>/dev/null || true
+	unset "pid[$1]"
+}
+
+stop_all() {
+	local name
+	for name in send query listen opensm ibsim; do
+		stop $name
+	done
+}
+
+clean_up() {
+	trap '' INT TERM HUP PIPE
+	set +e
+	stop_all
+	if [[ -n $keep ]]; then
+		echo "The logs are in $scratch"
+	else
+		rm -rf "$scratch"
+	fi
+}
+
+# await WHAT COMMAND...: polls until the command succeeds.
+await() {
+	local deadline=$((SECONDS + patience)) name
+	until "${@:2}"; do
+		for name in ibsim opensm listen; do
+			[[ ! -v pid[$name] ]] || alive $name || fail "$name ended while waiting for $1"
+		done
+		((SECONDS < deadline)) || fail "gave up waiting for $1"
+		meanwhile
+		sleep 0.05
+	done
+}
+
+ended() {
+	! alive "$1"
+}
+
+# run NAME NODE COMMAND...: as start, but to its end.
+run() {
+	start "$@"
+	await "$1 to end" ended "$1"
+	wait "${pid[$1]}" || fail "$1 failed"
+	unset "pid[$1]"
+}
+
+# has COUNT PATTERN FILE
+has() {
+	[[ -f $3 ]] && (($(grep -Ec "$2" "$3") >= $1))
+}
+
+# start_fabric TRIAL [LINE-FOR-OPENSM.CONF...]: leaves us in the trial's folder.
+start_fabric() {
+	mkdir "$scratch/$1"
+	cd "$scratch/$1" || exit
+	export IBSIM_SOCKNAME=${scratch##*/}-$1
+	shift
+	topology >fabric.topo
+	printf '%s\n' "babbling_port_policy $policy" "force_log_flush TRUE" "dump_files_dir ." \
+		"partition_config_file partitions.conf" "$@" >opensm.conf
+	echo 'Default=0x7fff : ALL=full;' >partitions.conf
+
+	mkfifo console
+	ibsim "${ibsim_options[@]}" -s fabric.topo >ibsim.out 2>&1 <>console &
+	pid[ibsim]=$!
+	await "the simulator" has 1 "@$IBSIM_SOCKNAME:ctl" /proc/net/unix
+	start opensm "$sm" OSM_CACHE_DIR=. OSM_TMP_DIR=. \
+		LD_LIBRARY_PATH="${plugin%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
+		opensm -F opensm.conf -f opensm.log
+	await "the subnet" has 1 "SUBNET UP" opensm.log
+	(($# == 0)) || has 1 "trapguard: started" opensm.log || fail "the plugin did not start"
+	start listen "$listener" "$trapguard" listen
+	await "the subscription" has 1 subscribed listen.out
+}
+
+# ask_plugin ARGUMENT...: runs trapguard on the SM's host, into query.out.
+ask_plugin() {
+	run query "$sm" "$trapguard" --socket $SOCKET "$@"
+}
+
+# row LABEL KEY: what the two trials have left in result[TRIAL.KEY].
+row() {
+	printf '%-40s %12s %12s\n' "$1" "${result[stock.$2]}" "${result[trapguard.$2]}"
+}
+
+set_up() {
+	find_tools
+	choose_preload
+	scratch=$(mktemp -d --tmpdir trapguard-demo.XXXXXXXX)
+	scratch=$(realpath "$scratch")
+	trap clean_up EXIT
+	trap 'exit 129' HUP
+	trap 'exit 130' INT
+	trap 'exit 141' PIPE
+	trap 'exit 143' TERM
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The state of a link at one of its ends, from PortInfo. */
+#ifndef TOOLS_EXPLAIN_LINK_H
+#define TOOLS_EXPLAIN_LINK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define TG_PHYSICAL_DISABLED 3
+#define TG_PHYSICAL_LINK_UP 5
+
+struct tg_link {
+	bool known;
+	uint8_t state;
+	uint8_t physical_state;
+	uint8_t vls; /* how many data VLs are operational; 0 if the field is not valid */
+	/* Sets, in which a higher bit is better. The active ones have one member. */
+	uint8_t width, enabled_widths;
+	uint8_t speed, enabled_speeds;
+};
+
+struct tg_link tg_link_decode(uint8_t *port_info, unsigned int capabilities);
+
+/* Width, speed and VLs mean nothing unless it is. */
+static inline bool tg_link_is_up(const struct tg_link *link)
+{
+	return link->known && link->physical_state == TG_PHYSICAL_LINK_UP;
+}
+
+const char *tg_link_state_name(uint8_t state);
+const char *tg_physical_state_name(uint8_t state);
+
+/* These name the best of a set. */
+const char *tg_width_name(uint8_t set);
+const char *tg_speed_name(uint8_t set);
+
+#endif

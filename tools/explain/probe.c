@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/explain/probe.h"
+
+#include <fcntl.h>
+#include <infiniband/mad.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tools/explain/capabilities.h"
+#include "tools/mad/local.h"
+
+#define TIMEOUT_MS 2000 /* libibmad keeps it itself, so it holds on ibsim too */
+#define TRIES 2
+
+struct prober {
+	struct ibmad_port *mad;
+	uint16_t pkey_index;
+};
+
+/* Each request leaves its answer in `data`. */
+static bool ask(struct prober *prober, const struct tg_evidence *end, int class,
+		unsigned int attribute, uint8_t port, uint8_t data[IB_MAD_SIZE])
+{
+	ib_portid_t to = { .lid = end->lid };
+
+	memset(data, 0, IB_MAD_SIZE);
+	if (class == IB_SMI_CLASS)
+		return smp_query_via(data, &to, attribute, port, 0, prober->mad);
+	to.pkey_idx = prober->pkey_index;
+	return pma_query_via(data, &to, port, 0, attribute, prober->mad);
+}
+
+/* These return what went wrong, or NULL. */
+static const char *identify(struct prober *prober, struct tg_evidence *end)
+{
+	uint8_t data[IB_MAD_SIZE];
+	bool is_switch;
+
+	if (!end->lid)
+		return "it has no LID";
+	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_NODE_INFO, 0, data))
+		return "no answer: it is cut off or down, or needs another --m-key";
+	if (end->node_guid && mad_get_field64(data, 0, IB_NODE_GUID_F) != end->node_guid)
+		return "another node has its LID: do -C and -P choose the right fabric?";
+	is_switch = mad_get_field(data, 0, IB_NODE_TYPE_F) == IB_NODE_SWITCH;
+	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, is_switch ? 0 : end->port, data))
+		return "it does not give its PortInfo";
+	end->capabilities = tg_capabilities_decode(TG_FROM_PORT_INFO, data);
+	/* One that does not say what it supports is asked for PortCounters alone. */
+	if (ask(prober, end, IB_PERFORMANCE_CLASS, CLASS_PORT_INFO, end->port, data))
+		end->capabilities |= tg_capabilities_decode(TG_FROM_CLASS_PORT_INFO, data);
+	return NULL;
+}
+
+static const char *take(struct prober *prober, const struct tg_evidence *end,
+			struct tg_reading *reading)
+{
+	uint8_t data[IB_MAD_SIZE], extended[IB_MAD_SIZE];
+	bool wide;
+
+	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, end->port, data))
+		return "it stopped answering";
+	reading->link = tg_link_decode(data, end->capabilities);
+	if (!ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS, end->port, data))
+		return "it does not give its counters";
+	wide = tg_counters_have_extended(end->capabilities) &&
+	       ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS_EXT, end->port,
+		   extended);
+	tg_counters_decode(&reading->counters, end->capabilities, data, wide ? extended : NULL);
+	return NULL;
+}
+
+/* All that may wait for a dead end comes first, so that it does not stretch the interval. */
+static void read_twice(struct prober *prober, struct tg_evidence ends[TG_ENDS], tg_time interval)
+{
+	for (int i = 0; i < TG_ENDS; i++) {
+		if (ends[i].label)
+			ends[i].problem = identify(prober, &ends[i]);
+	}
+	for (int i = 0; i < TG_ENDS; i++) {
+		if (ends[i].label && !ends[i].problem)
+			ends[i].problem = take(prober, &ends[i], &ends[i].first);
+	}
+	if (ends[0].first.link.known || ends[1].first.link.known)
+		g_usleep(interval / TG_USEC);
+	for (int i = 0; i < TG_ENDS; i++) {
+		const char *problem =
+			ends[i].first.link.known ? take(prober, &ends[i], &ends[i].second) : NULL;
+
+		if (problem)
+			ends[i].problem = problem;
+	}
+}
+
+/* libibmad has no switch for its warnings, which repeat in its own terms what `problem` says. */
+static int hush(void)
+{
+	const int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	if (saved >= 0 && null >= 0)
+		dup2(null, STDERR_FILENO);
+	if (null >= 0)
+		close(null);
+	return saved;
+}
+
+static void unhush(int saved)
+{
+	if (saved < 0)
+		return;
+	dup2(saved, STDERR_FILENO);
+	close(saved);
+}
+
+/* tg_local chooses the port, and says why if it cannot be had. */
+static const char *open_port(struct prober *prober)
+{
+	int classes[] = { IB_SMI_CLASS, IB_SMI_DIRECT_CLASS, IB_PERFORMANCE_CLASS };
+	struct tg_local local;
+	bool has_lid;
+
+	if (!tg_local_open(&local, &(struct tg_local_user){ 0 }))
+		return "no local InfiniBand port could be opened";
+	has_lid = tg_local_refresh(&local);
+	prober->pkey_index = local.state.pkey_index;
+	tg_local_close(&local);
+	if (!has_lid)
+		return "the local port has no LID: choose another with -C and -P";
+	prober->mad = mad_rpc_open_port(local.ca, local.number, classes, G_N_ELEMENTS(classes));
+	return prober->mad ? NULL : "the local port cannot send management packets";
+}
+
+void tg_probe(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key)
+{
+	struct prober prober = { 0 };
+	const char *problem = open_port(&prober);
+	int saved;
+
+	if (problem) {
+		ends[0].problem = ends[1].problem = problem;
+		return;
+	}
+	mad_rpc_set_timeout(prober.mad, TIMEOUT_MS);
+	mad_rpc_set_retries(prober.mad, TRIES);
+	smp_mkey_set(prober.mad, m_key);
+	saved = hush();
+	read_twice(&prober, ends, interval);
+	unhush(saved);
+	mad_rpc_close_port(prober.mad);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Reads both ends of a cable twice, through libibmad. It changes nothing, counters included. */
+#ifndef TOOLS_EXPLAIN_PROBE_H
+#define TOOLS_EXPLAIN_PROBE_H
+
+#include "tools/explain/counters.h"
+#include "tools/explain/link.h"
+#include "trap/time.h"
+
+#define TG_ENDS 2
+
+struct tg_reading {
+	struct tg_link link;
+	struct tg_counters counters;
+};
+
+struct tg_evidence {
+	/* Given by the caller. */
+	uint64_t node_guid; /* 0 if it is not known */
+	uint16_t lid;
+	uint8_t port;
+	const char *label; /* NAME/PORT, safe to print; NULL if there is no such end */
+
+	const char *problem; /* why something was not read, or NULL */
+	unsigned int capabilities;
+	struct tg_reading first, second;
+};
+
+/* Uses the port that tg_local_options chose. Each request has a time-out. */
+void tg_probe(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key);
+
+static inline const struct tg_link *tg_latest_link(const struct tg_evidence *end)
+{
+	return end->second.link.known ? &end->second.link : &end->first.link;
+}
+
+/* False unless the counter was read twice, at one width. */
+static inline bool tg_change_of(const struct tg_evidence *end, enum tg_counter counter,
+				struct tg_change *change)
+{
+	const struct tg_counters *first = &end->first.counters, *second = &end->second.counters;
+
+	if (!first->bits[counter] || first->bits[counter] != second->bits[counter])
+		return false;
+	*change = tg_counter_change(first->values[counter], second->values[counter],
+				    first->bits[counter]);
+	return true;
+}
+
+#endif

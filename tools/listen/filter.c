@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/listen/filter.h"
+
+#include <glib.h>
+
+#include "config/value.h"
+#include "tools/mad/local.h"
+
+bool tg_filter_add_traps(struct tg_filter *filter, const char *text)
+{
+	g_auto(GStrv) words = g_strsplit(text, ",", -1);
+	uint64_t number;
+
+	for (char **word = words; *word; word++) {
+		if (!tg_parse_count(*word, 0, UINT16_MAX, &number) || !tg_is_link_trap(number))
+			return false;
+		filter->kinds |= 1U << (number - TG_TRAP_FIRST);
+	}
+	return words[0];
+}
+
+bool tg_filter_set_lids(struct tg_filter *filter, const char *text)
+{
+	g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+	uint64_t first, last;
+
+	if (!ends[0] || !tg_parse_count(ends[0], 1, TG_LAST_UNICAST_LID, &first) ||
+	    !tg_parse_count(ends[1] ? ends[1] : ends[0], first, TG_LAST_UNICAST_LID, &last))
+		return false;
+	filter->first_lid = first;
+	filter->last_lid = last;
+	return true;
+}
+
+bool tg_filter_set_guid(struct tg_filter *filter, const char *text)
+{
+	g_autofree char *word = g_strstrip(g_strdup(text));
+	g_autoptr(GString) digits = g_string_new(word);
+
+	g_string_replace(digits, ":", "", 0);
+	if (g_ascii_strncasecmp(word, "0x", 2) != 0)
+		g_string_prepend(digits, "0x");
+	return tg_parse_count(digits->str, 1, UINT64_MAX, &filter->guid);
+}
+
+bool tg_filter_wants_trap(const struct tg_filter *filter, unsigned int number)
+{
+	return tg_is_link_trap(number) &&
+	       (!filter->kinds || filter->kinds & 1U << (number - TG_TRAP_FIRST));
+}
+
+bool tg_filter_matches(const struct tg_filter *filter, const struct tg_notice *notice)
+{
+	return tg_filter_wants_trap(filter, notice->trap) &&
+	       (!filter->guid || filter->guid == notice->issuer_gid.guid) &&
+	       (!filter->first_lid || (filter->first_lid <= notice->issuer_lid &&
+				       notice->issuer_lid <= filter->last_lid));
+}

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The traffic of an open port. Time-outs are kept here, since ibsim has none. */
+#include <endian.h>
+#include <errno.h>
+#include <string.h>
+
+#include "tools/cli/command.h"
+#include "tools/mad/local-sim.h"
+#include "tools/mad/local.h"
+#include "tools/cli/process.h"
+
+#define ANSWER_TIMEOUT (2 * TG_SEC)
+#define LONGEST_WAIT (100 * TG_MSEC) /* a signal does not end umad2sim's poll() */
+
+struct request {
+	tg_time deadline;
+	uint32_t tid; /* the upper half is the kernel's, or the simulator's */
+	tg_answer_fn *done;
+	void *data;
+};
+
+/* Room for libibumad's header, whose size is known only at run time, and one MAD. */
+struct packet {
+	uint64_t words[(sizeof(ib_user_mad_t) + sizeof(union tg_mad)) / sizeof(uint64_t)];
+};
+
+union tg_mad tg_mad_new(uint8_t class, uint8_t method, uint16_t attribute)
+{
+	union tg_mad mad;
+
+	memset(&mad, 0, sizeof(mad));
+	mad.hdr.base_version = UMAD_BASE_VERSION;
+	mad.hdr.mgmt_class = class;
+	mad.hdr.class_version = class == UMAD_CLASS_SUBN_ADM ? UMAD_SA_CLASS_VERSION : 1;
+	mad.hdr.method = method;
+	mad.hdr.attr_id = htobe16(attribute);
+	return mad;
+}
+
+static enum tg_agent agent_for(const union tg_mad *mad)
+{
+	if (mad->hdr.mgmt_class == UMAD_CLASS_SUBN_ADM)
+		return TG_AGENT_SA;
+	return mad->hdr.mgmt_class == UMAD_CLASS_SUBN_LID_ROUTED ? TG_AGENT_SMP : TG_AGENT_DIRECTED;
+}
+
+static bool transmit(struct tg_local *port, struct packet *packet, const union tg_mad *mad,
+		     tg_time timeout)
+{
+	memcpy(umad_get_mad(packet), mad, sizeof(*mad));
+	return umad_send(port->fd, port->agents[agent_for(mad)], packet, sizeof(*mad),
+			 (int)(timeout / TG_MSEC), 0) == 0;
+}
+
+static bool originate(struct tg_local *port, const union tg_mad *mad, tg_time timeout)
+{
+	const struct tg_local_state *state = &port->state;
+	struct packet packet = { 0 };
+	union tg_mad numbered = *mad;
+
+	numbered.hdr.tid = htobe64(port->next_tid++);
+	if (agent_for(mad) == TG_AGENT_SA) {
+		umad_set_addr(&packet, state->sm_lid, 1, state->sm_sl, (int)UMAD_QKEY);
+		umad_set_pkey(&packet, state->pkey_index);
+	} else {
+		umad_set_addr(&packet,
+			      agent_for(mad) == TG_AGENT_SMP ? state->sm_lid : TG_PERMISSIVE_LID, 0,
+			      0, 0);
+	}
+	return transmit(port, &packet, &numbered, timeout);
+}
+
+bool tg_local_post(struct tg_local *port, const union tg_mad *mad)
+{
+	return originate(port, mad, 0);
+}
+
+/* One that cannot be sent just times out. All wait equally long, so the oldest expires first. */
+void tg_local_request(struct tg_local *port, const union tg_mad *mad, tg_answer_fn *done,
+		      void *data)
+{
+	struct request *request = g_new(struct request, 1);
+
+	*request = (struct request){
+		.deadline = tg_after(tg_monotonic_now(), ANSWER_TIMEOUT),
+		.tid = port->next_tid,
+		.done = done,
+		.data = data,
+	};
+	g_queue_push_tail(&port->requests, request);
+	originate(port, mad, ANSWER_TIMEOUT);
+}
+
+static void finish(struct tg_local *port, GList *link, const union tg_mad *answer)
+{
+	g_autofree struct request *request = link->data;
+
+	g_queue_delete_link(&port->requests, link);
+	request->done(request->data, answer);
+}
+
+static void match(struct tg_local *port, const union tg_mad *mad, bool answered)
+{
+	for (GList *link = port->requests.head; link; link = link->next) {
+		const struct request *request = link->data;
+
+		if (request->tid == (uint32_t)be64toh(mad->hdr.tid)) {
+			finish(port, link, answered ? mad : NULL);
+			return;
+		}
+	}
+}
+
+static void expire(struct tg_local *port)
+{
+	const struct request *oldest;
+
+	while ((oldest = g_queue_peek_head(&port->requests)) &&
+	       oldest->deadline <= tg_monotonic_now())
+		finish(port, port->requests.head, NULL);
+}
+
+/* The answer goes back in the request's packet, which holds the way: LID, SL, P_Key and GRH. */
+static void serve(struct tg_local *port, struct packet *packet, union tg_mad *mad)
+{
+	ib_mad_addr_t *from = umad_get_mad_addr(packet);
+
+	if (agent_for(mad) == TG_AGENT_SA && mad->hdr.method == UMAD_METHOD_REPORT) {
+		if (port->user.on_report &&
+		    !port->user.on_report(port->user.data, mad, be16toh(from->lid)))
+			return;
+		mad->hdr.method = UMAD_METHOD_REPORT_RESP;
+		mad->hdr.status = 0;
+		memset(mad->sa.data, 0, sizeof(mad->sa.data));
+		from->qkey = htobe32(UMAD_QKEY);
+		transmit(port, packet, mad, 0);
+	} else if (port->simulated && tg_sim_answer(port, mad)) {
+		transmit(port, packet, mad, 0);
+	}
+}
+
+static void receive(struct tg_local *port)
+{
+	struct packet packet = { 0 };
+	union tg_mad mad;
+	int length = sizeof(mad);
+
+	if (umad_recv(port->fd, &packet, &length, 0) < 0) {
+		if (errno != EAGAIN && errno != EINTR && !port->broken) {
+			tg_fail("cannot read from %s port %d: %s", port->ca, port->number,
+				g_strerror(errno));
+			port->broken = true;
+		}
+		return;
+	}
+	memcpy(&mad, umad_get_mad(&packet), sizeof(mad));
+	if (umad_status(&packet)) /* one of ours, handed back */
+		match(port, &mad, false);
+	else if (mad.hdr.method & UMAD_METHOD_RESP_MASK)
+		match(port, &mad, true);
+	else
+		serve(port, &packet, &mad);
+}
+
+void tg_local_wait(struct tg_local *port, tg_time span)
+{
+	span = tg_earlier(span, LONGEST_WAIT);
+	if (port->broken)
+		g_usleep(span / TG_USEC);
+	else if (umad_poll(port->fd, (int)((span + TG_MSEC - 1) / TG_MSEC)) == 0)
+		receive(port);
+	expire(port);
+	if (port->user.after_wait)
+		port->user.after_wait(port->user.data);
+}
+
+struct call {
+	union tg_mad *mad;
+	bool done;
+	bool answered;
+};
+
+static void end_call(void *data, const union tg_mad *answer)
+{
+	struct call *call = data;
+
+	call->done = true;
+	call->answered = answer;
+	if (answer)
+		*call->mad = *answer;
+}
+
+bool tg_local_call(struct tg_local *port, union tg_mad *request_then_answer)
+{
+	struct call call = { .mad = request_then_answer };
+
+	tg_local_request(port, call.mad, end_call, &call);
+	while (!call.done)
+		tg_local_wait(port, TG_NEVER);
+	return call.answered;
+}

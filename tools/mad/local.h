@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * A local InfiniBand port, through libibumad: requests, their answers and their time-outs.
+ * There are no threads: every callback runs inside tg_local_wait() or tg_local_call().
+ */
+#ifndef TOOLS_MAD_LOCAL_H
+#define TOOLS_MAD_LOCAL_H
+
+#include <glib.h>
+#include <infiniband/umad.h>
+#include <infiniband/umad_sa.h>
+#include <infiniband/umad_sm.h>
+
+#include "trap/notice.h"
+#include "trap/time.h"
+
+#define TG_PERMISSIVE_LID 0xffff
+
+union tg_mad {
+	struct umad_hdr hdr;
+	struct umad_sa_packet sa;
+	struct umad_smp smp;
+};
+
+/* What the SM has told the port. LIDs are 0 until it has. */
+struct tg_local_state {
+	struct tg_gid gid;
+	uint16_t lid;
+	uint16_t sm_lid;
+	uint16_t pkey_index; /* of the default partition, in which the SA lives */
+	uint8_t sm_sl;
+};
+
+struct tg_local_user {
+	/* If set, the port receives SA Reports. True has the Report answered. */
+	bool (*on_report)(void *data, const union tg_mad *report, uint16_t from_lid);
+	/* If set, runs after every wait, those inside tg_local_call() too. */
+	void (*after_wait)(void *data);
+	void *data;
+	bool sends_traps;
+};
+
+enum tg_agent {
+	TG_AGENT_SA,
+	TG_AGENT_SMP,
+	TG_AGENT_DIRECTED,
+	TG_AGENTS
+};
+
+struct tg_local {
+	struct tg_local_state state;
+	struct tg_local_user user;
+	char ca[UMAD_CA_NAME_LEN];
+	int number;
+	int fd;
+	int agents[TG_AGENTS];
+	int issm_fd;
+	bool simulated;
+	bool broken; /* the device is gone, and this has been said */
+	uint32_t next_tid;
+	GQueue requests;
+};
+
+/* `answer` is NULL if none came in time. */
+typedef void tg_answer_fn(void *data, const union tg_mad *answer);
+
+/* -C and -P, which choose the port that tg_local_open() opens. */
+extern const GOptionEntry tg_local_options[];
+
+/* Says why if it fails. */
+bool tg_local_open(struct tg_local *port, const struct tg_local_user *user);
+
+/* Requests still open are forgotten, without their callbacks. */
+void tg_local_close(struct tg_local *port);
+
+/* Reads port->state again. False unless the port has a LID and knows of an SM. */
+bool tg_local_refresh(struct tg_local *port);
+
+/*
+ * These three give the MAD a TID and send it: to the SM's LID, or if it is a directed SMP along
+ * its path. tg_local_post() expects no answer. `done` runs once, and never before the next wait.
+ */
+bool tg_local_post(struct tg_local *port, const union tg_mad *mad);
+void tg_local_request(struct tg_local *port, const union tg_mad *mad, tg_answer_fn *done,
+		      void *data);
+bool tg_local_call(struct tg_local *port, union tg_mad *request_then_answer);
+
+/* Handles at most one MAD. Waits no longer than `span`, nor so long that a signal goes unseen. */
+void tg_local_wait(struct tg_local *port, tg_time span);
+
+/* An empty request of a class. */
+union tg_mad tg_mad_new(uint8_t class, uint8_t method, uint16_t attribute);
+
+#endif
