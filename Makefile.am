@@ -48,6 +48,7 @@ include scripts/local.mk
 include packaging/local.mk
 include tests/unit/local.mk
 include tests/fabric/local.mk
+include tests/compat/local.mk
 include tests/fuzz/local.mk
 include tests/sanitize/local.mk
 include tests/interop/local.mk

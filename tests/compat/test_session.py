@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Today's command and plugin give what each release gave in the same session."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+
+import inband
+import outputs
+import play
+from compare import Leeway, differences
+from harness import wait_for
+from harness.paths import TRAPGUARD
+from scene import BY_OPERATOR, BY_POLICY, BY_POLICY_PEER, Scene
+from session import BY_CABLE, LAST_STEPS, STEPS
+
+SAME_TIMES = Leeway(slack=1)
+
+
+@dataclass
+class Played:
+    scene: Scene
+    runs: dict
+    files: dict
+
+
+@pytest.fixture(scope="module")
+def played():
+    with Scene() as scene:
+        scene.start_sm()
+        runs = play.with_command(scene, TRAPGUARD, STEPS)
+        files = outputs.observe(scene)
+        yield Played(scene, runs | play.with_command(scene, TRAPGUARD, LAST_STEPS), files)
+
+
+def pair(release, played, name, parse):
+    return parse(release.text(name, played.scene.fabric.folder)), parse(played.files[name])
+
+
+def test_json_nagios_line_and_exit_status(release, played):
+    assert play.session_differences(release.runs(played.scene.fabric.folder), played.runs) == []
+
+
+def test_json_of_listen_send_and_doctor(release, played):
+    assert list(differences(*pair(release, played, "commands.json", json.loads))) == []
+
+
+def test_journal(release, played):
+    assert list(differences(*pair(release, played, "journal",
+                                  lambda text: list(map(json.loads, text.splitlines()))))) == []
+
+
+def test_metrics(release, played):
+    assert list(differences(*pair(release, played, "metrics.prom", outputs.parse_metrics),
+                            BY_CABLE)) == []
+
+
+def test_in_band_table_reads_as_documented(release, played):
+    tables = release.table(), bytes.fromhex(played.files["inband.hex"])
+    assert list(differences(*map(inband.decode, tables))) == []
+
+
+def is_off(scene, port):
+    try:
+        return scene.fabric.port_info(scene.port(port)).disabled
+    except ConnectionError:
+        return None  # the route to the switch is being changed
+
+
+@pytest.fixture
+def scene_with_links_off(played):
+    """The session has left them so, but this test enables them, and runs for each release."""
+    scene = played.scene
+    for port in (BY_POLICY, BY_OPERATOR):
+        scene.sm.ask("disable", port=port)
+        scene.wait_row(port, state="disabled")
+    return scene
+
+
+def test_state_file_is_loaded_whole_and_stays_whole(release, scene_with_links_off):
+    scene, old, state = scene_with_links_off, release.json("restored.json"), release.text("state")
+    assert list(differences(old, outputs.rows_after_restart(scene, state), SAME_TIMES)) == []
+    assert scene.sm.ask("status")[0]["disables_left"] == 9
+
+    scene.sm.ask("disable", port="leaf2/4")
+    scene.wait_row("leaf2/4", state="disabled")
+    scene.sm.close()
+    assert scene.state_file.read_text() != state
+    rows = outputs.rows_after_restart(scene, scene.state_file.read_text())
+    rows.remove(next(row for row in rows if (row["name"], row["port"]) == ("leaf2", 4)))
+    assert list(differences(old, rows, SAME_TIMES)) == []
+
+    # No row of 1.0.0 says which end is switched off, but a release has to know.
+    for port, off_at in ((BY_POLICY, BY_POLICY_PEER), (BY_OPERATOR, BY_OPERATOR)):
+        wait_for(lambda: is_off(scene, off_at), f"{off_at} to be found off")
+        scene.sm.ask("release", port=port)
+        wait_for(lambda: is_off(scene, off_at) is False, f"{off_at} to be enabled")
