@@ -55,10 +55,11 @@ AS_IF([test $enable_plugin = yes], [
 	TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
 	TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
 	TG_OPENSM
-	have_umad=yes have_glib=yes have_pytest=yes
+	have_umad=yes have_mad=yes have_glib=yes have_pytest=yes
 ], [
 	PKG_CHECK_MODULES([UMAD], [libibumad], [have_umad=yes], [have_umad=no])
-	# These two only decide which tests `make check` can run.
+	# These only decide whether `ibsim-rmpp --strict` is built, and which tests can run.
+	PKG_CHECK_MODULES([MAD], [libibmad], [have_mad=yes], [have_mad=no])
 	PKG_CHECK_MODULES([GLIB], [glib-2.0], [have_glib=yes], [have_glib=no])
 	AS_IF([test -n "$PKG_CONFIG" && /usr/bin/python3 -c 'import pytest' 2>/dev/null],
 		[have_pytest=yes], [have_pytest=no])
@@ -67,6 +68,7 @@ TG_STOP_IF_MISSING
 AM_CONDITIONAL([WITH_PLUGIN], [test $enable_plugin = yes])
 AM_CONDITIONAL([WITH_UMAD], [test $have_umad = yes])
 AM_CONDITIONAL([WITH_GLIB], [test $have_glib = yes])
+AM_CONDITIONAL([WITH_STRICT], [test $have_mad = yes && test $have_glib = yes])
 AM_CONDITIONAL([WITH_PYTEST], [test $have_pytest = yes])
 
 AC_PROG_CC

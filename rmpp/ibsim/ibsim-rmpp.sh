@@ -6,7 +6,9 @@ set -eu
 usage() {
 	cat <<'END'
 Usage: ibsim-rmpp [OPTION...] COMMAND [ARGUMENT...]
+       ibsim-rmpp --strict [IBSIM-OPTION...] TOPOLOGY
 Runs COMMAND on a running ibsim, with RMPP, time-outs and retries.
+With --strict, runs ibsim itself, as a fabric that behaves like hardware.
 
   --loss PERCENT       lose this share of the packets sent and received
   --duplicate PERCENT  deliver this share twice
@@ -47,12 +49,17 @@ find_umad2sim() {
 }
 
 # In the build tree, in an installed tree that may have been moved, or where it was meant to be.
-find_layer() {
+find_ours() {
 	here=$(dirname -- "$(readlink -f -- "$0")")
-	name=libibsim-rmpp.so
-	first_file "$here/.libs/$name" "$here/@bin_to_pkglib@/$name" "@pkglibdir@/$name" ||
-		fail "$name not found in @pkglibdir@"
+	first_file "$here/$2$1" "$here/@bin_to_pkglib@/$1" "@pkglibdir@/$1" ||
+		fail "$1 not found in @pkglibdir@"
 }
+
+if [ "${1-}" = --strict ]; then
+	shift
+	simulator=$(find_ours ibsim-strict '')
+	exec "$simulator" "$@"
+fi
 
 set_option() {
 	[ -n "$2" ] || fail "$1 needs a value"
@@ -67,6 +74,7 @@ while [ $# -gt 0 ]; do
 		set_option "${1%%=*}" "${1#*=}"
 		;;
 	--fault-smps) set_option "$1" 1 ;;
+	--strict) fail "--strict must come first; try --help" ;;
 	--print-preload) print=true ;;
 	-h | --help) usage && exit ;;
 	-V | --version) echo "ibsim-rmpp @VERSION@" && exit ;;
@@ -79,7 +87,7 @@ done
 $print || [ $# -gt 0 ] || fail "no command given; try --help"
 
 umad2sim=$(find_umad2sim)
-layer=$(find_layer)
+layer=$(find_ours libibsim-rmpp.so .libs/)
 case $umad2sim$layer in
 *[\ :]*) fail "LD_PRELOAD cannot hold a path with a space or a colon: $umad2sim, $layer" ;;
 esac

@@ -17,6 +17,30 @@ rmpp_ibsim_libibsim_rmpp_la_LIBADD = rmpp/libcore.la $(UMAD_LIBS) -ldl
 rmpp_ibsim_libibsim_rmpp_la_LDFLAGS = -module -avoid-version \
 	-export-symbols-regex '^(umad_.*|connect)$$'
 
+if WITH_STRICT
+ibsimlayer_PROGRAMS = rmpp/ibsim/ibsim-strict
+rmpp_ibsim_ibsim_strict_SOURCES = \
+	rmpp/ibsim/strict/agent.c rmpp/ibsim/strict/agent.h \
+	rmpp/ibsim/strict/child.c rmpp/ibsim/strict/child.h \
+	rmpp/ibsim/strict/clients.c rmpp/ibsim/strict/clients.h \
+	rmpp/ibsim/strict/commands.c rmpp/ibsim/strict/commands.h \
+	rmpp/ibsim/strict/console.c rmpp/ibsim/strict/console.h \
+	rmpp/ibsim/strict/delays.c rmpp/ibsim/strict/delays.h \
+	rmpp/ibsim/strict/dump.c rmpp/ibsim/strict/dump.h \
+	rmpp/ibsim/strict/ibsim.c rmpp/ibsim/strict/ibsim.h \
+	rmpp/ibsim/strict/links.c rmpp/ibsim/strict/links.h \
+	rmpp/ibsim/strict/main.c \
+	rmpp/ibsim/strict/mkey.c rmpp/ibsim/strict/mkey.h \
+	rmpp/ibsim/strict/model.c rmpp/ibsim/strict/model.h \
+	rmpp/ibsim/strict/portinfo.c rmpp/ibsim/strict/portinfo.h \
+	rmpp/ibsim/strict/power.c rmpp/ibsim/strict/power.h \
+	rmpp/ibsim/strict/protocol.c rmpp/ibsim/strict/protocol.h \
+	rmpp/ibsim/strict/relay.c rmpp/ibsim/strict/relay.h \
+	rmpp/ibsim/strict/traps.c rmpp/ibsim/strict/traps.h
+rmpp_ibsim_ibsim_strict_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS)
+rmpp_ibsim_ibsim_strict_LDADD = $(MAD_LIBS) $(GLIB_LIBS)
+endif
+
 bin_SCRIPTS = rmpp/ibsim/ibsim-rmpp
 rmpp/ibsim/ibsim-rmpp: rmpp/ibsim/ibsim-rmpp.sh Makefile
 	$(AM_V_GEN)$(MKDIR_P) rmpp/ibsim && \

@@ -17,6 +17,9 @@ fabric_tests += tests/fabric/test_exec.py
 fabric_tests += tests/fabric/test_ibsim_rmpp.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_command.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_umad.py
+fabric_tests += tests/fabric/test_strict_links.py
+fabric_tests += tests/fabric/test_strict_agents.py
+fabric_tests += tests/fabric/test_strict_command.py
 fabric_tests += tests/fabric/test_routing.py
 fabric_tests += tests/fabric/test_rmpp_umad.py
 fabric_tests += tests/fabric/test_send.py
@@ -48,6 +51,7 @@ EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tes
 	tests/fabric/harness/port.py \
 	tests/fabric/harness/process.py \
 	tests/fabric/harness/simulator.py \
+	tests/fabric/harness/strict.py \
 	tests/fabric/harness/subscriber.py \
 	tests/fabric/harness/topology.py \
 	tests/fabric/harness/umad.py \

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Iterable, Optional, Sequence
 
 from harness import Fabric, Mad, Notice, Port, PortInfo, Subscriber, mad, wait_for
+from harness.strict import Where
 
 # Options that keep reminders or retries from coming in the course of a test.
 NO_REMINDERS = {"report_interval": "1h"}
@@ -58,6 +59,17 @@ def wait_disabled(fabric: Fabric, port: Port) -> None:
             return False  # the route to the switch is being changed
 
     wait_for(disabled, f"{port} to be disabled")
+
+
+def wait_active(fabric: Fabric, *ends: Where) -> None:
+    wait_for(lambda: all(fabric.sim.port_state(end).active for end in ends),
+             lambda: f"Active, and got {[fabric.sim.port_state(end) for end in ends]}")
+
+
+def ibportstate(fabric: Fabric, port: Port, operation: str) -> None:
+    """On the node itself, since an answer from afar may have to cross the link."""
+    key = ["-y", fabric.m_key] if fabric.m_key else []
+    fabric.run(port.node.name, "ibportstate", *key, "-D", 0, port.number, operation)
 
 
 def captured_disables(fabric: Fabric) -> list[Mad]:

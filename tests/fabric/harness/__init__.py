@@ -15,11 +15,13 @@ from .opensm import OpenSM
 from .port import Port
 from .process import Log, Process
 from .simulator import Simulator
+from .strict import PortSet, PortState, StrictSimulator
 from .subscriber import Report, Subscriber
-from .topology import Topology, fat_tree, from_file
+from .topology import Topology, fat_tree, from_cables, from_file
 from .wait import wait_for
 
 __all__ = [
     "Client", "Fabric", "InformInfo", "Log", "Mad", "Node", "Notice", "OpenSM", "Port", "PortInfo",
-    "Process", "Report", "Simulator", "Subscriber", "Topology", "fat_tree", "from_file", "wait_for",
+    "PortSet", "PortState", "Process", "Report", "Simulator", "StrictSimulator", "Subscriber",
+    "Topology", "fat_tree", "from_cables", "from_file", "wait_for",
 ]

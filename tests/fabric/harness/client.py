@@ -124,7 +124,7 @@ class Client:
         self._control.send(_CONTROL.pack(_MAGIC, self.slot, kind, len(data), data))
         _, _, result, _, answer = _CONTROL.unpack(self._control.recv(_CONTROL.size))
         if result == _ERROR:
-            raise ConnectionError("ibsim refused: an unknown node, or more than ten clients")
+            raise ConnectionError("ibsim refused: an unknown node, or too many clients")
         return bytes(answer)
 
     def _serve(self) -> None:

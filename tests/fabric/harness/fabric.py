@@ -8,16 +8,17 @@ import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Iterable, Mapping, Optional, Sequence
+from typing import Iterable, Mapping, Optional, Sequence, cast
 
 from . import mad
 from .client import Client, Packet
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
-from .opensm import OpenSM
+from .opensm import OpenSM, plugin_options
 from .paths import RMPP_LAYER, SAFE_EXIT, SANITIZER_RUNTIME, program
 from .port import Port
 from .process import Process
 from .simulator import Simulator
+from .strict import StrictSimulator
 from .subscriber import Subscriber
 from .topology import Topology, fat_tree
 from .wait import TIMEOUT
@@ -28,14 +29,18 @@ _MATCH_DESCRIPTION = 1 << 14
 
 
 class Fabric(contextlib.ExitStack):
-    """ibsim has ten client slots. Each SM, subscriber and program takes one, and `probe` one.
+    """There are nine client slots. Each SM, subscriber and program takes one, and `probe` one.
+
+    With `strict` the fabric behaves like hardware. Without, it is plain ibsim, with ten slots,
+    and `sim` has only what Simulator has.
 
     With `rmpp`, every SM and program runs under the RMPP layer. `faults` are then its variables
     without their prefix, such as {"loss": 5}, for all of them; `env` overrides them for one.
     """
 
     def __init__(self, topology: Optional[Topology] = None, probe_node: str = "", *,
-                 rmpp: bool = False, faults: Optional[Mapping[str, object]] = None) -> None:
+                 strict: bool = False, rmpp: bool = False,
+                 faults: Optional[Mapping[str, object]] = None) -> None:
         super().__init__()
         if faults and not rmpp:
             raise ValueError("faults need rmpp=True")
@@ -43,16 +48,18 @@ class Fabric(contextlib.ExitStack):
             raise FileNotFoundError(f"{RMPP_LAYER} is not built")
         self.rmpp = rmpp
         self.faults = dict(faults or {})
-        self.topology = topology or fat_tree()
+        topology = topology or fat_tree()
+        self.topology = replace(topology, peers=dict(topology.peers))  # it follows the cables
+        self.m_key = 0  # for our own SMPs: that of the SM that was started last
         self.sms: list[OpenSM] = []
         self._serial = itertools.count(2)
         try:
             self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="trapguard-")))
-            self.sim = Simulator(self.folder, self.topology)
+            kind = StrictSimulator if strict else Simulator
+            self.sim = cast(StrictSimulator, kind(self.folder, self.topology))
             self.callback(self.sim.close)
             self.sim.console("Attached")  # answered once the sockets are there
-            self.probe = Client(self.sim.sockname, probe_node)
-            self.callback(self.probe.close)
+            self.probe = self.client(probe_node)
         except BaseException:
             self.close()
             raise
@@ -70,23 +77,30 @@ class Fabric(contextlib.ExitStack):
         lines = dict(conf or {})
         if plugins:
             lines["event_plugin_name"] = " ".join(plugins)
-        if options:
-            lines["event_plugin_options"] = " ".join(
-                f"trapguard.{key}={value}" for key, value in options.items())
         if SAFE_EXIT.exists() and not self.rmpp:
             preload = [*preload, str(SAFE_EXIT)]
-        sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines, self._env(node, preload, env),
-                    arguments, daemon)
-        if options and options.get("socket"):
-            sm.socket = Path(str(options["socket"]))
-        self.sms.append(sm)
-        self.callback(sm.close)
-        if wait:
-            sm.wait_master()
-            # OpenSM carries on without a plugin that fails to load, and many tests would pass.
-            if "trapguard" in plugins and not sm.log.lines("trapguard: started"):
-                raise AssertionError(f"the plugin did not start:\n{sm.log.tail()}")
-        return sm
+        sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines | _options_line(options or None),
+                    self._env(node, preload, env), arguments, daemon)
+        return self._adopt(sm, options, wait)
+
+    def restart_sm(self, sm: OpenSM, kill: bool = False, *,
+                   options: Optional[Mapping[str, object]] = None,
+                   conf: Optional[Mapping[str, object]] = None, wait: bool = True) -> OpenSM:
+        """Stops `sm`, unless it has been, and starts another with its folder, cache and settings.
+
+        `options` replace trapguard's, and `conf` changes lines of opensm.conf. The log begins anew.
+        """
+        if kill:
+            sm.kill()
+        sm.close()
+        self.sim.release(sm.pid)
+        sm.set_logs_aside(str(len(self.sms)))
+        new = OpenSM(sm.folder, sm.conf | dict(conf or {}) | _options_line(options), sm.env,
+                     sm.arguments, sm.daemon)
+        if options is None:
+            new.socket = sm.socket
+        new.expect_errors(*sm.expected_errors)
+        return self._adopt(new, options, wait)
 
     def spawn(self, node: str, *argv: object, preload: Sequence[str] = (),
               env: Optional[Mapping[str, str]] = None) -> Process:
@@ -109,6 +123,11 @@ class Fabric(contextlib.ExitStack):
             raise AssertionError(f"{argv} exited with status {status}:\n{process.stderr.tail()}")
         return subprocess.CompletedProcess(list(map(str, argv)), status, process.stdout.text(),
                                            process.stderr.text())
+
+    def client(self, node: str) -> Client:
+        client = Client(self.sim.sockname, node)
+        self.callback(client.close)
+        return client
 
     def subscriber(self, node: str, *subscriptions: InformInfo, silent: bool = False) -> Subscriber:
         """A subscriber on a QP of its own, by default to every generic trap."""
@@ -166,6 +185,24 @@ class Fabric(contextlib.ExitStack):
                        tid=next(self._serial) if tid is None else tid)
         self.probe.send(Packet(trap, sm_lid, notice.issuer_lid if slid is None else slid, 0, 0))
 
+    def send_repress(self, lid: int, tid: int, m_key: int) -> None:
+        repress = replace(Mad.smp(mad.TRAP_REPRESS, mad.NOTICE, m_key=m_key), tid=tid)
+        self.probe.send(Packet(repress, lid, 0, 0, 0))
+
+    def _adopt(self, sm: OpenSM, options: Optional[Mapping[str, object]], wait: bool) -> OpenSM:
+        if options and options.get("socket"):
+            sm.socket = Path(str(options["socket"]))
+        self.m_key = int(str(sm.conf.get("m_key", 0)), 0)
+        self.sms.append(sm)
+        self.callback(sm.close)
+        if wait:
+            sm.wait_master()
+            # OpenSM carries on without a plugin that fails to load, and many tests would pass.
+            plugins = str(sm.conf.get("event_plugin_name")).split()
+            if "trapguard" in plugins and not sm.log.lines("trapguard: started"):
+                raise AssertionError(f"the plugin did not start:\n{sm.log.tail()}")
+        return sm
+
     def _env(self, node: str, preload: Sequence[str],
              env: Optional[Mapping[str, str]]) -> dict[str, str]:
         layer = [str(RMPP_LAYER)] if self.rmpp else []
@@ -173,7 +210,11 @@ class Fabric(contextlib.ExitStack):
         return {**self.sim.env(node, [*layer, *preload]), **faults, **(env or {})}
 
     def _smp_get(self, lid: int, attribute: int, modifier: int) -> bytes:
-        answer = self.probe.call(Mad.smp(mad.GET, attribute, modifier), lid)
+        answer = self.probe.call(Mad.smp(mad.GET, attribute, modifier, m_key=self.m_key), lid)
         if answer.status:
             raise LookupError(f"LID {lid} refused attribute {attribute:#x}: {answer.status:#x}")
         return answer.data
+
+
+def _options_line(options: Optional[Mapping[str, object]]) -> dict[str, object]:
+    return {} if options is None else {"event_plugin_options": plugin_options(options)}

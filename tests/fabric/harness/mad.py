@@ -12,6 +12,8 @@ GET, SET, TRAP, REPORT, TRAP_REPRESS, RESPONSE = 0x01, 0x02, 0x05, 0x06, 0x07, 0
 CLASS_PORT_INFO, NOTICE, INFORM_INFO = 0x01, 0x02, 0x03
 NODE_RECORD, SWITCH_INFO, PORT_INFO, LINEAR_FORWARDING_TABLE = 0x11, 0x12, 0x15, 0x19
 ANY = 0xFFFF
+DOWN, INIT, ARMED, ACTIVE = 1, 2, 3, 4
+POLLING, DISABLED, LINK_UP = 2, 3, 5
 
 _HEADER = struct.Struct(">BBBBHxxQHxxI")
 
@@ -117,7 +119,7 @@ class PortInfo:
 
     @property
     def disabled(self) -> bool:
-        return self.physical_state == 3
+        return self.physical_state == DISABLED
 
 
 @dataclass(frozen=True)

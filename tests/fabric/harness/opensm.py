@@ -21,11 +21,17 @@ _BASE_CONF = {"force_log_flush": "TRUE", "sweep_interval": "0", "sminfo_polling_
               "polling_retry_number": "4"}
 
 
+def plugin_options(options: Mapping[str, object]) -> str:
+    return " ".join(f"trapguard.{key}={value}" for key, value in options.items()) or "(null)"
+
+
 class OpenSM(Process):
     def __init__(self, folder: Path, conf: Mapping[str, object], env: Mapping[str, str],
                  arguments: Sequence[str] = (), daemon: bool = False) -> None:
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         self.folder = folder
+        self.env, self.arguments, self.daemon = env, arguments, daemon
+        self.expected_errors: list[str] = []
         self.log = Log(folder / "opensm.log")
         self.conf_path = folder / "opensm.conf"
         self.conf: dict[str, object] = {
@@ -115,8 +121,7 @@ class OpenSM(Process):
 
     def set_options(self, **options: object) -> None:
         """Replaces trapguard's options in opensm.conf, and tells nobody."""
-        self.conf["event_plugin_options"] = " ".join(
-            f"trapguard.{key}={value}" for key, value in options.items()) or "(null)"
+        self.conf["event_plugin_options"] = plugin_options(options)
         self._write_conf()
 
     def send_conf(self, **conf: object) -> None:
@@ -147,6 +152,16 @@ class OpenSM(Process):
     def kill(self) -> None:
         self.stopped = True
         self.stop(signal.SIGKILL)
+
+    def set_logs_aside(self, suffix: str) -> None:
+        """Makes room for another run in the same folder."""
+        for log in self.log, self.stdout, self.stderr:
+            log.path = log.path.rename(f"{log.path}.{suffix}")
+        self._pidfile.path.unlink(missing_ok=True)
+
+    def expect_errors(self, *patterns: str) -> None:
+        """Allows the ERR lines of opensm.log in which one of the regular expressions is found."""
+        self.expected_errors += patterns
 
     def _last_words(self) -> str:
         return self.log.tail() + self.stderr.tail()

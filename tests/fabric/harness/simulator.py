@@ -3,7 +3,6 @@
 
 import itertools
 import re
-import signal
 import uuid
 from pathlib import Path
 from typing import Sequence
@@ -12,15 +11,17 @@ from .mad import TRAP_REPRESS, Mad
 from .paths import SANITIZER_RUNTIME, program, umad2sim
 from .process import Process
 from .topology import Topology
+from .wait import wait_for
 
 
 class Simulator(Process):
     def __init__(self, folder: Path, topology: Topology) -> None:
         self.sockname = f"tg-{uuid.uuid4().hex[:16]}"
+        self.topology = topology
         self._commands = itertools.count()
         path = folder / "fabric.topo"
         path.write_text(topology.text)
-        super().__init__([program("ibsim"), "-s", *topology.size_arguments(), str(path)], folder,
+        super().__init__([*self._command(), "-s", *topology.size_arguments(), str(path)], folder,
                          "ibsim", {"IBSIM_SOCKNAME": self.sockname})
 
     def env(self, node: str = "", preload: Sequence[str] = ()) -> dict[str, str]:
@@ -32,11 +33,11 @@ class Simulator(Process):
         """Runs a console command to its end, and returns what it printed."""
         assert self.popen.stdin
         start = self.stdout.size()
-        # The console echoes comments. The prompt after it has no newline, so ask for one.
-        mark = f"#done {next(self._commands)}."
-        self.popen.stdin.write(f"{command}\n{mark}\nVerbose\n".encode())
+        mark = f"#done {next(self._commands)}."  # the console echoes comments
+        self.popen.stdin.write(f"{command}\n{mark}\n".encode())
         self.popen.stdin.flush()
-        self.stdout.wait(re.escape(mark), since=start)
+        wait_for(lambda: mark in self.stdout.text(start),
+                 lambda: f"the simulator to run {command!r}:\n{self.stderr.tail()}")
         return self.stdout.text(start).partition(mark)[0]
 
     def release(self, pid: int) -> None:
@@ -60,4 +61,7 @@ class Simulator(Process):
         return [mad for mad in self.captured() if mad.method == TRAP_REPRESS]
 
     def close(self) -> None:
-        self.stop(signal.SIGKILL)
+        self.stop()
+
+    def _command(self) -> list[str]:
+        return [program("ibsim")]

@@ -4,6 +4,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Iterable, Mapping, Optional
 
 End = tuple[str, int]
 
@@ -29,11 +30,29 @@ def from_file(path: Path) -> Topology:
     return Topology(Path(path).read_text())
 
 
-def fat_tree(leaves: int = 3, spines: int = 2, hosts: int = 4, links: int = 2) -> Topology:
+def from_cables(cables: Iterable[tuple[End, End]],
+                ports: Optional[Mapping[str, int]] = None) -> Topology:
+    """A node is a host if its name begins with "host", and else a switch.
+
+    It has as many ports as its cables need. `ports` gives it more, or adds a node with no cable.
+    Hosts come first, so the first one that is named is where an SM starts by default.
+    """
+    peers = {near: far for cable in cables for near, far in (cable, cable[::-1])}
+    counts = dict(ports or {})
+    for name, number in peers:
+        counts[name] = max(counts.get(name, 0), number)
+    cabled = dict.fromkeys(name for name, _ in peers)
+    names = sorted({**cabled, **counts}, key=lambda name: not name.startswith("host"))
+    return _build({name: counts[name] for name in names}, peers)
+
+
+def fat_tree(leaves: int = 3, spines: int = 2, hosts: int = 4, links: int = 2,
+             spares: Optional[Mapping[str, int]] = None) -> Topology:
     """Two levels, with `links` parallel cables between each leaf and each spine.
 
     "hostL-H" is on port H + 1 of "leafL". The uplinks follow, those to "spine0" first, and a
     leaf's last port has no cable. By default: hosts on 1-4, spine0 on 5-6, spine1 on 7-8.
+    `spares` are further nodes with no cable, and how many ports they have.
     """
     cables: dict[End, End] = {}
     for leaf in range(leaves):
@@ -47,6 +66,10 @@ def fat_tree(leaves: int = 3, spines: int = 2, hosts: int = 4, links: int = 2) -
     ports = {f"host{leaf}-{host}": 1 for leaf in range(leaves) for host in range(hosts)}
     ports |= {f"leaf{leaf}": hosts + spines * links + 1 for leaf in range(leaves)}
     ports |= {f"spine{spine}": leaves * links for spine in range(spines)}
+    return _build(ports | dict(spares or {}), peers)
+
+
+def _build(ports: Mapping[str, int], peers: dict[End, End]) -> Topology:
     return Topology("\n".join(_node(index, name, count, peers)
                               for index, (name, count) in enumerate(ports.items())), peers)
 

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "rmpp/ibsim/strict/relay.h"
+
+#include <errno.h>
+
+#include "rmpp/ibsim/strict/agent.h"
+#include "rmpp/ibsim/strict/delays.h"
+#include "rmpp/ibsim/strict/mkey.h"
+#include "rmpp/ibsim/strict/traps.h"
+
+static bool zero_slid;
+
+void tg_relay_set_zero_slid(bool on)
+{
+	zero_slid = on;
+}
+
+static bool deliver(struct tg_output *output)
+{
+	struct tg_sim_client *client = tg_client(output->slot);
+	struct tg_datagram *datagram = &output->datagram;
+
+	if (!client)
+		return false;
+	if (zero_slid && tg_is_smp(datagram, UMAD_METHOD_TRAP) &&
+	    be16toh(datagram->slid) == client->port->lid)
+		datagram->slid = 0;
+	return tg_client_send(client, datagram);
+}
+
+void tg_relay_traps(void)
+{
+	struct tg_output trap;
+
+	while (tg_ibsim_take_trap(&trap))
+		deliver(&trap);
+}
+
+/*
+ * How ibsim returns what it cannot deliver. The RMPP layer ignores it and times out; without the
+ * layer there are no time-outs, and the sender would otherwise wait for ever.
+ */
+static struct tg_datagram failure_of(const struct tg_sim_client *client,
+				     const struct tg_datagram *datagram)
+{
+	struct tg_datagram failure = *datagram;
+
+	failure.status = htobe32(ETIMEDOUT);
+	if (!(datagram->mad.header.method & UMAD_METHOD_RESP_MASK))
+		failure.mad.header.tid = htobe64((uint64_t)client->slot << 48 | tg_tid(datagram));
+	return failure;
+}
+
+static void fail(struct tg_sim_client *client, const struct tg_datagram *datagram)
+{
+	const struct tg_datagram failure = failure_of(client, datagram);
+
+	if (client->port)
+		tg_client_send(client, &failure);
+}
+
+static void ask_node(struct tg_sim_client *client, struct tg_sim_port *arrival,
+		     struct tg_datagram *request, gint64 now)
+{
+	const struct tg_datagram failure = failure_of(client, request);
+	struct tg_output answer;
+
+	if (tg_agent_ask(client->slot, client->port, arrival, request, &answer, now) &&
+	    !arrival->node->silent)
+		tg_delays_send(arrival->node, client, &answer.datagram, &failure, now);
+	else
+		tg_client_send(client, &failure);
+}
+
+static void forward(struct tg_sim_client *client, const struct tg_datagram *datagram)
+{
+	struct tg_output output;
+
+	if (tg_ibsim_send(client->slot, datagram, &output) && !deliver(&output))
+		fail(client, datagram);
+}
+
+/* ibsim gets only those that the port accepts, and logs each. */
+static void repress(struct tg_sim_client *client, const struct tg_datagram *datagram, gint64 now)
+{
+	struct tg_sim_port *port = tg_port_by_lid(be16toh(datagram->dlid));
+
+	if (port) {
+		tg_mkey_account(port, datagram, now);
+		if (!tg_mkey_allows(port, datagram, now))
+			return;
+		tg_traps_repressed(port, datagram);
+	}
+	forward(client, datagram);
+}
+
+/* A client may raise a trap in the name of any port, by its SLID. */
+static void raise_trap(struct tg_sim_client *client, const struct tg_datagram *trap, gint64 now)
+{
+	struct tg_sim_port *port = trap->slid ? tg_port_by_lid(be16toh(trap->slid)) : client->port;
+
+	if (port)
+		tg_traps_raised(port, trap, now);
+	forward(client, trap);
+}
+
+static void relay(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
+{
+	struct tg_sim_port *arrival;
+
+	if (client->port->node->off)
+		fail(client, datagram);
+	else if (tg_is_smp(datagram, UMAD_METHOD_TRAP))
+		raise_trap(client, datagram, now);
+	else if (tg_is_smp(datagram, UMAD_METHOD_TRAP_REPRESS))
+		repress(client, datagram, now);
+	else if (tg_agent_takes(datagram) && (arrival = tg_destination(client->port, datagram)))
+		ask_node(client, arrival, datagram, now);
+	else
+		forward(client, datagram);
+}
+
+void tg_relay_from(struct tg_sim_client *client, unsigned int limit)
+{
+	struct tg_datagram datagram;
+
+	for (; limit && client->port && tg_client_receive(client, &datagram); limit--) {
+		relay(client, &datagram, g_get_monotonic_time());
+		tg_relay_traps();
+	}
+}
