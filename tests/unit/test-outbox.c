@@ -5,6 +5,7 @@
 
 #define PORTS 2000
 #define PEERS 1000
+#define BURST 100 /* a tenth of the rate */
 
 struct peer {
 	bool silent;
@@ -108,6 +109,15 @@ static void pass(struct world *world, tg_time span)
 	}
 }
 
+/* Takes a peer past its first answers, which are doubted for a while, and opens its window. */
+static void make_trusted(struct world *world, unsigned int peer)
+{
+	open_notice(world, 0, 2, limits.window);
+	tg_outbox_post(world->outbox, (struct tg_address){ 1, peer });
+	pass(world, TG_SEC);
+	world->peers[peer].received = 0;
+}
+
 #define TEST(name) static void name(struct world *world, G_GNUC_UNUSED gconstpointer data)
 
 TEST(a_short_burst_arrives_whole_and_then_all_is_still)
@@ -122,11 +132,12 @@ TEST(a_short_burst_arrives_whole_and_then_all_is_still)
 
 TEST(every_port_is_heard_at_the_rate)
 {
+	make_trusted(world, 0);
 	for (uint32_t slot = 0; slot < PORTS; slot++)
 		post(world, slot, 1, 10, 1);
-	pass(world, TG_SEC);
-	g_assert_cmpuint(world->peers[0].received, >=, 1000);
-	g_assert_cmpuint(world->peers[0].received, <=, 1100);
+	pass(world, 950 * TG_MSEC);
+	/* The burst, and one more at each millisecond between the first and the last. */
+	g_assert_cmpuint(world->peers[0].received, ==, BURST + 949);
 	pass(world, TG_SEC);
 	for (uint32_t slot = 0; slot < PORTS; slot++)
 		g_assert_cmpuint(world->peers[0].heard[slot][1], >=, 1);
@@ -150,12 +161,18 @@ TEST(busy_ports_and_kinds_starve_no_other)
 
 TEST(a_silent_subscriber_is_backed_off_and_served_again)
 {
+	tg_time began;
+
+	make_trusted(world, 1);
+	began = world->now;
 	world->peers[0].silent = true;
 	for (uint32_t slot = 0; slot < 100; slot++)
 		post(world, slot, 0, 10, 2);
 	pass(world, 10 * TG_MINUTE);
 	g_assert_cmpuint(world->peers[0].received, <, 40);
-	g_assert_cmpuint(world->peers[1].last_at, <, 250 * TG_MSEC);
+	/* The live one waits only for the rate, of which the silent one has taken one Report. */
+	g_assert_cmpuint(world->peers[1].last_at - began, ==,
+			 (100 + TG_BACKLOG_REPEATS + 1 - BURST) * TG_MSEC);
 
 	world->peers[0].silent = false;
 	pass(world, 32 * TG_SEC);
