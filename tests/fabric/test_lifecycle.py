@@ -106,11 +106,13 @@ def test_master_that_hands_over_stops_reporting(make_fabric):
     second.wait_master()
     first.wait_standby()
     new = fabric.subscriber("host1-1")
-    heard = {report.packet.mad.tid for report in old.reports()}
+    # The kernel goes on with its three retries of a Report that the plugin has given up.
+    first.wait_log("trapguard: standby")
+    heard = 4 * first.ask("status")[0]["reports"]["sent"]
+    old.wait_reports(heard)
     old.silent = False
     wait_for(lambda: fabric.trap(port) or len(new.reports(port)) >= 25, "15 reminders")
-    late = {report.packet.mad.tid for report in old.reports()} - heard
-    assert len(late) <= 1  # one may have been on its way
+    assert len(old.reports()) == heard
 
 
 def test_a_plugin_built_for_another_layout_leaves_opensm_alone(fabric):

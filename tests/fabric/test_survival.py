@@ -9,8 +9,8 @@ import pytest
 
 from accounts import audit, status
 from harness import InformInfo, Log, fat_tree, wait_for
-from steps import (POLICY_ON, captured_disables, event, flood, switch_ports, wait_disabled,
-                   wait_routed_around)
+from steps import (POLICY_ON, captured_disables, drain, event, flood, switch_ports,
+                   wait_disabled, wait_routed_around)
 
 
 def rows(sm):
@@ -135,19 +135,28 @@ def test_handover_and_back_clears_runs_marks_and_waiting_reports(make_fabric, re
     wait_for(lambda: rows(first)["leaf1", 5]["state"] == "quiet" and
              not status(first)["reports"]["waiting"],
              lambda: f"the standby to let go: {status(first)}")
+    heard = status(first)["reports"]["sent"]
+    if report_timeout == "100ms":
+        # A Report that failed after the return would be owed again, and the kernel goes on with
+        # its three retries of each. Let all that end, and then let no other Report time out.
+        wait_for(lambda: not status(first)["reports"]["in_flight"], "the last Report to fail")
+        heard *= 4
+        first.set_options(report_timeout="1m", report_interval="1h")
+        first.ask("reload")
+    silent.wait_reports(heard, port)
     hand_over(second, first, 1)
     assert not rows(first)["leaf1", 5]["routed_around"]
     wait_for(lambda: fabric.routed_lids(port), "routes to return")
 
     silent.silent = False
     subscriber = fabric.subscriber("host1-1")
-    heard = len(silent.reports(port))
     flood(fabric, port, 3)
     subscriber.wait_reports(3, port)
     assert rows(first)["leaf1", 5]["traps"]["129"] == 203
     assert rows(first)["leaf1", 5]["reported"]["129"] == 13
-    if report_timeout == "1m":  # with the short one, a Report may come twice
-        assert len(silent.reports(port)) <= heard + 3
+    silent.wait_reports(heard + 3, port)
+    drain(fabric, silent)
+    assert len(silent.reports(port)) == heard + 3
     audit(fabric, first)
 
 
