@@ -129,7 +129,10 @@ def test_vanished_subscribers_delay_nobody_and_do_not_fill_the_log(fabric):
 
     # OpenSM logs each Report that comes back, and a back-off lasts 250 ms or more.
     failures = len(sm.wait_log("ERR 5410", 4))
-    mistaken = 2 * 3  # failures that a busy machine passes on so late that they seem answers
+    # This cannot be exact. OpenSM tells a plugin of no answer, and takes a failed Report out of
+    # its table before it passes the failure on. If it is held up for 25 ms in between, which no
+    # test can prevent or see, the Report seems answered, and two more go out with no back-off.
+    mistaken = 2 * 3
     assert failures <= 2 * ((time.monotonic() - began) / 0.25 + 1) + mistaken
 
 
