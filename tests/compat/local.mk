@@ -5,8 +5,9 @@ compat_tests = \
 	tests/compat/test_requests.py \
 	tests/compat/test_session.py
 
+dist_doc_DATA += docs/compatibility.md
 TESTS += $(compat_tests)
-EXTRA_DIST += $(compat_tests) tests/compat/1.0.0 docs/compatibility.md \
+EXTRA_DIST += $(compat_tests) tests/compat/1.0.0 \
 	tests/compat/build-released.sh \
 	tests/compat/compare.py \
 	tests/compat/conftest.py \
