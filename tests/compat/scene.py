@@ -25,7 +25,7 @@ class Scene(contextlib.ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fabric = self.enter_context(Fabric(rmpp=True))
+        self.fabric = self.enter_context(Fabric(strict=True, rmpp=True))
         self.state_file = self.fabric.folder / "state"
         self.journal = self.fabric.folder / "journal"
         self.metrics = self.fabric.folder / "metrics.prom"
@@ -42,6 +42,8 @@ class Scene(contextlib.ExitStack):
         self.sm = self.fabric.start_sm(
             options=self.options, env={"OSM_CACHE_DIR": str(self.fabric.folder)},
             conf={"babbling_port_policy": True, "sa_key": SA_KEY, **patience})
+        # Links go off and OpenSM is stopped while it may be sweeping, and some Reports fail.
+        self.sm.expect_errors("ERR")
 
     def port(self, port: str) -> Port:
         name, _, number = port.partition("/")

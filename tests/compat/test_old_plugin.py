@@ -16,7 +16,7 @@ from session import LAST_STEPS, STEPS
 def test_recorded_replies(release):
     old = {name: run for name, run in release.runs().items() if run.exchanges}
     new, so_far = {}, []
-    with Fabric(rmpp=True) as fabric:
+    with Fabric(strict=True, rmpp=True) as fabric:
         fabric.start_sm(plugins=())  # explain reads the ports
         for step in (step for step in STEPS + LAST_STEPS if step.name in old):
             answer = sockets.replay(old[step.name].exchanges, so_far)
@@ -26,7 +26,7 @@ def test_recorded_replies(release):
 
 
 def test_recorded_in_band_table(release):
-    with Fabric(rmpp=True) as fabric:
+    with Fabric(strict=True, rmpp=True) as fabric:
         fabric.start_sm(plugins=()).close()  # the ports keep its LID
         inband.serve(fabric, "host0-0", SA_KEY, release.table())
         result = fabric.run(VISITOR, "trapguard", "ports", "--inband", "--sa-key", SA_KEY, "--json")

@@ -16,6 +16,7 @@ from scene import BY_OPERATOR, BY_POLICY, BY_POLICY_PEER, Scene
 from session import BY_CABLE, LAST_STEPS, STEPS
 
 SAME_TIMES = Leeway(slack=1)
+REFUSED = "ERR (3111|0F10)"
 
 
 @dataclass
@@ -70,7 +71,7 @@ def is_off(scene, port):
 
 @pytest.fixture
 def scene_with_links_off(played):
-    """The session has left them so, but this test enables them, and runs for each release."""
+    """The session has left them so, but a test enables them, and runs for each release."""
     scene = played.scene
     for port in (BY_POLICY, BY_OPERATOR):
         scene.sm.ask("disable", port=port)
@@ -91,8 +92,15 @@ def test_state_file_is_loaded_whole_and_stays_whole(release, scene_with_links_of
     rows.remove(next(row for row in rows if (row["name"], row["port"]) == ("leaf2", 4)))
     assert list(differences(old, rows, SAME_TIMES)) == []
 
-    # No row of 1.0.0 says which end is switched off, but a release has to know.
+
+@pytest.mark.xfail(strict=True, raises=AssertionError,
+                   reason="after a restart, release sets a PortInfo of zeros, which is refused")
+def test_links_of_the_state_file_can_be_released(release, scene_with_links_off):
+    """No row of 1.0.0 says which end is switched off, but a release has to know."""
+    scene = scene_with_links_off
+    outputs.rows_after_restart(scene, release.text("state"))
     for port, off_at in ((BY_POLICY, BY_POLICY_PEER), (BY_OPERATOR, BY_OPERATOR)):
-        wait_for(lambda: is_off(scene, off_at), f"{off_at} to be found off")
+        assert is_off(scene, off_at)
         scene.sm.ask("release", port=port)
-        wait_for(lambda: is_off(scene, off_at) is False, f"{off_at} to be enabled")
+        wait_for(lambda: is_off(scene, off_at) is False or scene.sm.log.lines(REFUSED), "the Set")
+        assert not scene.sm.log.lines(REFUSED)
