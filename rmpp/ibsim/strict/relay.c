@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "rmpp/ibsim/strict/relay.h"
 
+#include <err.h>
 #include <errno.h>
+#include <infiniband/umad_sm.h>
 
 #include "rmpp/ibsim/strict/agent.h"
 #include "rmpp/ibsim/strict/delays.h"
@@ -80,8 +82,23 @@ static void forward(struct tg_sim_client *client, const struct tg_datagram *data
 		fail(client, datagram);
 }
 
-/* ibsim gets only those that the port accepts, and logs each. */
-static void repress(struct tg_sim_client *client, const struct tg_datagram *datagram, gint64 now)
+/* An SM that has sent a trap waits for the repress, which ibsim would drop. */
+static void return_to_sm(const struct tg_sim_port *port, const struct tg_datagram *repress)
+{
+	struct tg_sim_client *sender = tg_client(be64toh(repress->mad.header.tid) >> 48);
+
+	if (sender && sender->is_sm && sender->port == port && tg_tid(repress))
+		tg_client_send(sender, repress);
+}
+
+static bool is_for_link_change(struct tg_datagram *repress)
+{
+	return !tg_tid(repress) && mad_get_field(tg_data(repress), 0, IB_NOTICE_TRAP_NUMBER_F) ==
+					   UMAD_SM_LINK_STATE_CHANGED_TRAP;
+}
+
+/* ibsim logs each one that it gets, so a script can count how many of its own traps were taken. */
+static void repress(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
 {
 	struct tg_sim_port *port = tg_port_by_lid(be16toh(datagram->dlid));
 
@@ -91,7 +108,9 @@ static void repress(struct tg_sim_client *client, const struct tg_datagram *data
 			return;
 		tg_traps_repressed(port, datagram);
 	}
-	forward(client, datagram);
+	if (!is_for_link_change(datagram))
+		forward(client, datagram);
+	return_to_sm(port, datagram);
 }
 
 /* A client may raise a trap in the name of any port, by its SLID. */
@@ -104,18 +123,29 @@ static void raise_trap(struct tg_sim_client *client, const struct tg_datagram *t
 	forward(client, trap);
 }
 
+static void send_request(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
+{
+	struct tg_sim_port *arrival = tg_destination(client->port, datagram);
+
+	if (arrival && tg_agent_takes(datagram)) {
+		ask_node(client, arrival, datagram, now);
+		return;
+	}
+	if (!arrival && datagram->mad.header.mgmt_class == UMAD_CLASS_SUBN_DIRECTED_ROUTE)
+		warnx("client %u: no link for TID 0x%x", client->id, (uint32_t)tg_tid(datagram));
+	forward(client, datagram);
+}
+
 static void relay(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
 {
-	struct tg_sim_port *arrival;
-
 	if (client->port->node->off)
 		fail(client, datagram);
 	else if (tg_is_smp(datagram, UMAD_METHOD_TRAP))
 		raise_trap(client, datagram, now);
 	else if (tg_is_smp(datagram, UMAD_METHOD_TRAP_REPRESS))
 		repress(client, datagram, now);
-	else if (tg_agent_takes(datagram) && (arrival = tg_destination(client->port, datagram)))
-		ask_node(client, arrival, datagram, now);
+	else if (!tg_is_response(&datagram->mad.header))
+		send_request(client, datagram, now);
 	else
 		forward(client, datagram);
 }
