@@ -9,13 +9,19 @@ import pytest
 from harness import Fabric, OpenSM
 
 
+def pytest_configure(config: Any) -> None:
+    config.addinivalue_line("markers", "expect_errors(*patterns): ERR lines that any SM may log")
+
+
 @pytest.fixture
-def make_fabric() -> Iterator[Callable[..., Fabric]]:
+def make_fabric(request: Any) -> Iterator[Callable[..., Fabric]]:
     """Makes fabrics that end with the test. Each opensm must then be alive, and exit with 0."""
     with contextlib.ExitStack() as stack:
         def make(*args: Any, **kwargs: Any) -> Fabric:
             fabric = stack.enter_context(Fabric(*args, **kwargs))
             fabric.callback(show_logs, fabric)
+            for marker in request.node.iter_markers("expect_errors"):
+                fabric.expect_errors(*marker.args)
             return fabric
 
         yield make

@@ -20,6 +20,7 @@ fabric_tests += tests/fabric/test_ibsim_rmpp_umad.py
 fabric_tests += tests/fabric/test_strict_links.py
 fabric_tests += tests/fabric/test_strict_agents.py
 fabric_tests += tests/fabric/test_strict_command.py
+fabric_tests += tests/fabric/test_errors.py
 fabric_tests += tests/fabric/test_routing.py
 fabric_tests += tests/fabric/test_rmpp_umad.py
 fabric_tests += tests/fabric/test_send.py
@@ -44,6 +45,7 @@ EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/accounts.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \
+	tests/fabric/harness/errors.py \
 	tests/fabric/harness/fabric.py \
 	tests/fabric/harness/mad.py \
 	tests/fabric/harness/opensm.py \

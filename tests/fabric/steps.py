@@ -6,8 +6,9 @@ import random
 from dataclasses import replace
 from typing import Iterable, Optional, Sequence
 
-from harness import Fabric, Mad, Notice, Port, PortInfo, Subscriber, mad, wait_for
+from harness import Fabric, Notice, Port, PortSet, Subscriber, wait_for
 from harness.strict import Where
+from harness.topology import End
 
 # Options that keep reminders or retries from coming in the course of a test.
 NO_REMINDERS = {"report_interval": "1h"}
@@ -52,13 +53,7 @@ def wait_routed_around(fabric: Fabric, port: Port) -> None:
 
 
 def wait_disabled(fabric: Fabric, port: Port) -> None:
-    def disabled() -> bool:
-        try:
-            return fabric.port_info(port).disabled
-        except ConnectionError:
-            return False  # the route to the switch is being changed
-
-    wait_for(disabled, f"{port} to be disabled")
+    wait_for(lambda: fabric.sim.port_state(port).disabled, f"{port} to be disabled")
 
 
 def wait_active(fabric: Fabric, *ends: Where) -> None:
@@ -72,10 +67,11 @@ def ibportstate(fabric: Fabric, port: Port, operation: str) -> None:
     fabric.run(port.node.name, "ibportstate", *key, "-D", 0, port.number, operation)
 
 
-def captured_disables(fabric: Fabric) -> list[Mad]:
-    return [smp for smp in fabric.sim.captured()
-            if (smp.method, smp.attribute) == (mad.SET, mad.PORT_INFO) and
-            smp.mgmt_class != mad.CLASS_SA and PortInfo.unpack(smp.data).disabled]
+def disables(fabric: Fabric) -> dict[End, list[PortSet]]:
+    """The Sets of Disabled that have reached each port, if any have."""
+    found = {end: [order for order in fabric.sim.port_sets(end) if order.info.disabled]
+             for end in fabric.topology.ends()}
+    return {end: orders for end, orders in found.items() if orders}
 
 
 def event(name: str, port: Port) -> str:

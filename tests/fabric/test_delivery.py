@@ -3,7 +3,10 @@
 
 import time
 
+import pytest
+
 from harness import InformInfo, Subscriber, fat_tree, wait_for
+from harness.errors import REPORT_FAILED
 from steps import NO_RETRIES, drain, flood, switch_ports
 
 LINK_INTEGRITY = InformInfo(number=129)
@@ -117,6 +120,7 @@ def test_what_waits_is_merged(fabric):
     assert sum(report.answered for report in subscriber.reports(port)) <= 12
 
 
+@pytest.mark.expect_errors(REPORT_FAILED)
 def test_vanished_subscribers_delay_nobody_and_do_not_fill_the_log(fabric):
     sm = fabric.start_sm()
     fabric.subscriber("host1-0", LINK_INTEGRITY).close()
@@ -136,6 +140,7 @@ def test_vanished_subscribers_delay_nobody_and_do_not_fill_the_log(fabric):
     assert failures <= 2 * ((time.monotonic() - began) / 0.25 + 1) + mistaken
 
 
+@pytest.mark.expect_errors(REPORT_FAILED)
 def test_subscriber_is_served_again_when_it_comes_back(fabric):
     fabric.start_sm()
     gone = fabric.subscriber("host1-0", LINK_INTEGRITY)

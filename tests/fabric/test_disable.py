@@ -2,21 +2,20 @@
 """Disabling a link: once, confirmed, and retried."""
 
 from harness import mad
-from steps import (POLICY_ON, captured_disables, event, flood, padded, raise_and_wait,
-                   wait_disabled, wait_routed_around)
+from steps import (POLICY_ON, disables, event, flood, padded, raise_and_wait, wait_disabled,
+                   wait_routed_around)
 
 
 def test_link_is_disabled_once_and_confirmed(fabric):
     sm = fabric.start_sm(conf=POLICY_ON)
     port = fabric.port("leaf1", 2)
-    fabric.sim.start_capture()
     flood(fabric, port, 600)
     sm.wait_log(event("disabled", port))
     assert fabric.port_info(port).disabled
 
     flood(fabric, port, 100)
     sm.reconfigure()
-    assert [smp.modifier & 0xFF for smp in captured_disables(fabric)] == [port.number]
+    assert {end: len(sets) for end, sets in disables(fabric).items()} == {("leaf1", 2): 1}
     assert len(sm.log.lines(event("disabled", port))) == 1
 
 
@@ -34,6 +33,7 @@ def test_failed_disable_is_retried_without_another_trap(fabric):
     flood(fabric, port, 250)
     sm.reconfigure()
 
+    sm.expect_errors(r"ERR 3113: .*\(PortInfo\)")
     fabric.sim.console(f'Error "leaf1" 100 {mad.PORT_INFO}')
     flood(fabric, port, 1)
     sm.wait_log(event("disable-failed", port))
@@ -60,11 +60,10 @@ def test_only_the_babbling_link_is_disabled(fabric):
     sm = fabric.start_sm(conf=POLICY_ON)
     port = fabric.port("host1-0")
     near = fabric.peer(port)
-    fabric.sim.start_capture()
     flood(fabric, fabric.port("leaf1", 2), 200)
     flood(fabric, port, 251)
     sm.wait_log(event("disabled", port))
     sm.reconfigure()
-    assert len(captured_disables(fabric)) == 1
+    assert {end: len(sets) for end, sets in disables(fabric).items()} == {("leaf1", 1): 1}
     assert fabric.port_info(near).disabled
     assert not fabric.port_info(fabric.port("leaf1", 2)).disabled

@@ -98,6 +98,7 @@ def test_options_that_are_wrong_or_not_in_force(fabric):
 
 
 @not_installed
+@pytest.mark.expect_errors("ERR 1000")
 def test_not_on_the_path_and_then_installed_late(fabric):
     sm = start_with(fabric, None)
     assert sm.log.lines("Failed to open event plugin")
@@ -107,6 +108,7 @@ def test_not_on_the_path_and_then_installed_late(fabric):
     assert "libtrapguard.so changed after" in only(doctor("--pid", sm.pid), "plugin")
 
 
+@pytest.mark.expect_errors("ERR 1000")
 def test_built_for_another_version(fabric):
     ours = re.search(rb"OpenSM \d[^\0]*", PLUGIN.read_bytes())[0]
     other = ours[:7] + b"0" + ours[8:]
@@ -116,10 +118,12 @@ def test_built_for_another_version(fabric):
         doctor("--pid", sm.pid), "version")
 
 
+@pytest.mark.expect_errors("ERR 1000")
 def test_damaged_library(fabric):
     assert "not an OpenSM plugin" in only(doctor("--pid", start_with(fabric, b"").pid), "version")
 
 
+@pytest.mark.expect_errors("ERR 1000")
 def test_library_that_the_loader_refuses(fabric):
     sm = start_with(fabric, PLUGIN.read_bytes().replace(b"osm_req_set\0", b"osm_req_sex\0"))
     assert sm.log.lines("undefined symbol")

@@ -4,9 +4,14 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from harness import Topology, fat_tree, wait_for
+from harness.errors import LISTENER
 from harness.process import Log
 from steps import flood
+
+pytestmark = pytest.mark.expect_errors(LISTENER)
 
 
 def listen(fabric, *options):

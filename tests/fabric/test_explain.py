@@ -121,7 +121,6 @@ def test_a_host_behind_a_disabled_link(make_fabric, rmpp):
     flood(fabric, port, 251)
     wait_disabled(fabric, port)
     sm.wait_log("trapguard: disabled")
-    fabric.sim.console('Unlink "leaf1"[2]')
     wait_for(lambda: sm.ask("port", port="leaf1/2")[0]["state"] == "disabled", "the row")
     process = start(fabric, "leaf1/2")
     text = finish(process)

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from harness import fat_tree, wait_for
-from steps import POLICY_ON, event, flood, raise_and_wait, switch_ports, wait_disabled
+from steps import POLICY_ON, event, flood, raise_and_wait, switch_ports, wait_active, wait_disabled
 
 
 def row(sm, port):
@@ -73,6 +73,7 @@ def test_a_disable_that_is_still_under_way_counts(make_fabric):
     fabric = make_fabric(fat_tree(links=1))
     sm = fabric.start_sm(conf={**POLICY_ON, "sweep_on_trap": False})
     first, second = fabric.port("leaf1", 5), fabric.port("leaf1", 6)
+    sm.expect_errors(r"ERR 3113: .*\(PortInfo\)")
     fabric.sim.console('Error "spine0" 100 21')  # loses every PortInfo
     flood(fabric, first, 251)
     sm.wait_log(event("disabling", first))
@@ -143,9 +144,7 @@ def test_automatic_release_doubles_on_relapse(fabric):
     for cycle in (1, 2, 3):
         flood(fabric, port, 251)
         sm.wait_log(event("enabled", port), cycle)
-        assert not fabric.port_info(port).disabled
-        fabric.sim.console('Unlink "leaf1"[2]')
-        fabric.sim.console('ReLink "leaf1"[2]')
+        wait_active(fabric, port)
 
     times = {name: [seconds(item["time"]) for item in sm.ask("events") if item["event"] == name]
              for name in ("disabled", "release")}

@@ -94,7 +94,9 @@ def test_without_the_layer_a_table_is_cut_short(fabric):
 @pytest.mark.parametrize("flow", "cvasm")
 def test_osmtest(make_fabric, flow):
     fabric = make_fabric(rmpp=True)
-    fabric.start_sm(plugins=(), conf=PATIENT)
+    sm = fabric.start_sm(plugins=(), conf=PATIENT)
+    # The SA logs the bad requests that osmtest sends on purpose.
+    sm.expect_errors("ERR (1A0[24]|1B..|1F[01]9|2109|280A|4307|460[8B])")
     guid = hex(fabric.node("host1-0").port_guid)
     for step in dict.fromkeys("c" + flow):  # the others need the inventory that "c" writes
         result = fabric.run("host1-0", "osmtest", "-g", guid, "-f", step,
@@ -105,8 +107,9 @@ def test_osmtest(make_fabric, flow):
     assert inventory.count("DEFINE_PATH") == 17 * 17
 
 
+@pytest.mark.expect_errors(r"ERR 3113: .*SubnTrap")
 def test_handover_needs_no_trap_repress(make_fabric):
-    fabric = make_fabric(rmpp=True)
+    fabric = make_fabric(rmpp=True, strict=False)
     old = fabric.start_sm(conf={"sm_priority": 1})
     new = fabric.start_sm("host2-0", conf={"sm_priority": 0}, wait=False)
     new.wait_standby()

@@ -9,6 +9,7 @@ import pytest
 
 from harness import Client, Mad, fat_tree, wait_for
 from harness.client import Packet
+from harness.errors import MASTER_GONE
 from harness.paths import RMPP_LAYER
 from steps import NO_REMINDERS, POLICY_ON, flood, switch_ports
 
@@ -171,6 +172,7 @@ def test_no_sm(small):
     assert "does not answer" in failure(fetch(small, check=False))
 
 
+@pytest.mark.expect_errors(MASTER_GONE)
 def test_follows_the_master(small):
     master = start(small, "host0-0", sm_priority=10)
     standby = small.start_sm("host2-3", options=ON, conf={**CONF, "sm_priority": 1}, wait=False)

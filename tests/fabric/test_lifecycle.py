@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from harness import InformInfo, wait_for
+from harness.errors import MASTER_GONE, REPORT_FAILED
 from steps import POLICY_ON, flood, switch_ports, wait_disabled, wait_routed_around
 
 # An SM that is starting may drop the master's question. ibsim has no time-outs, so a sweep at that
@@ -69,6 +70,7 @@ def test_standby_ignores_traps(fabric):
 
 
 @pytest.mark.parametrize("how", ["exit", "kill"])
+@pytest.mark.expect_errors(MASTER_GONE)
 def test_standby_takes_over_reporting_and_policy(fabric, how):
     master, standby = start_pair(fabric)
     subscriber = fabric.subscriber("host1-0")
@@ -80,7 +82,6 @@ def test_standby_takes_over_reporting_and_policy(fabric, how):
         master.close()
     else:
         master.kill()
-        fabric.sim.release(master.pid)
     standby.wait_master()
     subscriber.subscribe()
     flood(fabric, port, 11)
@@ -88,9 +89,8 @@ def test_standby_takes_over_reporting_and_policy(fabric, how):
     wait_routed_around(fabric, port)
 
 
+@pytest.mark.expect_errors(REPORT_FAILED)
 def test_master_that_hands_over_stops_reporting(make_fabric):
-    # A standby that polls a weaker master sends it a trap, and ibsim drops the repress. Without
-    # time-outs, the standby's first sweep would wait for it for ever.
     fabric = make_fabric(rmpp=True)
     first = fabric.start_sm("host0-0", conf={"sm_priority": 10, **NO_SWEEPS},
                             options={"report_timeout": "100ms"})
@@ -115,6 +115,7 @@ def test_master_that_hands_over_stops_reporting(make_fabric):
     assert len(old.reports()) == heard
 
 
+@pytest.mark.expect_errors("ERR 1000")
 def test_a_plugin_built_for_another_layout_leaves_opensm_alone(fabric):
     sm = fabric.start_sm(plugins=("misbuilt",))
     assert sm.stderr.lines("trapguard: not started.*rebuild trapguard")
@@ -122,6 +123,7 @@ def test_a_plugin_built_for_another_layout_leaves_opensm_alone(fabric):
     sm.wait_log("Received Generic Notice type:1 num:129")
 
 
+@pytest.mark.expect_errors("ERR 1000")
 def test_a_plugin_named_twice_runs_once(fabric):
     sm = fabric.start_sm(plugins=("trapguard", "trapguard"))
     assert len(sm.log.lines("trapguard: started")) == 1

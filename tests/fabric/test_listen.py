@@ -11,11 +11,14 @@ import pytest
 
 from harness import Mad, Topology, fat_tree, mad, wait_for
 from harness.client import Packet
+from harness.errors import LISTENER, MASTER_GONE
 from harness.paths import TRAPGUARD
 
 HOME = "host2-0"
 INFORM_INFO_RECORD = 0xF3
 NO_RECORDS = 0x0300
+
+pytestmark = pytest.mark.expect_errors(LISTENER, "ERR 4C05")  # is_subscribed() finds several
 
 
 def listen(fabric, *options):
@@ -128,6 +131,7 @@ def test_every_report_is_answered_and_a_repeat_is_printed_once(fabric):
     assert len(heard(listener, 2)) == 2
 
 
+@pytest.mark.expect_errors("ERR 5412")  # the SA answers after the listener has gone
 def test_answers_do_not_wait_for_names(fabric):
     sm = fabric.start_sm(plugins=())
     listener = listen(fabric, "--json", "--check-interval", "1h")
@@ -184,6 +188,7 @@ def test_subscribes_again_after_a_restart(fabric):
     assert [record["trap"] for record in heard(listener, 3)] == [129, 129, 130]
 
 
+@pytest.mark.expect_errors(MASTER_GONE)
 def test_follows_a_failover(fabric):
     master = fabric.start_sm(conf={"sm_priority": 9})
     standby = fabric.start_sm("host1-0", wait=False)
@@ -226,6 +231,7 @@ def test_unsubscribes_when_the_output_ends(fabric, output, status):
     assert not is_subscribed(fabric)
 
 
+@pytest.mark.expect_errors("ERR 1A04")
 def test_sa_key(fabric):
     fabric.start_sm(plugins=(), conf={"sa_key": "0x1234"})
     assert listen(fabric, "--sa-key", "0x1234").stop() == 0
@@ -244,6 +250,7 @@ def test_sa_key(fabric):
     ("--check-interval soon", 2, "not 'soon'"),
     ("leaf1", 2, "unexpected argument 'leaf1'"),
 ])
+@pytest.mark.expect_errors("ERR 430[125]")
 def test_mistakes(fabric, options, status, message):
     fabric.start_sm(plugins=())
     result = fabric.run(HOME, "trapguard", "listen", *options.split(), check=False)

@@ -51,6 +51,7 @@ def test_refusals_and_usage_errors(fabric):
 
 def test_unconfirmed_order_fails(fabric):
     sm = fabric.start_sm()
+    sm.expect_errors("ERR 3113")
     fabric.sim.console('Error "leaf1" 100')  # the switch drops every packet
     result = sm.cli("disable", "leaf1/2", "--json", check=False, env={"TRAPGUARD_TIMEOUT": "2s"})
     fabric.sim.console('Error "leaf1" 0')

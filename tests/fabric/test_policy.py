@@ -173,3 +173,13 @@ def test_a_minute_of_silence_takes_a_port_back_unless_it_is_disabled(fabric):
     assert fabric.port_info(disabled).disabled
     flood(fabric, noisy, 10)
     subscriber.wait_reports(20, noisy)
+
+
+@pytest.mark.parametrize("end", [("host0-0", 1), ("leaf0", 5)], ids=["host", "switch"])
+def test_a_trap_with_slid_0_is_from_the_port_of_the_sm(fabric, end):
+    sm = fabric.start_sm(end[0], conf={"m_key": "0x1122334455667788"})
+    subscriber, port = fabric.subscriber("host2-0"), fabric.port(*end)
+    fabric.sim.zero_slid()
+    flood(fabric, port, 3)  # the represses need the port's LID and its M_Key
+    assert {report.notice.issuer_lid for report in subscriber.wait_reports(3, port)} == {port.lid}
+    assert sm.ask("port", port=str(port))[0]["traps"]["129"] == 3

@@ -55,6 +55,7 @@ def test_stock_loses_a_leaf_behind_a_marked_spine_port(fabric):
 @pytest.mark.parametrize("conf", [{}, {"use_ucast_cache": True}, {"routing_engine": "dnup"},
                                   {"routing_engine": "ftree"}, {"routing_engine": "sssp"}],
                          ids=str)
+@pytest.mark.expect_errors("ERR AB0[9D]")  # without the link, ftree sees no fat tree
 def test_both_directions_leave_the_link(fabric, end, conf):
     sm = fabric.start_sm(conf=conf)
     port = fabric.port(*end)

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from harness import Notice, mad, wait_for
+from harness.errors import LISTENER
 
 
 def send(fabric, node, options="", **kwargs):
@@ -31,6 +32,7 @@ def test_stock_opensm_reads_the_trap(fabric, number):
     assert first.tid != second.tid
 
 
+@pytest.mark.expect_errors(LISTENER)
 def test_a_host_blames_its_own_port_and_a_subscriber_hears(fabric):
     fabric.start_sm()
     listener = fabric.spawn("host2-0", "trapguard", "listen", "--json", "--count", 1)

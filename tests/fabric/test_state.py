@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import wait_for
-from steps import POLICY_ON, event, flood
+from steps import POLICY_ON, event, flood, wait_active
 
 SAMPLE = (Path(__file__).parent / "data" / "format-1.state").read_text()
 
@@ -45,15 +45,23 @@ def test_links_reasons_and_counts_survive_kill_9(fabric):
                 for row in sm.ask("ports")}
 
     before = table(first)
-    first.kill()
-    fabric.sim.console("X 1")  # frees its client slot, which follows the probe's
-    second = fabric.start_sm(conf=POLICY_ON, env={"OSM_CACHE_DIR": str(first.folder)})
+    second = fabric.restart_sm(first, kill=True)
     assert table(second) == before
     assert before[2][3:6] == ["disabled", "over 250 traps in a run",
                               {"129": 251, "130": 0, "131": 9}]
     assert "ticket 42" in before[3][4]
 
+
+@pytest.mark.xfail(reason="the plugin sets a port that is Down from a PortInfo of zeros, MTU 0")
+def test_a_link_is_released_after_a_restart(fabric):
+    path = fabric.folder / "state"
+    first = fabric.start_sm(options={"state_file": path})
+    port, _ = disable(fabric, first, 2), disable(fabric, first, 3)
+    second = fabric.restart_sm(first)
+    before = len(fabric.sim.port_sets(port))
     second.ask("release", port="leaf1/2")
+    assert not wait_for(lambda: fabric.sim.port_sets(port)[before:], "a Set")[0].refused
+    wait_active(fabric, port)
     wait_for(lambda: [link["end"]["port"] for link in links(path)] == [3], "one link to be left")
 
 
@@ -132,7 +140,6 @@ def test_the_other_ends_counts_survive_too(fabric):
     first = fabric.start_sm()
     flood(fabric, fabric.port("host1-1"), 4, number=130)
     disable(fabric, first)
-    first.close()
-    second = fabric.start_sm(env={"OSM_CACHE_DIR": str(first.folder)})
+    second = fabric.restart_sm(first)
     rows = {row["name"]: (row["state"], row["traps"]["130"]) for row in second.ask("ports")}
     assert rows == {"leaf1": ("disabled", 0), "host1-1": ("disabled", 4)}

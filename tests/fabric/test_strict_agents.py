@@ -15,11 +15,6 @@ KEY = 0x1122334455667788
 INVALID_VALUE = 0x1C
 
 
-@pytest.fixture
-def fabric(make_fabric):
-    return make_fabric(strict=True)
-
-
 def keyed(fabric, level, **conf):
     return fabric.start_sm(plugins=(), conf={"m_key": hex(KEY), "m_key_protection_level": level,
                                              **conf})
@@ -95,7 +90,7 @@ def test_the_key_can_be_read_once_its_lease_has_run_out(fabric):
 
 
 def test_extended_speeds_need_bit_31(make_fabric):
-    fabric = make_fabric(Topology("extspeed=3\n" + fat_tree().text), strict=True)
+    fabric = make_fabric(Topology("extspeed=3\n" + fat_tree().text))
     fabric.start_sm(plugins=())
     lid = fabric.node("leaf1").lid
     assert smpquery(fabric, lid, 2)["LinkSpeedExtActive"] == "No Extended Speed"
@@ -141,6 +136,7 @@ def test_a_trap_from_the_port_of_the_sm_can_have_slid_0(fabric):
     fabric.sim.zero_slid()
     flood(fabric, fabric.port("leaf1", 2), 1)
     assert not sm.log.lines("SLID=0 Trap")
+    sm.expect_errors("ERR 7504", "ERR 3809")  # it looks the port up by the LID that is still 0
     flood(fabric, own, 1)
     assert len(sm.log.lines("Received SLID=0 Trap. Using local LID")) == 1
 
@@ -171,6 +167,18 @@ def test_a_lost_trap_128_is_resent_until_opensm_has_it(fabric):
     fabric.sim.console('Error "host0-0" 0')
     sm.wait_log("Removed port with GUID.* of node:host1-1")
     wait_for(lambda: not fabric.sim.port_state(leaf).unrepressed, "the repress")
+
+
+def test_an_sm_gets_the_repress_for_its_own_trap(fabric):
+    # Without time-outs, a standby that had no answer to its trap 144 would never end a sweep.
+    old = fabric.start_sm(plugins=(), conf={"sm_priority": 1, "sweep_on_trap": False})
+    new = fabric.start_sm("host2-0", plugins=(), conf={"sm_priority": 0}, wait=False)
+    new.wait_standby()
+    new.send_conf(sm_priority=9)
+    wait_for(lambda: any(line for line in old.log.lines("num:144") if "TID:0x0000000000000000"
+                         not in line), "the standby's trap")
+    old.send_conf()
+    new.wait_master()
 
 
 def test_a_flood_at_a_stopped_sm_holds_up_nobody(fabric):

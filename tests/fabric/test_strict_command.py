@@ -73,7 +73,7 @@ def test_a_bad_start_names_its_cause(run, argv, keys, status, cause):
 
 
 def test_nine_clients_fit_and_a_killed_one_frees_its_slot(make_fabric):
-    fabric = make_fabric(strict=True)
+    fabric = make_fabric()
     sm = fabric.start_sm(plugins=())
     for _ in range(7):
         fabric.client("host1-0")
@@ -86,7 +86,7 @@ def test_nine_clients_fit_and_a_killed_one_frees_its_slot(make_fabric):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_ibsim_ends_with_it(make_fabric, number):
-    sim = make_fabric(strict=True).sim
+    sim = make_fabric().sim
     own_socket = f"@{sim.sockname}/ibsim:out0"
     assert own_socket in Path("/proc/net/unix").read_text(errors="replace")
     assert sim.stop(number) == -number

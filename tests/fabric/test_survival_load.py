@@ -9,12 +9,14 @@ import pytest
 
 from accounts import audit, status
 from harness import InformInfo, fat_tree, wait_for
+from harness.errors import REPORT_FAILED
 from steps import flood, switch_ports
 
 LINK_INTEGRITY = InformInfo(number=129)
 
 
 @pytest.mark.parametrize("rmpp", [False, True], ids=["no-time-outs", "time-outs"])
+@pytest.mark.expect_errors(REPORT_FAILED)
 def test_1000_subscriptions_most_of_them_dead(make_fabric, rmpp):
     fabric = make_fabric(rmpp=rmpp)
     sm = fabric.start_sm(conf={"lmc": 7})

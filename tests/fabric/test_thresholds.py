@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """What the plugin must do as stock OpenSM does. Every test runs on both."""
 
+import signal
 from dataclasses import replace
 
 import pytest
@@ -82,8 +83,7 @@ def test_sweep_on_trap(fabric, either_sm, sweep_on_trap):
 def test_every_trap_is_repressed_with_its_tid_and_the_ports_m_key(fabric, either_sm, m_key):
     either_sm(m_key=hex(m_key), **POLICY_ON)
     port = fabric.port("leaf1", 2)
-    # ibsim's ports show M_Key 0 whatever was set, so the traps carry another to tell them apart.
-    ports_key = fabric.port_info(replace(port, number=0)).m_key
+    assert fabric.port_info(replace(port, number=0)).m_key == m_key
     # umad2sim overwrites the upper half of a TID, as the kernel does.
     tids = [0xABCD0000 + 7 * index for index in range(300)]
     fabric.sim.start_capture()
@@ -95,7 +95,24 @@ def test_every_trap_is_repressed_with_its_tid_and_the_ports_m_key(fabric, either
     represses = [smp for smp in fabric.sim.captured_represses() if smp.tid]
     assert sorted(smp.tid for smp in represses) == tids
     assert {(smp.mgmt_class, smp.attribute, smp.status, smp.m_key) for smp in represses} == {
-        (mad.CLASS_SMP, mad.NOTICE, 0, ports_key)}
+        (mad.CLASS_SMP, mad.NOTICE, 0, m_key)}
+    assert fabric.sim.port_state(port).key_violations == 0
+
+
+def test_represses_stop_the_resending_of_traps(fabric, either_sm):
+    sm = either_sm(m_key="0x1122334455667788", m_key_protection_level=2, sweep_on_trap=False)
+    port, sm_lid = fabric.port("leaf1", 2), fabric.probe.sm_lid
+    fabric.sim.resend_traps(20)
+    sm.send_signal(signal.SIGSTOP)
+    fabric.sim.start_capture()
+    for number in 129, 130, 131:
+        fabric.send_trap(port.notice(number), sm_lid)
+    wait_for(lambda: sum(smp.method == mad.TRAP for smp in fabric.sim.captured()) >= 6, "resends")
+    assert fabric.sim.port_state(port).unrepressed == 3
+
+    sm.send_signal(signal.SIGCONT)
+    wait_for(lambda: not fabric.sim.port_state(port).unrepressed, "the represses")
+    assert fabric.sim.port_state(port).key_violations == 0
 
 
 def test_link_down_is_reported_once_and_swept(fabric, either_sm):

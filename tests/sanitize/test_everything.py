@@ -15,6 +15,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parents[1] / "fabric"))
 
 from harness import Fabric, InformInfo, Notice, wait_for  # noqa: E402
+from harness.errors import REPORT_FAILED  # noqa: E402
 from harness.paths import SANITIZER_RUNTIME  # noqa: E402
 from steps import POLICY_ON, event, switch_ports  # noqa: E402
 
@@ -25,6 +26,7 @@ FATES = ("reported", "held_back", "untracked", "unknown_lid", "foreign", "no_suc
 @pytest.fixture
 def fabric():
     with Fabric(rmpp=True) as made:
+        made.expect_errors(REPORT_FAILED)  # each scenario has a silent subscriber
         yield made
 
 

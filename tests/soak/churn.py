@@ -39,7 +39,7 @@ class Churn:
         if index % len(self.steps) == 0:
             self._rng.shuffle(self.steps)
         step = self.steps[index % len(self.steps)]
-        self._repair_disabled_links()
+        self._release_disabled_links()
         step()
         self.done[step.__name__] += 1
         for subscriber in self._subscribers.values():
@@ -105,7 +105,7 @@ class Churn:
             except LookupError:
                 return False
 
-        self._repair_disabled_links()
+        self._release_disabled_links()
         for what in self._down.values():
             self._fabric.sim.console(f"ReLink {what}")
         wait_for(caught_up, f"host1-0 to have LID {lid}")
@@ -114,13 +114,11 @@ class Churn:
         while self._clients:
             self._clients.pop().close()
 
-    def _repair_disabled_links(self) -> None:
-        """ibsim leaves a disabled link Active, and no sweep ends until it is plugged in again."""
+    def _release_disabled_links(self) -> None:
         for row in self._sm.ask("ports"):
             if row["state"] == "disabled":
-                self.done["repair"] += 1
-                for command in ("Unlink", "ReLink"):
-                    self._fabric.sim.console(f'{command} "{row["name"]}"[{row["port"]}]')
+                self.done["release"] += 1
+                self._sm.reply("release", port=f"{row['guid']}/{row['port']}")
 
     def _take_down(self, kind: str, what: str) -> None:
         if kind in self._down:

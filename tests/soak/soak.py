@@ -14,6 +14,7 @@ from accounts import audit, status, wait_received
 from churn import Churn
 from harness import Fabric, Mad, OpenSM, Port, fat_tree, mad, wait_for
 from harness.client import Packet
+from harness.errors import REPORT_FAILED
 from steps import switch_ports
 
 # By a third of these the ledger and the history of events are full.
@@ -90,6 +91,9 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
     sm = fabric.start_sm(options={
         "max_ports": 1024, "journal": journal, "journal_size": "1M", "metrics_file": metrics,
         "metrics_interval": "1s", "report_interval": "1s", "max_disables": 30})
+    # Links and subscribers go in mid-sweep, a switch traps from a LID that OpenSM has not given
+    # it, and until a sweep ends the SA knows the host's old adapters too.
+    sm.expect_errors("ERR 3113", REPORT_FAILED, "ERR 7504", "ERR 3809", "ERR 4C05")
     storm, churn = Storm(fabric, sm, rng), Churn(fabric, sm, rng)
     steps = max(_MIN_STEPS, traps // _TRAPS_PER_STEP)
     began = time.monotonic()

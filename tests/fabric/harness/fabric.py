@@ -34,12 +34,14 @@ class Fabric(contextlib.ExitStack):
     With `strict` the fabric behaves like hardware. Without, it is plain ibsim, with ten slots,
     and `sim` has only what Simulator has.
 
+    At the end, an ERR line in the log of an SM raises AssertionError, unless it is expected.
+
     With `rmpp`, every SM and program runs under the RMPP layer. `faults` are then its variables
     without their prefix, such as {"loss": 5}, for all of them; `env` overrides them for one.
     """
 
     def __init__(self, topology: Optional[Topology] = None, probe_node: str = "", *,
-                 strict: bool = False, rmpp: bool = False,
+                 strict: bool = True, rmpp: bool = False,
                  faults: Optional[Mapping[str, object]] = None) -> None:
         super().__init__()
         if faults and not rmpp:
@@ -52,6 +54,7 @@ class Fabric(contextlib.ExitStack):
         self.topology = replace(topology, peers=dict(topology.peers))  # it follows the cables
         self.m_key = 0  # for our own SMPs: that of the SM that was started last
         self.sms: list[OpenSM] = []
+        self._expected_errors: list[str] = []
         self._serial = itertools.count(2)
         try:
             self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="trapguard-")))
@@ -89,11 +92,11 @@ class Fabric(contextlib.ExitStack):
         """Stops `sm`, unless it has been, and starts another with its folder, cache and settings.
 
         `options` replace trapguard's, and `conf` changes lines of opensm.conf. The log begins anew.
+        On plain ibsim, a killed SM keeps its slot.
         """
         if kill:
             sm.kill()
         sm.close()
-        self.sim.release(sm.pid)
         sm.set_logs_aside(str(len(self.sms)))
         new = OpenSM(sm.folder, sm.conf | dict(conf or {}) | _options_line(options), sm.env,
                      sm.arguments, sm.daemon)
@@ -101,6 +104,10 @@ class Fabric(contextlib.ExitStack):
             new.socket = sm.socket
         new.expect_errors(*sm.expected_errors)
         return self._adopt(new, options, wait)
+
+    def expect_errors(self, *patterns: str) -> None:
+        """As OpenSM.expect_errors(), for every SM of the fabric."""
+        self._expected_errors += patterns
 
     def spawn(self, node: str, *argv: object, preload: Sequence[str] = (),
               env: Optional[Mapping[str, str]] = None) -> Process:
@@ -194,6 +201,7 @@ class Fabric(contextlib.ExitStack):
             sm.socket = Path(str(options["socket"]))
         self.m_key = int(str(sm.conf.get("m_key", 0)), 0)
         self.sms.append(sm)
+        self.callback(self._check_errors, sm)
         self.callback(sm.close)
         if wait:
             sm.wait_master()
@@ -202,6 +210,11 @@ class Fabric(contextlib.ExitStack):
             if "trapguard" in plugins and not sm.log.lines("trapguard: started"):
                 raise AssertionError(f"the plugin did not start:\n{sm.log.tail()}")
         return sm
+
+    def _check_errors(self, sm: OpenSM) -> None:
+        # A daemon has attached before it forks, or after.
+        cut_off = self.sim.cut_off(sm.pid) | self.sim.cut_off(sm.popen.pid)
+        sm.check_errors(self._expected_errors, cut_off)
 
     def _env(self, node: str, preload: Sequence[str],
              env: Optional[Mapping[str, str]]) -> dict[str, str]:

@@ -8,8 +8,9 @@ import signal
 import subprocess
 from pathlib import Path
 from socket import AF_UNIX, socket as Socket
-from typing import Any, Mapping, Optional, Sequence
+from typing import Any, Collection, Iterable, Mapping, Optional, Sequence
 
+from . import errors
 from .paths import PLUGIN_DIRS, program
 from .process import Log, Process
 from .wait import TIMEOUT, wait_for
@@ -40,6 +41,7 @@ class OpenSM(Process):
         self.run_dir = Path(env.get("TRAPGUARD_RUN_DIR") or folder / "run")
         self.socket = self.run_dir / "opensm.sock"  # unless a test moves it
         self.stopped = False
+        self._log_at_exit: Optional[int] = None
         self._daemon = False
         self._daemon_status: Optional[int] = None
         self._write_conf()
@@ -71,6 +73,11 @@ class OpenSM(Process):
             if pid:
                 self._daemon_status = os.waitstatus_to_exitcode(status)
         return self._daemon_status
+
+    def send_signal(self, number: int) -> None:
+        if number in (signal.SIGTERM, signal.SIGINT) and self._log_at_exit is None:
+            self._log_at_exit = self.log.size()
+        super().send_signal(number)
 
     def wait_log(self, pattern: str, count: int = 1, since: int = 0) -> list[str]:
         """As log.wait(), but gives up at once if opensm dies."""
@@ -162,6 +169,14 @@ class OpenSM(Process):
     def expect_errors(self, *patterns: str) -> None:
         """Allows the ERR lines of opensm.log in which one of the regular expressions is found."""
         self.expected_errors += patterns
+
+    def check_errors(self, expected: Iterable[str], cut_off: Collection[int]) -> None:
+        """Up to the signal to exit, which makes OpenSM fail whatever it is in the middle of."""
+        log = self.log.path.read_bytes()[:self._log_at_exit] if self.log.size() else b""
+        if lines := errors.unexpected(log.decode(errors="replace"),
+                                      [*expected, *self.expected_errors], cut_off):
+            raise AssertionError(f"{len(lines)} unexpected errors in opensm.log:\n" +
+                                 "\n".join(lines[:20]))
 
     def _last_words(self) -> str:
         return self.log.tail() + self.stderr.tail()

@@ -40,14 +40,14 @@ class Simulator(Process):
                  lambda: f"the simulator to run {command!r}:\n{self.stderr.tail()}")
         return self.stdout.text(start).partition(mark)[0]
 
-    def release(self, pid: int) -> None:
-        """Frees the slot of a client that was killed, as there are only ten."""
-        for slot in re.findall(rf"Client (\d+): pid {pid} ", self.console("Attached")):
-            self.console(f"X {slot}")
-
     def repress_count(self, lid: int, since: int = 0) -> int:
-        """How many TrapRepresses were sent to a LID. `since` is a size of stderr."""
+        """How many TrapRepresses a LID has accepted. `since` is a size of stderr."""
         return self.stderr.text(since).count(f"lid {lid} got trap repress")
+
+    def cut_off(self, pid: int) -> set[int]:
+        """The TIDs of a client's SMPs that met a link that was down. Only strict mode tells."""
+        return {int(tid, 16) for tid in re.findall(rf"client {pid}: no link for TID (\w+)",
+                                                   self.stderr.text())}
 
     def start_capture(self) -> None:
         self.console("Verbose 3")

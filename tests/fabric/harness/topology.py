@@ -18,6 +18,12 @@ class Topology:
     # Both directions of every cable, by node name and port. Empty for a file.
     peers: dict[End, End] = field(default_factory=dict)
 
+    def ends(self) -> list[End]:
+        """Every port, with a cable or not, and port 0 of each switch."""
+        nodes = re.findall(r'^(Switch|Ca|Hca|Rt)\s+(\d+)\s+"([^"]*)"', self.text, re.MULTILINE)
+        return [(name, number) for kind, count, name in nodes
+                for number in range(kind != "Switch", int(count) + 1)]
+
     def size_arguments(self) -> list[str]:
         """ibsim's table sizes, which by default are too small for a large fabric."""
         nodes = re.findall(r"^(Switch|Ca|Hca|Rt)\s+(\d+)", self.text, re.MULTILINE)

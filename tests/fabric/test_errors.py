@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""The harness fails a test for the ERR lines of opensm.log that it does not expect."""
+
+import pytest
+
+from harness import Fabric
+
+
+def lose_a_question(fabric, lose):
+    """Stock OpenSM asks every switch for its SwitchInfo after a port's first trap."""
+    sm = fabric.start_sm(plugins=())
+    port = fabric.port("leaf0", 2)
+    lose()
+    fabric.trap(port)
+    sm.wait_log(r"ERR 3113: .*SubnGet\(SwitchInfo\)")
+    return sm
+
+
+def test_an_error_fails_the_test_even_after_a_restart():
+    with pytest.raises(AssertionError, match="unexpected errors in opensm.log:\n.*ERR 3113"):
+        with Fabric() as fabric:
+            sm = lose_a_question(fabric, lambda: fabric.sim.silence("leaf2"))
+            sm.expect_errors("ERR 1000")
+            sm.kill()
+            fabric.sim.silence("leaf2", on=False)
+            fabric.restart_sm(sm)
+
+
+def test_an_expected_error_does_not(fabric):
+    sm = lose_a_question(fabric, lambda: fabric.sim.silence("leaf2"))
+    sm.expect_errors("ERR 1000", r"ERR 3113: .*SubnGet")
+
+
+def test_nor_does_an_smp_that_met_a_link_that_was_down(fabric):
+    sm = lose_a_question(fabric, lambda: fabric.sim.unplug(("leaf0", 5), quiet=True))
+    assert fabric.sim.cut_off(sm.pid)
