@@ -2,6 +2,7 @@
 """Links, cables and power on the strict simulator, as stock OpenSM and the diagnostics see them."""
 
 import re
+import signal
 
 import pytest
 
@@ -186,3 +187,15 @@ def test_a_node_is_gone_while_it_is_off(fabric, sm, name):
     fabric.sim.power_on(name)
     wait_active(fabric, port)
     assert fabric.sim.port_state(port).lid == port.lid
+
+
+def test_opensm_restores_a_switch_that_is_back_before_it_was_missed(fabric, sm):
+    port = disable(fabric, sm, ("leaf1", 2))
+    fabric.sim.set_training_time(0)
+    sm.send_signal(signal.SIGSTOP)
+    fabric.sim.power_cycle("leaf1")
+    sweep_after(sm, sm.send_signal, signal.SIGCONT)
+
+    wait_active(fabric, port)
+    assert not sm.log.lines("Removed port with GUID.* of node:leaf1")
+    assert fabric.routed_lids(port) == {fabric.node("host1-1").lid}
