@@ -39,9 +39,10 @@ endif
 
 if WITH_PLUGIN
 include trap/local.mk
+include cable/local.mk
 include config/local.mk
+include record/local.mk
 include service/local.mk
-include inband/local.mk
 include plugin/local.mk
 include tools/local.mk
 include scripts/local.mk

@@ -2,7 +2,7 @@ noinst_LTLIBRARIES += config/libconfig.la
 config_libconfig_la_SOURCES = \
 	config/conf-file.c config/conf-file.h \
 	config/option-types.c config/option-types.h \
-	config/options.c config/options.h \
+	config/options.c config/options.h config/options-parse.c \
 	config/port-spec.c config/port-spec.h \
 	config/value.c config/value.h \
 	config/words.c config/words.h

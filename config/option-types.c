@@ -170,3 +170,18 @@ const struct tg_option_methods tg_option_types[] = {
 	[TG_OPTION_GROUP] = { parse_text, format_text, describe_group },
 	[TG_OPTION_PORTS] = { parse_ports, format_text, describe_ports },
 };
+
+size_t tg_option_size(const struct tg_option *option)
+{
+	switch (option->type) {
+	case TG_OPTION_DURATION:
+		return sizeof(tg_time);
+	case TG_OPTION_COUNT:
+	case TG_OPTION_SIZE:
+		return sizeof(uint32_t);
+	case TG_OPTION_SWITCH:
+		return sizeof(bool);
+	default:
+		return option->max + 1;
+	}
+}

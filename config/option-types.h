@@ -3,7 +3,32 @@
 #ifndef CONFIG_OPTION_TYPES_H
 #define CONFIG_OPTION_TYPES_H
 
-#include "config/options.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum tg_option_type {
+	TG_OPTION_DURATION, /* a tg_time */
+	TG_OPTION_COUNT, /* a uint32_t */
+	TG_OPTION_SIZE, /* a uint32_t, of bytes */
+	TG_OPTION_SWITCH, /* a bool */
+	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
+	TG_OPTION_GROUP,
+	TG_OPTION_PORTS,
+};
+
+struct tg_option {
+	const char *key;
+	enum tg_option_type type;
+	size_t offset; /* in struct tg_options */
+	const char *fallback; /* the default, as it would be typed */
+	uint64_t min;
+	uint64_t max;
+	const char *help;
+};
+
+/* Of its field in struct tg_options. */
+size_t tg_option_size(const struct tg_option *option);
 
 struct tg_option_methods {
 	/* Leaves `field` alone if it fails. */

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "config/option-types.h"
 #include "trap/time.h"
 
 #define TG_PATH_SIZE 512
@@ -46,26 +47,6 @@ typedef void tg_complain_fn(void *context, const char *message);
  */
 unsigned int tg_options_parse(struct tg_options *options, const char *line,
 			      tg_complain_fn *complain, void *context);
-
-enum tg_option_type {
-	TG_OPTION_DURATION, /* a tg_time */
-	TG_OPTION_COUNT, /* a uint32_t */
-	TG_OPTION_SIZE, /* a uint32_t, of bytes */
-	TG_OPTION_SWITCH, /* a bool */
-	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
-	TG_OPTION_GROUP,
-	TG_OPTION_PORTS,
-};
-
-struct tg_option {
-	const char *key;
-	enum tg_option_type type;
-	size_t offset; /* in struct tg_options */
-	const char *fallback; /* the default, as it would be typed */
-	uint64_t min;
-	uint64_t max;
-	const char *help;
-};
 
 /* Every option, in the manual's order. A NULL key ends it. */
 extern const struct tg_option tg_option_table[];

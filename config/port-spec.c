@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "config/value.h"
+#include "trap/notice.h"
 
 #define GUID_DIGITS 16
 
@@ -80,21 +81,21 @@ const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size
 	return NULL;
 }
 
-enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_end *end)
+enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_port *port)
 {
 	const size_t length = strlen(spec->name);
 
-	if (!end->guid || (spec->port != TG_ANY_PORT && spec->port != end->port))
+	if (!port->id.guid || (spec->port != TG_ANY_PORT && spec->port != port->id.number))
 		return TG_MATCH_NONE;
-	if (spec->guid && (spec->guid == end->guid || spec->guid == end->node_guid))
+	if (spec->guid && (spec->guid == port->id.guid || spec->guid == port->node_guid))
 		return TG_MATCH_NUMBER;
-	if (spec->lid && spec->lid >> end->lmc == end->lid >> end->lmc)
+	if (spec->lid && spec->lid >> port->lmc == port->lid >> port->lmc)
 		return TG_MATCH_NUMBER;
-	if (g_ascii_strncasecmp(spec->name, end->name, length) != 0)
+	if (g_ascii_strncasecmp(spec->name, port->name, length) != 0)
 		return TG_MATCH_NONE;
-	if (!end->name[length])
+	if (!port->name[length])
 		return TG_MATCH_NAME;
-	return end->name[length] == ' ' ? TG_MATCH_FIRST_WORD : TG_MATCH_NONE;
+	return port->name[length] == ' ' ? TG_MATCH_FIRST_WORD : TG_MATCH_NONE;
 }
 
 /* Takes the next port off the list, and says whether it is well written. */
@@ -117,12 +118,12 @@ bool tg_port_list_is_valid(const char *list)
 	return true;
 }
 
-bool tg_port_list_has(const char *list, const struct tg_end *end)
+bool tg_port_list_has(const char *list, const struct tg_port *port)
 {
 	struct tg_port_spec spec;
 
 	while (*list)
-		if (take(&list, &spec) && tg_port_spec_match(&spec, end))
+		if (take(&list, &spec) && tg_port_spec_match(&spec, port))
 			return true;
 	return false;
 }

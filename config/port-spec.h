@@ -3,7 +3,9 @@
 #ifndef CONFIG_PORT_SPEC_H
 #define CONFIG_PORT_SPEC_H
 
-#include "trap/event.h"
+#include <stddef.h>
+
+#include "cable/port.h"
 
 #define TG_ANY_PORT (-1)
 
@@ -28,10 +30,10 @@ enum tg_match {
 	TG_MATCH_NUMBER,
 };
 
-enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_end *end);
+enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_port *port);
 
 /* For a list with commas between its ports. */
 bool tg_port_list_is_valid(const char *list);
-bool tg_port_list_has(const char *list, const struct tg_end *end);
+bool tg_port_list_has(const char *list, const struct tg_port *port);
 
 #endif

@@ -79,6 +79,27 @@ tests:
               summary: "The link at leaf port 2 is disabled"
               action: trapguard explain 0x1/2
 
+  - name: a cable alerts once, though both its ends have a row
+    interval: 1m
+    input_series:
+      - {series: 'trapguard_sm_master{sm="0xa"}', values: 1x2}
+      - {series: 'trapguard_port_info{sm="0xa", guid="0x1", port="2", name="leaf"}', values: 1x2}
+      - {series: 'trapguard_port_info{sm="0xa", guid="0x3", port="4", name="spine"}', values: 1x2}
+      - {series: 'trapguard_port_muted{sm="0xa", guid="0x1", port="2"}', values: 0x2}
+      - {series: 'trapguard_port_muted{sm="0xa", guid="0x3", port="4"}', values: 0x2}
+      - {series: 'trapguard_port_second_end{sm="0xa", guid="0x1", port="2"}', values: 0x2}
+      - {series: 'trapguard_port_second_end{sm="0xa", guid="0x3", port="4"}', values: 1x2}
+      - {series: 'trapguard_port_state{sm="0xa", guid="0x1", port="2", state="disabled"}', values: 1x2}
+      - {series: 'trapguard_port_state{sm="0xa", guid="0x3", port="4", state="disabled"}', values: 1x2}
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: TrapguardLinkDisabled
+        exp_alerts:
+          - exp_labels: {sm: "0xa", guid: "0x1", port: 2, name: leaf, severity: critical}
+            exp_annotations:
+              summary: "The link at leaf port 2 is disabled"
+              action: trapguard explain 0x1/2
+
   - name: the cap on series hides no bad port
     interval: 1m
     input_series:

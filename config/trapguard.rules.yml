@@ -3,12 +3,13 @@
 groups:
   - name: trapguard
     rules:
-      # The ports of the master that nobody has muted, with their names.
+      # The ports of the master that nobody has muted, with their names, one for each cable.
       - record: port:trapguard_port_info:watched
         expr: |
           trapguard_port_info
             and ignoring (name, peer_guid, peer_port, peer_name) trapguard_port_muted == 0
             and on (instance, sm) trapguard_sm_master == 1
+            unless on (instance, sm, guid, port) trapguard_port_second_end == 1
 
       - alert: TrapguardLinkDisabled
         expr: |

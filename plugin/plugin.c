@@ -1,139 +1,143 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What OpenSM calls: create, delete and report. */
-#include "plugin/plugin.h"
-
-#include <stdlib.h>
-
-#include "plugin/events.h"
-#include "plugin/hook.h"
-#include "plugin/layout.h"
-#include "plugin/orders.h"
-#include "plugin/outages.h"
-#include "plugin/reports.h"
-#include "plugin/routing.h"
-#include "plugin/shortcut.h"
-#include "plugin/view.h"
+#include "plugin/act/engines.h"
+#include "plugin/osm/layout.h"
+#include "plugin/serve/backend.h"
+#include "plugin/serve/inband.h"
 #include "plugin/worker.h"
+#include "service/services.h"
 
-static void complain(void *context, const char *message)
+struct plugin {
+	struct tg_parts parts;
+	struct tg_worker *worker;
+	struct tg_served served;
+	struct tg_backend backend;
+	struct tg_services *services;
+	struct tg_inband inband;
+};
+
+static void complain(void *log, const char *message)
 {
-	tg_event(context, TG_EVENT_OPTION, "%s", message);
+	tg_log_say(log, TG_EVENT_OPTION, "%s", message);
 }
 
-static void release(struct tg_plugin *plugin)
+static void release(struct plugin *plugin)
 {
-	tg_services_destroy(&plugin->services);
-	free(plugin->outages);
-	tg_outbox_free(plugin->outbox);
-	tg_ledger_free(plugin->ledger);
-	pthread_cond_destroy(&plugin->wake);
-	pthread_mutex_destroy(&plugin->lock);
-	pthread_mutex_destroy(&plugin->work_lock);
+	const struct tg_parts *parts = &plugin->parts;
+
+	tg_worker_free(plugin->worker);
+	tg_sweeper_free(parts->sweeper);
+	tg_smps_free(parts->smps);
+	tg_reports_free(parts->reports);
+	tg_discovery_free(parts->discovery);
+	tg_traps_free(parts->traps);
+	tg_core_free(parts->core);
+	tg_log_free(parts->log);
 	free(plugin);
 }
 
-static bool connect_services(struct tg_plugin *plugin)
+static bool make_parts(struct tg_parts *parts, osm_opensm_t *osm)
 {
-	const char *cache = getenv("OSM_CACHE_DIR");
-	struct tg_backend backend = {
-		.context = plugin,
-		.config_file = plugin->osm->subn.opt.config_file,
-		.cache_folder = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR,
-		.sm_guid = cl_ntoh64(plugin->osm->subn.sm_port_guid),
-	};
+	struct tg_options options;
 
-	tg_events_connect(plugin, &backend);
-	tg_orders_connect(&backend);
-	tg_view_connect_ports(&backend);
-	tg_view_connect_status(&backend);
-	return tg_services_init(&plugin->services, &backend);
+	tg_options_parse(&options, osm->subn.opt.event_plugin_options, complain, parts->log);
+	parts->core = tg_core_new(osm, parts->log, &options);
+	if (!parts->core)
+		return false;
+	parts->traps = tg_traps_new(parts->core);
+	parts->discovery = tg_discovery_new(parts->core);
+	parts->reports = tg_reports_new(parts->core, &options);
+	parts->smps = tg_smps_new(parts->core);
+	parts->sweeper = tg_sweeper_new(osm);
+	return parts->traps && parts->discovery && parts->reports && parts->smps && parts->sweeper;
 }
 
-static bool reserve(struct tg_plugin *plugin)
+/* Returns why it failed, with OpenSM untouched, or NULL. */
+static const char *start(struct plugin *plugin, osm_opensm_t *osm)
 {
-	const struct tg_options *options = &plugin->options;
-	const struct tg_outbox_limits limits = tg_reports_limits(plugin);
+	struct tg_parts *parts = &plugin->parts;
 
-	plugin->ledger = tg_ledger_new(options->max_ports);
-	/* TIDs that began as last time would look like retransmissions to a subscriber. */
-	plugin->outbox = tg_outbox_new(options->max_ports, options->max_subscribers, &limits,
-				       (uint32_t)(tg_now() / TG_USEC));
-	plugin->outages = calloc(1, sizeof(*plugin->outages));
-	return plugin->ledger && plugin->outbox && plugin->outages;
-}
-
-/* Returns why it failed, with nothing left running, or NULL. */
-static const char *start(struct tg_plugin *plugin)
-{
-	if (!reserve(plugin))
+	if (!make_parts(parts, osm))
 		return "out of memory";
-	if (tg_worker_start(plugin))
+	plugin->worker = tg_worker_start(parts);
+	if (!plugin->worker)
 		return "cannot start a thread";
-	if (!tg_reports_register(plugin)) {
-		tg_worker_stop(plugin);
+	if (!tg_reports_register(parts->reports))
 		return "OpenSM's dispatcher has no free message id";
-	}
-	tg_hook_install(plugin);
+	tg_traps_hook(parts->traps);
+	tg_discovery_hook(parts->discovery);
+	tg_smps_hook(parts->smps);
 	return NULL;
+}
+
+static void start_services(struct plugin *plugin, osm_opensm_t *osm)
+{
+	const struct tg_parts *parts = &plugin->parts;
+
+	plugin->served = (struct tg_served){ parts->log, parts->core, parts->discovery,
+					     parts->reports, tg_read_clock(CLOCK_REALTIME) };
+	plugin->backend = tg_backend_of(&plugin->served);
+	plugin->inband.osm = osm;
+	plugin->inband.backend = &plugin->backend;
+	plugin->services = tg_services_start(&plugin->backend);
 }
 
 static void *create(osm_opensm_t *osm)
 {
-	struct tg_plugin *plugin;
+	struct plugin *plugin;
 	const char *failure;
 
 	if (!tg_layout_check(osm) || !(plugin = calloc(1, sizeof(*plugin))))
 		return NULL;
-	plugin->osm = osm;
-	plugin->reject_limit = (struct tg_limiter){ TG_MINUTE, TG_REJECT_BURST, 0 };
-	pthread_mutex_init(&plugin->lock, NULL);
-	pthread_cond_init(&plugin->wake, NULL);
-	pthread_mutex_init(&plugin->work_lock, NULL);
-	plugin->started = tg_now();
-	if (!connect_services(plugin)) {
-		release(plugin);
-		return NULL;
-	}
-	tg_options_parse(&plugin->options, osm->subn.opt.event_plugin_options, complain, plugin);
-
-	failure = start(plugin);
+	plugin->parts.log = tg_log_new(&osm->log);
+	failure = plugin->parts.log ? start(plugin, osm) : "out of memory";
 	if (failure) {
-		tg_event(plugin, TG_EVENT_ERROR, "not started, OpenSM is left as it is: %s",
-			 failure);
+		osm_log(&osm->log, OSM_LOG_ERROR,
+			"trapguard: error: not started, OpenSM is left as it is: %s\n", failure);
 		release(plugin);
 		return NULL;
 	}
-	tg_event(plugin, TG_EVENT_STARTED, "version %s, babbling_port_policy %s", TG_VERSION,
-		 osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
-	tg_services_start(&plugin->services, &plugin->options);
+	tg_log_say(plugin->parts.log, TG_EVENT_STARTED, "version %s, babbling_port_policy %s",
+		   TG_VERSION, osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
+	start_services(plugin, osm);
 	return plugin;
 }
 
-/* OpenSM's dispatcher has stopped by now, so the hook is not running. */
+/* OpenSM's own threads have stopped by now, so no hook is running. */
 static void destroy(void *context)
 {
-	struct tg_plugin *plugin = context;
+	struct plugin *plugin = context;
 
-	tg_services_stop(&plugin->services);
-	tg_inband_stop(plugin);
-	tg_worker_stop(plugin);
+	tg_inband_stop(&plugin->inband);
+	tg_services_stop(plugin->services);
 	release(plugin);
+}
+
+/* Only now has OpenSM bound its port, and set up its routing engines. */
+static void begin_sweep(struct plugin *plugin)
+{
+	tg_worker_end_with_caller(plugin->worker);
+	tg_traps_shortcut(plugin->parts.traps);
+	tg_engines_wrap(plugin->parts.core);
+	tg_inband_follow(&plugin->inband);
 }
 
 static void report(void *context, osm_epi_event_id_t event, void *data)
 {
-	struct tg_plugin *plugin = context;
+	struct plugin *plugin = context;
 
 	(void)data;
 	switch (event) {
 	case OSM_EVENT_ID_HEAVY_SWEEP_START:
-		tg_shortcut_install(plugin);
+		begin_sweep(plugin);
 		/* fall through */
 	case OSM_EVENT_ID_HEAVY_SWEEP_DONE:
+	case OSM_EVENT_ID_UCAST_ROUTING_DONE:
 	case OSM_EVENT_ID_SUBNET_UP:
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
-		tg_routing_follow(plugin, event);
-		tg_inband_follow(plugin);
+		tg_discovery_note(plugin->parts.discovery, event);
+		tg_sweeper_note(plugin->parts.sweeper, event);
+		tg_core_wake(plugin->parts.core);
 		break;
 	default:
 		break;

@@ -1,182 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/worker.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include "cable/work.h"
+#include "plugin/osm/subnet.h"
+#include "service/thread.h"
 
-#include "plugin/disable.h"
-#include "plugin/events.h"
-#include "plugin/release.h"
-#include "plugin/reports.h"
-#include "plugin/routing.h"
-
-/* Between batches the subnet lock is free, and Reports go out. */
+/* Between batches, Reports and SMPs go out. */
 #define WORK_PER_TURN 32
 
-static void announce(struct tg_plugin *plugin, const struct tg_port *port)
+struct tg_worker {
+	struct tg_parts parts;
+	osm_opensm_t *osm;
+	pthread_t thread;
+	pthread_key_t sweeper_exit;
+	atomic_bool stopping;
+};
+
+/* With none of our locks held, and with the subnet lock, as OpenSM does it. */
+static void tell_plugins(osm_opensm_t *osm, const struct tg_source *source, enum tg_signal signal,
+			 unsigned int copies)
 {
-	if (port->changes & TG_RECOVERED)
-		tg_port_event(plugin, TG_EVENT_RECOVERED, port, "silent for %u s; back in routing",
-			      (unsigned int)(TG_NOISY_GAP / TG_SEC));
-	if (port->changes & TG_STARTED)
-		tg_port_event(plugin, TG_EVENT_ACTIVE, port, "a run of traps has begun");
-	if (port->changes & TG_BECAME_CHRONIC)
-		tg_port_event(plugin, TG_EVENT_CHRONIC, port,
-			      "over %u traps, too far apart to be noisy and never a minute apart",
-			      TG_TOLERATED_TRAPS);
-	if (port->changes & TG_BECAME_NOISY)
-		tg_port_event(plugin, TG_EVENT_NOISY, port,
-			      "over %u traps in a run; routes will avoid it if they can",
-			      TG_REPORTED_TRAPS);
-	if (port->changes & TG_KEPT)
-		tg_port_event(plugin, TG_EVENT_KEPT, port, "routes have no other way");
-	if (port->changes & TG_SUMMARY)
-		tg_port_event(plugin, TG_EVENT_SUMMARY, port, "%u traps in this run", port->run);
-}
+	cl_plock_acquire(&osm->lock);
+	while (copies--) {
+		const struct tg_notice notice = tg_subnet_notice(&osm->subn, source, signal);
+		ib_mad_notice_attr_t wire;
 
-static bool next_work(struct tg_plugin *plugin, struct tg_work *work)
-{
-	struct tg_rules rules;
-	bool found;
-
-	tg_lock(plugin);
-	rules = tg_rules_of(plugin);
-	found = tg_policy_next(plugin->ledger, &rules, tg_now(), work);
-	tg_unlock(plugin);
-	return found;
-}
-
-static void serve_ports(struct tg_plugin *plugin)
-{
-	struct tg_work work;
-
-	for (int i = 0; i < WORK_PER_TURN && !osm_exit_flag && next_work(plugin, &work); i++) {
-		cl_plock_acquire(&plugin->osm->lock);
-		tg_reports_post(plugin, &work);
-		announce(plugin, &work.port);
-		tg_routing_work(plugin, &work.port);
-		tg_disable_work(plugin, &work.port);
-		cl_plock_release(&plugin->osm->lock);
+		tg_notice_build((uint8_t *)&wire, &notice);
+		osm_opensm_report_event(osm, OSM_EVENT_ID_TRAP, &wire);
 	}
+	cl_plock_release(&osm->lock);
 }
 
-static void log_rejects(struct tg_plugin *plugin)
+static void carry_out(const struct tg_worker *worker, const struct tg_work *work)
 {
-	static const char *const reasons[TG_FATES] = {
-		[TG_FATE_UNTRACKED] = "the table of ports is full (trapguard.max_ports)",
-		[TG_FATE_UNKNOWN_LID] = "unknown LID",
-		[TG_FATE_FOREIGN] = "the port belongs to another node",
-		[TG_FATE_NO_SUCH_PORT] = "no such port",
-	};
-	struct tg_reject rejects[TG_REJECT_BURST];
-	unsigned int count;
-
-	tg_lock(plugin);
-	count = plugin->reject_count;
-	memcpy(rejects, plugin->rejects, count * sizeof(*rejects));
-	plugin->reject_count = 0;
-	tg_unlock(plugin);
-
-	for (const struct tg_reject *each = rejects; each < rejects + count; each++)
-		tg_event(plugin, TG_EVENT_REJECTED,
-			 "trap %u from LID %u for LID %u port %u: %s (%" PRIu64 " rejected so far)",
-			 each->notice.trap, each->sender, each->notice.lid, each->notice.port,
-			 reasons[each->fate], each->total);
-}
-
-/* Runs and marks are the master's. If we become it again, the fabric has moved on. */
-static void stand_down(struct tg_plugin *plugin)
-{
-	struct tg_ledger *ledger = plugin->ledger;
-	const uint32_t count = tg_port_count(plugin);
-
-	if (!count)
-		return;
-
-	for (uint32_t slot = 0; slot < count; slot++) {
-		tg_lock(plugin);
-		if (ledger->ports[slot].state != TG_QUIET &&
-		    ledger->ports[slot].state != TG_DISABLED)
-			tg_policy_reset(ledger, &ledger->ports[slot]);
-		tg_unlock(plugin);
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
+		if (!work->reports[signal])
+			continue;
+		tg_reports_post(worker->parts.reports, &work->source,
+				(struct tg_item){ work->slot, signal }, work->reports[signal]);
+		tell_plugins(worker->osm, &work->source, signal, work->reports[signal]);
 	}
-	tg_outbox_prune(plugin->outbox);
-	tg_event(plugin, TG_EVENT_STANDBY, "no longer master; runs ended, waiting Reports dropped");
+	if (work->changes & (TG_BECAME_NOISY | TG_RETURNED))
+		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_HEAVY);
+	else if (work->changes & TG_SUSPECT)
+		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_LIGHT);
 }
 
-static void follow_opensm(struct tg_plugin *plugin)
+static tg_time ledger_deadline(struct tg_core *core)
 {
-	const bool master = plugin->osm->subn.sm_state == IB_SMINFO_STATE_MASTER;
-	bool left_master;
+	const tg_time deadline = tg_ledger_deadline(tg_core_lock(core));
 
-	tg_lock(plugin);
-	/* A handover raises no event, so we may have been away and back while we slept. */
-	left_master = plugin->master && (!master || plugin->was_standby);
-	plugin->master = master;
-	plugin->was_standby = false;
-	tg_unlock(plugin);
-
-	if (left_master)
-		stand_down(plugin);
-}
-
-static tg_time take_turn(struct tg_plugin *plugin)
-{
-	tg_time deadline;
-
-	pthread_mutex_lock(&plugin->work_lock);
-	follow_opensm(plugin);
-	serve_ports(plugin);
-	deadline = tg_reports_run(plugin);
-	deadline = tg_earlier(deadline, tg_release_run(plugin));
-	deadline = tg_earlier(deadline, tg_routing_run(plugin));
-	log_rejects(plugin);
-	deadline = tg_earlier(deadline, tg_events_run(plugin));
-	pthread_mutex_unlock(&plugin->work_lock);
+	tg_core_unlock(core);
 	return deadline;
 }
 
-/* Under the lock. */
-static void sleep_until(struct tg_plugin *plugin, tg_time deadline)
+static void serve_ports(const struct tg_worker *worker)
 {
-	const tg_time at = tg_since(deadline, TG_CLOCK_BIAS);
-	const struct timespec until = { (time_t)(at / TG_SEC), (long)(at % TG_SEC) };
+	struct tg_core *core = worker->parts.core;
 
-	if (plugin->woken || deadline <= tg_now())
+	for (int i = 0; i < WORK_PER_TURN && tg_is_due(ledger_deadline(core), tg_now()); i++) {
+		struct tg_ledger *ledger = tg_core_enter(core);
+		struct tg_work work;
+		const bool found =
+			tg_work_next(ledger, tg_subnet_look, &worker->osm->subn, tg_now(), &work);
+
+		tg_core_leave(core);
+		if (found)
+			carry_out(worker, &work);
+	}
+}
+
+static void follow_opensm(const struct tg_parts *parts)
+{
+	tg_discovery_follow(parts->discovery);
+	if (!tg_discovery_lost_mastership(parts->discovery))
 		return;
-	if (deadline == TG_NEVER)
-		pthread_cond_wait(&plugin->wake, &plugin->lock);
-	else
-		pthread_cond_clockwait(&plugin->wake, &plugin->lock, CLOCK_MONOTONIC, &until);
+	tg_reports_drop_all(parts->reports);
+	tg_log_say(parts->log, TG_EVENT_STANDBY,
+		   "no longer master; runs ended, waiting Reports dropped");
+}
+
+static void follow_disables(const struct tg_parts *parts)
+{
+	struct tg_ledger *ledger = tg_core_lock(parts->core);
+	const bool wanted = ledger->wants_sweep;
+
+	ledger->wants_sweep = false;
+	tg_core_unlock(parts->core);
+	if (wanted)
+		tg_sweeper_want(parts->sweeper, TG_SWEEP_HEAVY);
+}
+
+static tg_time take_turn(const struct tg_worker *worker)
+{
+	const struct tg_parts *parts = &worker->parts;
+	tg_time deadline;
+
+	follow_opensm(parts);
+	serve_ports(worker);
+	deadline = tg_reports_run(parts->reports);
+	deadline = tg_earlier(deadline, tg_smps_run(parts->smps));
+	follow_disables(parts);
+	deadline = tg_earlier(deadline, tg_sweeper_run(parts->sweeper));
+	tg_traps_tell_rejects(parts->traps, parts->log);
+	deadline = tg_earlier(deadline, tg_log_run(parts->log));
+	return tg_earlier(deadline, ledger_deadline(parts->core));
 }
 
 static void *run(void *context)
 {
-	struct tg_plugin *plugin = context;
+	struct tg_worker *worker = context;
 
-	tg_lock(plugin);
-	while (!plugin->stopping && !osm_exit_flag) {
-		tg_time deadline;
-
-		plugin->woken = false;
-		tg_unlock(plugin);
-		deadline = take_turn(plugin);
-		tg_lock(plugin);
-		sleep_until(plugin, tg_earlier(deadline, tg_ledger_deadline(plugin->ledger)));
-	}
-	tg_unlock(plugin);
+	while (!worker->stopping && !osm_exit_flag)
+		tg_core_sleep(worker->parts.core, take_turn(worker));
 	return NULL;
 }
 
-int tg_worker_start(struct tg_plugin *plugin)
+static void stop(void *context)
 {
-	return tg_thread_start(&plugin->worker, "trapguard", run, plugin);
+	struct tg_worker *worker = context;
+
+	if (atomic_exchange(&worker->stopping, true))
+		return;
+	tg_core_wake(worker->parts.core);
+	pthread_join(worker->thread, NULL);
 }
 
-void tg_worker_stop(struct tg_plugin *plugin)
+struct tg_worker *tg_worker_start(const struct tg_parts *parts)
 {
-	tg_lock(plugin);
-	plugin->stopping = true;
-	tg_unlock_and_wake(plugin);
-	pthread_join(plugin->worker, NULL);
+	struct tg_worker *worker = calloc(1, sizeof(*worker));
+
+	if (!worker || pthread_key_create(&worker->sweeper_exit, stop)) {
+		free(worker);
+		return NULL;
+	}
+	worker->parts = *parts;
+	worker->osm = tg_core_osm(parts->core);
+	if (!tg_thread_start(&worker->thread, "trapguard", run, worker))
+		return worker;
+	worker->stopping = true;
+	tg_worker_free(worker);
+	return NULL;
+}
+
+void tg_worker_end_with_caller(struct tg_worker *worker)
+{
+	pthread_setspecific(worker->sweeper_exit, worker);
+}
+
+void tg_worker_free(struct tg_worker *worker)
+{
+	if (!worker)
+		return;
+	stop(worker);
+	pthread_key_delete(worker->sweeper_exit);
+	free(worker);
 }

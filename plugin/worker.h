@@ -1,12 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The thread that carries out what the policy decides. It sleeps while there is nothing to do. */
+/* The thread that carries out what the ledger decides. It sleeps while there is nothing to do. */
 #ifndef PLUGIN_WORKER_H
 #define PLUGIN_WORKER_H
 
-#include "plugin/plugin.h"
+#include "plugin/act/reports.h"
+#include "plugin/act/smps.h"
+#include "plugin/act/sweeps.h"
+#include "plugin/sense/discovery.h"
+#include "plugin/sense/traps.h"
 
-/* Returns 0 or an errno value. */
-int tg_worker_start(struct tg_plugin *plugin);
-void tg_worker_stop(struct tg_plugin *plugin);
+/* What it gives turns to. */
+struct tg_parts {
+	struct tg_log *log;
+	struct tg_core *core;
+	struct tg_traps *traps;
+	struct tg_discovery *discovery;
+	struct tg_reports *reports;
+	struct tg_smps *smps;
+	struct tg_sweeper *sweeper;
+};
+
+/* NULL if it cannot be started. */
+struct tg_worker *tg_worker_start(const struct tg_parts *parts);
+
+/*
+ * For OpenSM's sweeping thread: the worker is to stop when that thread ends. OpenSM waits for that
+ * at exit before it unbinds its port or deletes any plugin, so the worker never meets either.
+ */
+void tg_worker_end_with_caller(struct tg_worker *worker);
+
+/* Stops it if it still runs. */
+void tg_worker_free(struct tg_worker *worker);
 
 #endif

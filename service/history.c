@@ -4,8 +4,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#define LISTENERS 3 /* the socket, the store and the outputs */
+
+struct listener {
+	void (*hear)(void *context);
+	void *context;
+};
+
 struct tg_history {
 	pthread_mutex_t lock;
+	struct listener listeners[LISTENERS];
 	uint64_t latest;
 	struct tg_event ring[TG_HISTORY_SIZE];
 };
@@ -26,6 +34,37 @@ void tg_history_free(struct tg_history *history)
 	free(history);
 }
 
+static void replace_listener(struct tg_history *history, const void *old, struct listener new)
+{
+	pthread_mutex_lock(&history->lock);
+	for (int i = 0; i < LISTENERS; i++) {
+		if (history->listeners[i].context == old) {
+			history->listeners[i] = new;
+			break;
+		}
+	}
+	pthread_mutex_unlock(&history->lock);
+}
+
+void tg_history_listen(struct tg_history *history, void (*hear)(void *context), void *context)
+{
+	replace_listener(history, NULL, (struct listener){ hear, context });
+}
+
+void tg_history_unlisten(struct tg_history *history, const void *context)
+{
+	replace_listener(history, context, (struct listener){ 0 });
+}
+
+void tg_history_nudge(struct tg_history *history)
+{
+	pthread_mutex_lock(&history->lock);
+	for (int i = 0; i < LISTENERS; i++)
+		if (history->listeners[i].hear)
+			history->listeners[i].hear(history->listeners[i].context);
+	pthread_mutex_unlock(&history->lock);
+}
+
 void tg_history_add(struct tg_history *history, const struct tg_event *event)
 {
 	struct tg_event *place;
@@ -35,6 +74,7 @@ void tg_history_add(struct tg_history *history, const struct tg_event *event)
 	*place = *event;
 	place->number = history->latest;
 	pthread_mutex_unlock(&history->lock);
+	tg_history_nudge(history);
 }
 
 uint64_t tg_history_latest(struct tg_history *history)

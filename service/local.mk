@@ -1,28 +1,30 @@
-# The forms that the plugin and the command share.
-noinst_LTLIBRARIES += service/libforms.la
-service_libforms_la_SOURCES = service/backend.h service/json.c service/json.h
-service_libforms_la_SOURCES += service/control-place.c service/control-place.h
-service_libforms_la_LIBADD = $(JANSSON_LIBS)
+# What the command shares with the plugin. To link either library, add $(RECORD_LIBS).
+noinst_LTLIBRARIES += service/libshared.la
+service_libshared_la_SOURCES = \
+	service/control/place.c service/control/place.h \
+	service/inband/request.c service/inband/request.h \
+	service/inband/server.c service/inband/server.h \
+	service/inband/table.c service/inband/table.h
+service_libshared_la_LIBADD = rmpp/libcore.la
 
 noinst_LTLIBRARIES += service/libservice.la
-service_libservice_la_SOURCES = service/history.c service/history.h
-service_libservice_la_SOURCES += service/control.c service/control.h
-service_libservice_la_SOURCES += service/control-listener.c service/control-listener.h
-service_libservice_la_SOURCES += service/control-reload.c service/control-reload.h
-service_libservice_la_SOURCES += service/control-reply.c service/control-reply.h
-service_libservice_la_SOURCES += service/request.c service/request.h
-service_libservice_la_SOURCES += service/services.c service/services.h
-service_libservice_la_SOURCES += service/file.c service/file.h
-service_libservice_la_SOURCES += service/journal.c service/journal.h
-service_libservice_la_SOURCES += service/metrics.c service/metrics.h
-service_libservice_la_SOURCES += service/metrics-worst.c service/metrics-worst.h
-service_libservice_la_SOURCES += service/outputs.c service/outputs.h
-service_libservice_la_SOURCES += service/outputs-gate.c service/outputs-gate.h
-service_libservice_la_SOURCES += service/state.c service/state.h
-service_libservice_la_SOURCES += service/state-format.c service/state-format.h
-service_libservice_la_SOURCES += service/syslog.c service/syslog.h
-service_libservice_la_SOURCES += service/outputs-round.h
-service_libservice_la_LIBADD = service/libforms.la
-EXTRA_DIST += docs/outputs.md
-
-EXTRA_DIST += docs/socket.md
+service_libservice_la_SOURCES = \
+	service/backend.h \
+	service/clock.c service/clock.h \
+	service/control/listener.c service/control/listener.h \
+	service/control/reload.c service/control/reload.h \
+	service/control/reply.c service/control/reply.h \
+	service/control/request.c service/control/request.h \
+	service/control/server.c service/control/server.h \
+	service/file.c service/file.h \
+	service/gate.c service/gate.h \
+	service/history.c service/history.h \
+	service/output/journal.c service/output/journal.h \
+	service/output/metrics.c service/output/metrics.h \
+	service/output/syslog.c service/output/syslog.h \
+	service/round.h \
+	service/runner.c service/runner.h \
+	service/services.c service/services.h \
+	service/store/store.c service/store/store.h \
+	service/thread.c service/thread.h
+service_libservice_la_LIBADD = service/libshared.la

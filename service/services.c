@@ -1,70 +1,100 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "service/services.h"
 
-#include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include "service/clock.h"
+#include "service/control/server.h"
+#include "service/output/journal.h"
+#include "service/output/metrics.h"
+#include "service/output/syslog.h"
+#include "service/runner.h"
+#include "service/store/store.h"
 
-#include "service/outputs.h"
-#include "service/control.h"
+#define PATIENCE (5 * TG_SEC) /* of OpenSM with a disk, at start and at exit */
 
-bool tg_services_init(struct tg_services *services, const struct tg_backend *backend)
+struct tg_services {
+	const struct tg_backend *backend;
+	struct tg_control *control; /* NULL if it did not start */
+	atomic_bool failing[TG_OUTPUTS];
+
+	/* A thread of its own, since disables wait for it. */
+	struct tg_runner keeper;
+	struct tg_store store;
+
+	struct tg_runner writer;
+	struct tg_syslog syslog;
+	struct tg_journal journal;
+	struct tg_metrics metrics;
+};
+
+static void start_store(struct tg_services *services, const struct tg_options *options)
 {
-	services->backend = *backend;
-	services->history = tg_history_new();
-	return services->history;
+	const struct tg_backend *backend = services->backend;
+	int error;
+
+	tg_store_init(&services->store, backend, options);
+	services->keeper.outputs[TG_OUTPUT_STATE] = (struct tg_runner_output){
+		.turn = tg_store_run, .data = &services->store, .eager = true
+	};
+	error = tg_runner_start(&services->keeper, "tg-store", backend, services->failing);
+	if (error) {
+		tg_backend_say(backend, TG_EVENT_ERROR, "no state file: no thread: %s",
+			       g_strerror(error));
+		backend->stored(backend->context, UINT64_MAX);
+	} else if (!tg_runner_await_first(&services->keeper, tg_now() + PATIENCE)) {
+		tg_backend_say(backend, TG_EVENT_ERROR,
+			       "state_file is slow to load, and OpenSM starts meanwhile");
+	}
 }
 
-void tg_services_start(struct tg_services *services, const struct tg_options *options)
+static void start_outputs(struct tg_services *services)
 {
+	struct tg_runner_output *outputs = services->writer.outputs;
+	int error;
+
+	tg_syslog_init(&services->syslog);
+	outputs[TG_OUTPUT_SYSLOG] =
+		(struct tg_runner_output){ .turn = tg_syslog_run, .data = &services->syslog };
+	outputs[TG_OUTPUT_JOURNAL] =
+		(struct tg_runner_output){ .turn = tg_journal_run, .data = &services->journal };
+	outputs[TG_OUTPUT_METRICS] =
+		(struct tg_runner_output){ .turn = tg_metrics_run, .data = &services->metrics };
+	error = tg_runner_start(&services->writer, "tg-outputs", services->backend,
+				services->failing);
+	if (error)
+		tg_backend_say(services->backend, TG_EVENT_ERROR,
+			       "no journal, syslog or metrics: no thread: %s", g_strerror(error));
+}
+
+struct tg_services *tg_services_start(const struct tg_backend *backend)
+{
+	struct tg_services *services = g_new0(struct tg_services, 1);
+	struct tg_options options;
+
+	services->backend = backend;
+	backend->options(backend->context, &options);
 	/* First, so that nobody is shown the ports before the state file is loaded. */
-	services->outputs = tg_outputs_start(services, options);
-	tg_outputs_wake(services->outputs); /* for what was published meanwhile */
-	services->control = tg_control_start(services, options);
+	start_store(services, &options);
+	start_outputs(services);
+	services->control = tg_control_start(backend, &options);
+	return services;
 }
 
 void tg_services_stop(struct tg_services *services)
 {
+	const tg_time deadline = tg_now() + PATIENCE;
+	bool ended;
+
 	tg_control_stop(services->control);
-	tg_outputs_stop(services->outputs);
-}
-
-void tg_services_destroy(struct tg_services *services)
-{
-	tg_outputs_free(services->outputs);
-	tg_control_free(services->control);
-	tg_history_free(services->history);
-}
-
-void tg_services_publish(struct tg_services *services, const struct tg_event *event)
-{
-	tg_history_add(services->history, event);
-	tg_outputs_wake(services->outputs);
-	tg_control_notify(services->control);
-}
-
-void tg_services_say(struct tg_services *services, enum tg_event_kind kind, const char *format, ...)
-{
-	struct tg_event event = { .kind = kind };
-	va_list arguments;
-
-	va_start(arguments, format);
-	tg_event_describe(&event, format, arguments);
-	va_end(arguments);
-	services->backend.publish(services->backend.context, &event);
-}
-
-int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *context)
-{
-	sigset_t all, before;
-	int error;
-
-	/* SIGPIPE or SIGXFSZ on one of our threads would end OpenSM. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	error = pthread_create(thread, NULL, run, context);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (!error)
-		pthread_setname_np(*thread, name);
-	return error;
+	tg_runner_stop(&services->keeper);
+	tg_runner_stop(&services->writer);
+	ended = tg_runner_join(&services->keeper, deadline);
+	if (!tg_runner_join(&services->writer, deadline) || !ended) {
+		tg_backend_say(
+			services->backend, TG_EVENT_ERROR,
+			"a disk does not answer: the last events and counts may not be written");
+		return;
+	}
+	tg_store_destroy(&services->store);
+	tg_syslog_destroy(&services->syslog);
+	g_free(services);
 }

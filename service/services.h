@@ -6,34 +6,12 @@
 #ifndef SERVICE_SERVICES_H
 #define SERVICE_SERVICES_H
 
-#include <pthread.h>
-
 #include "service/backend.h"
-#include "service/history.h"
 
-struct tg_services {
-	struct tg_backend backend;
-	struct tg_history *history;
-	struct tg_control *_Atomic control; /* the socket; NULL if it did not start */
-	struct tg_outputs *_Atomic outputs; /* journal, syslog, metrics and state; the same */
-};
+/* Returns with the state file loaded, unless its disk hangs. The backend must outlast them. */
+struct tg_services *tg_services_start(const struct tg_backend *backend);
 
-/* Events can be published from now on. False without memory. */
-bool tg_services_init(struct tg_services *services, const struct tg_backend *backend);
-void tg_services_start(struct tg_services *services, const struct tg_options *options);
-
-/* Nobody calls the backend afterwards. Publishing is safe until tg_services_destroy(). */
+/* Writes what is left, but gives up on a disk that hangs. Nobody calls the backend afterwards. */
 void tg_services_stop(struct tg_services *services);
-void tg_services_destroy(struct tg_services *services);
-
-/* For any thread; it does not block. */
-void tg_services_publish(struct tg_services *services, const struct tg_event *event);
-
-/* For a service: publishes an event that concerns no port. */
-__attribute__((format(printf, 3, 4))) void
-tg_services_say(struct tg_services *services, enum tg_event_kind kind, const char *format, ...);
-
-/* Starts a thread that takes no signals: they are OpenSM's. Returns 0 or an errno value. */
-int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *context);
 
 #endif

@@ -1,9 +1,8 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) $(OPENSM_CFLAGS) \
 	$(CURSES_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
-tools_trapguard_LDADD = inband/libinband.la rmpp/umad/libtransport.la rmpp/libcore.la \
-	service/libforms.la config/libconfig.la trap/libtrap.la \
-	$(GLIB_LIBS) $(JANSSON_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) -ldl
+tools_trapguard_LDADD = service/libshared.la rmpp/umad/libtransport.la $(RECORD_LIBS) \
+	$(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) -ldl
 
 # Copied into the build tree, where the uninstalled command looks for them.
 pkglibexec_SCRIPTS = tools/demo/trapguard-demo tools/demo/trapguard-rehearsal \

@@ -28,8 +28,8 @@ struct tg_outbox *tg_outbox_new(uint32_t slots, uint32_t subscribers,
 
 	if (!outbox)
 		return NULL;
-	outbox->tallies = calloc(slots, sizeof(*outbox->tallies));
-	if (!outbox->tallies || !tg_roster_init(&outbox->roster, subscribers)) {
+	outbox->sources = calloc(slots, sizeof(*outbox->sources));
+	if (!outbox->sources || !tg_roster_init(&outbox->roster, subscribers)) {
 		tg_outbox_free(outbox);
 		return NULL;
 	}
@@ -43,7 +43,7 @@ void tg_outbox_free(struct tg_outbox *outbox)
 	if (!outbox)
 		return;
 	tg_roster_destroy(&outbox->roster);
-	free(outbox->tallies);
+	free(outbox->sources);
 	free(outbox);
 }
 
@@ -67,25 +67,27 @@ static void owe(struct tg_outbox *outbox, struct tg_subscriber *subscriber, stru
 	outbox->counts.dropped += result == TG_BACKLOG_NO_MEMORY;
 }
 
-struct tg_tally *tg_outbox_claim(struct tg_outbox *outbox, uint32_t slot,
-				 const struct tg_source *source)
+static bool is_same_port(const struct tg_source *a, const struct tg_source *b)
 {
-	struct tg_tally *tally = &outbox->tallies[slot];
+	return a->guid == b->guid && a->port == b->port;
+}
 
-	if (!tg_same_port(&tally->source, source)) {
-		for (uint32_t i = 0; tally->source.guid && i < outbox->roster.count; i++)
+/* If the ledger has given the slot to another port, what was owed about the last one is dropped. */
+static void claim(struct tg_outbox *outbox, uint32_t slot, const struct tg_source *source)
+{
+	struct tg_source *owner = &outbox->sources[slot];
+
+	if (owner->guid && !is_same_port(owner, source))
+		for (uint32_t i = 0; i < outbox->roster.count; i++)
 			outbox->counts.dropped +=
 				tg_backlog_forget(&outbox->roster.members[i]->backlog, slot);
-		*tally = (struct tg_tally){ 0 };
-	}
-	tally->source = *source;
-	return tally;
+	*owner = *source;
 }
 
 void tg_outbox_open(struct tg_outbox *outbox, const struct tg_source *source, struct tg_item item,
 		    unsigned int copies)
 {
-	tg_outbox_claim(outbox, item.slot, source)->reported[item.kind] += copies;
+	claim(outbox, item.slot, source);
 	outbox->posting++;
 	outbox->posting_item = item;
 	outbox->posting_copies = copies;
@@ -200,8 +202,7 @@ bool tg_outbox_next(struct tg_outbox *outbox, tg_time now, struct tg_report *rep
 	flight->sent_at = outbox->last_sent = now;
 	flight->report.to = subscriber->address;
 	flight->report.item = tg_backlog_take(&subscriber->backlog);
-	flight->report.source = outbox->tallies[flight->report.item.slot].source;
-	outbox->tallies[flight->report.item.slot].sent[flight->report.item.kind]++;
+	flight->report.source = outbox->sources[flight->report.item.slot];
 
 	outbox->in_lane[flight->lane]++;
 	outbox->in_flight++;
@@ -245,7 +246,6 @@ void tg_outbox_withdraw(struct tg_outbox *outbox, uint32_t tid)
 
 	if (subscriber)
 		subscriber->sent--;
-	outbox->tallies[flight->report.item.slot].sent[flight->report.item.kind]--;
 	outbox->counts.sent--;
 	outbox->counts.dropped++;
 	tg_limiter_refund(&outbox->pace);
@@ -281,7 +281,7 @@ void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now)
 		if (subscriber->standing == TG_SILENT)
 			outbox->counts.merged += tg_backlog_merge(&subscriber->backlog);
 	}
-	if (subscriber && tg_same_port(&outbox->tallies[report->item.slot].source, &report->source))
+	if (subscriber && is_same_port(&outbox->sources[report->item.slot], &report->source))
 		owe(outbox, subscriber, report->item);
 	else
 		outbox->counts.dropped++;

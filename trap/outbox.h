@@ -7,11 +7,20 @@
 #define TRAP_OUTBOX_H
 
 #include "trap/limiter.h"
-#include "trap/port.h"
+#include "trap/notice.h"
 #include "trap/roster.h"
 
 /* Twice the most that may be in flight: a record outlives its answer, in case that was none. */
 #define TG_FLIGHT_RECORDS 1024
+
+/* The origin of a trap. GUID and port number identify it; the rest is as last seen. */
+struct tg_source {
+	uint64_t guid;
+	uint32_t producer;
+	uint16_t lid;
+	uint8_t port;
+	uint8_t type;
+};
 
 struct tg_outbox_limits {
 	tg_time timeout;
@@ -48,13 +57,6 @@ struct tg_flight {
 	enum tg_lane lane;
 };
 
-/* A port's own counts, by the kind of trap. */
-struct tg_tally {
-	struct tg_source source;
-	uint64_t sent[TG_TRAP_KINDS];
-	uint32_t reported[TG_TRAP_KINDS];
-};
-
 /* Each Report posted to a subscriber ends as answered, merged or dropped. */
 struct tg_outbox_counts {
 	uint64_t posted;
@@ -69,7 +71,7 @@ struct tg_outbox {
 	struct tg_outbox_limits limits;
 	struct tg_outbox_counts counts;
 	struct tg_roster roster;
-	struct tg_tally *tallies; /* by ledger slot */
+	struct tg_source *sources; /* by ledger slot */
 	struct tg_limiter pace;
 	uint32_t turns[TG_LANES];
 	uint32_t in_lane[TG_LANES];
@@ -90,10 +92,6 @@ struct tg_outbox *tg_outbox_new(uint32_t slots, uint32_t subscribers,
 				const struct tg_outbox_limits *limits, uint32_t seed);
 void tg_outbox_free(struct tg_outbox *outbox);
 void tg_outbox_set_limits(struct tg_outbox *outbox, const struct tg_outbox_limits *limits);
-
-/* The slot's tally. If the ledger has given the slot to another port, it starts afresh. */
-struct tg_tally *tg_outbox_claim(struct tg_outbox *outbox, uint32_t slot,
-				 const struct tg_source *source);
 
 /* Opens a notice. Then post it to each match; a subscriber that matches twice gets it once. */
 void tg_outbox_open(struct tg_outbox *outbox, const struct tg_source *source, struct tg_item item,

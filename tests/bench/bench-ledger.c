@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* The cost of the decision in trap/, and the memory of a port, as the ledger grows. */
+/* The cost of the decision in cable/, and the memory of a port, as the ledger grows. */
 #include <glib.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cable/work.h"
 #include "tests/bench/timing.h"
-#include "trap/outbox.h"
-#include "trap/policy.h"
 
 #define TRAPS 2000000
 #define ROUNDS 9
@@ -15,12 +14,23 @@
 #define TRAP_GAP 100 /* ns: even 500,000 ports then stay noisy */
 #define CROWD 500000
 
-static const struct tg_rules rules = { .report_interval = 10 * TG_SEC };
-
-static struct tg_source source_of(uint32_t index)
+static struct tg_observation trap_of(uint32_t index, tg_time when)
 {
-	return (struct tg_source){ .guid = 0x1c34da0300000000 + (uint64_t)index / SWITCH_PORTS * 8,
-				   .port = 1 + index % SWITCH_PORTS };
+	return (struct tg_observation){ .at = { 0x1c34da0300000000 +
+							(uint64_t)index / SWITCH_PORTS * 8,
+						1 + index % SWITCH_PORTS },
+					.when = when };
+}
+
+/* The most memory for a port: it has its cable to itself, and both ends have long names. */
+static void look(void *context, struct tg_port_id id, struct tg_sighting *sighting)
+{
+	(void)context;
+	*sighting = (struct tg_sighting){
+		.port = { .id = id, .name = "MF0;compute-leaf-0417:MQM8700/U1" },
+		.peer = { .id = { ~id.guid, id.number }, .name = "node04170.example.org mlx5_0" },
+		.linked = true,
+	};
 }
 
 /* As the worker would: every Report is owed to one subscriber, who never answers. */
@@ -28,8 +38,8 @@ static void serve(struct tg_ledger *ledger, struct tg_outbox *outbox, tg_time no
 {
 	struct tg_work work;
 
-	while (tg_policy_next(ledger, &rules, now, &work)) {
-		tg_outbox_open(outbox, &work.port.source, (struct tg_item){ work.slot, 0 }, 1);
+	while (tg_work_next(ledger, look, NULL, now, &work)) {
+		tg_outbox_open(outbox, &work.source, (struct tg_item){ work.slot, 0 }, 1);
 		tg_outbox_post(outbox, (struct tg_address){ 1, 1 });
 	}
 }
@@ -39,12 +49,13 @@ static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 {
 	struct tg_ledger *ledger = tg_ledger_new(ports);
 
+	ledger->rules.report_interval = 10 * TG_SEC;
 	*outbox = tg_outbox_new(ports, 1, &(struct tg_outbox_limits){ TG_SEC, 1000, 16, 256 }, 0);
 	for (int round = 0; round < 2; round++) {
 		for (uint32_t i = 0; i < ports * TG_REPORTED_TRAPS; i++) {
-			const struct tg_source source = source_of(i / TG_REPORTED_TRAPS);
+			const struct tg_observation trap = trap_of(i / TG_REPORTED_TRAPS, 0);
 
-			tg_policy_trap(ledger, &rules, &source, 0, 0);
+			tg_policy_observe(ledger, &trap);
 		}
 		serve(ledger, *outbox, 0);
 	}
@@ -68,7 +79,7 @@ static size_t allocated_bytes(void)
 /* `busy` of the ports send, in a random order. */
 static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 {
-	const uint32_t stride = ledger->count / busy;
+	const uint32_t stride = ledger->meters.used / busy;
 	double times[ROUNDS];
 	uint32_t random = 1;
 	tg_time now = 0;
@@ -77,12 +88,11 @@ static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 		const double start = tg_bench_now();
 
 		for (int i = 0; i < TRAPS; i++) {
-			struct tg_source source;
+			struct tg_observation trap;
 
 			random = random * 1664525 + 1013904223;
-			source = source_of(((uint64_t)random * busy >> 32) * stride);
-			if (tg_policy_trap(ledger, &rules, &source, 0, now += TRAP_GAP) !=
-			    TG_HELD_BACK)
+			trap = trap_of(((uint64_t)random * busy >> 32) * stride, now += TRAP_GAP);
+			if (tg_policy_observe(ledger, &trap) != TG_HELD_BACK)
 				g_error("a port is not noisy");
 		}
 		times[round] = (tg_bench_now() - start) / TRAPS;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The floor of the benchmark: a plugin that represses these traps as OpenSM does, and no more. */
-#include "plugin/hook.h"
+#include "plugin/osm/osm.h"
+#include "trap/notice.h"
 
 static void receive_trap(void *context, void *data)
 {

@@ -93,8 +93,6 @@ def test_state_file_is_loaded_whole_and_stays_whole(release, scene_with_links_of
     assert list(differences(old, rows, SAME_TIMES)) == []
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError,
-                   reason="after a restart, release sets a PortInfo of zeros, which is refused")
 def test_links_of_the_state_file_can_be_released(release, scene_with_links_off):
     """No row of 1.0.0 says which end is switched off, but a release has to know."""
     scene = scene_with_links_off

@@ -41,7 +41,7 @@ fabric_tests += tests/fabric/test_survival.py
 fabric_tests += tests/fabric/test_survival_load.py
 
 TESTS += $(fabric_tests)
-EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/accounts.py
+EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/data/format-2.state tests/fabric/accounts.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \

@@ -72,7 +72,6 @@ def test_wrong_trap_is_repressed_and_logged_within_a_limit_and_acts_on_no_port(f
     assert not disables(fabric)
 
 
-@pytest.mark.xfail(reason="the plugin sets a port that is Down from a PortInfo of zeros, MTU 0")
 def test_port_without_a_cable_is_reported(fabric):
     sm = fabric.start_sm(conf=POLICY_ON)
     subscriber = fabric.subscriber("host2-0")

@@ -17,7 +17,7 @@ def links(path):
     if not path.is_file():
         return None
     header, *lines = map(json.loads, path.read_text().splitlines())
-    assert header == {"format": "trapguard-state", "version": 1, "links": len(lines)}
+    assert (header["format"], header["links"]) == ("trapguard-state", len(lines))
     return lines
 
 
@@ -33,7 +33,7 @@ def test_links_reasons_and_counts_survive_kill_9(fabric):
     path = first.folder / f"trapguard-{first.ask('status')[0]['sm']['guid']}.state"
     port = fabric.port("leaf1", 2)
     flood(fabric, port, 251)
-    wait_for(lambda: links(path), "the state file")
+    first.wait_log(event("disabled", port))
     disable(fabric, first, 3)
     wait_for(lambda: len(links(path)) == 2, "the second link")
     flood(fabric, port, 9, number=131)
@@ -52,7 +52,6 @@ def test_links_reasons_and_counts_survive_kill_9(fabric):
     assert "ticket 42" in before[3][4]
 
 
-@pytest.mark.xfail(reason="the plugin sets a port that is Down from a PortInfo of zeros, MTU 0")
 def test_a_link_is_released_after_a_restart(fabric):
     path = fabric.folder / "state"
     first = fabric.start_sm(options={"state_file": path})
@@ -62,7 +61,7 @@ def test_a_link_is_released_after_a_restart(fabric):
     second.ask("release", port="leaf1/2")
     assert not wait_for(lambda: fabric.sim.port_sets(port)[before:], "a Set")[0].refused
     wait_active(fabric, port)
-    wait_for(lambda: [link["end"]["port"] for link in links(path)] == [3], "one link to be left")
+    wait_for(lambda: [link["port"] for link in links(path)] == [3], "one link to be left")
 
 
 def test_exit_writes_the_last_counts(fabric):
@@ -90,10 +89,12 @@ def test_format_1_is_loaded_and_kept(fabric):
     assert row["traps"] == {"129": 5000000000, "130": 2, "131": 3}
     disable(fabric, sm)
     wait_for(lambda: len(links(path)) == 3, "the old links and the new one")
+    assert json.loads(path.read_text().splitlines()[0])["version"] == 2
+    assert path.with_suffix(".format-1").read_text() == SAMPLE
 
 
 @pytest.mark.parametrize("text, why", [(SAMPLE[:-30], "line 3"), ("", "ends too early"),
-                                       (" " * (9 << 20), "longer than 8 MiB")],
+                                       (" " * (33 << 20), "longer than 32 MiB")],
                          ids=["cut", "empty", "huge"])
 def test_damaged_file_is_set_aside(fabric, text, why):
     path = fabric.folder / "state"
@@ -110,10 +111,10 @@ def test_damaged_file_is_set_aside(fabric, text, why):
 
 def test_newer_file_is_never_lost(fabric):
     path = fabric.folder / "state"
-    text = '{"format":"trapguard-state","version":2}\nanything\n'
+    text = '{"format":"trapguard-state","version":3}\nanything\n'
     path.write_text(text)
     sm = fabric.start_sm(options={"state_file": path})
-    assert sm.log.lines("error: state_file is not loaded: its format is 2")
+    assert sm.log.lines("error: state_file is not loaded: its format is 3")
     assert path.read_text() == text
     disable(fabric, sm)
     sm.wait_log("set aside as .*state.newer")
@@ -132,7 +133,7 @@ def test_file_that_comes_late_is_merged_before_it_is_written(fabric):
     path.with_suffix(".new").write_text(text)
     path.with_suffix(".new").replace(path)
     wait_for(lambda: "ticket 42" in path.read_text(), "the file to be rewritten")
-    assert [link["end"]["port"] for link in links(path)] == [2, 7]
+    assert [link["port"] for link in links(path)] == [2, 7]
     assert len(sm.log.lines("error: state_file .* not a regular file")) == 1
 
 

@@ -19,9 +19,7 @@ def rows(sm):
 
 
 @pytest.mark.parametrize("node, states, wrong", [
-    pytest.param("leaf1", {0: "held", 9: "disabled"}, [10, 255],  # the last port has no cable
-                 marks=pytest.mark.xfail(reason="the plugin sets a port that is Down from a "
-                                                "PortInfo of zeros, MTU 0")),
+    ("leaf1", {0: "held", 9: "disabled"}, [10, 255]),  # the last port has no cable
     ("host1-0", {1: "disabled"}, [0, 2, 255]),
 ])
 def test_ports_at_the_edges(fabric, node, states, wrong):
@@ -45,9 +43,10 @@ def test_port_whose_peer_vanishes_in_mid_run(fabric):
     flood(fabric, port, 100)
     wait_routed_around(fabric, port)
     fabric.sim.console('Unlink "spine1"')
-    wait_for(lambda: rows(sm)["leaf1", 8]["peer"] is None, "the peer to be forgotten")
+    sm.reconfigure()
     flood(fabric, port, 200)
-    sm.wait_log(event("disabled", port) + ".*no known peer")
+    sm.wait_log(event("held", port) + '.*"spine1".*last path')
+    assert rows(sm)["leaf1", 8]["peer"]["name"] == "spine1"
     sm.reconfigure()
     audit(fabric, sm, 300)
 

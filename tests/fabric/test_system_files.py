@@ -123,7 +123,7 @@ def test_references_between_the_pages_lead_somewhere(stage):
 
 
 def test_the_manual_says_which_options_need_a_restart(stage):
-    source = (SRCDIR / "service" / "control-reload.c").read_text()
+    source = (SRCDIR / "service" / "control" / "reload.c").read_text()
     fixed = re.findall(r'"(\w+)"', re.search(r"fixed_keys\[\] = \{(.*?)\}", source, re.S)[1])
     entries = find(stage, "trapguard-options.5").read_text().split("\n.It Cm trapguard.")[1:]
     assert "socket" in fixed

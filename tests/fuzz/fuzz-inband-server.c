@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "inband/server.h"
+#include "service/inband/server.h"
 #include "tests/fuzz/input.h"
 #include "trap/wire.h"
 
@@ -27,7 +27,7 @@ static struct tg_inband_terms terms(void *context)
 	return (struct tg_inband_terms){ driver->master, KEY };
 }
 
-static size_t ports(void *context, uint32_t *cursor, struct tg_row *rows, size_t room)
+static size_t ports(void *context, uint32_t *cursor, struct tg_record *rows, size_t room)
 {
 	struct driver *driver = context;
 	const size_t count = (*cursor)++ ? 0 : room >> driver->tables++;

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The table that the in-band client reads. Each row that is accepted survives being sent again. */
-#include "inband/table.h"
+#include "service/inband/table.h"
 #include "tests/fuzz/row.h"
 #include "trap/wire.h"
 
-static void compare(void *original, const struct tg_row *row)
+static void compare(void *original, const struct tg_record *row)
 {
 	require_same_row(original, row);
 }
 
-static void check_row(void *count, const struct tg_row *row)
+static void check_row(void *count, const struct tg_record *row)
 {
-	uint8_t bytes[2048];
+	uint8_t bytes[4096];
 	struct tg_table_writer writer = tg_table_begin(bytes, sizeof(bytes));
 	uint32_t omitted;
 

@@ -25,7 +25,7 @@ static bool is_within(struct tg_span part, struct tg_span whole)
 /* A port that was read names the end that it describes, and no other port of that node. */
 static void check_port(struct tg_span text)
 {
-	struct tg_end end = { .guid = 1 };
+	struct tg_port end = { .id.guid = 1 };
 	struct tg_port_spec spec;
 
 	if (tg_port_spec_parse(&spec, text.start, text.length))
@@ -34,9 +34,9 @@ static void check_port(struct tg_span text)
 	require(spec.port >= TG_ANY_PORT && spec.port <= UINT8_MAX);
 	require(spec.lid < 0xc000 && !(spec.lid && spec.guid));
 	memcpy(end.name, spec.name, sizeof(end.name));
-	end.port = spec.port;
+	end.id.number = spec.port;
 	require(tg_port_spec_match(&spec, &end) >= TG_MATCH_NAME);
-	end.port++;
+	end.id.number++;
 	require(!tg_port_spec_match(&spec, &end) == (spec.port != TG_ANY_PORT));
 }
 

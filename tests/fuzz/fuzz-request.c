@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* A line from a client of the control socket. */
-#include "service/request.h"
+#include "service/control/request.h"
 #include "tests/fuzz/text.h"
 
 static void check_port(const struct tg_port_spec *spec)

@@ -1,26 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* The state file. Whatever is accepted can be written, and reads back the same. */
-#include "service/state-format.h"
+/* The state file. Whatever is accepted can be written and loaded, and reads back the same. */
+#include "record/state.h"
+#include "record/view.h"
 #include "tests/fuzz/row.h"
 
-static void check_round_trip(const GArray *records)
+#define RECORD(snapshot, i) (&g_array_index((snapshot)->records, struct tg_record, i))
+
+static void check_round_trip(const struct tg_snapshot *snapshot)
 {
-	g_autoptr(GArray) again = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
-	g_autofree char *text = tg_state_format(records);
+	g_autofree char *text = tg_state_format(snapshot);
 	char why[TG_STATE_WHY_SIZE];
+	struct tg_snapshot again;
 
-	require(text && tg_state_parse(text, strlen(text), again, why) == TG_STATE_GOOD);
-	require(again->len == records->len);
-	for (unsigned int i = 0; i < records->len; i++) {
-		const struct tg_record *a = &g_array_index(records, struct tg_record, i);
-		const struct tg_record *b = &g_array_index(again, struct tg_record, i);
-
-		require_good_row(&a->row);
-		require(a->row.cable.end.guid && (!a->at_peer || a->row.cable.peer.guid));
-		require_same_row(&a->row, &b->row);
-		require(a->at_peer == b->at_peer && a->ordered == b->ordered);
-		require(a->relapses == b->relapses);
+	tg_snapshot_init(&again);
+	require(text && tg_state_parse(text, strlen(text), &again, why) == TG_STATE_GOOD);
+	require(again.records->len == snapshot->records->len);
+	require(again.budget.count == snapshot->budget.count);
+	for (unsigned int i = 0; i < again.records->len; i++) {
+		require_good_row(RECORD(snapshot, i));
+		require(RECORD(snapshot, i)->end.port.id.guid);
+		/* Format 1 has nanoseconds, and format 2 takes a time in 1970's first millisecond
+		 * for none. */
+		if (snapshot->version == TG_STATE_VERSION)
+			require_same_row(RECORD(snapshot, i), RECORD(&again, i));
 	}
+	tg_snapshot_clear(&again);
+}
+
+/* However its lines contradict each other, each watch has a port to switch. */
+static void check_restore(const struct tg_snapshot *snapshot)
+{
+	const struct tg_moment moment = { (tg_time)1 << 62, (tg_time)1 << 61 };
+	struct tg_ledger *ledger = tg_ledger_new(2);
+	struct tg_record record;
+
+	for (unsigned int i = 0; i < snapshot->records->len; i++)
+		tg_view_restore(ledger, RECORD(snapshot, i), moment);
+	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
+		const struct tg_watch *watch = tg_watch_at(ledger, slot);
+
+		require(!watch->cable || tg_watch_target(watch)->id.guid);
+		if (tg_view_stored(ledger, watch, moment, &record))
+			require_good_row(&record);
+	}
+	tg_ledger_free(ledger);
 }
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
@@ -47,15 +70,18 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
 	char why[TG_STATE_WHY_SIZE];
+	struct tg_snapshot snapshot;
 
-	if (tg_state_parse((const char *)data, size, records, why) == TG_STATE_GOOD) {
-		require(!why[0] && records->len <= TG_STATE_MAX_LINKS);
-		check_round_trip(records);
+	tg_snapshot_init(&snapshot);
+	if (tg_state_parse((const char *)data, size, &snapshot, why) == TG_STATE_GOOD) {
+		require(!why[0] && snapshot.records->len <= TG_MOST_WATCHES);
+		check_round_trip(&snapshot);
+		check_restore(&snapshot);
 	} else {
-		require(why[0] && !records->len);
+		require(why[0] && tg_snapshot_is_empty(&snapshot));
 		require_clean(why, sizeof(why));
 	}
+	tg_snapshot_clear(&snapshot);
 	return 0;
 }

@@ -18,19 +18,23 @@ FUZZ_TARGETS += conf-file
 FUZZ_conf_file = $(FUZZ_options)
 
 FUZZ_TARGETS += request
-FUZZ_request = service/request.c config/port-spec.c config/value.c trap/text.c $(GLIB_LIBS) \
+FUZZ_request = service/control/request.c config/port-spec.c config/value.c trap/text.c $(GLIB_LIBS) \
 	$(JANSSON_LIBS)
 
+FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/event.c cable/signal.c \
+	trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
+
 FUZZ_TARGETS += state
-FUZZ_state = service/state-format.c service/json.c trap/event.c trap/notice.c trap/text.c \
-	$(config_libconfig_la_SOURCES) $(GLIB_LIBS) $(JANSSON_LIBS)
+FUZZ_state = record/state.c record/state-1.c record/view.c $(cable_libcable_la_SOURCES) \
+	trap/port-info.c $(filter-out cable/%,$(FUZZ_RECORD))
 
 FUZZ_TARGETS += inband-server
-FUZZ_inband_server = $(inband_libinband_la_SOURCES) $(rmpp_libcore_la_SOURCES) trap/text.c \
+FUZZ_inband_server = $(filter service/inband/%,$(service_libshared_la_SOURCES)) \
+	$(rmpp_libcore_la_SOURCES) trap/text.c \
 	$(GLIB_LIBS)
 
 FUZZ_TARGETS += inband-table
-FUZZ_inband_table = inband/table.c trap/text.c $(GLIB_LIBS)
+FUZZ_inband_table = service/inband/table.c $(FUZZ_RECORD)
 
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \

@@ -5,39 +5,37 @@
 
 #include <math.h>
 
-#include "service/backend.h"
+#include "record/json.h"
 #include "tests/fuzz/text.h"
 
-static inline void require_good_row(const struct tg_row *row)
+static inline void require_good_end(const struct tg_end_record *end)
 {
-	require(row->state < TG_SHOWN_STATES && row->peer_state < TG_SHOWN_STATES);
-	require(row->cable.end.lmc <= 7 && row->cable.peer.lmc <= 7);
-	require(isfinite(row->rate) && row->rate >= 0);
-	require_clean(row->cable.end.name, sizeof(row->cable.end.name));
-	require_clean(row->cable.peer.name, sizeof(row->cable.peer.name));
+	require(end->state < TG_STATES && end->port.lmc <= 7 && end->port.type <= TG_NODE_SWITCH);
+	require(isfinite(end->rate) && end->rate >= 0);
+	require_clean(end->port.name, sizeof(end->port.name));
+}
+
+static inline void require_good_row(const struct tg_record *row)
+{
+	const struct tg_service *service = &row->service;
+
+	require_good_end(&row->end);
+	require_good_end(&row->peer);
+	require(service->wanted <= TG_OFF && service->seen <= TG_UNKNOWN && service->side <= 1);
 	require_clean(row->reason, sizeof(row->reason));
+	require_clean(row->failure, sizeof(row->failure));
+	require_clean(service->reason, sizeof(service->reason));
+	require_clean(service->disable_note.text, sizeof(service->disable_note.text));
+	require_clean(service->mute_note.text, sizeof(service->mute_note.text));
 }
 
-static inline void require_same_end(const struct tg_end *a, const struct tg_end *b)
+/* As far as JSON shows them, which has every field. */
+static inline void require_same_row(const struct tg_record *a, const struct tg_record *b)
 {
-	require(a->guid == b->guid && a->node_guid == b->node_guid && a->lid == b->lid);
-	require(a->lmc == b->lmc && a->port == b->port && !strcmp(a->name, b->name));
-}
+	json_auto_t *first = tg_record_json(a);
+	json_auto_t *second = tg_record_json(b);
 
-static inline void require_same_row(const struct tg_row *a, const struct tg_row *b)
-{
-	require_same_end(&a->cable.end, &b->cable.end);
-	require_same_end(&a->cable.peer, &b->cable.peer);
-	require(a->state == b->state && a->peer_state == b->peer_state);
-	require(!strcmp(a->reason, b->reason) && a->rate == b->rate && a->run == b->run);
-	require(a->chronic == b->chronic && a->routed_around == b->routed_around);
-	require(a->first == b->first && a->last == b->last && a->since == b->since);
-	require(a->muted_until == b->muted_until && a->release_at == b->release_at);
-	for (int kind = 0; kind < TG_TRAP_KINDS; kind++) {
-		require(a->traps[kind] == b->traps[kind] && a->sent[kind] == b->sent[kind]);
-		require(a->reported[kind] == b->reported[kind]);
-		require(a->peer_traps[kind] == b->peer_traps[kind]);
-	}
+	require(json_equal(first, second));
 }
 
 #endif

@@ -1,4 +1,4 @@
-TRAP_TEST_LIBS = trap/libtrap.la $(GLIB_LIBS)
+TRAP_TEST_LIBS = cable/libcable.la trap/libtrap.la $(GLIB_LIBS)
 
 check_PROGRAMS += tests/unit/test-options
 TESTS += tests/unit/test-options
@@ -13,7 +13,7 @@ TESTS += tests/unit/test-tools
 tests_unit_test_tools_SOURCES = tests/unit/test-tools.c \
 	tools/listen/filter.c tools/listen/repeats.c tools/print/writer.c
 tests_unit_test_tools_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_tools_LDADD = service/libforms.la config/libconfig.la trap/libtrap.la $(GLIB_LIBS) $(JANSSON_LIBS)
+tests_unit_test_tools_LDADD = $(RECORD_LIBS)
 
 EXTRA_DIST += tests/unit/seeded.h
 
@@ -34,15 +34,34 @@ tests_unit_test_outbox_LDADD = $(TRAP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-outputs
 TESTS += tests/unit/test-outputs
-tests_unit_test_outputs_LDADD = service/libservice.la config/libconfig.la $(TRAP_TEST_LIBS)
+tests_unit_test_outputs_LDADD = service/libservice.la $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-state-format
 TESTS += tests/unit/test-state-format
-tests_unit_test_state_format_LDADD = service/libservice.la config/libconfig.la $(TRAP_TEST_LIBS)
+tests_unit_test_state_format_LDADD = $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-policy
 TESTS += tests/unit/test-policy
 tests_unit_test_policy_LDADD = $(TRAP_TEST_LIBS)
+
+WORLD = tests/unit/world.c tests/unit/world.h
+
+check_PROGRAMS += tests/unit/test-service
+TESTS += tests/unit/test-service
+tests_unit_test_service_SOURCES = tests/unit/test-service.c $(WORLD)
+tests_unit_test_service_LDADD = $(RECORD_LIBS)
+
+check_PROGRAMS += tests/unit/test-service-random
+TESTS += tests/unit/test-service-random
+tests_unit_test_service_random_SOURCES = tests/unit/test-service-random.c $(WORLD)
+tests_unit_test_service_random_LDADD = $(RECORD_LIBS)
+
+check_PROGRAMS += tests/unit/test-records
+TESTS += tests/unit/test-records
+tests_unit_test_records_LDADD = $(RECORD_LIBS)
+
+TESTS += tests/unit/test_layers.py
+EXTRA_DIST += tests/unit/test_layers.py tests/unit/sample-record.h
 
 check_PROGRAMS += tests/unit/test-sweeps
 TESTS += tests/unit/test-sweeps
@@ -62,7 +81,7 @@ tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/explain/counters.c
 tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_hints_LDADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(MAD_LIBS)
 
-INBAND_TEST_LIBS = inband/libinband.la rmpp/libcore.la $(TRAP_TEST_LIBS)
+INBAND_TEST_LIBS = service/libshared.la $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-inband
 TESTS += tests/unit/test-inband

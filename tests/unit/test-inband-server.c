@@ -2,8 +2,8 @@
 /* The in-band server and its limits, on a simulated clock. */
 #include <glib.h>
 
-#include "inband/server.h"
-#include "inband/table.h"
+#include "service/inband/server.h"
+#include "service/inband/table.h"
 
 #define KEY 0x1122334455667788
 #define SILENT (-1)
@@ -23,14 +23,14 @@ static struct tg_inband_terms read_terms(void *context)
 	return ((struct rig *)context)->terms;
 }
 
-static size_t read_ports(void *context, uint32_t *cursor, struct tg_row *rows, size_t room)
+static size_t read_ports(void *context, uint32_t *cursor, struct tg_record *rows, size_t room)
 {
 	struct rig *rig = context;
 	size_t count = 0;
 
 	rig->tables += !*cursor;
 	while (count < room && *cursor < rig->rows)
-		rows[count++] = (struct tg_row){ .cable.end.guid = ++*cursor };
+		rows[count++] = (struct tg_record){ .end.port.id.guid = ++*cursor };
 	return count;
 }
 
@@ -92,9 +92,9 @@ static unsigned int run(struct rig *rig, struct ibrmpp_endpoint *client)
 	}
 }
 
-static void count_row(void *count, const struct tg_row *row)
+static void count_row(void *count, const struct tg_record *row)
 {
-	g_assert_cmpuint(row->cable.end.guid, ==, ++*(uint32_t *)count);
+	g_assert_cmpuint(row->end.port.id.guid, ==, ++*(uint32_t *)count);
 }
 
 /* Returns the rows that were left out. */

@@ -3,39 +3,20 @@
 #include <glib.h>
 #include <math.h>
 
-#include "inband/request.h"
-#include "inband/table.h"
-
-/* Every field differs from every other. */
-static const struct tg_row sample = {
-	.cable = { { UINT64_MAX, 2, 0xbfff, 3, 255, "leaf \u00e9" }, { 5, 6, 7, 4, 8, "host" } },
-	.state = TG_SHOWN_HELD,
-	.reason = "the SM's own link",
-	.chronic = true,
-	.routed_around = true,
-	.first = 1800000000 * TG_SEC,
-	.last = 127,
-	.since = 128,
-	.muted_until = 16384,
-	.release_at = 9,
-	.rate = 0.1,
-	.run = UINT32_MAX,
-	.traps = { 10, 11, 12 },
-	.reported = { 13, 14, 15 },
-	.sent = { 16, 17, 18 },
-	.peer_state = TG_SHOWN_DISABLED,
-	.peer_traps = { 19, 20, 21 },
-};
+#include "service/inband/request.h"
+#include "service/inband/table.h"
+#include "tests/unit/sample-record.h"
+#include "trap/wire.h"
 
 static uint8_t bytes[8192];
 
 static struct {
-	struct tg_row last;
+	struct tg_record last;
 	unsigned int count;
 	uint32_t omitted;
 } got;
 
-static void keep(void *data, const struct tg_row *row)
+static void keep(void *data, const struct tg_record *row)
 {
 	(void)data;
 	memcpy(&got.last, row, sizeof(*row));
@@ -51,7 +32,7 @@ static const char *read_back(size_t length)
 	return tg_table_read(copy, length, keep, NULL, &got.omitted);
 }
 
-static size_t write_one(const struct tg_row *row)
+static size_t write_one(const struct tg_record *row)
 {
 	struct tg_table_writer writer = tg_table_begin(bytes, sizeof(bytes));
 
@@ -66,21 +47,33 @@ static void test_every_field(void)
 	g_assert_cmpmem(&got.last, sizeof(got.last), &sample, sizeof(sample));
 }
 
+/* A row as release 1.0.0 sends it. */
+static const uint8_t released[52] = { 1, 0,  0,	   12,	 0, 0, 0, 1, 0, 0,   0,	      0,
+				      0, 38, 0xac, 0x02, 0, 0, 0, 0, 1, 'a', [51] = 7 };
+static const struct tg_record released_row = { .end.port = { .id.guid = 300, .name = "a" },
+					       .peer.traps[2] = 7 };
+
 static void test_layout(void)
 {
-	const struct tg_row row = { .cable.end = { .guid = 300, .name = "a" }, .peer_traps[2] = 7 };
-	const uint8_t expected[52] = { 1, 0,  0,    12,	  0, 0, 0, 1, 0, 0,   0,       0,
-				       0, 38, 0xac, 0x02, 0, 0, 0, 0, 1, 'a', [51] = 7 };
-	const size_t length = write_one(&row);
+	const size_t length = write_one(&released_row), row = TG_TABLE_HEADER + 2;
 
-	g_assert_cmpmem(bytes, length, expected, sizeof(expected));
+	g_assert_cmpuint(bytes[row - 1], ==, length - row);
+	bytes[row - 1] = released[row - 1];
+	g_assert_cmpmem(bytes, sizeof(released), released, sizeof(released));
+}
+
+static void test_released_row_is_read(void)
+{
+	memcpy(bytes, released, sizeof(released));
+	g_assert_null(read_back(sizeof(released)));
+	g_assert_cmpmem(&got.last, sizeof(got.last), &released_row, sizeof(released_row));
 }
 
 static void test_later_fields_are_skipped(void)
 {
 	const size_t length = write_one(&sample);
 
-	bytes[TG_TABLE_HEADER + 1] += 3;
+	tg_put_be(bytes + TG_TABLE_HEADER, 2, length - TG_TABLE_HEADER - 2 + 3);
 	memmove(bytes + TG_TABLE_HEADER + 4, bytes + TG_TABLE_HEADER, length);
 	bytes[3] += 4;
 	g_assert_null(read_back(length + 7));
@@ -89,20 +82,20 @@ static void test_later_fields_are_skipped(void)
 
 static void test_names_are_cleaned(void)
 {
-	const struct tg_row row = { .cable.peer.name = "a\033[2J\xff", .reason = "b\n" };
+	const struct tg_record row = { .peer.port.name = "a\033[2J\xff", .reason = "b\n" };
 
 	g_assert_null(read_back(write_one(&row)));
-	g_assert_cmpstr(got.last.cable.peer.name, ==, "a?[2J?");
+	g_assert_cmpstr(got.last.peer.port.name, ==, "a?[2J?");
 	g_assert_cmpstr(got.last.reason, ==, "b?");
 }
 
 static void test_bad_tables(void)
 {
-	const struct tg_row bad[] = { { .state = TG_SHOWN_STATES },
-				      { .peer_state = TG_SHOWN_STATES },
-				      { .cable.end.lmc = 8 },
-				      { .rate = NAN },
-				      { .rate = -1 } };
+	const struct tg_record bad[] = { { .end.state = TG_STATES },
+					 { .peer.state = TG_STATES },
+					 { .end.port.lmc = 8 },
+					 { .end.rate = NAN },
+					 { .end.rate = -1 } };
 	size_t length;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
@@ -128,8 +121,8 @@ static void test_damage_never_gets_through(void)
 		bytes[g_rand_int(random) % length] = g_rand_int(random);
 		if (read_back(length))
 			continue;
-		g_assert_cmpuint(MAX(got.last.state, got.last.peer_state), <, TG_SHOWN_STATES);
-		g_assert_true(g_utf8_validate(got.last.cable.end.name, -1, NULL));
+		g_assert_cmpuint(MAX(got.last.end.state, got.last.peer.state), <, TG_STATES);
+		g_assert_true(g_utf8_validate(got.last.end.port.name, -1, NULL));
 	}
 }
 
@@ -138,13 +131,13 @@ static void test_cut_keeps_trouble(void)
 	struct tg_table_writer writer = tg_table_begin(bytes, sizeof(bytes));
 
 	for (int i = 0; i < 1000; i++)
-		tg_table_add(&writer, &(struct tg_row){ .state = TG_SHOWN_ACTIVE });
+		tg_table_add(&writer, &(struct tg_record){ .end.state = TG_ACTIVE });
 	for (int i = 0; i < 1000; i++)
 		tg_table_add(&writer, &sample);
 	g_assert_cmpuint(tg_table_end(&writer), <=, sizeof(bytes));
 	g_assert_null(read_back(writer.length));
 	g_assert_cmpuint(got.count + got.omitted, ==, 2000);
-	g_assert_cmpint(got.last.state, ==, TG_SHOWN_HELD);
+	g_assert_cmpint(got.last.end.state, ==, TG_HELD);
 }
 
 static void test_request(void)
@@ -172,6 +165,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/inband/every-field", test_every_field);
 	g_test_add_func("/inband/layout", test_layout);
+	g_test_add_func("/inband/released-row-is-read", test_released_row_is_read);
 	g_test_add_func("/inband/later-fields-are-skipped", test_later_fields_are_skipped);
 	g_test_add_func("/inband/names-are-cleaned", test_names_are_cleaned);
 	g_test_add_func("/inband/bad-tables", test_bad_tables);

@@ -1,27 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The table of ports and its heap. */
+#include "cable/cabling.h"
+#include "cable/policy.h"
 #include "tests/unit/seeded.h"
-#include "trap/policy.h"
 
-static const struct tg_rules rules = { .report_interval = 10 * TG_SEC };
-
-static enum tg_verdict trap(struct tg_ledger *ledger, uint64_t guid, unsigned int count,
-			    tg_time now)
+static struct tg_port_id port(uint64_t index)
 {
-	const struct tg_source source = { .guid = guid / 4, .port = guid % 4 };
-	enum tg_verdict verdict = TG_UNTRACKED;
-	struct tg_work work;
-
-	while (tg_policy_next(ledger, &rules, now, &work))
-		;
-	while (count--)
-		verdict = tg_policy_trap(ledger, &rules, &source, 0, now);
-	return verdict;
+	return (struct tg_port_id){ 1 + index / 4, index % 4 };
 }
 
-static const struct tg_port *find(const struct tg_ledger *ledger, uint64_t guid)
+static enum tg_trap_outcome observe(struct tg_ledger *ledger, uint64_t index, tg_time now)
 {
-	return tg_ledger_find(ledger, guid / 4, guid % 4);
+	return tg_policy_observe(ledger,
+				 &(struct tg_observation){ .at = port(index), .when = now });
+}
+
+static enum tg_trap_outcome trap(struct tg_ledger *ledger, uint64_t index, unsigned int count,
+				 tg_time now)
+{
+	enum tg_trap_outcome outcome = TG_UNTRACKED;
+	struct tg_meter *meter;
+	struct tg_work work;
+
+	while ((meter = tg_ledger_take(ledger, now)))
+		tg_policy_serve(ledger, meter, now, &work);
+	while (count--)
+		outcome = observe(ledger, index, now);
+	return outcome;
+}
+
+static const struct tg_meter *find(const struct tg_ledger *ledger, uint64_t index)
+{
+	return tg_ledger_find_meter(ledger, port(index));
 }
 
 static void quiet_ports_go_first_and_noisy_ones_never(void)
@@ -43,7 +53,7 @@ static void quiet_ports_go_first_and_noisy_ones_never(void)
 	g_assert_null(find(ledger, 4));
 
 	g_assert_cmpint(trap(ledger, 8, 1, 10 * TG_SEC), ==, TG_UNTRACKED);
-	g_assert_cmpuint(find(ledger, 1)->traps[0], ==, 11);
+	g_assert_cmpuint(find(ledger, 1)->counts[0], ==, 11);
 	g_assert_cmpuint(ledger->evicted, ==, 3);
 	tg_ledger_free(ledger);
 }
@@ -51,36 +61,59 @@ static void quiet_ports_go_first_and_noisy_ones_never(void)
 static void a_port_with_work_waiting_is_not_evicted(void)
 {
 	struct tg_ledger *ledger = tg_ledger_new(1);
-	const struct tg_source other = { .guid = 9 };
 
 	trap(ledger, 1, 1, 0);
 	trap(ledger, 1, 1, TG_HOUR);
-	g_assert_cmpint(tg_policy_trap(ledger, &rules, &other, 0, TG_HOUR), ==, TG_UNTRACKED);
+	g_assert_cmpint(observe(ledger, 9, TG_HOUR), ==, TG_UNTRACKED);
 	tg_ledger_free(ledger);
 }
 
 static void sizes_beyond_the_limit_are_refused(void)
 {
 	g_assert_null(tg_ledger_new(0));
-	g_assert_null(tg_ledger_new(TG_LEDGER_MAX_PORTS + 1));
+	g_assert_null(tg_ledger_new(TG_MOST_PORTS + 1));
 }
 
-static void every_port_is_found_through_evictions(gconstpointer generator)
+static void check_cables(const struct tg_ledger *ledger)
+{
+	uint32_t cables = 0, meters = 0;
+
+	for (uint32_t slot = 0; slot < 2 * ledger->cables.high; slot++) {
+		const struct tg_cable *cable = tg_cable_at(ledger, slot / 2);
+		const struct tg_end *end = &cable->ends[slot % 2];
+
+		cables += slot % 2 && (cable->ends[0].meter || cable->ends[1].meter);
+		meters += !!end->meter;
+		if (!end->id.guid)
+			continue;
+		g_assert_true(tg_ledger_find_cable(ledger, end->id) == cable);
+		g_assert_true(tg_ledger_find_meter(ledger, end->id) == end->meter);
+		g_assert_true(!end->meter || tg_meter_cable(ledger, end->meter) == cable);
+	}
+	g_assert_cmpuint(cables, ==, ledger->cables.used);
+	g_assert_cmpuint(meters, ==, ledger->meters.used);
+}
+
+static void every_port_is_found_through_evictions_and_recabling(gconstpointer generator)
 {
 	struct tg_ledger *ledger = tg_ledger_new(64);
 	uint64_t added = 0;
 
-	for (tg_time step = 0; step < 20000; step++) {
-		const uint64_t guid = tg_test_below(generator, 300);
+	for (tg_time step = 0; step < 10000; step++) {
+		const uint64_t index = tg_test_below(generator, 300);
+		const struct tg_sighting sighting = {
+			.port = { .id = port(index), .name = "a" },
+			.peer = { .id = port(tg_test_below(generator, 300)), .name = "b" },
+			.linked = tg_test_below(generator, 2),
+		};
 
-		added += !find(ledger, guid);
-		g_assert_cmpint(trap(ledger, guid, 1, step * TG_SEC), ==, TG_REPORTED);
-		for (uint32_t slot = 0; slot < ledger->count; slot++) {
-			const struct tg_source *source = &ledger->ports[slot].source;
-
-			g_assert_true(tg_ledger_find(ledger, source->guid, source->port) ==
-				      &ledger->ports[slot]);
-		}
+		added += !find(ledger, index);
+		g_assert_cmpint(trap(ledger, index, 1, step * TG_SEC), ==, TG_REPORTED);
+		tg_cabling_learn(ledger, &sighting, step * TG_SEC);
+		g_assert_true(!sighting.linked ||
+			      tg_ledger_find_cable(ledger, sighting.port.id) ==
+				      tg_ledger_find_cable(ledger, sighting.peer.id));
+		check_cables(ledger);
 	}
 	g_assert_cmpuint(ledger->evicted, ==, added - 64);
 	tg_ledger_free(ledger);
@@ -120,7 +153,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/ledger/eviction-order", quiet_ports_go_first_and_noisy_ones_never);
 	g_test_add_func("/ledger/work-waiting", a_port_with_work_waiting_is_not_evicted);
 	g_test_add_func("/ledger/sizes", sizes_beyond_the_limit_are_refused);
-	tg_test_add_seeded("/ledger/index", every_port_is_found_through_evictions, 2);
+	tg_test_add_seeded("/ledger/index", every_port_is_found_through_evictions_and_recabling, 2);
 	tg_test_add_seeded("/ledger/heap", the_heap_gives_the_least_key, 2);
 	return g_test_run();
 }

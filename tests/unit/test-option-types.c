@@ -78,15 +78,15 @@ static void test_lists(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
 		g_autofree char *line = g_strconcat("trapguard.protect=", lists[i], NULL);
-		struct tg_end a = { .guid = 1, .port = 1, .name = "a" };
-		struct tg_end b = { .guid = 2, .port = 2, .name = "b" };
+		struct tg_port a = { .id = { 1, 1 }, .name = "a" };
+		struct tg_port b = { .id = { 2, 2 }, .name = "b" };
 		struct tg_options options;
 
 		g_test_message("%s", line);
 		g_assert_cmpuint(tg_options_parse(&options, line, NULL, NULL), ==, 0);
 		g_assert_true(tg_port_list_has(options.protect, &a));
 		g_assert_true(tg_port_list_has(options.protect, &b));
-		b.port = 1;
+		b.id.number = 1;
 		g_assert_false(tg_port_list_has(options.protect, &b));
 	}
 	check("protect", "a/1,", "a/1");
@@ -118,12 +118,11 @@ static void test_kept_value_is_printable(void)
 
 static void test_specs(void)
 {
-	static const struct tg_end end = { .guid = 0x0002c90000100051,
-					   .node_guid = 0x0002c90000100050,
-					   .lid = 16,
-					   .lmc = 1,
-					   .port = 1,
-					   .name = "node7 HCA/U1" };
+	static const struct tg_port end = { .id = { 0x0002c90000100051, 1 },
+					    .node_guid = 0x0002c90000100050,
+					    .lid = 16,
+					    .lmc = 1,
+					    .name = "node7 HCA/U1" };
 	static const struct {
 		const char *text;
 		enum tg_match match;

@@ -7,20 +7,18 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-#include "service/metrics-worst.h"
-#include "service/outputs.h"
-
-#define LEDGER_PORTS 100000
+#include "service/services.h"
 
 /* The test's own time limit fails it. */
 #define WAIT_FOR(condition)  \
 	while (!(condition)) \
 	g_usleep(1000)
 
-static struct tg_services services;
+static struct tg_backend backend;
+static struct tg_services *services;
 static struct tg_options options;
 static char *folder;
-static atomic_uint errors, backend_calls;
+static atomic_uint errors, backend_calls, stored;
 static atomic_bool link_disabled, disk_hangs, disk_entered;
 
 /* Takes the place of the C library's. */
@@ -31,66 +29,64 @@ int fsync(int fd)
 	return (int)syscall(SYS_fsync, fd);
 }
 
-static void read_status(void *context, struct tg_status *status)
+static void read_options(void *context, struct tg_options *copy)
 {
 	(void)context;
 	backend_calls++;
-	*status = (struct tg_status){ .options = options };
+	*copy = options;
 }
 
-static size_t list_records(void *context, uint32_t *cursor, struct tg_record *records, size_t room)
+static void read_revision(void *context, uint64_t *revision)
 {
 	(void)context;
 	backend_calls++;
-	*records = (struct tg_record){ .row.cable.end.guid = 1 };
-	return room && link_disabled && !(*cursor)++;
+	*revision = link_disabled;
 }
 
-/* Port N has N traps, in a scattered order. Port 5 is noisy, and is listed again at the end. */
-static size_t list_ports(void *context, uint32_t *cursor, struct tg_row *rows, size_t room)
+static void take_snapshot(void *context, struct tg_snapshot *snapshot)
 {
-	size_t count = 0;
+	const struct tg_record record = { .end.port.id.guid = 1 };
 
 	(void)context;
-	for (; count < room && *cursor <= LEDGER_PORTS; ++*cursor) {
-		const uint64_t n = *cursor == LEDGER_PORTS ? 5 : *cursor * 7919ULL % LEDGER_PORTS;
+	backend_calls++;
+	g_array_append_vals(snapshot->records, &record, link_disabled);
+}
 
-		rows[count++] =
-			(struct tg_row){ .cable.end.guid = n,
-					 .traps = { 0, n, 0 },
-					 .chronic = n == 9,
-					 .state = n == 5 ? TG_SHOWN_NOISY : TG_SHOWN_ACTIVE };
-	}
-	return count;
+static void note_stored(void *context, uint64_t revision)
+{
+	(void)context;
+	backend_calls++;
+	stored = revision;
 }
 
 static void publish(void *context, struct tg_event *event)
 {
 	(void)context;
-	tg_services_publish(&services, event);
+	tg_history_add(backend.history, event);
 	errors += event->kind == TG_EVENT_ERROR;
 }
 
 static void set_up(void)
 {
-	struct tg_backend backend = { .status = read_status,
-				      .records = list_records,
-				      .ports = list_ports,
-				      .publish = publish };
-
 	alarm(120);
-	backend.cache_folder = folder = g_dir_make_tmp("trapguard-XXXXXX", NULL);
-	g_assert_true(tg_services_init(&services, &backend));
+	folder = g_dir_make_tmp("trapguard-XXXXXX", NULL);
+	backend = (struct tg_backend){ .cache_folder = folder,
+				       .history = tg_history_new(),
+				       .options = read_options,
+				       .revision = read_revision,
+				       .snapshot = take_snapshot,
+				       .stored = note_stored,
+				       .publish = publish };
 	options = (struct tg_options){ .journal_size = 1 << 30 };
 	g_snprintf(options.journal, sizeof(options.journal), "%s/journal", folder);
 	g_snprintf(options.state_file, sizeof(options.state_file), "%s/state", folder);
+	g_snprintf(options.socket, sizeof(options.socket), "%s/socket", folder);
 	errors = 0;
 }
 
 static void tear_down(void)
 {
-	tg_outputs_free(atomic_exchange(&services.outputs, NULL));
-	tg_history_free(services.history);
+	tg_history_free(backend.history);
 	g_unlink(options.journal);
 	g_unlink(options.state_file);
 	g_assert_cmpint(g_rmdir(folder), ==, 0);
@@ -100,7 +96,7 @@ static void tear_down(void)
 static void say(unsigned int count)
 {
 	while (count--)
-		tg_services_say(&services, TG_EVENT_ACTIVE, "something");
+		tg_backend_say(&backend, TG_EVENT_ACTIVE, "something");
 }
 
 /* Fails unless every line is whole. */
@@ -131,7 +127,7 @@ static void test_full_disk(void)
 	set_up();
 	getrlimit(RLIMIT_FSIZE, &usual);
 	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 1000, usual.rlim_max });
-	services.outputs = tg_outputs_start(&services, &options);
+	services = tg_services_start(&backend);
 	say(50);
 	WAIT_FOR(errors);
 	events = read_journal();
@@ -140,7 +136,7 @@ static void test_full_disk(void)
 	g_assert_cmpuint(json_array_size(events), >, 0);
 	json_decref(events);
 
-	tg_outputs_stop(services.outputs);
+	tg_services_stop(services);
 	events = read_journal();
 	g_assert_cmpuint(errors, ==, 1);
 	g_assert_cmpuint(json_array_size(events), ==, 101);
@@ -156,8 +152,8 @@ static void test_missed_events_are_counted(void)
 
 	set_up();
 	say(TG_HISTORY_SIZE + 25);
-	services.outputs = tg_outputs_start(&services, &options);
-	tg_outputs_stop(services.outputs);
+	services = tg_services_start(&backend);
+	tg_services_stop(services);
 	events = read_journal();
 	g_assert_cmpuint(json_array_size(events), ==, TG_HISTORY_SIZE + 1);
 	g_assert_cmpint(number_at(events, 0, "missed"), ==, 25);
@@ -166,38 +162,27 @@ static void test_missed_events_are_counted(void)
 	tear_down();
 }
 
-static void test_worst_ports(void)
-{
-	const uint64_t expected[] = { 5, 9, LEDGER_PORTS - 1, LEDGER_PORTS - 2 };
-	struct tg_gate gate = { PTHREAD_MUTEX_INITIALIZER, &services };
-	g_autoptr(GArray) rows = NULL;
-
-	set_up();
-	rows = tg_metrics_worst(&gate, G_N_ELEMENTS(expected));
-	g_assert_cmpuint(rows->len, ==, G_N_ELEMENTS(expected));
-	for (unsigned int i = 0; i < G_N_ELEMENTS(expected); i++)
-		g_assert_cmpuint(g_array_index(rows, struct tg_row, i).cable.end.guid, ==,
-				 expected[i]);
-	tear_down();
-}
-
 static void test_hung_disk(void)
 {
 	unsigned int calls;
 
 	set_up();
-	services.outputs = tg_outputs_start(&services, &options);
+	services = tg_services_start(&backend);
 	disk_hangs = link_disabled = true;
-	tg_services_say(&services, TG_EVENT_DISABLED, "something");
+	tg_history_nudge(backend.history);
 	WAIT_FOR(disk_entered);
-	say(2 * TG_HISTORY_SIZE);
-	tg_outputs_stop(services.outputs);
+	g_assert_cmpuint(stored, ==, 0);
+
+	/* The journal has a thread of its own. */
+	say(1);
+	WAIT_FOR(!access(options.journal, F_OK));
+	tg_services_stop(services);
 	g_assert_cmpuint(errors, ==, 1);
 
-	/* The thread wakes, and goes as far as the journal's first event. */
+	/* The thread wakes, and goes as far as telling the plugin that it has stored the link. */
 	calls = backend_calls;
 	disk_hangs = false;
-	WAIT_FOR(!access(options.journal, F_OK));
+	WAIT_FOR(!access(options.state_file, F_OK));
 	g_assert_cmpuint(backend_calls, ==, calls);
 	tear_down();
 }
@@ -207,7 +192,6 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/outputs/full-disk", test_full_disk);
 	g_test_add_func("/outputs/missed-events", test_missed_events_are_counted);
-	g_test_add_func("/outputs/worst-ports", test_worst_ports);
 	g_test_add_func("/outputs/hung-disk", test_hung_disk);
 	return g_test_run();
 }

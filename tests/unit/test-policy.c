@@ -2,22 +2,22 @@
 /* The policy, on a simulated clock. */
 #include <string.h>
 
+#include "cable/guards.h"
+#include "cable/policy.h"
+#include "cable/rate.h"
 #include "tests/unit/seeded.h"
-#include "trap/policy.h"
-#include "trap/rate.h"
 
 #define PORTS 8
 #define CHANGES 16
 
 struct tally {
-	unsigned int reports[TG_TRAP_KINDS];
-	tg_time reported_at[TG_TRAP_KINDS];
+	unsigned int reports[TG_SIGNALS];
+	tg_time reported_at[TG_SIGNALS];
 	unsigned int changes[CHANGES];
 };
 
 struct world {
 	struct tg_ledger *ledger;
-	struct tg_rules rules;
 	tg_time now;
 	enum tg_hold guard;
 	unsigned int holds;
@@ -26,11 +26,9 @@ struct world {
 
 static void set_up(struct world *world, gconstpointer babbling)
 {
-	*world = (struct world){
-		.ledger = tg_ledger_new(PORTS),
-		.rules = { .report_interval = 10 * TG_SEC, .babbling_port_policy = babbling },
-		.now = TG_HOUR,
-	};
+	*world = (struct world){ .ledger = tg_ledger_new(PORTS), .now = TG_HOUR };
+	world->ledger->rules = (struct tg_rules){ .report_interval = 10 * TG_SEC,
+						  .babbling_port_policy = babbling };
 }
 
 static void tear_down(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
@@ -38,31 +36,25 @@ static void tear_down(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
 	tg_ledger_free(world->ledger);
 }
 
-static void answer(struct world *world, struct tg_port *port)
-{
-	if (world->guard)
-		world->holds += tg_policy_hold(world->ledger, port, world->guard);
-	else
-		tg_policy_disable(world->ledger, port, false);
-}
-
 static void drain(struct world *world)
 {
+	struct tg_meter *meter;
 	struct tg_work work;
 
-	for (int turns = 0; tg_policy_next(world->ledger, &world->rules, world->now, &work);) {
-		struct tally *tally = &world->tallies[work.port.source.port];
+	for (int turns = 0; (meter = tg_ledger_take(world->ledger, world->now));) {
+		struct tally *tally = &world->tallies[meter->id.number];
 
+		tg_policy_serve(world->ledger, meter, world->now, &work);
 		g_assert_cmpint(++turns, <, 100);
-		for (unsigned int kind = 0; kind < TG_TRAP_KINDS; kind++) {
-			tally->reports[kind] += work.port.reports[kind];
-			if (work.port.reports[kind])
+		for (unsigned int kind = 0; kind < TG_SIGNALS; kind++) {
+			tally->reports[kind] += work.reports[kind];
+			if (work.reports[kind])
 				tally->reported_at[kind] = world->now;
 		}
-		if (work.port.changes & TG_ASK)
-			answer(world, &world->ledger->ports[work.slot]);
+		if (work.changes & TG_OVER_LIMIT && world->guard)
+			world->holds += tg_policy_hold(world->ledger, meter, world->guard);
 		for (unsigned int bit = 0; bit < CHANGES; bit++)
-			tally->changes[bit] += work.port.changes >> bit & 1;
+			tally->changes[bit] += work.changes >> bit & 1;
 	}
 }
 
@@ -78,11 +70,13 @@ static void pass(struct world *world, tg_time span)
 	world->now = end;
 }
 
-static enum tg_verdict trap_unserved(struct world *world, uint8_t port, unsigned int kind)
+static enum tg_trap_outcome trap_unserved(struct world *world, uint8_t port, unsigned int kind)
 {
-	const struct tg_source source = { .guid = 1, .lid = 7, .port = port };
+	const struct tg_observation observation = { .at = { 1, port },
+						    .signal = kind,
+						    .when = world->now };
 
-	return tg_policy_trap(world->ledger, &world->rules, &source, kind, world->now);
+	return tg_policy_observe(world->ledger, &observation);
 }
 
 static void flood(struct world *world, unsigned int count, tg_time gap)
@@ -94,9 +88,9 @@ static void flood(struct world *world, unsigned int count, tg_time gap)
 	}
 }
 
-static struct tg_port *port0(struct world *world)
+static struct tg_meter *port0(struct world *world)
 {
-	return tg_ledger_find(world->ledger, 1, 0);
+	return tg_ledger_find_meter(world->ledger, (struct tg_port_id){ 1, 0 });
 }
 
 static unsigned int changes(struct world *world, enum tg_change change)
@@ -194,49 +188,36 @@ TEST(reminders_come_once_an_interval_and_once_more)
 	pass(world, TG_HOUR);
 	assert_reports(14);
 	g_assert_cmpuint(world->tallies[0].reported_at[0], ==, TG_HOUR + 40 * TG_SEC);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 0);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 0);
 	g_assert_cmpuint(changes(world, TG_SUMMARY), ==, 2);
 }
 
 TEST(the_last_reminder_comes_by_the_end_of_the_run)
 {
-	world->rules.report_interval = TG_HOUR;
+	world->ledger->rules.report_interval = TG_HOUR;
 	flood(world, 11, 0);
 	pass(world, TG_MINUTE);
 	assert_reports(11);
 }
 
-TEST(trap_251_disables_once)
+TEST(trap_251_is_over_the_limit_once)
 {
 	flood(world, 250, TG_SEC);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 0);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 0);
 	flood(world, 1, 0);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 1);
 	flood(world, 1000, TG_MSEC);
-	g_assert_cmpuint(changes(world, TG_VERIFY), >, 0);
-	tg_policy_disabled(world->ledger, port0(world));
+	tg_policy_freeze(world->ledger, port0(world));
 	flood(world, 1000, TG_SEC);
 	pass(world, TG_HOUR);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 1);
 	assert_state(TG_DISABLED);
 	assert_reports(10);
-	g_assert_cmpuint(port0(world)->traps[0], ==, 2251);
+	g_assert_cmpuint(port0(world)->counts[0], ==, 2251);
 
 	tg_policy_reset(world->ledger, port0(world));
 	flood(world, 10, 0);
 	assert_reports(20);
-}
-
-TEST(an_unconfirmed_disable_is_retried_ever_more_slowly)
-{
-	flood(world, 251, 0);
-	pass(world, 2 * TG_SEC - 1);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
-	pass(world, 1);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 2);
-	pass(world, TG_HOUR);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 5); /* at 0, 2, 6, 14 and 30 s */
-	assert_state(TG_QUIET);
 }
 
 TEST(a_held_port_is_reminded_of_and_asked_about_again)
@@ -246,43 +227,32 @@ TEST(a_held_port_is_reminded_of_and_asked_about_again)
 	assert_state(TG_HELD);
 	flood(world, 26, TG_SEC);
 	assert_reports(12);
-	g_assert_cmpuint(changes(world, TG_ASK), ==, 3);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 3);
 	g_assert_cmpuint(world->holds, ==, 1);
 
-	world->guard = TG_HOLD_NONE;
+	world->guard = TG_HOLD_PROTECTED;
 	flood(world, 6, TG_SEC);
-	assert_state(TG_DISABLING);
+	g_assert_cmpuint(world->holds, ==, 2);
 }
 
 TEST(a_held_port_is_merely_noisy_once_the_policy_is_off)
 {
 	world->guard = TG_HOLD_PROTECTED;
 	flood(world, 300, 0);
-	world->rules.babbling_port_policy = false;
+	world->ledger->rules.babbling_port_policy = false;
 	flood(world, 1, 0);
 	assert_state(TG_NOISY);
-}
-
-TEST(an_order_needs_no_traps_and_is_given_up_in_the_end)
-{
-	struct tg_port *port = tg_ledger_get(world->ledger, &(struct tg_source){ .guid = 1 });
-
-	tg_policy_disable(world->ledger, port, true);
-	pass(world, TG_SEC);
-	assert_state(TG_DISABLING);
-	pass(world, TG_HOUR);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 5);
-	assert_state(TG_QUIET);
 }
 
 TEST(a_muted_port_is_counted_and_not_reported)
 {
 	flood(world, 1, 0);
-	tg_policy_mute(world->ledger, port0(world), world->now + TG_MINUTE);
+	tg_ledger_watch(world->ledger, tg_meter_cable(world->ledger, port0(world)), 0, 1)
+		->service.muted_until = world->now + TG_MINUTE;
 	flood(world, 60, TG_SEC);
 	assert_reports(1);
 	assert_state(TG_NOISY);
-	g_assert_cmpuint(port0(world)->traps[0], ==, 61);
+	g_assert_cmpuint(port0(world)->counts[0], ==, 61);
 	flood(world, 11, TG_SEC);
 	assert_reports(2);
 }
@@ -290,12 +260,12 @@ TEST(a_muted_port_is_counted_and_not_reported)
 TEST(a_trickle_is_chronic_and_a_flood_is_not)
 {
 	flood(world, 250, 59 * TG_SEC);
-	g_assert_false(tg_port_is_chronic(port0(world), world->now));
+	g_assert_false(tg_meter_is_chronic(port0(world), world->now));
 	flood(world, 50, 6 * TG_SEC);
-	g_assert_true(tg_port_is_chronic(port0(world), world->now));
+	g_assert_true(tg_meter_is_chronic(port0(world), world->now));
 	g_assert_cmpuint(changes(world, TG_BECAME_NOISY), ==, 0);
 	pass(world, TG_MINUTE);
-	g_assert_false(tg_port_is_chronic(port0(world), world->now));
+	g_assert_false(tg_meter_is_chronic(port0(world), world->now));
 	flood(world, 300, TG_SEC);
 	g_assert_cmpuint(changes(world, TG_BECAME_CHRONIC), ==, 1);
 }
@@ -324,29 +294,21 @@ static void the_budget_is_a_sliding_hour(void)
 	g_assert_cmpuint(tg_budget_left(&budget, TG_BUDGET_MOST, 2 * TG_HOUR), ==, 0);
 }
 
-static void the_release_time_doubles(void)
-{
-	g_assert_cmpuint(tg_release_time(5, 0, 3), ==, TG_NEVER);
-	g_assert_cmpuint(tg_release_time(5, TG_HOUR, 0), ==, 5 + TG_HOUR);
-	g_assert_cmpuint(tg_release_time(5, TG_HOUR, 3), ==, 5 + 8 * TG_HOUR);
-	g_assert_cmpuint(tg_release_time(5, TG_HOUR, 255), ==, TG_NEVER);
-}
-
 TEST(the_policy_can_change_in_a_flood)
 {
 	flood(world, 1000, 0);
-	world->rules.babbling_port_policy = true;
+	world->ledger->rules.babbling_port_policy = true;
 	pass(world, 20 * TG_SEC);
 	assert_reports(10);
 	flood(world, 1, 0);
-	assert_state(TG_DISABLING);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 1);
 
-	world->rules.babbling_port_policy = false;
+	world->ledger->rules.babbling_port_policy = false;
 	pass(world, 3 * TG_SEC);
 	assert_state(TG_NOISY);
 	flood(world, 1, 0);
 	assert_reports(11);
-	g_assert_cmpuint(changes(world, TG_DISABLE), ==, 1);
+	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 1);
 }
 
 TEST(the_clock_may_start_at_zero_go_back_or_run_out)
@@ -361,7 +323,8 @@ TEST(the_clock_may_start_at_zero_go_back_or_run_out)
 		world->now = tg_since(world->now, TG_SEC);
 		flood(world, 245, 1);
 		assert_reports(10);
-		assert_state(babbling ? TG_DISABLING : TG_NOISY);
+		assert_state(TG_NOISY);
+		g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, !!babbling);
 	}
 }
 
@@ -377,13 +340,13 @@ TEST(the_length_of_a_run_saturates)
 /* The table of the manual, written out plainly for one port. */
 struct model {
 	tg_time last;
-	tg_time last_of[TG_TRAP_KINDS];
+	tg_time last_of[TG_SIGNALS];
 	unsigned int run;
-	uint64_t traps[TG_TRAP_KINDS];
-	bool seen[TG_TRAP_KINDS];
+	uint64_t traps[TG_SIGNALS];
+	bool seen[TG_SIGNALS];
 };
 
-static enum tg_verdict model_trap(struct model *model, unsigned int kind, tg_time now)
+static enum tg_trap_outcome model_trap(struct model *model, unsigned int kind, tg_time now)
 {
 	bool first;
 
@@ -408,27 +371,29 @@ static void random_traps_follow_the_table(gconstpointer generator)
 	set_up(&world, NULL);
 	for (int step = 0; step < 50000; step++) {
 		const unsigned int port = tg_test_below(generator, PORTS);
-		const unsigned int kind = tg_test_below(generator, TG_TRAP_KINDS);
+		const unsigned int kind = tg_test_below(generator, TG_SIGNALS);
 
 		if (!tg_test_below(generator, 40))
 			pass(&world, gaps[tg_test_below(generator, G_N_ELEMENTS(gaps))]);
 		g_assert_cmpint(trap_unserved(&world, port, kind), ==,
 				model_trap(&models[port], kind, world.now));
-		g_assert_cmpint(tg_ledger_find(world.ledger, 1, port)->state, ==,
-				models[port].run > 10 ? TG_NOISY : TG_ACTIVE);
+		g_assert_cmpint(
+			tg_ledger_find_meter(world.ledger, (struct tg_port_id){ 1, port })->state,
+			==, models[port].run > 10 ? TG_NOISY : TG_ACTIVE);
 	}
 
 	pass(&world, TG_MINUTE);
-	for (unsigned int i = 0; i < PORTS * TG_TRAP_KINDS; i++) {
-		const unsigned int port = i / TG_TRAP_KINDS, kind = i % TG_TRAP_KINDS;
-		const struct tg_port *entry = tg_ledger_find(world.ledger, 1, port);
+	for (unsigned int i = 0; i < PORTS * TG_SIGNALS; i++) {
+		const unsigned int port = i / TG_SIGNALS, kind = i % TG_SIGNALS;
+		const struct tg_meter *entry =
+			tg_ledger_find_meter(world.ledger, (struct tg_port_id){ 1, port });
 
 		g_assert_cmpint(entry->state, ==, TG_QUIET);
-		g_assert_cmpuint(entry->traps[kind], ==, models[port].traps[kind]);
+		g_assert_cmpuint(entry->counts[kind], ==, models[port].traps[kind]);
 		/* No trap goes untold, and none is invented. */
 		g_assert_cmpuint(world.tallies[port].reported_at[kind], >=,
 				 models[port].last_of[kind]);
-		g_assert_cmpuint(world.tallies[port].reports[kind], <=, entry->traps[kind]);
+		g_assert_cmpuint(world.tallies[port].reports[kind], <=, entry->counts[kind]);
 	}
 	tear_down(&world, NULL);
 }
@@ -456,16 +421,13 @@ int main(int argc, char **argv)
 	ADD_OFF(the_last_reminder_comes_by_the_end_of_the_run);
 	ADD_OFF(the_policy_can_change_in_a_flood);
 	ADD_OFF(the_length_of_a_run_saturates);
-	ADD_BOTH(an_order_needs_no_traps_and_is_given_up_in_the_end);
 	ADD_OFF(a_muted_port_is_counted_and_not_reported);
 	ADD_OFF(a_trickle_is_chronic_and_a_flood_is_not);
 	ADD_OFF(the_rate_follows_the_traps_and_dies_away);
 	ADD_ON(a_held_port_is_reminded_of_and_asked_about_again);
 	ADD_ON(a_held_port_is_merely_noisy_once_the_policy_is_off);
 	g_test_add_func("/guards/budget", the_budget_is_a_sliding_hour);
-	g_test_add_func("/guards/release", the_release_time_doubles);
-	ADD_ON(trap_251_disables_once);
-	ADD_ON(an_unconfirmed_disable_is_retried_ever_more_slowly);
+	ADD_ON(trap_251_is_over_the_limit_once);
 	tg_test_add_seeded("/policy/random", random_traps_follow_the_table, 4);
 	return g_test_run();
 }

@@ -1,10 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/state-format.h"
+#include "cable/ledger.h"
+#include "record/state.h"
 #include "tests/unit/seeded.h"
 
 static char *sample;
+static struct tg_snapshot snapshot;
 static GArray *records;
 static char why[TG_STATE_WHY_SIZE];
+
+static char *read_sample(const char *name)
+{
+	g_autofree char *path =
+		g_build_filename(g_getenv("TG_SRCDIR"), "tests/fabric/data", name, NULL);
+	char *text;
+
+	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+	return text;
+}
 
 /* From a copy of its exact size, so that a sanitizer sees any read beyond it. */
 static enum tg_state_verdict parse(const char *text, size_t length)
@@ -12,7 +24,8 @@ static enum tg_state_verdict parse(const char *text, size_t length)
 	g_autofree char *copy = g_memdup2(text, MAX(length, 1));
 
 	g_array_set_size(records, 0);
-	return tg_state_parse(copy, length, records, why);
+	snapshot.budget.count = 0;
+	return tg_state_parse(copy, length, &snapshot, why);
 }
 
 static enum tg_state_verdict parse_with(const char *old, const char *new)
@@ -23,20 +36,52 @@ static enum tg_state_verdict parse_with(const char *old, const char *new)
 	return parse(text->str, text->len);
 }
 
+static void check_format_1_links(void)
+{
+	const struct tg_record *first = &g_array_index(records, struct tg_record, 0);
+
+	g_assert_cmpuint(records->len, ==, 2);
+	g_assert_cmpstr(first->end.port.name, ==, "old \"leaf\" é");
+	g_assert_cmpuint(first->end.traps[0], ==, 5000000000);
+	g_assert_cmpuint(first->end.reported[0] + first->end.sent[2], ==, 11 + 2);
+	g_assert_cmpuint(first->end.run, ==, 251);
+	g_assert_cmpuint(first->end.last - first->end.first, ==, 59 * TG_SEC);
+	g_assert_cmpuint(first->peer.traps[1], ==, 7);
+	g_assert_cmpuint(first->peer.port.lmc, ==, 2);
+	g_assert_true(first->end.tracked && first->peer.tracked);
+	g_assert_true(first->service.wanted == TG_OFF && first->service.seen == TG_OFF);
+	g_assert_true(first->service.side == 1 && !first->service.ordered);
+	g_assert_cmpuint(first->service.relapses, ==, 3);
+	g_assert_cmpuint(first->service.since, ==, 1700000060500000000);
+	g_assert_cmphex(first[1].end.port.id.guid, ==, 0xf002c90000970000);
+	g_assert_cmpstr(first[1].service.reason, ==, "ticket 42");
+	g_assert_true(first[1].service.ordered && !first[1].peer.tracked);
+	g_assert_cmpuint(snapshot.budget.count, ==, 1);
+	g_assert_cmpuint(snapshot.budget.spent[0], ==, first->service.since);
+}
+
 static void test_format_1_stays_readable(void)
 {
-	const struct tg_record *first;
 	g_autofree char *again = NULL;
 
 	g_assert_cmpint(parse(sample, strlen(sample)), ==, TG_STATE_GOOD);
-	first = &g_array_index(records, struct tg_record, 0);
-	g_assert_cmpstr(first->row.cable.end.name, ==, "old \"leaf\" é");
-	g_assert_cmpuint(first->row.traps[0], ==, 5000000000);
-	g_assert_cmpuint(first->relapses, ==, 3);
-	g_assert_true(first->at_peer && !first->ordered);
-	g_assert_cmphex(first[1].row.cable.end.guid, ==, 0xf002c90000970000);
-	again = tg_state_format(records);
-	g_assert_cmpstr(again, ==, sample);
+	check_format_1_links();
+	again = tg_state_format(&snapshot);
+	g_assert_cmpint(parse(again, strlen(again)), ==, TG_STATE_GOOD);
+	g_assert_cmpuint(snapshot.version, ==, 2);
+	check_format_1_links();
+}
+
+static void test_format_2_stays_readable(void)
+{
+	g_autofree char *text = read_sample("format-2.state");
+	g_autofree char *again = NULL;
+
+	g_assert_cmpint(parse(text, strlen(text)), ==, TG_STATE_GOOD);
+	again = tg_state_format(&snapshot);
+	g_assert_cmpstr(again, ==, text);
+	for (size_t length = 0; length < strlen(text) - 1; length += 7)
+		g_assert_cmpint(parse(text, length), ==, TG_STATE_DAMAGED);
 }
 
 static void test_tolerates_editors_and_new_keys(void)
@@ -44,17 +89,16 @@ static void test_tolerates_editors_and_new_keys(void)
 	g_assert_cmpint(parse_with("\n", " \r\n\r\n"), ==, TG_STATE_GOOD);
 	g_assert_cmpint(parse_with("\"run\"", "\"later\":[1],\"run\""), ==, TG_STATE_GOOD);
 	g_assert_cmpint(parse_with("old host", "\\u001b[2J\\n"), ==, TG_STATE_GOOD);
-	g_assert_cmpstr(g_array_index(records, struct tg_record, 0).row.cable.peer.name, ==,
-			"?[2J?");
+	g_assert_cmpstr(g_array_index(records, struct tg_record, 0).peer.port.name, ==, "?[2J?");
 }
 
 static void test_names_the_damage(void)
 {
-	g_autofree char *huge = g_strnfill(TG_STATE_MAX_LINE, 'x');
+	g_autofree char *huge = g_strnfill(TG_STATE_MOST_LINE, 'x');
 	const char *const cases[][3] = {
 		{ "trapguard-state", "other", "line 1: format is missing or wrong" },
 		{ "\"version\":1", "\"version\":0", "line 1: version is missing or wrong" },
-		{ "\"links\":2", "\"links\":4097", "line 1: links is missing or wrong" },
+		{ "\"links\":2", "\"links\":8193", "line 1: links is missing or wrong" },
 		{ "\"links\":2", "\"links\":3", "line 4: the file ends too early" },
 		{ "\"links\":2", "\"links\":1", "line 3: the file has more links than it says" },
 		{ "\"port\":255", "\"port\":256", "line 3: port is missing or wrong" },
@@ -62,7 +106,7 @@ static void test_names_the_damage(void)
 		{ "0xf002c90000970000", "0x0", "line 3: guid is missing or wrong" },
 		{ "peer\":false", "peer\":true", "line 3: guid is missing or wrong" },
 		{ "null", "nul", "line 3: it is not JSON" },
-		{ "ticket", huge, "line 3: it is longer than 4096 bytes" },
+		{ "ticket", huge, "line 3: it is longer than 32768 bytes" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -70,7 +114,7 @@ static void test_names_the_damage(void)
 		g_assert_cmpstr(why, ==, cases[i][2]);
 		g_assert_cmpuint(records->len, ==, 0);
 	}
-	g_assert_cmpint(parse_with("\"version\":1,\"links\":2", "\"version\":2"), ==,
+	g_assert_cmpint(parse_with("\"version\":1,\"links\":2", "\"version\":3"), ==,
 			TG_STATE_NEWER);
 }
 
@@ -83,21 +127,32 @@ static void test_every_truncation_is_seen(void)
 static void test_largest_file_fits_its_limits(void)
 {
 	g_autofree char *text = NULL;
-	struct tg_record record;
-	struct tg_row *row = &record.row;
+	struct tg_record record = { 0 };
+	struct tg_service *service = &record.service;
+	char *const texts[] = { record.end.port.name, record.peer.port.name, record.reason,
+				record.failure, service->reason };
 
-	memset(&record, 0xff, sizeof(record));
-	record.at_peer = record.ordered = false;
-	row->cable.end.lmc = 7;
-	row->cable.end.name[TG_NAME_SIZE - 1] = row->reason[TG_REASON_SIZE - 1] = '\0';
-	row->cable.peer = row->cable.end;
+	record.end.port.id.guid = record.end.port.node_guid = UINT64_MAX;
+	record.end.first = record.end.last = record.end.since = INT64_MAX;
+	memset(record.end.traps, 0xff, sizeof(record.end.traps));
+	memset(record.end.reported, 0xff, sizeof(record.end.reported));
+	memset(record.end.sent, 0xff, sizeof(record.end.sent));
+	record.peer = record.end;
+	record.peer.port.id.number = 255;
+	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+		memset(texts[i], '"', TG_REASON_SIZE - 1);
+	memset(service->mute_note.text, '"', TG_NOTE_MOST);
+	service->mute_note.time = service->since = service->muted_until = INT64_MAX;
+	service->disable_note = service->mute_note;
+	while (snapshot.budget.count < TG_BUDGET_MOST)
+		tg_budget_spend(&snapshot.budget, INT64_MAX);
 	g_array_set_size(records, 0);
-	while (records->len < TG_STATE_MAX_LINKS)
+	while (records->len < TG_MOST_WATCHES)
 		g_array_append_val(records, record);
-	text = tg_state_format(records);
-	g_assert_cmpuint(strlen(text), <=, TG_STATE_MAX_SIZE);
+	text = tg_state_format(&snapshot);
+	g_assert_cmpuint(strlen(text), <=, TG_STATE_MOST_MIB << 20);
 	g_assert_cmpint(parse(text, strlen(text)), ==, TG_STATE_GOOD);
-	g_assert_cmpuint(records->len, ==, TG_STATE_MAX_LINKS);
+	g_assert_cmpuint(records->len, ==, TG_MOST_WATCHES);
 }
 
 static void test_mutants_load_whole_or_not_at_all(gconstpointer generator)
@@ -117,12 +172,11 @@ static void test_mutants_load_whole_or_not_at_all(gconstpointer generator)
 
 int main(int argc, char **argv)
 {
-	g_autofree char *path =
-		g_build_filename(g_getenv("TG_SRCDIR"), "tests/fabric/data/format-1.state", NULL);
-
 	g_test_init(&argc, &argv, NULL);
-	g_assert_true(g_file_get_contents(path, &sample, NULL, NULL));
-	records = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
+	sample = read_sample("format-1.state");
+	tg_snapshot_init(&snapshot);
+	records = snapshot.records;
+	g_test_add_func("/state/format-2-stays-readable", test_format_2_stays_readable);
 	g_test_add_func("/state/format-1-stays-readable", test_format_1_stays_readable);
 	g_test_add_func("/state/editors-and-new-keys", test_tolerates_editors_and_new_keys);
 	g_test_add_func("/state/names-the-damage", test_names_the_damage);

@@ -2,7 +2,7 @@
 /* The merging of sweeps. */
 #include <glib.h>
 
-#include "trap/sweeps.h"
+#include "cable/sweeps.h"
 
 static void light_sweeps_are_a_second_apart(void)
 {

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "config/value.h"
-#include "service/json.h"
+#include "record/json.h"
 #include "tools/client/connect.h"
 #include "tools/client/name-map.h"
 #include "tools/cli/command.h"

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "service/control-place.h"
+#include "service/control/place.h"
 
 #define ASK_DOCTOR "try 'trapguard doctor'"
 

@@ -4,7 +4,7 @@
 #include <complib/cl_nodenamemap.h>
 #include <glib.h>
 
-#include "service/json.h"
+#include "record/json.h"
 #include "trap/text.h"
 
 #define DEFAULT_MAP "/etc/rdma/ib-node-name-map"
@@ -23,10 +23,10 @@ bool tg_map_load(const char *file)
 	return map || !file;
 }
 
-static struct tg_end end_of(cl_map_item_t *item)
+static struct tg_port end_of(cl_map_item_t *item)
 {
 	const name_map_item_t *entry = (name_map_item_t *)item;
-	struct tg_end end = { .guid = entry->guid, .node_guid = entry->guid };
+	struct tg_port end = { .id.guid = entry->guid, .node_guid = entry->guid };
 
 	tg_text_clean(end.name, sizeof(end.name), g_strchomp(entry->name));
 	return end;
@@ -36,7 +36,7 @@ static void rename_end(json_t *object)
 {
 	const char *guid = json_string_value(json_object_get(object, "node_guid"));
 	cl_map_item_t *item;
-	struct tg_end end;
+	struct tg_port end;
 
 	if (!map || !guid)
 		return;
@@ -64,7 +64,7 @@ json_t *tg_map_find(const struct tg_port_spec *spec, enum tg_match *best)
 	node.port = TG_ANY_PORT;
 	for (cl_map_item_t *item = cl_qmap_head(map); item != cl_qmap_end(map);
 	     item = cl_qmap_next(item)) {
-		const struct tg_end end = end_of(item);
+		const struct tg_port end = end_of(item);
 		const enum tg_match match = tg_port_spec_match(&node, &end);
 
 		if (match > *best) {

@@ -125,7 +125,7 @@ char *tg_status_traps(const json_t *status)
 	GString *text = g_string_new(NULL);
 
 	tg_list_add(text, "%" PRId64 " received", tg_get_count(traps, "received"));
-	for (enum tg_fate fate = 0; fate < TG_FATES; fate++)
-		add_count(text, traps, tg_fate_name(fate));
+	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
+		add_count(text, traps, tg_trap_outcome_name(outcome));
 	return g_string_free(text, FALSE);
 }

@@ -78,7 +78,7 @@ static json_t *to_json(const struct check *check)
 	json_object_set_new(record, "babbling_port_policy",
 			    json_boolean(check->conf.babbling_port_policy));
 	json_object_set_new(record, "sweep_on_trap", json_boolean(check->conf.sweep_on_trap));
-	json_object_set_new(record, "options", tg_json_options(&check->options));
+	json_object_set_new(record, "options", tg_options_json(&check->options));
 	json_object_set(record, "mistakes", check->mistakes);
 	return record;
 }

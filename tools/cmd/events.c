@@ -102,7 +102,7 @@ static bool is_wanted(const struct reader *reader, const json_t *event)
 {
 	for (enum tg_event_kind kind = 0; kind < TG_EVENT_KINDS; kind++)
 		if (reader->kinds & 1U << kind &&
-		    strcmp(tg_get_text(event, "event"), tg_event_name(kind)) == 0)
+		    strcmp(tg_get_text(event, "event"), tg_event_kind_name(kind)) == 0)
 			return true;
 	return !reader->kinds;
 }
@@ -155,7 +155,7 @@ static int read_options(struct reader *reader)
 	int status;
 
 	for (enum tg_event_kind kind = 0; kind < TG_EVENT_KINDS; kind++)
-		names[kind] = tg_event_name(kind);
+		names[kind] = tg_event_kind_name(kind);
 	/* A daemon that is started again must not send the old mails again. */
 	if (given.follow && given.exec.command)
 		since = g_get_real_time();

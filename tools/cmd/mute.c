@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "config/value.h"
-#include "service/request.h"
+#include "service/control/request.h"
 #include "tools/client/client.h"
 #include "tools/cli/command.h"
 #include "tools/cmd/order.h"

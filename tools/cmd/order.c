@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "service/json.h"
-#include "service/request.h"
+#include "record/json.h"
+#include "service/control/request.h"
 #include "tools/client/client.h"
 #include "tools/cli/command.h"
 

@@ -12,7 +12,7 @@
 
 /* Beside a bit for each state. */
 enum {
-	CHRONIC = TG_SHOWN_STATES,
+	CHRONIC = TG_STATES,
 	MUTED,
 	CHOICES
 };
@@ -46,8 +46,8 @@ static int read_choice(struct choice *choice)
 {
 	const char *names[CHOICES + 1] = { [CHRONIC] = "chronic", [MUTED] = "muted" };
 
-	for (enum tg_shown state = 0; state < TG_SHOWN_STATES; state++)
-		names[state] = tg_shown_name(state);
+	for (enum tg_state state = 0; state < TG_STATES; state++)
+		names[state] = tg_state_name(state);
 	if (given.limit && !tg_parse_count(given.limit, 1, UINT64_MAX, &choice->limit))
 		return tg_bad_value("--limit", given.limit, "a whole number from 1 up");
 	if (given.sa_key && !given.inband)

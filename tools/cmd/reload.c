@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include <stdio.h>
 
-#include "service/json.h"
+#include "record/json.h"
 #include "tools/client/client.h"
 #include "tools/cli/command.h"
 

@@ -94,7 +94,7 @@ static void print_text(const json_t *status)
 	puts(first);
 	print_line("SM", tg_status_sm(status));
 	print_line("Policy", policy_text(status));
-	print_line("Ports", counts_text(json_object_get(status, "ports"), TG_SHOWN_STATES, ports));
+	print_line("Ports", counts_text(json_object_get(status, "ports"), TG_STATES, ports));
 	print_line("Traps", tg_status_traps(status));
 	print_line("Reports", counts_text(json_object_get(status, "reports"), 3, reports));
 	print_line("Subscribers", subscribers_text(status));

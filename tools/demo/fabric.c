@@ -20,15 +20,15 @@ void tg_fabric_free(struct tg_fabric *fabric)
 	g_free(fabric);
 }
 
-struct tg_end tg_sim_end(const struct tg_sim_port *port)
+struct tg_port tg_sim_end(const struct tg_sim_port *port)
 {
 	const struct tg_sim_node *node = port->node;
 	const struct tg_sim_port *addressed = node->kind == TG_SIM_SWITCH ? node->ports : port;
-	struct tg_end end = {
-		.guid = addressed->guid ? addressed->guid : node->guid,
+	struct tg_port end = {
+		.id.guid = addressed->guid ? addressed->guid : node->guid,
 		.node_guid = node->guid,
 		.lid = addressed->lid,
-		.port = port->number,
+		.id.number = port->number,
 	};
 
 	g_strlcpy(end.name, node->name, sizeof(end.name));

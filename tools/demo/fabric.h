@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "trap/event.h"
+#include "cable/event.h"
 
 #define TG_DUMP_MAX_MIB 64
 #define TG_DUMP_MAX_NODES 20000
@@ -52,7 +52,7 @@ void tg_fabric_write(const struct tg_fabric *fabric, FILE *file);
 char *tg_fabric_sizes(const struct tg_fabric *fabric);
 
 /* A port as the dump has it. */
-struct tg_end tg_sim_end(const struct tg_sim_port *port);
+struct tg_port tg_sim_end(const struct tg_sim_port *port);
 
 /* The port's GUID on ibsim, where a host's is the node's plus the port number. */
 uint64_t tg_sim_guid(const struct tg_sim_port *port);

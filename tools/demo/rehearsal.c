@@ -168,14 +168,15 @@ static int describe(const struct tg_fabric *fabric, const struct tg_cast *cast,
 /* ibsim makes up the GUIDs of a host's ports, which may bring one into the list, or out of it. */
 static void check_end(const struct tg_sim_port *port, const char *protect)
 {
-	struct tg_end end = tg_sim_end(port);
+	struct tg_port end = tg_sim_end(port);
 	const bool really = tg_port_list_has(protect, &end);
 
-	end.guid = tg_sim_guid(port);
+	end.id.guid = tg_sim_guid(port);
 	if (tg_port_list_has(protect, &end) != really)
 		tg_note("0x%016" PRIx64 "/%u is %s on the real fabric, unlike here, where ibsim "
 			"gives it the port GUID 0x%016" PRIx64,
-			end.node_guid, end.port, really ? "protected" : "unprotected", end.guid);
+			end.node_guid, end.id.number, really ? "protected" : "unprotected",
+			end.id.guid);
 }
 
 static void check_protection(const struct tg_cast *cast, const char *protect)

@@ -31,7 +31,7 @@ static enum tg_match match_node(struct tg_port_spec spec, struct tg_sim_node *no
 
 	spec.port = TG_ANY_PORT;
 	for (unsigned int number = 1; number <= node->last_port; number++) {
-		const struct tg_end end = tg_sim_end(&node->ports[number]);
+		const struct tg_port end = tg_sim_end(&node->ports[number]);
 		const enum tg_match match =
 			by_id ? TG_MATCH_NUMBER : tg_port_spec_match(&spec, &end);
 

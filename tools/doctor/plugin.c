@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "service/control-place.h"
+#include "service/control/place.h"
 #include "tools/client/connect.h"
 #include "tools/client/client.h"
 #include "tools/doctor/doctor.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include <glib.h>
 
-#include "service/json.h"
+#include "record/json.h"
 #include "tools/explain/capabilities.h"
 #include "tools/explain/explain.h"
 

@@ -32,7 +32,7 @@ static void print_port(const json_t *row)
 	g_autofree char *last = tg_clock_text(tg_get_time(row, "last"));
 	g_autofree char *rate = tg_rate_text(tg_get_real(row, "rate"));
 
-	printf("%s: %s", cable, tg_shown_name(tg_row_state(row)));
+	printf("%s: %s", cable, tg_state_name(tg_row_state(row)));
 	if (tg_get_time(row, "since"))
 		printf(" since %s", since);
 	if (*notes)

@@ -5,10 +5,10 @@
 #include <errno.h>
 #include <poll.h>
 
-#include "inband/server.h"
-#include "inband/table.h"
+#include "service/inband/server.h"
+#include "service/inband/table.h"
 #include "rmpp/umad/ibrmpp-umad.h"
-#include "service/json.h"
+#include "record/json.h"
 #include "tools/cli/command.h"
 #include "tools/mad/local.h"
 #include "tools/cli/process.h"
@@ -212,9 +212,9 @@ static void say_why(const struct query *query, int outcome)
 		tg_fail("the SM at LID %u refused with status 0x%04x", lid, outcome);
 }
 
-static void add_row(void *rows, const struct tg_row *row)
+static void add_row(void *rows, const struct tg_record *row)
 {
-	json_array_append_new(rows, tg_json_row(row));
+	json_array_append_new(rows, tg_record_json(row));
 }
 
 static json_t *read_rows(const struct query *query, uint32_t *omitted)

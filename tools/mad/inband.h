@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 /*
- * An array of tg_json_row(), through the port that -C and -P chose. `omitted` counts the rows that
- * the SM had no room for. Says why if it returns NULL.
+ * An array of tg_record_json(), through the port that -C and -P chose. `omitted` counts the rows
+ * that the SM had no room for. Says why if it returns NULL.
  */
 json_t *tg_inband_fetch(uint64_t key, uint32_t *omitted);
 

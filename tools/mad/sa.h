@@ -3,11 +3,11 @@
 #ifndef TOOLS_MAD_SA_H
 #define TOOLS_MAD_SA_H
 
+#include "cable/port.h"
 #include "tools/mad/local.h"
 #include "trap/inform.h"
 
 #define TG_DESCRIPTION_SIZE 64
-#define TG_NODE_SWITCH 2
 
 struct tg_node_record {
 	uint64_t node_guid;

@@ -16,14 +16,14 @@ struct key {
 	int64_t port;
 };
 
-enum tg_shown tg_row_state(const json_t *row)
+enum tg_state tg_row_state(const json_t *row)
 {
 	const char *name = tg_get_text(row, "state");
 
-	for (enum tg_shown state = 0; state < TG_SHOWN_STATES; state++)
-		if (strcmp(name, tg_shown_name(state)) == 0)
+	for (enum tg_state state = 0; state < TG_STATES; state++)
+		if (strcmp(name, tg_state_name(state)) == 0)
 			return state;
-	return TG_SHOWN_QUIET;
+	return TG_QUIET;
 }
 
 int64_t tg_row_total(const json_t *row)
@@ -50,7 +50,7 @@ char *tg_row_notes(const json_t *row)
 	if (tg_get_flag(row, "chronic"))
 		tg_list_add(notes, "chronic");
 	note_time(notes, "muted until", tg_get_time(row, "muted_until"));
-	if (tg_get_flag(row, "routed_around") && tg_row_state(row) != TG_SHOWN_DISABLED)
+	if (tg_get_flag(row, "routed_around") && tg_row_state(row) != TG_DISABLED)
 		tg_list_add(notes, "routed around");
 	note_time(notes, "release at", tg_get_time(row, "release_at"));
 	if (*tg_get_text(row, "reason"))
@@ -68,8 +68,8 @@ bool tg_rows_share_cable(const json_t *row, const json_t *other)
 
 static struct key key_of(json_t *row)
 {
-	const enum tg_shown state = tg_row_state(row);
-	const int chronic = tg_get_flag(row, "chronic") ? 2 * TG_SHOWN_NOISY - 1 : 0;
+	const enum tg_state state = tg_row_state(row);
+	const int chronic = tg_get_flag(row, "chronic") ? 2 * TG_NOISY - 1 : 0;
 	const bool unmuted = !*tg_get_text(row, "muted_until");
 
 	return (struct key){ json_incref(row), 2 * MAX(2 * (int)state, chronic) + unmuted,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Arrays of tg_json_row(): their order, and their table. */
+/* Arrays of tg_record_json(): their order, and their table. */
 #ifndef TOOLS_PRINT_ROWS_H
 #define TOOLS_PRINT_ROWS_H
 
@@ -8,7 +8,7 @@
 /* Marks the second end of a cable, under the first. */
 #define TG_SAME_CABLE "`- "
 
-enum tg_shown tg_row_state(const json_t *row);
+enum tg_state tg_row_state(const json_t *row);
 
 /* Of the three traps together. */
 int64_t tg_row_total(const json_t *row);

@@ -3,7 +3,7 @@
 #ifndef TOOLS_PRINT_WRITER_H
 #define TOOLS_PRINT_WRITER_H
 
-#include "service/json.h"
+#include "record/json.h"
 
 enum tg_format {
 	TG_FORMAT_TEXT,

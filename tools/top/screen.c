@@ -100,9 +100,9 @@ static attr_t look_of_row(const json_t *row)
 {
 	if (*tg_get_text(row, "muted_until"))
 		return A_DIM;
-	if (tg_row_state(row) >= TG_SHOWN_HELD)
+	if (tg_row_state(row) >= TG_HELD)
 		return look_of_alarm(TG_ALARM_CRITICAL);
-	if (tg_row_state(row) == TG_SHOWN_NOISY || tg_get_flag(row, "chronic"))
+	if (tg_row_state(row) == TG_NOISY || tg_get_flag(row, "chronic"))
 		return look_of_alarm(TG_ALARM_WARNING);
 	return A_NORMAL;
 }

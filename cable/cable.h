@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* A cable: its two ends, what they have signalled, and whether it is in service. */
+#ifndef CABLE_CABLE_H
+#define CABLE_CABLE_H
+
+#include "cable/port.h"
+#include "cable/signal.h"
+#include "trap/time.h"
+
+#define TG_REASON_SIZE 128
+#define TG_NOTE_MOST 160 /* so that it fits in an event, after the outcome */
+
+/* Of an end, from best to worst. A cable's health is that of its worse end. */
+enum tg_state {
+	TG_QUIET,
+	TG_ACTIVE,
+	TG_NOISY,
+	TG_HELD, /* it is to be disabled, and a guard says no */
+	TG_DISABLED,
+	TG_STATES,
+};
+
+/* What routing made of a noisy port's link to another switch. */
+enum tg_routed {
+	TG_AS_USUAL,
+	TG_AVOIDED,
+	TG_NEEDED,
+};
+
+/* The signals of one end. A trap that is held back touches only the first cache line. */
+struct tg_meter {
+	struct tg_port_id id;
+	tg_time last;
+	uint64_t counts[TG_SIGNALS];
+	uint32_t run; /* traps in this run, or in the last one if the port is quiet */
+	float level; /* see cable/rate.h */
+	uint8_t state;
+	uint8_t in_run; /* a bit for each signal that has come in this run */
+	uint8_t held_back; /* a bit for each signal that is owed a reminder */
+	uint8_t streak; /* traps under a minute apart, whatever the runs */
+	bool chronic;
+	bool queued;
+	bool reminding; /* a timer is set for what is held back */
+	uint8_t routed;
+
+	tg_time first;
+	tg_time run_start;
+	tg_time guards_due; /* when they may be asked again */
+	tg_time reported_at[TG_SIGNALS];
+	uint32_t cable; /* its slot in the ledger */
+	uint32_t producer; /* this and `notice_type` are echoed in Reports */
+	uint16_t changes; /* enum tg_change, not yet handed out */
+	uint8_t reports[TG_SIGNALS]; /* the same for Reports */
+	uint8_t notice_type;
+	uint8_t hold; /* enum tg_hold */
+} __attribute__((aligned(64)));
+
+/* A struct tg_port as it was last seen, kept small. */
+struct tg_end {
+	struct tg_port_id id; /* zero while this end is not known */
+	uint64_t node_guid;
+	char *name; /* or NULL */
+	struct tg_meter *meter; /* NULL until it has trapped or an order has named it */
+	uint16_t lid;
+	uint8_t lmc;
+	uint8_t type;
+};
+
+enum tg_use {
+	TG_IN_USE,
+	TG_OFF,
+	TG_UNKNOWN, /* only as `seen`: it may be off, and its port has yet to say */
+};
+
+/* An operator's own words. */
+struct tg_note {
+	tg_time time; /* 0 if there is none */
+	uint32_t uid;
+	char text[TG_NOTE_MOST + 1];
+};
+
+/* What outlasts a restart. All zero for a cable that is simply in use. */
+struct tg_service {
+	enum tg_use wanted; /* stored before anything is sent */
+	enum tg_use seen; /* only ever from an answer to a request of ours */
+	uint8_t side; /* the end that is switched off, or else the one that was named */
+	bool ordered; /* `wanted` is an operator's wish, and not the policy's */
+	bool reset; /* that end's switch was reset after the port was last seen off */
+	bool recabled; /* the cable that was disabled no longer ends there */
+	uint8_t relapses; /* automatic releases in a row */
+	tg_time since; /* when it was first seen off, or 0 */
+	tg_time probation_until; /* a disable before then is a relapse */
+	tg_time muted_until;
+	char reason[TG_REASON_SIZE];
+	struct tg_note disable_note;
+	struct tg_note mute_note;
+};
+
+/* The few cables that have a service to remember, and how far the work on it has come. */
+struct tg_watch {
+	struct tg_service service;
+	struct tg_cable *cable; /* NULL in a free slot */
+	uint8_t subject; /* the end that babbled or was named, which events are about */
+	uint8_t attempts; /* failed readings and Sets, since `wanted` or `seen` changed */
+	uint8_t sets;
+	uint8_t unread; /* ends that a release has yet to read, to find one that is disabled */
+	uint8_t ends_on; /* ends that it has found not to be */
+	uint8_t hold; /* enum tg_hold, of a link that was off and is to be so again */
+	bool held; /* that guard still says no */
+	bool announced; /* the `disabling` event is out */
+	bool rehearsed; /* dry_run would have disabled it */
+	bool insisted; /* ordered off while seen off, which a reading has yet to bear out */
+	bool probing;
+	bool outdated; /* the probe under way began before the last order or reset */
+	uint64_t revision; /* of the ledger, when `wanted` last changed */
+	tg_time due;
+	tg_time wanted_at;
+	tg_time retry_at;
+	tg_time set_at;
+	tg_time enabled_at;
+	tg_time kept_until; /* so that whoever gave an order can read its outcome */
+	const char *finding; /* what a release has found out, or NULL */
+	const char *failure; /* why the last order is not carried out, or NULL */
+};
+
+struct tg_cable {
+	struct tg_end ends[2];
+	struct tg_watch *watch; /* or NULL */
+};
+
+static inline enum tg_use tg_cable_wanted(const struct tg_cable *cable)
+{
+	return cable->watch ? cable->watch->service.wanted : TG_IN_USE;
+}
+
+static inline enum tg_use tg_cable_seen(const struct tg_cable *cable)
+{
+	return cable->watch ? cable->watch->service.seen : TG_IN_USE;
+}
+
+static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
+{
+	return tg_cable_wanted(cable) == TG_IN_USE && tg_cable_seen(cable) == TG_IN_USE;
+}
+
+static inline bool tg_cable_is_muted(const struct tg_cable *cable, tg_time now)
+{
+	return cable->watch && now < cable->watch->service.muted_until;
+}
+
+/* The port that is switched off and on. */
+static inline const struct tg_end *tg_watch_target(const struct tg_watch *watch)
+{
+	return &watch->cable->ends[watch->service.side];
+}
+
+/* Which of its ends the port is. */
+static inline unsigned int tg_cable_side(const struct tg_cable *cable, struct tg_port_id id)
+{
+	return !tg_same_port(cable->ends[0].id, id);
+}
+
+/* What the operator is shown. */
+enum tg_state tg_cable_state(const struct tg_cable *cable, unsigned int side);
+
+/* NULL beyond the last. */
+const char *tg_state_name(unsigned int state);
+
+void tg_end_read(const struct tg_end *end, struct tg_port *port);
+
+/* Takes over what `port` knows, and keeps the rest. */
+void tg_end_update(struct tg_end *end, const struct tg_port *port);
+
+#endif

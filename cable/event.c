@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/event.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "trap/text.h"
+
+#define PORT_TEXT_SIZE (TG_NAME_SIZE + 32)
+#define COUNTS_TEXT_SIZE (TG_SIGNALS * 40)
+
+const char *tg_event_kind_name(unsigned int kind)
+{
+	static const char *const names[TG_EVENT_KINDS] = {
+		[TG_EVENT_STARTED] = "started",	    [TG_EVENT_OPTION] = "option",
+		[TG_EVENT_ERROR] = "error",	    [TG_EVENT_REJECTED] = "rejected",
+		[TG_EVENT_STANDBY] = "standby",	    [TG_EVENT_ACTIVE] = "active",
+		[TG_EVENT_CHRONIC] = "chronic",	    [TG_EVENT_NOISY] = "noisy",
+		[TG_EVENT_KEPT] = "kept",	    [TG_EVENT_SUMMARY] = "summary",
+		[TG_EVENT_HELD] = "held",	    [TG_EVENT_RECOVERED] = "recovered",
+		[TG_EVENT_DISABLING] = "disabling", [TG_EVENT_DISABLE_FAILED] = "disable-failed",
+		[TG_EVENT_DISABLED] = "disabled",   [TG_EVENT_RELEASE_FAILED] = "release-failed",
+		[TG_EVENT_ENABLED] = "enabled",	    [TG_EVENT_RESET] = "reset",
+		[TG_EVENT_RECABLED] = "recabled",   [TG_EVENT_CLOSED] = "closed",
+		[TG_EVENT_DISABLE] = "disable",	    [TG_EVENT_RELEASE] = "release",
+		[TG_EVENT_MUTE] = "mute",	    [TG_EVENT_RELOAD] = "reload",
+	};
+
+	return kind < TG_EVENT_KINDS ? names[kind] : NULL;
+}
+
+const char *tg_event_name(const struct tg_event *event)
+{
+	return tg_event_kind_name(event->kind) ?: event->name;
+}
+
+void tg_event_describe(struct tg_event *event, const char *format, va_list arguments)
+{
+	char text[2 * TG_DETAIL_SIZE];
+
+	vsnprintf(text, sizeof(text), format, arguments);
+	tg_text_clean(event->detail, sizeof(event->detail), text);
+}
+
+static const char *port_text(char text[PORT_TEXT_SIZE], const struct tg_port *port)
+{
+	if (!port->id.guid)
+		return "no known peer";
+	snprintf(text, PORT_TEXT_SIZE, "\"%s\" 0x%016" PRIx64 " port %u", port->name, port->id.guid,
+		 port->id.number);
+	return text;
+}
+
+static const char *counts_text(char text[COUNTS_TEXT_SIZE], const uint64_t counts[TG_SIGNALS])
+{
+	int length = 0;
+
+	for (unsigned int signal = 0; signal < TG_SIGNALS; signal++)
+		length += snprintf(text + length, COUNTS_TEXT_SIZE - length, "%s%s:%" PRIu64,
+				   signal ? " " : "", tg_signals[signal].key, counts[signal]);
+	return text;
+}
+
+void tg_event_format(char text[TG_EVENT_TEXT_SIZE], const struct tg_event *event)
+{
+	char port[PORT_TEXT_SIZE], peer[PORT_TEXT_SIZE], counts[COUNTS_TEXT_SIZE], who[24] = "";
+
+	if (event->ordered)
+		snprintf(who, sizeof(who), " (uid %" PRIu32 ")", event->uid);
+	if (!event->port.id.guid) {
+		snprintf(text, TG_EVENT_TEXT_SIZE, "%s: %s%s", tg_event_name(event), event->detail,
+			 who);
+		return;
+	}
+	snprintf(text, TG_EVENT_TEXT_SIZE, "%s: %s (LID %u) <-> %s: %s%s [%s]",
+		 tg_event_name(event), port_text(port, &event->port), event->port.lid,
+		 port_text(peer, &event->peer), event->detail, who,
+		 counts_text(counts, event->traps));
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Something that the operator may want to know of, as a value that can be queued and printed. */
+#ifndef CABLE_EVENT_H
+#define CABLE_EVENT_H
+
+#include <stdarg.h>
+
+#include "cable/port.h"
+#include "cable/signal.h"
+#include "trap/time.h"
+
+#define TG_DETAIL_SIZE 256
+#define TG_EVENT_NAME_SIZE 24
+#define TG_EVENT_TEXT_SIZE 1024
+
+enum tg_event_kind {
+	TG_EVENT_STARTED,
+	TG_EVENT_OPTION,
+	TG_EVENT_ERROR,
+	TG_EVENT_REJECTED,
+	TG_EVENT_STANDBY,
+	TG_EVENT_ACTIVE, /* the first that is routine */
+	TG_EVENT_CHRONIC,
+	TG_EVENT_NOISY,
+	TG_EVENT_KEPT,
+	TG_EVENT_SUMMARY,
+	TG_EVENT_HELD,
+	TG_EVENT_RECOVERED, /* the last that is routine */
+	TG_EVENT_DISABLING,
+	TG_EVENT_DISABLE_FAILED,
+	TG_EVENT_DISABLED,
+	TG_EVENT_RELEASE_FAILED,
+	TG_EVENT_ENABLED,
+	TG_EVENT_RESET,
+	TG_EVENT_RECABLED,
+	TG_EVENT_CLOSED,
+	TG_EVENT_DISABLE,
+	TG_EVENT_RELEASE,
+	TG_EVENT_MUTE,
+	TG_EVENT_RELOAD,
+	TG_EVENT_KINDS,
+	TG_EVENT_OTHER = TG_EVENT_KINDS, /* "missed", or that of a later release; see `name` */
+};
+
+struct tg_event {
+	uint64_t number;
+	tg_time time; /* since 1970 */
+	enum tg_event_kind kind;
+	char name[TG_EVENT_NAME_SIZE]; /* only for TG_EVENT_OTHER */
+	struct tg_port port; /* zero if it concerns no port */
+	struct tg_port peer;
+	uint64_t traps[TG_SIGNALS];
+	bool muted;
+	bool ordered; /* by the operator with `uid` */
+	uint32_t uid;
+	uint64_t missed; /* how many lost events this one stands for */
+	char detail[TG_DETAIL_SIZE];
+};
+
+/* Whether it comes of traps alone, so that a storm can bring thousands. Logs limit these. */
+static inline bool tg_event_is_routine(enum tg_event_kind kind)
+{
+	return kind >= TG_EVENT_ACTIVE && kind <= TG_EVENT_RECOVERED;
+}
+
+/* Sets the detail, as text that is safe to print. */
+__attribute__((format(printf, 2, 0))) void tg_event_describe(struct tg_event *event,
+							     const char *format, va_list arguments);
+
+/* NULL from TG_EVENT_KINDS on. */
+const char *tg_event_kind_name(unsigned int kind);
+const char *tg_event_name(const struct tg_event *event);
+
+/* One line, without a newline: the kind, both ends of the cable, the detail and the counts. */
+void tg_event_format(char text[TG_EVENT_TEXT_SIZE], const struct tg_event *event);
+
+#endif

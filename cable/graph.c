@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/graph.h"
+
+#include <stdlib.h>
+
+/* One end of a link. */
+struct link {
+	struct vertex *peer; /* NULL if no switch is there */
+	uint8_t peer_port;
+	uint8_t state;
+	bool cut;
+};
+
+struct vertex {
+	uint64_t guid;
+	struct link *links; /* by port number */
+	unsigned int ports;
+	struct vertex *group;
+	struct vertex *parent; /* on the way from the SM */
+	uint8_t parent_port;
+	uint8_t depth;
+	bool reached;
+	bool firm;
+};
+
+struct tg_graph {
+	struct vertex *vertices;
+	uint32_t count;
+	struct link *links;
+	uint32_t link_count;
+	struct vertex **queue;
+	struct vertex *root;
+	uint8_t sm_port;
+};
+
+struct tg_graph *tg_graph_new(uint32_t switches, uint32_t ports_of_all)
+{
+	struct tg_graph *graph = calloc(1, sizeof(*graph));
+
+	if (!graph)
+		return NULL;
+	graph->vertices = calloc(switches + 1, sizeof(*graph->vertices));
+	graph->queue = calloc(switches + 1, sizeof(struct vertex *));
+	graph->links = calloc(ports_of_all + 1, sizeof(*graph->links));
+	if (graph->vertices && graph->queue && graph->links)
+		return graph;
+	tg_graph_free(graph);
+	return NULL;
+}
+
+void tg_graph_free(struct tg_graph *graph)
+{
+	if (!graph)
+		return;
+	free(graph->vertices);
+	free((void *)graph->queue);
+	free(graph->links);
+	free(graph);
+}
+
+void tg_graph_add_switch(struct tg_graph *graph, uint64_t guid, unsigned int ports_with_0)
+{
+	graph->vertices[graph->count++] = (struct vertex){
+		.guid = guid, .links = graph->links + graph->link_count, .ports = ports_with_0
+	};
+	graph->link_count += ports_with_0;
+}
+
+static int by_guid(const void *left, const void *right)
+{
+	const struct vertex *a = left, *b = right;
+
+	return (a->guid > b->guid) - (a->guid < b->guid);
+}
+
+void tg_graph_sort(struct tg_graph *graph)
+{
+	qsort(graph->vertices, graph->count, sizeof(*graph->vertices), by_guid);
+}
+
+static struct vertex *vertex_of(const struct tg_graph *graph, uint64_t guid)
+{
+	return bsearch(&(struct vertex){ .guid = guid }, graph->vertices, graph->count,
+		       sizeof(*graph->vertices), by_guid);
+}
+
+bool tg_graph_has(const struct tg_graph *graph, uint64_t guid)
+{
+	return vertex_of(graph, guid);
+}
+
+void tg_graph_add_link(struct tg_graph *graph, struct tg_port_id a, struct tg_port_id b)
+{
+	struct vertex *here = vertex_of(graph, a.guid), *there = vertex_of(graph, b.guid);
+
+	if (!here || !there || a.number >= here->ports || b.number >= there->ports)
+		return;
+	here->links[a.number] = (struct link){ .peer = there, .peer_port = b.number };
+	there->links[b.number] = (struct link){ .peer = here, .peer_port = a.number };
+}
+
+void tg_graph_set_root(struct tg_graph *graph, uint64_t guid, uint8_t sm_port)
+{
+	graph->root = vertex_of(graph, guid);
+	graph->sm_port = sm_port;
+}
+
+static struct link *link_at(const struct tg_graph *graph, struct tg_port_id end)
+{
+	const struct vertex *vertex = vertex_of(graph, end.guid);
+
+	if (!vertex || end.number >= vertex->ports || !vertex->links[end.number].peer)
+		return NULL;
+	return &vertex->links[end.number];
+}
+
+static struct link *other_end(const struct link *link)
+{
+	return &link->peer->links[link->peer_port];
+}
+
+bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link_state state)
+{
+	struct link *link = link_at(graph, end);
+
+	if (!link || link->state >= state)
+		return false;
+	link->state = other_end(link)->state = state;
+	return true;
+}
+
+void tg_graph_cut(struct tg_graph *graph, struct tg_port_id end)
+{
+	struct link *link = link_at(graph, end);
+
+	if (link)
+		link->cut = other_end(link)->cut = true;
+}
+
+bool tg_graph_is_cut(const struct tg_graph *graph, struct tg_port_id end)
+{
+	const struct link *link = link_at(graph, end);
+
+	return link && link->cut;
+}
+
+void tg_graph_uncut_all(struct tg_graph *graph)
+{
+	for (uint32_t i = 0; i < graph->link_count; i++)
+		graph->links[i].cut = false;
+}
+
+static bool is_firm(const struct link *link)
+{
+	return link->peer && !link->cut && link->state == TG_LINK_ACTIVE;
+}
+
+/* Breadth first from all that are queued. Returns the queue's new length. */
+static uint32_t spread(struct tg_graph *graph, uint32_t queued, bool firm)
+{
+	for (uint32_t i = 0; i < queued; i++) {
+		struct vertex *from = graph->queue[i];
+
+		/* One hop is kept for the SM's own link. */
+		for (unsigned int port = 1; port < from->ports && from->depth < TG_MOST_HOPS - 1;
+		     port++) {
+			const struct link *link = &from->links[port];
+			struct vertex *to = link->peer;
+
+			if (!to || to->reached || link->state == TG_LINK_DOWN ||
+			    (firm && !is_firm(link)))
+				continue;
+			to->reached = true;
+			to->firm = firm;
+			to->parent = from;
+			to->parent_port = port;
+			to->depth = from->depth + 1;
+			graph->queue[queued++] = to;
+		}
+	}
+	return queued;
+}
+
+void tg_graph_span(struct tg_graph *graph)
+{
+	uint32_t reached;
+
+	for (uint32_t i = 0; i < graph->count; i++)
+		graph->vertices[i].reached = false;
+	if (!graph->root)
+		return;
+	graph->root->reached = graph->root->firm = true;
+	graph->queue[0] = graph->root;
+	reached = spread(graph, 1, true);
+	if (reached < graph->count)
+		spread(graph, reached, false);
+}
+
+bool tg_graph_path(const struct tg_graph *graph, uint64_t guid, struct tg_path *path)
+{
+	const struct vertex *vertex = vertex_of(graph, guid);
+
+	if (!vertex || !vertex->reached)
+		return false;
+	path->sm_port = graph->sm_port;
+	path->length = vertex->depth;
+	path->firm = vertex->firm;
+	for (; vertex->depth; vertex = vertex->parent)
+		path->hops[vertex->depth - 1] =
+			(struct tg_port_id){ vertex->parent->guid, vertex->parent_port };
+	return true;
+}
+
+static struct vertex *group_of(struct vertex *vertex)
+{
+	while (vertex->group != vertex)
+		vertex = vertex->group = vertex->group->group;
+	return vertex;
+}
+
+/* False if its ends were in one group already. */
+static bool join(const struct link *link)
+{
+	struct vertex *here = group_of(other_end(link)->peer), *there = group_of(link->peer);
+
+	here->group = there;
+	return here != there;
+}
+
+void tg_graph_group(struct tg_graph *graph)
+{
+	for (uint32_t i = 0; i < graph->count; i++)
+		graph->vertices[i].group = &graph->vertices[i];
+	for (uint32_t i = 0; i < graph->link_count; i++)
+		if (is_firm(&graph->links[i]))
+			join(&graph->links[i]);
+}
+
+void tg_graph_mend(struct tg_graph *graph, struct tg_port_id end)
+{
+	struct link *link = link_at(graph, end);
+
+	if (link && join(link))
+		link->cut = other_end(link)->cut = false;
+}

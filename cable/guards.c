@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/guards.h"
+
+const char *tg_hold_text(enum tg_hold hold)
+{
+	static const char *const texts[TG_HOLDS] = {
+		[TG_HOLD_NONE] = "",
+		[TG_HOLD_GONE] = "the port has left the subnet",
+		[TG_HOLD_PORT_ZERO] = "port 0 is the switch itself",
+		[TG_HOLD_PROTECTED] = "the link is in the protect list",
+		[TG_HOLD_SM_LINK] = "it is the SM's own link",
+		[TG_HOLD_UNKNOWN_PEER] = "what is at the link's other end is not known",
+		[TG_HOLD_LAST_PATH] = "it is the last path between the SM and a switch",
+		[TG_HOLD_BUDGET] = "max_disables is used up for this hour",
+		[TG_HOLD_NO_ROOM] = "there is no room to keep track of another link",
+		[TG_HOLD_DRY_RUN] = "dry_run: the link would be disabled",
+	};
+
+	return texts[hold];
+}
+
+struct tg_budget *tg_guards_budget(struct tg_ledger *ledger)
+{
+	return ledger->rules.dry_run ? &ledger->rehearsal_budget : &ledger->budget;
+}
+
+bool tg_guards_is_rehearsed(const struct tg_watch *watch)
+{
+	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
+
+	return watch->rehearsed && meter && meter->state == TG_HELD &&
+	       meter->hold == TG_HOLD_DRY_RUN;
+}
+
+static void cut(struct tg_graph *graph, const struct tg_cable *cable)
+{
+	tg_graph_cut(graph, cable->ends[0].id);
+	tg_graph_cut(graph, cable->ends[1].id);
+}
+
+/* Links on their way down count as down, or two last-but-one paths could go together. */
+static void span_without(struct tg_ledger *ledger, const struct tg_cable *extra, bool rehearsal)
+{
+	tg_graph_uncut_all(ledger->graph);
+	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
+		const struct tg_watch *watch = tg_watch_at(ledger, slot);
+
+		if (watch->cable && ((!tg_cable_is_in_use(watch->cable) && !watch->held) ||
+				     (rehearsal && tg_guards_is_rehearsed(watch))))
+			cut(ledger->graph, watch->cable);
+	}
+	if (extra)
+		cut(ledger->graph, extra);
+	tg_graph_span(ledger->graph);
+	ledger->spanned = !extra;
+}
+
+bool tg_guards_path(struct tg_ledger *ledger, uint64_t guid, struct tg_path *path)
+{
+	if (!ledger->graph)
+		return false;
+	if (!ledger->spanned)
+		span_without(ledger, NULL, false);
+	return tg_graph_path(ledger->graph, guid, path);
+}
+
+static bool is_protected(const struct tg_rules *rules, const struct tg_end *end)
+{
+	struct tg_port port;
+
+	tg_end_read(end, &port);
+	return rules->is_listed && rules->is_listed(rules->protect, &port);
+}
+
+/* An SM in a switch is behind port 0, and all of that switch's ports have its GUID. */
+static bool is_sm_port(const struct tg_rules *rules, const struct tg_end *end)
+{
+	return end->id.guid && end->id.guid == rules->sm_guid && end->type != TG_NODE_SWITCH;
+}
+
+/* Only its GUID is remembered: it may be a switch, or in the protect list by name. */
+static bool is_stranger(const struct tg_end *end)
+{
+	return end->id.guid && !end->type;
+}
+
+static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_end *end,
+			       const struct tg_end *peer)
+{
+	const struct tg_rules *rules = &ledger->rules;
+
+	if (!end->id.number)
+		return TG_HOLD_PORT_ZERO;
+	if (is_protected(rules, end) || is_protected(rules, peer))
+		return TG_HOLD_PROTECTED;
+	if (is_sm_port(rules, end) || is_sm_port(rules, peer))
+		return TG_HOLD_SM_LINK;
+	if (!ledger->graph || (!tg_graph_has(ledger->graph, end->id.guid) &&
+			       !tg_graph_has(ledger->graph, peer->id.guid)))
+		return TG_HOLD_GONE;
+	return TG_HOLD_NONE;
+}
+
+/* If the SM reaches both switches without the link, whatever used the link has a way round. */
+static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable *cable,
+				bool rehearsal, uint8_t *side)
+{
+	struct tg_path paths[2];
+
+	if (cable->ends[0].type != TG_NODE_SWITCH || cable->ends[1].type != TG_NODE_SWITCH) {
+		*side = tg_graph_has(ledger->graph, cable->ends[1].id.guid);
+		return TG_HOLD_NONE;
+	}
+	span_without(ledger, cable, rehearsal);
+	for (unsigned int i = 0; i < 2; i++)
+		if (!tg_graph_path(ledger->graph, cable->ends[i].id.guid, &paths[i]) ||
+		    !paths[i].firm)
+			return TG_HOLD_LAST_PATH;
+	if (paths[!*side].length < paths[*side].length)
+		*side = !*side;
+	return TG_HOLD_NONE;
+}
+
+enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
+			     enum tg_asker asker, tg_time now, uint8_t *side)
+{
+	const bool rehearsal = asker != TG_BY_OPERATOR && ledger->rules.dry_run;
+	enum tg_hold hold = check_ends(ledger, &cable->ends[*side], &cable->ends[!*side]);
+
+	if (hold)
+		return hold;
+	if (asker != TG_BY_OPERATOR &&
+	    (is_stranger(&cable->ends[0]) || is_stranger(&cable->ends[1])))
+		return TG_HOLD_UNKNOWN_PEER;
+	/* Before the paths, which cost far more to check when every port babbles. */
+	if (asker == TG_BY_POLICY &&
+	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))
+		return TG_HOLD_BUDGET;
+	hold = check_paths(ledger, cable, rehearsal, side);
+	return !hold && rehearsal ? TG_HOLD_DRY_RUN : hold;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Whether a link can be spared, as far as the ledger and its copy of the fabric know. */
+#ifndef CABLE_GUARDS_H
+#define CABLE_GUARDS_H
+
+#include "cable/ledger.h"
+
+enum tg_hold {
+	TG_HOLD_NONE,
+	TG_HOLD_GONE,
+	TG_HOLD_PORT_ZERO,
+	TG_HOLD_PROTECTED,
+	TG_HOLD_SM_LINK,
+	TG_HOLD_UNKNOWN_PEER,
+	TG_HOLD_LAST_PATH,
+	TG_HOLD_BUDGET,
+	TG_HOLD_NO_ROOM,
+	TG_HOLD_DRY_RUN,
+	TG_HOLDS,
+};
+
+const char *tg_hold_text(enum tg_hold hold);
+
+enum tg_asker {
+	TG_BY_POLICY,
+	TG_BY_POLICY_AGAIN, /* for a disable that the budget has paid for */
+	TG_BY_OPERATOR, /* not held to max_disables or dry_run */
+};
+
+/*
+ * `*side` comes as the end that babbled or was named. Unless a guard other than dry_run holds the
+ * link, it goes as the end to switch off: the one nearer the SM. Both ends are as last known.
+ */
+enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
+			     enum tg_asker asker, tg_time now, uint8_t *side);
+
+/* The budget that the policy is drawing on: dry_run has its own. */
+struct tg_budget *tg_guards_budget(struct tg_ledger *ledger);
+
+/* Whether dry_run would have disabled the link, and it still babbles. */
+bool tg_guards_is_rehearsed(const struct tg_watch *watch);
+
+/* The way to a switch, which is firm if it needs no link that is off or going off. */
+bool tg_guards_path(struct tg_ledger *ledger, uint64_t guid, struct tg_path *path);
+
+#endif

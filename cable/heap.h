@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* A min-heap of slot numbers, each at most once, that never allocates after init. */
+#ifndef CABLE_HEAP_H
+#define CABLE_HEAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct tg_heap_entry {
+	uint64_t key;
+	uint32_t slot;
+};
+
+struct tg_heap {
+	struct tg_heap_entry *entries; /* from index 1 */
+	uint32_t *places; /* by slot; 0 if absent */
+	uint32_t count;
+};
+
+bool tg_heap_init(struct tg_heap *heap, uint32_t slots);
+void tg_heap_destroy(struct tg_heap *heap);
+
+/* Adds the slot, or moves it. */
+void tg_heap_set(struct tg_heap *heap, uint32_t slot, uint64_t key);
+void tg_heap_remove(struct tg_heap *heap, uint32_t slot);
+
+/* NULL if the heap is empty. */
+const struct tg_heap_entry *tg_heap_top(const struct tg_heap *heap);
+
+#endif

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/ledger.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An end's slot is twice its cable's, plus its side. */
+static struct tg_port_id end_key(const void *table, uint32_t slot)
+{
+	return ((const struct tg_cable *)table)[slot / 2].ends[slot % 2].id;
+}
+
+static bool reserve(struct tg_ledger *ledger, uint32_t ports)
+{
+	/* Each cable has a meter or a watch, but for those of the call under way. */
+	const uint32_t cables = ports + TG_MOST_WATCHES + 2;
+
+	ledger->tallies = calloc(ports, sizeof(*ledger->tallies));
+	ledger->queue = calloc(ports, sizeof(*ledger->queue));
+	return ledger->tallies && ledger->queue &&
+	       tg_pool_init(&ledger->meters, sizeof(struct tg_meter), ports) &&
+	       tg_pool_init(&ledger->cables, sizeof(struct tg_cable), cables) &&
+	       tg_pool_init(&ledger->watches, sizeof(struct tg_watch), TG_MOST_WATCHES) &&
+	       tg_index_init(&ledger->meter_index, ledger->meters.slots, ports) &&
+	       tg_index_init(&ledger->end_index, ledger->cables.slots, 2 * cables) &&
+	       tg_heap_init(&ledger->timers, ports) && tg_heap_init(&ledger->spare, ports) &&
+	       tg_heap_init(&ledger->watch_timers, TG_MOST_WATCHES);
+}
+
+struct tg_ledger *tg_ledger_new(uint32_t max_ports)
+{
+	struct tg_ledger *ledger;
+
+	if (!max_ports || max_ports > TG_MOST_PORTS || !(ledger = calloc(1, sizeof(*ledger))))
+		return NULL;
+	if (reserve(ledger, max_ports))
+		return ledger;
+	tg_ledger_free(ledger);
+	return NULL;
+}
+
+void tg_ledger_free(struct tg_ledger *ledger)
+{
+	if (!ledger)
+		return;
+	for (uint32_t slot = 0; slot < 2 * ledger->cables.high; slot++)
+		free(tg_cable_at(ledger, slot / 2)->ends[slot % 2].name);
+	tg_graph_free(ledger->graph);
+	tg_heap_destroy(&ledger->timers);
+	tg_heap_destroy(&ledger->spare);
+	tg_heap_destroy(&ledger->watch_timers);
+	tg_index_destroy(&ledger->meter_index);
+	tg_index_destroy(&ledger->end_index);
+	tg_pool_destroy(&ledger->meters);
+	tg_pool_destroy(&ledger->cables);
+	tg_pool_destroy(&ledger->watches);
+	free(ledger->queue);
+	free(ledger->tallies);
+	free(ledger);
+}
+
+static uint32_t cable_slot(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	return cable - tg_cable_at(ledger, 0);
+}
+
+struct tg_cable *tg_ledger_find_cable(const struct tg_ledger *ledger, struct tg_port_id id)
+{
+	const uint32_t slot = tg_index_find(&ledger->end_index, end_key, id);
+
+	return slot == TG_NO_SLOT ? NULL : tg_cable_at(ledger, slot / 2);
+}
+
+static void place_end(struct tg_ledger *ledger, struct tg_cable *cable, const struct tg_end *end)
+{
+	const unsigned int side = !!cable->ends[0].id.guid;
+
+	cable->ends[side] = *end;
+	tg_index_set(&ledger->end_index, end_key, end->id, 2 * cable_slot(ledger, cable) + side);
+	if (end->meter)
+		end->meter->cable = cable_slot(ledger, cable);
+}
+
+void tg_ledger_add_end(struct tg_ledger *ledger, struct tg_cable *cable, struct tg_port_id id)
+{
+	place_end(ledger, cable, &(struct tg_end){ .id = id });
+}
+
+void tg_ledger_move_end(struct tg_ledger *ledger, struct tg_cable *from, unsigned int side,
+			struct tg_cable *to)
+{
+	place_end(ledger, to, &from->ends[side]);
+	from->ends[side] = (struct tg_end){ 0 };
+}
+
+static void drop_end(struct tg_ledger *ledger, struct tg_end *end)
+{
+	if (end->id.guid)
+		tg_index_remove(&ledger->end_index, end_key, end->id);
+	free(end->name);
+	*end = (struct tg_end){ 0 };
+}
+
+void tg_ledger_split(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side)
+{
+	if (cable->ends[side].meter)
+		tg_ledger_move_end(ledger, cable, side, tg_pool_take(&ledger->cables));
+	else
+		drop_end(ledger, &cable->ends[side]);
+}
+
+struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id id)
+{
+	struct tg_cable *cable = tg_ledger_find_cable(ledger, id);
+
+	if (!cable) {
+		cable = tg_pool_take(&ledger->cables);
+		tg_ledger_add_end(ledger, cable, id);
+	}
+	return cable;
+}
+
+void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable)
+{
+	if (cable->watch || cable->ends[0].meter || cable->ends[1].meter)
+		return;
+	drop_end(ledger, &cable->ends[0]);
+	drop_end(ledger, &cable->ends[1]);
+	tg_pool_return(&ledger->cables, cable);
+}
+
+static void evict(struct tg_ledger *ledger, struct tg_meter *meter)
+{
+	struct tg_cable *cable = tg_meter_cable(ledger, meter);
+
+	ledger->evicted++;
+	ledger->evicted_traps += tg_signals_total(meter->counts);
+	tg_heap_remove(&ledger->timers, tg_meter_slot(ledger, meter));
+	tg_index_remove(&ledger->meter_index, tg_meter_key, meter->id);
+	cable->ends[tg_cable_side(cable, meter->id)].meter = NULL;
+	tg_pool_return(&ledger->meters, meter);
+	tg_ledger_tidy(ledger, cable);
+}
+
+static bool make_room(struct tg_ledger *ledger)
+{
+	const struct tg_heap_entry *top;
+
+	while (ledger->meters.used == ledger->meters.capacity &&
+	       (top = tg_heap_top(&ledger->spare))) {
+		struct tg_meter *meter = tg_meter_at(ledger, top->slot);
+
+		/* One that is spared is a candidate again when it is next filed. */
+		tg_heap_remove(&ledger->spare, top->slot);
+		if (!meter->queued && !tg_meter_cable(ledger, meter)->watch)
+			evict(ledger, meter);
+	}
+	return ledger->meters.used < ledger->meters.capacity;
+}
+
+struct tg_meter *tg_ledger_get_meter(struct tg_ledger *ledger, struct tg_port_id id)
+{
+	struct tg_meter *meter = tg_ledger_find_meter(ledger, id);
+	struct tg_cable *cable;
+
+	if (meter || !make_room(ledger))
+		return meter;
+	cable = tg_ledger_get_cable(ledger, id);
+	meter = cable->ends[tg_cable_side(cable, id)].meter = tg_pool_take(&ledger->meters);
+	meter->id = id;
+	meter->cable = cable_slot(ledger, cable);
+	meter->state = tg_cable_seen(cable) == TG_OFF ? TG_DISABLED : TG_QUIET;
+	ledger->tallies[tg_meter_slot(ledger, meter)] = (struct tg_tally){ 0 };
+	tg_index_set(&ledger->meter_index, tg_meter_key, id, tg_meter_slot(ledger, meter));
+	tg_ledger_enqueue(ledger, meter);
+	return meter;
+}
+
+void tg_ledger_enqueue(struct tg_ledger *ledger, struct tg_meter *meter)
+{
+	if (meter->queued)
+		return;
+	meter->queued = true;
+	ledger->queue[(ledger->queue_head + ledger->queue_length++) % ledger->meters.capacity] =
+		tg_meter_slot(ledger, meter);
+}
+
+struct tg_meter *tg_ledger_take(struct tg_ledger *ledger, tg_time now)
+{
+	const struct tg_heap_entry *timer = tg_heap_top(&ledger->timers);
+	struct tg_meter *meter;
+
+	/* Overdue timers join the queue one by one, so that a flood cannot starve them. */
+	if (timer && timer->key <= now) {
+		tg_ledger_enqueue(ledger, tg_meter_at(ledger, timer->slot));
+		tg_heap_remove(&ledger->timers, timer->slot);
+	}
+	if (!ledger->queue_length)
+		return NULL;
+
+	meter = tg_meter_at(ledger, ledger->queue[ledger->queue_head]);
+	meter->queued = false;
+	/* Starting again at 0 keeps the rest of the queue's pages untouched. */
+	ledger->queue_head =
+		--ledger->queue_length ? (ledger->queue_head + 1) % ledger->meters.capacity : 0;
+	return meter;
+}
+
+void tg_ledger_file(struct tg_ledger *ledger, struct tg_meter *meter, tg_time deadline)
+{
+	const uint32_t slot = tg_meter_slot(ledger, meter);
+	const uint64_t after_all_quiet = (uint64_t)(meter->state != TG_QUIET) << 63;
+
+	if (deadline == TG_NEVER)
+		tg_heap_remove(&ledger->timers, slot);
+	else
+		tg_heap_set(&ledger->timers, slot, deadline);
+
+	if (meter->state >= TG_NOISY)
+		tg_heap_remove(&ledger->spare, slot);
+	else
+		tg_heap_set(&ledger->spare, slot, after_all_quiet | meter->last >> 1);
+}
+
+tg_time tg_ledger_deadline(const struct tg_ledger *ledger)
+{
+	const struct tg_heap_entry *timer = tg_heap_top(&ledger->timers);
+
+	if (ledger->queue_length)
+		return 0;
+	return timer ? timer->key : TG_NEVER;
+}
+
+struct tg_watch *tg_ledger_watch(struct tg_ledger *ledger, struct tg_cable *cable,
+				 unsigned int side, uint32_t most)
+{
+	if (cable->watch || ledger->watches.used >= most)
+		return cable->watch;
+	cable->watch = tg_pool_take(&ledger->watches);
+	cable->watch->cable = cable;
+	cable->watch->subject = cable->watch->service.side = side;
+	tg_ledger_schedule(ledger, cable->watch, 0);
+	return cable->watch;
+}
+
+void tg_ledger_unwatch(struct tg_ledger *ledger, struct tg_watch *watch)
+{
+	struct tg_cable *cable = watch->cable;
+
+	tg_ledger_schedule(ledger, watch, TG_NEVER);
+	tg_pool_return(&ledger->watches, watch);
+	cable->watch = NULL;
+	/* Its meters may be evicted again. */
+	for (unsigned int side = 0; side < 2; side++)
+		if (cable->ends[side].meter)
+			tg_ledger_enqueue(ledger, cable->ends[side].meter);
+}
+
+void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_watch *watch, tg_time when)
+{
+	const uint32_t slot = watch - tg_watch_at(ledger, 0);
+
+	watch->due = when;
+	if (when == TG_NEVER || watch->probing)
+		tg_heap_remove(&ledger->watch_timers, slot);
+	else
+		tg_heap_set(&ledger->watch_timers, slot, when);
+}
+
+struct tg_event *tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind,
+			       const struct tg_cable *cable, unsigned int side, tg_time now,
+			       const char *format, ...)
+{
+	const struct tg_meter *meter = cable->ends[side].meter;
+	struct tg_event *event;
+	va_list arguments;
+
+	ledger->event_count += ledger->event_count < TG_LEDGER_EVENTS;
+	event = &ledger->events[(ledger->event_head + ledger->event_count - 1) % TG_LEDGER_EVENTS];
+	*event = (struct tg_event){ .kind = kind, .muted = tg_cable_is_muted(cable, now) };
+	tg_end_read(&cable->ends[side], &event->port);
+	tg_end_read(&cable->ends[!side], &event->peer);
+	if (meter)
+		memcpy(event->traps, meter->counts, sizeof(event->traps));
+	va_start(arguments, format);
+	tg_event_describe(event, format, arguments);
+	va_end(arguments);
+	return event;
+}
+
+bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event)
+{
+	if (!ledger->event_count)
+		return false;
+	*event = ledger->events[ledger->event_head];
+	ledger->event_head = (ledger->event_head + 1) % TG_LEDGER_EVENTS;
+	ledger->event_count--;
+	return true;
+}

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The tables of cables, meters and watches, with their queues and timers. All but the names get
+ * their memory at the start, and touch it only as it is used. A port is an end of one cable at
+ * most.
+ */
+#ifndef CABLE_LEDGER_H
+#define CABLE_LEDGER_H
+
+#include "cable/budget.h"
+#include "cable/cable.h"
+#include "cable/event.h"
+#include "cable/graph.h"
+#include "cable/heap.h"
+#include "cable/index.h"
+#include "cable/pool.h"
+
+#define TG_MOST_PORTS (1u << 20)
+#define TG_MOST_WATCHES 8192
+#define TG_LEDGER_EVENTS 64 /* one call raises a few, and the caller then takes them */
+
+/* Each trap that was received has exactly one. The policy gives the first three. */
+enum tg_trap_outcome {
+	TG_REPORTED,
+	TG_HELD_BACK,
+	TG_UNTRACKED, /* the ledger is full of ports that matter more */
+	TG_UNKNOWN_LID,
+	TG_FOREIGN,
+	TG_NO_SUCH_PORT,
+	TG_TRAP_OUTCOMES,
+};
+
+/* The settings that decisions go by. */
+struct tg_rules {
+	tg_time report_interval;
+	tg_time auto_release;
+	uint32_t max_disables;
+	bool babbling_port_policy;
+	bool dry_run;
+	uint64_t sm_guid;
+	const char *protect;
+	bool (*is_listed)(const char *protect, const struct tg_port *port);
+};
+
+/* A meter's Reports, apart from it because no trap of a flood touches them. */
+struct tg_tally {
+	uint64_t sent[TG_SIGNALS];
+	uint32_t reported[TG_SIGNALS];
+};
+
+struct tg_ledger {
+	struct tg_rules rules;
+
+	struct tg_pool meters;
+	struct tg_index meter_index;
+	struct tg_tally *tallies; /* by the meter's slot */
+	uint32_t *queue; /* of meters that need attention */
+	uint32_t queue_head;
+	uint32_t queue_length;
+	struct tg_heap timers;
+	struct tg_heap spare; /* candidates for eviction, checked when they are taken */
+	uint64_t outcomes[TG_TRAP_OUTCOMES];
+	uint64_t evicted;
+	uint64_t evicted_traps;
+
+	struct tg_pool cables;
+	struct tg_index end_index;
+
+	struct tg_pool watches;
+	struct tg_heap watch_timers;
+	struct tg_budget budget;
+	struct tg_budget rehearsal_budget;
+	uint64_t revision; /* rises with each change that should be stored at once */
+	uint64_t stored; /* the last revision that was stored, or that could not be */
+
+	struct tg_graph *graph; /* NULL unless this SM is master */
+	bool spanned; /* the graph's ways avoid just the links that are off or going off */
+	bool wants_sweep; /* a link has gone off, and routes must leave it */
+
+	struct tg_event events[TG_LEDGER_EVENTS];
+	uint32_t event_head;
+	uint32_t event_count;
+};
+
+/* NULL without memory. */
+struct tg_ledger *tg_ledger_new(uint32_t max_ports);
+void tg_ledger_free(struct tg_ledger *ledger);
+
+/* Slots below each pool's `high` may be read. In a free one, the id or the cable is zero. */
+static inline struct tg_meter *tg_meter_at(const struct tg_ledger *ledger, uint32_t slot)
+{
+	return (struct tg_meter *)ledger->meters.slots + slot;
+}
+
+static inline struct tg_cable *tg_cable_at(const struct tg_ledger *ledger, uint32_t slot)
+{
+	return (struct tg_cable *)ledger->cables.slots + slot;
+}
+
+static inline struct tg_watch *tg_watch_at(const struct tg_ledger *ledger, uint32_t slot)
+{
+	return (struct tg_watch *)ledger->watches.slots + slot;
+}
+
+static inline uint32_t tg_meter_slot(const struct tg_ledger *ledger, const struct tg_meter *meter)
+{
+	return meter - tg_meter_at(ledger, 0);
+}
+
+static inline struct tg_cable *tg_meter_cable(const struct tg_ledger *ledger,
+					      const struct tg_meter *meter)
+{
+	return tg_cable_at(ledger, meter->cable);
+}
+
+static inline struct tg_port_id tg_meter_key(const void *table, uint32_t slot)
+{
+	return ((const struct tg_meter *)table)[slot].id;
+}
+
+static inline struct tg_meter *tg_ledger_find_meter(const struct tg_ledger *ledger,
+						    struct tg_port_id id)
+{
+	const uint32_t slot = tg_index_find(&ledger->meter_index, tg_meter_key, id);
+
+	return slot == TG_NO_SLOT ? NULL : tg_meter_at(ledger, slot);
+}
+
+/* By either end. */
+struct tg_cable *tg_ledger_find_cable(const struct tg_ledger *ledger, struct tg_port_id id);
+
+/* Finds or adds the port's cable. Give a new one a meter or a watch, or tidy it, before the next.
+ */
+struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id id);
+
+/* Drops the cable if it has neither a meter nor a watch. */
+void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable);
+
+/* Gives the cable an end that no other has, where it has none. */
+void tg_ledger_add_end(struct tg_ledger *ledger, struct tg_cable *cable, struct tg_port_id id);
+
+/* Moves an end, with its meter, to where `to` has none. */
+void tg_ledger_move_end(struct tg_ledger *ledger, struct tg_cable *from, unsigned int side,
+			struct tg_cable *to);
+
+/* Takes an end off its cable. If it has a meter it gets a cable of its own. */
+void tg_ledger_split(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side);
+
+/*
+ * Finds or adds the port's meter. A full table gives up its longest-quiet port, or else an active
+ * one, and with it perhaps a cable; NULL if all are noisy, watched or queued.
+ */
+struct tg_meter *tg_ledger_get_meter(struct tg_ledger *ledger, struct tg_port_id id);
+
+void tg_ledger_enqueue(struct tg_ledger *ledger, struct tg_meter *meter);
+
+/* The first queued meter, or else one whose time has come, or NULL. File it when done with it. */
+struct tg_meter *tg_ledger_take(struct tg_ledger *ledger, tg_time now);
+void tg_ledger_file(struct tg_ledger *ledger, struct tg_meter *meter, tg_time deadline);
+
+/* When tg_ledger_take() will next return a meter. */
+tg_time tg_ledger_deadline(const struct tg_ledger *ledger);
+
+/* Finds or adds the cable's watch; a new one is about `side`. NULL if `most` exist already. */
+struct tg_watch *tg_ledger_watch(struct tg_ledger *ledger, struct tg_cable *cable,
+				 unsigned int side, uint32_t most);
+void tg_ledger_unwatch(struct tg_ledger *ledger, struct tg_watch *watch);
+
+/* When the watch next needs attention. While it is probed, that is only noted. */
+void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_watch *watch, tg_time when);
+
+/* Queues an event about one end of the cable, and returns it for more to be filled in. */
+__attribute__((format(printf, 6, 7))) struct tg_event *
+tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind, const struct tg_cable *cable,
+	      unsigned int side, tg_time now, const char *format, ...);
+bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event);
+
+#endif

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/orders.h"
+
+#include <glib.h>
+
+#include "cable/service.h"
+#include "trap/text.h"
+
+/* Mutes leave a quarter of the watches to disables. */
+#define MOST_MUTES (TG_MOST_WATCHES / 4 * 3)
+
+struct order_context {
+	struct tg_ledger *ledger;
+	const struct tg_order *order;
+	struct tg_cable *cable;
+	unsigned int side;
+	tg_time now;
+	char *outcome;
+};
+
+static bool answer(const struct order_context *context, bool done, const char *text)
+{
+	g_strlcpy(context->outcome, text, TG_DETAIL_SIZE);
+	return done;
+}
+
+static void take_note(const struct order_context *context, struct tg_note *note)
+{
+	if (!context->order->note)
+		return;
+	*note = (struct tg_note){ .time = context->now, .uid = context->order->uid };
+	tg_text_clean(note->text, sizeof(note->text), context->order->note);
+}
+
+/* It may have been enabled since it was last read, so it is read again. */
+static bool insist(const struct order_context *context)
+{
+	struct tg_watch *watch = context->cable->watch;
+
+	tg_service_want(context->ledger, watch, TG_OFF, true, context->now);
+	watch->insisted = true;
+	take_note(context, &watch->service.disable_note);
+	return answer(context, true, "the link is disabled already, and stays so until released");
+}
+
+static bool disable(const struct order_context *context)
+{
+	const struct tg_order *order = context->order;
+	char reason[2 * TG_REASON_SIZE];
+	enum tg_hold hold;
+
+	if (tg_cable_seen(context->cable) == TG_OFF)
+		return insist(context);
+	g_snprintf(reason, sizeof(reason), "ordered by uid %u%s%s", order->uid,
+		   order->note ? ": " : "", order->note ?: "");
+	hold = tg_service_disable(context->ledger, context->cable, context->side, reason, true,
+				  context->now);
+	if (hold)
+		return answer(context, false, tg_hold_text(hold));
+	take_note(context, &context->cable->watch->service.disable_note);
+	tg_ledger_get_meter(context->ledger, order->port);
+	return answer(context, true, "disabling the link");
+}
+
+/* Another SM, or ibportstate, may have disabled either end. Only a switch's can be reached then. */
+static bool search(const struct order_context *context)
+{
+	const struct tg_end *ends = context->cable->ends;
+	const unsigned int side = context->side;
+	const bool here = ends[side].type == TG_NODE_SWITCH,
+		   there = ends[!side].type == TG_NODE_SWITCH;
+	struct tg_watch *watch;
+
+	tg_service_reset_runs(context->ledger, context->cable);
+	if (!ends[side].id.number || (ends[0].type == TG_NODE_HOST && ends[1].type == TG_NODE_HOST))
+		return answer(context, true, "the link is not disabled; its run starts afresh");
+	if (!here && !there)
+		return answer(context, false, "neither end of the link can be reached");
+	watch = tg_ledger_watch(context->ledger, context->cable, side, TG_MOST_WATCHES);
+	if (!watch)
+		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
+	watch->subject = side;
+	tg_service_search(context->ledger, watch, here ? side : !side, here + there);
+	return answer(context, true, "no record has the link as disabled; reading its ports");
+}
+
+static bool release(const struct order_context *context)
+{
+	struct tg_ledger *ledger = context->ledger;
+	struct tg_watch *watch = context->cable->watch;
+	bool gone;
+
+	if (tg_cable_is_in_use(context->cable) || watch->unread)
+		return search(context);
+	gone = !tg_graph_has(ledger->graph, tg_watch_target(watch)->id.guid);
+	if (watch->service.seen == TG_IN_USE) {
+		tg_service_close(ledger, watch, context->now);
+		return answer(context, true, "the link is not disabled, and now will not be");
+	}
+	if (gone && context->order->forget) {
+		tg_service_close(ledger, watch, context->now);
+		return answer(context, true,
+			      "the disabled port has left the subnet, and is forgotten");
+	}
+	tg_service_want(ledger, watch, TG_IN_USE, true, context->now);
+	return answer(
+		context, true,
+		gone ? "the disabled port has left the subnet; it will be enabled on its return" :
+		       "enabling the link");
+}
+
+static bool mute(const struct order_context *context)
+{
+	const struct tg_order *order = context->order;
+	struct tg_watch *watch =
+		tg_ledger_watch(context->ledger, context->cable, context->side, MOST_MUTES);
+
+	if (!watch && order->duration)
+		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
+	if (watch) {
+		watch->service.muted_until =
+			order->duration ? tg_after(context->now, order->duration) : 0;
+		watch->service.mute_note = (struct tg_note){ 0 };
+		take_note(context, &watch->service.mute_note);
+		tg_service_changed(context->ledger, watch);
+		tg_ledger_get_meter(context->ledger, order->port);
+	}
+	if (!order->duration)
+		return answer(context, true, "its traps are reported again");
+	g_snprintf(context->outcome, TG_DETAIL_SIZE, "no Reports for %s", order->duration_text);
+	return true;
+}
+
+bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
+		   const struct tg_sighting *sighting, tg_time now, char outcome[TG_DETAIL_SIZE])
+{
+	static const struct {
+		bool (*run)(const struct order_context *context);
+		enum tg_event_kind event;
+	} kinds[] = {
+		[TG_ORDER_DISABLE] = { disable, TG_EVENT_DISABLE },
+		[TG_ORDER_RELEASE] = { release, TG_EVENT_RELEASE },
+		[TG_ORDER_MUTE] = { mute, TG_EVENT_MUTE },
+	};
+	struct tg_cable *cable = tg_cabling_track(ledger, sighting, now);
+	const struct order_context context = { ledger, order,
+					       cable,  tg_cable_side(cable, order->port),
+					       now,    outcome };
+	const bool done = ledger->graph || order->kind == TG_ORDER_MUTE ?
+				  kinds[order->kind].run(&context) :
+				  answer(&context, false, "this SM is not the master");
+	struct tg_event *event = tg_ledger_say(
+		ledger, kinds[order->kind].event, cable, context.side, now, "%s%s%s%s",
+		done ? "" : "refused: ", outcome, order->note ? "; " : "", order->note ?: "");
+
+	event->ordered = true;
+	event->uid = order->uid;
+	tg_ledger_tidy(ledger, cable);
+	return done;
+}
+
+enum tg_order_progress tg_order_progress(const struct tg_ledger *ledger,
+					 const struct tg_order *order, char outcome[TG_DETAIL_SIZE])
+{
+	const struct tg_cable *cable = tg_ledger_find_cable(ledger, order->port);
+	const struct tg_watch *watch = cable && order->kind != TG_ORDER_MUTE ? cable->watch : NULL;
+
+	if (watch && (watch->unread || (watch->insisted && !watch->attempts)))
+		return TG_ORDER_OPEN;
+	if (watch && watch->failure && tg_cable_is_in_use(cable)) {
+		g_strlcpy(outcome, watch->failure, TG_DETAIL_SIZE);
+		return TG_ORDER_REFUSED;
+	}
+	if (watch && watch->finding)
+		g_strlcpy(outcome, watch->finding, TG_DETAIL_SIZE);
+	return ledger->stored < ledger->revision ? TG_ORDER_OPEN : TG_ORDER_TAKEN;
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What an operator can order. */
+#ifndef CABLE_ORDERS_H
+#define CABLE_ORDERS_H
+
+#include "cable/cabling.h"
+
+enum tg_order_kind {
+	TG_ORDER_DISABLE,
+	TG_ORDER_RELEASE,
+	TG_ORDER_MUTE,
+};
+
+struct tg_order {
+	enum tg_order_kind kind;
+	struct tg_port_id port;
+	uint32_t uid;
+	tg_time duration; /* of a mute; 0 ends it */
+	const char *duration_text; /* for the event */
+	bool forget; /* a release drops the record of a port that has left the subnet */
+	const char *note; /* the operator's own words, or NULL */
+};
+
+/* `sighting` is of the order's port. Says in `outcome` what it did, or why it refused. */
+bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
+		   const struct tg_sighting *sighting, tg_time now, char outcome[TG_DETAIL_SIZE]);
+
+enum tg_order_progress {
+	TG_ORDER_OPEN, /* it is not stored yet, or its outcome hangs on a reading */
+	TG_ORDER_TAKEN,
+	TG_ORDER_REFUSED,
+};
+
+/* For an order that was given. Rewrites `outcome` if a reading has changed it. */
+enum tg_order_progress tg_order_progress(const struct tg_ledger *ledger,
+					 const struct tg_order *order,
+					 char outcome[TG_DETAIL_SIZE]);
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* A table of fixed size whose slots are handed out zeroed, and untouched until they are. */
+#ifndef CABLE_POOL_H
+#define CABLE_POOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct tg_pool {
+	void *slots;
+	size_t slot_size;
+	uint32_t capacity;
+	uint32_t high; /* no slot from here on has been used */
+	uint32_t used;
+	uint32_t *returned; /* the `high - used` that are free again */
+};
+
+bool tg_pool_init(struct tg_pool *pool, size_t slot_size, uint32_t capacity);
+void tg_pool_destroy(struct tg_pool *pool);
+
+/* NULL if all are in use. */
+void *tg_pool_take(struct tg_pool *pool);
+
+/* The slot is zeroed. */
+void tg_pool_return(struct tg_pool *pool, void *slot);
+
+#endif

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/service.h"
+
+#include <glib.h>
+
+#include "cable/policy.h"
+#include "trap/text.h"
+
+#define OUTCOME_KEPT TG_MINUTE
+
+static void each_meter(struct tg_ledger *ledger, const struct tg_cable *cable,
+		       void (*visit)(struct tg_ledger *ledger, struct tg_meter *meter))
+{
+	for (unsigned int side = 0; side < 2; side++)
+		if (cable->ends[side].meter)
+			visit(ledger, cable->ends[side].meter);
+}
+
+void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	each_meter(ledger, cable, tg_policy_reset);
+}
+
+void tg_service_changed(struct tg_ledger *ledger, struct tg_watch *watch)
+{
+	ledger->revision++;
+	ledger->spanned = false;
+	if (watch->service.seen == TG_OFF)
+		each_meter(ledger, watch->cable, tg_policy_freeze);
+	tg_ledger_schedule(ledger, watch, 0);
+}
+
+void tg_service_stored(struct tg_ledger *ledger, uint64_t revision)
+{
+	if (revision <= ledger->stored)
+		return;
+	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
+		struct tg_watch *watch = tg_watch_at(ledger, slot);
+
+		if (watch->revision > ledger->stored && watch->revision <= revision)
+			tg_ledger_schedule(ledger, watch, 0);
+	}
+	ledger->stored = revision;
+}
+
+static void start_afresh(struct tg_watch *watch)
+{
+	watch->attempts = watch->sets = watch->unread = 0;
+	watch->hold = TG_HOLD_NONE;
+	watch->held = watch->announced = watch->rehearsed = watch->insisted = false;
+	watch->retry_at = 0;
+	watch->finding = watch->failure = NULL;
+	watch->outdated = true;
+}
+
+void tg_service_want(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_use use,
+		     bool ordered, tg_time now)
+{
+	start_afresh(watch);
+	watch->service.wanted = use;
+	watch->service.ordered = ordered;
+	watch->wanted_at = now;
+	tg_service_changed(ledger, watch);
+	watch->revision = ledger->revision;
+}
+
+void tg_service_search(struct tg_ledger *ledger, struct tg_watch *watch, unsigned int side,
+		       unsigned int ends)
+{
+	start_afresh(watch);
+	watch->service.seen = TG_UNKNOWN;
+	watch->service.side = side;
+	watch->unread = ends;
+	watch->ends_on = 0;
+	ledger->spanned = false;
+	tg_ledger_schedule(ledger, watch, 0);
+}
+
+static void put_in_use(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
+{
+	const struct tg_service was = watch->service;
+
+	start_afresh(watch);
+	watch->service = (struct tg_service){ .side = watch->subject,
+					      .relapses = was.relapses,
+					      .probation_until = was.probation_until,
+					      .muted_until = was.muted_until,
+					      .mute_note = was.mute_note };
+	watch->kept_until = tg_after(now, OUTCOME_KEPT);
+	tg_service_changed(ledger, watch);
+}
+
+void tg_service_close(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
+{
+	put_in_use(ledger, watch, now);
+	tg_service_reset_runs(ledger, watch->cable);
+}
+
+static void reconsider_routes(struct tg_ledger *ledger, struct tg_meter *meter)
+{
+	tg_policy_routed(ledger, meter, meter->routed);
+}
+
+void tg_service_withdraw(struct tg_ledger *ledger, struct tg_watch *watch, const char *failure,
+			 tg_time now)
+{
+	const struct tg_service *service = &watch->service;
+
+	if (service->wanted == TG_OFF && !service->ordered && !service->since && !watch->sets)
+		tg_budget_refund(&ledger->budget, watch->wanted_at);
+	put_in_use(ledger, watch, now);
+	watch->failure = failure;
+	each_meter(ledger, watch->cable, reconsider_routes);
+}
+
+static void begin_disable(struct tg_ledger *ledger, struct tg_watch *watch, uint8_t near,
+			  const char *reason, bool ordered, tg_time now)
+{
+	struct tg_service *service = &watch->service;
+
+	if (watch->unread)
+		service->seen = TG_IN_USE;
+	if (tg_cable_is_in_use(watch->cable) && now >= service->probation_until)
+		service->relapses = 0;
+	/* Once a Set may have gone to one end, only that end can say what came of it. */
+	if (service->seen == TG_IN_USE)
+		service->side = near;
+	service->recabled = false;
+	tg_text_clean(service->reason, sizeof(service->reason), reason);
+	tg_service_want(ledger, watch, TG_OFF, ordered, now);
+	each_meter(ledger, watch->cable, tg_policy_unhold);
+}
+
+enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+				const char *reason, bool ordered, tg_time now)
+{
+	uint8_t near = side;
+	const enum tg_hold hold =
+		tg_guards_check(ledger, cable, ordered ? TG_BY_OPERATOR : TG_BY_POLICY, now, &near);
+	struct tg_watch *watch;
+
+	if (hold && hold != TG_HOLD_DRY_RUN)
+		return hold;
+	watch = tg_ledger_watch(ledger, cable, side, TG_MOST_WATCHES);
+	if (!watch)
+		return TG_HOLD_NO_ROOM;
+	watch->subject = side;
+	if (!ordered)
+		tg_budget_spend(tg_guards_budget(ledger), now);
+	if (hold)
+		watch->rehearsed = true;
+	else
+		begin_disable(ledger, watch, near, reason, ordered, now);
+	return hold;
+}
+
+bool tg_service_hold(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_hold hold,
+		     tg_time now)
+{
+	const struct tg_cable *cable = tg_meter_cable(ledger, meter);
+
+	if (tg_policy_hold(ledger, meter, hold))
+		tg_ledger_say(ledger, TG_EVENT_HELD, cable, tg_cable_side(cable, meter->id), now,
+			      "not disabled: %s", tg_hold_text(hold));
+	return meter->state == TG_HELD;
+}
+
+void tg_service_consider(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now)
+{
+	struct tg_cable *cable = tg_meter_cable(ledger, meter);
+	enum tg_hold hold = TG_HOLD_DRY_RUN;
+
+	/* The other end may have been first. */
+	if (!tg_cable_is_in_use(cable))
+		return;
+	if (!ledger->rules.dry_run || !cable->watch || !tg_guards_is_rehearsed(cable->watch))
+		hold = tg_service_disable(ledger, cable, tg_cable_side(cable, meter->id),
+					  "over " G_STRINGIFY(TG_TOLERATED_TRAPS) " traps in a run",
+					  false, now);
+	if (hold)
+		tg_service_hold(ledger, meter, hold, now);
+}
+
+tg_time tg_service_release_at(const struct tg_ledger *ledger, const struct tg_watch *watch)
+{
+	const struct tg_service *service = &watch->service;
+	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
+	tg_time delay = ledger->rules.auto_release;
+
+	if (!delay || service->wanted != TG_OFF || service->seen == TG_UNKNOWN ||
+	    service->ordered || !service->since)
+		return TG_NEVER;
+	for (unsigned int i = 0; i < service->relapses; i++)
+		delay = tg_after(delay, delay);
+	return tg_after(tg_later(service->since, meter ? meter->last : 0), delay);
+}

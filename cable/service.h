@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * What is wanted of a cable: the policy and orders change it here. A watch is then due for as long
+ * as what is seen differs, and cable/pursuit.h closes the distance.
+ */
+#ifndef CABLE_SERVICE_H
+#define CABLE_SERVICE_H
+
+#include "cable/guards.h"
+
+/* The port has passed the disable threshold: starts to disable its link, or holds it. */
+void tg_service_consider(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now);
+
+/* Starts to disable a link that is not seen off, if the guards allow it, or says which did not. */
+enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+				const char *reason, bool ordered, tg_time now);
+
+/* Without asking the guards. */
+void tg_service_want(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_use use,
+		     bool ordered, tg_time now);
+
+/* For a link with no record: reads `ends` ends, from `side` on, and enables one that is disabled.
+ */
+void tg_service_search(struct tg_ledger *ledger, struct tg_watch *watch, unsigned int side,
+		       unsigned int ends);
+
+/* Gives up a disable that has not happened, or ends a search. The ports' runs go on. */
+void tg_service_withdraw(struct tg_ledger *ledger, struct tg_watch *watch, const char *failure,
+			 tg_time now);
+
+/* Takes the link to be in use, and starts its ports' runs afresh. A mute stays. */
+void tg_service_close(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now);
+
+/* After any change to the service: has it stored, and brings meters and guards in line with it. */
+void tg_service_changed(struct tg_ledger *ledger, struct tg_watch *watch);
+
+/* All changes up to that revision are stored, or cannot be. */
+void tg_service_stored(struct tg_ledger *ledger, uint64_t revision);
+
+void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable);
+
+/* Holds the link of a port that babbles. False if the port is not noisy any more. */
+bool tg_service_hold(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_hold hold,
+		     tg_time now);
+
+/* When the link will be released automatically, or TG_NEVER. */
+tg_time tg_service_release_at(const struct tg_ledger *ledger, const struct tg_watch *watch);
+
+#endif

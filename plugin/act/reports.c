@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/act/reports.h"
+
+#include "plugin/osm/subnet.h"
+#include "plugin/osm/subscriptions.h"
+
+#define SA_CLASS_VERSION 2
+#define FAILURE_IDS 64 /* dispatcher ids to try; another plugin may have taken some */
+#define SENDS_PER_TURN 64
+#define PRUNE_GAP (100 * TG_MSEC)
+
+struct tg_reports {
+	struct tg_core *core;
+	osm_opensm_t *osm;
+	cl_disp_msgid_t failure_id;
+
+	pthread_mutex_t lock; /* taken before the subnet lock, and never by OpenSM's threads */
+	struct tg_outbox *outbox;
+	tg_time pruned_at;
+
+	struct {
+		pthread_mutex_t lock;
+		uint32_t tids[TG_FLIGHT_RECORDS];
+		unsigned int count;
+	} failures; /* from OpenSM's dispatcher */
+};
+
+static struct tg_outbox_limits limits_of(const osm_opensm_t *osm, const struct tg_options *options)
+{
+	/* OpenSM crashes when its table of pending MADs overflows, and a site can shrink it. */
+	const uint32_t room = (osm->p_vendor->mtbl.max + 1) / 2;
+
+	return (struct tg_outbox_limits){ .timeout = options->report_timeout,
+					  .rate = options->report_rate,
+					  .window = options->report_window,
+					  .in_flight = MIN(options->max_in_flight, room) };
+}
+
+struct tg_reports *tg_reports_new(struct tg_core *core, const struct tg_options *options)
+{
+	const struct tg_outbox_limits limits = limits_of(tg_core_osm(core), options);
+	struct tg_reports *reports = calloc(1, sizeof(*reports));
+
+	if (!reports)
+		return NULL;
+	reports->core = core;
+	reports->osm = tg_core_osm(core);
+	pthread_mutex_init(&reports->lock, NULL);
+	pthread_mutex_init(&reports->failures.lock, NULL);
+	/* TIDs that began as last time would look like retransmissions to a subscriber. */
+	reports->outbox = tg_outbox_new(options->max_ports, options->max_subscribers, &limits,
+					(uint32_t)(tg_now() / TG_USEC));
+	if (reports->outbox)
+		return reports;
+	free(reports);
+	return NULL;
+}
+
+void tg_reports_free(struct tg_reports *reports)
+{
+	if (reports)
+		tg_outbox_free(reports->outbox);
+	free(reports);
+}
+
+void tg_reports_configure(struct tg_reports *reports, const struct tg_options *options)
+{
+	const struct tg_outbox_limits limits = limits_of(reports->osm, options);
+
+	pthread_mutex_lock(&reports->lock);
+	tg_outbox_set_limits(reports->outbox, &limits);
+	pthread_mutex_unlock(&reports->lock);
+}
+
+static uint32_t tid_of(ib_net64_t transaction)
+{
+	return (uint32_t)cl_ntoh64(transaction);
+}
+
+static void receive_failure(void *context, void *data)
+{
+	struct tg_reports *reports = context;
+
+	pthread_mutex_lock(&reports->failures.lock);
+	if (reports->failures.count < TG_FLIGHT_RECORDS)
+		reports->failures.tids[reports->failures.count++] =
+			tid_of(osm_madw_get_mad_ptr(data)->trans_id);
+	pthread_mutex_unlock(&reports->failures.lock);
+	tg_core_wake(reports->core);
+}
+
+bool tg_reports_register(struct tg_reports *reports)
+{
+	for (cl_disp_msgid_t id = OSM_MSG_MAX; id < OSM_MSG_MAX + FAILURE_IDS; id++) {
+		reports->failure_id = id;
+		if (cl_disp_register(&reports->osm->disp, id, receive_failure, reports))
+			return true;
+	}
+	return false;
+}
+
+static void enter(struct tg_reports *reports)
+{
+	pthread_mutex_lock(&reports->lock);
+	cl_plock_acquire(&reports->osm->lock);
+}
+
+static void leave(struct tg_reports *reports)
+{
+	cl_plock_release(&reports->osm->lock);
+	pthread_mutex_unlock(&reports->lock);
+}
+
+void tg_reports_post(struct tg_reports *reports, const struct tg_source *source,
+		     struct tg_item item, unsigned int copies)
+{
+	osm_subn_t *subnet = &reports->osm->subn;
+	struct tg_notice notice;
+
+	enter(reports);
+	notice = tg_subnet_notice(subnet, source, item.kind);
+	tg_outbox_open(reports->outbox, source, item, copies);
+	tg_subscriptions_post(subnet, reports->outbox, &notice);
+	leave(reports);
+}
+
+void tg_reports_drop_all(struct tg_reports *reports)
+{
+	pthread_mutex_lock(&reports->lock);
+	tg_outbox_prune(reports->outbox);
+	pthread_mutex_unlock(&reports->lock);
+}
+
+static osm_madw_t *build(struct tg_reports *reports, const osm_infr_t *subscription,
+			 const struct tg_notice *notice, uint32_t tid)
+{
+	osm_madw_t *madw = osm_mad_pool_get(&reports->osm->mad_pool, subscription->h_bind,
+					    MAD_BLOCK_SIZE, &subscription->report_addr);
+
+	if (!madw)
+		return NULL;
+	madw->resp_expected = TRUE;
+	madw->fail_msg = reports->failure_id;
+	/*
+	 * The kernel resends once within our own time-out. We give up before it does, because
+	 * OpenSM logs a whole MAD for each request that fails in its hands.
+	 */
+	madw->timeout = reports->outbox->limits.timeout / 2 / TG_MSEC;
+	ib_mad_init_new(osm_madw_get_mad_ptr(madw), IB_MCLASS_SUBN_ADM, SA_CLASS_VERSION,
+			IB_MAD_METHOD_REPORT, cl_hton64(tid), IB_MAD_ATTR_NOTICE, 0);
+	tg_notice_build(osm_madw_get_sa_mad_ptr(madw)->data, notice);
+	return madw;
+}
+
+static void count_sent(struct tg_core *core, const struct tg_report *report)
+{
+	struct tg_ledger *ledger = tg_core_lock(core);
+
+	if (tg_same_port(tg_meter_at(ledger, report->item.slot)->id, tg_source_id(&report->source)))
+		ledger->tallies[report->item.slot].sent[report->item.kind]++;
+	tg_core_unlock(core);
+}
+
+static void send_report(struct tg_reports *reports, const struct tg_report *report)
+{
+	osm_opensm_t *osm = reports->osm;
+	const osm_infr_t *subscription;
+	struct tg_notice notice;
+	osm_madw_t *madw = NULL;
+	enum tg_access access;
+
+	/* Checked now and not when it was queued: subscriptions and partitions change. */
+	cl_plock_acquire(&osm->lock);
+	notice = tg_subnet_notice(&osm->subn, &report->source, report->item.kind);
+	access = tg_subscriptions_check(&osm->subn, report->to, &notice, &subscription);
+	if (access == TG_ACCESS_GRANTED && !osm_exit_flag)
+		madw = build(reports, subscription, &notice, report->tid);
+	cl_plock_release(&osm->lock);
+
+	if (madw) {
+		count_sent(reports->core, report);
+		osm_sa_send(&osm->sa, madw, TRUE);
+	} else {
+		tg_outbox_withdraw(reports->outbox, report->tid);
+	}
+	if (access == TG_ACCESS_FORFEIT)
+		tg_subscriptions_forfeit(osm, report->to, &notice);
+}
+
+static void collect_failures(struct tg_reports *reports, tg_time now)
+{
+	pthread_mutex_lock(&reports->failures.lock);
+	for (unsigned int i = 0; i < reports->failures.count; i++)
+		tg_outbox_failed(reports->outbox, reports->failures.tids[i], now);
+	reports->failures.count = 0;
+	pthread_mutex_unlock(&reports->failures.lock);
+}
+
+/* A Report stays in OpenSM's table of pending MADs until it is answered. The overdue go. */
+static void collect_answers(struct tg_reports *reports, tg_time now)
+{
+	osm_vendor_t *vendor = reports->osm->p_vendor;
+	osm_madw_t *overdue[TG_FLIGHT_RECORDS];
+	uint32_t pending[TG_FLIGHT_RECORDS];
+	size_t overdue_count = 0, pending_count = 0;
+
+	pthread_mutex_lock(&vendor->match_tbl_mutex);
+	for (int i = 0; i < vendor->mtbl.max && overdue_count + pending_count < TG_FLIGHT_RECORDS;
+	     i++) {
+		umad_match_t *entry = &vendor->mtbl.tbl[i];
+
+		if (entry->mgmt_class != IB_MCLASS_SUBN_ADM || !tg_outbox_owns(tid_of(entry->tid)))
+			continue;
+		if (tg_outbox_is_overdue(reports->outbox, tid_of(entry->tid), now)) {
+			overdue[overdue_count++] = entry->v;
+			entry->tid = 0;
+			entry->mgmt_class = 0;
+		} else {
+			pending[pending_count++] = tid_of(entry->tid);
+		}
+	}
+	pthread_mutex_unlock(&vendor->match_tbl_mutex);
+
+	for (size_t i = 0; i < overdue_count; i++) {
+		tg_outbox_failed(reports->outbox,
+				 tid_of(osm_madw_get_mad_ptr(overdue[i])->trans_id), now);
+		osm_mad_pool_put(&reports->osm->mad_pool, overdue[i]);
+	}
+	tg_outbox_settle(reports->outbox, pending, pending_count, now);
+}
+
+static void prune(struct tg_reports *reports, tg_time now)
+{
+	if (!reports->outbox->roster.count || tg_since(now, reports->pruned_at) < PRUNE_GAP)
+		return;
+	reports->pruned_at = now;
+	cl_plock_acquire(&reports->osm->lock);
+	tg_subscriptions_enrol(&reports->osm->subn, reports->outbox);
+	cl_plock_release(&reports->osm->lock);
+}
+
+tg_time tg_reports_run(struct tg_reports *reports)
+{
+	struct tg_outbox *outbox = reports->outbox;
+	struct tg_report report;
+	tg_time deadline;
+
+	pthread_mutex_lock(&reports->lock);
+	prune(reports, tg_now());
+	collect_failures(reports, tg_now());
+	if (outbox->in_flight)
+		collect_answers(reports, tg_now());
+	for (int i = 0; i < SENDS_PER_TURN && tg_outbox_next(outbox, tg_now(), &report); i++)
+		send_report(reports, &report);
+	deadline = tg_outbox_deadline(outbox, tg_now());
+	pthread_mutex_unlock(&reports->lock);
+	return deadline;
+}
+
+void tg_reports_read(struct tg_reports *reports, bool enrol, tg_outbox_fn *read, void *data)
+{
+	enter(reports);
+	if (enrol)
+		tg_subscriptions_enrol(&reports->osm->subn, reports->outbox);
+	read(reports->outbox, data);
+	leave(reports);
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/core.h"
+
+#include "config/port-spec.h"
+#include "service/thread.h"
+
+struct tg_core {
+	osm_opensm_t *osm;
+	struct tg_log *log;
+	struct tg_bell bell;
+
+	pthread_mutex_t lock;
+	struct tg_ledger *ledger;
+	struct tg_options options;
+	uint64_t revision_told;
+};
+
+struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct tg_options *options)
+{
+	struct tg_core *core = calloc(1, sizeof(*core));
+
+	if (!core || !(core->ledger = tg_ledger_new(options->max_ports))) {
+		free(core);
+		return NULL;
+	}
+	core->osm = osm;
+	core->log = log;
+	tg_bell_init(&core->bell);
+	pthread_mutex_init(&core->lock, NULL);
+	tg_core_configure(core, options);
+	return core;
+}
+
+void tg_core_free(struct tg_core *core)
+{
+	if (core)
+		tg_ledger_free(core->ledger);
+	free(core);
+}
+
+osm_opensm_t *tg_core_osm(const struct tg_core *core)
+{
+	return core->osm;
+}
+
+struct tg_ledger *tg_core_lock(struct tg_core *core)
+{
+	pthread_mutex_lock(&core->lock);
+	/* Afresh each time, since SIGHUP changes it. */
+	core->ledger->rules.babbling_port_policy = core->osm->subn.opt.babbling_port_policy;
+	return core->ledger;
+}
+
+void tg_core_unlock(struct tg_core *core)
+{
+	pthread_mutex_unlock(&core->lock);
+}
+
+struct tg_ledger *tg_core_enter(struct tg_core *core)
+{
+	cl_plock_acquire(&core->osm->lock);
+	return tg_core_lock(core);
+}
+
+void tg_core_leave(struct tg_core *core)
+{
+	tg_core_unlock(core);
+	cl_plock_release(&core->osm->lock);
+	tg_core_tell(core);
+}
+
+static bool take_event(void *core, struct tg_event *event)
+{
+	const bool taken = tg_ledger_take_event(tg_core_lock(core), event);
+
+	tg_core_unlock(core);
+	return taken;
+}
+
+void tg_core_tell(struct tg_core *core)
+{
+	const struct tg_ledger *ledger = tg_core_lock(core);
+	const bool revised = ledger->revision != core->revision_told, events = ledger->event_count;
+
+	core->revision_told = ledger->revision;
+	tg_core_unlock(core);
+	if (revised)
+		tg_history_nudge(tg_log_history(core->log));
+	if (events)
+		tg_log_drain(core->log, take_event, core);
+}
+
+void tg_core_options(struct tg_core *core, struct tg_options *options)
+{
+	tg_core_lock(core);
+	*options = core->options;
+	tg_core_unlock(core);
+}
+
+void tg_core_configure(struct tg_core *core, const struct tg_options *options)
+{
+	struct tg_ledger *ledger = tg_core_lock(core);
+
+	core->options = *options;
+	ledger->rules = (struct tg_rules){ .report_interval = options->report_interval,
+					   .auto_release = options->auto_release,
+					   .max_disables = options->max_disables,
+					   .dry_run = options->dry_run,
+					   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
+					   .protect = core->options.protect,
+					   .is_listed = tg_port_list_has };
+	tg_core_unlock(core);
+}
+
+void tg_core_wake(struct tg_core *core)
+{
+	tg_bell_ring(&core->bell);
+}
+
+void tg_core_sleep(struct tg_core *core, tg_time deadline)
+{
+	if (tg_now() < deadline)
+		tg_bell_wait(&core->bell, deadline);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The ledger and the options, which every thread comes to, behind their lock; and the worker's
+ * bell. Nothing that can block is done under that lock, and OpenSM's subnet lock comes before it.
+ */
+#ifndef PLUGIN_CORE_H
+#define PLUGIN_CORE_H
+
+#include "plugin/log.h"
+
+#include "cable/ledger.h"
+#include "config/options.h"
+#include "service/clock.h"
+
+/* NULL without memory. */
+struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log,
+			    const struct tg_options *options);
+void tg_core_free(struct tg_core *core);
+
+osm_opensm_t *tg_core_osm(const struct tg_core *core);
+
+/* The only way to the ledger, which must not be kept beyond the unlock. */
+struct tg_ledger *tg_core_lock(struct tg_core *core);
+void tg_core_unlock(struct tg_core *core);
+
+/* The same with the subnet lock too, for our own threads. Leaving tells of what has changed. */
+struct tg_ledger *tg_core_enter(struct tg_core *core);
+void tg_core_leave(struct tg_core *core);
+
+/* Publishes the ledger's events, and has a new revision stored. With no lock held. */
+void tg_core_tell(struct tg_core *core);
+
+void tg_core_options(struct tg_core *core, struct tg_options *options);
+void tg_core_configure(struct tg_core *core, const struct tg_options *options);
+
+/* Any thread may wake the worker, and does not block. */
+void tg_core_wake(struct tg_core *core);
+void tg_core_sleep(struct tg_core *core, tg_time deadline);
+
+#endif

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/osm/subnet.h"
+
+#include "trap/text.h"
+
+#define for_each_switch(sw, subnet)                                                   \
+	for (osm_switch_t *sw = (osm_switch_t *)cl_qmap_head(&(subnet)->sw_guid_tbl); \
+	     &sw->map_item != cl_qmap_end(&(subnet)->sw_guid_tbl);                    \
+	     sw = (osm_switch_t *)cl_qmap_next(&sw->map_item))
+
+osm_physp_t *tg_subnet_port(osm_subn_t *subnet, struct tg_port_id id)
+{
+	osm_port_t *port = osm_get_port_by_guid(subnet, cl_hton64(id.guid));
+
+	return port ? tg_node_port(port->p_node, id.number) : NULL;
+}
+
+static bool is_switch(const osm_physp_t *physp)
+{
+	return osm_node_get_type(physp->p_node) == IB_NODE_TYPE_SWITCH;
+}
+
+/* The port that holds the LID: port 0 on a switch, else the port itself. */
+static const osm_physp_t *end_port_of(const osm_physp_t *physp)
+{
+	return (is_switch(physp) ? tg_node_port(physp->p_node, 0) : NULL) ?: physp;
+}
+
+static uint16_t lid_of(const osm_physp_t *physp)
+{
+	return cl_ntoh16(osm_physp_get_base_lid(end_port_of(physp)));
+}
+
+static bool is_disabled(const osm_physp_t *physp)
+{
+	return physp &&
+	       ib_port_info_get_port_phys_state(&physp->port_info) == IB_PORT_PHYS_STATE_DISABLED;
+}
+
+bool tg_link_is_disabled(const osm_physp_t *physp)
+{
+	return is_disabled(physp) || is_disabled(physp->p_remote_physp);
+}
+
+void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port)
+{
+	const char *name = physp->p_node->print_desc;
+
+	port->id = tg_physp_id(physp);
+	port->node_guid = cl_ntoh64(osm_node_get_node_guid(physp->p_node));
+	port->lid = lid_of(physp);
+	port->lmc = osm_physp_get_lmc(end_port_of(physp));
+	port->type = is_switch(physp) ? TG_NODE_SWITCH : TG_NODE_HOST;
+	/* A node that has just been discovered has yet to give its description. */
+	tg_text_clean(port->name, sizeof(port->name),
+		      name && strcmp(name, OSM_NODE_DESC_UNKNOWN) ? name : "");
+}
+
+static struct tg_port_id neighbor_of(osm_subn_t *subnet, struct tg_port_id id)
+{
+	struct tg_port_id peer = { 0 };
+
+	osm_db_neighbor_get(subnet->p_neighbor, id.guid, id.number, &peer.guid, &peer.number);
+	return peer;
+}
+
+/* OpenSM keeps each port's last peer in a file, and only ever overwrites it. */
+static void recall_peer(osm_subn_t *subnet, struct tg_sighting *sighting)
+{
+	const struct tg_port_id peer = neighbor_of(subnet, sighting->port.id);
+	const osm_physp_t *physp = tg_subnet_port(subnet, peer);
+
+	if (!peer.guid || !tg_same_port(neighbor_of(subnet, peer), sighting->port.id))
+		return;
+	sighting->peer.id = peer;
+	if (physp)
+		tg_physp_describe(physp, &sighting->peer);
+}
+
+void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sighting)
+{
+	const osm_physp_t *physp = tg_subnet_port(subnet, id);
+
+	*sighting = (struct tg_sighting){ .port.id = id, .linked = physp && physp->p_remote_physp };
+	if (physp)
+		tg_physp_describe(physp, &sighting->port);
+	if (sighting->linked)
+		tg_physp_describe(physp->p_remote_physp, &sighting->peer);
+	else
+		recall_peer(subnet, sighting);
+}
+
+static void add_links(struct tg_graph *graph, osm_node_t *node)
+{
+	for (unsigned int number = 1; number < osm_node_get_num_physp(node); number++) {
+		const osm_physp_t *physp = tg_node_port(node, number);
+
+		if (physp && tg_joins_switches(physp) && physp < physp->p_remote_physp &&
+		    !tg_link_is_disabled(physp))
+			tg_graph_add_link(graph, tg_physp_id(physp),
+					  tg_physp_id(physp->p_remote_physp));
+	}
+}
+
+static void set_root(struct tg_graph *graph, osm_subn_t *subnet)
+{
+	const osm_port_t *port = osm_get_port_by_guid(subnet, subnet->sm_port_guid);
+	const osm_physp_t *own = port ? port->p_physp : NULL;
+
+	if (own && is_switch(own))
+		tg_graph_set_root(graph, tg_physp_id(own).guid, 0);
+	else if (own && own->p_remote_physp)
+		tg_graph_set_root(graph, tg_physp_id(own->p_remote_physp).guid, own->port_num);
+}
+
+struct tg_graph *tg_subnet_graph(osm_subn_t *subnet)
+{
+	struct tg_graph *graph;
+	uint32_t ports = 0;
+
+	for_each_switch (sw, subnet)
+		ports += osm_node_get_num_physp(sw->p_node);
+	graph = tg_graph_new(cl_qmap_count(&subnet->sw_guid_tbl), ports);
+	if (!graph)
+		return NULL;
+	for_each_switch (sw, subnet)
+		tg_graph_add_switch(graph, cl_ntoh64(sw->p_node->node_info.port_guid),
+				    osm_node_get_num_physp(sw->p_node));
+	tg_graph_sort(graph);
+	for_each_switch (sw, subnet)
+		add_links(graph, sw->p_node);
+	set_root(graph, subnet);
+	return graph;
+}
+
+struct tg_notice tg_subnet_notice(osm_subn_t *subnet, const struct tg_source *source,
+				  unsigned int kind)
+{
+	/* The LID may have changed while the Report waited. */
+	const osm_physp_t *physp = tg_subnet_port(subnet, tg_source_id(source));
+	const uint16_t lid = physp ? lid_of(physp) : source->lid;
+
+	return (struct tg_notice){
+		.issuer_gid = { cl_ntoh64(subnet->opt.subnet_prefix), source->guid },
+		.producer = source->producer,
+		.issuer_lid = lid,
+		.trap = tg_signals[kind].trap,
+		.lid = lid,
+		.port = source->port,
+		.type = source->type,
+	};
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Look-ups in OpenSM's picture of the subnet. The caller holds the subnet lock. */
+#ifndef PLUGIN_OSM_SUBNET_H
+#define PLUGIN_OSM_SUBNET_H
+
+#include "plugin/osm/osm.h"
+
+#include "cable/cabling.h"
+#include "trap/outbox.h"
+
+/* NULL if there is no such port. */
+static inline osm_physp_t *tg_node_port(osm_node_t *node, unsigned int number)
+{
+	return number < osm_node_get_num_physp(node) ? osm_node_get_physp_ptr(node, number) : NULL;
+}
+
+osm_physp_t *tg_subnet_port(osm_subn_t *subnet, struct tg_port_id id);
+
+static inline struct tg_port_id tg_physp_id(const osm_physp_t *physp)
+{
+	return (struct tg_port_id){ cl_ntoh64(physp->port_guid), physp->port_num };
+}
+
+static inline struct tg_port_id tg_source_id(const struct tg_source *source)
+{
+	return (struct tg_port_id){ source->guid, source->port };
+}
+
+static inline bool tg_joins_switches(const osm_physp_t *physp)
+{
+	return physp->p_node->sw && physp->p_remote_physp && physp->p_remote_physp->p_node->sw;
+}
+
+/* At either end. OpenSM keeps such a link until its next sweep; on plain ibsim, for good. */
+bool tg_link_is_disabled(const osm_physp_t *physp);
+
+void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port);
+
+/* A tg_look_fn. Of a port that has left the subnet, only the id is known. */
+void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sighting);
+
+/* A copy of the switches and their links. NULL without memory. */
+struct tg_graph *tg_subnet_graph(osm_subn_t *subnet);
+
+/* The Notice that reports a trap of this source. */
+struct tg_notice tg_subnet_notice(osm_subn_t *subnet, const struct tg_source *source,
+				  unsigned int kind);
+
+#endif

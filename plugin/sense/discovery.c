@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/sense/discovery.h"
+
+#include <stdatomic.h>
+
+#include "cable/policy.h"
+#include "plugin/osm/handler.h"
+#include "plugin/osm/subnet.h"
+#include "trap/port-info.h"
+
+struct tg_discovery {
+	struct tg_core *core;
+	osm_opensm_t *osm;
+	struct tg_handler port_info;
+
+	/* From the sweeper. */
+	atomic_bool changed;
+	atomic_bool settled;
+	atomic_bool was_standby;
+
+	pthread_mutex_t lock; /* while the ledger follows; taken before the subnet lock */
+	_Atomic uint8_t state; /* the SM's, when it last did */
+	atomic_bool lost_mastership;
+};
+
+struct tg_discovery *tg_discovery_new(struct tg_core *core)
+{
+	struct tg_discovery *discovery = calloc(1, sizeof(*discovery));
+
+	if (!discovery)
+		return NULL;
+	discovery->core = core;
+	discovery->osm = tg_core_osm(core);
+	pthread_mutex_init(&discovery->lock, NULL);
+	return discovery;
+}
+
+void tg_discovery_free(struct tg_discovery *discovery)
+{
+	free(discovery);
+}
+
+static bool shows_reset(const osm_madw_t *madw)
+{
+	const ib_smp_t *smp = osm_madw_get_smp_ptr(madw);
+
+	return !madw->context.pi_context.set_method && !ib_smp_get_status(smp) &&
+	       !(uint8_t)cl_ntoh32(smp->attr_mod) &&
+	       tg_port_info_is_unconfigured((const struct tg_port_info *)smp->data);
+}
+
+/* OpenSM is about to give the switch its LID again, and then nothing would show the reset. */
+static void receive_port_info(void *context, void *data)
+{
+	struct tg_discovery *discovery = context;
+	const osm_madw_t *madw = data;
+
+	if (shows_reset(madw)) {
+		tg_cabling_switch_reset(tg_core_lock(discovery->core),
+					cl_ntoh64(madw->context.pi_context.port_guid));
+		tg_core_unlock(discovery->core);
+		tg_core_wake(discovery->core);
+	}
+	tg_handler_call(&discovery->port_info, data);
+}
+
+void tg_discovery_hook(struct tg_discovery *discovery)
+{
+	discovery->port_info =
+		tg_handler_replace(discovery->osm->sm.pi_disp_h, receive_port_info, discovery);
+}
+
+void tg_discovery_note(struct tg_discovery *discovery, osm_epi_event_id_t stage)
+{
+	if (stage == OSM_EVENT_ID_HEAVY_SWEEP_START) {
+		if (discovery->osm->subn.coming_out_of_standby &&
+		    discovery->state == IB_SMINFO_STATE_MASTER)
+			discovery->was_standby = true;
+		return;
+	}
+	if (stage == OSM_EVENT_ID_SUBNET_UP)
+		discovery->settled = true;
+	discovery->changed = true;
+}
+
+static void learn(osm_subn_t *subnet, struct tg_ledger *ledger, struct tg_port_id id)
+{
+	struct tg_sighting sighting;
+
+	if (!id.guid)
+		return;
+	tg_subnet_look(subnet, id, &sighting);
+	tg_cabling_learn(ledger, &sighting, tg_now());
+}
+
+/* Other cables are brought up to date when they next trap or are looked at. False at the end. */
+static bool learn_watched(struct tg_discovery *discovery, uint32_t slot)
+{
+	struct tg_ledger *ledger = tg_core_enter(discovery->core);
+	const bool more = slot < ledger->watches.high;
+
+	for (unsigned int side = 0; more && side < 2 && tg_watch_at(ledger, slot)->cable; side++)
+		learn(&discovery->osm->subn, ledger,
+		      tg_watch_at(ledger, slot)->cable->ends[side].id);
+	tg_core_leave(discovery->core);
+	return more;
+}
+
+static void copy_picture(struct tg_discovery *discovery)
+{
+	const bool settled = atomic_exchange(&discovery->settled, false);
+	struct tg_graph *graph;
+
+	for (uint32_t slot = 0; learn_watched(discovery, slot);)
+		slot++;
+	cl_plock_acquire(&discovery->osm->lock);
+	graph = tg_subnet_graph(&discovery->osm->subn);
+	cl_plock_release(&discovery->osm->lock);
+	/* Without memory the last copy will do, as each link is read before it is relied on. */
+	if (!graph)
+		return;
+	tg_cabling_set_graph(tg_core_lock(discovery->core), graph, settled);
+	tg_core_unlock(discovery->core);
+	tg_core_wake(discovery->core);
+}
+
+/* If we become master again, the fabric will have moved on. */
+static void stand_down(struct tg_core *core)
+{
+	bool more = true;
+
+	tg_cabling_stand_down(tg_core_lock(core), tg_now());
+	tg_core_unlock(core);
+	for (uint32_t slot = 0; more; slot++) {
+		struct tg_ledger *ledger = tg_core_lock(core);
+
+		more = slot < ledger->meters.high;
+		if (more)
+			tg_policy_stand_down(ledger, tg_meter_at(ledger, slot));
+		tg_core_unlock(core);
+	}
+	tg_core_wake(core);
+}
+
+void tg_discovery_follow(struct tg_discovery *discovery)
+{
+	uint8_t state;
+	bool lost;
+
+	pthread_mutex_lock(&discovery->lock);
+	state = discovery->osm->subn.sm_state;
+	/* A handover raises no event, so we may have been away and back while we slept. */
+	lost = discovery->state == IB_SMINFO_STATE_MASTER && state != IB_SMINFO_STATE_MASTER;
+	lost |= atomic_exchange(&discovery->was_standby, false);
+	if (lost || (state == IB_SMINFO_STATE_STANDBY && discovery->state != state))
+		stand_down(discovery->core);
+	if (lost)
+		discovery->lost_mastership = true;
+	discovery->state = state;
+	if (state == IB_SMINFO_STATE_MASTER && atomic_exchange(&discovery->changed, false))
+		copy_picture(discovery);
+	pthread_mutex_unlock(&discovery->lock);
+}
+
+bool tg_discovery_lost_mastership(struct tg_discovery *discovery)
+{
+	return atomic_exchange(&discovery->lost_mastership, false);
+}

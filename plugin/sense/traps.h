@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Takes traps 129, 130 and 131 from OpenSM, represses them, and hands them to the ledger. */
+#ifndef PLUGIN_SENSE_TRAPS_H
+#define PLUGIN_SENSE_TRAPS_H
+
+#include "plugin/core.h"
+
+/* NULL without memory. */
+struct tg_traps *tg_traps_new(struct tg_core *core);
+void tg_traps_free(struct tg_traps *traps);
+
+/* As the plugin is created, for good. Other traps go on to OpenSM. */
+void tg_traps_hook(struct tg_traps *traps);
+
+/* For OpenSM's sweeper, once the port is bound; see plugin/osm/shortcut.h. */
+void tg_traps_shortcut(struct tg_traps *traps);
+
+/* For the worker: tells of the traps that acted on no port. */
+void tg_traps_tell_rejects(struct tg_traps *traps, struct tg_log *log);
+
+#endif

@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/serve/backend.h"
+
+#include <unistd.h>
+
+#include "cable/service.h"
+#include "plugin/osm/subnet.h"
+#include "plugin/serve/ports.h"
+
+#define PAGE 64 /* cables under the ledger's lock at a time */
+
+static void read_sm(const osm_subn_t *subnet, struct tg_status *status)
+{
+	g_strlcpy(status->config_file, subnet->opt.config_file ?: "", sizeof(status->config_file));
+	status->sm_guid = cl_ntoh64(subnet->sm_port_guid);
+	status->sm_lid = cl_ntoh16(subnet->sm_base_lid);
+	status->sm_state = subnet->sm_state & IB_SMINFO_STATE_MASTER;
+	status->babbling_port_policy = subnet->opt.babbling_port_policy;
+	status->sweep_on_trap = subnet->opt.sweep_on_trap;
+}
+
+static void read_totals(struct tg_ledger *ledger, struct tg_status *status)
+{
+	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++) {
+		status->outcomes[outcome] = ledger->outcomes[outcome];
+		status->received += ledger->outcomes[outcome];
+	}
+	status->evicted = ledger->evicted;
+	status->evicted_traps = ledger->evicted_traps;
+	status->disables_left =
+		tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, tg_now());
+}
+
+static void count_cables(struct tg_core *core, struct tg_status *status)
+{
+	const tg_time now = tg_now();
+
+	for (uint32_t slot = 0, end = 0; slot == end;) {
+		const struct tg_ledger *ledger = tg_core_lock(core);
+
+		for (end += PAGE; slot < end && slot < ledger->cables.high; slot++)
+			tg_view_count(tg_cable_at(ledger, slot), now, status);
+		tg_core_unlock(core);
+	}
+}
+
+static void count_subscribers(const struct tg_outbox *outbox, void *data)
+{
+	struct tg_status *status = data;
+
+	status->reports = outbox->counts;
+	status->in_flight = outbox->in_flight;
+	status->subscribers = outbox->roster.count;
+	for (uint32_t i = 0; i < outbox->roster.count; i++) {
+		status->waiting += tg_backlog_length(&outbox->roster.members[i]->backlog);
+		status->silent_subscribers += outbox->roster.members[i]->standing == TG_SILENT;
+	}
+}
+
+static void read_status(void *context, struct tg_status *status)
+{
+	const struct tg_served *served = context;
+
+	*status = (struct tg_status){ .plugin_version = TG_VERSION,
+				      .started = served->started,
+				      .pid = getpid() };
+	tg_core_options(served->core, &status->options);
+	tg_reports_read(served->reports, true, count_subscribers, status);
+	read_totals(tg_core_enter(served->core), status);
+	read_sm(&tg_core_osm(served->core)->subn, status);
+	tg_core_leave(served->core);
+	count_cables(served->core, status);
+}
+
+struct subscriber_page {
+	osm_subn_t *subnet;
+	uint32_t *cursor;
+	struct tg_subscriber_record *rows;
+	size_t room;
+	size_t count;
+};
+
+static void read_subscriber(osm_subn_t *subnet, const struct tg_subscriber *subscriber,
+			    struct tg_subscriber_record *row)
+{
+	const osm_port_t *port = osm_get_port_by_lid_ho(subnet, subscriber->address.lid);
+
+	*row = (struct tg_subscriber_record){ .qpn = subscriber->address.qpn,
+					      .standing = subscriber->standing,
+					      .subscriptions = subscriber->subscriptions,
+					      .in_flight = subscriber->in_flight,
+					      .waiting = tg_backlog_length(&subscriber->backlog),
+					      .sent = subscriber->sent,
+					      .answered = subscriber->answered,
+					      .failed = subscriber->failed };
+	if (port)
+		tg_physp_describe(port->p_physp, &row->port);
+	row->port.lid = subscriber->address.lid;
+}
+
+static void read_subscribers(const struct tg_outbox *outbox, void *data)
+{
+	struct subscriber_page *page = data;
+
+	while (page->count < page->room && *page->cursor < outbox->roster.count)
+		read_subscriber(page->subnet, outbox->roster.members[(*page->cursor)++],
+				&page->rows[page->count++]);
+}
+
+static size_t list_subscribers(void *context, uint32_t *cursor, struct tg_subscriber_record *rows,
+			       size_t room)
+{
+	const struct tg_served *served = context;
+	struct subscriber_page page = { &tg_core_osm(served->core)->subn, cursor, rows, room, 0 };
+
+	tg_reports_read(served->reports, !*cursor, read_subscribers, &page);
+	return page.count;
+}
+
+static struct tg_core *core_of(void *context)
+{
+	return ((const struct tg_served *)context)->core;
+}
+
+static size_t list_ports(void *context, uint32_t *cursor, struct tg_record *rows, size_t room)
+{
+	return tg_ports_list(core_of(context), cursor, rows, room);
+}
+
+static size_t find_ports(void *context, const struct tg_port_spec *spec, struct tg_record *rows,
+			 size_t room)
+{
+	return tg_ports_find(core_of(context), spec, rows, room);
+}
+
+static bool give_order(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE])
+{
+	const struct tg_served *served = context;
+	struct tg_sighting sighting;
+	struct tg_ledger *ledger;
+	bool done;
+
+	tg_discovery_follow(served->discovery);
+	ledger = tg_core_enter(served->core);
+	tg_subnet_look(&tg_core_osm(served->core)->subn, order->port, &sighting);
+	done = tg_order_give(ledger, order, &sighting, tg_now(), outcome);
+	tg_core_leave(served->core);
+	tg_core_wake(served->core);
+	return done;
+}
+
+static enum tg_order_progress read_progress(void *context, const struct tg_order *order,
+					    char outcome[TG_DETAIL_SIZE])
+{
+	const enum tg_order_progress progress =
+		tg_order_progress(tg_core_lock(core_of(context)), order, outcome);
+
+	tg_core_unlock(core_of(context));
+	return progress;
+}
+
+static void read_options(void *context, struct tg_options *options)
+{
+	tg_core_options(core_of(context), options);
+}
+
+static void configure(void *context, const struct tg_options *options)
+{
+	const struct tg_served *served = context;
+
+	tg_core_configure(served->core, options);
+	tg_reports_configure(served->reports, options);
+	tg_core_wake(served->core);
+}
+
+static void read_revision(void *context, uint64_t *revision)
+{
+	*revision = tg_core_lock(core_of(context))->revision;
+	tg_core_unlock(core_of(context));
+}
+
+static void take_snapshot(void *context, struct tg_snapshot *snapshot)
+{
+	struct tg_core *core = core_of(context);
+	bool more = true;
+
+	tg_view_budget(tg_core_lock(core), tg_moment_now(), &snapshot->budget);
+	tg_core_unlock(core);
+	for (uint32_t slot = 0; more; slot++) {
+		const struct tg_ledger *ledger = tg_core_lock(core);
+		struct tg_record record;
+		bool kept;
+
+		more = slot < ledger->watches.high;
+		kept = more &&
+		       tg_view_stored(ledger, tg_watch_at(ledger, slot), tg_moment_now(), &record);
+		tg_core_unlock(core);
+		if (kept)
+			g_array_append_val(snapshot->records, record);
+	}
+}
+
+static void note_stored(void *context, uint64_t revision)
+{
+	const struct tg_served *served = context;
+	struct tg_ledger *ledger = tg_core_lock(served->core);
+	const bool news = revision > ledger->stored;
+
+	tg_service_stored(ledger, revision);
+	tg_core_unlock(served->core);
+	if (!news)
+		return;
+	tg_core_wake(served->core);
+	tg_history_nudge(tg_log_history(served->log));
+}
+
+static void restore(void *context, const struct tg_snapshot *snapshot)
+{
+	struct tg_core *core = core_of(context);
+
+	tg_view_restore_budget(tg_core_lock(core), &snapshot->budget, tg_moment_now());
+	tg_core_unlock(core);
+	for (unsigned int i = 0; i < snapshot->records->len; i++) {
+		tg_view_restore(tg_core_lock(core),
+				&g_array_index(snapshot->records, struct tg_record, i),
+				tg_moment_now());
+		tg_core_unlock(core);
+	}
+	tg_core_tell(core);
+	tg_core_wake(core);
+}
+
+static void publish(void *context, struct tg_event *event)
+{
+	tg_log_publish(((const struct tg_served *)context)->log, event);
+}
+
+struct tg_backend tg_backend_of(struct tg_served *served)
+{
+	const osm_subn_t *subnet = &tg_core_osm(served->core)->subn;
+	const char *cache = getenv("OSM_CACHE_DIR");
+
+	return (struct tg_backend){
+		.context = served,
+		.config_file = subnet->opt.config_file,
+		.cache_folder = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR,
+		.sm_guid = cl_ntoh64(subnet->sm_port_guid),
+		.history = tg_log_history(served->log),
+		.status = read_status,
+		.ports = list_ports,
+		.subscribers = list_subscribers,
+		.find = find_ports,
+		.configure = configure,
+		.order = give_order,
+		.progress = read_progress,
+		.options = read_options,
+		.revision = read_revision,
+		.snapshot = take_snapshot,
+		.stored = note_stored,
+		.restore = restore,
+		.publish = publish,
+	};
+}

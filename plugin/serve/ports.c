@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/serve/ports.h"
+
+#include "plugin/osm/subnet.h"
+
+/* A port that is not in the ledger is so only for a moment. */
+static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_record *row)
+{
+	struct tg_ledger *ledger = tg_core_enter(core);
+	struct tg_sighting sighting;
+	struct tg_cable *cable;
+
+	tg_subnet_look(&tg_core_osm(core)->subn, id, &sighting);
+	cable = tg_cabling_track(ledger, &sighting, tg_now());
+	tg_view_record(ledger, cable, tg_cable_side(cable, id), tg_moment_now(), row);
+	tg_ledger_tidy(ledger, cable);
+	tg_core_leave(core);
+}
+
+/* The watches' slots come first, for rows without a meter, then the meters'. */
+static struct tg_port_id row_at(const struct tg_ledger *ledger, uint32_t place)
+{
+	const struct tg_watch *watch = place < TG_MOST_WATCHES ? tg_watch_at(ledger, place) : NULL;
+	const struct tg_end *end =
+		watch && watch->cable ? &watch->cable->ends[watch->subject] : NULL;
+
+	if (!watch)
+		return tg_meter_at(ledger, place - TG_MOST_WATCHES)->id;
+	return end && !end->meter && tg_view_has_row(watch->cable, watch->subject, tg_now()) ?
+		       end->id :
+		       (struct tg_port_id){ 0 };
+}
+
+/* False at the end. The id is zero for a place that has no row. */
+static bool next_row(struct tg_core *core, uint32_t *cursor, struct tg_port_id *id)
+{
+	const struct tg_ledger *ledger = tg_core_lock(core);
+	bool more;
+
+	if (*cursor >= ledger->watches.high)
+		*cursor = MAX(*cursor, TG_MOST_WATCHES);
+	more = *cursor < TG_MOST_WATCHES + ledger->meters.high;
+	if (more)
+		*id = row_at(ledger, (*cursor)++);
+	tg_core_unlock(core);
+	return more;
+}
+
+size_t tg_ports_list(struct tg_core *core, uint32_t *cursor, struct tg_record *rows, size_t room)
+{
+	struct tg_port_id id;
+	size_t count = 0;
+
+	while (count < room && next_row(core, cursor, &id))
+		if (id.guid)
+			make_row(core, id, &rows[count++]);
+	return count;
+}
+
+struct search {
+	const struct tg_port_spec *spec;
+	struct tg_record *rows; /* only their ids, until the search is over */
+	size_t room;
+	size_t count;
+	enum tg_match best;
+};
+
+static void offer(struct search *search, const struct tg_port *port)
+{
+	const enum tg_match match = tg_port_spec_match(search->spec, port);
+
+	if (match > search->best) {
+		search->best = match;
+		search->count = 0;
+	}
+	if (match && match == search->best && search->count++ < search->room)
+		search->rows[search->count - 1].end.port.id = port->id;
+}
+
+static void search_subnet(struct search *search, osm_subn_t *subnet)
+{
+	for (cl_map_item_t *item = cl_qmap_head(&subnet->node_guid_tbl);
+	     item != cl_qmap_end(&subnet->node_guid_tbl); item = cl_qmap_next(item)) {
+		osm_node_t *node = (osm_node_t *)item;
+
+		for (unsigned int number = 0; number < osm_node_get_num_physp(node); number++) {
+			const osm_physp_t *physp = tg_node_port(node, number);
+			struct tg_port port;
+
+			if (!physp || (search->spec->port != TG_ANY_PORT &&
+				       search->spec->port != (int)number))
+				continue;
+			tg_physp_describe(physp, &port);
+			offer(search, &port);
+		}
+	}
+}
+
+/* The ends of watched cables that have left the subnet, by what they were last called. */
+static bool search_watch(struct search *search, struct tg_core *core, uint32_t slot)
+{
+	const struct tg_ledger *ledger = tg_core_lock(core);
+	const bool more = slot < ledger->watches.high;
+	const struct tg_cable *cable = more ? tg_watch_at(ledger, slot)->cable : NULL;
+
+	for (unsigned int side = 0; cable && side < 2; side++) {
+		struct tg_port port;
+
+		tg_end_read(&cable->ends[side], &port);
+		if (!tg_subnet_port(&tg_core_osm(core)->subn, port.id))
+			offer(search, &port);
+	}
+	tg_core_unlock(core);
+	return more;
+}
+
+/* Any other port that has left is found by its GUID, if the ledger or OpenSM remembers it. */
+static void search_memory(struct search *search, struct tg_core *core)
+{
+	const struct tg_port_id id = { search->spec->guid, search->spec->port };
+	struct tg_sighting sighting;
+	bool known;
+
+	if (!id.guid || search->spec->port == TG_ANY_PORT)
+		return;
+	tg_subnet_look(&tg_core_osm(core)->subn, id, &sighting);
+	known = tg_ledger_find_cable(tg_core_lock(core), id);
+	tg_core_unlock(core);
+	if (known || sighting.peer.id.guid)
+		offer(search, &sighting.port);
+}
+
+size_t tg_ports_find(struct tg_core *core, const struct tg_port_spec *spec, struct tg_record *rows,
+		     size_t room)
+{
+	struct search search = { .spec = spec, .rows = rows, .room = room };
+	osm_opensm_t *osm = tg_core_osm(core);
+
+	cl_plock_acquire(&osm->lock);
+	search_subnet(&search, &osm->subn);
+	for (uint32_t slot = 0; search_watch(&search, core, slot);)
+		slot++;
+	if (!search.count)
+		search_memory(&search, core);
+	cl_plock_release(&osm->lock);
+	for (size_t i = 0; i < MIN(search.count, room); i++)
+		make_row(core, rows[i].end.port.id, &rows[i]);
+	return search.count;
+}

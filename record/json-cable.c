@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The forms of a port, a cable and an event. */
+#include "record/json.h"
+
+#include <string.h>
+
+#define PORT(...) TG_FIELD(struct tg_port, __VA_ARGS__)
+#define END(...) TG_FIELD(struct tg_end_record, __VA_ARGS__)
+#define NOTE(...) TG_FIELD(struct tg_note, __VA_ARGS__)
+#define SERVICE(...) TG_FIELD(struct tg_service, __VA_ARGS__)
+#define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
+#define EVENT(...) TG_FIELD(struct tg_event, __VA_ARGS__)
+
+static const char *node_type_name(unsigned int type)
+{
+	return TG_NTH(type, "", "host", "switch");
+}
+
+static const char *wanted_name(unsigned int use)
+{
+	return TG_NTH(use, "in use", "off");
+}
+
+static const char *seen_name(unsigned int use)
+{
+	return TG_NTH(use, "in use", "off", "unknown");
+}
+
+static const char *side_name(unsigned int side)
+{
+	return TG_NTH(side, "port", "peer");
+}
+
+static const char *pending_name(unsigned int pending)
+{
+	return TG_NTH(pending, "", "disable", "release");
+}
+
+const struct tg_field tg_port_fields[] = {
+	PORT("guid", GUID, id.guid, TG_NULLABLE),
+	PORT("node_guid", GUID, node_guid, TG_NULLABLE),
+	PORT("lid", COUNT, lid),
+	PORT("lmc", COUNT, lmc, TG_OPTIONAL, .most = 7),
+	PORT("port", COUNT, id.number),
+	PORT("name", TEXT, name),
+	PORT("node_type", CHOICE, type, TG_OPTIONAL, node_type_name),
+	{ 0 },
+};
+
+/* Release 1.0.0 has these for a row's own port, and not for its peer. */
+static const struct tg_field meter_fields[] = {
+	END("chronic", FLAG, chronic),
+	END("routed_around", FLAG, routed_around),
+	END("reported", COUNTS, reported, 0, tg_signal_key),
+	END("reports_sent", COUNTS, sent, 0, tg_signal_key),
+	END("run", COUNT, run),
+	END("rate", RATE, rate),
+	END("first", TIME, first),
+	END("last", TIME, last),
+	END("since", TIME, since),
+	{ 0 },
+};
+
+static const struct tg_field end_fields[] = {
+	END(NULL, OBJECT, port, .fields = tg_port_fields),
+	END("state", CHOICE, state, 0, tg_state_name),
+	END("traps", COUNTS, traps, 0, tg_signal_key),
+	TG_GROUP(NULL, .flags = TG_OPTIONAL, .fields = meter_fields),
+	END("tracked", FLAG, tracked, TG_OPTIONAL),
+	END("switched_off", FLAG, switched_off, TG_OPTIONAL),
+	{ 0 },
+};
+
+static const struct tg_field note_fields[] = {
+	NOTE("text", TEXT, text),
+	NOTE("uid", COUNT, uid),
+	NOTE("time", TIME, time),
+	{ 0 },
+};
+
+static const struct tg_field service_fields[] = {
+	SERVICE("wanted", CHOICE, wanted, 0, wanted_name),
+	SERVICE("seen", CHOICE, seen, 0, seen_name),
+	SERVICE("at", CHOICE, side, 0, side_name),
+	SERVICE("ordered", FLAG, ordered),
+	SERVICE("reason", TEXT, reason, TG_NULLABLE),
+	SERVICE("since", TIME, since),
+	SERVICE("reset", FLAG, reset),
+	SERVICE("recabled", FLAG, recabled),
+	SERVICE("relapses", COUNT, relapses),
+	SERVICE("probation_until", TIME, probation_until),
+	{ 0 },
+};
+
+const struct tg_field tg_record_fields[] = {
+	RECORD(NULL, OBJECT, end, .fields = end_fields),
+	RECORD("peer", OBJECT, peer, TG_NULLABLE, .fields = end_fields),
+	RECORD("reason", TEXT, reason, TG_NULLABLE),
+	RECORD("muted_until", TIME, service.muted_until),
+	RECORD("release_at", TIME, release_at),
+	RECORD("pending", CHOICE, pending, TG_OPTIONAL, pending_name),
+	RECORD("failure", TEXT, failure, TG_OPTIONAL | TG_NULLABLE),
+	RECORD("disable_note", OBJECT, service.disable_note, TG_OPTIONAL | TG_NULLABLE,
+	       .fields = note_fields),
+	RECORD("mute_note", OBJECT, service.mute_note, TG_OPTIONAL | TG_NULLABLE,
+	       .fields = note_fields),
+	RECORD("service", OBJECT, service, TG_OPTIONAL, .fields = service_fields),
+	{ 0 },
+};
+
+json_t *tg_record_json(const struct tg_record *record)
+{
+	return tg_fields_write(json_object(), tg_record_fields, record);
+}
+
+bool tg_record_read(const json_t *json, struct tg_record *record, char why[TG_WHY_SIZE])
+{
+	memset(record, 0, sizeof(*record));
+	return tg_fields_read(json, tg_record_fields, record, false, why);
+}
+
+static const struct tg_field event_fields[] = {
+	EVENT("number", COUNT, number),
+	EVENT("time", TIME, time),
+	EVENT("event", TEXT, name),
+	EVENT("detail", TEXT, detail),
+	{ 0 },
+};
+
+static const struct tg_field order_fields[] = {
+	EVENT("uid", COUNT, uid),
+	{ 0 },
+};
+
+static const struct tg_field port_event_fields[] = {
+	EVENT(NULL, OBJECT, port, .fields = tg_port_fields),
+	EVENT("peer", OBJECT, peer, TG_NULLABLE, .fields = tg_port_fields),
+	EVENT("traps", COUNTS, traps, 0, tg_signal_key),
+	EVENT("muted", FLAG, muted),
+	{ 0 },
+};
+
+static const struct tg_field gap_fields[] = {
+	EVENT("missed", COUNT, missed),
+	{ 0 },
+};
+
+json_t *tg_event_json(const struct tg_event *event)
+{
+	json_t *json = tg_fields_write(json_object(), event_fields, event);
+
+	json_object_set_new(json, "event", tg_json_text(tg_event_name(event)));
+	json_object_set_new(json, "uid", event->ordered ? json_integer(event->uid) : json_null());
+	if (event->port.id.guid)
+		tg_fields_write(json, port_event_fields, event);
+	return event->missed ? tg_fields_write(json, gap_fields, event) : json;
+}
+
+/* For keys that only some events have. */
+static bool read_part(const json_t *json, const char *key, const struct tg_field *fields,
+		      struct tg_event *event, char why[TG_WHY_SIZE])
+{
+	return !json_object_get(json, key) || tg_fields_read(json, fields, event, false, why);
+}
+
+bool tg_event_read(const json_t *json, struct tg_event *event, char why[TG_WHY_SIZE])
+{
+	*event = (struct tg_event){ .ordered = !json_is_null(json_object_get(json, "uid")) };
+	if (!tg_fields_read(json, event_fields, event, false, why) ||
+	    (event->ordered && !tg_fields_read(json, order_fields, event, false, why)))
+		return false;
+	while (event->kind < TG_EVENT_KINDS && strcmp(event->name, tg_event_kind_name(event->kind)))
+		event->kind++;
+	return read_part(json, "guid", port_event_fields, event, why) &&
+	       read_part(json, "missed", gap_fields, event, why);
+}

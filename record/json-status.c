@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The forms of the status, the options and a subscriber. */
+#include "record/json.h"
+
+#include <string.h>
+
+#define STATUS(...) TG_FIELD(struct tg_status, __VA_ARGS__)
+#define CENSUS(...) TG_FIELD(struct tg_census, __VA_ARGS__)
+#define SUBSCRIBER(...) TG_FIELD(struct tg_subscriber_record, __VA_ARGS__)
+
+static const struct tg_field sm_fields[] = {
+	STATUS("guid", GUID, sm_guid),
+	STATUS("lid", COUNT, sm_lid),
+	STATUS("state", CHOICE, sm_state, 0, tg_sm_state_name),
+	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
+	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
+	{ 0 },
+};
+
+static const struct tg_field traps_fields[] = {
+	STATUS("received", COUNT, received),
+	STATUS(NULL, COUNTS, outcomes, 0, tg_trap_outcome_name),
+	STATUS("of_evicted_ports", COUNT, evicted_traps),
+	{ 0 },
+};
+
+static const struct tg_field census_fields[] = {
+	CENSUS(NULL, COUNTS, all, 0, tg_state_name),
+	CENSUS("chronic", COUNT, chronic),
+	CENSUS("muted", COUNT, muted),
+	{ 0 },
+};
+
+static const struct tg_field ports_fields[] = {
+	STATUS(NULL, OBJECT, ports, .fields = census_fields),
+	STATUS("evicted", COUNT, evicted),
+	{ 0 },
+};
+
+static const struct tg_field reports_fields[] = {
+	STATUS("sent", COUNT, reports.sent),	   STATUS("answered", COUNT, reports.answered),
+	STATUS("failed", COUNT, reports.failed),   STATUS("merged", COUNT, reports.merged),
+	STATUS("dropped", COUNT, reports.dropped), STATUS("in_flight", COUNT, in_flight),
+	STATUS("waiting", COUNT, waiting),	   { 0 },
+};
+
+static const struct tg_field status_fields[] = {
+	STATUS("plugin_version", TEXT, plugin_version),
+	STATUS("started", TIME, started),
+	STATUS("pid", COUNT, pid),
+	STATUS("config_file", TEXT, config_file, TG_NULLABLE),
+	TG_GROUP("sm", .fields = sm_fields),
+	TG_GROUP("traps", .fields = traps_fields),
+	TG_GROUP("ports", .fields = ports_fields),
+	STATUS("unmuted_ports", COUNTS, ports.unmuted, 0, tg_state_name),
+	STATUS("cables", OBJECT, cables, TG_OPTIONAL, .fields = census_fields),
+	STATUS("unmuted_cables", COUNTS, cables.unmuted, TG_OPTIONAL, tg_state_name),
+	STATUS("disables_left", COUNT, disables_left),
+	TG_GROUP("reports", .fields = reports_fields),
+	STATUS("subscribers", COUNT, subscribers),
+	STATUS("silent_subscribers", COUNT, silent_subscribers),
+	{ 0 },
+};
+
+/* Any but a duration, which is in seconds. */
+static struct tg_field option_field(const struct tg_option *option)
+{
+	const bool count = option->type == TG_OPTION_COUNT || option->type == TG_OPTION_SIZE;
+	const bool flag = option->type == TG_OPTION_SWITCH;
+
+	return (struct tg_field){ .key = option->key,
+				  .type = count ? TG_FIELD_COUNT :
+					  flag	? TG_FIELD_FLAG :
+						  TG_FIELD_TEXT,
+				  .offset = option->offset,
+				  .size = tg_option_size(option),
+				  .flags = TG_OPTIONAL };
+}
+
+json_t *tg_options_json(const struct tg_options *options)
+{
+	json_t *json = json_object();
+
+	for (const struct tg_option *option = tg_option_table; option->key; option++) {
+		const tg_time *duration = (const void *)((const char *)options + option->offset);
+
+		if (option->type == TG_OPTION_DURATION)
+			json_object_set_new(json, option->key,
+					    json_real((double)*duration / (double)TG_SEC));
+		else
+			tg_fields_write(json, (struct tg_field[2]){ option_field(option) },
+					options);
+	}
+	return json;
+}
+
+/* An option that the plugin does not know yet has its default. */
+static bool read_options(const json_t *json, struct tg_options *options, char why[TG_WHY_SIZE])
+{
+	tg_options_parse(options, NULL, NULL, NULL);
+	for (const struct tg_option *option = tg_option_table; option->key; option++) {
+		const json_t *value = json_object_get(json, option->key);
+		tg_time *duration = (void *)((char *)options + option->offset);
+
+		if (option->type == TG_OPTION_DURATION && json_is_number(value))
+			*duration = (tg_time)(CLAMP(json_number_value(value), 0, 1e9) * 1e6 + 0.5) *
+				    TG_USEC;
+		else if (option->type != TG_OPTION_DURATION &&
+			 !tg_fields_read(json, (struct tg_field[2]){ option_field(option) },
+					 options, false, why))
+			return false;
+	}
+	return true;
+}
+
+json_t *tg_status_json(const struct tg_status *status)
+{
+	json_t *json = tg_fields_write(json_object(), status_fields, status);
+
+	json_object_set_new(json, "options", tg_options_json(&status->options));
+	return json;
+}
+
+bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WHY_SIZE])
+{
+	memset(status, 0, sizeof(*status));
+	if (!tg_fields_read(json, status_fields, status, false, why))
+		return false;
+	if (!json_object_get(json, "cables")) /* release 1.0.0 counts only ports */
+		status->cables = status->ports;
+	return read_options(json_object_get(json, "options"), &status->options, why);
+}
+
+static const struct tg_field subscriber_fields[] = {
+	SUBSCRIBER(NULL, OBJECT, port, .fields = tg_port_fields),
+	SUBSCRIBER("qpn", COUNT, qpn),
+	SUBSCRIBER("state", CHOICE, standing, 0, tg_standing_name),
+	SUBSCRIBER("subscriptions", COUNT, subscriptions),
+	SUBSCRIBER("sent", COUNT, sent),
+	SUBSCRIBER("answered", COUNT, answered),
+	SUBSCRIBER("failed", COUNT, failed),
+	SUBSCRIBER("in_flight", COUNT, in_flight),
+	SUBSCRIBER("waiting", COUNT, waiting),
+	{ 0 },
+};
+
+json_t *tg_subscriber_json(const struct tg_subscriber_record *subscriber)
+{
+	return tg_fields_write(json_object(), subscriber_fields, subscriber);
+}
+
+bool tg_subscriber_read(const json_t *json, struct tg_subscriber_record *subscriber,
+			char why[TG_WHY_SIZE])
+{
+	memset(subscriber, 0, sizeof(*subscriber));
+	return tg_fields_read(json, subscriber_fields, subscriber, false, why);
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * A cable as data, as the socket, the state file and the in-band table carry it. Times are
+ * nanoseconds since 1970, or 0 for never. Texts are safe to print.
+ */
+#ifndef RECORD_RECORD_H
+#define RECORD_RECORD_H
+
+#include <glib.h>
+
+#include "cable/cable.h"
+
+struct tg_end_record {
+	struct tg_port port;
+	enum tg_state state;
+	bool tracked; /* it has a row of its own in `ports` */
+	bool chronic;
+	bool routed_around;
+	bool switched_off; /* this is the end that is disabled */
+	tg_time first; /* trap */
+	tg_time last;
+	tg_time since; /* the start of its run, or when it was disabled */
+	double rate; /* traps a second, over the last few seconds */
+	uint32_t run;
+	uint64_t traps[TG_SIGNALS];
+	uint64_t reported[TG_SIGNALS]; /* notices raised, reminders too */
+	uint64_t sent[TG_SIGNALS]; /* Reports, to all subscribers together */
+};
+
+/* What the port has yet to confirm. */
+enum tg_pending {
+	TG_PENDING_NOTHING,
+	TG_PENDING_DISABLE,
+	TG_PENDING_RELEASE,
+};
+
+/* A row of `ports` is the record of a cable, seen from the row's port. */
+struct tg_record {
+	struct tg_end_record end;
+	struct tg_end_record peer; /* zero if it is not known */
+	struct tg_service service; /* its `side` is 0 for `end`, and 1 for `peer` */
+	char reason[TG_REASON_SIZE]; /* why `end` is held or disabled */
+	tg_time release_at;
+	enum tg_pending pending;
+	char failure[TG_REASON_SIZE]; /* why the last order is not carried out */
+};
+
+static inline bool tg_record_is_muted(const struct tg_record *record)
+{
+	return record->service.muted_until;
+}
+
+/* Whether this row's peer has a row too, which is the one to stand for the cable. */
+bool tg_record_is_second(const struct tg_record *record);
+
+/* The one ranking, for qsort(): by state or being chronic, unmuted first, then by traps. */
+int tg_record_worst_first(const void *first, const void *second);
+
+/* Sorts an array of struct tg_record so, and keeps the first `most`, each port once. */
+void tg_records_keep_worst(GArray *records, size_t most);
+
+/* Adds a record, and keeps the array at about twice `most`. End with tg_records_keep_worst(). */
+void tg_records_offer(GArray *records, const struct tg_record *record, size_t most);
+
+#endif

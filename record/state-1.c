@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "record/state-1.h"
+
+#include "record/json.h"
+
+#define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
+
+static const struct tg_field link_fields[] = {
+	RECORD("end", OBJECT, end.port, .fields = tg_port_fields),
+	RECORD("peer", OBJECT, peer.port, TG_NULLABLE, .fields = tg_port_fields),
+	RECORD("off_at_peer", FLAG, service.side),
+	RECORD("ordered", FLAG, service.ordered),
+	RECORD("reason", TEXT, service.reason),
+	RECORD("relapses", COUNT, service.relapses),
+	RECORD("since_ns", COUNT, service.since),
+	RECORD("first_ns", COUNT, end.first),
+	RECORD("last_ns", COUNT, end.last),
+	RECORD("run", COUNT, end.run),
+	RECORD("traps", COUNTS, end.traps, 0, tg_signal_key),
+	RECORD("reported", COUNTS, end.reported, 0, tg_signal_key),
+	RECORD("reports_sent", COUNTS, end.sent, 0, tg_signal_key),
+	RECORD("peer_traps", COUNTS, peer.traps, 0, tg_signal_key),
+	{ 0 },
+};
+
+bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_budget *budget,
+		     char why[TG_WHY_SIZE])
+{
+	if (!tg_fields_read(json, link_fields, record, false, why))
+		return false;
+	record->service.wanted = record->service.seen = TG_OFF;
+	record->end.tracked = true;
+	record->peer.tracked = record->peer.port.id.guid && tg_signals_total(record->peer.traps);
+	if (!record->service.ordered)
+		tg_budget_spend(budget, record->service.since);
+	return true;
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The plugin's totals and its subscribers, as data. */
+#ifndef RECORD_STATUS_H
+#define RECORD_STATUS_H
+
+#include <limits.h>
+
+#include "cable/ledger.h"
+#include "config/options.h"
+#include "trap/outbox.h"
+
+#define TG_VERSION_SIZE 32
+
+enum tg_sm_state {
+	TG_SM_NOT_ACTIVE,
+	TG_SM_DISCOVERING,
+	TG_SM_STANDBY,
+	TG_SM_MASTER,
+};
+
+/* Of ports, or of cables. A cable is in the state of its worse end. */
+struct tg_census {
+	uint64_t all[TG_STATES];
+	uint64_t unmuted[TG_STATES];
+	uint64_t chronic; /* and not muted */
+	uint64_t muted;
+};
+
+struct tg_status {
+	char plugin_version[TG_VERSION_SIZE];
+	tg_time started; /* since 1970 */
+	uint32_t pid;
+	char config_file[PATH_MAX]; /* OpenSM's, or empty */
+	struct tg_options options;
+
+	uint64_t sm_guid;
+	uint16_t sm_lid;
+	enum tg_sm_state sm_state;
+	bool babbling_port_policy;
+	bool sweep_on_trap;
+
+	uint64_t received;
+	uint64_t outcomes[TG_TRAP_OUTCOMES];
+	struct tg_census ports;
+	struct tg_census cables;
+	uint64_t evicted;
+	uint64_t evicted_traps;
+	uint32_t disables_left; /* of max_disables, in this hour */
+
+	struct tg_outbox_counts reports;
+	uint32_t in_flight;
+	uint64_t waiting;
+	uint32_t subscribers;
+	uint32_t silent_subscribers;
+};
+
+struct tg_subscriber_record {
+	struct tg_port port; /* its GUID is 0 if it has left the subnet */
+	uint32_t qpn;
+	enum tg_standing standing;
+	uint32_t subscriptions;
+	uint32_t in_flight;
+	uint32_t waiting;
+	uint64_t sent;
+	uint64_t answered;
+	uint64_t failed;
+};
+
+/* Each is NULL beyond the last. */
+const char *tg_sm_state_name(unsigned int state);
+const char *tg_trap_outcome_name(unsigned int outcome);
+const char *tg_standing_name(unsigned int standing);
+
+#endif

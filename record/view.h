@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Records and totals from the ledger, and records back into it after a restart. */
+#ifndef RECORD_VIEW_H
+#define RECORD_VIEW_H
+
+#include "cable/cabling.h"
+#include "record/record.h"
+#include "record/status.h"
+
+/* The ledger's clock at this moment, and how far it is ahead of the one on the wall. */
+struct tg_moment {
+	tg_time now;
+	tg_time lead;
+};
+
+/* Whether that end has a row in `ports`. A cable that is off or muted always has one. */
+bool tg_view_has_row(const struct tg_cable *cable, unsigned int side, tg_time now);
+
+/* The cable as seen from one end. */
+void tg_view_record(const struct tg_ledger *ledger, const struct tg_cable *cable, unsigned int side,
+		    struct tg_moment moment, struct tg_record *record);
+
+/* Adds the cable and its rows to the totals. */
+void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_status *status);
+
+/* What to store of a watch. False if nothing. */
+bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_watch *watch,
+		    struct tg_moment moment, struct tg_record *record);
+
+/* What to store of the budget. */
+void tg_view_budget(const struct tg_ledger *ledger, struct tg_moment moment,
+		    struct tg_budget *budget);
+
+/* Counts are added to those since the start. A service that the ledger has already is newer. */
+void tg_view_restore(struct tg_ledger *ledger, const struct tg_record *record,
+		     struct tg_moment moment);
+void tg_view_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
+			    struct tg_moment moment);
+
+#endif

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/control/request.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "record/json.h"
+#include "trap/text.h"
+
+#define SECONDS_A_DAY 86400.0
+#define LAST_SECOND 1e10 /* in the year 2286; as nanoseconds, it still fits */
+
+static const struct {
+	const char *name;
+	bool needs_port;
+} commands[TG_COMMANDS] = {
+	[TG_COMMAND_STATUS] = { "status", false },
+	[TG_COMMAND_PORTS] = { "ports", false },
+	[TG_COMMAND_PORT] = { "port", true },
+	[TG_COMMAND_SUBSCRIBERS] = { "subscribers", false },
+	[TG_COMMAND_EVENTS] = { "events", false },
+	[TG_COMMAND_DISABLE] = { "disable", true },
+	[TG_COMMAND_RELEASE] = { "release", true },
+	[TG_COMMAND_MUTE] = { "mute", true },
+	[TG_COMMAND_RELOAD] = { "reload", false },
+};
+
+/* A key that is null counts as left out. */
+static const json_t *get(const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	return json_is_null(value) ? NULL : value;
+}
+
+static const char *read_command(struct tg_request *request, const json_t *object)
+{
+	const char *name = json_string_value(get(object, "command"));
+
+	if (json_integer_value(get(object, "version")) != TG_JSON_VERSION)
+		return "\"version\" must be " G_STRINGIFY(TG_JSON_VERSION);
+	for (enum tg_command command = 0; name && command < TG_COMMANDS; command++) {
+		if (strcmp(name, commands[command].name) == 0) {
+			request->command = command;
+			return NULL;
+		}
+	}
+	return "\"command\" must be status, ports, port, subscribers, events, disable, release, "
+	       "mute or reload";
+}
+
+static const char *read_port(struct tg_request *request, const json_t *object)
+{
+	const json_t *port = get(object, "port");
+
+	if (!port && !commands[request->command].needs_port)
+		return NULL;
+	if (!json_is_string(port))
+		return "\"port\" must be a string: GUID/PORT, LID/PORT or NAME/PORT";
+	request->has_port = true;
+	return tg_port_spec_parse(&request->port, json_string_value(port),
+				  json_string_length(port));
+}
+
+static tg_time from_seconds(double seconds)
+{
+	return (tg_time)(CLAMP(seconds, 0, LAST_SECOND) * G_USEC_PER_SEC + 0.5) * TG_USEC;
+}
+
+static const char *read_range(struct tg_request *request, const json_t *object)
+{
+	const json_t *since = get(object, "since"), *follow = get(object, "follow");
+
+	if (since && !json_is_number(since))
+		return "\"since\" must be a number of seconds since 1970";
+	if (follow && !json_is_boolean(follow))
+		return "\"follow\" must be true or false";
+	request->since = from_seconds(json_number_value(since));
+	request->follow = request->command == TG_COMMAND_EVENTS && json_is_true(follow);
+	return NULL;
+}
+
+static const char *read_duration(struct tg_request *request, const json_t *object)
+{
+	const json_t *value = get(object, "seconds");
+	const double seconds = json_number_value(value);
+
+	if (request->command != TG_COMMAND_MUTE)
+		return NULL;
+	if (!json_is_number(value) || seconds < 0 || seconds > TG_MUTE_MOST_DAYS * SECONDS_A_DAY)
+		return "\"seconds\" must be a number from 0 to " G_STRINGIFY(
+			TG_MUTE_MOST_DAYS) " days";
+	request->duration = from_seconds(seconds);
+	return NULL;
+}
+
+static const char *read_note(struct tg_request *request, const json_t *object)
+{
+	const json_t *note = get(object, "note");
+
+	if (!note)
+		return NULL;
+	if (!json_is_string(note) || json_string_length(note) > TG_NOTE_MOST)
+		return "\"note\" must be a string of at most " G_STRINGIFY(TG_NOTE_MOST) " bytes";
+	tg_text_clean(request->note, sizeof(request->note), json_string_value(note));
+	return NULL;
+}
+
+static const char *read_forget(struct tg_request *request, const json_t *object)
+{
+	const json_t *forget = get(object, "forget");
+
+	request->forget = json_is_true(forget);
+	return forget && !json_is_boolean(forget) ? "\"forget\" must be true or false" : NULL;
+}
+
+const char *tg_request_parse(struct tg_request *request, const char *text, size_t length)
+{
+	static const char *(*const readers[])(struct tg_request *, const json_t *) = {
+		read_command, read_port, read_range, read_duration, read_note, read_forget,
+	};
+	const char *mistake = NULL;
+	json_t *object;
+
+	*request = (struct tg_request){ 0 };
+	if (length >= TG_REQUEST_SIZE)
+		return "a request has at most " G_STRINGIFY(TG_REQUEST_SIZE) " bytes";
+	object = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
+	if (!json_is_object(object))
+		mistake = "a request is a JSON object on one line";
+	for (size_t i = 0; !mistake && i < G_N_ELEMENTS(readers); i++)
+		mistake = readers[i](request, object);
+	json_decref(object);
+	return mistake;
+}

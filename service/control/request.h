@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What a client of the socket asks for: one line of JSON. No I/O. */
+#ifndef SERVICE_CONTROL_REQUEST_H
+#define SERVICE_CONTROL_REQUEST_H
+
+#include "cable/cable.h"
+#include "config/port-spec.h"
+
+#define TG_REQUEST_SIZE 4096 /* with its newline */
+#define TG_MUTE_MOST_DAYS 365
+
+enum tg_command {
+	TG_COMMAND_STATUS,
+	TG_COMMAND_PORTS,
+	TG_COMMAND_PORT,
+	TG_COMMAND_SUBSCRIBERS,
+	TG_COMMAND_EVENTS,
+	TG_COMMAND_DISABLE,
+	TG_COMMAND_RELEASE,
+	TG_COMMAND_MUTE,
+	TG_COMMAND_RELOAD,
+	TG_COMMANDS,
+};
+
+struct tg_request {
+	enum tg_command command;
+	bool has_port;
+	struct tg_port_spec port;
+	tg_time since; /* since 1970 */
+	bool follow;
+	tg_time duration;
+	bool forget;
+	char note[TG_NOTE_MOST + 1]; /* safe to print */
+};
+
+/* Takes any bytes. Returns NULL, or a constant text that says what is wrong. */
+const char *tg_request_parse(struct tg_request *request, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The request for the table of ports, and the headers of its answer. See docs/inband.md. */
+#ifndef SERVICE_INBAND_REQUEST_H
+#define SERVICE_INBAND_REQUEST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "rmpp/ibrmpp.h"
+
+#define TG_INBAND_CLASS 0x30
+#define TG_INBAND_OUI 0x001405 /* OpenIB */
+#define TG_INBAND_GET 0x01
+#define TG_INBAND_PORTS 0x7467 /* the attribute */
+#define TG_INBAND_VERSION 1
+#define TG_INBAND_HEADERS 40 /* MAD, RMPP and vendor */
+
+/* The status of an answer. */
+enum tg_inband_status {
+	TG_INBAND_OK = 0,
+	TG_INBAND_BUSY = 0x0001,
+	TG_INBAND_BAD_VERSION = 0x0004,
+	TG_INBAND_OFF = 0x000c, /* as Linux answers for a class that nobody serves */
+	TG_INBAND_WRONG_KEY = 0x0100,
+	TG_INBAND_NOT_MASTER = 0x0200,
+};
+
+enum tg_inband_kind {
+	TG_INBAND_JUNK, /* gets no answer */
+	TG_INBAND_REQUEST,
+	TG_INBAND_CONTROL, /* an ACK, STOP or ABORT of an answer */
+};
+
+struct tg_inband_request {
+	uint64_t tid;
+	uint64_t key;
+	uint16_t attribute;
+	uint8_t version;
+};
+
+void tg_inband_make_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key);
+
+/* Takes any bytes. Of a control packet, only the TID means anything. */
+enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, const uint8_t *mad,
+					    size_t length);
+
+/* In a time that says nothing of where they differ. */
+bool tg_inband_same_key(uint64_t a, uint64_t b);
+
+/* The table goes by RMPP, and a refusal as one plain MAD. */
+void tg_inband_make_answer(uint8_t headers[TG_INBAND_HEADERS],
+			   const struct tg_inband_request *request, enum tg_inband_status status);
+
+/* The status, which may be any 16 bits, or -1 if this is no answer to such a request. */
+int tg_inband_parse_answer(const uint8_t *message, size_t length);
+
+#endif

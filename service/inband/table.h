@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The table of ports as it crosses the fabric. See docs/inband.md. */
+#ifndef SERVICE_INBAND_TABLE_H
+#define SERVICE_INBAND_TABLE_H
+
+#include "record/record.h"
+
+#define TG_TABLE_HEADER 12
+
+struct tg_table_writer {
+	uint8_t *bytes;
+	size_t room;
+	size_t length;
+	uint32_t rows;
+	uint32_t omitted;
+};
+
+/* `room` is at least TG_TABLE_HEADER. */
+struct tg_table_writer tg_table_begin(uint8_t *bytes, size_t room);
+
+/* Counts the row as omitted if it has no room. The last quarter is kept for ports in trouble. */
+void tg_table_add(struct tg_table_writer *writer, const struct tg_record *row);
+
+/* Returns the table's length. */
+size_t tg_table_end(struct tg_table_writer *writer);
+
+/* `row` is borrowed, its states are in range, and its texts are safe to print. */
+typedef void tg_table_row_fn(void *data, const struct tg_record *row);
+
+/* Takes any bytes. Returns what is wrong with them, perhaps after some rows, or NULL. */
+const char *tg_table_read(const uint8_t *bytes, size_t length, tg_table_row_fn *each, void *data,
+			  uint32_t *omitted);
+
+#endif

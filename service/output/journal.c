@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/output/journal.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "service/file.h"
+#include "record/json.h"
+
+#define MODE 0640
+#define LINE_SIZE 4096 /* the least journal_size, and twice the longest event */
+
+static off_t size_of(int fd)
+{
+	struct stat status;
+
+	return fstat(fd, &status) ? 0 : status.st_size;
+}
+
+static int open_journal(const char *path)
+{
+	const int fd = tg_file_open(path, O_RDWR | O_APPEND | O_CREAT, MODE);
+	int error = 0;
+	char last;
+
+	if (fd < 0)
+		return fd;
+	/* A line that a power cut left open must not spoil the next one. */
+	if (pread(fd, &last, 1, size_of(fd) - 1) == 1 && last != '\n')
+		error = tg_file_append(fd, "\n", 1);
+	if (error)
+		close(fd);
+	return error ? error : fd;
+}
+
+static int rotate(int *fd, const char *path)
+{
+	g_autofree char *older = g_strconcat(path, ".1", NULL);
+	struct stat ours, named;
+
+	/* If logrotate was quicker, the file of this name is already a new one. */
+	if (!fstat(*fd, &ours) && !stat(path, &named) && ours.st_ino == named.st_ino &&
+	    rename(path, older))
+		return -errno;
+	close(*fd);
+	*fd = open_journal(path);
+	return MIN(*fd, 0);
+}
+
+/* Steals `fields`. */
+static int write_line(int *fd, const struct tg_options *options, json_t *fields)
+{
+	json_t *object = json_pack("{s:i}", "version", TG_JSON_VERSION);
+	char line[LINE_SIZE];
+	size_t length;
+	int error = 0;
+
+	json_object_update(object, fields);
+	length = json_dumpb(object, line, sizeof(line), JSON_COMPACT);
+	json_decref(object);
+	json_decref(fields);
+	if (!length || length >= sizeof(line))
+		return -ENOMEM;
+	line[length++] = '\n';
+	if (size_of(*fd) + (off_t)length > (off_t)options->journal_size)
+		error = rotate(fd, options->journal);
+	return error ? error : tg_file_append(*fd, line, length);
+}
+
+/* Stands in for the events before `next` that left the history unwritten, as the last of them. */
+static json_t *gap_json(const struct tg_event *next, uint64_t missed)
+{
+	struct tg_event gap = { .number = next->number - 1,
+				.time = next->time,
+				.kind = TG_EVENT_ERROR,
+				.missed = missed };
+
+	snprintf(gap.detail, sizeof(gap.detail), "the journal missed %" PRIu64 " events", missed);
+	return tg_event_json(&gap);
+}
+
+static int write_event(struct tg_journal *journal, int *fd, const struct tg_options *options,
+		       const struct tg_event *event)
+{
+	const uint64_t missed = event->number - journal->written - 1;
+	int error = missed ? write_line(fd, options, gap_json(event, missed)) : 0;
+
+	if (error)
+		return error;
+	journal->written += missed;
+	error = write_line(fd, options, tg_event_json(event));
+	journal->written += !error;
+	return error;
+}
+
+int tg_journal_run(void *journal_data, struct tg_round *round)
+{
+	struct tg_journal *journal = journal_data;
+	struct tg_event event;
+	int fd, error;
+
+	round->place = round->options.journal;
+	if (!round->options.journal[0])
+		journal->written = round->latest;
+	if (journal->written >= round->latest)
+		return 0;
+
+	fd = open_journal(round->options.journal);
+	error = MIN(fd, 0);
+	while (!error && journal->written < round->latest &&
+	       tg_gate_next(round->gate, journal->written, &event))
+		error = write_event(journal, &fd, &round->options, &event);
+	if (fd >= 0 && close(fd) && !error)
+		error = -errno;
+	return error;
+}

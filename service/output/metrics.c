@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/output/metrics.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "service/clock.h"
+#include "service/file.h"
+#include "record/json.h"
+
+#define MODE 0644
+#define PAGE 16
+#define GUID "0x%016" PRIx64
+
+struct page {
+	struct tg_draft draft;
+	uint64_t sm_guid; /* on every series: the exporter refuses two files with the same ones */
+	const char *family;
+	GString *labels; /* of the next sample */
+};
+
+static void family(struct page *page, const char *name, const char *help)
+{
+	page->family = name;
+	tg_draft_printf(&page->draft, "# HELP trapguard_%s %s\n# TYPE trapguard_%s %s\n", name,
+			help, name, g_str_has_suffix(name, "_total") ? "counter" : "gauge");
+}
+
+static void label(struct page *page, const char *key, const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+	g_string_append_printf(page->labels, ",%s=\"", key);
+	for (const char *each = valid; *each; each++) {
+		if (*each == '"' || *each == '\\' || *each == '\n')
+			g_string_append_c(page->labels, '\\');
+		g_string_append_c(page->labels, *each == '\n' ? 'n' : *each);
+	}
+	g_string_append_c(page->labels, '"');
+}
+
+static void label_end(struct page *page, const char *prefix, const struct tg_port *port)
+{
+	g_string_append_printf(page->labels, ",%sguid=\"" GUID "\",%sport=\"%u\"", prefix,
+			       port->id.guid, prefix, port->id.number);
+}
+
+static void sample_text(struct page *page, const char *value)
+{
+	tg_draft_printf(&page->draft, "trapguard_%s{sm=\"" GUID "\"%s} %s\n", page->family,
+			page->sm_guid, page->labels->str, value);
+	g_string_truncate(page->labels, 0);
+}
+
+static void sample(struct page *page, uint64_t value)
+{
+	char text[24];
+
+	snprintf(text, sizeof(text), "%" PRIu64, value);
+	sample_text(page, text);
+}
+
+static void labelled(struct page *page, const char *key, const char *text, uint64_t value)
+{
+	label(page, key, text);
+	sample(page, value);
+}
+
+static void single(struct page *page, const char *name, uint64_t value, const char *help)
+{
+	family(page, name, help);
+	sample(page, value);
+}
+
+static void seconds(struct page *page, const char *name, tg_time time, const char *help)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%" PRIu64 ".%03u", time / TG_SEC,
+		 (unsigned int)(time % TG_SEC / TG_MSEC));
+	family(page, name, help);
+	sample_text(page, text);
+}
+
+static void write_plugin(struct page *page, const struct tg_status *status,
+			 const struct tg_round *round)
+{
+	family(page, "build_info", "The version of the plugin.");
+	labelled(page, "version", TG_VERSION, 1);
+	seconds(page, "start_time_seconds", status->started, "When OpenSM started the plugin.");
+	seconds(page, "last_update_timestamp_seconds", g_get_real_time() * TG_USEC,
+		"When this file was written.");
+	seconds(page, "update_interval_seconds", status->options.metrics_interval,
+		"The time between updates of this file.");
+	single(page, "sm_master", status->sm_state == TG_SM_MASTER, "Whether this SM is master.");
+	single(page, "sm_standby", status->sm_state == TG_SM_STANDBY,
+	       "Whether this SM is a standby.");
+	single(page, "babbling_port_policy", status->babbling_port_policy,
+	       "Whether OpenSM's babbling_port_policy is on.");
+	single(page, "dry_run", status->options.dry_run, "Whether dry_run is on.");
+	single(page, "disables_left", status->disables_left,
+	       "Links that the policy may still disable in this hour.");
+	family(page, "output_failing", "Whether an output cannot be written.");
+	for (enum tg_output output = 0; output < TG_OUTPUT_METRICS; output++)
+		labelled(page, "output", tg_output_name(output), round->failing[output]);
+}
+
+static void write_totals(struct page *page, const struct tg_status *status, uint64_t listed)
+{
+	uint64_t tracked = 0;
+
+	family(page, "traps_total", "Traps 129, 130 and 131 received, by what became of them.");
+	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
+		labelled(page, "fate", tg_trap_outcome_name(outcome), status->outcomes[outcome]);
+	family(page, "ports", "Ports in the ledger, by state.");
+	for (enum tg_state state = 0; state < TG_STATES; state++) {
+		labelled(page, "state", tg_state_name(state), status->ports.all[state]);
+		tracked += status->ports.all[state];
+	}
+	family(page, "cables", "Cables in the ledger, by the state of their worse end.");
+	for (enum tg_state state = 0; state < TG_STATES; state++)
+		labelled(page, "state", tg_state_name(state), status->cables.all[state]);
+	single(page, "ports_chronic", status->ports.chronic,
+	       "Ports that are chronic and not muted.");
+	single(page, "ports_muted", status->ports.muted, "Ports that are muted.");
+	single(page, "ports_omitted", tracked - MIN(tracked, listed),
+	       "Ports without series of their own, because of metrics_ports.");
+	single(page, "ports_evicted_total", status->evicted,
+	       "Ports dropped from the ledger, because of max_ports.");
+}
+
+static void write_reports(struct page *page, const struct tg_status *status)
+{
+	const struct tg_outbox_counts *reports = &status->reports;
+
+	single(page, "reports_sent_total", reports->sent, "Reports sent.");
+	single(page, "reports_answered_total", reports->answered, "Reports that were answered.");
+	single(page, "reports_failed_total", reports->failed, "Reports that got no answer.");
+	single(page, "reports_merged_total", reports->merged,
+	       "Reports merged with one that was waiting.");
+	single(page, "reports_dropped_total", reports->dropped, "Reports that were given up.");
+	single(page, "reports_in_flight", status->in_flight, "Reports that await an answer.");
+	single(page, "reports_waiting", status->waiting, "Reports that wait to be sent.");
+	single(page, "subscribers", status->subscribers, "Subscribers to these traps.");
+	single(page, "subscribers_silent", status->silent_subscribers,
+	       "Subscribers that have stopped answering.");
+}
+
+static void write_info(struct page *page, const struct tg_record *row)
+{
+	label(page, "name", row->end.port.name);
+	if (row->peer.port.id.guid) {
+		label_end(page, "peer_", &row->peer.port);
+		label(page, "peer_name", row->peer.port.name);
+	}
+	sample(page, 1);
+}
+
+static void write_state(struct page *page, const struct tg_record *row)
+{
+	labelled(page, "state", tg_state_name(row->end.state), 1);
+}
+
+static void write_chronic(struct page *page, const struct tg_record *row)
+{
+	sample(page, row->end.chronic);
+}
+
+static void write_muted(struct page *page, const struct tg_record *row)
+{
+	sample(page, tg_record_is_muted(row));
+}
+
+static void write_second(struct page *page, const struct tg_record *row)
+{
+	sample(page, tg_record_is_second(row));
+}
+
+static void write_sent(struct page *page, const struct tg_record *row)
+{
+	sample(page, tg_signals_total(row->end.sent));
+}
+
+static void write_traps(struct page *page, const struct tg_record *row)
+{
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
+		if (signal)
+			label_end(page, "", &row->end.port);
+		labelled(page, "trap", tg_signals[signal].key, row->end.traps[signal]);
+	}
+}
+
+static void write_ports(struct page *page, const GArray *rows)
+{
+	static const struct {
+		const char *name;
+		void (*write)(struct page *page, const struct tg_record *row);
+		const char *help;
+	} families[] = {
+		{ "port_info", write_info, "The names of a port and of its cable's other end." },
+		{ "port_state", write_state, "The state that a port is in." },
+		{ "port_chronic", write_chronic, "Whether a port is chronic." },
+		{ "port_muted", write_muted, "Whether a port is muted." },
+		{ "port_second_end", write_second,
+		  "Whether its cable's other end stands for both." },
+		{ "port_traps_total", write_traps, "A port's traps, held-back ones included." },
+		{ "port_reports_sent_total", write_sent, "Reports sent about a port." },
+	};
+
+	for (size_t i = 0; rows->len && i < G_N_ELEMENTS(families); i++) {
+		family(page, families[i].name, families[i].help);
+		for (unsigned int index = 0; index < rows->len; index++) {
+			const struct tg_record *row = &g_array_index(rows, struct tg_record, index);
+
+			label_end(page, "", &row->end.port);
+			families[i].write(page, row);
+		}
+	}
+}
+
+static GArray *worst_rows(struct tg_gate *gate, uint32_t most)
+{
+	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
+	struct tg_record page[PAGE];
+	uint32_t cursor = 0;
+	size_t count;
+
+	while (most && (count = tg_gate_ports(gate, &cursor, page, PAGE)))
+		for (size_t i = 0; i < count; i++)
+			tg_records_offer(rows, &page[i], most);
+	tg_records_keep_worst(rows, most);
+	return rows;
+}
+
+static int write_file(const struct tg_round *round)
+{
+	g_autoptr(GString) labels = g_string_new(NULL);
+	struct page page = { .labels = labels };
+	struct tg_status status;
+
+	tg_draft_begin(&page.draft, round->options.metrics_file, MODE);
+	if (!page.draft.error) {
+		g_autoptr(GArray) rows = worst_rows(round->gate, round->options.metrics_ports);
+
+		TG_THROUGH(round->gate, status, &status);
+		page.sm_guid = status.sm_guid;
+		write_plugin(&page, &status, round);
+		write_totals(&page, &status, rows->len);
+		write_reports(&page, &status);
+		write_ports(&page, rows);
+	}
+	return tg_draft_commit(&page.draft, false);
+}
+
+int tg_metrics_run(void *metrics_data, struct tg_round *round)
+{
+	struct tg_metrics *metrics = metrics_data;
+	const char *path = round->options.metrics_file;
+
+	round->place = path;
+	/* The exporter would serve the old file for ever. */
+	if (metrics->path[0] && strcmp(metrics->path, path)) {
+		unlink(metrics->path);
+		metrics->path[0] = '\0';
+	}
+	if (!path[0])
+		return 0;
+	if (round->urgent || tg_is_due(metrics->due, round->now)) {
+		const int error = write_file(round);
+
+		/* From the end, so that a huge ledger cannot keep the thread busy. */
+		metrics->due = error ? 0 : tg_now() + round->options.metrics_interval;
+		if (error)
+			return error;
+		g_strlcpy(metrics->path, path, sizeof(metrics->path));
+	}
+	tg_round_wake_at(round, metrics->due);
+	return 0;
+}

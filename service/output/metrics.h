@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* A textfile for Prometheus's node exporter. docs/outputs.md lists its series. */
+#ifndef SERVICE_OUTPUT_METRICS_H
+#define SERVICE_OUTPUT_METRICS_H
+
+#include "service/round.h"
+
+struct tg_metrics {
+	char path[TG_PATH_SIZE]; /* of the file that was last written */
+	tg_time due;
+};
+
+/* A tg_turn_fn. */
+int tg_metrics_run(void *metrics_data, struct tg_round *round);
+
+#endif

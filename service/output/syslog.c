@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/output/syslog.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/syslog.h>
+#include <unistd.h>
+
+#define ROUTINE_BURST 100
+#define ROUTINE_GAP TG_SEC
+
+/* A burst can fill the queue of a daemon that is well. */
+#define FULL_RETRY_GAP (20 * TG_MSEC)
+#define FULL_PATIENCE (2 * TG_SEC)
+
+void tg_syslog_init(struct tg_syslog *log)
+{
+	const char *path = getenv("TRAPGUARD_SYSLOG_SOCKET");
+
+	*log = (struct tg_syslog){
+		.address.sun_family = AF_UNIX,
+		.fd = -1,
+		.routine = { .interval = ROUTINE_GAP, .burst = ROUTINE_BURST },
+	};
+	g_strlcpy(log->address.sun_path, path && *path ? path : "/dev/log",
+		  sizeof(log->address.sun_path));
+}
+
+void tg_syslog_destroy(struct tg_syslog *log)
+{
+	if (log->fd >= 0)
+		close(log->fd);
+}
+
+static int severity(const struct tg_event *event)
+{
+	if (event->muted && tg_event_is_routine(event->kind))
+		return LOG_INFO;
+	switch (event->kind) {
+	case TG_EVENT_ERROR:
+	case TG_EVENT_DISABLE_FAILED:
+	case TG_EVENT_RELEASE_FAILED:
+		return LOG_ERR;
+	case TG_EVENT_OPTION:
+	case TG_EVENT_REJECTED:
+	case TG_EVENT_CHRONIC:
+	case TG_EVENT_NOISY:
+	case TG_EVENT_KEPT:
+	case TG_EVENT_HELD:
+	case TG_EVENT_DISABLED:
+	case TG_EVENT_RESET:
+		return LOG_WARNING;
+	default:
+		return tg_event_is_routine(event->kind) ? LOG_INFO : LOG_NOTICE;
+	}
+}
+
+/* The socket is not connected, so a daemon that has restarted is found again. */
+static int send_event(struct tg_syslog *log, const struct tg_event *event)
+{
+	const time_t seconds = (time_t)(event->time / TG_SEC);
+	char stamp[32] = "", text[TG_EVENT_TEXT_SIZE], line[TG_EVENT_TEXT_SIZE + 64];
+	struct tm local;
+
+	if (log->fd < 0)
+		log->fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (log->fd < 0)
+		return -errno;
+	if (localtime_r(&seconds, &local))
+		strftime(stamp, sizeof(stamp), "%b %e %T ", &local);
+	tg_event_format(text, event);
+	snprintf(line, sizeof(line), "<%d>%strapguard[%d]: %s", LOG_DAEMON | severity(event), stamp,
+		 getpid(), text);
+	if (sendto(log->fd, line, strlen(line), MSG_NOSIGNAL, (struct sockaddr *)&log->address,
+		   sizeof(log->address)) < 0)
+		return -errno;
+	log->full_since = 0;
+	return 0;
+}
+
+static int handle(struct tg_syslog *log, const struct tg_event *event, tg_time now)
+{
+	const bool routine = tg_event_is_routine(event->kind);
+
+	if (routine && tg_limiter_ready(&log->routine) > now) {
+		log->left_out++;
+	} else {
+		const int error = send_event(log, event);
+
+		if (error)
+			return error;
+		if (routine)
+			tg_limiter_take(&log->routine, now);
+	}
+	log->left_out += event->number - log->handled - 1;
+	log->handled = event->number;
+	return 0;
+}
+
+static int sum_up(struct tg_syslog *log, struct tg_round *round)
+{
+	/* The rush is over when the limit has room for a few lines again. */
+	const tg_time calm_at = tg_since(log->routine.full_at, ROUTINE_GAP * (ROUTINE_BURST - 3));
+	struct tg_event summary = { .kind = TG_EVENT_SUMMARY, .time = g_get_real_time() * TG_USEC };
+	int error;
+
+	if (round->now < calm_at && !round->urgent) {
+		tg_round_wake_at(round, calm_at);
+		return 0;
+	}
+	snprintf(summary.detail, sizeof(summary.detail), "%" PRIu64 " events were left out",
+		 log->left_out);
+	error = send_event(log, &summary);
+	if (!error)
+		log->left_out = 0;
+	return error;
+}
+
+int tg_syslog_run(void *log_data, struct tg_round *round)
+{
+	struct tg_syslog *log = log_data;
+	struct tg_event event;
+	int error = 0;
+
+	round->place = log->address.sun_path;
+	if (!round->options.syslog) {
+		log->handled = round->latest;
+		log->left_out = 0;
+	}
+	while (!error && log->handled < round->latest &&
+	       tg_gate_next(round->gate, log->handled, &event))
+		error = handle(log, &event, round->now);
+	if (!error && log->left_out)
+		error = sum_up(log, round);
+	if (error != -EAGAIN)
+		return error;
+
+	if (!log->full_since)
+		log->full_since = round->now;
+	if (round->now - log->full_since > FULL_PATIENCE)
+		return error;
+	tg_round_wake_at(round, round->now + FULL_RETRY_GAP);
+	return 0;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Keeps the cables' service across restarts. A file is never replaced before it has been read. */
+#ifndef SERVICE_STORE_STORE_H
+#define SERVICE_STORE_STORE_H
+
+#include "service/round.h"
+
+struct tg_store {
+	char *path;
+	bool loaded;
+	bool newer; /* the file is of a later trapguard */
+	char *saved; /* what the file holds, in today's format; NULL if there is none */
+	char *format_1; /* its own text while it is in that format */
+	uint64_t revision;
+	tg_time look_at;
+	int error; /* of the last try */
+};
+
+void tg_store_init(struct tg_store *store, const struct tg_backend *backend,
+		   const struct tg_options *options);
+void tg_store_destroy(struct tg_store *store);
+
+/* A tg_turn_fn. */
+int tg_store_run(void *store_data, struct tg_round *round);
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Threads of ours inside OpenSM, and how they sleep. */
+#ifndef SERVICE_THREAD_H
+#define SERVICE_THREAD_H
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "trap/time.h"
+
+/* Starts a thread that takes no signals: they are OpenSM's. Returns 0 or an errno value. */
+int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *context);
+
+/* Wakes one sleeper. However often it is rung meanwhile, the sleeper wakes once. */
+struct tg_bell {
+	sem_t semaphore;
+	atomic_bool rung;
+};
+
+void tg_bell_init(struct tg_bell *bell);
+
+/* For any thread; it does not block. */
+void tg_bell_ring(struct tg_bell *bell);
+
+/* Until it is rung, or has been since the last wait. False if the deadline, by tg_now(), is first.
+ */
+bool tg_bell_wait(struct tg_bell *bell, tg_time deadline);
+
+#endif
