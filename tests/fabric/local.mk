@@ -33,6 +33,13 @@ fabric_tests += tests/fabric/test_thresholds.py
 fabric_tests += tests/fabric/test_log.py
 fabric_tests += tests/fabric/test_reports.py
 fabric_tests += tests/fabric/test_disable.py
+fabric_tests += tests/fabric/test_fresh_guards.py
+fabric_tests += tests/fabric/test_recabling.py
+fabric_tests += tests/fabric/test_resets.py
+fabric_tests += tests/fabric/test_restart.py
+fabric_tests += tests/fabric/test_release.py
+fabric_tests += tests/fabric/test_cables.py
+fabric_tests += tests/fabric/test_other_plugins.py
 fabric_tests += tests/fabric/test_options.py
 fabric_tests += tests/fabric/test_outputs.py
 fabric_tests += tests/fabric/test_state.py
@@ -42,6 +49,7 @@ fabric_tests += tests/fabric/test_survival_load.py
 
 TESTS += $(fabric_tests)
 EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/data/format-2.state tests/fabric/accounts.py
+EXTRA_DIST += tests/fabric/links.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \

@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+"""Switches links off and on, and compares what the plugin lists with what the ports have."""
+
+import signal
+from typing import Any, Callable
+
+from harness import Fabric, OpenSM, PortSet, mad, wait_for
+from harness.topology import End
+from steps import flood, wait_active
+
+Row = dict[str, Any]
+
+HOUR = 3_600_000  # as a delay or a training time, it stops the fabric
+# OpenSM's errors for a trap 128 that comes before its first sweep has given out the LIDs.
+EARLY_TRAP = "ERR (7504|3809)"
+
+
+def name(end: End) -> str:
+    return f"{end[0]}/{end[1]}"
+
+
+def end_of(item: Row) -> End:
+    return item["name"], item["port"]
+
+
+def row(sm: OpenSM, end: End) -> Row:
+    return sm.ask("port", port=name(end))[0]
+
+
+def wait_row(sm: OpenSM, end: End, **wanted: object) -> Row:
+    """Waits until the row has these keys and values."""
+    def matching() -> Row:
+        found = row(sm, end)
+        return found if wanted.items() <= found.items() else {}
+
+    return wait_for(matching, lambda: f"{wanted} in {row(sm, end)}")
+
+
+def events(sm: OpenSM, *kinds: str) -> list[Row]:
+    return [item for item in sm.ask("events") if item["event"] in kinds]
+
+
+def wait_event(sm: OpenSM, kind: str, count: int = 1) -> Row:
+    wait_for(lambda: len(events(sm, kind)) >= count,
+             lambda: f"{count} of {kind!r} in {[item['event'] for item in sm.ask('events')]}")
+    return events(sm, kind)[count - 1]
+
+
+def disables_left(sm: OpenSM) -> int:
+    return int(sm.ask("status")[0]["disables_left"])
+
+
+def really_off(fabric: Fabric) -> set[End]:
+    return {end for end in fabric.topology.ends()
+            if end[1] and not end[0].startswith("host") and fabric.sim.port_state(end).disabled}
+
+
+def listed_off(sm: OpenSM) -> set[End]:
+    return {end_of(end) for item in sm.ask("ports") if item["state"] == "disabled"
+            for end in (item, item["peer"]) if end and end["switched_off"]}
+
+
+def wait_off(fabric: Fabric, sm: OpenSM, *ends: End) -> None:
+    """Waits until these ports are disabled and no others, in the fabric and in the list."""
+    wait_for(lambda: really_off(fabric) == set(ends),
+             lambda: f"{ends} to be disabled, and got {really_off(fabric)}")
+    wait_for(lambda: listed_off(sm) == set(ends),
+             lambda: f"{ends} to be listed as off, and got {sm.ask('ports')}")
+
+
+def sets_of(fabric: Fabric, end: End, physical_state: int) -> list[PortSet]:
+    return [one for one in fabric.sim.port_sets(end) if one.info.physical_state == physical_state]
+
+
+def enables(fabric: Fabric, end: End) -> list[PortSet]:
+    return sets_of(fabric, end, mad.POLLING)
+
+
+def sweep(sm: OpenSM) -> None:
+    """Returns once OpenSM has seen the fabric as it is now. The first may have been under way."""
+    sm.reconfigure()
+    sm.reconfigure()
+
+
+def disable(sm: OpenSM, end: End, **keys: object) -> None:
+    sm.ask("disable", port=name(end), **keys)
+    wait_row(sm, end, state="disabled")
+    sweep(sm)
+
+
+def babble(fabric: Fabric, sm: OpenSM, end: End) -> None:
+    """Has the policy disable the link, between two sweeps, so that it makes neither fail."""
+    port = fabric.port(*end)
+    flood(fabric, port, 250)
+    sweep(sm)
+    flood(fabric, port, 1)
+    wait_row(sm, end, state="disabled")
+    sweep(sm)
+
+
+def move(fabric: Fabric, sm: OpenSM, end: End, to: End) -> None:
+    """Moves the other plug of this end's cable, and waits until OpenSM has brought the link up."""
+    fabric.sim.unplug(end)
+    sweep(sm)
+    fabric.sim.plug(end, to)
+    wait_active(fabric, end)
+    sweep(sm)
+
+
+def answer_until(fabric: Fabric, sm: OpenSM, node: str, reached: Callable[[], object]) -> None:
+    """Lets a delayed node answer one request after another, and keeps back the last answer."""
+    def step() -> object:
+        # Stopped, OpenSM cannot slip a further request through.
+        sm.send_signal(signal.SIGSTOP)
+        if not (done := reached()):
+            fabric.sim.delay(0, node)
+            fabric.sim.delay(HOUR, node)
+        sm.send_signal(signal.SIGCONT)
+        return done
+
+    wait_for(step, f"the chosen request to reach {node}")
