@@ -37,7 +37,9 @@ void tg_end_read(const struct tg_end *end, struct tg_port *port)
 void tg_end_update(struct tg_end *end, const struct tg_port *port)
 {
 	end->node_guid = port->node_guid ?: end->node_guid;
-	end->type = port->type ?: end->type;
+	/* Without the node's GUID, its type is only inferred. */
+	if (port->node_guid || !end->type)
+		end->type = port->type;
 	if (port->lid) {
 		end->lid = port->lid;
 		end->lmc = port->lmc;

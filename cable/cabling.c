@@ -132,6 +132,7 @@ void tg_cabling_switch_reset(struct tg_ledger *ledger, uint64_t guid)
 		    tg_watch_target(watch)->id.guid == guid) {
 			ledger->revision += !watch->service.reset;
 			watch->service.reset = watch->outdated = true;
+			ledger->settled = false;
 		}
 	}
 }
@@ -140,6 +141,7 @@ void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool
 {
 	tg_graph_free(ledger->graph);
 	ledger->graph = graph;
+	ledger->settled = settled;
 	ledger->spanned = false;
 	for (uint32_t slot = 0; settled && slot < ledger->watches.high; slot++) {
 		struct tg_watch *watch = tg_watch_at(ledger, slot);

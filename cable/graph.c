@@ -152,12 +152,14 @@ void tg_graph_uncut_all(struct tg_graph *graph)
 
 static bool is_firm(const struct link *link)
 {
-	return link->peer && !link->cut && link->state == TG_LINK_ACTIVE;
+	return link->peer && !link->cut && link->state <= TG_LINK_SUSPECT;
 }
 
 /* Breadth first from all that are queued. Returns the queue's new length. */
-static uint32_t spread(struct tg_graph *graph, uint32_t queued, bool firm)
+static uint32_t spread(struct tg_graph *graph, uint32_t queued, enum tg_link_state worst)
 {
+	const bool firm = worst < TG_LINK_IDLE;
+
 	for (uint32_t i = 0; i < queued; i++) {
 		struct vertex *from = graph->queue[i];
 
@@ -167,8 +169,7 @@ static uint32_t spread(struct tg_graph *graph, uint32_t queued, bool firm)
 			const struct link *link = &from->links[port];
 			struct vertex *to = link->peer;
 
-			if (!to || to->reached || link->state == TG_LINK_DOWN ||
-			    (firm && !is_firm(link)))
+			if (!to || to->reached || link->state > worst || (firm && link->cut))
 				continue;
 			to->reached = true;
 			to->firm = firm;
@@ -183,7 +184,7 @@ static uint32_t spread(struct tg_graph *graph, uint32_t queued, bool firm)
 
 void tg_graph_span(struct tg_graph *graph)
 {
-	uint32_t reached;
+	uint32_t reached = 1;
 
 	for (uint32_t i = 0; i < graph->count; i++)
 		graph->vertices[i].reached = false;
@@ -191,9 +192,8 @@ void tg_graph_span(struct tg_graph *graph)
 		return;
 	graph->root->reached = graph->root->firm = true;
 	graph->queue[0] = graph->root;
-	reached = spread(graph, 1, true);
-	if (reached < graph->count)
-		spread(graph, reached, false);
+	for (enum tg_link_state worst = 0; worst < TG_LINK_DOWN && reached < graph->count; worst++)
+		reached = spread(graph, reached, worst);
 }
 
 bool tg_graph_path(const struct tg_graph *graph, uint64_t guid, struct tg_path *path)

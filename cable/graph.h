@@ -24,6 +24,7 @@ bool tg_graph_has(const struct tg_graph *graph, uint64_t guid);
 /* What a link's own port has said since the copy was made. */
 enum tg_link_state {
 	TG_LINK_ACTIVE,
+	TG_LINK_SUSPECT, /* the switch behind it did not answer, so another way is better */
 	TG_LINK_IDLE, /* it carries SMPs, and no data */
 	TG_LINK_DOWN,
 };

@@ -78,10 +78,10 @@ static bool is_sm_port(const struct tg_rules *rules, const struct tg_end *end)
 	return end->id.guid && end->id.guid == rules->sm_guid && end->type != TG_NODE_SWITCH;
 }
 
-/* Only its GUID is remembered: it may be a switch, or in the protect list by name. */
-static bool is_stranger(const struct tg_end *end)
+/* If only its GUID is remembered, the protect list may have it by its name or its LID. */
+static bool is_in_doubt(const struct tg_rules *rules, const struct tg_end *end)
 {
-	return end->id.guid && !end->type;
+	return end->id.guid && (!end->type || (!end->node_guid && rules->protect[0]));
 }
 
 static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_end *end,
@@ -98,6 +98,8 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 	if (!ledger->graph || (!tg_graph_has(ledger->graph, end->id.guid) &&
 			       !tg_graph_has(ledger->graph, peer->id.guid)))
 		return TG_HOLD_GONE;
+	if (is_in_doubt(rules, end) || is_in_doubt(rules, peer))
+		return TG_HOLD_UNKNOWN_PEER;
 	return TG_HOLD_NONE;
 }
 
@@ -129,9 +131,6 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 
 	if (hold)
 		return hold;
-	if (asker != TG_BY_OPERATOR &&
-	    (is_stranger(&cable->ends[0]) || is_stranger(&cable->ends[1])))
-		return TG_HOLD_UNKNOWN_PEER;
 	/* Before the paths, which cost far more to check when every port babbles. */
 	if (asker == TG_BY_POLICY &&
 	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))

@@ -74,6 +74,7 @@ struct tg_ledger {
 	uint64_t stored; /* the last revision that was stored, or that could not be */
 
 	struct tg_graph *graph; /* NULL unless this SM is master */
+	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
 	bool spanned; /* the graph's ways avoid just the links that are off or going off */
 	bool wants_sweep; /* a link has gone off, and routes must leave it */
 

@@ -3,6 +3,11 @@
 
 #include "cable/pursuit.h"
 
+static bool is_on_way(const struct tg_probe *probe)
+{
+	return probe->step == TG_STEP_WAY_TO_NEAR || probe->step == TG_STEP_WAY_TO_FAR;
+}
+
 static void finish(struct tg_ledger *ledger, struct tg_probe *probe)
 {
 	struct tg_watch *watch = probe->watch;
@@ -78,8 +83,11 @@ static void conclude(struct tg_ledger *ledger, struct tg_probe *probe, tg_time n
 	struct tg_watch *watch = probe->watch;
 	const struct tg_end *far = &watch->cable->ends[!watch->service.side];
 
-	if (probe->unconfigured && !tg_port_info_is_disabled(&probe->info))
-		watch->service.reset |= watch->service.seen == TG_OFF;
+	if (probe->unconfigured && !tg_port_info_is_disabled(&probe->info) &&
+	    watch->service.seen == TG_OFF) {
+		watch->service.reset = true;
+		ledger->settled = false;
+	}
 	if (!tg_pursuit_read(ledger, watch, &probe->info, now))
 		finish(ledger, probe);
 	else if (watch->service.wanted == TG_IN_USE || far->type != TG_NODE_SWITCH ||
@@ -124,6 +132,16 @@ static void take_reading(struct tg_ledger *ledger, struct tg_probe *probe, tg_ti
 	}
 }
 
+/* So that the next attempt goes round the switch, if it can. */
+static void suspect_way(struct tg_ledger *ledger, const struct tg_probe *probe)
+{
+	const struct tg_path *path = probe->step == TG_STEP_WAY_TO_FAR ? &probe->far : &probe->near;
+
+	if (is_on_way(probe) && probe->hop &&
+	    tg_graph_demote(ledger->graph, path->hops[probe->hop - 1], TG_LINK_SUSPECT))
+		ledger->spanned = false;
+}
+
 static void advance(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
 {
 	const struct tg_watch *watch = probe->watch;
@@ -139,6 +157,7 @@ static void advance(struct tg_ledger *ledger, struct tg_probe *probe, tg_time no
 	} else if (probe->answer.good) {
 		take_reading(ledger, probe, now);
 	} else {
+		suspect_way(ledger, probe);
 		fail(ledger, probe, now);
 	}
 }
@@ -160,7 +179,7 @@ static void make_smp(const struct tg_probe *probe, struct tg_smp *smp)
 		[TG_STEP_SET] = TG_SET_PORT_INFO,
 	};
 	const bool far = probe->step == TG_STEP_WAY_TO_FAR || probe->step == TG_STEP_FAR_NODE;
-	const bool on_way = probe->step == TG_STEP_WAY_TO_NEAR || probe->step == TG_STEP_WAY_TO_FAR;
+	const bool on_way = is_on_way(probe);
 	const struct tg_path *path = far ? &probe->far : &probe->near;
 
 	smp->kind = kinds[probe->step];

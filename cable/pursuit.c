@@ -249,7 +249,15 @@ static void confirm_on(struct tg_ledger *ledger, struct tg_watch *watch, const c
 	watch->finding = "the link is enabled";
 }
 
-/* After a reset, OpenSM gets time to bring the switch's other links up, which the guards need. */
+/*
+ * After a reset or a restart, OpenSM gets time to bring up the other links, which the guards need.
+ * The end of its sweep cuts the wait short.
+ */
+static void await_sweep(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
+{
+	tg_ledger_schedule(ledger, watch, ledger->settled ? 0 : tg_after(now, POLL_EVERY));
+}
+
 static void disable_again(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
 	struct tg_service *service = &watch->service;
@@ -270,13 +278,21 @@ static void disable_again(struct tg_ledger *ledger, struct tg_watch *watch, tg_t
 	clear_attempts(watch);
 	tg_service_reset_runs(ledger, watch->cable);
 	tg_service_changed(ledger, watch);
-	tg_ledger_schedule(ledger, watch, insisted ? 0 : tg_after(now, POLL_EVERY));
+	if (!insisted)
+		await_sweep(ledger, watch, now);
 }
 
 static bool may_disable(struct tg_ledger *ledger, struct tg_watch *watch, bool link_up, tg_time now)
 {
+	const bool restored =
+		watch->service.seen == TG_UNKNOWN && !watch->wanted_at && !watch->sets;
+
 	watch->service.seen = TG_IN_USE;
 	watch->service.reset = false;
+	if (restored) {
+		await_sweep(ledger, watch, now);
+		return false;
+	}
 	return !is_too_soon(ledger, watch, now) && !is_given_up(ledger, watch, now) &&
 	       guards_allow(ledger, watch, link_up, now) && is_stored(ledger, watch, now);
 }

@@ -42,12 +42,17 @@ static enum tg_pending pending_of(const struct tg_watch *watch)
 	return service->wanted == TG_OFF ? TG_PENDING_DISABLE : TG_PENDING_RELEASE;
 }
 
+bool tg_view_is_out_of_service(const struct tg_cable *cable)
+{
+	return cable->watch && (tg_cable_seen(cable) == TG_OFF || pending_of(cable->watch));
+}
+
 bool tg_view_has_row(const struct tg_cable *cable, unsigned int side, tg_time now)
 {
 	if (cable->ends[0].meter || cable->ends[1].meter)
 		return cable->ends[side].meter;
 	return cable->watch && cable->watch->subject == side &&
-	       (tg_cable_seen(cable) == TG_OFF || pending_of(cable->watch) == TG_PENDING_DISABLE ||
+	       ((tg_view_is_out_of_service(cable) && !cable->watch->unread) ||
 		tg_cable_is_muted(cable, now));
 }
 
@@ -100,7 +105,8 @@ static void read_watch(const struct tg_ledger *ledger, const struct tg_watch *wa
 	convert_times(service, moment, to_wall);
 	record->release_at = to_wall(tg_service_release_at(ledger, watch), moment);
 	record->pending = pending_of(watch);
-	g_strlcpy(record->failure, watch->failure ?: "", sizeof(record->failure));
+	if (!tg_cable_is_in_use(watch->cable) || moment.now < watch->kept_until)
+		g_strlcpy(record->failure, watch->failure ?: "", sizeof(record->failure));
 }
 
 static const char *reason_of(const struct tg_cable *cable, unsigned int side)

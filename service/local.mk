@@ -1,4 +1,4 @@
-# What the command shares with the plugin. To link either library, add $(RECORD_LIBS).
+# What the command shares with the plugin. To link it, add $(RECORD_LIBS).
 noinst_LTLIBRARIES += service/libshared.la
 service_libshared_la_SOURCES = \
 	service/control/place.c service/control/place.h \
@@ -7,6 +7,7 @@ service_libshared_la_SOURCES = \
 	service/inband/table.c service/inband/table.h
 service_libshared_la_LIBADD = rmpp/libcore.la
 
+# To link it, add libshared.la too.
 noinst_LTLIBRARIES += service/libservice.la
 service_libservice_la_SOURCES = \
 	service/backend.h \
@@ -27,4 +28,3 @@ service_libservice_la_SOURCES = \
 	service/services.c service/services.h \
 	service/store/store.c service/store/store.h \
 	service/thread.c service/thread.h
-service_libservice_la_LIBADD = service/libshared.la

@@ -3,10 +3,17 @@
 
 #include "trap/text.h"
 
-#define for_each_switch(sw, subnet)                                                   \
-	for (osm_switch_t *sw = (osm_switch_t *)cl_qmap_head(&(subnet)->sw_guid_tbl); \
-	     &sw->map_item != cl_qmap_end(&(subnet)->sw_guid_tbl);                    \
-	     sw = (osm_switch_t *)cl_qmap_next(&sw->map_item))
+#define MOST_HOST_PORTS 8
+#define RECALLED_PORTS 64 /* of a node that has left; each look-up formats and hashes a string */
+
+/* The first if `last` is NULL; NULL at the end. */
+static osm_switch_t *next_switch(osm_subn_t *subnet, osm_switch_t *last)
+{
+	cl_map_item_t *item =
+		last ? cl_qmap_next(&last->map_item) : cl_qmap_head(&subnet->sw_guid_tbl);
+
+	return item == cl_qmap_end(&subnet->sw_guid_tbl) ? NULL : (osm_switch_t *)item;
+}
 
 osm_physp_t *tg_subnet_port(osm_subn_t *subnet, struct tg_port_id id)
 {
@@ -64,6 +71,18 @@ static struct tg_port_id neighbor_of(osm_subn_t *subnet, struct tg_port_id id)
 	return peer;
 }
 
+/* Each port of a host has a GUID of its own. A switch with one cable passes for a host. */
+static enum tg_node_type recall_type(osm_subn_t *subnet, struct tg_port_id id)
+{
+	if (id.number > MOST_HOST_PORTS)
+		return TG_NODE_SWITCH;
+	for (unsigned int number = 1; number <= RECALLED_PORTS; number++)
+		if (number != id.number &&
+		    neighbor_of(subnet, (struct tg_port_id){ id.guid, number }).guid)
+			return TG_NODE_SWITCH;
+	return TG_NODE_HOST;
+}
+
 /* OpenSM keeps each port's last peer in a file, and only ever overwrites it. */
 static void recall_peer(osm_subn_t *subnet, struct tg_sighting *sighting)
 {
@@ -75,6 +94,8 @@ static void recall_peer(osm_subn_t *subnet, struct tg_sighting *sighting)
 	sighting->peer.id = peer;
 	if (physp)
 		tg_physp_describe(physp, &sighting->peer);
+	else
+		sighting->peer.type = recall_type(subnet, peer);
 }
 
 void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sighting)
@@ -118,16 +139,16 @@ struct tg_graph *tg_subnet_graph(osm_subn_t *subnet)
 	struct tg_graph *graph;
 	uint32_t ports = 0;
 
-	for_each_switch (sw, subnet)
+	for (osm_switch_t *sw = NULL; (sw = next_switch(subnet, sw));)
 		ports += osm_node_get_num_physp(sw->p_node);
 	graph = tg_graph_new(cl_qmap_count(&subnet->sw_guid_tbl), ports);
 	if (!graph)
 		return NULL;
-	for_each_switch (sw, subnet)
+	for (osm_switch_t *sw = NULL; (sw = next_switch(subnet, sw));)
 		tg_graph_add_switch(graph, cl_ntoh64(sw->p_node->node_info.port_guid),
 				    osm_node_get_num_physp(sw->p_node));
 	tg_graph_sort(graph);
-	for_each_switch (sw, subnet)
+	for (osm_switch_t *sw = NULL; (sw = next_switch(subnet, sw));)
 		add_links(graph, sw->p_node);
 	set_root(graph, subnet);
 	return graph;

@@ -19,7 +19,8 @@ struct tg_discovery {
 	atomic_bool was_standby;
 
 	pthread_mutex_t lock; /* while the ledger follows; taken before the subnet lock */
-	_Atomic uint8_t state; /* the SM's, when it last did */
+	uint8_t state; /* the SM's, when it last did */
+	bool established; /* it has ended a sweep as master since it last stood down */
 	atomic_bool lost_mastership;
 };
 
@@ -73,8 +74,7 @@ void tg_discovery_hook(struct tg_discovery *discovery)
 void tg_discovery_note(struct tg_discovery *discovery, osm_epi_event_id_t stage)
 {
 	if (stage == OSM_EVENT_ID_HEAVY_SWEEP_START) {
-		if (discovery->osm->subn.coming_out_of_standby &&
-		    discovery->state == IB_SMINFO_STATE_MASTER)
+		if (discovery->osm->subn.coming_out_of_standby)
 			discovery->was_standby = true;
 		return;
 	}
@@ -111,6 +111,7 @@ static void copy_picture(struct tg_discovery *discovery)
 	const bool settled = atomic_exchange(&discovery->settled, false);
 	struct tg_graph *graph;
 
+	discovery->established |= settled;
 	for (uint32_t slot = 0; learn_watched(discovery, slot);)
 		slot++;
 	cl_plock_acquire(&discovery->osm->lock);
@@ -151,11 +152,13 @@ void tg_discovery_follow(struct tg_discovery *discovery)
 	state = discovery->osm->subn.sm_state;
 	/* A handover raises no event, so we may have been away and back while we slept. */
 	lost = discovery->state == IB_SMINFO_STATE_MASTER && state != IB_SMINFO_STATE_MASTER;
-	lost |= atomic_exchange(&discovery->was_standby, false);
+	lost |= atomic_exchange(&discovery->was_standby, false) && discovery->established;
 	if (lost || (state == IB_SMINFO_STATE_STANDBY && discovery->state != state))
 		stand_down(discovery->core);
-	if (lost)
+	if (lost) {
 		discovery->lost_mastership = true;
+		discovery->established = false;
+	}
 	discovery->state = state;
 	if (state == IB_SMINFO_STATE_MASTER && atomic_exchange(&discovery->changed, false))
 		copy_picture(discovery);

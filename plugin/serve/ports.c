@@ -97,12 +97,14 @@ static void search_subnet(struct search *search, osm_subn_t *subnet)
 }
 
 /* The ends of watched cables that have left the subnet, by what they were last called. */
-static bool search_watch(struct search *search, struct tg_core *core, uint32_t slot)
+static bool search_watch(struct search *search, struct tg_core *core, uint32_t slot, bool listed)
 {
 	const struct tg_ledger *ledger = tg_core_lock(core);
 	const bool more = slot < ledger->watches.high;
 	const struct tg_cable *cable = more ? tg_watch_at(ledger, slot)->cable : NULL;
 
+	if (cable && tg_view_is_out_of_service(cable) != listed)
+		cable = NULL;
 	for (unsigned int side = 0; cable && side < 2; side++) {
 		struct tg_port port;
 
@@ -138,7 +140,11 @@ size_t tg_ports_find(struct tg_core *core, const struct tg_port_spec *spec, stru
 
 	cl_plock_acquire(&osm->lock);
 	search_subnet(&search, &osm->subn);
-	for (uint32_t slot = 0; search_watch(&search, core, slot);)
+	for (uint32_t slot = 0; search_watch(&search, core, slot, true);)
+		slot++;
+	/* A node that has taken the name of one that is merely remembered comes first. */
+	for (uint32_t slot = 0, found = search.count;
+	     !found && search_watch(&search, core, slot, false);)
 		slot++;
 	if (!search.count)
 		search_memory(&search, core);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* event_plugin_options: its words, each type of value, and ports. */
-#include "config/option-types.h"
+#include "config/options.h"
 #include "config/port-spec.h"
 #include "config/value.h"
 #include "config/words.h"

@@ -34,7 +34,7 @@ tests_unit_test_outbox_LDADD = $(TRAP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-outputs
 TESTS += tests/unit/test-outputs
-tests_unit_test_outputs_LDADD = service/libservice.la $(RECORD_LIBS)
+tests_unit_test_outputs_LDADD = service/libservice.la service/libshared.la $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-state-format
 TESTS += tests/unit/test-state-format

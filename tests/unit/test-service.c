@@ -86,17 +86,28 @@ TEST(guards_use_the_last_known_peer)
 	assert_held(AT(LEAF2, 3), PROTECTED);
 }
 
-TEST(the_policy_holds_a_port_whose_peer_left_unseen)
+TEST(a_peer_that_left_unseen_may_be_protected)
 {
+	world->ledger->rules.protect = "anything";
 	world_power(world, HOST1, false);
 	world_pass(world, TG_SEC);
 	babble(world, HOST_PORT, 251);
 	assert_held(HOST_PORT, UNKNOWN_PEER);
+	g_assert_false(order(world, TG_ORDER_DISABLE, HOST_PORT));
+	world->ledger->rules.protect = "";
 	g_assert_true(order(world, TG_ORDER_DISABLE, HOST_PORT));
 	assert_off(HOST_PORT);
 
 	babble(world, AT(LEAF1, 5), 251); /* it has never had one */
 	assert_off(AT(LEAF1, 5));
+}
+
+TEST(a_silent_switch_is_gone_round)
+{
+	world->nodes[SPINE0].silent = true;
+	order(world, TG_ORDER_DISABLE, HOST_PORT);
+	world_pass(world, 3 * TG_SEC);
+	assert_off(HOST_PORT);
 }
 
 TEST(an_order_spares_a_link_that_no_sweep_has_seen)
@@ -373,7 +384,8 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	ADD(trap_251_disables_the_near_end_once);
 	ADD(guards_use_the_last_known_peer);
-	ADD(the_policy_holds_a_port_whose_peer_left_unseen);
+	ADD(a_peer_that_left_unseen_may_be_protected);
+	ADD(a_silent_switch_is_gone_round);
 	ADD(an_order_spares_a_link_that_no_sweep_has_seen);
 	ADD(the_other_links_are_read_afresh);
 	ADD(of_two_uplinks_that_fail_together_one_is_kept);

@@ -10,9 +10,13 @@
 #define TIME_OUT (800 * TG_MSEC)
 #define MTU_AT 36 /* a field of PortInfo that a Set must carry over */
 
-#define each_port(at)                                          \
-	for (struct tg_port_id at = { 1, 1 }; at.guid < NODES; \
-	     at = at.number + 1 < PORTS ? AT(at.guid, at.number + 1) : AT(at.guid + 1, 1))
+#define each_port(at) \
+	for (struct tg_port_id(at) = { 1, 1 }; (at).guid < NODES; (at) = next_port(at))
+
+static struct tg_port_id next_port(struct tg_port_id at)
+{
+	return at.number + 1 < PORTS ? AT(at.guid, at.number + 1) : AT(at.guid + 1, 1);
+}
 
 static bool is_switch(uint64_t node)
 {
@@ -87,10 +91,11 @@ unsigned int world_reach(struct world *world)
 
 static struct tg_port describe(const struct world *world, struct tg_port_id id)
 {
-	struct tg_port port = { .id = id };
+	struct tg_port port = { .id = id,
+				.type = is_switch(id.guid) ? TG_NODE_SWITCH : TG_NODE_HOST };
 
 	if (world->known[id.guid]) {
-		port.type = is_switch(id.guid) ? TG_NODE_SWITCH : TG_NODE_HOST;
+		port.node_guid = id.guid;
 		g_snprintf(port.name, sizeof(port.name), "node%u", (unsigned int)id.guid);
 	}
 	return port;
@@ -103,7 +108,8 @@ static void look(void *context, struct tg_port_id id, struct tg_sighting *sighti
 	const struct tg_port_id last = world->neighbors[id.guid][id.number];
 
 	*sighting = (struct tg_sighting){ .port = describe(world, id), .linked = linked.guid };
-	if (linked.guid || tg_same_port(world->neighbors[last.guid][last.number], id))
+	if (last.guid &&
+	    (linked.guid || tg_same_port(world->neighbors[last.guid][last.number], id)))
 		sighting->peer = describe(world, last);
 }
 
