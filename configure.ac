@@ -54,6 +54,7 @@ AS_IF([test $enable_plugin = yes], [
 	TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
 	TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
 	TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
+	TG_NEED_MODULE([SMARTCOLS], [smartcols], [libsmartcols-dev], [libsmartcols-devel])
 	TG_OPENSM
 	have_umad=yes have_mad=yes have_glib=yes have_pytest=yes
 ], [

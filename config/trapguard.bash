@@ -48,15 +48,15 @@ _trapguard_offer() {
 	done
 }
 
-# Sets `commands`, `operands`, `long`, and `takes` and `about` by option, from a help text.
+# Sets `commands`, `operands`, `long`, and `takes` by option, from a help text.
 _trapguard_read_help() {
-	local line name option='^  ((-[[:alnum:]]), )?(--[a-z-]+)(=([^ ]+))? *(.*)'
-	commands=() operands=() long=() takes=() about=()
+	local line name option='^  ((-[[:alnum:]]), )?(--[a-z-]+)(=([^ ]+))?'
+	commands=() operands=() long=() takes=()
 	while IFS= read -r line; do
 		if [[ $line =~ $option ]]; then
 			long+=("${BASH_REMATCH[3]}")
 			for name in "${BASH_REMATCH[3]}" "${BASH_REMATCH[2]:--}"; do
-				takes[$name]=${BASH_REMATCH[5]} about[$name]=${BASH_REMATCH[6]}
+				takes[$name]=${BASH_REMATCH[5]}
 			done
 		elif [[ $line == '  trapguard '*'[OPTION...]'* ]]; then
 			read -ra operands <<<"${line#*'[OPTION...]'}"
@@ -118,17 +118,16 @@ _trapguard_value() {
 		mapfile -t values < <(compgen -c -- "$cur")
 		_trapguard_offer "${values[@]}"
 		;;
-	STATE* | KIND*)
+	STATE* | KIND* | TRAP*)
 		# The refusal of a wrong value lists the right ones.
 		text=$("$program" "$command" "$2" '?' 2>&1)
-		[[ $text =~ any\ of\ ([a-z, -]+),\ not ]] &&
-			read -ra values <<<"${BASH_REMATCH[1]//,/}"
+		text=${text/ or /, } text=${text/, with commas between/}
+		[[ $text =~ takes\ (any\ of\ )?([a-z0-9, -]+),\ not ]] &&
+			read -ra values <<<"${BASH_REMATCH[2]//,/}"
 		_trapguard_list "${values[@]}"
 		;;
 	*)
-		if [[ $2 && ${about[$2]} == *'129, 130'* ]]; then
-			_trapguard_list 129 130 131
-		elif [[ $2 == -C || $2 == --ca ]]; then
+		if [[ $2 == -C || $2 == --ca ]]; then
 			mapfile -t values < <(command ls /sys/class/infiniband 2>/dev/null)
 			_trapguard_offer "${values[@]}"
 		fi
@@ -166,7 +165,7 @@ _trapguard_walk() {
 _trapguard() {
 	local words quote kept cur lead='' program commands all_commands operands long
 	local command='' position=0 pending='' ended='' reach=() line=${COMP_LINE:0:COMP_POINT}
-	local -A takes about
+	local -A takes
 	COMPREPLY=()
 
 	# Readline replaces only $2, and keeps the part of the word before it.

@@ -21,6 +21,7 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc
 BuildRequires:  glib2-devel
 BuildRequires:  jansson-devel
+BuildRequires:  libsmartcols-devel
 BuildRequires:  make
 BuildRequires:  ncurses-devel
 BuildRequires:  opensm-devel
@@ -29,6 +30,7 @@ BuildRequires:  rdma-core-devel
 Requires:       opensm%{?_isa} = %{opensm_version}
 Suggests:       ibsim-rmpp
 Suggests:       infiniband-diags
+Suggests:       jq
 
 %description
 An event plugin for the unmodified OpenSM. It reports traps 129 (local link

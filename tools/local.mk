@@ -1,8 +1,8 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) $(OPENSM_CFLAGS) \
-	$(CURSES_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+	$(CURSES_CFLAGS) $(SMARTCOLS_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 tools_trapguard_LDADD = service/libshared.la rmpp/umad/libtransport.la $(RECORD_LIBS) \
-	$(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) -ldl
+	$(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) $(SMARTCOLS_LIBS) -ldl
 
 # Copied into the build tree, where the uninstalled command looks for them.
 pkglibexec_SCRIPTS = tools/demo/trapguard-demo tools/demo/trapguard-rehearsal \
@@ -18,31 +18,33 @@ CLEANFILES += $(pkglibexec_SCRIPTS)
 # Each folder uses only those that are listed before it.
 tools_trapguard_SOURCES = tools/main.c
 tools_trapguard_SOURCES += \
-	tools/cli/choices.c tools/cli/choices.h \
-	tools/cli/command.c tools/cli/command.h \
-	tools/cli/helper-thread.c tools/cli/helper-thread.h \
+	tools/print/columns.c tools/print/columns.h \
+	tools/print/notice.c tools/print/notice.h \
+	tools/print/rows.c tools/print/rows.h \
+	tools/print/summary.c tools/print/summary.h \
+	tools/print/words.c tools/print/words.h \
+	tools/print/writer.c tools/print/writer.h
+tools_trapguard_SOURCES += \
+	tools/cli/message.c tools/cli/message.h \
+	tools/cli/name-map.c tools/cli/name-map.h \
+	tools/cli/options.c tools/cli/options.h \
 	tools/cli/process.c tools/cli/process.h \
 	tools/cli/since.c tools/cli/since.h
 tools_trapguard_SOURCES += \
-	tools/print/format.c tools/print/format.h \
-	tools/print/rows.c tools/print/rows.h \
-	tools/print/table.c tools/print/table.h \
-	tools/print/writer.c tools/print/writer.h
-tools_trapguard_SOURCES += \
-	tools/client/client.c tools/client/client.h \
+	tools/client/ask.c tools/client/ask.h \
+	tools/client/call.c tools/client/call.h \
 	tools/client/connect.c tools/client/connect.h \
-	tools/client/feed.c tools/client/feed.h \
-	tools/client/name-map.c tools/client/name-map.h \
-	tools/client/summary.c tools/client/summary.h
+	tools/client/exchange.c tools/client/exchange.h \
+	tools/client/order.c tools/client/order.h
 tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
 tools_trapguard_SOURCES += \
 	tools/mad/inband.c tools/mad/inband.h \
 	tools/mad/local.c tools/mad/local.h \
-	tools/mad/local-mad.c \
-	tools/mad/local-sim.c tools/mad/local-sim.h \
-	tools/mad/sa.c tools/mad/sa.h
+	tools/mad/open.c tools/mad/open.h \
+	tools/mad/sa.c tools/mad/sa.h \
+	tools/mad/sim.c tools/mad/sim.h
 tools_trapguard_SOURCES += \
 	tools/listen/filter.c tools/listen/filter.h \
 	tools/listen/names.c tools/listen/names.h \
@@ -52,28 +54,32 @@ tools_trapguard_SOURCES += \
 tools_trapguard_SOURCES += \
 	tools/explain/capabilities.c tools/explain/capabilities.h \
 	tools/explain/counters.c tools/explain/counters.h \
-	tools/explain/explain.h \
+	tools/explain/explanation.h \
 	tools/explain/hints.c tools/explain/hints.h \
 	tools/explain/json.c \
 	tools/explain/link.c tools/explain/link.h \
 	tools/explain/probe.c tools/explain/probe.h \
 	tools/explain/text.c
 tools_trapguard_SOURCES += \
+	tools/top/fit.c tools/top/fit.h \
 	tools/top/screen.c tools/top/screen.h \
 	tools/top/trends.c tools/top/trends.h
 tools_trapguard_SOURCES += \
-	tools/doctor/doctor.h \
+	tools/doctor/checks.h \
+	tools/doctor/config.c tools/doctor/config.h \
 	tools/doctor/files.c \
+	tools/doctor/findings.c tools/doctor/findings.h \
 	tools/doctor/loader.c tools/doctor/loader.h \
 	tools/doctor/plugin.c \
 	tools/doctor/process.c tools/doctor/process.h
 tools_trapguard_SOURCES += \
-	tools/demo/dump.c \
+	tools/demo/dump.c tools/demo/dump.h \
 	tools/demo/fabric.c tools/demo/fabric.h \
 	tools/demo/rehearsal.c tools/demo/rehearsal.h \
 	tools/demo/roles.c tools/demo/roles.h
 tools_trapguard_SOURCES += \
-	tools/cmd/check-config.c tools/cmd/check-config.h \
+	tools/cmd/check-config.c \
+	tools/cmd/commands.h \
 	tools/cmd/demo.c \
 	tools/cmd/disable.c \
 	tools/cmd/doctor.c \
@@ -81,7 +87,6 @@ tools_trapguard_SOURCES += \
 	tools/cmd/explain.c \
 	tools/cmd/listen.c \
 	tools/cmd/mute.c \
-	tools/cmd/order.c tools/cmd/order.h \
 	tools/cmd/ports.c \
 	tools/cmd/release.c \
 	tools/cmd/reload.c \

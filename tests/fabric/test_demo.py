@@ -40,8 +40,9 @@ def demo(command, scratch, *arguments):
 
 def check_session(session):
     shown = dict(re.findall(r"^\$ trapguard (\w+).*\n((?:(?!\$).*\n)*)", session, re.M))
-    assert re.search(r"^disabled +leaf2/4 .* 2000 ", shown["ports"], re.M)
-    assert re.search(r"^physical state .* Disabled$", shown["explain"], re.M)
+    assert re.search(r"^disabled +leaf2/4 .* 2000 .* off at spine2/2, ", shown["ports"], re.M)
+    assert re.search(r"^state +Down +Down\nphysical state +Polling +Disabled$", shown["explain"],
+                     re.M)
     assert "Hint: perhaps the cable\n  symbol_error had reached 4211 at leaf2/4" in shown["explain"]
     assert "the link is enabled" in shown["release"]
 

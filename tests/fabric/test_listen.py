@@ -76,7 +76,7 @@ def test_text_with_a_node_name_map(fabric):
     listener = listen(fabric, "--node-name-map", names)
     fabric.trap(port, number=130)
     assert listener.stdout.wait("")[0].split(" ", 1)[1] == (
-        'trap 130 (excessive buffer overrun) from "r\xe4ck \\u001b[2J\ufffd" '
+        'trap 130 (excessive buffer overrun) from "r\xe4ck ?[2J?" '
         f"{port.node.port_guid:#018x} lid {port.lid} port 1")
 
 

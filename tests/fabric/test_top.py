@@ -18,7 +18,7 @@ from steps import flood
 
 
 class Top(contextlib.ExitStack):
-    def __init__(self, sm, locale="C"):
+    def __init__(self, sm, locale="C", **variables):
         super().__init__()
         self.master, self.slave = os.openpty()
         self.callback(os.close, self.master)
@@ -30,7 +30,8 @@ class Top(contextlib.ExitStack):
         env = {key: value for key, value in os.environ.items() if key not in ("LINES", "COLUMNS")}
         self.process = self.enter_context(subprocess.Popen(
             [TRAPGUARD, "top", "--socket", sm.socket, "--interval", "50ms"], stdin=self.slave,
-            stdout=self.slave, stderr=self.slave, env={**env, "TERM": "vt100", "LC_ALL": locale}))
+            stdout=self.slave, stderr=self.slave,
+            env={**env, "TERM": "vt100", "LC_ALL": locale, **variables}))
         self.callback(self.process.kill)
 
     def set_width(self, columns):
@@ -71,6 +72,30 @@ def test_sparkline_resize_and_quit(fabric, locale, peak):
         top.expect(", routed around")
         os.write(top.master, b"q")
         top.expect_clean_exit()
+
+
+def test_a_cable_counts_once_and_shows_its_notes(fabric):
+    sm = fabric.start_sm()
+    port = fabric.port("leaf1", 2)
+    for end in (port, fabric.peer(port)):
+        flood(fabric, end, 1)
+    sm.cli("disable", "leaf1/2", "--note", "ticket-42")
+    with Top(sm) as top:
+        top.set_width(200)
+        top.process.send_signal(signal.SIGWINCH)
+        top.expect("CRITICAL - 1 disabled")
+        top.expect('off at leaf1/2, ordered: "ticket-42"')
+
+
+def test_q_quits_while_the_sm_hangs(fabric):
+    sm = fabric.start_sm()
+    with Top(sm, TRAPGUARD_TIMEOUT="1h") as top:
+        top.expect("OK - ")
+        sm.send_signal(signal.SIGSTOP)
+        top.expect("NO ANSWER")
+        os.write(top.master, b"q")
+        top.expect_clean_exit()
+    sm.send_signal(signal.SIGCONT)
 
 
 def test_survives_a_stopped_and_a_restarted_sm(fabric):

@@ -2,6 +2,8 @@
 """trapguard status, ports, subscribers and events."""
 
 import json
+import os
+import pwd
 import re
 import signal
 import time
@@ -10,7 +12,7 @@ import pytest
 
 from harness import wait_for
 from harness.paths import TRAPGUARD
-from steps import NO_REMINDERS, POLICY_ON, flood
+from steps import NO_REMINDERS, POLICY_ON, flood, wait_active, wait_disabled
 
 
 def nagios(sm, *options):
@@ -54,6 +56,91 @@ def test_status_follows_the_worst_unmuted_port(fabric):
     code, line = nagios(sm)
     assert code == 3 and line.startswith("TRAPGUARD UNKNOWN - ")
     assert sm.cli("status", check=False).returncode == 1
+
+
+def row_of(sm, port, *options):
+    [row] = re.findall(rf"^\w+ +(?:`- )?{port} .*", sm.cli("ports", *options).stdout, re.MULTILINE)
+    return row
+
+
+def test_a_cable_counts_once_and_either_end_mutes_it(fabric):
+    sm = fabric.start_sm(conf=POLICY_ON)
+    port = fabric.port("leaf1", 2)
+    far = fabric.peer(port)
+    for end in (far, port):
+        flood(fabric, end, 11)
+    assert sm.cli("status").stdout.startswith("WARNING - 1 noisy; ")
+    assert re.search(r"WARNING - 1 noisy; .* noisy=2;", nagios(sm)[1])
+
+    sm.cli("disable", "leaf1/2")
+    code, line = nagios(sm)
+    assert code == 2 and "CRITICAL - 1 disabled; " in line and " disabled=1;" in line
+    text = sm.cli("status").stdout
+    assert re.search(r"^Cables +1 disabled, .*\nPorts +2 disabled, ", text, re.MULTILINE)
+
+    sm.cli("mute", f"{far.node.name}/{far.number}", "1h")
+    code, line = nagios(sm)
+    assert code == 0 and ", 1 muted |" in line and " disabled=0;" in line and " muted=1;" in line
+
+
+def test_the_end_that_is_off_and_the_notes_are_shown(fabric):
+    sm = fabric.start_sm(conf=POLICY_ON)
+    port = fabric.port("host1-1")
+    off = fabric.peer(port)
+    flood(fabric, port, 251)
+    wait_disabled(fabric, off)
+    sm.wait_log("trapguard: disabled")
+    sm.cli("disable", "host1-1/1", "--note", "ticket\t42")
+    sm.cli("mute", "host1-1/1", "1h", "--note", "cable on order")
+    sm.cli("disable", "leaf2/2", "--note", "spare")
+
+    signed = rf"\({pwd.getpwuid(os.geteuid()).pw_name}, [\d :-]+\)"
+    notes = (rf'off at {off.node.name}/{off.number}, muted until [\d :-]+: "cable on order" '
+             rf'{signed}, over 250 traps in a run: "ticket\?42" {signed}')
+    assert re.search(f"{notes}$", row_of(sm, "host1-1/1"))
+    assert re.search(notes, sm.cli("explain", "host1-1/1", "-i", "10ms").stdout)
+    assert re.search(rf'  off at leaf2/2, ordered: "spare" {signed}$', row_of(sm, "leaf2/2"))
+    assert f"off at {off.node.port_guid:#018x}/{off.number}," in sm.cli("ports", "-g").stdout
+
+
+@pytest.mark.expect_errors("ERR 3113: .*IB_TIMEOUT", "ERR 331D")  # of the silent switch
+def test_a_disable_that_fails_says_why_and_stays_pending(fabric):
+    sm = fabric.start_sm(conf={"transaction_timeout": 20})
+    fabric.sim.silence("leaf1")
+    result = sm.cli("disable", "leaf1/2", "--json", check=False, env={"TRAPGUARD_TIMEOUT": "1h"})
+    answer = json.loads(result.stdout)
+    assert (result.returncode, answer["confirmed"]) == (1, False)
+    assert f"{answer['port']['failure']}\n  The disable stays pending" in result.stderr
+    assert re.search(r"disable pending: the port (cannot be reached|has left)",
+                     row_of(sm, "leaf1/2"))
+
+    fabric.sim.silence("leaf1", False)
+    wait_disabled(fabric, fabric.port("leaf1", 2))
+
+
+@pytest.mark.parametrize("forget", [False, True], ids=["kept", "forgotten"])
+def test_release_of_a_port_that_has_left(fabric, forget):
+    sm = fabric.start_sm()
+    port = fabric.port("leaf1", 2)
+    uplinks = {("leaf1", n): fabric.topology.peers["leaf1", n] for n in (5, 6, 7, 8)
+               if ("leaf1", n) in fabric.topology.peers}
+    sm.cli("disable", "leaf1/2")
+    for end in uplinks:
+        fabric.sim.unplug(end)
+    wait_for(lambda: "error" in sm.reply("port", port="leaf1/3")[-1], "leaf1 to leave the subnet")
+
+    result = sm.cli("release", "leaf1/2", check=False, env={"TRAPGUARD_TIMEOUT": "1h"})
+    assert result.returncode == 1 and "has left the subnet" in result.stderr
+    assert "pending until the port answers" in result.stderr and "--forget" in result.stderr
+    assert "release pending: the port has left the subnet, off at leaf1/2" in row_of(sm, "leaf1/2")
+    if forget:
+        assert "is forgotten" in sm.cli("release", "--forget", "leaf1/2").stdout
+        assert not ports(sm, "--state", "disabled") and "pending" not in sm.cli("ports").stdout
+        assert fabric.sim.port_state(port).disabled
+    else:
+        for ends in uplinks.items():
+            fabric.sim.plug(*ends)
+        wait_active(fabric, port)
 
 
 def test_standby_is_said_to_be_one(fabric):

@@ -10,10 +10,11 @@ tests_unit_test_option_types_LDADD = config/libconfig.la $(GLIB_LIBS)
 
 check_PROGRAMS += tests/unit/test-tools
 TESTS += tests/unit/test-tools
-tests_unit_test_tools_SOURCES = tests/unit/test-tools.c \
-	tools/listen/filter.c tools/listen/repeats.c tools/print/writer.c
+tests_unit_test_tools_SOURCES = tests/unit/test-tools.c tools/listen/filter.c \
+	tools/listen/repeats.c tools/print/notice.c tools/print/rows.c tools/print/columns.c \
+	tools/print/words.c tools/print/writer.c tools/top/fit.c
 tests_unit_test_tools_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_tools_LDADD = $(RECORD_LIBS)
+tests_unit_test_tools_LDADD = $(RECORD_LIBS) $(SMARTCOLS_LIBS)
 
 EXTRA_DIST += tests/unit/seeded.h
 
@@ -76,10 +77,10 @@ tests_unit_test_counters_LDADD = $(GLIB_LIBS) $(MAD_LIBS)
 
 check_PROGRAMS += tests/unit/test-hints
 TESTS += tests/unit/test-hints
-tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/explain/counters.c tools/explain/hints.c \
-	tools/explain/link.c
+tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/explain/counters.c \
+	tools/explain/hints.c tools/explain/link.c tools/print/writer.c
 tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_hints_LDADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(MAD_LIBS)
+tests_unit_test_hints_LDADD = $(RECORD_LIBS) $(MAD_LIBS)
 
 INBAND_TEST_LIBS = service/libshared.la $(RECORD_LIBS)
 

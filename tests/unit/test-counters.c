@@ -13,11 +13,11 @@ static uint64_t max_of(unsigned int bits)
 	return bits == 64 ? UINT64_MAX : (1ULL << bits) - 1;
 }
 
-#define expect(before, after, bits, wanted, amount)                                     \
-	do {                                                                            \
-		const struct tg_change change = tg_counter_change(before, after, bits); \
-		g_assert_cmpstr(tg_trend_name(change.trend), ==, wanted);               \
-		g_assert_cmpuint(change.delta, ==, amount);                             \
+#define expect(before, after, bits, wanted, amount)                                             \
+	do {                                                                                    \
+		const struct tg_counter_change change = tg_counter_change(before, after, bits); \
+		g_assert_cmpstr(tg_trend_name(change.trend), ==, wanted);                       \
+		g_assert_cmpuint(change.delta, ==, amount);                                     \
 	} while (0)
 
 static void test_cases(gconstpointer width)
@@ -50,7 +50,7 @@ static uint64_t pick(gconstpointer seed, uint64_t max)
 
 static void check_pair(uint64_t before, uint64_t after, unsigned int bits)
 {
-	const struct tg_change change = tg_counter_change(before, after, bits);
+	const struct tg_counter_change change = tg_counter_change(before, after, bits);
 	const uint64_t max = max_of(bits);
 
 	g_assert_cmpint(change.trend == TG_TREND_STUCK, ==, after == max);

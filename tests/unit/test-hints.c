@@ -52,17 +52,15 @@ static void count(struct cable *cable, enum tg_counter counter, uint64_t first, 
 static void expect(struct cable *cable, const char *pattern)
 {
 	g_autoptr(GString) all = g_string_new(NULL);
-	json_t *hints, *hint;
-	size_t index;
+	struct tg_hints hints;
 
 	for (int i = 0; i < TG_ENDS; i++)
 		cable->ends[i].second.link =
 			tg_link_decode(cable->info[i], 1 << TG_CAP_EXTENDED_SPEEDS);
 	hints = tg_hints(cable->ends, &cable->symptoms);
-	json_array_foreach(hints, index, hint) g_string_append_printf(
-		all, "[%s: %s]", json_string_value(json_object_get(hint, "cause")),
-		json_string_value(json_object_get(hint, "evidence")));
-	json_decref(hints);
+	for (size_t i = 0; i < hints.count; i++)
+		g_string_append_printf(all, "[%s: %s]", hints.list[i].cause,
+				       hints.list[i].evidence.str);
 	if (!g_pattern_match_simple(pattern, all->str))
 		g_test_fail_printf("got %s, not %s", all->str, pattern);
 }
@@ -128,6 +126,22 @@ static void test_vls(void)
 	expect(&cable, "[no_evidence: *]");
 }
 
+static void test_state_names(void)
+{
+	static const char *const states[] = { "unknown", "Down", "Initialize", "Armed", "Active" };
+	static const char *const physical[] = { "unknown",  "Sleep",  "Polling",       "Disabled",
+						"Training", "LinkUp", "ErrorRecovery", "PhyTest" };
+
+	for (size_t i = 0; i < 16; i++) {
+		const struct tg_link link = { .known = true, .state = i, .physical_state = i };
+
+		g_assert_cmpstr(tg_link_fact(&link, TG_LINK_STATE), ==,
+				states[i < G_N_ELEMENTS(states) ? i : 0]);
+		g_assert_cmpstr(tg_link_fact(&link, TG_LINK_PHYSICAL), ==,
+				physical[i < G_N_ELEMENTS(physical) ? i : 0]);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -135,5 +149,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/hints/what-did-not-grow", test_what_did_not_grow);
 	g_test_add_func("/hints/degraded", test_degraded);
 	g_test_add_func("/hints/vls", test_vls);
+	g_test_add_func("/hints/state-names", test_state_names);
 	return g_test_run();
 }

@@ -10,7 +10,8 @@ import pytest
 
 SRCDIR = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 BUILDDIR = Path(os.environ.get("TG_BUILDDIR") or SRCDIR / "build")
-LIBRARIES = {"libglib2.0-dev", "libibmad-dev", "libibumad-dev", "libjansson-dev", "libncurses-dev"}
+LIBRARIES = {"libglib2.0-dev", "libibmad-dev", "libibumad-dev", "libjansson-dev", "libncurses-dev",
+             "libsmartcols-dev"}
 NO_LIBRARIES = "PKG_CONFIG_LIBDIR=/nonexistent"
 
 
@@ -56,7 +57,8 @@ def test_one_run_names_every_missing_package(configure):
     output = configure(NO_LIBRARIES, "CC=/nonexistent", "--with-opensm=/nonexistent", status=1)
     assert packages(output) == LIBRARIES | {"gcc", "libc6-dev", "libopensm-dev"}
     assert packages(output, "dnf") == {"gcc", "glibc-devel", "glib2-devel", "jansson-devel",
-                                       "ncurses-devel", "opensm-devel", "rdma-core-devel"}
+                                       "libsmartcols-devel", "ncurses-devel", "opensm-devel",
+                                       "rdma-core-devel"}
 
 
 def test_pkg_config_is_named(configure, opensm):

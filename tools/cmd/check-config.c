@@ -1,181 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard check-config: what an opensm.conf would put in force, and its mistakes. */
-#include "tools/cmd/check-config.h"
+#include "tools/cmd/commands.h"
+#include "tools/doctor/config.h"
 
-#include <stdio.h>
+#define ROW "%-28s %-10s %s"
 
-#include "config/conf-file.h"
-#include "config/options.h"
-#include "config/words.h"
-#include "tools/cli/command.h"
-#include "tools/print/writer.h"
-
-#define PLUGIN "trapguard"
-
-struct check {
-	const char *path;
-	struct tg_conf conf;
-	struct tg_options options;
-	bool loaded;
-	json_t *mistakes;
-};
-
-static void add_mistake(void *context, unsigned int line, const char *message)
+static void print_json(const char *path, const struct tg_config *config)
 {
-	struct check *check = context;
+	json_t *mistakes = json_array();
 
-	json_array_append_new(check->mistakes, json_pack("{s:i, s:o}", "line", (int)line, "message",
-							 tg_json_text(message)));
-}
+	for (guint i = 0; i < config->mistakes->len; i++) {
+		const struct tg_mistake *mistake = config->mistakes->pdata[i];
 
-static void add_wrong_word(void *context, const char *message)
-{
-	struct check *check = context;
-
-	add_mistake(check, check->conf.plugin_options_line, message);
-}
-
-/* With no other plugin to own it, a word without our prefix can only be a slip. */
-static void check_stray_words(struct check *check)
-{
-	const char *cursor = check->conf.plugin_options;
-	struct tg_word word;
-
-	while (cursor && tg_next_word(&cursor, &word)) {
-		if (!word.ours) {
-			g_autofree char *typed = tg_span_printable(word.text);
-			g_autofree char *message = g_strdup_printf(
-				"%s: no plugin reads this word; ours are trapguard.KEY=VALUE",
-				typed);
-
-			add_wrong_word(check, message);
-		}
+		json_array_append_new(mistakes,
+				      json_pack("{s:i, s:o}", "line", (int)mistake->line, "message",
+						tg_json_text(mistake->message)));
 	}
+	tg_print_json(json_pack("{s:o, s:b, s:b, s:b, s:b, s:o, s:o}", "file", tg_json_text(path),
+				"ok", !config->mistakes->len, "loaded", config->loaded,
+				"babbling_port_policy", config->conf.babbling_port_policy,
+				"sweep_on_trap", config->conf.sweep_on_trap, "options",
+				tg_options_json(&config->options), "mistakes", mistakes));
 }
 
-static void check_plugin(struct check *check)
+static void print_settings(const struct tg_config *config)
 {
-	const struct tg_conf *conf = &check->conf;
-	unsigned int plugins;
+	const struct tg_conf *conf = &config->conf;
 
-	check->loaded = tg_conf_loads(conf, PLUGIN, &plugins);
-	if (!check->loaded)
-		add_mistake(check, conf->plugin_name_line,
-			    "OpenSM would not load the plugin: write 'event_plugin_name " PLUGIN
-			    "', with any other plugins after a space");
-	tg_options_parse(&check->options, conf->plugin_options, add_wrong_word, check);
-	if (check->loaded && plugins == 1)
-		check_stray_words(check);
-}
-
-static json_t *to_json(const struct check *check)
-{
-	json_t *record = json_object();
-
-	json_object_set_new(record, "file", tg_json_text(check->path));
-	json_object_set_new(record, "ok", json_boolean(!json_array_size(check->mistakes)));
-	json_object_set_new(record, "loaded", json_boolean(check->loaded));
-	json_object_set_new(record, "babbling_port_policy",
-			    json_boolean(check->conf.babbling_port_policy));
-	json_object_set_new(record, "sweep_on_trap", json_boolean(check->conf.sweep_on_trap));
-	json_object_set_new(record, "options", tg_options_json(&check->options));
-	json_object_set(record, "mistakes", check->mistakes);
-	return record;
-}
-
-json_t *tg_check_config(const char *path, GError **error)
-{
-	struct check check = { .path = path, .mistakes = json_array() };
-	json_t *record = NULL;
-
-	if (tg_conf_read(&check.conf, path, add_mistake, &check, error)) {
-		check_plugin(&check);
-		record = to_json(&check);
-	}
-	tg_conf_clear(&check.conf);
-	json_decref(check.mistakes);
-	return record;
-}
-
-static void print_json(const struct check *check)
-{
-	tg_print_json(to_json(check));
-}
-
-static void print_row(const char *prefix, const char *key, const char *value, const char *help)
-{
-	g_autofree char *name = g_strconcat(prefix, key, NULL);
-	g_autofree char *safe = tg_safe_text(value);
-
-	printf("%-28s %-10s %s\n", name, safe, help);
-}
-
-static void print_settings(const struct check *check)
-{
-	const struct tg_conf *conf = &check->conf;
-
-	print_row("", "plugin", check->loaded ? "loaded" : "NOT LOADED",
-		  check->loaded ? "event_plugin_name lists it" : "no option below takes effect");
-	print_row("", "babbling_port_policy", conf->babbling_port_policy ? "TRUE" : "FALSE",
-		  conf->babbling_port_policy ? "a babbling link is disabled" :
-					       "a babbling link is never disabled");
-	print_row("", "sweep_on_trap", conf->sweep_on_trap ? "TRUE" : "FALSE",
-		  conf->sweep_on_trap ? "traps start sweeps" : "a trap alone starts no sweep");
+	tg_print(ROW, "plugin", config->loaded ? "loaded" : "NOT LOADED",
+		 config->loaded ? "event_plugin_name lists it" : "no option below takes effect");
+	tg_print(ROW, "babbling_port_policy", conf->babbling_port_policy ? "TRUE" : "FALSE",
+		 conf->babbling_port_policy ? "a babbling link is disabled" :
+					      "a babbling link is never disabled");
+	tg_print(ROW, "sweep_on_trap", conf->sweep_on_trap ? "TRUE" : "FALSE",
+		 conf->sweep_on_trap ? "traps start sweeps" : "a trap alone starts no sweep");
 	for (const struct tg_option *option = tg_option_table; option->key; option++) {
-		g_autofree char *value = tg_option_value(option, &check->options);
+		g_autofree char *value = tg_option_value(option, &config->options);
 
-		print_row(PLUGIN ".", option->key, value, option->help);
+		tg_print(ROW, tg_text("trapguard.%s", option->key).str, value, option->help);
 	}
 }
 
-static void print_text(const struct check *check)
+static void print_text(const char *path, const struct tg_config *config)
 {
-	print_settings(check);
+	print_settings(config);
 	fflush(stdout);
-	for (size_t i = 0; i < json_array_size(check->mistakes); i++) {
-		const json_t *mistake = json_array_get(check->mistakes, i);
-		int line = (int)json_integer_value(json_object_get(mistake, "line"));
+	for (guint i = 0; i < config->mistakes->len; i++) {
+		const struct tg_mistake *mistake = config->mistakes->pdata[i];
 
-		fputs(check->path, stderr);
-		if (line)
-			fprintf(stderr, ":%d", line);
-		fprintf(stderr, ": %s\n", json_string_value(json_object_get(mistake, "message")));
+		tg_write(stderr, "%s%s: %s", path,
+			 mistake->line ? tg_text(":%u", mistake->line).str : "", mistake->message);
 	}
 }
 
-static int run(const char *path, void (*print)(const struct check *check))
+int tg_cmd_check_config(char **argv)
 {
-	struct check check = { .path = path, .mistakes = json_array() };
-	g_autoptr(GError) error = NULL;
-	int status;
-
-	if (tg_conf_read(&check.conf, path, add_mistake, &check, &error)) {
-		check_plugin(&check);
-		print(&check);
-		status = json_array_size(check.mistakes) ? TG_EXIT_FAILURE : TG_EXIT_OK;
-	} else {
-		status = tg_fail("%s", error->message);
-	}
-	tg_conf_clear(&check.conf);
-	json_decref(check.mistakes);
-	return status;
-}
-
-int tg_cmd_check_config(int argc, char **argv)
-{
-	gboolean json = FALSE;
-	const GOptionEntry options[] = {
-		{ "json", 'j', 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL },
-		G_OPTION_ENTRY_NULL,
-	};
-	const struct tg_usage usage = {
+	static const GOptionEntry options[] = { TG_JSON_FLAG("Print one JSON object"), { 0 } };
+	static const struct tg_usage usage = {
 		.operands = "FILE",
+		.missing = "name one file, such as /etc/opensm/opensm.conf",
 		.summary = "Say what an opensm.conf would put in force, and fail on a mistake.",
 		.options = options,
 	};
+	static struct tg_config config;
+	const char *path = *tg_parse_args(&usage, argv);
+	g_autoptr(GError) error = NULL;
 
-	tg_parse_args(&usage, &argc, &argv);
-	if (argc != 2)
-		return tg_usage_error("name one file, such as /etc/opensm/opensm.conf");
-	return run(argv[1], json ? print_json : print_text);
+	if (!tg_config_check(&config, path, &error))
+		return tg_fail("%s", error->message);
+	(tg_json_wanted ? print_json : print_text)(path, &config);
+	return config.mistakes->len ? EXIT_FAILURE : EXIT_SUCCESS;
 }

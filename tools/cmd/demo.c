@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard demo: finds the script and the plugin that belong to this binary, and runs them. */
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "tools/demo/rehearsal.h"
-#include "tools/cli/command.h"
+#include "tools/cmd/commands.h"
 
 #define PLUGIN "libtrapguard.so"
 
@@ -18,18 +19,17 @@ struct places {
 static char *find(const char *program, const char *name, struct places places)
 {
 	g_autofree char *folder = g_path_get_dirname(program);
-	const char *way = places.moved;
-	g_autofree char *near = NULL;
-	g_autofree char *libtool_way = g_strconcat("../", places.built, NULL);
+	g_autofree char *above = NULL, *moved = NULL;
 
+	if (g_str_has_suffix(folder, "/tools/.libs"))
+		*strrchr(folder, '/') = '\0';
+	above = g_path_get_dirname(folder);
 	if (g_str_has_suffix(folder, "/tools"))
-		way = places.built;
-	else if (g_str_has_suffix(folder, "/tools/.libs"))
-		way = libtool_way;
-	near = g_build_filename(folder, "..", way, name, NULL);
-	if (way != places.moved || g_file_test(near, G_FILE_TEST_EXISTS))
-		return g_canonicalize_filename(near, NULL);
-	return g_build_filename(places.installed, name, NULL);
+		return g_build_filename(above, places.built, name, NULL);
+	moved = g_build_filename(above, places.moved, name, NULL);
+	return g_file_test(moved, G_FILE_TEST_EXISTS) ?
+		       g_steal_pointer(&moved) :
+		       g_build_filename(places.installed, name, NULL);
 }
 
 static int run(const char *program, bool keep, const char *dump)
@@ -38,15 +38,13 @@ static int run(const char *program, bool keep, const char *dump)
 	char *script = find(program, dump ? "trapguard-rehearsal" : "trapguard-demo",
 			    (struct places){ "tools/demo", "libexec/trapguard", PKGLIBEXECDIR });
 	char *plugin = find(program, PLUGIN, (struct places){ "plugin/.libs", "lib", LIBDIR });
-	int status;
 
 	g_ptr_array_add(arguments, script);
 	g_ptr_array_add(arguments, g_strdup(program));
 	g_ptr_array_add(arguments, plugin);
 	g_ptr_array_add(arguments, g_strdup(keep ? "--keep" : ""));
-	status = dump ? tg_rehearsal_prepare(dump, arguments) : TG_EXIT_OK;
-	if (status != TG_EXIT_OK)
-		return status;
+	if (dump)
+		tg_rehearsal_prepare(dump, arguments);
 	if (access(plugin, R_OK))
 		return tg_fail("cannot read the plugin %s: %s", plugin, g_strerror(errno));
 	g_ptr_array_add(arguments, NULL);
@@ -54,14 +52,14 @@ static int run(const char *program, bool keep, const char *dump)
 	return tg_fail("cannot run %s: %s", script, g_strerror(errno));
 }
 
-int tg_cmd_demo(int argc, char **argv)
+int tg_cmd_demo(char **argv)
 {
 	gboolean keep = FALSE;
 	g_autofree char *topology = NULL;
 	const GOptionEntry options[] = {
-		{ "keep", 'k', 0, G_OPTION_ARG_NONE, &keep, "Keep the folder with the logs", NULL },
-		{ "topology", 0, 0, G_OPTION_ARG_FILENAME, &topology, "The same as FILE", "FILE" },
-		G_OPTION_ENTRY_NULL,
+		TG_FLAG("keep", 'k', &keep, "Keep the folder with the logs"),
+		TG_VALUE("topology", 0, &topology, "The same as FILE", "FILE"),
+		{ 0 },
 	};
 	const struct tg_usage usage = {
 		.operands = "[FILE]",
@@ -69,18 +67,18 @@ int tg_cmd_demo(int argc, char **argv)
 			   "With FILE, the output of ibnetdiscover, rehearse a storm on a copy of\n"
 			   "that fabric. No real adapter is touched.",
 		.options = options,
-		.shared_options = tg_rehearsal_options,
+		.groups = { &tg_rehearsal_options },
 	};
 	g_autoptr(GError) error = NULL;
 	g_autofree char *program = NULL;
 	const char *dump;
 
-	tg_parse_args(&usage, &argc, &argv);
-	if (argc > (topology ? 1 : 2))
-		return tg_usage_error("unexpected argument '%s'", argv[argc - 1]);
-	dump = argc > 1 ? argv[1] : topology;
+	dump = *tg_parse_args(&usage, argv);
+	if (dump && topology)
+		tg_usage_error("unexpected argument '%s'", dump);
+	dump = dump ? dump : topology;
 	if (!dump && tg_rehearsal_options_given())
-		return tg_usage_error("a rehearsal needs a FILE: the output of ibnetdiscover");
+		tg_usage_error("a rehearsal needs a FILE: the output of ibnetdiscover");
 	program = g_file_read_link("/proc/self/exe", &error);
 	return program ? run(program, keep, dump) : tg_fail("%s", error->message);
 }

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/client/client.h"
-#include "tools/cli/command.h"
-#include "tools/cmd/order.h"
+#include "tools/client/order.h"
+#include "tools/cmd/commands.h"
 
-int tg_cmd_disable(int argc, char **argv)
+int tg_cmd_disable(char **argv)
 {
-	tg_order_parse("PORT", 1, "Disable a link until it is released.", argc, &argv);
-	return tg_order_give(tg_client_request("disable", argv[1]), TG_AWAIT_DISABLED);
+	static const struct tg_usage usage = {
+		.operands = "PORT",
+		.summary = "Disable a link until it is released.",
+		.groups = { &tg_order_options, &tg_client_options },
+	};
+
+	return tg_order_send(tg_order_new("disable", *tg_parse_args(&usage, argv)),
+			     TG_PENDING_DISABLE);
 }

@@ -1,137 +1,142 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard ports: the ports that have trapped, worst first. */
-#include <stdio.h>
+#include <inttypes.h>
 
-#include "config/value.h"
-#include "tools/cli/choices.h"
-#include "tools/client/client.h"
-#include "tools/cli/command.h"
+#include "tools/cli/name-map.h"
+#include "tools/client/ask.h"
+#include "tools/cmd/commands.h"
 #include "tools/mad/inband.h"
-#include "tools/mad/local.h"
+#include "tools/mad/open.h"
 #include "tools/print/rows.h"
+#include "tools/print/columns.h"
 
-/* Beside a bit for each state. */
+/* What --state takes, after the states themselves. */
 enum {
 	CHRONIC = TG_STATES,
 	MUTED,
 	CHOICES
 };
 
-struct choice {
-	unsigned int states; /* 0 for all */
-	uint64_t limit;
-	uint64_t sa_key;
-};
-
 static struct {
 	char **states;
 	char *limit, *sa_key;
-	gboolean guids, json, inband;
+	gboolean guids, inband;
 } given;
 
 static const GOptionEntry options[] = {
-	{ "state", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.states,
-	  "Only ports in these states, or chronic or muted", "STATE[,STATE]" },
-	{ "limit", 'n', 0, G_OPTION_ARG_FILENAME, &given.limit, "Only the worst N", "N" },
-	{ "guids", 'g', 0, G_OPTION_ARG_NONE, &given.guids, "Show GUIDs in place of names", NULL },
-	{ "json", 'j', 0, G_OPTION_ARG_NONE, &given.json, "Print JSON", NULL },
-	{ "inband", 0, 0, G_OPTION_ARG_NONE, &given.inband, "Ask the master SM across the fabric",
-	  NULL },
-	{ "sa-key", 0, 0, G_OPTION_ARG_FILENAME, &given.sa_key, "OpenSM's sa_key, for --inband",
-	  "KEY" },
-	G_OPTION_ENTRY_NULL,
+	TG_VALUES("state", 0, &given.states, "Only ports in these states, or chronic or muted",
+		  "STATE[,STATE]"),
+	TG_VALUE("limit", 'n', &given.limit, "Only the worst N", "N"),
+	TG_FLAG("guids", 'g', &given.guids, "Show GUIDs in place of names"),
+	TG_JSON_FLAG("Print JSON"),
+	TG_FLAG("inband", 0, &given.inband, "Ask the master SM across the fabric"),
+	TG_VALUE("sa-key", 0, &given.sa_key, "OpenSM's sa_key, for --inband", "KEY"),
+	{ 0 },
 };
 
-static int read_choice(struct choice *choice)
+static uint64_t read_states(void)
 {
 	const char *names[CHOICES + 1] = { [CHRONIC] = "chronic", [MUTED] = "muted" };
 
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		names[state] = tg_state_name(state);
-	if (given.limit && !tg_parse_count(given.limit, 1, UINT64_MAX, &choice->limit))
-		return tg_bad_value("--limit", given.limit, "a whole number from 1 up");
-	if (given.sa_key && !given.inband)
-		return tg_usage_error("--sa-key goes only with --inband");
-	/* A key with a slip in it is still a secret, and stays out of the logs. */
-	if (given.sa_key && !tg_parse_count(given.sa_key, 0, UINT64_MAX, &choice->sa_key))
-		return tg_usage_error("--sa-key takes a 64-bit number, such as 0x1");
-	return tg_read_names("--state", given.states, names, &choice->states);
+	return tg_names_option("--state", given.states, names);
 }
 
-static bool is_chosen(const json_t *row, unsigned int states)
+static GArray *choose(const GArray *all, uint64_t states, uint64_t limit)
 {
-	const unsigned int has = 1U << tg_row_state(row) | tg_get_flag(row, "chronic") << CHRONIC |
-				 (*tg_get_text(row, "muted_until") != 0) << MUTED;
+	GArray *rows = tg_rows_new();
 
-	return !states || (states & has);
-}
+	for (guint i = 0; i < all->len && rows->len < limit; i++) {
+		const struct tg_record *row = tg_row_at(all, i);
+		const unsigned int has = 1U << row->end.state | row->end.chronic << CHRONIC |
+					 tg_record_is_muted(row) << MUTED;
 
-static void show(json_t *all, uint32_t omitted, const struct choice *choice)
-{
-	json_auto_t *rows = json_array();
-
-	for (size_t i = 0; i < json_array_size(all); i++)
-		if (is_chosen(json_array_get(all, i), choice->states))
-			json_array_append(rows, json_array_get(all, i));
-	tg_rows_keep_worst(rows, choice->limit);
-	if (given.json) {
-		tg_print_json(json_pack("{s:O, s:o*}", "ports", rows, "omitted",
-					omitted ? json_integer(omitted) : NULL));
-	} else if (json_array_size(rows)) {
-		json_auto_t *paired = tg_rows_by_cable(rows, all);
-
-		tg_rows_print(paired, given.guids);
-	} else {
-		puts(choice->states ? "No port is in such a state." : "No port has sent a trap.");
+		if (!states || states & has)
+			g_array_append_vals(rows, row, 1);
 	}
+	return rows;
 }
 
-/* Every row, in any order; or NULL, having said why. */
-static json_t *fetch_rows(const struct choice *choice, uint32_t *omitted)
+static struct tg_text name_of(const struct tg_port *port)
 {
-	json_auto_t *rows = NULL;
-
-	if (!given.inband)
-		return tg_client_fetch(tg_client_request("ports", NULL));
-	rows = tg_inband_fetch(choice->sa_key, omitted);
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		if (!tg_client_rename(json_array_get(rows, i)))
-			return NULL;
-	return json_incref(rows);
+	return given.guids ? tg_guid_text(port) : tg_port_text(port);
 }
 
-/* Those of both ways to the SM. */
-static GArray *shared_options(void)
+static void add_port(struct tg_columns *table, const char *mark, const struct tg_port *port)
 {
-	const GOptionEntry *lists[] = { tg_client_options, tg_local_options };
-	GArray *all = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
-
-	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-		for (const GOptionEntry *entry = lists[i]; entry->long_name; entry++)
-			g_array_append_vals(all, entry, 1);
-	return all;
+	tg_cell(table, "%s%s", mark, name_of(port).str);
+	tg_cell(table, port->lid ? "%u" : "-", port->lid);
 }
 
-int tg_cmd_ports(int argc, char **argv)
+static void add_row(struct tg_columns *table, const struct tg_record *row, bool second)
 {
-	g_autoptr(GArray) shared = shared_options();
-	const struct tg_usage usage = {
+	tg_cell(table, "%s", tg_state_name(row->end.state));
+	add_port(table, second ? TG_SAME_CABLE : "", &row->end.port);
+	add_port(table, "", &row->peer.port);
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		tg_cell(table, "%" PRIu64, row->end.traps[signal]);
+	tg_columns_put(table, tg_rate_text(row->end.rate));
+	tg_columns_put(table, tg_clock_text(row->end.since));
+	tg_columns_put(table, tg_ago_text(row->end.last));
+	tg_columns_put(table, tg_row_notes(row, name_of));
+}
+
+static void print_table(const GArray *chosen, const GArray *all)
+{
+	g_autoptr(GArray) rows = tg_rows_by_cable(chosen, all);
+	struct tg_columns table = { 0 };
+
+	tg_columns_add(&table, "STATE\tPORT\t>LID\tPEER\t>LID");
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		tg_columns_add(&table, tg_text(">%s", tg_signals[signal].key).str);
+	tg_columns_add(&table, ">RATE\tSINCE\t>LAST\tNOTES");
+	for (guint i = 0; i < rows->len; i++)
+		add_row(&table, tg_row_at(rows, i), tg_row_is_second(rows, i));
+	tg_columns_print(&table);
+}
+
+/* Worst first. */
+static GArray *fetch_rows(uint32_t *omitted)
+{
+	const uint64_t key = tg_key_option("--sa-key", given.sa_key);
+	g_autoptr(GError) error = NULL;
+	GArray *rows = NULL;
+
+	if (given.sa_key && !given.inband)
+		tg_usage_error("--sa-key goes only with --inband");
+	if (tg_map_load(&error))
+		rows = given.inband ? tg_inband_fetch(key, omitted) :
+				      tg_ask_worst(SIZE_MAX, true, &error);
+	if (error)
+		tg_note("%s", error->message);
+	return rows;
+}
+
+int tg_cmd_ports(char **argv)
+{
+	static const struct tg_usage usage = {
 		.summary = "List the ports that have sent traps, worst first.",
 		.options = options,
-		.shared_options = &g_array_index(shared, GOptionEntry, 0),
+		.groups = { &tg_client_options, &tg_local_options },
 	};
-	struct choice choice = { .limit = UINT64_MAX };
-	json_auto_t *rows = NULL;
+	g_autoptr(GArray) all = NULL, rows = NULL;
+	uint64_t states, limit;
 	uint32_t omitted = 0;
-	int status;
 
-	tg_parse_args(&usage, &argc, &argv);
-	status = read_choice(&choice);
-	if (status != TG_EXIT_OK)
-		return status;
-	rows = fetch_rows(&choice, &omitted);
-	if (!rows)
-		return TG_EXIT_FAILURE;
-	show(rows, omitted, &choice);
-	return TG_EXIT_OK;
+	tg_parse_args(&usage, argv);
+	limit = tg_count_option("--limit", given.limit, 1, UINT64_MAX, UINT64_MAX);
+	states = read_states();
+	all = fetch_rows(&omitted);
+	if (!all)
+		return EXIT_FAILURE;
+	rows = choose(all, states, limit);
+	if (tg_json_wanted)
+		tg_print_json(json_pack("{s:o, s:o*}", "ports", tg_rows_json(rows), "omitted",
+					omitted ? json_integer(omitted) : NULL));
+	else if (rows->len)
+		print_table(rows, all);
+	else
+		tg_print(states ? "No port is in such a state." : "No port has sent a trap.");
+	return EXIT_SUCCESS;
 }

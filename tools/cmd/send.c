@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* trapguard send: raises one of the three traps from the local node. */
+/* trapguard send: raises a link error trap from the local node. */
 #include <errno.h>
+#include <infiniband/mad.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "config/value.h"
-#include "tools/cli/command.h"
+#include "tools/cmd/commands.h"
 #include "tools/cli/process.h"
+#include "tools/mad/open.h"
 #include "tools/mad/sa.h"
-#include "tools/print/writer.h"
+#include "tools/print/notice.h"
 
 #define DEFAULT_RATE 10
 #define LOWEST_RATE 0.001
@@ -28,18 +28,17 @@ struct sender {
 
 static struct {
 	char *trap, *port_number, *count, *rate;
-	gboolean json;
 } given;
 
 static const GOptionEntry options[] = {
-	{ "trap", 't', 0, G_OPTION_ARG_FILENAME, &given.trap, "129, 130 or 131 (129)", "N" },
-	{ "port-number", 'n', 0, G_OPTION_ARG_FILENAME, &given.port_number,
-	  "The port that the trap blames (the sending port)", "N" },
-	{ "count", 'c', 0, G_OPTION_ARG_FILENAME, &given.count, "How many traps (1)", "N" },
-	{ "rate", 'r', 0, G_OPTION_ARG_FILENAME, &given.rate,
-	  "Traps a second (10); 0 for as fast as the SM takes them", "RATE" },
-	{ "json", 'j', 0, G_OPTION_ARG_NONE, &given.json, "Print the result as JSON", NULL },
-	G_OPTION_ENTRY_NULL,
+	TG_VALUE("trap", 't', &given.trap, "Which trap (" G_STRINGIFY(TG_TRAP_FIRST) ")", "TRAP"),
+	TG_VALUE("port-number", 'n', &given.port_number,
+		 "The port that the trap blames (the sending port)", "N"),
+	TG_VALUE("count", 'c', &given.count, "How many traps (1)", "N"),
+	TG_VALUE("rate", 'r', &given.rate,
+		 "Traps a second (10); 0 for as fast as the SM takes them", "RATE"),
+	TG_JSON_FLAG("Print the result as JSON"),
+	{ 0 },
 };
 
 static bool parse_rate(const char *text, tg_time *gap)
@@ -55,19 +54,15 @@ static bool parse_rate(const char *text, tg_time *gap)
 	return true;
 }
 
-static int read_options(struct sender *sender)
+static void read_options(struct sender *sender)
 {
 	if (given.trap && (!tg_parse_count(given.trap, 0, UINT16_MAX, &sender->trap) ||
 			   !tg_is_link_trap(sender->trap)))
-		return tg_bad_value("--trap", given.trap, "129, 130 or 131");
-	if (given.port_number &&
-	    !tg_parse_count(given.port_number, 0, UINT8_MAX, &sender->port_number))
-		return tg_bad_value("--port-number", given.port_number, "a number from 0 to 255");
-	if (given.count && !tg_parse_count(given.count, 1, INT64_MAX, &sender->count))
-		return tg_bad_value("--count", given.count, "a whole number from 1 up");
+		tg_bad_value("--trap", given.trap, tg_trap_list("or").str);
+	sender->port_number = tg_count_option("--port-number", given.port_number, 0, UINT8_MAX, 0);
+	sender->count = tg_count_option("--count", given.count, 1, INT64_MAX, 1);
 	if (given.rate && !parse_rate(given.rate, &sender->gap))
-		return tg_bad_value("--rate", given.rate, "0, or 0.001 to 1000000 traps a second");
-	return TG_EXIT_OK;
+		tg_bad_value("--rate", given.rate, "0, or 0.001 to 1000000 traps a second");
 }
 
 static void wait_until(struct sender *sender, tg_time until)
@@ -96,21 +91,24 @@ static bool ask_sm(struct sender *sender)
 
 static int choose_port(struct sender *sender)
 {
-	bool is_switch = sender->node.type == TG_NODE_SWITCH;
+	bool is_switch = sender->node.type == IB_NODE_SWITCH;
 
-	if (!given.port_number && is_switch)
-		return tg_usage_error("this node is a switch: choose a port with --port-number");
+	if (!given.port_number && is_switch) {
+		tg_local_close(&sender->port);
+		tg_usage_error("this node is a switch: choose a port with --port-number");
+	}
 	if (!given.port_number)
 		sender->port_number = sender->port.number;
 	if (sender->port_number > sender->node.ports || (!sender->port_number && !is_switch))
 		return tg_fail("this node has no port %" PRIu64 "; its last is %u",
 			       sender->port_number, sender->node.ports);
-	return TG_EXIT_OK;
+	return EXIT_SUCCESS;
 }
 
-static bool send_one(struct sender *sender)
+static struct tg_notice notice_of(const struct sender *sender)
 {
-	const struct tg_notice notice = {
+	return (struct tg_notice){
+		.issuer_gid = sender->port.state.gid,
 		.type = TG_NOTICE_URGENT,
 		.producer = sender->node.type,
 		.trap = sender->trap,
@@ -118,6 +116,11 @@ static bool send_one(struct sender *sender)
 		.lid = sender->port.state.lid,
 		.port = sender->port_number,
 	};
+}
+
+static bool send_one(struct sender *sender)
+{
+	const struct tg_notice notice = notice_of(sender);
 	union tg_mad mad =
 		tg_mad_new(UMAD_CLASS_SUBN_LID_ROUTED, UMAD_METHOD_TRAP, UMAD_ATTR_NOTICE);
 	uint8_t wire[TG_NOTICE_SIZE];
@@ -147,27 +150,19 @@ static int send_all(struct sender *sender)
 		due = tg_later(tg_after(due, sender->gap),
 			       tg_since(tg_monotonic_now(), 100 * TG_MSEC));
 	}
-	return sender->sent == sender->count ? TG_EXIT_OK : TG_EXIT_FAILURE;
+	return sender->sent == sender->count ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void print_result(const struct sender *sender)
 {
-	const struct tg_local_state *state = &sender->port.state;
-	json_t *record = json_object();
-	g_autofree char *line = NULL;
+	const struct tg_notice notice = notice_of(sender);
 
-	json_object_set_new(record, "sent", json_integer((json_int_t)sender->sent));
-	json_object_set_new(record, "trap", json_integer((json_int_t)sender->trap));
-	json_object_set_new(record, "description", tg_json_text(tg_trap_name(sender->trap)));
-	json_object_set_new(record, "lid", json_integer(state->lid));
-	json_object_set_new(record, "port", json_integer((json_int_t)sender->port_number));
-	json_object_set_new(record, "guid", tg_json_guid(state->gid.guid));
-	line = tg_format_record(given.json ? TG_FORMAT_JSON : TG_FORMAT_TEXT,
-				"sent {sent} of trap {trap} ({description}) from {guid} "
-				"lid {lid} port {port}",
-				record);
-	fputs(line, stdout);
-	json_decref(record);
+	if (tg_json_wanted)
+		tg_print_json(tg_notice_json(json_pack("{s:I}", "sent", (json_int_t)sender->sent),
+					     &notice));
+	else
+		tg_print("sent %" PRIu64 " of %s", sender->sent,
+			 tg_notice_text(&notice, false, NULL).str);
 }
 
 static int run(struct sender *sender)
@@ -178,33 +173,31 @@ static int run(struct sender *sender)
 		return tg_fail("no SM answers on %s port %d; nothing was sent", sender->port.ca,
 			       sender->port.number);
 	status = choose_port(sender);
-	if (status != TG_EXIT_OK)
+	if (status != EXIT_SUCCESS)
 		return status;
 	status = send_all(sender);
 	print_result(sender);
 	return status;
 }
 
-int tg_cmd_send(int argc, char **argv)
+int tg_cmd_send(char **argv)
 {
-	const struct tg_usage usage = {
-		.summary =
-			"Raise trap 129, 130 or 131 from the local node.\n"
-			"The SM takes it as real: it routes around the port at the 11th trap in a\n"
-			"row, and with babbling_port_policy it DISABLES THE LINK at the 251st.",
-		.options = options,
-		.shared_options = tg_local_options,
-	};
-	struct sender sender = { .trap = TG_TRAP_FIRST, .count = 1, .gap = TG_SEC / DEFAULT_RATE };
+	g_autofree char *summary = g_strdup_printf(
+		"Raise trap %s from the local node.\n"
+		"The SM takes it as real: it routes around the port at the 11th trap in a\n"
+		"row, and with babbling_port_policy it DISABLES THE LINK at the 251st.",
+		tg_trap_list("or").str);
+	const struct tg_usage usage = { .summary = summary,
+					.options = options,
+					.groups = { &tg_local_options } };
+	struct sender sender = { .trap = TG_TRAP_FIRST, .gap = TG_SEC / DEFAULT_RATE };
 	int status;
 
-	tg_parse_args(&usage, &argc, &argv);
-	status = read_options(&sender);
-	if (status != TG_EXIT_OK)
-		return status;
+	tg_parse_args(&usage, argv);
+	read_options(&sender);
 	tg_catch_stop_signals();
 	if (!tg_local_open(&sender.port, &(struct tg_local_user){ .sends_traps = true }))
-		return TG_EXIT_FAILURE;
+		return EXIT_FAILURE;
 	status = run(&sender);
 	tg_local_close(&sender.port);
 	return status;

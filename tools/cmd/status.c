@@ -1,134 +1,104 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard status: whether anything needs the operator, and the plugin's totals. */
 #include <inttypes.h>
-#include <stdio.h>
+#include <string.h>
 
-#include "tools/client/client.h"
-#include "tools/cli/command.h"
-#include "tools/client/summary.h"
+#include "tools/client/ask.h"
+#include "tools/cmd/commands.h"
+#include "tools/print/rows.h"
+#include "tools/print/summary.h"
 
-static gboolean want_json, want_nagios;
-
-static const GOptionEntry options[] = {
-	{ "nagios", 'n', 0, G_OPTION_ARG_NONE, &want_nagios,
-	  "Print one line, and exit as a Nagios check does", NULL },
-	{ "json", 'j', 0, G_OPTION_ARG_NONE, &want_json, "Print JSON", NULL },
-	G_OPTION_ENTRY_NULL,
-};
+#define LINE "%-13s%s"
 
 /* The headline, with the cable that is most to blame. */
-static char *verdict(const json_t *status)
+static struct tg_text verdict(const struct tg_status *status)
 {
-	g_autofree char *headline = tg_status_headline(status);
-	g_autofree char *why = NULL;
-	json_auto_t *rows = tg_status_alarm(status) ? tg_fetch_worst_rows(1, false, &why) : NULL;
-	g_autofree char *cable = tg_cable_text(json_array_get(rows, 0));
+	g_autoptr(GArray) rows = tg_status_alarm(status) ? tg_ask_worst(1, false, NULL) : NULL;
+	const struct tg_record *worst = rows && rows->len ? tg_row_at(rows, 0) : NULL;
+	struct tg_text text = tg_status_headline(status);
 
-	return json_array_size(rows) ? g_strconcat(headline, "; worst: ", cable, NULL) :
-				       g_strdup(headline);
+	if (worst)
+		tg_text_add(&text, "; ", "worst: %s",
+			    tg_cable_text(&worst->end.port, &worst->peer.port).str);
+	return text;
 }
 
-static void print_line(const char *label, char *text)
+static struct tg_text policy_text(const struct tg_status *status)
 {
-	g_autofree char *safe = tg_safe_text(text);
-
-	printf("%-13s%s\n", label, safe);
-	g_free(text);
+	if (!status->babbling_port_policy)
+		return tg_text("babbling_port_policy FALSE: traps disable no link");
+	if (status->options.dry_run)
+		return tg_text("babbling_port_policy TRUE, in a dry run: traps disable no link");
+	return tg_text("babbling_port_policy TRUE: %u of %u disables left in this hour",
+		       status->disables_left, (unsigned int)status->options.max_disables);
 }
 
-/* Each key as "N key". Those after the first `always` are left out while they are 0. */
-static char *counts_text(const json_t *counts, int always, const char *const *keys)
+static struct tg_text census_text(const struct tg_census *census, uint64_t evicted)
 {
-	GString *text = g_string_new(NULL);
+	struct tg_text list = { "" };
 
-	for (int i = 0; keys[i]; i++)
-		if (i < always || tg_get_count(counts, keys[i]))
-			tg_list_add(text, "%" PRId64 " %s", tg_get_count(counts, keys[i]), keys[i]);
-	return g_strdelimit(g_string_free(text, FALSE), "_", ' ');
+	for (unsigned int state = TG_STATES; state-- > 0;)
+		tg_text_add(&list, ", ", "%" PRIu64 " %s", census->all[state],
+			    tg_state_name(state));
+	tg_add_count(&list, census->chronic, "chronic");
+	tg_add_count(&list, census->muted, "muted");
+	tg_add_count(&list, evicted, "evicted");
+	return list;
 }
 
-static char *policy_text(const json_t *status)
+static struct tg_text reports_text(const struct tg_status *status)
 {
-	const json_t *settings = json_object_get(status, "options");
+	const struct tg_outbox_counts *reports = &status->reports;
+	struct tg_text list = tg_text("%" PRIu64 " sent, %" PRIu64 " answered, %" PRIu64 " failed",
+				      reports->sent, reports->answered, reports->failed);
 
-	if (!tg_get_flag(json_object_get(status, "sm"), "babbling_port_policy"))
-		return g_strdup("babbling_port_policy FALSE: traps disable no link");
-	if (tg_get_flag(settings, "dry_run"))
-		return g_strdup("babbling_port_policy TRUE, in a dry run: traps disable no link");
-	return g_strdup_printf(
-		"babbling_port_policy TRUE: %" PRId64 " of %" PRId64 " disables left in this hour",
-		tg_get_count(status, "disables_left"), tg_get_count(settings, "max_disables"));
+	tg_add_count(&list, status->waiting, "waiting");
+	tg_add_count(&list, status->in_flight, "in flight");
+	tg_add_count(&list, reports->merged, "merged");
+	tg_add_count(&list, reports->dropped, "dropped");
+	return list;
 }
 
-static char *subscribers_text(const json_t *status)
+static void print_text(const struct tg_status *status)
 {
-	const int64_t silent = tg_get_count(status, "silent_subscribers");
-	GString *text = g_string_new(NULL);
+	struct tg_text subscribers = tg_text("%u", status->subscribers);
+	struct tg_text plugin =
+		tg_text("%s, up %s, pid %u", status->plugin_version,
+			tg_span_text(tg_since(tg_wall_now(), status->started)).str, status->pid);
 
-	tg_list_add(text, "%" PRId64, tg_get_count(status, "subscribers"));
-	if (silent)
-		tg_list_add(text, "%" PRId64 " of them silent", silent);
-	return g_string_free(text, FALSE);
+	tg_add_count(&subscribers, status->silent_subscribers, "of them silent");
+	if (*status->config_file)
+		tg_text_add(&plugin, ", ", "%s", status->config_file);
+	tg_print("%s", verdict(status).str);
+	tg_print(LINE, "SM", tg_status_sm(status).str);
+	tg_print(LINE, "Policy", policy_text(status).str);
+	if (memcmp(&status->cables, &status->ports, sizeof(status->ports)) != 0)
+		tg_print(LINE, "Cables", census_text(&status->cables, 0).str);
+	tg_print(LINE, "Ports", census_text(&status->ports, status->evicted).str);
+	tg_print(LINE, "Traps", tg_status_traps(status).str);
+	tg_print(LINE, "Reports", reports_text(status).str);
+	tg_print(LINE, "Subscribers", subscribers.str);
+	tg_print(LINE, "Plugin", plugin.str);
 }
 
-static char *plugin_text(const json_t *status)
+/*
+ * After each value comes its unit, or the warning and critical thresholds and the minimum. A cable
+ * is disabled or muted as a whole; the other states are those of its ports.
+ */
+static void print_nagios(const struct tg_status *status)
 {
-	g_autofree char *up = tg_span_text(g_get_real_time() - tg_get_time(status, "started"));
-	GString *text = g_string_new(tg_get_text(status, "plugin_version"));
-
-	tg_list_add(text, "up %s", up);
-	tg_list_add(text, "pid %" PRId64, tg_get_count(status, "pid"));
-	if (*tg_get_text(status, "config_file"))
-		tg_list_add(text, "%s", tg_get_text(status, "config_file"));
-	return g_string_free(text, FALSE);
-}
-
-static void print_text(const json_t *status)
-{
-	static const char *const ports[] = { "disabled", "held",  "noisy",   "active", "quiet",
-					     "chronic",	 "muted", "evicted", NULL };
-	static const char *const reports[] = { "sent",	    "answered", "failed",  "waiting",
-					       "in_flight", "merged",	"dropped", NULL };
-	g_autofree char *first = verdict(status);
-
-	puts(first);
-	print_line("SM", tg_status_sm(status));
-	print_line("Policy", policy_text(status));
-	print_line("Ports", counts_text(json_object_get(status, "ports"), TG_STATES, ports));
-	print_line("Traps", tg_status_traps(status));
-	print_line("Reports", counts_text(json_object_get(status, "reports"), 3, reports));
-	print_line("Subscribers", subscribers_text(status));
-	print_line("Plugin", plugin_text(status));
-}
-
-static void print_nagios(const json_t *status)
-{
-	/* `after` is the unit, or the warning and critical thresholds and the minimum. */
-	static const struct {
-		const char *label, *object, *key, *after;
-	} data[] = {
-		{ "disabled", "unmuted_ports", "disabled", ";;0;0" },
-		{ "held", "unmuted_ports", "held", ";;0;0" },
-		{ "noisy", "unmuted_ports", "noisy", ";0;;0" },
-		{ "chronic", "ports", "chronic", ";0;;0" },
-		{ "muted", "ports", "muted", ";;;0" },
-		{ "subscribers", NULL, "subscribers", ";;;0" },
-		{ "traps", "traps", "received", "c" },
-		{ "reports", "reports", "sent", "c" },
-		{ "failed_reports", "reports", "failed", "c" },
-	};
-	g_autofree char *text = verdict(status);
+	const struct tg_census *cables = &status->cables, *ports = &status->ports;
+	struct tg_text text = verdict(status);
 
 	/* A bar in a node's name would start the performance data. */
-	printf("TRAPGUARD %s |", g_strdelimit(text, "|", '?'));
-	for (size_t i = 0; i < G_N_ELEMENTS(data); i++) {
-		const json_t *counts =
-			data[i].object ? json_object_get(status, data[i].object) : status;
-
-		printf(" %s=%" PRId64 "%s", data[i].label, tg_get_count(counts, data[i].key),
-		       data[i].after);
-	}
-	putchar('\n');
+	tg_print("TRAPGUARD %s | disabled=%" PRIu64 ";;0;0 held=%" PRIu64 ";;0;0 noisy=%" PRIu64
+		 ";0;;0 chronic=%" PRIu64 ";0;;0 muted=%" PRIu64
+		 ";;;0 subscribers=%u;;;0 traps=%" PRIu64 "c reports=%" PRIu64
+		 "c failed_reports=%" PRIu64 "c",
+		 g_strdelimit(text.str, "|", '?'), cables->unmuted[TG_DISABLED],
+		 ports->unmuted[TG_HELD], ports->unmuted[TG_NOISY], ports->chronic, cables->muted,
+		 status->subscribers, status->received, status->reports.sent,
+		 status->reports.failed);
 }
 
 /* GLib forgets the options that it has read once it meets a wrong one. */
@@ -140,32 +110,37 @@ static bool mentions_nagios(char **argv)
 	return false;
 }
 
-int tg_cmd_status(int argc, char **argv)
+int tg_cmd_status(char **argv)
 {
-	const struct tg_usage usage = {
-		.summary = "Say whether any port needs attention, and show the plugin's totals.",
-		.options = options,
-		.shared_options = tg_client_options,
+	static gboolean nagios;
+	static const GOptionEntry options[] = {
+		TG_FLAG("nagios", 'n', &nagios, "Print one line, and exit as a Nagios check does"),
+		TG_JSON_FLAG("Print JSON"),
+		{ 0 },
 	};
-	g_autofree char *why = NULL;
-	json_auto_t *status = NULL;
+	static const struct tg_usage usage = {
+		.summary = "Say whether any cable needs attention, and show the plugin's totals.",
+		.options = options,
+		.groups = { &tg_client_options },
+	};
+	g_autoptr(GError) error = NULL;
+	struct tg_status status;
 
 	/* Nagios would take the usual 2 for CRITICAL. */
 	if (mentions_nagios(argv))
-		tg_set_usage_status(TG_ALARM_UNKNOWN);
-	tg_parse_args(&usage, &argc, &argv);
-	status = tg_fetch_status(&why);
-	if (!status && want_nagios && !want_json)
-		printf("TRAPGUARD UNKNOWN - %s\n", g_strdelimit(why, "|", '?'));
-	else if (!status)
-		tg_note("%s", why);
-	if (!status)
-		return want_nagios ? TG_ALARM_UNKNOWN : TG_EXIT_FAILURE;
-	if (want_json)
-		tg_print_json(json_incref(status));
-	else if (want_nagios)
-		print_nagios(status);
+		tg_usage_status = TG_ALARM_UNKNOWN;
+	tg_parse_args(&usage, argv);
+	if (!tg_ask_status(&status, &error)) {
+		if (nagios && !tg_json_wanted)
+			tg_print("TRAPGUARD UNKNOWN - %s",
+				 g_strdelimit(error->message, "|\n", ' '));
+		else
+			tg_note("%s", error->message);
+		return nagios ? TG_ALARM_UNKNOWN : EXIT_FAILURE;
+	}
+	if (tg_json_wanted)
+		tg_print_json(tg_status_json(&status));
 	else
-		print_text(status);
-	return want_nagios ? (int)tg_status_alarm(status) : TG_EXIT_OK;
+		(nagios ? print_nagios : print_text)(&status);
+	return nagios ? (int)tg_status_alarm(&status) : EXIT_SUCCESS;
 }

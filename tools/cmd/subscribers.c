@@ -1,76 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard subscribers: who gets the Reports, and whether they answer. */
-#include <stdio.h>
-#include <string.h>
+#include <inttypes.h>
 
-#include "tools/client/client.h"
-#include "tools/cli/command.h"
-#include "tools/print/format.h"
-#include "tools/print/table.h"
+#include "tools/client/ask.h"
+#include "tools/cmd/commands.h"
+#include "tools/print/notice.h"
+#include "tools/print/columns.h"
 
-static gboolean want_json;
+#define ROW(rows, i) (&g_array_index(rows, struct tg_subscriber_record, i))
 
-static const GOptionEntry options[] = {
-	{ "json", 'j', 0, G_OPTION_ARG_NONE, &want_json, "Print JSON", NULL },
-	G_OPTION_ENTRY_NULL,
-};
-
-static json_t *silent_first(const json_t *rows)
+static int silent_first(const void *first, const void *second)
 {
-	json_t *ordered = json_array();
-	size_t silent = 0;
+	const struct tg_subscriber_record *a = first, *b = second;
 
-	for (size_t i = 0; i < json_array_size(rows); i++) {
-		json_t *row = json_array_get(rows, i);
-
-		if (strcmp(tg_get_text(row, "state"), "silent") == 0)
-			json_array_insert(ordered, silent++, row);
-		else
-			json_array_append(ordered, row);
-	}
-	return ordered;
+	return (b->standing == TG_SILENT) - (a->standing == TG_SILENT);
 }
 
-static void print_table(const json_t *rows)
+static void print_json(const GArray *rows)
 {
-	static const char *const titles[] = { "STATE",	    "PORT",	">LID",	     ">QPN",
-					      ">SUBS",	    ">SENT",	">ANSWERED", ">FAILED",
-					      ">IN-FLIGHT", ">WAITING", NULL };
-	static const char *const counts[] = { "lid",	  "qpn",    "subscriptions", "sent",
-					      "answered", "failed", "in_flight",     "waiting" };
-	struct tg_table *table = tg_table_new(titles);
+	json_t *array = json_array();
 
-	for (size_t i = 0; i < json_array_size(rows); i++) {
-		const json_t *row = json_array_get(rows, i);
+	for (guint i = 0; i < rows->len; i++)
+		json_array_append_new(array, tg_subscriber_json(ROW(rows, i)));
+	tg_print_json(json_pack("{s:o}", "subscribers", array));
+}
 
-		tg_table_put(table, tg_get_text(row, "state"));
-		tg_table_take(table, tg_end_text(row));
+static void print_table(const GArray *rows)
+{
+	struct tg_columns table = { 0 };
+
+	tg_columns_add(&table, "STATE\tPORT\t>LID\t>QPN\t>SUBS\t>SENT\t>ANSWERED\t>FAILED\t"
+			       ">IN-FLIGHT\t>WAITING");
+	for (guint i = 0; i < rows->len; i++) {
+		const struct tg_subscriber_record *row = ROW(rows, i);
+		const uint64_t counts[] = { row->port.lid,  row->qpn,	   row->subscriptions,
+					    row->sent,	    row->answered, row->failed,
+					    row->in_flight, row->waiting };
+
+		tg_cell(&table, "%s", tg_standing_name(row->standing));
+		tg_columns_put(&table, tg_port_text(&row->port));
 		for (size_t column = 0; column < G_N_ELEMENTS(counts); column++)
-			tg_table_put_count(table, tg_get_count(row, counts[column]));
+			tg_cell(&table, "%" PRIu64, counts[column]);
 	}
-	tg_table_print(table);
-	tg_table_free(table);
+	tg_columns_print(&table);
 }
 
-int tg_cmd_subscribers(int argc, char **argv)
+int tg_cmd_subscribers(char **argv)
 {
-	const struct tg_usage usage = {
-		.summary = "List who has subscribed to traps 129, 130 and 131, the silent first.",
+	static const GOptionEntry options[] = { TG_JSON_FLAG("Print JSON"), { 0 } };
+	static const struct tg_usage usage = {
+		.summary = "List who has subscribed to link error traps, the silent first.",
 		.options = options,
-		.shared_options = tg_client_options,
+		.groups = { &tg_client_options },
 	};
-	json_auto_t *fetched = NULL, *rows = NULL;
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GArray) rows = NULL;
 
-	tg_parse_args(&usage, &argc, &argv);
-	fetched = tg_client_fetch(tg_client_request("subscribers", NULL));
-	if (!fetched)
-		return TG_EXIT_FAILURE;
-	rows = silent_first(fetched);
-	if (want_json)
-		tg_print_json(json_pack("{s:O}", "subscribers", rows));
-	else if (json_array_size(rows))
+	tg_parse_args(&usage, argv);
+	rows = tg_ask_subscribers(&error);
+	if (!rows)
+		return tg_fail("%s", error->message);
+	g_array_sort(rows, silent_first);
+	if (tg_json_wanted)
+		print_json(rows);
+	else if (rows->len)
 		print_table(rows);
 	else
-		puts("Nobody has subscribed to traps 129, 130 or 131.");
-	return TG_EXIT_OK;
+		tg_print("Nobody has subscribed to traps %s.", tg_trap_list("or").str);
+	return EXIT_SUCCESS;
 }

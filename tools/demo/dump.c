@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Reads what ibnetdiscover prints. Lines of no use, such as those of a chassis, are passed over. */
+#include "tools/demo/dump.h"
+
 #include <errno.h>
 #include <string.h>
 
-#include "tools/demo/fabric.h"
-#include "tools/cli/command.h"
-#include "tools/print/writer.h"
+#include "tools/cli/message.h"
 
-#define MAX_SIZE ((size_t)TG_DUMP_MAX_MIB << 20)
+#define MAX_MIB 64
+#define MAX_SIZE ((size_t)MAX_MIB << 20)
+#define MAX_NODES 20000
 #define MAX_LINE 4096
 #define MAX_PORTS 254
 #define MAX_ALL_PORTS 500000
@@ -29,29 +30,15 @@ struct reader {
 	const char *path;
 	struct tg_fabric *fabric;
 	GHashTable *by_id, *by_guid;
-	GStringChunk *far_ids;
 	GArray *ends;
 	struct tg_sim_node *node; /* whose ports follow */
 	uint64_t guid; /* of the node to come */
 	unsigned int line, ports, commands;
 };
 
-static bool G_GNUC_PRINTF(2, 3) refuse(const struct reader *reader, const char *format, ...)
-{
-	g_autofree char *text = NULL;
-	g_autofree char *safe = NULL;
-	va_list arguments;
-
-	va_start(arguments, format);
-	text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	safe = tg_safe_text(text);
-	if (reader->line)
-		tg_fail("%s:%u: %s", reader->path, reader->line, safe);
-	else
-		tg_fail("%s: %s", reader->path, safe);
-	return false;
-}
+#define refuse(reader, ...)                \
+	tg_die("%s%s: %s", (reader)->path, \
+	       (reader)->line ? tg_text(":%u", (reader)->line).str : "", tg_text(__VA_ARGS__).str)
 
 static uint64_t hex(const char *text)
 {
@@ -71,17 +58,15 @@ static uint16_t first_lid(const char *text)
 	return lid <= TG_LAST_UNICAST_LID ? lid : 0;
 }
 
-static bool take_origin(struct reader *reader, char **field)
+static void take_origin(struct reader *reader, char **field)
 {
 	reader->fabric->origin_node = hex(field[1]);
 	reader->fabric->origin_port = hex(field[2]);
-	return true;
 }
 
-static bool take_guid(struct reader *reader, char **field)
+static void take_guid(struct reader *reader, char **field)
 {
 	reader->guid = hex(field[1]);
-	return true;
 }
 
 /* ibnetdiscover does not escape quotes, so a description lasts until the last one. */
@@ -107,17 +92,17 @@ static enum tg_sim_kind kind_of(const char *word)
 	return g_ascii_strcasecmp(word, "Rt") == 0 ? TG_SIM_ROUTER : TG_SIM_HOST;
 }
 
-static bool take_node(struct reader *reader, char **field)
+static void take_node(struct reader *reader, char **field)
 {
 	const unsigned int last_port = decimal(field[2]), index = reader->fabric->nodes->len;
 	struct tg_sim_node *node;
 
 	if (!last_port || last_port > MAX_PORTS)
-		return refuse(reader, "a node has 1 to %d ports, not %u", MAX_PORTS, last_port);
+		refuse(reader, "a node has 1 to %d ports, not %u", MAX_PORTS, last_port);
 	reader->ports += last_port;
-	if (index == TG_DUMP_MAX_NODES || reader->ports > MAX_ALL_PORTS)
-		return refuse(reader, "the fabric is too large: the limit is %d nodes and %d ports",
-			      TG_DUMP_MAX_NODES, MAX_ALL_PORTS);
+	if (index == MAX_NODES || reader->ports > MAX_ALL_PORTS)
+		refuse(reader, "the fabric is too large: the limit is %d nodes and %d ports",
+		       MAX_NODES, MAX_ALL_PORTS);
 	node = g_malloc0(sizeof(*node) + (last_port + 1) * sizeof(node->ports[0]));
 	node->index = index;
 	node->kind = kind_of(field[1]);
@@ -132,48 +117,45 @@ static bool take_node(struct reader *reader, char **field)
 	reader->guid = 0;
 	if (!g_hash_table_insert(reader->by_id, node->id, node) ||
 	    !g_hash_table_add(reader->by_guid, &node->guid))
-		return refuse(reader, "node %s, or its GUID, is there twice", node->id);
-	return true;
+		refuse(reader, "node %s, or its GUID, is there twice", node->id);
 }
 
-static bool take_port(struct reader *reader, char **field)
+static void take_port(struct reader *reader, char **field)
 {
 	struct tg_sim_node *node = reader->node;
 	const unsigned int number = decimal(field[1]);
 	struct cable_end end = { .far_port = decimal(field[4]), .line = reader->line };
 
 	if (!node)
-		return refuse(reader, "a port before any node; is the start of the file missing?");
+		refuse(reader, "a port before any node; is the start of the file missing?");
 	if (!number || number > node->last_port)
-		return refuse(reader, "node %s has no port %u", node->id, number);
+		refuse(reader, "node %s has no port %u", node->id, number);
 	end.port = &node->ports[number];
-	end.far_id = g_string_chunk_insert_const(reader->far_ids, field[3]);
+	end.far_id = g_intern_string(field[3]);
 	if (node->kind != TG_SIM_SWITCH) {
 		end.port->guid = hex(field[2]);
 		field[5][strcspn(field[5], "\"")] = '\0';
 		end.port->lid = first_lid(field[5]);
 	}
 	g_array_append_val(reader->ends, end);
-	return true;
 }
 
-static bool take_broken(struct reader *reader, char **field G_GNUC_UNUSED)
+static void take_broken(struct reader *reader, char **field G_GNUC_UNUSED)
 {
-	return refuse(reader, "this is not a whole line of a node or port; is the file truncated?");
+	refuse(reader, "this is not a whole line of a node or port; is the file truncated?");
 }
 
-static bool take_command(struct reader *reader, char **field G_GNUC_UNUSED)
+static void take_command(struct reader *reader, char **field G_GNUC_UNUSED)
 {
 	if (!reader->commands++)
 		tg_note("%s:%u: lines with do or include are not obeyed", reader->path,
 			reader->line);
-	return true;
 }
 
 /* The first that matches takes the line. Each ends with a group, so that all are fetched. */
 static const struct {
 	const char *pattern;
-	bool (*take)(struct reader *reader, char **field);
+	void (*take)(struct reader *reader, char **field);
 } forms[] = {
 	{ "^" PORT "(?:\\(" HEX "\\))?\\s*\"([^\"]+)\"\\s*" PORT "(.*)", take_port },
 	{ "^(Switch|Ca|Hca|Rt)\\s+(\\d{1,9})\\s+\"([^\"]+)\"(.*)", take_node },
@@ -183,129 +165,96 @@ static const struct {
 	{ "^(do|include)\\b", take_command },
 };
 
-static bool take_line(struct reader *reader, GRegex *const *patterns, const char *line)
+static void take_line(struct reader *reader, const char *line)
 {
+	static GRegex *patterns[G_N_ELEMENTS(forms)];
+
 	if (strlen(line) > MAX_LINE)
-		return refuse(reader, "the line is too long: the limit is %d bytes", MAX_LINE);
+		refuse(reader, "the line is too long: the limit is %d bytes", MAX_LINE);
 	for (size_t i = 0; *line && i < G_N_ELEMENTS(forms); i++) {
 		g_autoptr(GMatchInfo) match = NULL;
-		g_auto(GStrv) field = NULL;
 
-		if (!g_regex_match(patterns[i], line, 0, &match))
-			continue;
-		field = g_match_info_fetch_all(match);
-		return forms[i].take(reader, field);
+		if (!patterns[i])
+			patterns[i] = g_regex_new(forms[i].pattern, G_REGEX_RAW | G_REGEX_CASELESS,
+						  0, NULL);
+		if (g_regex_match(patterns[i], line, 0, &match)) {
+			g_auto(GStrv) field = g_match_info_fetch_all(match);
+
+			forms[i].take(reader, field);
+			return;
+		}
 	}
-	return true;
 }
 
-static bool take_lines(struct reader *reader, char *text)
+static void take_lines(struct reader *reader, char *text)
 {
-	GRegex *patterns[G_N_ELEMENTS(forms)];
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	const char *line_end = strchr(text, '\n') ? "\n" : "\r";
-	bool ok = true;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-		patterns[i] =
-			g_regex_new(forms[i].pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-	while (ok && text) {
-		reader->line++;
-		ok = take_line(reader, patterns, g_strstrip(strsep(&text, line_end)));
-	}
-	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-		g_regex_unref(patterns[i]);
+	if (g_str_has_prefix(text, byte_order_mark))
+		text += strlen(byte_order_mark);
+	for (reader->line = 1; text; reader->line++)
+		take_line(reader, g_strstrip(strsep(&text, line_end)));
 	reader->line = 0;
-	return ok;
+	if (!reader->ends->len)
+		refuse(reader, "no cables found; is it the whole output of ibnetdiscover?");
 }
 
-static bool plug_in(struct reader *reader, const struct cable_end *end)
+static void plug_in(struct reader *reader, const struct cable_end *end)
 {
 	struct tg_sim_node *far = g_hash_table_lookup(reader->by_id, end->far_id);
 
+	reader->line = end->line;
 	if (!far)
-		return refuse(reader, "node %s is missing; is the file truncated?", end->far_id);
+		refuse(reader, "node %s is missing; is the file truncated?", end->far_id);
 	if (!end->far_port || end->far_port > far->last_port)
-		return refuse(reader, "node %s has no port %u", far->id, end->far_port);
+		refuse(reader, "node %s has no port %u", far->id, end->far_port);
 	if (end->port->peer)
-		return refuse(reader, "port %u is there twice", end->port->number);
+		refuse(reader, "port %u is there twice", end->port->number);
 	end->port->peer = &far->ports[end->far_port];
-	return true;
 }
 
-static bool check_cable(struct reader *reader, const struct cable_end *end)
+static void check_cable(struct reader *reader, const struct cable_end *end)
 {
-	if (end->port->peer->peer == end->port && end->port->peer != end->port)
-		return true;
-	return refuse(reader, "port %u of %s does not lead back here; is the file truncated?",
-		      end->far_port, end->far_id);
-}
-
-static bool each_end(struct reader *reader, bool (*step)(struct reader *, const struct cable_end *))
-{
-	for (unsigned int i = 0; i < reader->ends->len; i++) {
-		const struct cable_end *end = &g_array_index(reader->ends, struct cable_end, i);
-
-		reader->line = end->line;
-		if (!step(reader, end))
-			return false;
-	}
-	return true;
-}
-
-static bool parse(struct reader *reader, GString *text)
-{
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-
-	if (!text->len)
-		return refuse(reader, "the file is empty");
-	if (text->len > MAX_SIZE)
-		return refuse(reader, "the file is too large: the limit is %d MiB",
-			      TG_DUMP_MAX_MIB);
-	if (strlen(text->str) < text->len)
-		return refuse(reader, "the file is binary, compressed or UTF-16, not plain text");
-	if (g_str_has_prefix(text->str, byte_order_mark))
-		g_string_erase(text, 0, strlen(byte_order_mark));
-	if (!take_lines(reader, text->str))
-		return false;
-	if (!reader->ends->len)
-		return refuse(reader, "no cables found; is it the whole output of ibnetdiscover?");
-	return each_end(reader, plug_in) && each_end(reader, check_cable);
+	reader->line = end->line;
+	if (end->port->peer->peer != end->port || end->port->peer == end->port)
+		refuse(reader, "port %u of %s does not lead back here; is the file truncated?",
+		       end->far_port, end->far_id);
 }
 
 /* A pipe has no size to ask for, so this stops just past the limit. */
-static bool load(struct reader *reader, GString *text)
+static void load(const struct reader *reader, GString *text)
 {
 	FILE *file = strcmp(reader->path, "-") == 0 ? stdin : fopen(reader->path, "re");
 	char block[BUFSIZ];
-	int error;
 
-	if (!file)
-		return refuse(reader, "%s", g_strerror(errno));
-	while (text->len <= MAX_SIZE && !feof(file) && !ferror(file))
+	while (file && text->len <= MAX_SIZE && !feof(file) && !ferror(file))
 		g_string_append_len(text, block, (gssize)fread(block, 1, sizeof(block), file));
-	error = ferror(file) ? errno : 0;
+	if (!file || ferror(file))
+		refuse(reader, "%s", g_strerror(errno));
 	if (file != stdin)
 		fclose(file);
-	return !error || refuse(reader, "%s", g_strerror(error));
+	if (!text->len)
+		refuse(reader, "the file is empty");
+	if (text->len > MAX_SIZE)
+		refuse(reader, "the file is too large: the limit is %d MiB", MAX_MIB);
+	if (strlen(text->str) < text->len)
+		refuse(reader, "the file is binary, compressed or UTF-16, not plain text");
 }
 
-struct tg_fabric *tg_fabric_read(const char *path)
+void tg_dump_read(struct tg_fabric *fabric, const char *path)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
-	g_autoptr(GStringChunk) far_ids = g_string_chunk_new(BUFSIZ);
 	g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(struct cable_end));
-	struct reader reader = { .path = path,
-				 .fabric = g_new0(struct tg_fabric, 1),
-				 .by_id = by_id,
-				 .by_guid = by_guid,
-				 .far_ids = far_ids,
-				 .ends = ends };
+	struct reader reader = { path, fabric, by_id, by_guid, .ends = ends };
 
-	reader.fabric->nodes = g_ptr_array_new();
-	if (load(&reader, text) && parse(&reader, text))
-		return reader.fabric;
-	tg_fabric_free(reader.fabric);
-	return NULL;
+	*fabric = (struct tg_fabric){ .nodes = g_ptr_array_new() };
+	load(&reader, text);
+	take_lines(&reader, text->str);
+	for (guint i = 0; i < ends->len; i++)
+		plug_in(&reader, &g_array_index(ends, struct cable_end, i));
+	for (guint i = 0; i < ends->len; i++)
+		check_cable(&reader, &g_array_index(ends, struct cable_end, i));
 }

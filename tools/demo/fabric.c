@@ -7,17 +7,15 @@
 /* A switch's forwarding table comes in blocks of this many LIDs. */
 #define LID_BLOCK 64
 
-void tg_fabric_free(struct tg_fabric *fabric)
+struct tg_text tg_sim_label(const struct tg_fabric *fabric, const struct tg_sim_node *node)
 {
 	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		struct tg_sim_node *node = fabric->nodes->pdata[i];
+		const struct tg_sim_node *other = fabric->nodes->pdata[i];
 
-		g_free(node->id);
-		g_free(node->name);
-		g_free(node);
+		if (other != node && strcmp(other->name, node->name) == 0)
+			return tg_text("0x%016" PRIx64, node->guid);
 	}
-	g_ptr_array_unref(fabric->nodes);
-	g_free(fabric);
+	return tg_text("%s", node->name);
 }
 
 struct tg_port tg_sim_end(const struct tg_sim_port *port)
@@ -25,10 +23,9 @@ struct tg_port tg_sim_end(const struct tg_sim_port *port)
 	const struct tg_sim_node *node = port->node;
 	const struct tg_sim_port *addressed = node->kind == TG_SIM_SWITCH ? node->ports : port;
 	struct tg_port end = {
-		.id.guid = addressed->guid ? addressed->guid : node->guid,
+		.id = { addressed->guid ? addressed->guid : node->guid, port->number },
 		.node_guid = node->guid,
 		.lid = addressed->lid,
-		.id.number = port->number,
 	};
 
 	g_strlcpy(end.name, node->name, sizeof(end.name));
@@ -41,11 +38,6 @@ struct tg_sim_port *tg_sim_first_cable(struct tg_sim_node *node)
 		if (node->ports[number].peer)
 			return &node->ports[number];
 	return NULL;
-}
-
-bool tg_sim_can_attach(const struct tg_sim_node *node)
-{
-	return node->kind == TG_SIM_SWITCH || node->ports[1].peer;
 }
 
 uint64_t tg_sim_guid(const struct tg_sim_port *port)
@@ -93,7 +85,7 @@ void tg_fabric_write(const struct tg_fabric *fabric, FILE *file)
 		write_node(fabric->nodes->pdata[i], file);
 }
 
-char *tg_fabric_sizes(const struct tg_fabric *fabric)
+struct tg_text tg_fabric_sizes(const struct tg_fabric *fabric)
 {
 	unsigned int switches = 1, ports = 0, last_lid = 0, lids;
 
@@ -107,6 +99,5 @@ char *tg_fabric_sizes(const struct tg_fabric *fabric)
 	}
 	/* With room for OpenSM to give every port a new LID. */
 	lids = MIN(last_lid + ports, TG_LAST_UNICAST_LID) / LID_BLOCK * LID_BLOCK + LID_BLOCK;
-	return g_strdup_printf("-N %u -S %u -P %u -L %u", fabric->nodes->len, switches, ports,
-			       lids);
+	return tg_text("-N %u -S %u -P %u -L %u", fabric->nodes->len, switches, ports, lids);
 }

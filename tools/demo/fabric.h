@@ -3,14 +3,8 @@
 #ifndef TOOLS_DEMO_FABRIC_H
 #define TOOLS_DEMO_FABRIC_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdio.h>
-
-#include "cable/event.h"
-
-#define TG_DUMP_MAX_MIB 64
-#define TG_DUMP_MAX_NODES 20000
+#include "config/port-spec.h"
+#include "tools/print/writer.h"
 
 enum tg_sim_kind {
 	TG_SIM_SWITCH,
@@ -33,6 +27,7 @@ struct tg_sim_node {
 	char *name;
 	uint64_t guid;
 	unsigned int last_port;
+	unsigned int hops; /* from the SM, which has 1; 0 if it is not reached */
 	struct tg_sim_port ports[]; /* by number, from 0 */
 };
 
@@ -41,15 +36,14 @@ struct tg_fabric {
 	uint64_t origin_node, origin_port; /* where the dump was initiated, or 0 */
 };
 
-/* "-" is standard input. Says why if it fails, and returns NULL. */
-struct tg_fabric *tg_fabric_read(const char *path);
-void tg_fabric_free(struct tg_fabric *fabric);
-
 /* Of the dump's own text, only descriptions get there, so that it cannot command ibsim. */
 void tg_fabric_write(const struct tg_fabric *fabric, FILE *file);
 
-/* ibsim's options for tables that hold this fabric. g_free() it. */
-char *tg_fabric_sizes(const struct tg_fabric *fabric);
+/* ibsim's options for tables that hold this fabric. */
+struct tg_text tg_fabric_sizes(const struct tg_fabric *fabric);
+
+/* The description, or the GUID if other nodes share that. */
+struct tg_text tg_sim_label(const struct tg_fabric *fabric, const struct tg_sim_node *node);
 
 /* A port as the dump has it. */
 struct tg_port tg_sim_end(const struct tg_sim_port *port);
@@ -59,8 +53,5 @@ uint64_t tg_sim_guid(const struct tg_sim_port *port);
 
 /* The lowest port with a cable, or NULL. */
 struct tg_sim_port *tg_sim_first_cable(struct tg_sim_node *node);
-
-/* ibsim attaches a program to a switch, or to a host's port 1. */
-bool tg_sim_can_attach(const struct tg_sim_node *node);
 
 #endif

@@ -9,11 +9,9 @@
 
 #include "config/conf-file.h"
 #include "config/options.h"
-#include "config/port-spec.h"
-#include "config/value.h"
 #include "config/words.h"
+#include "tools/demo/dump.h"
 #include "tools/demo/roles.h"
-#include "tools/cli/command.h"
 
 #define DEFAULT_TRAPS 300
 #define MAX_TRAPS 100000
@@ -21,29 +19,22 @@
 /* OpenSM's working folder is the trial's own. */
 #define HERE "/proc/self/cwd/"
 
-struct storm {
-	uint64_t ports, traps;
-	bool policy;
-};
-
 static struct {
 	char *sm, *ports, *traps, *policy;
 	char **named, **options;
 } given;
 
-const GOptionEntry tg_rehearsal_options[] = {
-	{ "sm", 0, 0, G_OPTION_ARG_FILENAME, &given.sm,
-	  "Where OpenSM runs (where the dump was initiated)", "NODE" },
-	{ "port", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.named,
-	  "A port that babbles; may be repeated", "NODE/PORT" },
-	{ "ports", 0, 0, G_OPTION_ARG_FILENAME, &given.ports, "How many ports babble in all", "N" },
-	{ "traps", 0, 0, G_OPTION_ARG_FILENAME, &given.traps, "Traps from each port (300)", "N" },
-	{ "policy", 0, 0, G_OPTION_ARG_FILENAME, &given.policy, "babbling_port_policy (TRUE)",
-	  "TRUE|FALSE" },
-	{ "options", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.options,
-	  "The plugin's options, as in opensm.conf", "WORDS" },
-	G_OPTION_ENTRY_NULL,
+static const GOptionEntry options[] = {
+	TG_VALUE("sm", 0, &given.sm, "Where OpenSM runs (where the dump was initiated)", "NODE"),
+	TG_VALUES("port", 0, &given.named, "A port that babbles; may be repeated", "NODE/PORT"),
+	TG_VALUE("ports", 0, &given.ports, "How many ports babble in all", "N"),
+	TG_VALUE("traps", 0, &given.traps, "Traps from each port (300)", "N"),
+	TG_VALUE("policy", 0, &given.policy, "babbling_port_policy (TRUE)", "TRUE|FALSE"),
+	TG_VALUES("options", 0, &given.options, "The plugin's options, as in opensm.conf", "WORDS"),
+	{ 0 },
 };
+
+const struct tg_option_group tg_rehearsal_options = { "A rehearsal:", options };
 
 bool tg_rehearsal_options_given(void)
 {
@@ -51,20 +42,13 @@ bool tg_rehearsal_options_given(void)
 	       given.options;
 }
 
-static int read_storm(struct storm *storm)
+static const char *read_policy(void)
 {
-	if (given.ports && !tg_parse_count(given.ports, 1, TG_CAST_MAX_PORTS, &storm->ports))
-		return tg_bad_value("--ports", given.ports,
-				    "a number from 1 to " G_STRINGIFY(TG_CAST_MAX_PORTS));
-	if (given.named && g_strv_length(given.named) > TG_CAST_MAX_PORTS)
-		return tg_usage_error("at most %d ports may babble", TG_CAST_MAX_PORTS);
-	if (given.traps && !tg_parse_count(given.traps, 1, MAX_TRAPS, &storm->traps))
-		return tg_bad_value("--traps", given.traps,
-				    "a number from 1 to " G_STRINGIFY(MAX_TRAPS));
-	storm->policy = !given.policy || g_ascii_strcasecmp(g_strstrip(given.policy), "TRUE") == 0;
-	if (!storm->policy && g_ascii_strcasecmp(given.policy, "FALSE") != 0)
-		return tg_bad_value("--policy", given.policy, "TRUE or FALSE");
-	return TG_EXIT_OK;
+	if (!given.policy || g_ascii_strcasecmp(g_strstrip(given.policy), "TRUE") == 0)
+		return "TRUE";
+	if (g_ascii_strcasecmp(given.policy, "FALSE") != 0)
+		tg_bad_value("--policy", given.policy, "TRUE or FALSE");
+	return "FALSE";
 }
 
 static void complain(void *context G_GNUC_UNUSED, const char *message)
@@ -72,7 +56,7 @@ static void complain(void *context G_GNUC_UNUSED, const char *message)
 	tg_note("--options: %s", message);
 }
 
-/* Going by type, so that a path option of the future cannot reach a site's files either. */
+/* By type and not by name, so that a new path option cannot reach a site's files either. */
 static bool reaches_outside(struct tg_span key)
 {
 	for (const struct tg_option *option = tg_option_table; option->key; option++)
@@ -101,72 +85,52 @@ static void keep_harmless(GString *line, const char *typed)
 }
 
 /* Ours come first, where a stray quote among the site's cannot swallow them. */
-static int write_options(GString *line, struct tg_options *options)
+static char *options_line(struct tg_options *parsed)
 {
+	GString *line = g_string_new(CONF_KEY " trapguard.socket=" HERE "trapguard.sock");
 	g_autofree char *typed = given.options ? g_strjoinv(" ", given.options) : g_strdup("");
 
 	g_strdelimit(typed, "\r\n", ' ');
 	if (strchr(typed, '#'))
-		return tg_usage_error("--options: OpenSM would end the line at the #");
-	if (tg_options_parse(options, typed, complain, NULL))
-		return TG_EXIT_USAGE;
-	g_string_assign(line, CONF_KEY " trapguard.socket=" HERE "trapguard.sock");
-	if (*options->journal)
+		tg_usage_error("--options: OpenSM would end the line at the #");
+	if (tg_options_parse(parsed, typed, complain, NULL))
+		tg_exit_with_usage();
+	if (*parsed->journal)
 		g_string_append(line, " trapguard.journal=" HERE "journal.jsonl");
-	if (*options->metrics_file)
+	if (*parsed->metrics_file)
 		g_string_append(line, " trapguard.metrics_file=" HERE "metrics.prom");
 	keep_harmless(line, typed);
 	if (line->len > TG_CONF_MAX_LINE)
-		return tg_usage_error("--options: the line would have %zu bytes; the limit is %d",
-				      line->len, TG_CONF_MAX_LINE);
-	return TG_EXIT_OK;
+		tg_usage_error("--options: the line would have %zu bytes; the limit is %d",
+			       line->len, TG_CONF_MAX_LINE);
+	return g_string_free(line, FALSE);
 }
 
-/* A file in memory, which the script inherits and nobody has to remove. -1 if that fails. */
-static int write_topology(const struct tg_fabric *fabric)
+/* A file in memory, which the script inherits and nobody has to remove. */
+static char *write_topology(const struct tg_fabric *fabric)
 {
 	const int fd = memfd_create("fabric.topo", 0);
 	FILE *file = fd < 0 ? NULL : fdopen(dup(fd), "w");
-	bool failed;
 
-	if (!file)
-		return -1;
-	tg_fabric_write(fabric, file);
-	failed = ferror(file);
-	return fclose(file) || failed ? -1 : fd;
+	if (file)
+		tg_fabric_write(fabric, file);
+	if (!file || ferror(file) || fclose(file))
+		tg_die("cannot copy the fabric: %s", g_strerror(errno));
+	return g_strdup_printf("/proc/self/fd/%d", fd);
 }
 
 static char *port_argument(const struct tg_fabric *fabric, const struct tg_sim_port *port)
 {
 	const struct tg_sim_port *peer = port->peer;
-	g_autofree char *near = tg_cast_label(fabric, port->node);
-	g_autofree char *far = tg_cast_label(fabric, peer->node);
 
 	return g_strdup_printf("n%u %u n%u %u 0x%016" PRIx64 " %s/%u <-> %s/%u", port->node->index,
 			       port->number, peer->node->index, peer->number, tg_sim_guid(port),
-			       near, port->number, far, peer->number);
-}
-
-static int describe(const struct tg_fabric *fabric, const struct tg_cast *cast,
-		    GPtrArray *arguments)
-{
-	g_autofree char *sm = tg_cast_label(fabric, cast->sm);
-	const int fd = write_topology(fabric);
-
-	if (fd < 0)
-		return tg_fail("cannot copy the fabric: %s", g_strerror(errno));
-	g_ptr_array_add(arguments, g_strdup_printf("/proc/self/fd/%d", fd));
-	g_ptr_array_add(arguments, tg_fabric_sizes(fabric));
-	g_ptr_array_add(arguments, g_strdup_printf("%u n%u n%u %s, %s", fabric->nodes->len,
-						   cast->listener->index, cast->sm->index, sm,
-						   cast->why_there));
-	for (unsigned int i = 0; i < cast->ports->len; i++)
-		g_ptr_array_add(arguments, port_argument(fabric, cast->ports->pdata[i]));
-	return TG_EXIT_OK;
+			       tg_sim_label(fabric, port->node).str, port->number,
+			       tg_sim_label(fabric, peer->node).str, peer->number);
 }
 
 /* ibsim makes up the GUIDs of a host's ports, which may bring one into the list, or out of it. */
-static void check_end(const struct tg_sim_port *port, const char *protect)
+static void check_protection_of(const struct tg_sim_port *port, const char *protect)
 {
 	struct tg_port end = tg_sim_end(port);
 	const bool really = tg_port_list_has(protect, &end);
@@ -179,41 +143,39 @@ static void check_end(const struct tg_sim_port *port, const char *protect)
 			end.id.guid);
 }
 
-static void check_protection(const struct tg_cast *cast, const char *protect)
+static void add_fabric(GPtrArray *arguments, const struct tg_fabric *fabric,
+		       const struct tg_roles *roles, const char *protect)
 {
-	for (unsigned int i = 0; i < cast->ports->len; i++) {
-		const struct tg_sim_port *port = cast->ports->pdata[i];
+	g_ptr_array_add(arguments, write_topology(fabric));
+	g_ptr_array_add(arguments, g_strdup(tg_fabric_sizes(fabric).str));
+	g_ptr_array_add(arguments,
+			g_strdup_printf("%u n%u n%u %d %s, %s", fabric->nodes->len,
+					roles->listener->index, roles->sm->index,
+					roles->sm->kind != TG_SIM_SWITCH,
+					tg_sim_label(fabric, roles->sm).str, roles->sm_reason));
+	for (unsigned int i = 0; i < roles->ports->len; i++) {
+		const struct tg_sim_port *port = roles->ports->pdata[i];
 
-		check_end(port, protect);
-		check_end(port->peer, protect);
+		check_protection_of(port, protect);
+		check_protection_of(port->peer, protect);
+		g_ptr_array_add(arguments, port_argument(fabric, port));
 	}
 }
 
-int tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
+void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 {
-	g_autoptr(GString) line = g_string_new(NULL);
-	struct tg_options options;
-	struct storm storm = { .traps = DEFAULT_TRAPS };
-	struct tg_fabric *fabric;
-	struct tg_cast cast;
-	int status = read_storm(&storm);
+	const uint64_t ports = tg_count_option("--ports", given.ports, 1, TG_MOST_BABBLING, 0);
+	const uint64_t traps = tg_count_option("--traps", given.traps, 1, MAX_TRAPS, DEFAULT_TRAPS);
+	static struct tg_fabric fabric;
+	static struct tg_roles roles;
+	struct tg_options parsed;
 
-	if (status == TG_EXIT_OK)
-		status = write_options(line, &options);
-	if (status != TG_EXIT_OK)
-		return status;
-	fabric = tg_fabric_read(dump);
-	if (!fabric)
-		return TG_EXIT_FAILURE;
-	g_ptr_array_add(arguments, g_strdup(storm.policy ? "TRUE" : "FALSE"));
-	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64, storm.traps));
-	g_ptr_array_add(arguments, g_strdup(line->str));
-	status = TG_EXIT_FAILURE;
-	if (tg_cast_choose(&cast, fabric, given.sm, given.named, storm.ports)) {
-		check_protection(&cast, options.protect);
-		status = describe(fabric, &cast, arguments);
-	}
-	g_ptr_array_unref(cast.ports);
-	tg_fabric_free(fabric);
-	return status;
+	if (given.named && g_strv_length(given.named) > TG_MOST_BABBLING)
+		tg_usage_error("at most %d ports may babble", TG_MOST_BABBLING);
+	g_ptr_array_add(arguments, g_strdup(read_policy()));
+	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64, traps));
+	g_ptr_array_add(arguments, options_line(&parsed));
+	tg_dump_read(&fabric, dump);
+	tg_roles_choose(&roles, &fabric, given.sm, given.named, ports);
+	add_fabric(arguments, &fabric, &roles, parsed.protect);
 }

@@ -3,15 +3,14 @@
 #ifndef TOOLS_DEMO_REHEARSAL_H
 #define TOOLS_DEMO_REHEARSAL_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "tools/cli/options.h"
 
 /* The options that need a dump. */
-extern const GOptionEntry tg_rehearsal_options[];
+extern const struct tg_option_group tg_rehearsal_options;
 
 bool tg_rehearsal_options_given(void);
 
-/* Adds to `arguments` those that trapguard-rehearsal.sh describes. Returns an exit code. */
-int tg_rehearsal_prepare(const char *dump, GPtrArray *arguments);
+/* Adds to `arguments` those that trapguard-rehearsal.sh describes. Exits on a mistake. */
+void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments);
 
 #endif

@@ -4,23 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "config/port-spec.h"
-#include "tools/cli/command.h"
-#include "tools/print/writer.h"
+#include "tools/cli/message.h"
 
 /* ibsim drops a packet after 16. */
 #define MAX_HOPS 15
-
-char *tg_cast_label(const struct tg_fabric *fabric, const struct tg_sim_node *node)
-{
-	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		const struct tg_sim_node *other = fabric->nodes->pdata[i];
-
-		if (other != node && strcmp(other->name, node->name) == 0)
-			return g_strdup_printf("0x%016" PRIx64, node->guid);
-	}
-	return tg_safe_text(node->name);
-}
 
 /* Sets `*port` to the first of the node's ports that fits best. */
 static enum tg_match match_node(struct tg_port_spec spec, struct tg_sim_node *node,
@@ -45,7 +32,6 @@ static enum tg_match match_node(struct tg_port_spec spec, struct tg_sim_node *no
 
 static struct tg_sim_port *find(const struct tg_fabric *fabric, const struct tg_port_spec *spec)
 {
-	g_autofree char *name = tg_safe_text(spec->name);
 	struct tg_sim_port *found = NULL, *port = NULL;
 	enum tg_match best = TG_MATCH_FIRST_WORD;
 	unsigned int count = 0;
@@ -60,36 +46,32 @@ static struct tg_sim_port *find(const struct tg_fabric *fabric, const struct tg_
 		found = port;
 	}
 	if (!found)
-		tg_fail("the dump has no node '%s'", name);
-	else if (count > 1)
-		tg_fail("'%s' fits %u nodes; name one by its GUID, such as 0x%016" PRIx64, name,
-			count, found->node->guid);
-	return count == 1 ? found : NULL;
+		tg_die("the dump has no node '%s'", spec->name);
+	if (count > 1)
+		tg_die("'%s' fits %u nodes; name one by its GUID, such as 0x%016" PRIx64,
+		       spec->name, count, found->node->guid);
+	return found;
 }
 
 static struct tg_sim_port *find_cable(const struct tg_fabric *fabric, const char *text)
 {
-	g_autofree char *typed = tg_safe_text(text);
 	struct tg_port_spec spec;
 	const char *mistake = tg_port_spec_parse(&spec, text, strlen(text));
-	struct tg_sim_port *port = mistake ? NULL : find(fabric, &spec);
+	struct tg_sim_port *port;
 
 	if (mistake)
-		tg_fail("'%s': %s", typed, mistake);
-	if (!port)
-		return NULL;
-	if (spec.port > (int)port->node->last_port) {
-		tg_fail("'%s': the node's last port is %u", typed, port->node->last_port);
-		return NULL;
-	}
+		tg_die("'%s': %s", text, mistake);
+	port = find(fabric, &spec);
+	if (spec.port > (int)port->node->last_port)
+		tg_die("'%s': the node's last port is %u", text, port->node->last_port);
 	if (spec.port != TG_ANY_PORT)
 		port = &port->node->ports[spec.port];
 	if (!port->peer)
-		tg_fail("'%s' has no cable", typed);
-	return port->peer ? port : NULL;
+		tg_die("'%s' has no cable", text);
+	return port;
 }
 
-static struct tg_sim_port *default_sm(struct tg_cast *cast, const struct tg_fabric *fabric)
+static struct tg_sim_port *default_sm(struct tg_roles *roles, const struct tg_fabric *fabric)
 {
 	struct tg_sim_port *origin = NULL, *host = NULL, *any = NULL;
 
@@ -109,7 +91,7 @@ static struct tg_sim_port *default_sm(struct tg_cast *cast, const struct tg_fabr
 				any = port;
 		}
 	}
-	cast->why_there = origin ? "where the dump was initiated" : "for want of --sm";
+	roles->sm_reason = origin ? "where the dump was initiated" : "since --sm names no other";
 	if (origin)
 		return origin;
 	return host ? host : any;
@@ -135,13 +117,13 @@ static void move_to_port_1(struct tg_sim_port *port, GPtrArray *chosen)
 			chosen->pdata[i] = chosen->pdata[i] == port ? first : port;
 }
 
-/* The nodes that the SM reaches, nearest first. `hops` is by index, and counts from 1. */
-static GPtrArray *explore(struct tg_sim_node *sm, unsigned int *hops)
+/* The nodes that the SM reaches, nearest first. Sets their `hops`. */
+static GPtrArray *explore(struct tg_sim_node *sm)
 {
 	GPtrArray *order = g_ptr_array_new();
 
 	g_ptr_array_add(order, sm);
-	hops[sm->index] = 1;
+	sm->hops = 1;
 	for (unsigned int i = 0; i < order->len; i++) {
 		const struct tg_sim_node *node = order->pdata[i];
 		const unsigned int exits =
@@ -150,30 +132,30 @@ static GPtrArray *explore(struct tg_sim_node *sm, unsigned int *hops)
 		for (unsigned int number = 1; number <= exits; number++) {
 			const struct tg_sim_port *peer = node->ports[number].peer;
 
-			if (!peer || hops[peer->node->index])
+			if (!peer || peer->node->hops)
 				continue;
-			hops[peer->node->index] = hops[node->index] + 1;
+			peer->node->hops = node->hops + 1;
 			g_ptr_array_add(order, peer->node);
 		}
 	}
 	return order;
 }
 
-static bool babbles(const struct tg_cast *cast, const struct tg_sim_port *port)
+static bool babbles(const struct tg_roles *roles, const struct tg_sim_port *port)
 {
-	return g_ptr_array_find(cast->ports, port, NULL) ||
-	       g_ptr_array_find(cast->ports, port->peer, NULL);
+	return g_ptr_array_find(roles->ports, port, NULL) ||
+	       g_ptr_array_find(roles->ports, port->peer, NULL);
 }
 
 /* Adds one cable of the switch, to another switch or else to a host. */
-static bool add_one(struct tg_cast *cast, struct tg_sim_node *node, bool to_switch)
+static bool add_one(struct tg_roles *roles, struct tg_sim_node *node, bool to_switch)
 {
 	for (unsigned int number = 1; number <= node->last_port; number++) {
 		struct tg_sim_port *port = &node->ports[number];
 
-		if (port->peer && port->peer->node != cast->sm && !babbles(cast, port) &&
+		if (port->peer && port->peer->node != roles->sm && !babbles(roles, port) &&
 		    (port->peer->node->kind == TG_SIM_SWITCH) == to_switch) {
-			g_ptr_array_add(cast->ports, port);
+			g_ptr_array_add(roles->ports, port);
 			return true;
 		}
 	}
@@ -181,7 +163,7 @@ static bool add_one(struct tg_cast *cast, struct tg_sim_node *node, bool to_swit
 }
 
 /* Goes round the switches, the farthest first, for an uplink and a host's link from each. */
-static void add_ports(struct tg_cast *cast, const GPtrArray *order, unsigned int count)
+static void add_ports(struct tg_roles *roles, const GPtrArray *order, unsigned int count)
 {
 	for (bool added = true; added;) {
 		added = false;
@@ -190,105 +172,84 @@ static void add_ports(struct tg_cast *cast, const GPtrArray *order, unsigned int
 
 			if (node->kind != TG_SIM_SWITCH)
 				continue;
-			added |= cast->ports->len < count && add_one(cast, node, true);
-			added |= cast->ports->len < count && add_one(cast, node, false);
+			added |= roles->ports->len < count && add_one(roles, node, true);
+			added |= roles->ports->len < count && add_one(roles, node, false);
 		}
 	}
 }
 
-static bool fill(struct tg_cast *cast, const GPtrArray *order, unsigned int count)
+static void add_default_ports(struct tg_roles *roles, const GPtrArray *order, unsigned int count)
 {
-	struct tg_sim_port *own = tg_sim_first_cable(cast->sm);
+	struct tg_sim_port *own = tg_sim_first_cable(roles->sm);
 	const unsigned int wanted = count ? count : 3;
 
-	if (!count && cast->ports->len)
-		return true;
-	add_ports(cast, order, count ? count : wanted - 1);
+	if (!count && roles->ports->len)
+		return;
+	add_ports(roles, order, count ? count : wanted - 1);
 	/* It comes last, since stock OpenSM hears nothing after it. */
-	if (cast->ports->len < wanted && !babbles(cast, own))
-		g_ptr_array_add(cast->ports, own->peer);
-	if (cast->ports->len < count)
-		tg_fail("--ports %u: the SM reaches only %u cables", count, cast->ports->len);
-	return cast->ports->len >= count;
+	if (roles->ports->len < wanted && !babbles(roles, own))
+		g_ptr_array_add(roles->ports, own->peer);
+	if (roles->ports->len < count)
+		tg_die("--ports %u: the SM reaches only %u cables", count, roles->ports->len);
 }
 
-/* The nearest host whose cable stays well, or else the SM's neighbour. */
-static struct tg_sim_node *choose_listener(const struct tg_cast *cast, const GPtrArray *order)
+/* The nearest host whose port 1 has a cable that does not babble, or else the SM's neighbour. */
+static struct tg_sim_node *choose_listener(const struct tg_roles *roles, const GPtrArray *order)
 {
 	for (unsigned int i = 1; i < order->len; i++) {
 		struct tg_sim_node *node = order->pdata[i];
 
-		if (node->kind == TG_SIM_HOST && tg_sim_can_attach(node) &&
-		    !babbles(cast, &node->ports[1]))
+		if (node->kind == TG_SIM_HOST && node->ports[1].peer &&
+		    !babbles(roles, &node->ports[1]))
 			return node;
 	}
-	return tg_sim_first_cable(cast->sm)->peer->node;
+	return tg_sim_first_cable(roles->sm)->peer->node;
 }
 
-static bool add_named(struct tg_cast *cast, const struct tg_fabric *fabric, char *const *named)
+static void add_named(struct tg_roles *roles, const struct tg_fabric *fabric, char *const *named)
 {
 	for (; named && *named; named++) {
 		struct tg_sim_port *port = find_cable(fabric, *named);
 
-		if (!port)
-			return false;
-		if (!babbles(cast, port))
-			g_ptr_array_add(cast->ports, port);
+		if (!babbles(roles, port))
+			g_ptr_array_add(roles->ports, port);
 	}
-	return true;
 }
 
-static bool check_named(struct tg_cast *cast, const unsigned int *hops)
+static void check_named(struct tg_roles *roles)
 {
-	for (unsigned int i = 0; i < cast->ports->len; i++) {
-		const struct tg_sim_port *port = cast->ports->pdata[i];
-		g_autofree char *id = tg_safe_text(port->node->id);
+	for (unsigned int i = 0; i < roles->ports->len; i++) {
+		const struct tg_sim_port *port = roles->ports->pdata[i];
 
-		if (!hops[port->node->index] || !hops[port->peer->node->index]) {
-			tg_fail("no cables lead from the SM to %s/%u", id, port->number);
-			return false;
-		}
+		if (!port->node->hops || !port->peer->node->hops)
+			tg_die("no cables lead from the SM to %s/%u", port->node->id, port->number);
 		if (port->node->kind != TG_SIM_SWITCH && port->number != 1) {
 			tg_note("ibsim cannot send from %s/%u, so its cable's other end babbles",
-				id, port->number);
-			cast->ports->pdata[i] = port->peer;
+				port->node->id, port->number);
+			roles->ports->pdata[i] = port->peer;
 		}
 	}
-	return true;
 }
 
-static bool complete(struct tg_cast *cast, unsigned int *hops, unsigned int count)
+void tg_roles_choose(struct tg_roles *roles, struct tg_fabric *fabric, const char *sm,
+		     char *const *named, unsigned int count)
 {
-	g_autoptr(GPtrArray) order = explore(cast->sm, hops);
-	const struct tg_sim_node *farthest = order->pdata[order->len - 1];
-
-	if (hops[farthest->index] - 1 > MAX_HOPS) {
-		tg_fail("a node is %u hops from the SM: ibsim's limit is %d",
-			hops[farthest->index] - 1, MAX_HOPS);
-		return false;
-	}
-	if (!check_named(cast, hops) || !fill(cast, order, count))
-		return false;
-	cast->listener = choose_listener(cast, order);
-	return true;
-}
-
-bool tg_cast_choose(struct tg_cast *cast, struct tg_fabric *fabric, const char *sm,
-		    char *const *named, unsigned int count)
-{
+	g_autoptr(GPtrArray) order = NULL;
+	const struct tg_sim_node *farthest;
 	struct tg_sim_port *sm_port;
-	unsigned int *hops;
-	bool ok;
 
-	*cast = (struct tg_cast){ .ports = g_ptr_array_new(), .why_there = "as --sm says" };
-	sm_port = sm ? find_cable(fabric, sm) : default_sm(cast, fabric);
-	if (!sm_port || !add_named(cast, fabric, named))
-		return false;
-	cast->sm = sm_port->node;
-	if (cast->sm->kind != TG_SIM_SWITCH && sm_port->number != 1)
-		move_to_port_1(sm_port, cast->ports);
-	hops = g_new0(unsigned int, fabric->nodes->len);
-	ok = complete(cast, hops, count);
-	g_free(hops);
-	return ok;
+	*roles = (struct tg_roles){ .ports = g_ptr_array_new(), .sm_reason = "as --sm says" };
+	sm_port = sm ? find_cable(fabric, sm) : default_sm(roles, fabric);
+	roles->sm = sm_port->node;
+	add_named(roles, fabric, named);
+	if (roles->sm->kind != TG_SIM_SWITCH && sm_port->number != 1)
+		move_to_port_1(sm_port, roles->ports);
+	order = explore(roles->sm);
+	farthest = order->pdata[order->len - 1];
+	if (farthest->hops - 1 > MAX_HOPS)
+		tg_die("a node is %u hops from the SM: ibsim's limit is %d", farthest->hops - 1,
+		       MAX_HOPS);
+	check_named(roles);
+	add_default_ports(roles, order, count);
+	roles->listener = choose_listener(roles, order);
 }

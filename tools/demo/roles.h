@@ -1,26 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Who plays which part in a rehearsal: the SM, the subscriber and the ports that babble. */
+/* Chooses a rehearsal's SM, its subscriber and the ports that babble. */
 #ifndef TOOLS_DEMO_ROLES_H
 #define TOOLS_DEMO_ROLES_H
 
 #include "tools/demo/fabric.h"
 
-#define TG_CAST_MAX_PORTS 200
+#define TG_MOST_BABBLING 200
 
-struct tg_cast {
+struct tg_roles {
 	struct tg_sim_node *sm, *listener;
-	const char *why_there; /* of the SM */
+	const char *sm_reason; /* why it runs there */
 	GPtrArray *ports; /* in the order in which they babble */
 };
 
 /*
  * `sm` and `named` are as they were typed, or NULL. Ports are added until there are `count`; 0
- * leaves that open. Says why if it fails. The caller frees `ports` either way.
+ * leaves that open. If the choice cannot be met, it says why and exits.
  */
-bool tg_cast_choose(struct tg_cast *cast, struct tg_fabric *fabric, const char *sm,
-		    char *const *named, unsigned int count);
-
-/* The description, or the GUID if other nodes share that. Safe to print; g_free() it. */
-char *tg_cast_label(const struct tg_fabric *fabric, const struct tg_sim_node *node);
+void tg_roles_choose(struct tg_roles *roles, struct tg_fabric *fabric, const char *sm,
+		     char *const *named, unsigned int count);
 
 #endif

@@ -10,7 +10,6 @@ source "${0%/*}/trapguard-trials"
 readonly FLOOD=2000
 # The single trap, and the ten that a port may send before it is noisy.
 readonly EXPECTED_REPORTS=11
-repress=
 shown=0
 
 topology() {
@@ -76,16 +75,10 @@ meanwhile() {
 
 send_traps() {
 	run send leaf2 "$trapguard" send --trap 129 --port-number 1
-	run send leaf2 "$trapguard" send --trap 130 --port-number 4 --count $FLOOD --rate 1000
+	run send leaf2 "$trapguard" send --trap 130 --port-number 4 --count $FLOOD --rate 1000 --json
 	# ibsim logs each TrapRepress; those to other LIDs answer other traps.
-	repress="lid $(sed -n 's/^sent .* lid \([0-9]*\) port .*/\1/p' send.out) got trap repress"
+	repress="lid $(sent_json lid) got trap repress"
 	await "OpenSM to take every trap" has $((FLOOD + 1)) "$repress" ibsim.out
-}
-
-# The far end of the babbling cable is the one nearer the SM.
-link_disabled() {
-	run query manager smpquery --Direct portinfo 0,1,4 2
-	has 1 '^PhysLinkState:\.*Disabled' query.out
 }
 
 # trial NAME [LINE-FOR-OPENSM.CONF...]
@@ -98,7 +91,8 @@ trial() {
 	before=$(wc -c <opensm.log)
 	echo "Reports arriving at the subscriber:"
 	send_traps
-	await "the link to be disabled" link_disabled
+	# That is the end of the babbling cable which is nearer the SM.
+	await "the link to be disabled" port_is spine2 2 Disabled
 	if (($#)); then
 		await "the Reports" has $EXPECTED_REPORTS "$REPORT" listen.out
 		await "the plugin's verdict" has 1 "trapguard: disabled" opensm.log
@@ -110,11 +104,7 @@ trial() {
 	result[$name.traps]=$(grep -c "$repress" ibsim.out)
 	result[$name.once]=$(grep -E "$REPORT" listen.out | grep -c "trap 129" || true)
 	result[$name.babble]=$((shown - ${result[$name.once]}))
-	result[$name.link]=$(sed -n 's/^PhysLinkState:\.*//p' query.out)
-}
-
-link_enabled() {
-	! link_disabled
+	result[$name.link]=$physical
 }
 
 # operate ARGUMENT...: runs trapguard on the SM's host, and shows it.
@@ -129,7 +119,7 @@ investigate() {
 	operate ports
 	operate explain leaf2/4
 	operate release leaf2/4
-	await "the link to be enabled" link_enabled
+	await "the link to come back" port_is spine2 2 Active
 }
 
 compare() {

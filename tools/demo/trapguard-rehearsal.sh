@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Run by `trapguard demo FILE`, as:
 #   trapguard-rehearsal COMMAND PLUGIN KEEP POLICY TRAPS OPTIONS-LINE TOPOLOGY IBSIM-SIZES
-#       "NODES LISTENER SM SM-IN-WORDS" "NODE PORT FAR-NODE FAR-PORT GUID CABLE-IN-WORDS"...
+#       "NODES LISTENER SM SM-PORT SM-IN-WORDS"
+#       "NODE PORT FAR-NODE FAR-PORT GUID CABLE-IN-WORDS"...
 # Raises the same storm on two copies of a site's fabric, without and with the plugin.
 set -euo pipefail
 
@@ -11,11 +12,11 @@ source "${0%/*}/trapguard-trials"
 
 policy=${4:?run this as: trapguard demo} traps=$5 options=$6 topology_file=$7
 read -ra ibsim_options <<<"$8"
-read -r nodes listener sm sm_words <<<"$9"
+read -r nodes listener sm sm_port sm_words <<<"$9"
 cables=("${@:10}")
 
 patience=$((patience + nodes / 4))
-# For what may rightly never happen.
+# How long to wait for something that may never happen.
 readonly GRACE=$((10 + nodes / 50))
 readonly DISABLED_AT=251
 
@@ -29,8 +30,8 @@ pick() {
 	words=${cables[$1]#* * * * * }
 }
 
-# hope COMMAND...: as await, but gives up quietly.
-hope() {
+# try_wait COMMAND...: as await, but gives up quietly.
+try_wait() {
 	local until=$((SECONDS + GRACE))
 	await "$1" true_or_late "$until" "$@"
 }
@@ -39,22 +40,8 @@ true_or_late() {
 	"${@:2}" || ((SECONDS >= $1))
 }
 
-# The simulator is asked, since the SM may have cut itself off.
-end_disabled() {
-	local from
-	from=$(wc -c <ibsim.out)
-	echo "Dump \"$1\"" >console
-	await "the simulator's console" console_answered "$from"
-	grep -Eq "^[0-9a-f]+\s\[$2\]\s.*/Disabled" console.out
-}
-
-console_answered() {
-	tail -c +"$(($1 + 1))" ibsim.out >console.out
-	grep -q 'dumped 1 nodes' console.out
-}
-
 link_disabled() {
-	end_disabled "$node" "$port" || end_disabled "$far_node" "$far_port"
+	port_is "$node" "$port" Disabled || port_is "$far_node" "$far_port" Disabled
 }
 
 # A link that is off raises no more traps.
@@ -63,26 +50,28 @@ sender_done() {
 }
 
 # Sends what is still due, and succeeds if nothing is then. A large fabric's SM is silent while it
-# routes, so this may take several goes.
+# routes, so this may take several tries.
 send_rest() {
 	local count
 	start send "$node" "$trapguard" send --trap 130 --port-number "$port" \
-		--count $((traps - sent)) --rate 1000
+		--count $((traps - sent)) --rate 1000 --json
 	patience=$((patience + traps / 100)) await "the traps" sender_done
 	stop send
-	count=$(sed -n 's/^sent \([0-9]*\) of .*/\1/p' send.out)
+	count=$(sent_json sent)
 	[[ -n $count ]] || grep -q 'no SM answers' send.out || link_disabled || fail "send failed"
 	sent=$((sent + ${count:-0}))
 	((sent == traps)) || link_disabled
 }
 
-# Sets verdict and why, from the plugin's table of ports.
+# Sets verdict and why, from the plugin's record of the port.
 read_verdict() {
-	local line
-	ask_plugin ports --guids
-	line=$(grep -Em1 "^[a-z]+ +[^0-9]*$guid/$port " query.out) || line="unheard"
-	verdict=${line%% *}
-	why=$(sed -n 's/.* ago  *//p' <<<"$line")
+	ask_plugin ports --json
+	IFS=$'\t' read -r verdict why < <(jq --raw-input --raw-output --arg guid "$guid" \
+		--argjson port "$port" 'fromjson? | .ports
+		| map(select(.guid == $guid and .port == $port))[0] // {state: "unheard"}
+		| [select(.chronic) | "chronic"] as $chronic
+		| [select(.routed_around and .state != "disabled") | "routed around"] as $routed
+		| .state + "\t" + ($chronic + $routed + [.reason // empty] | join(", "))' query.out)
 }
 
 decided() {
@@ -90,36 +79,24 @@ decided() {
 	[[ $verdict == held ]] || { [[ $verdict == disabled ]] && link_disabled; }
 }
 
-# On hardware a disabled link goes down, and the SM routes anew. ibsim needs telling.
-take_link_down() {
-	local sweeps
-	sweeps=$(grep -c "SUBNET UP" opensm.log)
-	echo "Unlink \"$node\"[$port]" >console
-	end_disabled "$node" "$port" || true # its answer shows that the order was carried out
-	! sm_unplugged || return 0
-	kill -HUP "${pid[opensm]}"
-	hope has $((sweeps + 1)) "SUBNET UP" opensm.log
-}
-
+# An SM on a switch is at port 0, which never goes down.
 sm_unplugged() {
-	end_disabled "$sm" 1 || true
-	grep -Eq '^(Ca|Router) ' console.out && grep -Eq '^[0-9a-f]+\s\[1\]\s.* Down/' console.out
+	port_is "$sm" "$sm_port" Down
 }
 
 # babble TRIAL: sets sent, verdict and why.
 babble() {
 	sent=0 verdict="cut off" why=
-	sm_unplugged || hope send_rest
+	sm_unplugged || try_wait send_rest
 	((sent)) || return 0
 	verdict="left up"
 	if [[ $policy == TRUE ]] && ((sent >= DISABLED_AT)); then
-		if [[ $1 == stock ]]; then hope link_disabled; else hope decided; fi
+		if [[ $1 == stock ]]; then try_wait link_disabled; else try_wait decided; fi
 	fi
 	[[ $1 == stock ]] || read_verdict
 	if link_disabled; then
 		verdict=disabled
 		result[$1.disabled]=$((${result[$1.disabled]} + 1))
-		take_link_down
 	fi
 }
 
@@ -178,6 +155,7 @@ compare() {
 	row "Bytes added to opensm.log" log
 }
 
+command -v ibnetdiscover >/dev/null || fail "ibnetdiscover not found: install infiniband-diags"
 set_up
 cat <<-END
 	A simulated copy of the fabric: $nodes nodes, with babbling_port_policy $policy.

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-# What the demo and the rehearsal share: an ibsim and an OpenSM for each trial, in a scratch folder.
-# Sourced with the arguments COMMAND PLUGIN KEEP. The script defines topology(), which prints the
-# fabric, and may change the settings below and meanwhile().
+# What the demo and the rehearsal share: a strict simulator and an OpenSM for each trial, in a
+# scratch folder. Sourced with the arguments COMMAND PLUGIN KEEP. The script defines topology(),
+# which prints the fabric, and may change the settings below and meanwhile().
 
 trapguard=${1:?run this as: trapguard demo}
 plugin=${2:?run this as: trapguard demo}
@@ -16,7 +16,7 @@ ibsim_options=()
 # In each trial's folder, away from any real OpenSM's. A socket's full path might be too long.
 readonly SOCKET=/proc/self/cwd/trapguard.sock
 # shellcheck disable=SC2034 # for the scripts
-readonly REPORT='^[^ ]+ +trap 1(29|30|31)'
+readonly REPORT='^[^ ]+ +trap [0-9]+ '
 declare -A pid result
 scratch=
 
@@ -35,7 +35,11 @@ fail() {
 find_tools() {
 	command -v opensm >/dev/null || fail "opensm not found: install opensm"
 	command -v ibsim >/dev/null || fail "ibsim not found: install ibsim-utils"
-	command -v smpquery >/dev/null || fail "smpquery not found: install infiniband-diags"
+	command -v jq >/dev/null || fail "jq not found: install jq"
+	for ibsim_rmpp in "${0%/*}/../../rmpp/ibsim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
+		[[ ! -x $ibsim_rmpp ]] || break
+	done
+	[[ -x $ibsim_rmpp ]] || fail "ibsim-rmpp not found: install ibsim-rmpp"
 	for umad2sim in /usr/{,local/}lib{/*,,64}/umad2sim/libumad2sim.so; do
 		[[ -r $umad2sim && -z $(LD_PRELOAD=$umad2sim env true 2>&1) ]] && return
 	done
@@ -44,12 +48,8 @@ find_tools() {
 
 # The RMPP layer keeps umad2sim from crashing at exit. It cannot be preloaded from every path.
 choose_preload() {
-	local wrapper
-	for wrapper in "${0%/*}/../../rmpp/ibsim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
-		preload=$(LD_PRELOAD='' IBSIM_RMPP_UMAD2SIM=$umad2sim "$wrapper" --print-preload \
-			2>/dev/null) && return
-	done
-	preload=$umad2sim
+	preload=$(LD_PRELOAD='' IBSIM_RMPP_UMAD2SIM=$umad2sim "$ibsim_rmpp" --print-preload \
+		2>/dev/null) || preload=$umad2sim
 }
 
 alive() {
@@ -123,6 +123,29 @@ has() {
 	[[ -f $3 ]] && (($(grep -Ec "$2" "$3") >= $1))
 }
 
+# read_port NODE PORT: sets link and physical to its two states. The simulator is asked, since the
+# SM may have cut itself off.
+read_port() {
+	local answers
+	answers=$(grep -c ' physical=' console.out) || true
+	echo "PortState \"$1\"[$2]" >console
+	await "the simulator's console" has $((answers + 1)) ' physical=' console.out
+	read -r link physical < <(
+		sed -En 's/.*state=(\w+) physical=(\w+).*/\1 \2/p' console.out | tail -n 1
+	)
+}
+
+# port_is NODE PORT STATE: either of the two.
+port_is() {
+	read_port "$1" "$2"
+	[[ $link == "$3" || $physical == "$3" ]]
+}
+
+# sent_json KEY: from what `trapguard send --json` printed among its messages.
+sent_json() {
+	jq --raw-input "fromjson? | .$1" send.out
+}
+
 # start_fabric TRIAL [LINE-FOR-OPENSM.CONF...]: leaves us in the trial's folder.
 start_fabric() {
 	mkdir "$scratch/$1"
@@ -135,7 +158,7 @@ start_fabric() {
 	echo 'Default=0x7fff : ALL=full;' >partitions.conf
 
 	mkfifo console
-	ibsim "${ibsim_options[@]}" -s fabric.topo >ibsim.out 2>&1 <>console &
+	"$ibsim_rmpp" --strict "${ibsim_options[@]}" fabric.topo >console.out 2>ibsim.out <>console &
 	pid[ibsim]=$!
 	await "the simulator" has 1 "@$IBSIM_SOCKNAME:ctl" /proc/net/unix
 	start opensm "$sm" OSM_CACHE_DIR=. OSM_TMP_DIR=. \

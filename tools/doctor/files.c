@@ -5,81 +5,74 @@
 #include <unistd.h>
 
 #include "tools/doctor/loader.h"
-#include "tools/doctor/doctor.h"
+#include "tools/doctor/checks.h"
 
 #define OUR_LIBRARY LIBDIR "/" TG_PLUGIN_FILE
 #define NAME_IT "write 'event_plugin_name trapguard' there, with any other plugins after a space"
 
-static void check_unreadable(struct tg_doctor *doctor, const GError *error)
+static void check_unreadable(struct tg_doctor *doctor)
 {
-	const enum tg_result result = doctor->status ? TG_RESULT_WARNING : TG_RESULT_PROBLEM;
+	const enum tg_result result = doctor->status ? TG_FOUND_WARNING : TG_FOUND_PROBLEM;
 	const int cause = access(doctor->config_file, R_OK) ? errno : 0;
 
 	if (cause == EACCES)
-		tg_finding(doctor, "config", TG_RESULT_UNKNOWN, "run this as root",
-			   "could not read %s", error->message);
+		tg_finding(doctor, TG_FOUND_UNKNOWN, "run this as root", "could not read %s",
+			   doctor->unreadable->message);
 	else if (cause == ENOENT)
 		tg_finding(
-			doctor, "config", result,
+			doctor, result,
 			"create it with the line 'event_plugin_name trapguard', and restart OpenSM",
 			"%s does not exist, so nothing names the plugin", doctor->config_file);
 	else
-		tg_finding(doctor, "config", result, "name OpenSM's file with --config", "%s",
-			   error->message);
+		tg_finding(doctor, result, "name OpenSM's file with --config", "%s",
+			   doctor->unreadable->message);
 }
 
 static void check_named(struct tg_doctor *doctor)
 {
-	if (json_is_true(json_object_get(doctor->config, "loaded")))
-		tg_finding(doctor, "config", TG_RESULT_OK, NULL, "%s names the plugin",
-			   doctor->config_file);
+	if (doctor->config.loaded)
+		tg_finding(doctor, TG_FOUND_OK, NULL, "%s names the plugin", doctor->config_file);
 	else if (doctor->status)
-		tg_finding(doctor, "config", TG_RESULT_WARNING, NAME_IT,
+		tg_finding(doctor, TG_FOUND_WARNING, NAME_IT,
 			   "%s does not name the plugin, which will be gone after a restart",
 			   doctor->config_file);
 	else
-		tg_finding(doctor, "config", TG_RESULT_PROBLEM, NAME_IT ", and restart OpenSM",
+		tg_finding(doctor, TG_FOUND_PROBLEM, NAME_IT ", and restart OpenSM",
 			   "%s does not name the plugin", doctor->config_file);
 }
 
 static void check_options(struct tg_doctor *doctor)
 {
-	const json_t *mistakes = json_object_get(doctor->config, "mistakes");
+	json_auto_t *written = tg_options_json(&doctor->config.options);
+	json_auto_t *in_force = doctor->status ? tg_options_json(&doctor->status->options) : NULL;
 
-	for (size_t i = 0; i < json_array_size(mistakes); i++) {
-		const json_t *mistake = json_array_get(mistakes, i);
-		const json_int_t line = json_integer_value(json_object_get(mistake, "line"));
+	doctor->check = "options";
+	for (guint i = 0; i < doctor->config.mistakes->len; i++) {
+		const struct tg_mistake *mistake = doctor->config.mistakes->pdata[i];
 
-		if (line)
-			tg_finding(doctor, "options", TG_RESULT_WARNING,
+		if (mistake->line)
+			tg_finding(doctor, TG_FOUND_WARNING,
 				   "correct the line; 'trapguard check-config' tests the file",
-				   "%s:%d: %s", doctor->config_file, (int)line,
-				   json_string_value(json_object_get(mistake, "message")));
+				   "%s:%u: %s", doctor->config_file, mistake->line,
+				   mistake->message);
 	}
-	if (doctor->status && !json_equal(json_object_get(doctor->status, "options"),
-					  json_object_get(doctor->config, "options")))
-		tg_finding(doctor, "options", TG_RESULT_WARNING,
+	if (in_force && !json_equal(written, in_force))
+		tg_finding(doctor, TG_FOUND_WARNING,
 			   "run 'trapguard reload', which names those that need a restart",
 			   "the plugin's options in %s are not those in force",
 			   doctor->config_file);
 }
 
-static bool same_file(const char *one, const char *other)
+void tg_doctor_check_config(struct tg_doctor *doctor)
 {
-	g_autofree char *first = realpath(one, NULL), *second = realpath(other, NULL);
-
-	return strcmp(one, other) == 0 || (first && g_strcmp0(first, second) == 0);
-}
-
-void tg_doctor_check_config(struct tg_doctor *doctor, const GError *unreadable)
-{
-	if (doctor->opensm.pid && !same_file(doctor->config_file, doctor->opensm.config_file))
-		tg_finding(doctor, "config", TG_RESULT_WARNING,
+	doctor->check = "config";
+	if (doctor->opensm.pid && !tg_same_file(doctor->config_file, doctor->opensm.config_file))
+		tg_finding(doctor, TG_FOUND_WARNING,
 			   "leave out --config, or start OpenSM with -F and this file",
 			   "this OpenSM was started with %s, not %s", doctor->opensm.config_file,
 			   doctor->config_file);
-	if (unreadable) {
-		check_unreadable(doctor, unreadable);
+	if (doctor->unreadable) {
+		check_unreadable(doctor);
 		return;
 	}
 	check_named(doctor);
@@ -92,12 +85,12 @@ static void check_missing(struct tg_doctor *doctor)
 	const char *where = installed ? "; it is in " LIBDIR : ", nor in " LIBDIR;
 
 	if (!doctor->opensm.environment)
-		tg_finding(doctor, "library", TG_RESULT_UNKNOWN, "run this as root",
+		tg_finding(doctor, TG_FOUND_UNKNOWN, "run this as root",
 			   "could not read OpenSM's LD_LIBRARY_PATH, and " TG_PLUGIN_FILE
 			   " is not elsewhere on the loader's path%s",
 			   where);
 	else
-		tg_finding(doctor, "library", TG_RESULT_PROBLEM,
+		tg_finding(doctor, TG_FOUND_PROBLEM,
 			   installed ? "name " LIBDIR " in a file in /etc/ld.so.conf.d, run "
 				       "ldconfig, and restart OpenSM" :
 				       "install the plugin, run ldconfig, and restart OpenSM",
@@ -111,24 +104,24 @@ static void check_version(struct tg_doctor *doctor)
 	const char *program = access(running, R_OK) == 0 ? running : doctor->opensm.program;
 	g_autofree char *needed = tg_built_for(program);
 	g_autofree char *built = tg_built_for(doctor->library);
-	const enum tg_result bad = doctor->status ? TG_RESULT_WARNING : TG_RESULT_PROBLEM;
+	const enum tg_result bad = doctor->status ? TG_FOUND_WARNING : TG_FOUND_PROBLEM;
 
+	doctor->check = "version";
 	if (access(doctor->library, R_OK) != 0)
-		tg_finding(doctor, "version", TG_RESULT_UNKNOWN, "run this as root",
-			   "could not read %s: %s", doctor->library, g_strerror(errno));
+		tg_finding(doctor, TG_FOUND_UNKNOWN, "run this as root", "could not read %s: %s",
+			   doctor->library, g_strerror(errno));
 	else if (!built)
-		tg_finding(doctor, "version", bad, "install the plugin again, and restart OpenSM",
+		tg_finding(doctor, bad, "install the plugin again, and restart OpenSM",
 			   "%s is not an OpenSM plugin", doctor->library);
 	else if (!needed)
-		tg_finding(doctor, "version", TG_RESULT_UNKNOWN, "compare with 'opensm --version'",
+		tg_finding(doctor, TG_FOUND_UNKNOWN, "compare with 'opensm --version'",
 			   "the plugin is built for %s; could not read opensm's version", built);
 	else if (strcmp(built, needed) != 0)
-		tg_finding(doctor, "version", bad,
+		tg_finding(doctor, bad,
 			   "install or build trapguard for this OpenSM, and restart OpenSM",
 			   "the plugin is built for %s, and this is %s", built, needed);
 	else
-		tg_finding(doctor, "version", TG_RESULT_OK, NULL, "the plugin is built for this %s",
-			   needed);
+		tg_finding(doctor, TG_FOUND_OK, NULL, "the plugin is built for this %s", needed);
 }
 
 void tg_doctor_check_library(struct tg_doctor *doctor)
@@ -136,14 +129,14 @@ void tg_doctor_check_library(struct tg_doctor *doctor)
 	bool replaced;
 	g_autofree char *mapped = tg_opensm_mapped(&doctor->opensm, TG_PLUGIN_FILE, &replaced);
 
+	doctor->check = "library";
 	if (doctor->status && !mapped) {
-		tg_finding(doctor, "library", TG_RESULT_OK, NULL,
+		tg_finding(doctor, TG_FOUND_OK, NULL,
 			   "OpenSM has loaded the plugin; could not see from which file");
 		return;
 	}
 	if (doctor->status && replaced) {
-		tg_finding(doctor, "library", TG_RESULT_WARNING,
-			   "restart OpenSM to run what is installed now",
+		tg_finding(doctor, TG_FOUND_WARNING, "restart OpenSM to run what is installed now",
 			   "%s was replaced or removed after OpenSM loaded it", mapped);
 		return;
 	}
@@ -153,6 +146,6 @@ void tg_doctor_check_library(struct tg_doctor *doctor)
 		check_missing(doctor);
 		return;
 	}
-	tg_finding(doctor, "library", TG_RESULT_OK, NULL, "the loader finds %s", doctor->library);
+	tg_finding(doctor, TG_FOUND_OK, NULL, "the loader finds %s", doctor->library);
 	check_version(doctor);
 }

@@ -4,11 +4,10 @@
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define LOADER_CACHE "/etc/ld.so.cache"
-#define VERSION_PREFIX "OpenSM "
-#define LONGEST_VERSION 80
+#define VERSION "OpenSM \\d[^\\x00]{0,78}(?=\\x00)"
 
 /* NULL unless it is a readable regular file with something in it. */
 static GBytes *map_file(const char *path)
@@ -22,22 +21,21 @@ static GBytes *map_file(const char *path)
 
 char *tg_built_for(const char *path)
 {
+	g_autoptr(GRegex) regex = g_regex_new(VERSION, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GBytes) file = map_file(path);
-	const char *at, *end;
-	size_t size;
+	g_autoptr(GMatchInfo) match = NULL;
 
-	if (!file)
-		return NULL;
-	at = g_bytes_get_data(file, &size);
-	end = at + size;
-	while ((at = memmem(at, end - at, VERSION_PREFIX, strlen(VERSION_PREFIX)))) {
-		const char *start = at;
-
-		at += strlen(VERSION_PREFIX);
-		if (memchr(at, '\0', MIN(end - at, LONGEST_VERSION)) && g_ascii_isdigit(*at))
-			return g_strdup(start);
-	}
+	if (file && g_regex_match_full(regex, g_bytes_get_data(file, NULL),
+				       (gssize)g_bytes_get_size(file), 0, 0, &match, NULL))
+		return g_match_info_fetch(match, 0);
 	return NULL;
+}
+
+bool tg_same_file(const char *one, const char *other)
+{
+	g_autofree char *first = realpath(one, NULL), *second = realpath(other, NULL);
+
+	return strcmp(one, other) == 0 || (first && g_strcmp0(first, second) == 0);
 }
 
 static bool read_at(GBytes *file, size_t offset, void *into, size_t length)
@@ -94,78 +92,63 @@ static char *in_folders(const struct tg_opensm *opensm, const char *list, const 
 	g_auto(GStrv) folders = g_strsplit_set(list ? list : "", ":;", -1);
 
 	for (char **each = folders; *each; each++) {
-		g_autoptr(GString) folder = g_string_new(*each);
-		g_autofree char *relative = NULL, *path = NULL;
+		g_auto(GStrv) parts =
+			g_regex_split_simple("\\$ORIGIN|\\${ORIGIN}", *each, G_REGEX_RAW, 0);
+		g_autofree char *folder = g_strjoinv(origin, parts);
+		g_autofree char *relative = g_build_filename(folder, name, NULL);
+		g_autofree char *path = tg_opensm_path(opensm, relative);
 
-		g_string_replace(folder, "${ORIGIN}", origin, 0);
-		g_string_replace(folder, "$ORIGIN", origin, 0);
-		relative = g_build_filename(folder->str, name, NULL);
-		path = tg_opensm_path(opensm, relative);
 		if (g_file_test(path, G_FILE_TEST_EXISTS))
 			return g_steal_pointer(&path);
 	}
 	return NULL;
 }
 
-/* Every format of the cache holds the whole paths, as C strings. */
+/* Each line of `ldconfig -p` ends with " => " and a path. */
 static char *in_cache(const char *name)
 {
-	g_autoptr(GBytes) file = map_file(LOADER_CACHE);
-	g_autofree char *suffix = g_strconcat("/", name, NULL);
-	const char *at, *end, *nul;
-	size_t size;
+	g_autofree char *suffix = g_strconcat("/", name, NULL), *listing = NULL;
+	g_auto(GStrv) lines = NULL;
 
-	if (!file)
+	if (!g_spawn_command_line_sync("/sbin/ldconfig -p", &listing, NULL, NULL, NULL))
 		return NULL;
-	at = g_bytes_get_data(file, &size);
-	for (end = at + size; (nul = memchr(at, '\0', end - at)); at = nul + 1)
-		if (*at == '/' && g_str_has_suffix(at, suffix) &&
-		    g_file_test(at, G_FILE_TEST_EXISTS))
-			return g_strdup(at);
+	lines = g_strsplit(listing, "\n", -1);
+	for (char **line = lines; *line; line++)
+		if (g_str_has_suffix(*line, suffix) &&
+		    g_file_test(strchr(*line, '/'), G_FILE_TEST_EXISTS))
+			return g_strdup(strchr(*line, '/'));
 	return NULL;
 }
 
-/* Takes `folder` out of `folders`, if it is there. */
-static bool strike_off(char **folders, const char *folder)
-{
-	g_autofree char *wanted = g_canonicalize_filename(folder, NULL);
-	bool found = false;
-
-	for (char **each = folders; *each; each++) {
-		g_autofree char *path = g_canonicalize_filename(*each, NULL);
-
-		if (strcmp(path, wanted) == 0) {
-			g_free(*each);
-			*each = g_strdup("/dev/null");
-			found = true;
-		}
-	}
-	return found;
-}
-
-/* The loader tells only our whole search path, which begins with our own LD_LIBRARY_PATH. */
-static char *default_folders(void)
+static bool is_on_our_own_path(const char *folder)
 {
 	const char *variable = g_getenv("LD_LIBRARY_PATH");
 	g_auto(GStrv) ours = g_strsplit_set(variable ? variable : "", ":;", -1);
+
+	for (char **each = ours; *each; each++)
+		if (tg_same_file(**each ? *each : ".", folder))
+			return true;
+	return false;
+}
+
+/* These need no ldconfig. The loader lists them only together with our own LD_LIBRARY_PATH. */
+static char *in_default_folders(const struct tg_opensm *opensm, const char *name)
+{
 	void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
-	GString *list = g_string_new(NULL);
+	g_autofree Dl_serinfo *info = NULL;
+	char *found = NULL;
 	Dl_serinfo size;
 
-	if (libc && dlinfo(libc, RTLD_DI_SERINFOSIZE, &size) == 0) {
-		g_autofree Dl_serinfo *info = g_malloc0(MAX(size.dls_size, sizeof(size)));
-		const Dl_serpath *paths = info->dls_serpath;
-
-		*info = size;
-		dlinfo(libc, RTLD_DI_SERINFO, info);
-		for (unsigned int i = 0; i < info->dls_cnt; i++)
-			if (paths[i].dls_name && !strike_off(ours, paths[i].dls_name))
-				g_string_append_printf(list, "%s%s", list->len ? ":" : "",
-						       paths[i].dls_name);
-	}
-	if (libc)
-		dlclose(libc);
-	return g_string_free(list, FALSE);
+	if (!libc || dlinfo(libc, RTLD_DI_SERINFOSIZE, &size) != 0)
+		return NULL;
+	info = g_malloc0(MAX(size.dls_size, sizeof(size)));
+	*info = size;
+	dlinfo(libc, RTLD_DI_SERINFO, info);
+	for (const Dl_serpath *path = info->dls_serpath;
+	     !found && path < info->dls_serpath + info->dls_cnt; path++)
+		if (path->dls_name && !is_on_our_own_path(path->dls_name))
+			found = in_folders(opensm, path->dls_name, name);
+	return found;
 }
 
 /* In the order of ld.so(8). */
@@ -173,15 +156,11 @@ char *tg_loader_find(const struct tg_opensm *opensm, const char *name)
 {
 	g_autofree char *runpath = dynamic_string(opensm->program, DT_RUNPATH);
 	g_autofree char *rpath = runpath ? NULL : dynamic_string(opensm->program, DT_RPATH);
-	g_autofree char *defaults = default_folders();
+	const char *variable = g_environ_getenv(opensm->environment, "LD_LIBRARY_PATH");
 	char *found = in_folders(opensm, rpath, name);
 
-	if (!found)
-		found = in_folders(opensm, g_environ_getenv(opensm->environment, "LD_LIBRARY_PATH"),
-				   name);
-	if (!found)
-		found = in_folders(opensm, runpath, name);
-	if (!found)
-		found = in_cache(name);
-	return found ? found : in_folders(opensm, defaults, name);
+	found = found ? found : in_folders(opensm, variable, name);
+	found = found ? found : in_folders(opensm, runpath, name);
+	found = found ? found : in_cache(name);
+	return found ? found : in_default_folders(opensm, name);
 }

@@ -3,59 +3,40 @@
 #include <errno.h>
 #include <grp.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "service/control/place.h"
 #include "tools/client/connect.h"
-#include "tools/client/client.h"
-#include "tools/doctor/doctor.h"
+#include "tools/client/ask.h"
+#include "tools/doctor/checks.h"
 
 #define SEE_LOG "look for 'trapguard' in OpenSM's log, and in syslog"
 
 void tg_doctor_try_socket(struct tg_doctor *doctor, const char *path)
 {
-	const int fd = tg_client_dial(path, tg_client_patience());
-	struct ucred peer = { 0 };
+	const int fd = tg_client_dial(path, &doctor->socket_pid);
 
-	if (fd >= 0) {
-		getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
+	if (fd >= 0)
 		close(fd);
-	}
 	g_free(doctor->socket);
 	doctor->socket = g_strdup(path);
 	doctor->socket_error = fd < 0 ? -fd : 0;
-	doctor->socket_pid = peer.pid;
 }
 
-static bool is_anothers(const struct tg_doctor *doctor)
+static bool is_of_another_process(const struct tg_doctor *doctor)
 {
 	return doctor->socket_pid && doctor->opensm.pid && doctor->socket_pid != doctor->opensm.pid;
-}
-
-static void add_sockets_in(GPtrArray *paths, const char *folder)
-{
-	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-	const char *name;
-
-	while (dir && (name = g_dir_read_name(dir)))
-		if (g_str_has_suffix(name, TG_SOCKET_SUFFIX))
-			g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
 }
 
 /* Where it may be, for a user who may not list OpenSM's descriptors. */
 static GPtrArray *likely_sockets(const char *named)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	struct tg_place places[TG_PLACES];
-	const size_t count = tg_places(places);
 
 	if (named)
 		g_ptr_array_add(paths, g_strdup(named));
-	for (size_t i = 0; i < count; i++)
-		if (tg_place_is_safe(&places[i]))
-			add_sockets_in(paths, places[i].folder);
+	tg_list_sockets(paths);
 	return paths;
 }
 
@@ -67,7 +48,7 @@ static void choose_socket(struct tg_doctor *doctor, const GPtrArray *paths)
 
 	for (guint i = 0; i < paths->len; i++) {
 		tg_doctor_try_socket(doctor, paths->pdata[i]);
-		if (!doctor->socket_error && !is_anothers(doctor))
+		if (!doctor->socket_error && !is_of_another_process(doctor))
 			return;
 		if (!closed && (doctor->socket_error == EACCES || doctor->socket_error == EAGAIN)) {
 			closed = paths->pdata[i];
@@ -82,9 +63,8 @@ static void choose_socket(struct tg_doctor *doctor, const GPtrArray *paths)
 
 static void find_socket(struct tg_doctor *doctor)
 {
-	const char *option = json_string_value(
-		json_object_get(json_object_get(doctor->config, "options"), "socket"));
-	g_autofree char *named = option && *option ? tg_opensm_path(&doctor->opensm, option) : NULL;
+	const char *option = doctor->config.options.socket;
+	g_autofree char *named = *option ? tg_opensm_path(&doctor->opensm, option) : NULL;
 	g_autoptr(GPtrArray) paths = tg_opensm_sockets(&doctor->opensm);
 
 	if (!paths)
@@ -97,97 +77,78 @@ static void find_socket(struct tg_doctor *doctor)
 	choose_socket(doctor, paths);
 }
 
-static bool keep_status(void *context, json_t *item)
-{
-	struct tg_doctor *doctor = context;
-
-	doctor->status = json_incref(item);
-	return false;
-}
-
 void tg_doctor_ask(struct tg_doctor *doctor)
 {
-	char *const typed = tg_client_socket;
-	json_t *last;
+	static struct tg_status status;
 
 	if (!doctor->socket)
 		find_socket(doctor);
-	if (!doctor->socket || doctor->socket_error || is_anothers(doctor))
+	if (!doctor->socket || doctor->socket_error || is_of_another_process(doctor))
 		return;
-	tg_client_socket = doctor->socket;
-	last = tg_client_try(tg_client_request("status", NULL), keep_status, doctor);
-	tg_client_socket = typed;
-	if (!doctor->status) {
-		const char *error = json_string_value(json_object_get(last, "error"));
-
-		doctor->refusal = g_strdup(error ? error : "the answer has no status");
-	}
-	json_decref(last);
+	tg_socket_option = doctor->socket;
+	doctor->status = tg_ask_status(&status, &doctor->refusal) ? &status : NULL;
 }
 
-static char *advise_on_permission(const char *path)
+static struct tg_text advise_on_permission(const char *path)
 {
 	const struct group *group;
 	struct stat info;
 
 	if (stat(path, &info) != 0)
-		return g_strdup("run this as root, or open the folders above the socket to the "
-				"group that trapguard.socket_group names");
+		return tg_text("run this as root, or open the folders above the socket to the "
+			       "group that trapguard.socket_group names");
 	group = getgrgid(info.st_gid);
-	if ((info.st_mode & S_IWGRP) && !(info.st_mode & S_IWOTH)) {
-		g_autofree char *number = g_strdup_printf("%u", info.st_gid);
-
-		return g_strdup_printf("run this as root, or join group %s "
-				       "(trapguard.socket_group) and log in again",
-				       group ? group->gr_name : number);
-	}
-	return g_strdup("run this as root, or add trapguard.socket_group=GROUP, with a group of "
-			"yours, to event_plugin_options and restart OpenSM");
+	if ((info.st_mode & S_IWGRP) && !(info.st_mode & S_IWOTH))
+		return tg_text(
+			"run this as root, or join group %s (trapguard.socket_group) and log in again",
+			group ? group->gr_name : tg_text("%u", info.st_gid).str);
+	return tg_text("run this as root, or add trapguard.socket_group=GROUP, with a group of "
+		       "yours, to event_plugin_options and restart OpenSM");
 }
 
 static void check_sm(struct tg_doctor *doctor)
 {
-	const char *state =
-		json_string_value(json_object_get(json_object_get(doctor->status, "sm"), "state"));
+	const enum tg_sm_state state = doctor->status->sm_state;
 
-	if (g_strcmp0(state, "master") == 0)
-		tg_finding(doctor, "sm", TG_RESULT_OK, NULL, "the SM is the master");
-	else if (g_strcmp0(state, "standby") == 0)
-		tg_finding(doctor, "sm", TG_RESULT_PROBLEM,
+	doctor->check = "sm";
+	if (state == TG_SM_MASTER)
+		tg_finding(doctor, TG_FOUND_OK, NULL, "the SM is the master");
+	else if (state == TG_SM_STANDBY)
+		tg_finding(doctor, TG_FOUND_PROBLEM,
 			   "run this on the master, which sminfo names; nothing needs mending here",
 			   "the SM is a standby: the plugin gets no traps until it takes over");
 	else
-		tg_finding(doctor, "sm", TG_RESULT_PROBLEM,
+		tg_finding(doctor, TG_FOUND_PROBLEM,
 			   "try again shortly; if it lasts, see ibstat and OpenSM's log",
-			   "the SM is %s, and only a master gets traps", state ? state : "unknown");
+			   "the SM is %s, and only a master gets traps", tg_sm_state_name(state));
 }
 
 /* The files are in order, as far as we could see, and yet nothing listens. */
-static void check_silence(struct tg_doctor *doctor)
+static void check_missing_socket(struct tg_doctor *doctor)
 {
 	const struct tg_opensm *opensm = &doctor->opensm;
 	bool replaced;
 	g_autofree char *mapped = tg_opensm_mapped(opensm, TG_PLUGIN_FILE, &replaced);
 	const char *newer = NULL;
 
+	doctor->check = "plugin";
 	if (!mapped && tg_opensm_predates(opensm, doctor->config_file))
 		newer = doctor->config_file;
 	else if (tg_opensm_predates(opensm, doctor->library))
 		newer = doctor->library;
 
 	if (newer)
-		tg_finding(doctor, "plugin", TG_RESULT_PROBLEM,
-			   "restart OpenSM; SIGHUP loads no plugin",
+		tg_finding(doctor, TG_FOUND_PROBLEM, "restart OpenSM; SIGHUP loads no plugin",
 			   "%s changed after OpenSM started", newer);
 	else if (mapped)
-		tg_finding(doctor, "plugin", TG_RESULT_PROBLEM, SEE_LOG,
+		tg_finding(doctor, TG_FOUND_PROBLEM, SEE_LOG,
 			   "OpenSM opened the plugin, which did not start or has no socket");
 	else if (opensm->maps)
-		tg_finding(doctor, "plugin", TG_RESULT_PROBLEM,
+		tg_finding(doctor, TG_FOUND_PROBLEM,
 			   "restart OpenSM if ldconfig ran after it started; or else " SEE_LOG,
 			   "OpenSM has not loaded the plugin");
 	else
-		tg_finding(doctor, "plugin", TG_RESULT_UNKNOWN,
+		tg_finding(doctor, TG_FOUND_UNKNOWN,
 			   "run this as root, or name the socket with --socket",
 			   "found no socket, and could not read which libraries OpenSM has loaded");
 }
@@ -201,40 +162,40 @@ static void check_dead_socket(struct tg_doctor *doctor)
 	if (doctor->opensm.pid)
 		find_socket(doctor);
 	if (doctor->socket && !doctor->socket_error) {
-		tg_finding(doctor, "socket", TG_RESULT_PROBLEM, "name that one with --socket",
+		tg_finding(doctor, TG_FOUND_PROBLEM, "name that one with --socket",
 			   "nothing listens on %s; this OpenSM's socket is %s", named,
 			   doctor->socket);
 		return;
 	}
 	if (!doctor->problems && doctor->opensm.pid)
-		check_silence(doctor);
-	tg_finding(doctor, "socket", TG_RESULT_PROBLEM,
+		check_missing_socket(doctor);
+	doctor->check = "socket";
+	tg_finding(doctor, TG_FOUND_PROBLEM,
 		   "mend what is above, or correct --socket or TRAPGUARD_SOCKET",
 		   "cannot connect to %s: %s", named, g_strerror(error));
 }
 
 void tg_doctor_check_plugin(struct tg_doctor *doctor)
 {
+	doctor->check = "socket";
 	if (doctor->status) {
-		tg_finding(doctor, "socket", TG_RESULT_OK, NULL, "the plugin answers on %s",
-			   doctor->socket);
+		tg_finding(doctor, TG_FOUND_OK, NULL, "the plugin answers on %s", doctor->socket);
 		check_sm(doctor);
 	} else if (!doctor->socket) {
 		if (!doctor->problems && doctor->opensm.pid)
-			check_silence(doctor);
-	} else if (is_anothers(doctor)) {
-		tg_finding(doctor, "socket", TG_RESULT_PROBLEM, "give --pid or --socket, not both",
+			check_missing_socket(doctor);
+	} else if (is_of_another_process(doctor)) {
+		tg_finding(doctor, TG_FOUND_PROBLEM, "give --pid or --socket, not both",
 			   "%s belongs to process %d", doctor->socket, doctor->socket_pid);
 	} else if (doctor->socket_error == EACCES ||
-		   (doctor->refusal && strstr(doctor->refusal, "permission denied"))) {
-		g_autofree char *advice = advise_on_permission(doctor->socket);
-
-		tg_finding(doctor, "socket", TG_RESULT_PROBLEM, advice,
+		   (doctor->refusal && strstr(doctor->refusal->message, "permission denied"))) {
+		tg_finding(doctor, TG_FOUND_PROBLEM, advise_on_permission(doctor->socket).str,
 			   "no permission on %s, so the plugin could not be asked", doctor->socket);
 	} else if (doctor->refusal || doctor->socket_error == EAGAIN) {
-		tg_finding(doctor, "socket", TG_RESULT_PROBLEM,
-			   "try again; if it lasts, see OpenSM's log", "%s: %s", doctor->socket,
-			   doctor->refusal ? doctor->refusal : "OpenSM takes no connection");
+		tg_finding(doctor, TG_FOUND_PROBLEM, "try again; if it lasts, see OpenSM's log",
+			   "%s: %s", doctor->socket,
+			   doctor->refusal ? doctor->refusal->message :
+					     "OpenSM takes no connection");
 	} else {
 		check_dead_socket(doctor);
 	}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/doctor/process.h"
 
-/* As in plugin/osm.h. osm_config.h has the paths that OpenSM was configured with. */
+/* osm_config.h must come first. It has the paths that OpenSM was configured with. */
 #undef HAVE_CONFIG_H
 #include <opensm/osm_config.h>
 
@@ -151,15 +151,6 @@ void tg_opensm_read(struct tg_opensm *opensm, pid_t pid)
 	if (!opensm->program)
 		opensm->program = installed_program();
 	opensm->config_file = tg_opensm_path(opensm, config_file);
-}
-
-void tg_opensm_clear(struct tg_opensm *opensm)
-{
-	g_free(opensm->program);
-	g_free(opensm->config_file);
-	g_free(opensm->folder);
-	g_strfreev(opensm->environment);
-	g_free(opensm->maps);
 }
 
 char *tg_opensm_path(const struct tg_opensm *opensm, const char *path)

@@ -26,7 +26,6 @@ char *tg_process_name(pid_t pid);
 GArray *tg_opensm_list(void);
 
 void tg_opensm_read(struct tg_opensm *opensm, pid_t pid);
-void tg_opensm_clear(struct tg_opensm *opensm);
 
 /* A path as OpenSM means it: a relative one starts at its working directory. g_free() it. */
 char *tg_opensm_path(const struct tg_opensm *opensm, const char *path);

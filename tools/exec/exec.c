@@ -6,155 +6,163 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "config/value.h"
-#include "tools/cli/command.h"
-#include "tools/cli/helper-thread.h"
 #include "tools/cli/process.h"
 #include "tools/exec/shell.h"
 
 #define MOST_WAITING 4096
-#define DEFAULT_TIMEOUT (30 * TG_SEC)
 #define GRACE (2 * TG_SEC)
-#define LONGEST_NAP 20000 /* microseconds */
+#define CHECK_MS 20
 
-struct tg_exec {
-	const char *command;
-	enum tg_format format;
-	tg_time timeout;
-	GAsyncQueue *waiting; /* of inputs, and last of `exec` itself */
-	GThread *thread;
-	atomic_uint dropped; /* since that was last said */
-
-	/* The thread's own. */
-	tg_time give_up;
-	bool failed;
+struct child {
+	GPid pid; /* 0 once it has ended */
+	tg_time deadline;
+	bool killed;
 };
 
-static bool is_out_of_grace(struct tg_exec *exec)
+static struct {
+	char *command, *timeout;
+	gboolean text;
+} given;
+
+static tg_time timeout;
+static GThread *thread;
+static GAsyncQueue *waiting; /* of inputs, and last of the queue itself */
+static atomic_uint dropped; /* since that was last said */
+
+/* These belong to the thread, as does GLib's default main context. */
+static tg_time give_up = TG_NEVER;
+static bool failed;
+
+static const GOptionEntry options[] = {
+	TG_VALUE("exec", 'x', &given.command, "Run CMD for each, with its JSON on standard input",
+		 "CMD"),
+	TG_FLAG("exec-text", 0, &given.text, "Give CMD the line of text in place of JSON"),
+	TG_VALUE("exec-timeout", 0, &given.timeout, "Kill CMD after this time (30s)", "TIME"),
+	{ 0 },
+};
+
+const struct tg_option_group tg_exec_options = { "A command for each line:", options };
+
+static bool is_out_of_grace(void)
 {
-	if (exec->give_up == TG_NEVER && tg_stop_requested())
-		exec->give_up = tg_after(tg_monotonic_now(), GRACE);
-	return tg_monotonic_now() >= exec->give_up;
+	if (give_up == TG_NEVER && tg_stop_requested())
+		give_up = tg_after(tg_monotonic_now(), GRACE);
+	return tg_monotonic_now() >= give_up;
 }
 
-static bool judge(int status)
+static gboolean kill_if_late(void *data)
 {
-	if (WIFSIGNALED(status))
-		tg_note("--exec: the command died of signal %d", WTERMSIG(status));
-	else if (WEXITSTATUS(status))
-		tg_note("--exec: the command failed with status %d", WEXITSTATUS(status));
-	return status == 0;
+	struct child *child = data;
+
+	if (child->pid && (tg_monotonic_now() >= child->deadline || is_out_of_grace()))
+		child->killed |= kill(-child->pid, SIGKILL) == 0;
+	return G_SOURCE_CONTINUE;
 }
 
-static bool await(struct tg_exec *exec, pid_t pid)
+static void report_exit(GPid pid G_GNUC_UNUSED, int status, void *data)
 {
-	const tg_time deadline = tg_after(tg_monotonic_now(), exec->timeout);
+	struct child *child = data;
 	char limit[TG_DURATION_SIZE];
-	int status = 0;
 
-	for (gulong nap = 500; tg_monotonic_now() < deadline && !is_out_of_grace(exec);
-	     nap = MIN(2 * nap, LONGEST_NAP)) {
-		g_usleep(nap);
-		if (waitpid(pid, &status, WNOHANG) != 0)
-			return judge(status);
-	}
-	kill(-pid, SIGKILL);
-	waitpid(pid, NULL, 0);
-	if (is_out_of_grace(exec))
+	if (child->killed && is_out_of_grace())
 		tg_note("--exec: the command was killed, in order to exit");
-	else
+	else if (child->killed)
 		tg_note("--exec: the command was killed after %s (see --exec-timeout)",
-			tg_format_duration(exec->timeout, limit));
-	return false;
+			tg_format_duration(timeout, limit));
+	else if (WIFSIGNALED(status))
+		tg_note("--exec: the command died of signal %d", WTERMSIG(status));
+	else if (status)
+		tg_note("--exec: the command failed with status %d", WEXITSTATUS(status));
+	failed |= status != 0;
+	child->pid = 0;
 }
 
-static void own_up(struct tg_exec *exec, unsigned int count, const char *why)
+static void run(const char *input)
+{
+	struct child child = { .pid = tg_shell_start(given.command, input),
+			       .deadline = tg_after(tg_monotonic_now(), timeout) };
+	const guint timer = g_timeout_add(CHECK_MS, kill_if_late, &child);
+
+	if (child.pid)
+		g_child_watch_add(child.pid, report_exit, &child);
+	else
+		failed = true;
+	while (child.pid)
+		g_main_context_iteration(NULL, TRUE);
+	g_source_remove(timer);
+}
+
+static void report_dropped(unsigned int count, const char *why)
 {
 	if (count)
 		tg_note("--exec: not run for %u event%s: %s", count, count > 1 ? "s" : "", why);
-	exec->failed |= count > 0;
+	failed |= count > 0;
 }
 
-static void *work(void *data)
+static void *work(void *data G_GNUC_UNUSED)
 {
-	struct tg_exec *exec = data;
 	unsigned int left = 0;
 
-	for (void *input; (input = g_async_queue_pop(exec->waiting)) != exec; g_free(input)) {
-		pid_t pid;
-
-		if (is_out_of_grace(exec)) {
+	for (void *input; (input = g_async_queue_pop(waiting)) != waiting; g_free(input)) {
+		if (is_out_of_grace()) {
 			left++;
 			continue;
 		}
-		pid = tg_shell_start(exec->command, input);
-		exec->failed |= !pid || !await(exec, pid);
-		own_up(exec, atomic_exchange(&exec->dropped, 0),
-		       "the command is too slow, and " G_STRINGIFY(MOST_WAITING) " were waiting");
+		run(input);
+		report_dropped(
+			atomic_exchange(&dropped, 0),
+			"the command is too slow, and " G_STRINGIFY(MOST_WAITING) " were waiting");
 	}
-	own_up(exec, left + exec->dropped, "asked to exit");
+	report_dropped(left + dropped, "asked to exit");
 	return NULL;
 }
 
-int tg_exec_new(const struct tg_exec_given *given, struct tg_exec **exec)
+/* Signals are left to the main thread, whose waits they are to end. */
+static void start_thread(void)
 {
-	tg_time timeout = DEFAULT_TIMEOUT;
-	struct tg_exec *made;
+	g_autoptr(GError) error = NULL;
+	sigset_t all, before;
 
-	*exec = NULL;
-	if (!given->command && (given->text || given->timeout))
-		return tg_usage_error("--exec-text and --exec-timeout need --exec");
-	if (!given->command)
-		return TG_EXIT_OK;
-	if (!given->command[strspn(given->command, " \t\r\n")])
-		return tg_bad_value("--exec", given->command, "a shell command");
-	if (given->timeout && (!tg_parse_duration(given->timeout, &timeout) || !timeout))
-		return tg_bad_value("--exec-timeout", given->timeout, "a time, such as 30s or 5m");
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	thread = g_thread_try_new("exec", work, NULL, &error);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (!thread)
+		tg_die("%s", error->message);
+}
 
+bool tg_exec_start(void)
+{
+	if (!given.command && (given.text || given.timeout))
+		tg_usage_error("--exec-text and --exec-timeout need --exec");
+	if (!given.command)
+		return false;
+	if (!given.command[strspn(given.command, " \t\r\n")])
+		tg_bad_value("--exec", given.command, "a shell command");
+	timeout = tg_time_option("--exec-timeout", given.timeout, TG_USEC, TG_NEVER, 30 * TG_SEC);
 	signal(SIGCHLD, SIG_DFL); /* if it came ignored, there would be no status to wait for */
-	made = g_new(struct tg_exec, 1);
-	*made = (struct tg_exec){ .command = given->command,
-				  .format = given->text ? TG_FORMAT_TEXT : TG_FORMAT_JSON,
-				  .timeout = timeout,
-				  .waiting = g_async_queue_new(),
-				  .give_up = TG_NEVER };
-	made->thread = tg_helper_thread("exec", work, made);
-	if (!made->thread) {
-		g_async_queue_unref(made->waiting);
-		g_free(made);
-		return TG_EXIT_FAILURE;
+	waiting = g_async_queue_new();
+	start_thread();
+	return true;
+}
+
+void tg_exec_add(const char *text, const char *json, bool may_wait)
+{
+	if (!thread)
+		return;
+	while (may_wait && g_async_queue_length(waiting) >= MOST_WAITING)
+		g_usleep(CHECK_MS * 1000UL);
+	if (g_async_queue_length(waiting) < MOST_WAITING)
+		g_async_queue_push(waiting, g_strconcat(given.text ? text : json, "\n", NULL));
+	else
+		dropped++;
+}
+
+bool tg_exec_finish(void)
+{
+	if (thread) {
+		g_async_queue_push(waiting, waiting);
+		g_thread_join(g_steal_pointer(&thread));
 	}
-	*exec = made;
-	return TG_EXIT_OK;
-}
-
-enum tg_format tg_exec_format(const struct tg_exec *exec)
-{
-	return exec->format;
-}
-
-void tg_exec_add(struct tg_exec *exec, char *input, bool may_wait)
-{
-	while (may_wait && g_async_queue_length(exec->waiting) >= MOST_WAITING)
-		g_usleep(LONGEST_NAP);
-	if (g_async_queue_length(exec->waiting) < MOST_WAITING) {
-		g_async_queue_push(exec->waiting, input);
-	} else {
-		exec->dropped++;
-		g_free(input);
-	}
-}
-
-bool tg_exec_finish(struct tg_exec *exec)
-{
-	bool failed;
-
-	if (!exec)
-		return true;
-	g_async_queue_push(exec->waiting, exec);
-	g_thread_join(exec->thread);
-	failed = exec->failed;
-	g_async_queue_unref(exec->waiting);
-	g_free(exec);
 	return !failed;
 }

@@ -6,40 +6,20 @@
 #ifndef TOOLS_EXEC_EXEC_H
 #define TOOLS_EXEC_EXEC_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "tools/cli/options.h"
 
-#include "tools/print/writer.h"
+extern const struct tg_option_group tg_exec_options;
 
-struct tg_exec_given {
-	char *command, *timeout;
-	gboolean text;
-};
+/* Checks the options. Returns false if there is no --exec; the others then do nothing. */
+bool tg_exec_start(void);
 
-/* clang-format off */
-#define TG_EXEC_OPTIONS(given) \
-	{ "exec", 'x', 0, G_OPTION_ARG_FILENAME, &(given).command, \
-	  "Run CMD for each, with its JSON on standard input", "CMD" }, \
-	{ "exec-text", 0, 0, G_OPTION_ARG_NONE, &(given).text, \
-	  "Give CMD the line of text in place of JSON", NULL }, \
-	{ "exec-timeout", 0, 0, G_OPTION_ARG_FILENAME, &(given).timeout, \
-	  "Kill CMD after this time (30s)", "TIME" }
-/* clang-format on */
-
-struct tg_exec;
-
-/* Returns an exit code. Without --exec, `*exec` is NULL, and only tg_exec_finish() takes that. */
-int tg_exec_new(const struct tg_exec_given *given, struct tg_exec **exec);
-
-enum tg_format tg_exec_format(const struct tg_exec *exec);
-
-/* Takes `input`. If the queue is full it is dropped, and that is said; unless `may_wait`. */
-void tg_exec_add(struct tg_exec *exec, char *input, bool may_wait);
+/* Takes an event as a line in both forms. A full queue drops it and says so, unless `may_wait`. */
+void tg_exec_add(const char *text, const char *json, bool may_wait);
 
 /*
- * Runs what waits and frees `exec`. Once a stop is requested, it gives that two seconds.
+ * Runs the commands that wait. Once a stop is requested, it gives them two seconds.
  * False if any event was dropped, or its command failed.
  */
-bool tg_exec_finish(struct tg_exec *exec);
+bool tg_exec_finish(void);
 
 #endif

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tools/cli/command.h"
+#include "tools/cli/message.h"
 
 /* A file and not a pipe, so that a command which never reads holds nothing up. */
 static int input_file(const char *input)
@@ -37,10 +37,12 @@ static char **child_environment(void)
 			   g_environ_unsetenv(g_get_environ(), "LD_PRELOAD");
 }
 
-static void prepare_child(void *data G_GNUC_UNUSED)
+static void prepare_child(void *input_fd)
 {
 	sigset_t none;
 
+	dup2(*(int *)input_fd, STDIN_FILENO);
+	dup2(STDERR_FILENO, STDOUT_FILENO);
 	setsid();
 	signal(SIGPIPE, SIG_DFL);
 	sigemptyset(&none);
@@ -52,13 +54,13 @@ pid_t tg_shell_start(const char *command, const char *input)
 	char *argv[] = { "/bin/sh", "-c", (char *)command, NULL };
 	g_auto(GStrv) environment = child_environment();
 	g_autoptr(GError) error = NULL;
-	const int fd = input_file(input);
+	int fd = input_file(input);
 	GPid pid = 0;
 
 	if (fd < 0)
 		return 0;
-	if (!g_spawn_async_with_fds(NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD,
-				    prepare_child, NULL, &pid, fd, STDERR_FILENO, -1, &error))
+	if (!g_spawn_async(NULL, argv, environment, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &fd,
+			   &pid, &error))
 		tg_note("--exec: %s", error->message);
 	close(fd);
 	return error ? 0 : pid;

@@ -37,7 +37,7 @@ enum tg_trend {
 	TG_TREND_RESET, /* its growth is not known, and the delta is 0 */
 };
 
-struct tg_change {
+struct tg_counter_change {
 	enum tg_trend trend;
 	uint64_t delta;
 };
@@ -46,7 +46,7 @@ struct tg_change {
 #define TG_LARGEST_WRAP 65536
 
 /* Between two readings of a counter that is 1 to 64 bits wide. */
-struct tg_change tg_counter_change(uint64_t before, uint64_t after, unsigned int bits);
+struct tg_counter_change tg_counter_change(uint64_t before, uint64_t after, unsigned int bits);
 
 const char *tg_trend_name(enum tg_trend trend);
 

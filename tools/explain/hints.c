@@ -1,90 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/explain/hints.h"
 
-#include <glib.h>
 #include <inttypes.h>
 
 #define MEND "Reseat or clean both ends of the cable, and replace it if that does not help."
 #define SETTINGS "max_op_vls and the QoS settings in opensm.conf"
 
-enum cause {
-	CABLE,
-	VL_MISMATCH,
-	EARLIER_ERRORS,
-	NO_EVIDENCE
-};
-
-static const struct {
-	const char *name, *summary;
-} causes[] = {
-	[CABLE] = { "cable", "the cable" },
-	[VL_MISMATCH] = { "vl_mismatch", "the ends disagree on their operational VLs" },
-	[EARLIER_ERRORS] = { "earlier_errors", "perhaps the cable" },
-	[NO_EVIDENCE] = { "no_evidence", "no evidence of a cause" },
-};
-
-static G_GNUC_PRINTF(2, 3) void add_fact(GString *facts, const char *format, ...)
-{
-	va_list args;
-
-	if (facts->len)
-		g_string_append(facts, "; ");
-	va_start(args, format);
-	g_string_append_vprintf(facts, format, args);
-	va_end(args);
-}
-
 /* Makes a hint of the facts, if there are any, and empties them. */
-static void conclude(json_t *hints, enum cause cause, GString *facts, const char *advice)
+static void conclude(struct tg_hints *hints, struct tg_text *facts, const char *cause,
+		     const char *summary, const char *advice)
 {
-	if (facts->len)
-		json_array_append_new(hints,
-				      json_pack("{s:s, s:s, s:s, s:s}", "cause", causes[cause].name,
-						"summary", causes[cause].summary, "evidence",
-						facts->str, "advice", advice));
-	g_string_truncate(facts, 0);
+	if (*facts->str)
+		hints->list[hints->count++] = (struct tg_hint){ cause, summary, advice, *facts };
+	*facts->str = '\0';
 }
 
-static void find_growth(GString *facts, const struct tg_evidence *end, enum tg_counter last)
+static void find_growth(struct tg_text *facts, const struct tg_evidence *end, enum tg_counter last)
 {
-	struct tg_change change;
+	struct tg_counter_change change;
 
 	for (enum tg_counter i = 0; i <= last; i++) {
 		if (tg_change_of(end, i, &change) && change.delta)
-			add_fact(facts, "%s grew by %s%" PRIu64 " at %s", tg_counter_name(i),
-				 change.trend == TG_TREND_STUCK ? "at least " : "", change.delta,
-				 end->label);
+			tg_text_add(facts, "; ", "%s grew by %s%" PRIu64 " at %s",
+				    tg_counter_name(i),
+				    change.trend == TG_TREND_STUCK ? "at least " : "", change.delta,
+				    end->label);
 	}
 }
 
 /* Against what both ends have enabled, since a limit that someone has set is no fault. */
-static void find_degradation(GString *facts, const struct tg_link *a, const struct tg_link *b)
+static void find_degradation(struct tg_text *facts, const struct tg_link *a,
+			     const struct tg_link *b)
 {
 	const uint8_t widths = a->enabled_widths & b->enabled_widths;
 	const uint8_t speeds = a->enabled_speeds & b->enabled_speeds;
 
 	if (a->width && widths >= 2 * a->width)
-		add_fact(facts, "the link is %s wide, though both ends allow %s",
-			 tg_width_name(a->width), tg_width_name(widths));
+		tg_text_add(facts, "; ", "the link is %s wide, though both ends allow %s",
+			    tg_width_name(a->width), tg_width_name(widths));
 	if (a->speed && speeds >= 2 * a->speed)
-		add_fact(facts, "the link runs at %s, though both ends allow %s",
-			 tg_speed_name(a->speed), tg_speed_name(speeds));
+		tg_text_add(facts, "; ", "the link runs at %s, though both ends allow %s",
+			    tg_speed_name(a->speed), tg_speed_name(speeds));
 }
 
-static void find_totals(GString *facts, const struct tg_evidence *end)
+static void find_totals(struct tg_text *facts, const struct tg_evidence *end)
 {
 	for (enum tg_counter i = 0; i <= TG_RECEIVE_ERRORS; i++) {
 		const uint64_t most =
 			MAX(end->first.counters.values[i], end->second.counters.values[i]);
-		struct tg_change change = { 0 };
+		struct tg_counter_change change = { 0 };
 
 		tg_change_of(end, i, &change);
 		if (change.trend == TG_TREND_STUCK)
-			add_fact(facts, "%s is stuck at its maximum at %s", tg_counter_name(i),
-				 end->label);
+			tg_text_add(facts, "; ", "%s is stuck at its maximum at %s",
+				    tg_counter_name(i), end->label);
 		else if (most)
-			add_fact(facts, "%s had reached %" PRIu64 " at %s", tg_counter_name(i),
-				 most, end->label);
+			tg_text_add(facts, "; ", "%s had reached %" PRIu64 " at %s",
+				    tg_counter_name(i), most, end->label);
 	}
 }
 
@@ -113,57 +85,56 @@ static const char *advice_without_evidence(const struct tg_symptoms *symptoms)
 }
 
 /* Says how far the search went, so that "nothing found" is not taken for "nothing wrong". */
-static void admit(json_t *hints, const struct tg_evidence ends[TG_ENDS],
-		  const struct tg_symptoms *symptoms)
+static bool list_what_was_read(struct tg_text *facts, const struct tg_evidence ends[TG_ENDS])
 {
-	g_autoptr(GString) facts = g_string_new(NULL);
-	struct tg_change change;
+	struct tg_counter_change change;
 	bool any = false;
 
 	for (int i = 0; i < TG_ENDS; i++) {
-		if (tg_change_of(&ends[i], TG_SYMBOL_ERRORS, &change)) {
-			add_fact(facts, "%s counts no errors on the wire", ends[i].label);
-			any = true;
-		} else if (ends[i].label) {
-			add_fact(facts, "%s could not be read", ends[i].label);
-		}
+		const bool read = tg_change_of(&ends[i], TG_SYMBOL_ERRORS, &change);
+
+		if (ends[i].label)
+			tg_text_add(facts, "; ", "%s %s", ends[i].label,
+				    read ? "counts no errors on the wire" : "could not be read");
+		any |= read;
 	}
-	conclude(
-		hints, NO_EVIDENCE, facts,
-		any ? advice_without_evidence(symptoms) :
-		      "Explain the port again as root, with -C and -P naming a port that reaches it.");
+	return any;
 }
 
-json_t *tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg_symptoms *symptoms)
+struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg_symptoms *symptoms)
 {
 	const struct tg_link *a = tg_latest_link(&ends[0]), *b = tg_latest_link(&ends[1]);
 	const bool up = tg_link_is_up(a) && tg_link_is_up(b);
 	const bool mismatch = up && a->vls && b->vls && a->vls != b->vls;
-	g_autoptr(GString) facts = g_string_new(NULL);
-	json_t *hints = json_array();
+	struct tg_text facts = { "" };
+	struct tg_hints hints = { 0 };
 
 	/*
 	 * A sound cable counts errors too: while its link is switched off, and as receive errors
 	 * for packets on a VL that is not operational.
 	 */
 	for (int i = 0; i < TG_ENDS && !symptoms->disabled; i++)
-		find_growth(facts, &ends[i], mismatch ? TG_INTEGRITY_ERRORS : TG_RECEIVE_ERRORS);
+		find_growth(&facts, &ends[i], mismatch ? TG_INTEGRITY_ERRORS : TG_RECEIVE_ERRORS);
 	if (up)
-		find_degradation(facts, a, b);
-	conclude(hints, CABLE, facts, MEND);
+		find_degradation(&facts, a, b);
+	conclude(&hints, &facts, "cable", "the cable", MEND);
 
 	if (mismatch)
-		add_fact(facts, "%s has %u and %s has %u", ends[0].label, a->vls, ends[1].label,
-			 b->vls);
-	conclude(hints, VL_MISMATCH, facts,
+		tg_text_add(&facts, "; ", "%s has %u and %s has %u", ends[0].label, a->vls,
+			    ends[1].label, b->vls);
+	conclude(&hints, &facts, "vl_mismatch", "the ends disagree on their operational VLs",
 		 "This raises traps 130 and 131, and a new cable will not mend it. Check " SETTINGS
 		 " for stale values, then reset the link with ibportstate.");
 
-	for (int i = 0; i < TG_ENDS && !json_array_size(hints); i++)
-		find_totals(facts, &ends[i]);
-	conclude(hints, EARLIER_ERRORS, facts, advice_on_totals(symptoms));
+	for (int i = 0; i < TG_ENDS && !hints.count; i++)
+		find_totals(&facts, &ends[i]);
+	conclude(&hints, &facts, "earlier_errors", "perhaps the cable", advice_on_totals(symptoms));
 
-	if (!json_array_size(hints))
-		admit(hints, ends, symptoms);
+	if (!hints.count)
+		conclude(
+			&hints, &facts, "no_evidence", "no evidence of a cause",
+			list_what_was_read(&facts, ends) ?
+				advice_without_evidence(symptoms) :
+				"Explain the port again as root, with -C and -P naming a port that reaches it.");
 	return hints;
 }

@@ -3,18 +3,28 @@
 #ifndef TOOLS_EXPLAIN_HINTS_H
 #define TOOLS_EXPLAIN_HINTS_H
 
-#include <jansson.h>
-
 #include "tools/explain/probe.h"
+#include "tools/print/writer.h"
 
 /* What the plugin knows of the cable, both ends together. */
 struct tg_symptoms {
-	bool integrity_traps; /* 129 */
-	bool flow_traps; /* 130 or 131 */
+	bool integrity_traps; /* of errors on the wire */
+	bool flow_traps; /* of buffers and flow control */
 	bool disabled;
 };
 
-/* At least one object with "cause", "summary", "evidence" and "advice", the strongest first. */
-json_t *tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg_symptoms *symptoms);
+struct tg_hint {
+	const char *cause, *summary, *advice;
+	struct tg_text evidence;
+};
+
+/* At least one, the strongest first. */
+struct tg_hints {
+	size_t count;
+	struct tg_hint list[2];
+};
+
+struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS],
+			 const struct tg_symptoms *symptoms);
 
 #endif

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include <glib.h>
-
-#include "record/json.h"
 #include "tools/explain/capabilities.h"
-#include "tools/explain/explain.h"
+#include "tools/explain/explanation.h"
 
 static json_t *count_json(uint64_t count)
 {
@@ -12,22 +9,20 @@ static json_t *count_json(uint64_t count)
 
 static json_t *link_json(const struct tg_link *link)
 {
-	const bool up = tg_link_is_up(link);
-
 	if (!link->known)
 		return json_null();
-	return json_pack("{s:s, s:s, s:s?, s:s?, s:o}", "state", tg_link_state_name(link->state),
-			 "physical_state", tg_physical_state_name(link->physical_state), "width",
-			 up ? tg_width_name(link->width) : NULL, "speed",
-			 up ? tg_speed_name(link->speed) : NULL, "operational_vls",
-			 up && link->vls ? json_integer(link->vls) : json_null());
+	return json_pack("{s:s, s:s, s:s?, s:s?, s:o}", "state", tg_link_fact(link, TG_LINK_STATE),
+			 "physical_state", tg_link_fact(link, TG_LINK_PHYSICAL), "width",
+			 tg_link_fact(link, TG_LINK_WIDTH), "speed",
+			 tg_link_fact(link, TG_LINK_SPEED), "operational_vls",
+			 tg_link_fact(link, TG_LINK_VLS) ? json_integer(link->vls) : json_null());
 }
 
 static json_t *counter_json(const struct tg_evidence *end, enum tg_counter counter)
 {
-	struct tg_change change = { 0 };
+	const struct tg_counters *latest = tg_latest_counters(end, counter);
+	struct tg_counter_change change = { 0 };
 	const bool twice = tg_change_of(end, counter, &change);
-	const struct tg_counters *latest = twice ? &end->second.counters : &end->first.counters;
 
 	return json_pack("{s:o, s:i, s:s?, s:o}", "value", count_json(latest->values[counter]),
 			 "bits", latest->bits[counter], "change",
@@ -36,22 +31,42 @@ static json_t *counter_json(const struct tg_evidence *end, enum tg_counter count
 								   json_null());
 }
 
-json_t *tg_explain_end(json_t *who, const struct tg_evidence *end)
+static json_t *end_json(const struct tg_evidence *end)
 {
 	json_t *counters = json_object(), *capabilities = json_array();
 
-	for (enum tg_counter i = 0; i < TG_COUNTERS; i++) {
+	for (enum tg_counter i = 0; i < TG_COUNTERS; i++)
 		if (end->first.counters.bits[i])
 			json_object_set_new(counters, tg_counter_name(i), counter_json(end, i));
-	}
-	for (enum tg_capability i = 0; i < TG_CAPABILITIES; i++) {
+	for (enum tg_capability i = 0; i < TG_CAPABILITIES; i++)
 		if (tg_capable(end->capabilities, i))
 			json_array_append_new(capabilities, json_string(tg_capability_name(i)));
-	}
-	return json_pack("{s:O?, s:O?, s:O?, s:O?, s:s, s:s?, s:o, s:o, s:o, s:o}", "guid",
-			 json_object_get(who, "guid"), "lid", json_object_get(who, "lid"), "port",
-			 json_object_get(who, "port"), "name", json_object_get(who, "name"),
-			 "label", end->label, "problem", end->problem, "capabilities", capabilities,
-			 "link_before", link_json(&end->first.link), "link",
-			 link_json(tg_latest_link(end)), "counters", counters);
+	return tg_fields_write(json_pack("{s:s, s:s?, s:o, s:o, s:o, s:o}", "label", end->label,
+					 "problem", end->problem, "capabilities", capabilities,
+					 "link_before", link_json(&end->first.link), "link",
+					 link_json(tg_latest_link(end)), "counters", counters),
+			       tg_port_fields, &end->port);
+}
+
+static json_t *hint_json(const struct tg_hint *hint)
+{
+	return json_pack("{s:s, s:s, s:s, s:s}", "cause", hint->cause, "summary", hint->summary,
+			 "evidence", hint->evidence.str, "advice", hint->advice);
+}
+
+void tg_explanation_print_json(const struct tg_explanation *explanation)
+{
+	json_t *events = json_array(), *ends = json_array(), *hints = json_array();
+
+	for (guint i = 0; i < explanation->events->len; i++)
+		json_array_append_new(events, tg_event_json(&g_array_index(explanation->events,
+									   struct tg_event, i)));
+	for (int i = 0; i < TG_ENDS && explanation->ends[i].label; i++)
+		json_array_append_new(ends, end_json(&explanation->ends[i]));
+	for (size_t i = 0; i < explanation->hints.count; i++)
+		json_array_append_new(hints, hint_json(&explanation->hints.list[i]));
+	tg_print_json(json_pack("{s:o, s:o, s:f, s:o, s:o}", "port",
+				tg_record_json(&explanation->record), "events", events, "interval",
+				(double)explanation->interval / (double)TG_SEC, "ends", ends,
+				"hints", hints));
 }

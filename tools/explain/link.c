@@ -7,7 +7,9 @@
 #include "tools/explain/capabilities.h"
 
 #define BASIC_SPEEDS 3
-#define NAME_AT(names, i) ((size_t)(i) < G_N_ELEMENTS(names) && (names)[i] ? (names)[i] : "unknown")
+#define TRAINING 4
+#define ERROR_RECOVERY 6
+#define NAME_AT(names, i) ((size_t)(i) < G_N_ELEMENTS(names) ? (names)[i] : "unknown")
 
 /* On the wire 2x, which came last, is above 12x. */
 static uint8_t widths(uint8_t *port_info, enum MAD_FIELDS field)
@@ -50,19 +52,20 @@ struct tg_link tg_link_decode(uint8_t *port_info, unsigned int capabilities)
 	};
 }
 
-const char *tg_link_state_name(uint8_t state)
+static const char *libibmad_name(enum MAD_FIELDS field, uint32_t value)
 {
-	static const char *const names[] = { NULL, "Down", "Initialize", "Armed", "Active" };
+	char name[64];
 
-	return NAME_AT(names, state);
+	mad_dump_val(field, name, sizeof(name), &value);
+	return value && *name != '?' ? g_intern_string(name) : "unknown";
 }
 
-const char *tg_physical_state_name(uint8_t state)
+/* Two of the names in our JSON are shorter than libibmad's, and all widths and speeds differ. */
+static const char *physical_state_name(uint8_t state)
 {
-	static const char *const names[] = { NULL,	 "Sleep",  "Polling",	    "Disabled",
-					     "Training", "LinkUp", "ErrorRecovery", "PhyTest" };
-
-	return NAME_AT(names, state);
+	if (state == TRAINING || state == ERROR_RECOVERY)
+		return state == TRAINING ? "Training" : "ErrorRecovery";
+	return libibmad_name(IB_PORT_PHYS_STATE_F, state);
 }
 
 const char *tg_width_name(uint8_t set)
@@ -77,4 +80,17 @@ const char *tg_speed_name(uint8_t set)
 	static const char *const names[] = { "SDR", "DDR", "QDR", "FDR", "EDR", "HDR", "NDR" };
 
 	return NAME_AT(names, g_bit_nth_msf(set, -1));
+}
+
+const char *tg_link_fact(const struct tg_link *link, enum tg_link_fact fact)
+{
+	char vls[4];
+
+	if (!link->known || (fact > TG_LINK_PHYSICAL && !tg_link_is_up(link)))
+		return NULL;
+	g_snprintf(vls, sizeof(vls), "%u", link->vls);
+	return (const char *[]){ libibmad_name(IB_PORT_STATE_F, link->state),
+				 physical_state_name(link->physical_state),
+				 tg_width_name(link->width), tg_speed_name(link->speed),
+				 link->vls ? g_intern_string(vls) : NULL }[fact];
 }

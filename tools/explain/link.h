@@ -27,8 +27,16 @@ static inline bool tg_link_is_up(const struct tg_link *link)
 	return link->known && link->physical_state == TG_PHYSICAL_LINK_UP;
 }
 
-const char *tg_link_state_name(uint8_t state);
-const char *tg_physical_state_name(uint8_t state);
+enum tg_link_fact {
+	TG_LINK_STATE,
+	TG_LINK_PHYSICAL,
+	TG_LINK_WIDTH,
+	TG_LINK_SPEED,
+	TG_LINK_VLS,
+};
+
+/* As text, or NULL if it is not known. */
+const char *tg_link_fact(const struct tg_link *link, enum tg_link_fact fact);
 
 /* These name the best of a set. */
 const char *tg_width_name(uint8_t set);

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "tools/explain/capabilities.h"
-#include "tools/mad/local.h"
+#include "tools/mad/open.h"
 
 #define TIMEOUT_MS 2000 /* libibmad keeps it itself, so it holds on ibsim too */
 #define TRIES 2
@@ -21,7 +21,7 @@ struct prober {
 static bool ask(struct prober *prober, const struct tg_evidence *end, int class,
 		unsigned int attribute, uint8_t port, uint8_t data[IB_MAD_SIZE])
 {
-	ib_portid_t to = { .lid = end->lid };
+	ib_portid_t to = { .lid = end->port.lid };
 
 	memset(data, 0, IB_MAD_SIZE);
 	if (class == IB_SMI_CLASS)
@@ -36,35 +36,37 @@ static const char *identify(struct prober *prober, struct tg_evidence *end)
 	uint8_t data[IB_MAD_SIZE];
 	bool is_switch;
 
-	if (!end->lid)
+	if (!end->port.lid)
 		return "it has no LID";
 	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_NODE_INFO, 0, data))
 		return "no answer: it is cut off or down, or needs another --m-key";
-	if (end->node_guid && mad_get_field64(data, 0, IB_NODE_GUID_F) != end->node_guid)
+	if (end->port.node_guid && mad_get_field64(data, 0, IB_NODE_GUID_F) != end->port.node_guid)
 		return "another node has its LID: do -C and -P choose the right fabric?";
 	is_switch = mad_get_field(data, 0, IB_NODE_TYPE_F) == IB_NODE_SWITCH;
-	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, is_switch ? 0 : end->port, data))
+	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, is_switch ? 0 : end->port.id.number,
+		 data))
 		return "it does not give its PortInfo";
 	end->capabilities = tg_capabilities_decode(TG_FROM_PORT_INFO, data);
 	/* One that does not say what it supports is asked for PortCounters alone. */
-	if (ask(prober, end, IB_PERFORMANCE_CLASS, CLASS_PORT_INFO, end->port, data))
+	if (ask(prober, end, IB_PERFORMANCE_CLASS, CLASS_PORT_INFO, end->port.id.number, data))
 		end->capabilities |= tg_capabilities_decode(TG_FROM_CLASS_PORT_INFO, data);
 	return NULL;
 }
 
-static const char *take(struct prober *prober, const struct tg_evidence *end,
-			struct tg_reading *reading)
+static const char *read_end(struct prober *prober, const struct tg_evidence *end,
+			    struct tg_reading *reading)
 {
 	uint8_t data[IB_MAD_SIZE], extended[IB_MAD_SIZE];
 	bool wide;
 
-	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, end->port, data))
+	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, end->port.id.number, data))
 		return "it stopped answering";
 	reading->link = tg_link_decode(data, end->capabilities);
-	if (!ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS, end->port, data))
+	if (!ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS, end->port.id.number,
+		 data))
 		return "it does not give its counters";
 	wide = tg_counters_have_extended(end->capabilities) &&
-	       ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS_EXT, end->port,
+	       ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS_EXT, end->port.id.number,
 		   extended);
 	tg_counters_decode(&reading->counters, end->capabilities, data, wide ? extended : NULL);
 	return NULL;
@@ -79,13 +81,14 @@ static void read_twice(struct prober *prober, struct tg_evidence ends[TG_ENDS], 
 	}
 	for (int i = 0; i < TG_ENDS; i++) {
 		if (ends[i].label && !ends[i].problem)
-			ends[i].problem = take(prober, &ends[i], &ends[i].first);
+			ends[i].problem = read_end(prober, &ends[i], &ends[i].first);
 	}
 	if (ends[0].first.link.known || ends[1].first.link.known)
 		g_usleep(interval / TG_USEC);
 	for (int i = 0; i < TG_ENDS; i++) {
-		const char *problem =
-			ends[i].first.link.known ? take(prober, &ends[i], &ends[i].second) : NULL;
+		const char *problem = ends[i].first.link.known ?
+					      read_end(prober, &ends[i], &ends[i].second) :
+					      NULL;
 
 		if (problem)
 			ends[i].problem = problem;
@@ -93,7 +96,7 @@ static void read_twice(struct prober *prober, struct tg_evidence ends[TG_ENDS], 
 }
 
 /* libibmad has no switch for its warnings, which repeat in its own terms what `problem` says. */
-static int hush(void)
+static int silence_stderr(void)
 {
 	const int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
 	const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -105,7 +108,7 @@ static int hush(void)
 	return saved;
 }
 
-static void unhush(int saved)
+static void restore_stderr(int saved)
 {
 	if (saved < 0)
 		return;
@@ -144,8 +147,8 @@ void tg_probe(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key
 	mad_rpc_set_timeout(prober.mad, TIMEOUT_MS);
 	mad_rpc_set_retries(prober.mad, TRIES);
 	smp_mkey_set(prober.mad, m_key);
-	saved = hush();
+	saved = silence_stderr();
 	read_twice(&prober, ends, interval);
-	unhush(saved);
+	restore_stderr(saved);
 	mad_rpc_close_port(prober.mad);
 }

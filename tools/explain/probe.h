@@ -3,6 +3,7 @@
 #ifndef TOOLS_EXPLAIN_PROBE_H
 #define TOOLS_EXPLAIN_PROBE_H
 
+#include "cable/port.h"
 #include "tools/explain/counters.h"
 #include "tools/explain/link.h"
 #include "trap/time.h"
@@ -16,9 +17,7 @@ struct tg_reading {
 
 struct tg_evidence {
 	/* Given by the caller. */
-	uint64_t node_guid; /* 0 if it is not known */
-	uint16_t lid;
-	uint8_t port;
+	struct tg_port port;
 	const char *label; /* NAME/PORT, safe to print; NULL if there is no such end */
 
 	const char *problem; /* why something was not read, or NULL */
@@ -34,9 +33,18 @@ static inline const struct tg_link *tg_latest_link(const struct tg_evidence *end
 	return end->second.link.known ? &end->second.link : &end->first.link;
 }
 
+/* The second reading, unless it lacks the counter or has it at another width. */
+static inline const struct tg_counters *tg_latest_counters(const struct tg_evidence *end,
+							   enum tg_counter counter)
+{
+	const struct tg_counters *first = &end->first.counters, *second = &end->second.counters;
+
+	return first->bits[counter] == second->bits[counter] ? second : first;
+}
+
 /* False unless the counter was read twice, at one width. */
 static inline bool tg_change_of(const struct tg_evidence *end, enum tg_counter counter,
-				struct tg_change *change)
+				struct tg_counter_change *change)
 {
 	const struct tg_counters *first = &end->first.counters, *second = &end->second.counters;
 

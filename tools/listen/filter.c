@@ -4,7 +4,14 @@
 #include <glib.h>
 
 #include "config/value.h"
-#include "tools/mad/local.h"
+
+static unsigned int bit_of(uint64_t trap)
+{
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		if (tg_signals[signal].trap == trap)
+			return 1U << signal;
+	return 0;
+}
 
 bool tg_filter_add_traps(struct tg_filter *filter, const char *text)
 {
@@ -12,9 +19,9 @@ bool tg_filter_add_traps(struct tg_filter *filter, const char *text)
 	uint64_t number;
 
 	for (char **word = words; *word; word++) {
-		if (!tg_parse_count(*word, 0, UINT16_MAX, &number) || !tg_is_link_trap(number))
+		if (!tg_parse_count(*word, 0, UINT16_MAX, &number) || !bit_of(number))
 			return false;
-		filter->kinds |= 1U << (number - TG_TRAP_FIRST);
+		filter->signals |= bit_of(number);
 	}
 	return words[0];
 }
@@ -34,19 +41,17 @@ bool tg_filter_set_lids(struct tg_filter *filter, const char *text)
 
 bool tg_filter_set_guid(struct tg_filter *filter, const char *text)
 {
-	g_autofree char *word = g_strstrip(g_strdup(text));
-	g_autoptr(GString) digits = g_string_new(word);
+	g_auto(GStrv) groups = g_strsplit(text, ":", -1);
+	g_autofree char *digits = g_strstrip(g_strjoinv("", groups));
+	g_autofree char *number =
+		g_strconcat(g_ascii_strncasecmp(digits, "0x", 2) ? "0x" : "", digits, NULL);
 
-	g_string_replace(digits, ":", "", 0);
-	if (g_ascii_strncasecmp(word, "0x", 2) != 0)
-		g_string_prepend(digits, "0x");
-	return tg_parse_count(digits->str, 1, UINT64_MAX, &filter->guid);
+	return tg_parse_count(number, 1, UINT64_MAX, &filter->guid);
 }
 
 bool tg_filter_wants_trap(const struct tg_filter *filter, unsigned int number)
 {
-	return tg_is_link_trap(number) &&
-	       (!filter->kinds || filter->kinds & 1U << (number - TG_TRAP_FIRST));
+	return bit_of(number) & (filter->signals ?: ~0U);
 }
 
 bool tg_filter_matches(const struct tg_filter *filter, const struct tg_notice *notice)

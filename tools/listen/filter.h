@@ -3,11 +3,11 @@
 #ifndef TOOLS_LISTEN_FILTER_H
 #define TOOLS_LISTEN_FILTER_H
 
-#include "trap/notice.h"
+#include "cable/signal.h"
 
 /* All zero, it lets everything through. */
 struct tg_filter {
-	unsigned int kinds; /* a bit for each */
+	unsigned int signals; /* a bit for each */
 	uint16_t first_lid;
 	uint16_t last_lid;
 	uint64_t guid;

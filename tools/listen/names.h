@@ -5,24 +5,19 @@
 
 #include "tools/mad/local.h"
 
-struct tg_names;
-
-/* With no `map_file`, that of infiniband-diags is read if it exists. Says why if it fails. */
-struct tg_names *tg_names_new(struct tg_local *port, const char *map_file, uint64_t sa_key);
-
-/* Only once the port is closed, since look-ups may be under way. */
-void tg_names_free(struct tg_names *names);
-
-/* Starts a look-up, unless the name is known or too many are under way. */
-void tg_names_prefetch(struct tg_names *names, uint64_t guid);
+/* Set the first two, and leave the rest zero. It must last until the port is closed. */
+struct tg_names {
+	struct tg_local *port;
+	uint64_t sa_key;
+	tg_time last_answer; /* of the SA to a look-up, on the monotonic clock */
+	GHashTable *entries;
+	unsigned int lookups;
+};
 
 /*
- * False while the answer is still to come. `*name` is the best so far, or NULL, and lasts until the
- * next call or wait.
+ * Starts a look-up if one is needed, and returns false while its answer is still to come. `*name`
+ * is the best so far, or NULL, and lasts until the next call or wait.
  */
 bool tg_names_get(struct tg_names *names, uint64_t guid, const char **name);
-
-/* When the SA last answered a look-up, on the monotonic clock; 0 if it never has. */
-tg_time tg_names_last_answer(const struct tg_names *names);
 
 #endif

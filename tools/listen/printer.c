@@ -7,14 +7,13 @@
 #include <unistd.h>
 
 #include "tools/cli/process.h"
+#include "tools/exec/exec.h"
+#include "tools/print/notice.h"
 
 #define MOST_WAITING 65536
 #define LOOK_AHEAD 16 /* lines whose names are fetched while the first waits for its own */
 #define NAME_PATIENCE (5 * TG_SEC)
 #define READER_PATIENCE (NAME_PATIENCE + TG_SEC)
-
-static const char layout[] = "{time} trap {trap} ({description}) from {name!} {guid} "
-			     "lid {lid} port {port}";
 
 struct line {
 	struct tg_notice notice;
@@ -35,24 +34,6 @@ void tg_printer_add(struct tg_printer *printer, const struct tg_notice *notice)
 	if (!printer->waiting.length)
 		printer->last_progress = line->arrival;
 	g_queue_push_tail(&printer->waiting, line);
-}
-
-static char *render(enum tg_format format, const struct line *line, const char *name)
-{
-	const struct tg_notice *notice = &line->notice;
-	json_t *record = json_object();
-	char *text;
-
-	json_object_set_new(record, "time", tg_json_time(line->wall_time));
-	json_object_set_new(record, "trap", json_integer(notice->trap));
-	json_object_set_new(record, "description", tg_json_text(tg_trap_name(notice->trap)));
-	json_object_set_new(record, "lid", json_integer(notice->lid));
-	json_object_set_new(record, "port", json_integer(notice->port));
-	json_object_set_new(record, "guid", tg_json_guid(notice->issuer_gid.guid));
-	json_object_set_new(record, "name", tg_json_text(name));
-	text = tg_format_record(format, layout, record);
-	json_decref(record);
-	return text;
 }
 
 /* A pipe that polls as writable takes PIPE_BUF bytes, which is more than any line. */
@@ -85,18 +66,33 @@ static int write_all(const char *text)
 static void look_ahead(struct tg_printer *printer)
 {
 	const GList *link = printer->waiting.head;
+	const char *name;
 
 	for (int i = 0; link && i < LOOK_AHEAD; i++, link = link->next) {
 		const struct line *line = link->data;
 
-		tg_names_prefetch(printer->names, line->notice.issuer_gid.guid);
+		tg_names_get(&printer->names, line->notice.issuer_gid.guid, &name);
 	}
+}
+
+static int print(const struct line *line, const char *name)
+{
+	json_t *time = tg_json_time(line->wall_time);
+	const struct tg_text text = tg_text("%s %s", json_string_value(time),
+					    tg_notice_text(&line->notice, true, name).str);
+	g_autofree char *json = tg_json_line(tg_notice_json(
+		json_pack("{s:o, s:o}", "time", time, "name", tg_json_text(name)), &line->notice));
+	g_autofree char *output = g_strconcat(tg_json_wanted ? json : text.str, "\n", NULL);
+	const int error = write_all(output);
+
+	tg_exec_add(text.str, json, false);
+	return error;
 }
 
 /* A long queue at an SA that answers is worth the wait. A silent SA is not. */
 static bool may_wait_for_name(const struct tg_printer *printer, const struct line *line)
 {
-	tg_time since = tg_later(line->arrival, tg_names_last_answer(printer->names));
+	tg_time since = tg_later(line->arrival, printer->names.last_answer);
 
 	return tg_since(tg_monotonic_now(), since) < NAME_PATIENCE;
 }
@@ -105,17 +101,12 @@ void tg_printer_run(struct tg_printer *printer)
 {
 	while (output_is_ready(printer) && printer->waiting.length) {
 		const struct line *line = g_queue_peek_head(&printer->waiting);
-		g_autofree char *text = NULL;
 		const char *name;
 
-		if (!tg_names_get(printer->names, line->notice.issuer_gid.guid, &name) &&
+		if (!tg_names_get(&printer->names, line->notice.issuer_gid.guid, &name) &&
 		    may_wait_for_name(printer, line))
 			break;
-		text = render(printer->format, line, name);
-		printer->error = write_all(text);
-		if (printer->exec)
-			tg_exec_add(printer->exec,
-				    render(tg_exec_format(printer->exec), line, name), false);
+		printer->error = print(line, name);
 		printer->last_progress = tg_monotonic_now();
 		g_free(g_queue_pop_head(&printer->waiting));
 	}
@@ -126,15 +117,7 @@ bool tg_printer_is_busy(const struct tg_printer *printer)
 {
 	if (printer->error || !printer->waiting.length)
 		return false;
-	/* Only someone who wants us gone makes us give up on a reader. */
+	/* A slow reader is given up only after a stop was requested. */
 	return !tg_stop_requested() ||
 	       tg_since(tg_monotonic_now(), printer->last_progress) < READER_PATIENCE;
-}
-
-unsigned int tg_printer_clear(struct tg_printer *printer)
-{
-	unsigned int dropped = printer->waiting.length;
-
-	g_queue_clear_full(&printer->waiting, g_free);
-	return dropped;
 }

@@ -1,19 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Reports on their way to standard output, in order. They wait here for their node's name or for
- * a slow reader, so that neither holds up the answer to the SM.
+ * Reports on their way to standard output and to --exec, in order. They wait here for their node's
+ * name or for a slow reader, so that neither holds up the answer to the SM.
  */
 #ifndef TOOLS_LISTEN_PRINTER_H
 #define TOOLS_LISTEN_PRINTER_H
 
-#include "tools/exec/exec.h"
 #include "tools/listen/names.h"
-#include "tools/print/writer.h"
 
 struct tg_printer {
-	struct tg_names *names;
-	struct tg_exec *exec; /* gets each line too; may be NULL */
-	enum tg_format format;
+	struct tg_names names;
 	GQueue waiting;
 	tg_time last_progress;
 	int error; /* the errno that ended the output; EPIPE if the reader left */
@@ -27,8 +23,5 @@ void tg_printer_run(struct tg_printer *printer);
 
 /* Whether lines are waiting that may yet be printed. */
 bool tg_printer_is_busy(const struct tg_printer *printer);
-
-/* Drops the lines that wait, and returns their number. */
-unsigned int tg_printer_clear(struct tg_printer *printer);
 
 #endif

@@ -3,24 +3,21 @@
 #ifndef TOOLS_LISTEN_REPEATS_H
 #define TOOLS_LISTEN_REPEATS_H
 
-#include <glib.h>
-
 #include "trap/notice.h"
 #include "trap/time.h"
 
 #define TG_REPEATS_MOST 16384
 #define TG_REPEATS_LIFETIME (30 * TG_SEC) /* far longer than an SM goes on retrying */
 
+/* The latest Reports, in a ring. Set `count` to 0 when the SM starts afresh, and so its TIDs. */
 struct tg_repeats {
-	GHashTable *seen;
-	GQueue by_age;
+	uint64_t count;
+	struct tg_repeat {
+		uint64_t tid;
+		uint64_t subject; /* who reported what */
+		tg_time time;
+	} ring[TG_REPEATS_MOST];
 };
-
-void tg_repeats_init(struct tg_repeats *repeats);
-void tg_repeats_destroy(struct tg_repeats *repeats);
-
-/* For when the SM has started afresh, and with it its TIDs. */
-void tg_repeats_forget(struct tg_repeats *repeats);
 
 /* True if this Report was seen before. Remembers it if not. */
 bool tg_repeats_check(struct tg_repeats *repeats, uint16_t sm_lid, uint64_t tid,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/listen/subscription.h"
 
-#include "tools/cli/command.h"
+#include "tools/cli/message.h"
 #include "tools/mad/sa.h"
 
 #define GSI_QPN 1 /* OpenSM finds a subscription to cancel only by the QP that it came from */
@@ -31,9 +31,10 @@ static union tg_mad request_for(const struct tg_subscription *subscription, unsi
 }
 
 /* The SA takes a repeated subscription as the same one, so this is safe at any time. */
-static enum tg_enrolment subscribe(struct tg_subscription *subscription)
+static enum tg_sa_state subscribe(struct tg_subscription *subscription)
 {
-	for (unsigned int trap = TG_TRAP_FIRST; tg_is_link_trap(trap); trap++) {
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
+		const unsigned int trap = tg_signals[signal].trap;
 		union tg_mad mad = request_for(subscription, trap, true);
 		bool requested_before = subscription->requested;
 
@@ -42,31 +43,31 @@ static enum tg_enrolment subscribe(struct tg_subscription *subscription)
 		subscription->requested = true;
 		if (!tg_local_call(subscription->port, &mad) ||
 		    mad.hdr.status == g_htons(UMAD_STATUS_BUSY))
-			return TG_ENROLMENT_SILENT;
+			return TG_SA_SILENT;
 		if (tg_sa_status(&mad) != UMAD_SA_STATUS_SUCCESS) {
 			subscription->requested = requested_before;
-			return TG_ENROLMENT_REFUSED;
+			return TG_SA_REFUSED;
 		}
 	}
-	return TG_ENROLMENT_SUBSCRIBED;
+	return TG_SA_SUBSCRIBED;
 }
 
 /* An SM that was restarted has its old LID, and shows only by having forgotten us. */
-static enum tg_enrolment check(struct tg_subscription *subscription)
+static enum tg_sa_state check(struct tg_subscription *subscription)
 {
 	struct tg_local *port = subscription->port;
 	union tg_mad mad;
 
 	if (!tg_local_refresh(port))
-		return TG_ENROLMENT_NO_SM;
+		return TG_SA_NO_SM;
 	mad = tg_sa_get_subscription(&port->state.gid, subscription->sa_key);
 	if (!tg_local_call(port, &mad))
-		return TG_ENROLMENT_SILENT;
+		return TG_SA_SILENT;
 	if (tg_sa_status(&mad) == UMAD_SA_STATUS_NO_RECORDS ||
 	    port->state.sm_lid != subscription->sm_lid) {
-		tg_repeats_forget(subscription->repeats);
-		if (subscription->standing == TG_ENROLMENT_SUBSCRIBED)
-			subscription->standing = TG_ENROLMENT_NONE;
+		subscription->repeats.count = 0;
+		if (subscription->state == TG_SA_SUBSCRIBED)
+			subscription->state = TG_SA_NOT_ASKED;
 	}
 	return subscribe(subscription);
 }
@@ -80,17 +81,17 @@ static const char *likely_cause(const struct tg_filter *filter)
 	return "";
 }
 
-static void announce(const struct tg_subscription *subscription, enum tg_enrolment standing)
+static void announce(const struct tg_subscription *subscription, enum tg_sa_state state)
 {
 	const struct tg_local *port = subscription->port;
 	unsigned int sm_lid = port->state.sm_lid;
 
-	if (standing == TG_ENROLMENT_SUBSCRIBED)
+	if (state == TG_SA_SUBSCRIBED)
 		tg_note("subscribed%s at the SM with LID %u", subscription->sm_lid ? " again" : "",
 			sm_lid);
-	else if (standing == TG_ENROLMENT_NO_SM)
+	else if (state == TG_SA_NO_SM)
 		tg_note("%s port %d knows of no SM; waiting for one", port->ca, port->number);
-	else if (standing == TG_ENROLMENT_SILENT)
+	else if (state == TG_SA_SILENT)
 		tg_note("the SM with LID %u does not answer%s; still trying", sm_lid,
 			subscription->sa_key ? ", as it would not if --sa-key were wrong" : "");
 	else
@@ -98,16 +99,16 @@ static void announce(const struct tg_subscription *subscription, enum tg_enrolme
 			likely_cause(&subscription->filter));
 }
 
-enum tg_enrolment tg_subscription_renew(struct tg_subscription *subscription)
+enum tg_sa_state tg_subscription_renew(struct tg_subscription *subscription)
 {
-	enum tg_enrolment standing = check(subscription);
+	enum tg_sa_state state = check(subscription);
 
-	if (standing != subscription->standing)
-		announce(subscription, standing);
-	if (standing == TG_ENROLMENT_SUBSCRIBED)
+	if (state != subscription->state)
+		announce(subscription, state);
+	if (state == TG_SA_SUBSCRIBED)
 		subscription->sm_lid = subscription->port->state.sm_lid;
-	subscription->standing = standing;
-	return standing;
+	subscription->state = state;
+	return state;
 }
 
 /* Any answer will do: a refusal means that the SA does not hold it. */
@@ -126,7 +127,9 @@ void tg_subscription_cancel(struct tg_subscription *subscription)
 	if (!subscription->requested || subscription->port->broken)
 		return;
 	tg_local_refresh(subscription->port);
-	for (unsigned int trap = TG_TRAP_FIRST; tg_is_link_trap(trap); trap++) {
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
+		const unsigned int trap = tg_signals[signal].trap;
+
 		if (tg_filter_wants_trap(&subscription->filter, trap) &&
 		    !cancel_one(subscription, trap)) {
 			tg_note("cannot unsubscribe: the SM does not answer");

@@ -8,10 +8,10 @@
 #include "service/inband/server.h"
 #include "service/inband/table.h"
 #include "rmpp/umad/ibrmpp-umad.h"
-#include "record/json.h"
-#include "tools/cli/command.h"
-#include "tools/mad/local.h"
+#include "tools/cli/name-map.h"
 #include "tools/cli/process.h"
+#include "tools/mad/open.h"
+#include "tools/print/rows.h"
 
 /* In ms. The SM resends more often than this for as long as it lives. */
 #define SILENCE 3000
@@ -22,14 +22,8 @@
 /* How long it goes on beginning new tries. */
 #define PATIENCE (10 * TG_SEC)
 
-/* Outcomes of a try, besides the status of an answer. */
-enum {
-	NO_SM = -1,
-	NO_ANSWER = -2,
-	BROKEN_OFF = -3,
-	PLAIN_SIMULATOR = -4,
-	FAILED = -5, /* and this has been said */
-};
+#define NO_ANSWER "does not answer; it may be down, or this port cut off from it (try sminfo)"
+#define BROKEN_OFF "broke off in the middle of the table"
 
 struct query {
 	struct tg_local port;
@@ -37,7 +31,21 @@ struct query {
 	uint64_t key;
 	uint8_t *answer;
 	size_t length;
+	struct tg_text failure; /* of the last try */
+	bool temporary; /* it may pass with a failover, or when another client has been served */
 };
+
+static bool fail(struct query *query, struct tg_text failure)
+{
+	query->failure = failure;
+	return false;
+}
+
+static bool blame_sm(struct query *query, const char *what, bool temporary)
+{
+	query->temporary = temporary;
+	return fail(query, tg_text("the SM at LID %u %s", query->port.state.sm_lid, what));
+}
 
 /* Each try has a transport of its own, so that nothing is left of one that broke off. */
 static bool open_transport(struct query *query)
@@ -49,17 +57,17 @@ static bool open_transport(struct query *query)
 		.oui = TG_INBAND_OUI,
 	};
 	const int error = ibrmpp_umad_open(&query->transport, &options);
-	struct ibrmpp_endpoint *endpoint;
 
 	if (error == -ENOTSUP)
-		tg_fail("on ibsim, --inband needs RMPP: run both OpenSM and this under ibsim-rmpp");
-	else if (error)
-		tg_fail("cannot use management class 0x%02x on %s port %d: %s", TG_INBAND_CLASS,
-			options.ca, options.port, g_strerror(-error));
+		return fail(
+			query,
+			tg_text("on ibsim, --inband needs RMPP: run both OpenSM and this under ibsim-rmpp"));
 	if (error)
-		return false;
-	endpoint = ibrmpp_umad_endpoint(query->transport);
-	ibrmpp_set_limit(endpoint, IBRMPP_LIMIT_TOTAL_TIME, TG_INBAND_TOTAL_TIME / TG_MSEC);
+		return fail(query,
+			    tg_text("cannot use management class 0x%02x on %s port %d: %s",
+				    TG_INBAND_CLASS, options.ca, options.port, g_strerror(-error)));
+	ibrmpp_set_limit(ibrmpp_umad_endpoint(query->transport), IBRMPP_LIMIT_TOTAL_TIME,
+			 TG_INBAND_TOTAL_TIME / TG_MSEC);
 	return true;
 }
 
@@ -67,18 +75,19 @@ static bool open_transport(struct query *query)
  * An SM on plain umad2sim would crash on our class. The layer, like Linux, itself refuses an SA
  * request of a version that no agent has; without it OpenSM gets the request, and says otherwise.
  */
-static int check_simulated_sm(struct tg_local *port)
+static bool check_simulated_sm(struct query *query)
 {
 	union tg_mad mad =
 		tg_mad_new(UMAD_CLASS_SUBN_ADM, UMAD_METHOD_GET, UMAD_ATTR_CLASS_PORT_INFO);
 
 	mad.hdr.class_version = 1;
-	if (!tg_local_call(port, &mad))
-		return NO_ANSWER;
-	return be16toh(mad.hdr.status) == UMAD_STATUS_ATTR_NOT_SUPPORTED ? 0 : PLAIN_SIMULATOR;
+	if (!tg_local_call(&query->port, &mad))
+		return blame_sm(query, NO_ANSWER, true);
+	return be16toh(mad.hdr.status) == UMAD_STATUS_ATTR_NOT_SUPPORTED ||
+	       blame_sm(query, "runs on ibsim without RMPP; start it under ibsim-rmpp", false);
 }
 
-static int send_request(struct query *query)
+static bool send_request(struct query *query)
 {
 	const struct tg_local_state *state = &query->port.state;
 	const struct ibrmpp_umad_path path = {
@@ -88,10 +97,12 @@ static int send_request(struct query *query)
 						     .retries = SILENCE / RESPONSE_TIME - 2 };
 	uint8_t request[IBRMPP_MAD_SIZE];
 	struct ibrmpp_address to;
+	int error;
 
 	ibrmpp_umad_make_address(&to, &path);
 	tg_inband_make_request(request, g_random_int(), query->key);
-	return ibrmpp_umad_send(query->transport, &to, request, sizeof(request), &options);
+	error = ibrmpp_umad_send(query->transport, &to, request, sizeof(request), &options);
+	return !error || fail(query, tg_text("cannot send the request: %s", g_strerror(-error)));
 }
 
 /* As ibrmpp_umad_wait(), but 0 after a silence: RMPP's receiver would wait out its total time. */
@@ -112,76 +123,9 @@ static int next_event(struct ibrmpp_umad *transport, struct ibrmpp_event *event)
 	return 0;
 }
 
-static int await_answer(struct query *query)
+static const char *refusal_text(int status, uint64_t key)
 {
-	struct ibrmpp_event event = { .message = NULL };
-	int result;
-
-	do {
-		free(event.message);
-		result = next_event(query->transport, &event);
-		if (result <= 0)
-			return BROKEN_OFF;
-	} while (event.type != IBRMPP_EVENT_RESPONSE && event.type != IBRMPP_EVENT_FAILED);
-
-	free(query->answer);
-	query->answer = event.message;
-	query->length = event.length;
-	if (event.type == IBRMPP_EVENT_FAILED)
-		return event.error == -ETIMEDOUT && !event.status ? NO_ANSWER : BROKEN_OFF;
-	result = tg_inband_parse_answer(query->answer, query->length);
-	if (result >= 0)
-		return result;
-	tg_fail("LID %u answered with something else than a table", query->port.state.sm_lid);
-	return FAILED;
-}
-
-static int ask(struct query *query)
-{
-	int error;
-
-	if (!tg_local_refresh(&query->port))
-		return query->port.broken ? FAILED : NO_SM;
-	if (query->port.simulated && (error = check_simulated_sm(&query->port)))
-		return error;
-	error = send_request(query);
-	if (!error)
-		return await_answer(query);
-	tg_fail("cannot send the request: %s", g_strerror(-error));
-	return FAILED;
-}
-
-/* These pass with a failover, or when another client has been served. */
-static bool may_pass(int outcome)
-{
-	return outcome == NO_ANSWER || outcome == BROKEN_OFF || outcome == TG_INBAND_BUSY ||
-	       outcome == TG_INBAND_NOT_MASTER;
-}
-
-static int ask_patiently(struct query *query)
-{
-	const tg_time until = tg_after(tg_monotonic_now(), PATIENCE);
-
-	while (open_transport(query)) {
-		const int outcome = ask(query);
-
-		ibrmpp_umad_close(query->transport);
-		if (!may_pass(outcome) || tg_monotonic_now() >= until)
-			return outcome;
-		g_usleep(g_random_int_range(LEAST_PAUSE, MOST_PAUSE) * 1000UL);
-	}
-	return FAILED;
-}
-
-static const char *cause_of(int outcome, uint64_t key)
-{
-	switch (outcome) {
-	case NO_ANSWER:
-		return "does not answer; it may be down, or this port cut off from it (try sminfo)";
-	case BROKEN_OFF:
-		return "broke off in the middle of the table";
-	case PLAIN_SIMULATOR:
-		return "runs on ibsim without RMPP; start it under ibsim-rmpp";
+	switch (status) {
 	case TG_INBAND_BUSY:
 		return "is busy with other requests for the table; try again later";
 	case TG_INBAND_BAD_VERSION:
@@ -194,62 +138,104 @@ static const char *cause_of(int outcome, uint64_t key)
 	case TG_INBAND_NOT_MASTER:
 		return "is not the master, and no other has taken this port over";
 	default:
-		return NULL;
+		return status < 0 ?
+			       "answered with something else than a table" :
+			       g_intern_string(tg_text("refused with status 0x%04x", status).str);
 	}
 }
 
-static void say_why(const struct query *query, int outcome)
+static bool await_answer(struct query *query)
 {
-	const char *cause = cause_of(outcome, query->key);
-	const unsigned int lid = query->port.state.sm_lid;
+	struct ibrmpp_event event = { .message = NULL };
+	int status;
 
-	if (outcome == NO_SM)
-		tg_fail("%s port %d knows of no SM; is its link up, and does one run?",
-			query->port.ca, query->port.number);
-	else if (cause)
-		tg_fail("the SM at LID %u %s", lid, cause);
-	else if (outcome != FAILED)
-		tg_fail("the SM at LID %u refused with status 0x%04x", lid, outcome);
+	do {
+		free(event.message);
+		if (next_event(query->transport, &event) <= 0)
+			return blame_sm(query, BROKEN_OFF, true);
+	} while (event.type != IBRMPP_EVENT_RESPONSE && event.type != IBRMPP_EVENT_FAILED);
+	free(query->answer);
+	query->answer = event.message;
+	query->length = event.length;
+	if (event.type == IBRMPP_EVENT_FAILED)
+		return blame_sm(query,
+				event.error == -ETIMEDOUT && !event.status ? NO_ANSWER : BROKEN_OFF,
+				true);
+	status = tg_inband_parse_answer(query->answer, query->length);
+	return status == TG_INBAND_OK ||
+	       blame_sm(query, refusal_text(status, query->key),
+			status == TG_INBAND_BUSY || status == TG_INBAND_NOT_MASTER);
+}
+
+static bool ask(struct query *query)
+{
+	struct tg_local *port = &query->port;
+
+	query->temporary = false;
+	if (!tg_local_refresh(port))
+		return fail(query,
+			    tg_text("%s port %d knows of no SM; is its link up, and does one run?",
+				    port->ca, port->number));
+	return (!port->simulated || check_simulated_sm(query)) && send_request(query) &&
+	       await_answer(query);
+}
+
+static bool ask_patiently(struct query *query)
+{
+	const tg_time until = tg_after(tg_monotonic_now(), PATIENCE);
+
+	while (open_transport(query)) {
+		const bool answered = ask(query);
+
+		ibrmpp_umad_close(query->transport);
+		if (answered || !query->temporary || tg_monotonic_now() >= until)
+			return answered;
+		g_usleep(g_random_int_range(LEAST_PAUSE, MOST_PAUSE) * 1000UL);
+	}
+	return false;
 }
 
 static void add_row(void *rows, const struct tg_record *row)
 {
-	json_array_append_new(rows, tg_record_json(row));
+	struct tg_record named = *row;
+
+	tg_map_rename(&named.end.port);
+	tg_map_rename(&named.peer.port);
+	g_array_append_val(rows, named);
 }
 
-static json_t *read_rows(const struct query *query, uint32_t *omitted)
+static GArray *read_rows(const struct query *query, uint32_t *omitted)
 {
-	json_t *rows = json_array();
+	GArray *rows = tg_rows_new();
 	const char *fault =
 		tg_table_read(query->answer + TG_INBAND_HEADERS, query->length - TG_INBAND_HEADERS,
 			      add_row, rows, omitted);
 
 	if (fault) {
-		tg_fail("cannot read the table from LID %u: %s", query->port.state.sm_lid, fault);
-		json_decref(rows);
+		tg_note("cannot read the table from LID %u: %s", query->port.state.sm_lid, fault);
+		g_array_unref(rows);
 		return NULL;
 	}
 	if (*omitted)
 		tg_note("the table was cut at its size limit, and lacks %u ports; "
 			"the SM's socket has them all",
 			*omitted);
+	tg_records_keep_worst(rows, SIZE_MAX);
 	return rows;
 }
 
-json_t *tg_inband_fetch(uint64_t key, uint32_t *omitted)
+GArray *tg_inband_fetch(uint64_t key, uint32_t *omitted)
 {
 	struct query query = { .key = key };
-	json_t *rows = NULL;
-	int outcome;
+	GArray *rows = NULL;
 
 	if (!tg_local_open(&query.port, &(struct tg_local_user){ 0 }))
 		return NULL;
-	outcome = ask_patiently(&query);
-	tg_local_close(&query.port);
-	if (outcome == TG_INBAND_OK)
+	if (ask_patiently(&query))
 		rows = read_rows(&query, omitted);
 	else
-		say_why(&query, outcome);
+		tg_note("%s", query.failure.str);
+	tg_local_close(&query.port);
 	free(query.answer);
 	return rows;
 }

@@ -3,13 +3,13 @@
 #ifndef TOOLS_MAD_INBAND_H
 #define TOOLS_MAD_INBAND_H
 
-#include <jansson.h>
+#include <glib.h>
 #include <stdint.h>
 
 /*
- * An array of tg_record_json(), through the port that -C and -P chose. `omitted` counts the rows
- * that the SM had no room for. Says why if it returns NULL.
+ * An array of struct tg_record, the worst first, through the port that -C and -P chose. `omitted`
+ * counts the rows that the SM had no room for. Says why if it returns NULL.
  */
-json_t *tg_inband_fetch(uint64_t key, uint32_t *omitted);
+GArray *tg_inband_fetch(uint64_t key, uint32_t *omitted);
 
 #endif

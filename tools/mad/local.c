@@ -1,167 +1,201 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Choosing, opening and closing a port. Its traffic is in port-mad.c. */
+/* Time-outs are kept here, since ibsim has none. */
 #include "tools/mad/local.h"
 
 #include <endian.h>
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 
-#include "tools/cli/command.h"
-#include "tools/mad/local-sim.h"
+#include "tools/cli/message.h"
+#include "tools/cli/process.h"
 
-#define FULL_DEFAULT_PKEY 0xffff
-#define LIMITED_DEFAULT_PKEY 0x7fff
-#define QUIET_MS 50
+#define ANSWER_TIMEOUT (2 * TG_SEC)
+#define LONGEST_WAIT (100 * TG_MSEC) /* a signal does not end umad2sim's poll() */
 
-static char *chosen_ca;
-static int chosen_number;
-
-const GOptionEntry tg_local_options[] = {
-	{ "ca", 'C', 0, G_OPTION_ARG_FILENAME, &chosen_ca, "Use this local adapter", "NAME" },
-	{ "Ca", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &chosen_ca, NULL, NULL },
-	{ "port", 'P', 0, G_OPTION_ARG_INT, &chosen_number, "Use this port of the adapter", "N" },
-	{ "Port", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_INT, &chosen_number, NULL, NULL },
-	G_OPTION_ENTRY_NULL,
+struct request {
+	tg_time deadline;
+	uint32_t tid; /* the upper half is the kernel's, or the simulator's */
+	tg_answer_fn *done;
+	void *data;
 };
 
-static void say_not_found(void)
-{
-	g_autoptr(GString) what = g_string_new("no InfiniBand port");
+/* Room for libibumad's header, whose size is known only at run time, and one MAD. */
+struct packet {
+	uint64_t words[(sizeof(ib_user_mad_t) + sizeof(union tg_mad)) / sizeof(uint64_t)];
+};
 
-	if (chosen_number)
-		g_string_append_printf(what, " %d", chosen_number);
-	if (chosen_ca)
-		g_string_append_printf(what, " on adapter '%s'", chosen_ca);
-	tg_fail("%s; ibstat lists the ports, which need the module ib_umad", what->str);
+union tg_mad tg_mad_new(uint8_t class, uint8_t method, uint16_t attribute)
+{
+	union tg_mad mad;
+
+	memset(&mad, 0, sizeof(mad));
+	mad.hdr.base_version = UMAD_BASE_VERSION;
+	mad.hdr.mgmt_class = class;
+	mad.hdr.class_version = class == UMAD_CLASS_SUBN_ADM ? UMAD_SA_CLASS_VERSION : 1;
+	mad.hdr.method = method;
+	mad.hdr.attr_id = htobe16(attribute);
+	return mad;
 }
 
-static bool find(struct tg_local *port)
+static enum tg_agent agent_for(const union tg_mad *mad)
 {
-	umad_port_t found;
-	bool ethernet;
+	if (mad->hdr.mgmt_class == UMAD_CLASS_SUBN_ADM)
+		return TG_AGENT_SA;
+	return mad->hdr.mgmt_class == UMAD_CLASS_SUBN_LID_ROUTED ? TG_AGENT_SMP : TG_AGENT_DIRECTED;
+}
 
-	if (chosen_number < 0 || chosen_number >= UMAD_CA_MAX_PORTS || umad_init() < 0 ||
-	    umad_get_port(chosen_ca, chosen_number, &found) < 0) {
-		say_not_found();
-		return false;
+static bool transmit(struct tg_local *port, struct packet *packet, const union tg_mad *mad,
+		     tg_time timeout)
+{
+	memcpy(umad_get_mad(packet), mad, sizeof(*mad));
+	return umad_send(port->fd, port->agents[agent_for(mad)], packet, sizeof(*mad),
+			 (int)(timeout / TG_MSEC), 0) == 0;
+}
+
+static bool originate(struct tg_local *port, const union tg_mad *mad, tg_time timeout)
+{
+	const struct tg_local_state *state = &port->state;
+	struct packet packet = { 0 };
+	union tg_mad numbered = *mad;
+
+	numbered.hdr.tid = htobe64(port->next_tid++);
+	if (agent_for(mad) == TG_AGENT_SA) {
+		umad_set_addr(&packet, state->sm_lid, 1, state->sm_sl, (int)UMAD_QKEY);
+		umad_set_pkey(&packet, state->pkey_index);
+	} else {
+		umad_set_addr(&packet,
+			      agent_for(mad) == TG_AGENT_SMP ? state->sm_lid : TG_PERMISSIVE_LID, 0,
+			      0, 0);
 	}
-	g_strlcpy(port->ca, found.ca_name, sizeof(port->ca));
-	port->number = found.portnum;
-	port->simulated = tg_sim_is_device(port->ca);
-	ethernet = strcmp(found.link_layer, "Ethernet") == 0;
-	umad_release_port(&found);
-	if (ethernet)
-		tg_fail("%s port %d is Ethernet; choose another with -C and -P", port->ca,
-			port->number);
-	return !ethernet;
+	return transmit(port, &packet, &numbered, timeout);
 }
 
-static bool add_agent(struct tg_local *port, enum tg_agent agent, uint8_t class, bool reports)
+bool tg_local_post(struct tg_local *port, const union tg_mad *mad)
 {
-	long methods[16 / sizeof(long)] = { 1L << UMAD_METHOD_REPORT };
-	int version = tg_mad_new(class, 0, 0).hdr.class_version;
-
-	port->agents[agent] = umad_register(port->fd, class, version, 0, reports ? methods : NULL);
-	if (port->agents[agent] >= 0)
-		return true;
-	/* Linux gives a method to one agent a port. Its own SA client takes none. */
-	if (reports)
-		tg_fail("cannot receive Reports on %s port %d; does another listener run there?",
-			port->ca, port->number);
-	else
-		tg_fail("cannot use management class 0x%02x on %s port %d", class, port->ca,
-			port->number);
-	return false;
+	return originate(port, mad, 0);
 }
 
-/* A virtual function has no QP0, so SMPs are left alone where they are not needed. */
-static bool add_agents(struct tg_local *port)
+/* One that cannot be sent just times out. All wait equally long, so the oldest expires first. */
+void tg_local_request(struct tg_local *port, const union tg_mad *mad, tg_answer_fn *done,
+		      void *data)
 {
-	if (!add_agent(port, TG_AGENT_SA, UMAD_CLASS_SUBN_ADM, port->user.on_report))
-		return false;
-	if ((port->user.sends_traps || port->simulated) &&
-	    !add_agent(port, TG_AGENT_SMP, UMAD_CLASS_SUBN_LID_ROUTED, false))
-		return false;
-	return !port->simulated ||
-	       (add_agent(port, TG_AGENT_DIRECTED, UMAD_CLASS_SUBN_DIRECTED_ROUTE, false) &&
-		(!port->user.on_report || tg_sim_claim(port)));
+	struct request *request = g_new(struct request, 1);
+
+	*request = (struct request){
+		.deadline = tg_after(tg_monotonic_now(), ANSWER_TIMEOUT),
+		.tid = port->next_tid,
+		.done = done,
+		.data = data,
+	};
+	g_queue_push_tail(&port->requests, request);
+	originate(port, mad, ANSWER_TIMEOUT);
 }
 
-bool tg_local_open(struct tg_local *port, const struct tg_local_user *user)
+static void finish(struct tg_local *port, GList *link, const union tg_mad *answer)
 {
-	*port = (struct tg_local){ .user = *user, .issm_fd = -1, .next_tid = g_random_int() };
-	tg_sim_prepare();
-	if (!find(port))
-		return false;
-	port->fd = umad_open_port(port->ca, port->number);
-	if (port->fd < 0) {
-		tg_fail("cannot open %s port %d: %s; it takes access to /dev/infiniband/umad*",
-			port->ca, port->number, g_strerror(errno));
-		return false;
+	g_autofree struct request *request = link->data;
+
+	g_queue_delete_link(&port->requests, link);
+	request->done(request->data, answer);
+}
+
+static void match(struct tg_local *port, const union tg_mad *mad, bool answered)
+{
+	for (GList *link = port->requests.head; link; link = link->next) {
+		const struct request *request = link->data;
+
+		if (request->tid == (uint32_t)be64toh(mad->hdr.tid)) {
+			finish(port, link, answered ? mad : NULL);
+			return;
+		}
 	}
-	if (add_agents(port))
-		return true;
-	tg_local_close(port);
-	return false;
 }
 
-void tg_local_close(struct tg_local *port)
+static void expire(struct tg_local *port)
 {
-	g_queue_clear_full(&port->requests, g_free);
-	if (!port->simulated) {
-		umad_close_port(port->fd);
+	const struct request *oldest;
+
+	while ((oldest = g_queue_peek_head(&port->requests)) &&
+	       oldest->deadline <= tg_monotonic_now())
+		finish(port, port->requests.head, NULL);
+}
+
+/* The answer goes back in the request's packet, which holds the way: LID, SL, P_Key and GRH. */
+static void serve(struct tg_local *port, struct packet *packet, union tg_mad *mad)
+{
+	ib_mad_addr_t *from = umad_get_mad_addr(packet);
+
+	if (agent_for(mad) == TG_AGENT_SA && mad->hdr.method == UMAD_METHOD_REPORT) {
+		if (port->user.on_report &&
+		    !port->user.on_report(port->user.data, mad, be16toh(from->lid)))
+			return;
+		mad->hdr.method = UMAD_METHOD_REPORT_RESP;
+		mad->hdr.status = 0;
+		memset(mad->sa.data, 0, sizeof(mad->sa.data));
+		from->qkey = htobe32(UMAD_QKEY);
+		transmit(port, packet, mad, 0);
+	} else if (port->answer && port->answer(port, mad)) {
+		transmit(port, packet, mad, 0);
+	}
+}
+
+static void receive(struct tg_local *port)
+{
+	struct packet packet = { 0 };
+	union tg_mad mad;
+	int length = sizeof(mad);
+
+	if (umad_recv(port->fd, &packet, &length, 0) < 0) {
+		if (errno != EAGAIN && errno != EINTR && !port->broken) {
+			tg_note("cannot read from %s port %d: %s", port->ca, port->number,
+				g_strerror(errno));
+			port->broken = true;
+		}
 		return;
 	}
-	/* umad2sim crashes on a MAD for a closed port, and hangs on one that comes during exit. */
-	port->user = (struct tg_local_user){ 0 };
-	tg_sim_release(port);
-	while (!port->broken && umad_poll(port->fd, QUIET_MS) == 0)
-		tg_local_wait(port, 0);
+	memcpy(&mad, umad_get_mad(&packet), sizeof(mad));
+	if (umad_status(&packet)) /* one of ours, handed back */
+		match(port, &mad, false);
+	else if (mad.hdr.method & UMAD_METHOD_RESP_MASK)
+		match(port, &mad, true);
+	else
+		serve(port, &packet, &mad);
 }
 
-static uint16_t default_pkey_index(const umad_port_t *info)
+void tg_local_wait(struct tg_local *port, tg_time span)
 {
-	uint16_t limited = 0;
-
-	for (unsigned int i = 0; i < info->pkeys_size; i++) {
-		if (info->pkeys[i] == FULL_DEFAULT_PKEY)
-			return i;
-		if (info->pkeys[i] == LIMITED_DEFAULT_PKEY)
-			limited = i;
-	}
-	return limited;
+	span = tg_earlier(span, LONGEST_WAIT);
+	if (port->broken)
+		g_usleep(span / TG_USEC);
+	else if (umad_poll(port->fd, (int)((span + TG_MSEC - 1) / TG_MSEC)) == 0)
+		receive(port);
+	expire(port);
+	if (port->user.after_wait)
+		port->user.after_wait(port->user.data);
 }
 
-/* From sysfs, since an SMP to a port that an M_Key protects would count as a violation. */
-static bool read_state(const struct tg_local *port, struct tg_local_state *state)
-{
-	umad_port_t info;
+struct call {
+	union tg_mad *mad;
+	bool done;
+	bool answered;
+};
 
-	if (umad_get_port(port->ca, port->number, &info) < 0)
-		return false;
-	*state = (struct tg_local_state){
-		.gid = { be64toh(info.gid_prefix), be64toh(info.port_guid) },
-		.lid = info.base_lid,
-		.sm_lid = info.sm_lid,
-		.sm_sl = info.sm_sl,
-		.pkey_index = default_pkey_index(&info),
-	};
-	umad_release_port(&info);
-	return true;
+static void end_call(void *data, const union tg_mad *answer)
+{
+	struct call *call = data;
+
+	call->done = true;
+	call->answered = answer;
+	if (answer)
+		*call->mad = *answer;
 }
 
-static bool is_unicast(uint16_t lid)
+bool tg_local_call(struct tg_local *port, union tg_mad *request_then_answer)
 {
-	return lid >= 1 && lid <= TG_LAST_UNICAST_LID;
-}
+	struct call call = { .mad = request_then_answer };
 
-bool tg_local_refresh(struct tg_local *port)
-{
-	struct tg_local_state state;
-
-	if (!(port->simulated ? tg_sim_read_state(port, &state) : read_state(port, &state)))
-		return false;
-	port->state = state;
-	return is_unicast(state.lid) && is_unicast(state.sm_lid);
+	tg_local_request(port, call.mad, end_call, &call);
+	while (!call.done)
+		tg_local_wait(port, TG_NEVER);
+	return call.answered;
 }

@@ -55,6 +55,8 @@ struct tg_local {
 	int fd;
 	int agents[TG_AGENTS];
 	int issm_fd;
+	/* If set, turns a request that is no Report into its answer, or returns false. */
+	bool (*answer)(const struct tg_local *port, union tg_mad *mad);
 	bool simulated;
 	bool broken; /* the device is gone, and this has been said */
 	uint32_t next_tid;
@@ -63,18 +65,6 @@ struct tg_local {
 
 /* `answer` is NULL if none came in time. */
 typedef void tg_answer_fn(void *data, const union tg_mad *answer);
-
-/* -C and -P, which choose the port that tg_local_open() opens. */
-extern const GOptionEntry tg_local_options[];
-
-/* Says why if it fails. */
-bool tg_local_open(struct tg_local *port, const struct tg_local_user *user);
-
-/* Requests still open are forgotten, without their callbacks. */
-void tg_local_close(struct tg_local *port);
-
-/* Reads port->state again. False unless the port has a LID and knows of an SM. */
-bool tg_local_refresh(struct tg_local *port);
 
 /*
  * These three give the MAD a TID and send it: to the SM's LID, or if it is a directed SMP along

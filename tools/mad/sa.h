@@ -3,7 +3,6 @@
 #ifndef TOOLS_MAD_SA_H
 #define TOOLS_MAD_SA_H
 
-#include "cable/port.h"
 #include "tools/mad/local.h"
 #include "trap/inform.h"
 

@@ -1,186 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/print/rows.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include <pwd.h>
 
-#include "tools/print/table.h"
-
-/* What the order goes by, read once a row. */
-struct key {
-	json_t *row;
-	int rank;
-	int64_t total;
-	const char *guid;
-	int64_t port;
-};
-
-enum tg_state tg_row_state(const json_t *row)
+GArray *tg_rows_new(void)
 {
-	const char *name = tg_get_text(row, "state");
-
-	for (enum tg_state state = 0; state < TG_STATES; state++)
-		if (strcmp(name, tg_state_name(state)) == 0)
-			return state;
-	return TG_QUIET;
+	return g_array_new(FALSE, FALSE, sizeof(struct tg_record));
 }
 
-int64_t tg_row_total(const json_t *row)
+json_t *tg_rows_json(const GArray *rows)
 {
-	const json_t *traps = json_object_get(row, "traps");
-	const uint64_t total = (uint64_t)tg_get_count(traps, "129") + tg_get_count(traps, "130") +
-			       tg_get_count(traps, "131");
+	json_t *array = json_array();
 
-	return (int64_t)MIN(total, INT64_MAX);
+	for (guint i = 0; i < rows->len; i++)
+		json_array_append_new(array, tg_record_json(tg_row_at(rows, i)));
+	return array;
 }
 
-static void note_time(GString *notes, const char *words, int64_t time)
+static guint hash_port(const void *key)
 {
-	g_autofree char *clock = time ? tg_clock_text(time) : NULL;
+	const struct tg_port_id *id = key;
 
-	if (clock)
-		tg_list_add(notes, "%s %s", words, clock);
+	return g_int64_hash(&id->guid) * 257 + id->number;
 }
 
-char *tg_row_notes(const json_t *row)
+static gboolean same_port(const void *one, const void *other)
 {
-	g_autoptr(GString) notes = g_string_new(NULL);
-
-	if (tg_get_flag(row, "chronic"))
-		tg_list_add(notes, "chronic");
-	note_time(notes, "muted until", tg_get_time(row, "muted_until"));
-	if (tg_get_flag(row, "routed_around") && tg_row_state(row) != TG_DISABLED)
-		tg_list_add(notes, "routed around");
-	note_time(notes, "release at", tg_get_time(row, "release_at"));
-	if (*tg_get_text(row, "reason"))
-		tg_list_add(notes, "%s", tg_get_text(row, "reason"));
-	return tg_safe_text(notes->str);
+	return tg_same_port(*(const struct tg_port_id *)one, *(const struct tg_port_id *)other);
 }
 
-bool tg_rows_share_cable(const json_t *row, const json_t *other)
+GHashTable *tg_port_table_new(GDestroyNotify free_value)
 {
-	const json_t *peer = json_object_get(row, "peer");
-
-	return json_equal(json_object_get(peer, "guid"), json_object_get(other, "guid")) &&
-	       tg_get_count(peer, "port") == tg_get_count(other, "port");
+	return g_hash_table_new_full(hash_port, same_port, NULL, free_value);
 }
 
-static struct key key_of(json_t *row)
+static void place(GArray *result, GHashTable *unplaced, const struct tg_port_id *id)
 {
-	const enum tg_state state = tg_row_state(row);
-	const int chronic = tg_get_flag(row, "chronic") ? 2 * TG_NOISY - 1 : 0;
-	const bool unmuted = !*tg_get_text(row, "muted_until");
+	const struct tg_record *row = g_hash_table_lookup(unplaced, id);
 
-	return (struct key){ json_incref(row), 2 * MAX(2 * (int)state, chronic) + unmuted,
-			     tg_row_total(row), tg_get_text(row, "guid"),
-			     tg_get_count(row, "port") };
+	if (g_hash_table_remove(unplaced, id))
+		g_array_append_vals(result, row, 1);
 }
 
-static int worse_first(const void *first, const void *second)
+GArray *tg_rows_by_cable(const GArray *rows, const GArray *all)
 {
-	const struct key *a = first, *b = second;
-	int order;
+	g_autoptr(GHashTable) unplaced = tg_port_table_new(NULL);
+	GArray *result = tg_rows_new();
 
-	if (a->rank != b->rank)
-		return b->rank - a->rank;
-	if (a->total != b->total)
-		return a->total > b->total ? -1 : 1;
-	order = strcmp(a->guid, b->guid);
-	return order ? order : (a->port > b->port) - (a->port < b->port);
-}
-
-void tg_rows_sort(json_t *rows)
-{
-	const size_t count = json_array_size(rows);
-	g_autofree struct key *keys = g_new(struct key, count + 1);
-
-	for (size_t i = 0; i < count; i++)
-		keys[i] = key_of(json_array_get(rows, i));
-	qsort(keys, count, sizeof(*keys), worse_first);
-	for (size_t i = 0; i < count; i++)
-		json_array_set_new(rows, i, keys[i].row);
-}
-
-void tg_rows_keep_worst(json_t *rows, size_t most)
-{
-	tg_rows_sort(rows);
-	while (json_array_size(rows) > most)
-		json_array_remove(rows, json_array_size(rows) - 1);
-}
-
-static void move_end(json_t *result, GHashTable *unplaced, const json_t *end)
-{
-	g_autofree char *key = tg_end_guid_text(end);
-	json_t *row = g_hash_table_lookup(unplaced, key);
-
-	if (row)
-		json_array_append(result, row);
-	g_hash_table_remove(unplaced, key);
-}
-
-json_t *tg_rows_by_cable(const json_t *rows, const json_t *all)
-{
-	g_autoptr(GHashTable) unplaced = NULL;
-	json_t *result = json_array();
-
-	unplaced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	for (size_t i = 0; i < json_array_size(all); i++) {
-		json_t *row = json_array_get(all, i);
-
-		g_hash_table_insert(unplaced, tg_end_guid_text(row), row);
-	}
-	for (size_t i = 0; i < json_array_size(rows); i++) {
-		const json_t *row = json_array_get(rows, i);
-
-		move_end(result, unplaced, row);
-		move_end(result, unplaced, json_object_get(row, "peer"));
+	for (guint i = 0; i < all->len; i++)
+		g_hash_table_insert(unplaced, &tg_row_at(all, i)->end.port.id, tg_row_at(all, i));
+	for (guint i = 0; i < rows->len; i++) {
+		place(result, unplaced, &tg_row_at(rows, i)->end.port.id);
+		place(result, unplaced, &tg_row_at(rows, i)->peer.port.id);
 	}
 	return result;
 }
 
-static void add_end(struct tg_table *table, const char *mark, const json_t *end, bool guids)
+bool tg_row_is_second(const GArray *rows, guint index)
 {
-	g_autofree char *text = guids ? tg_end_guid_text(end) : tg_end_text(end);
-	const int64_t lid = tg_get_count(end, "lid");
-
-	tg_table_take(table, g_strconcat(mark, text, NULL));
-	if (lid)
-		tg_table_put_count(table, lid);
-	else
-		tg_table_put(table, "-");
+	return index && tg_same_port(tg_row_at(rows, index - 1)->peer.port.id,
+				     tg_row_at(rows, index)->end.port.id);
 }
 
-static void add_row(struct tg_table *table, const json_t *row, bool second_end, bool guids)
+/* Adds an item, with the operator's note on it if there is one. */
+static void add_noted(struct tg_text *notes, const char *item, const struct tg_note *note)
 {
-	const json_t *traps = json_object_get(row, "traps");
+	const struct passwd *user = note->time ? getpwuid(note->uid) : NULL;
 
-	tg_table_put(table, tg_get_text(row, "state"));
-	add_end(table, second_end ? TG_SAME_CABLE : "", row, guids);
-	add_end(table, "", json_object_get(row, "peer"), guids);
-	tg_table_put_count(table, tg_get_count(traps, "129"));
-	tg_table_put_count(table, tg_get_count(traps, "130"));
-	tg_table_put_count(table, tg_get_count(traps, "131"));
-	tg_table_take(table, tg_rate_text(tg_get_real(row, "rate")));
-	tg_table_take(table, tg_clock_text(tg_get_time(row, "since")));
-	tg_table_take(table, tg_ago_text(tg_get_time(row, "last")));
-	tg_table_take(table, tg_row_notes(row));
+	if (*item)
+		tg_text_add(notes, ", ", "%s", item);
+	if (note->time)
+		tg_text_add(notes, *item ? ": " : ", ", "\"%s\" (%s, %s)", note->text,
+			    user ? user->pw_name : tg_text("uid %u", note->uid).str,
+			    tg_clock_text(note->time).str);
 }
 
-void tg_rows_print(const json_t *rows, bool guids)
+/* The reason for an ordered disable repeats as much of its note as fits. */
+static const char *reason_of(const struct tg_record *row)
 {
-	static const char *const titles[] = { "STATE", "PORT",	">LID", "PEER",	 ">LID",
-					      ">129",  ">130",	">131", ">RATE", "SINCE",
-					      ">LAST", "NOTES", NULL };
-	struct tg_table *table = tg_table_new(titles);
-	const json_t *above = NULL;
+	const struct tg_note *note = &row->service.disable_note;
+	const struct tg_text repeat = tg_text("ordered by uid %u: %s", note->uid, note->text);
 
-	for (size_t i = 0; i < json_array_size(rows); i++) {
-		const json_t *row = json_array_get(rows, i);
+	return note->time && *row->reason && g_str_has_prefix(repeat.str, row->reason) ?
+		       "ordered" :
+		       row->reason;
+}
 
-		add_row(table, row, tg_rows_share_cable(above, row), guids);
-		above = row;
-	}
-	tg_table_print(table);
-	tg_table_free(table);
+struct tg_text tg_row_notes(const struct tg_record *row,
+			    struct tg_text (*name_of)(const struct tg_port *port))
+{
+	const struct tg_end_record *off = row->end.switched_off ? &row->end : &row->peer;
+	struct tg_text notes = { "" };
+
+	if (row->pending)
+		tg_text_add(&notes, ", ", "%s pending",
+			    row->pending == TG_PENDING_DISABLE ? "disable" : "release");
+	if (*row->failure)
+		tg_text_add(&notes, ": ", "%s%s", row->pending ? "" : "failed: ", row->failure);
+	if (off->switched_off)
+		tg_text_add(&notes, ", ", "off at %s", name_of(&off->port).str);
+	if (row->end.chronic)
+		tg_text_add(&notes, ", ", "chronic");
+	if (tg_record_is_muted(row))
+		add_noted(
+			&notes,
+			tg_text("muted until %s", tg_clock_text(row->service.muted_until).str).str,
+			&row->service.mute_note);
+	if (row->end.routed_around && row->end.state != TG_DISABLED)
+		tg_text_add(&notes, ", ", "routed around");
+	if (row->release_at)
+		tg_text_add(&notes, ", ", "release at %s", tg_clock_text(row->release_at).str);
+	add_noted(&notes, reason_of(row), &row->service.disable_note);
+	return notes;
 }

@@ -1,34 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Arrays of tg_record_json(): their order, and their table. */
+/* Records as the rows of `ports` and `top`. Arrays hold struct tg_record. */
 #ifndef TOOLS_PRINT_ROWS_H
 #define TOOLS_PRINT_ROWS_H
 
-#include "tools/print/format.h"
+#include "tools/print/words.h"
 
 /* Marks the second end of a cable, under the first. */
 #define TG_SAME_CABLE "`- "
 
-enum tg_state tg_row_state(const json_t *row);
+#define tg_row_at(rows, i) (&g_array_index(rows, struct tg_record, i))
 
-/* Of the three traps together. */
-int64_t tg_row_total(const json_t *row);
+GArray *tg_rows_new(void);
+json_t *tg_rows_json(const GArray *rows);
 
-/* "chronic, muted until 04:00:00, ...", and last the reason; "" if there is nothing to say. */
-char *tg_row_notes(const json_t *row);
+/* A table whose keys point to struct tg_port_id. */
+GHashTable *tg_port_table_new(GDestroyNotify free_value);
 
-/* Whether two rows are the ends of one cable. */
-bool tg_rows_share_cable(const json_t *row, const json_t *other);
+/* A copy of `rows`, each followed by the other end of its cable if that is among `all`. */
+GArray *tg_rows_by_cable(const GArray *rows, const GArray *all);
 
-/* Worst first: by state, with chronic after noisy; then unmuted first; then by traps. */
-void tg_rows_sort(json_t *rows);
+/* Whether a row is the other end of the cable above it. */
+bool tg_row_is_second(const GArray *rows, guint index);
 
-/* Sorts, and drops all but the first `most`. */
-void tg_rows_keep_worst(json_t *rows, size_t most);
-
-/* A new array of `rows`, each followed by the other end of its cable if that is among `all`. */
-json_t *tg_rows_by_cable(const json_t *rows, const json_t *all);
-
-/* In the order given. With `guids`, ports go by GUID in place of name. */
-void tg_rows_print(const json_t *rows, bool guids);
+/* All that no column shows, such as "off at leaf1/2, chronic". Ports are named by `name_of`. */
+struct tg_text tg_row_notes(const struct tg_record *row,
+			    struct tg_text (*name_of)(const struct tg_port *port));
 
 #endif

@@ -1,99 +1,78 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/print/writer.h"
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "trap/text.h"
 
-static int append_chunk(const char *chunk, size_t size, void *line)
+static G_GNUC_PRINTF(2, 0) void append(struct tg_text *text, const char *format, va_list arguments)
 {
-	g_string_append_len(line, chunk, (gssize)size);
-	return 0;
+	g_autofree char *raw = g_strdup_vprintf(format, arguments);
+	const size_t used = strlen(text->str);
+
+	tg_text_clean(text->str + used, sizeof(text->str) - used, raw);
 }
 
-static void append_json(GString *line, const json_t *value)
+struct tg_text tg_text(const char *format, ...)
 {
-	json_dump_callback(value, append_chunk, line, JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+	struct tg_text text = { "" };
+	va_list arguments;
+
+	va_start(arguments, format);
+	append(&text, format, arguments);
+	va_end(arguments);
+	return text;
 }
 
-static void append_escaped(GString *line, const char *text, bool quotes_too)
+void tg_text_add(struct tg_text *list, const char *separator, const char *format, ...)
 {
+	va_list arguments;
+
+	if (*list->str)
+		g_strlcat(list->str, separator, sizeof(list->str));
+	va_start(arguments, format);
+	append(list, format, arguments);
+	va_end(arguments);
+}
+
+unsigned int tg_text_width(const char *text)
+{
+	unsigned int width = 0;
+
 	for (; *text; text = g_utf8_next_char(text)) {
-		gunichar c = g_utf8_get_char(text);
+		const gunichar c = g_utf8_get_char(text);
 
-		if (quotes_too && (c == '"' || c == '\\'))
-			g_string_append_printf(line, "\\%c", (char)c);
-		else if (tg_text_is_visible(c))
-			g_string_append_unichar(line, c);
-		else
-			g_string_append_printf(line, c > 0xffff ? "\\U%08x" : "\\u%04x", c);
+		width += g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
 	}
+	return width;
 }
 
-char *tg_safe_text(const char *text)
+void tg_write(FILE *stream, const char *format, ...)
 {
-	g_autofree char *valid = g_utf8_make_valid(text, -1);
-	GString *safe = g_string_new(NULL);
+	g_autofree char *raw = NULL, *line = NULL;
+	va_list arguments;
 
-	append_escaped(safe, valid, false);
-	return g_string_free(safe, FALSE);
+	va_start(arguments, format);
+	raw = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	line = g_malloc(strlen(raw) + 1);
+	tg_text_clean(line, strlen(raw) + 1, raw);
+	fprintf(stream, "%s\n", line);
 }
 
-static void append_field(GString *line, const json_t *record, const char *key, size_t length)
+char *tg_json_line(json_t *object)
 {
-	bool quoted = length && key[length - 1] == '!';
-	const json_t *value = json_object_getn(record, key, length - quoted);
-	const char *quote = quoted ? "\"" : "";
+	json_auto_t *versioned = json_pack("{s:i}", "version", TG_JSON_VERSION);
 
-	if (!value || json_is_null(value)) {
-		g_string_append_c(line, '-');
-	} else if (json_is_string(value)) {
-		g_string_append(line, quote);
-		append_escaped(line, json_string_value(value), true);
-		g_string_append(line, quote);
-	} else {
-		append_json(line, value);
-	}
+	json_object_update(versioned, object);
+	json_decref(object);
+	return json_dumps(versioned, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
 }
 
-static void append_text(GString *line, const char *layout, const json_t *record)
+void tg_print_json(json_t *object)
 {
-	for (; *layout; layout++) {
-		const char *end = *layout == '{' ? strchr(layout, '}') : NULL;
+	g_autofree char *line = tg_json_line(object);
 
-		if (end) {
-			append_field(line, record, layout + 1, end - layout - 1);
-			layout = end;
-		} else {
-			g_string_append_c(line, *layout);
-		}
-	}
-}
-
-char *tg_format_record(enum tg_format format, const char *layout, json_t *record)
-{
-	GString *line = g_string_new(NULL);
-
-	if (format == TG_FORMAT_JSON) {
-		json_t *versioned = json_pack("{s:i}", "version", TG_JSON_VERSION);
-
-		json_object_update(versioned, record);
-		append_json(line, versioned);
-		json_decref(versioned);
-	} else {
-		append_text(line, layout, record);
-	}
-	g_string_append_c(line, '\n');
-	return g_string_free(line, FALSE);
-}
-
-void tg_print_json(json_t *record)
-{
-	g_autofree char *line = tg_format_record(TG_FORMAT_JSON, NULL, record);
-
-	fputs(line, stdout);
-	json_decref(record);
+	puts(line);
 }

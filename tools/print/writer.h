@@ -1,26 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* One record, written as text or as JSON. A record is a Jansson object. */
+/* All output passes through here, so that nothing from the fabric can act on a terminal. */
 #ifndef TOOLS_PRINT_WRITER_H
 #define TOOLS_PRINT_WRITER_H
 
+#include <glib.h>
+#include <stdio.h>
+
 #include "record/json.h"
 
-enum tg_format {
-	TG_FORMAT_TEXT,
-	TG_FORMAT_JSON
+/* A phrase that is safe to print. It is returned by value, and cut at this size. */
+struct tg_text {
+	char str[2048];
 };
 
-/*
- * One line with its newline, to be freed with g_free(). JSON is the whole record in ASCII, after
- * a "version" key. Text is `layout` with each {key} replaced by that value, each {key!} by the
- * value in quotes, and null by a dash; nothing in a value can act on a terminal.
- */
-char *tg_format_record(enum tg_format format, const char *layout, json_t *record);
+struct tg_text tg_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Writes the record to standard output as a line of JSON with its version, and releases it. */
-void tg_print_json(json_t *record);
+/* Appends an item to a list, after the separator unless it is the first. */
+void tg_text_add(struct tg_text *list, const char *separator, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
 
-/* A copy in which all that could act on a terminal is escaped. A second pass changes nothing. */
-char *tg_safe_text(const char *text);
+/* In a terminal's columns, of UTF-8. */
+unsigned int tg_text_width(const char *text);
+
+/* Writes one line of any length, made safe, and adds its newline. */
+void tg_write(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define tg_print(...) tg_write(stdout, __VA_ARGS__)
+
+/* Both steal the object, and give a line of ASCII that begins with its "version". */
+char *tg_json_line(json_t *object);
+void tg_print_json(json_t *object);
 
 #endif

@@ -3,92 +3,65 @@
 
 #include <curses.h>
 #include <inttypes.h>
-#include <poll.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "tools/cli/command.h"
-#include "tools/print/rows.h"
-#include "tools/client/summary.h"
-#include "tools/print/table.h"
+#include "tools/cli/message.h"
+#include "tools/cli/process.h"
+#include "tools/print/summary.h"
+#include "tools/print/columns.h"
+#include "tools/top/fit.h"
+#include "tools/top/trends.h"
 
-#define KEY_WAIT_MS 50
 #define TITLE_LINE 3
 #define FIRST_ROW_LINE (TITLE_LINE + 1)
 #define CONTROL(key) ((key)&0x1f)
+#define OTHER_WIDTH 38 /* of the columns before the notes, without the names and the trend */
+#define LATE (3 * TG_SEC) /* beyond the interval */
 
-/* Of the table: where the names are, and the room that all but they and the trend need. */
-#define PORT_COLUMN 1
-#define PEER_COLUMN 2
-#define OTHER_WIDTH 38
+static struct {
+	SCREEN *terminal;
+	struct tg_status status;
+	GArray *rows;
+	struct tg_trends trends;
+	struct tg_text trouble;
+	tg_time interval;
+	tg_time updated; /* since 1970 */
+	int scroll;
+	bool quit;
+} screen;
 
-static SCREEN *terminal;
-
-static bool is_utf8(void)
+void tg_screen_open(tg_time interval)
 {
-	return g_get_charset(NULL);
-}
-
-bool tg_screen_open(void)
-{
-	const char *name = g_getenv("TERM");
-
-	terminal = newterm(NULL, stdout, stdin);
-	if (!terminal || !tigetstr("cup")) {
-		if (terminal)
+	screen.interval = interval;
+	screen.terminal = newterm(NULL, stdout, stdin);
+	if (!screen.terminal || !tigetstr("cup")) {
+		if (screen.terminal)
 			endwin();
-		tg_note("cannot draw on a terminal with TERM=%s; try --json, or 'trapguard ports'",
-			name ? name : "");
-		return false;
+		tg_die("cannot draw on a terminal with TERM=%s; try --json, or 'trapguard ports'",
+		       g_getenv("TERM") ?: "");
 	}
 	cbreak();
 	noecho();
 	curs_set(0);
 	keypad(stdscr, TRUE);
-	timeout(KEY_WAIT_MS);
+	nodelay(stdscr, TRUE);
 	if (has_colors() && !*(g_getenv("NO_COLOR") ?: "") && start_color() == OK) {
 		const short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
 
 		init_pair(TG_ALARM_WARNING, COLOR_YELLOW, background);
 		init_pair(TG_ALARM_CRITICAL, COLOR_RED, background);
 	}
-	return true;
 }
 
-void tg_screen_close(struct tg_screen *screen)
+void tg_screen_close(void)
 {
 	endwin();
-	delscreen(terminal);
-	json_decref(screen->status);
-	json_decref(screen->rows);
-	tg_trends_clear(&screen->trends);
-	g_free(screen->trouble);
+	delscreen(screen.terminal);
 }
 
-/* A mark for each column that a character would take keeps the table aligned. */
-static char *in_ascii(const char *text)
+static void put_line(int line, attr_t look, const char *text)
 {
-	GString *ascii = g_string_new(NULL);
-
-	for (; *text; text = g_utf8_next_char(text)) {
-		char one[8] = "";
-
-		g_unichar_to_utf8(g_utf8_get_char(text), one);
-		g_string_append_len(ascii, one[1] ? "??" : one, tg_text_width(one));
-	}
-	return g_string_free(ascii, FALSE);
-}
-
-/* Frees `text`. */
-static void put_line(int line, attr_t look, char *text)
-{
-	g_autofree char *safe = tg_safe_text(text);
-	g_autofree char *shown = is_utf8() ? g_strdup(safe) : in_ascii(safe);
-
-	shown[tg_text_fit(shown, COLS)] = '\0';
 	attrset(look);
-	mvaddstr(line, 0, shown);
-	g_free(text);
+	mvaddstr(line, 0, tg_fit_line(text, COLS, g_get_charset(NULL)).str);
 }
 
 static attr_t look_of_alarm(enum tg_alarm alarm)
@@ -96,71 +69,66 @@ static attr_t look_of_alarm(enum tg_alarm alarm)
 	return alarm == TG_ALARM_OK ? A_NORMAL : A_BOLD | COLOR_PAIR(alarm);
 }
 
-static attr_t look_of_row(const json_t *row)
+static attr_t look_of_row(const struct tg_record *row)
 {
-	if (*tg_get_text(row, "muted_until"))
+	if (tg_record_is_muted(row))
 		return A_DIM;
-	if (tg_row_state(row) >= TG_HELD)
+	if (row->end.state >= TG_HELD)
 		return look_of_alarm(TG_ALARM_CRITICAL);
-	if (tg_row_state(row) == TG_NOISY || tg_get_flag(row, "chronic"))
-		return look_of_alarm(TG_ALARM_WARNING);
-	return A_NORMAL;
+	return row->end.state == TG_NOISY || row->end.chronic ? look_of_alarm(TG_ALARM_WARNING) :
+								A_NORMAL;
 }
 
-static void draw_head(const struct tg_screen *screen)
+static void draw_head(const struct tg_status *status)
 {
-	g_autofree char *clock = tg_clock_text(screen->updated);
-	g_autofree char *sm = tg_status_sm(screen->status);
-	g_autofree char *traps = tg_status_traps(screen->status);
-
-	if (screen->trouble)
-		put_line(0, A_REVERSE | look_of_alarm(TG_ALARM_CRITICAL),
-			 g_strconcat("NO ANSWER, still trying: ", screen->trouble, NULL));
+	if (*screen.trouble.str)
+		put_line(0, A_REVERSE | look_of_alarm(TG_ALARM_CRITICAL), screen.trouble.str);
 	else
-		put_line(0, look_of_alarm(tg_status_alarm(screen->status)),
-			 tg_status_headline(screen->status));
-	put_line(1, A_NORMAL, g_strdup_printf("As of %s  SM: %s  (q quits)", clock, sm));
+		put_line(0, look_of_alarm(tg_status_alarm(status)), tg_status_headline(status).str);
+	put_line(1, A_NORMAL,
+		 tg_text("As of %s  SM: %s  (q quits)", tg_clock_text(screen.updated).str,
+			 tg_status_sm(status).str)
+			 .str);
 	put_line(2, A_NORMAL,
-		 g_strdup_printf("Traps: %s  Subscribers: %" PRId64, traps,
-				 tg_get_count(screen->status, "subscribers")));
+		 tg_text("Traps: %s  Subscribers: %u", tg_status_traps(status).str,
+			 status->subscribers)
+			 .str);
 }
 
-static void add_row(struct tg_table *table, const struct tg_screen *screen, int index, int trend)
+static void add_row(struct tg_columns *table, int index)
 {
-	const json_t *row = json_array_get(screen->rows, index);
-	const bool second_end =
-		index && tg_rows_share_cable(json_array_get(screen->rows, index - 1), row);
-	g_autofree char *end = tg_end_text(row);
-
-	tg_table_put(table, tg_get_text(row, "state"));
-	tg_table_take(table, g_strconcat(second_end ? TG_SAME_CABLE : "", end, NULL));
-	tg_table_take(table, tg_end_text(json_object_get(row, "peer")));
-	tg_table_put_count(table, tg_row_total(row));
-	tg_table_take(table, tg_rate_text(tg_get_real(row, "rate")));
-	tg_table_take(table, tg_trends_sparkline(&screen->trends, row, trend, is_utf8()));
-	tg_table_take(table, tg_ago_text(tg_get_time(row, "last")));
-	tg_table_take(table, tg_row_notes(row));
-}
-
-static void draw_rows(const struct tg_screen *screen, int count)
-{
-	static const char *const titles[] = { "STATE", "PORT",	"PEER",	 ">TRAPS", ">RATE",
-					      "TREND", ">LAST", "NOTES", NULL };
 	const int trend = CLAMP(COLS / 6, 8, TG_TREND_LENGTH);
 	const int name = MAX((COLS - OTHER_WIDTH - trend) / 2, 10);
-	struct tg_table *table = tg_table_new(titles);
+	const struct tg_record *row = tg_row_at(screen.rows, index);
+	const struct tg_end_record *end = &row->end;
+	const struct tg_text port =
+		tg_text("%s%s", tg_row_is_second(screen.rows, index) ? TG_SAME_CABLE : "",
+			tg_port_text(&end->port).str);
 
+	tg_cell(table, "%s", tg_state_name(end->state));
+	tg_columns_put(table, tg_fit_name(port.str, name));
+	tg_columns_put(table, tg_fit_name(tg_port_text(&row->peer.port).str, name));
+	tg_cell(table, "%" PRIu64, tg_signals_total(end->traps));
+	tg_columns_put(table, tg_rate_text(end->rate));
+	tg_columns_put(table, tg_trends_sparkline(&screen.trends, end, trend, g_get_charset(NULL)));
+	tg_columns_put(table, tg_ago_text(end->last));
+	tg_columns_put(table, tg_row_notes(row, tg_port_text));
+}
+
+static void draw_rows(int count)
+{
+	struct tg_columns table = { 0 };
+	g_auto(GStrv) lines = NULL;
+
+	tg_columns_add(&table, "STATE\tPORT\tPEER\t>TRAPS\t>RATE\tTREND\t>LAST\tNOTES");
 	for (int i = 0; i < count; i++)
-		add_row(table, screen, screen->scroll + i, trend);
-	tg_table_limit(table, PORT_COLUMN, name);
-	tg_table_limit(table, PEER_COLUMN, name);
-	put_line(TITLE_LINE, A_REVERSE, tg_table_line(table, 0));
+		add_row(&table, screen.scroll + i);
+	lines = tg_columns_lines(&table);
+	put_line(TITLE_LINE, A_REVERSE, lines[0]);
 	mvchgat(TITLE_LINE, 0, -1, A_REVERSE, 0, NULL);
 	for (int i = 0; i < count; i++)
-		put_line(FIRST_ROW_LINE + i,
-			 look_of_row(json_array_get(screen->rows, screen->scroll + i)),
-			 tg_table_line(table, i + 1));
-	tg_table_free(table);
+		put_line(FIRST_ROW_LINE + i, look_of_row(tg_row_at(screen.rows, screen.scroll + i)),
+			 lines[i + 1]);
 }
 
 /* Lines for rows; the last of the screen tells of those that do not fit. */
@@ -169,62 +137,73 @@ static int room(void)
 	return MAX(LINES - FIRST_ROW_LINE - 1, 1);
 }
 
-void tg_screen_draw(struct tg_screen *screen)
+static void draw(void)
 {
-	const int total = (int)json_array_size(screen->rows), count = MIN(total, room());
+	const int total = (int)screen.rows->len, count = MIN(total, room());
 
-	screen->scroll = CLAMP(screen->scroll, 0, total - count);
+	screen.scroll = CLAMP(screen.scroll, 0, total - count);
 	erase();
-	draw_head(screen);
-	draw_rows(screen, count);
-	if (!total)
-		put_line(FIRST_ROW_LINE, A_NORMAL, g_strdup("No port has sent a trap."));
+	draw_head(&screen.status);
+	if (total)
+		draw_rows(count);
+	else
+		put_line(FIRST_ROW_LINE, A_NORMAL, "No port has sent a trap.");
 	if (count < total)
 		put_line(FIRST_ROW_LINE + count, A_NORMAL,
-			 g_strdup_printf("%d to %d of the worst %d; the arrow keys scroll",
-					 screen->scroll + 1, screen->scroll + count, total));
+			 tg_text("%d to %d of the worst %d; the arrow keys scroll",
+				 screen.scroll + 1, screen.scroll + count, total)
+				 .str);
 	refresh();
 }
 
-/* Without input, getch() returns at once. */
-static enum tg_key idle(void)
+void tg_screen_update(const struct tg_status *status, const GArray *rows)
 {
-	struct pollfd output = { .fd = STDOUT_FILENO };
-
-	return poll(&output, 1, KEY_WAIT_MS / 5) > 0 ? TG_KEY_QUIT : TG_KEY_NONE;
+	g_clear_pointer(&screen.rows, g_array_unref);
+	screen.rows = tg_rows_by_cable(rows, rows);
+	screen.status = *status;
+	screen.updated = tg_wall_now();
+	*screen.trouble.str = '\0';
+	tg_trends_sample(&screen.trends, rows, tg_monotonic_now());
+	draw();
 }
 
-enum tg_key tg_screen_read_key(struct tg_screen *screen)
+void tg_screen_warn(const char *trouble)
 {
-	switch (getch()) {
-	case ERR:
-		return idle();
-	case 'q':
-	case 'Q':
-		return TG_KEY_QUIT;
-	case KEY_DOWN:
-	case 'j':
-		screen->scroll++;
-		break;
-	case KEY_UP:
-	case 'k':
-		screen->scroll--;
-		break;
-	case KEY_NPAGE:
-	case ' ':
-		screen->scroll += room();
-		break;
-	case KEY_PPAGE:
-		screen->scroll -= room();
-		break;
-	case KEY_HOME:
-		screen->scroll = 0;
-		break;
-	case CONTROL('L'):
+	screen.trouble = tg_text("NO ANSWER, still trying: %s", trouble);
+	draw();
+}
+
+static void take_key(int key)
+{
+	if (key == 'q' || key == 'Q')
+		screen.quit = true;
+	else if (key == KEY_DOWN || key == 'j')
+		screen.scroll++;
+	else if (key == KEY_UP || key == 'k')
+		screen.scroll--;
+	else if (key == KEY_NPAGE || key == ' ')
+		screen.scroll += room();
+	else if (key == KEY_PPAGE)
+		screen.scroll -= room();
+	else if (key == KEY_HOME)
+		screen.scroll = 0;
+	else if (key == CONTROL('L'))
 		clearok(stdscr, TRUE);
-		break;
-	default:
-		break;
+}
+
+bool tg_screen_poll(void)
+{
+	int key, keys = 0;
+
+	/* Bounded, since standard input may never run dry. */
+	while (keys < room() && (key = getch()) != ERR) {
+		take_key(key);
+		keys++;
 	}
-	return TG_KEY_REDRAW;
+	if (keys)
+		draw();
+	if (!*screen.trouble.str &&
+	    tg_since(tg_wall_now(), screen.updated) > screen.interval + LATE)
+		tg_screen_warn("OpenSM is busy, stopped or hung");
+	return !screen.quit && tg_output_is_wanted();
 }

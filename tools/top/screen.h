@@ -3,32 +3,19 @@
 #ifndef TOOLS_TOP_SCREEN_H
 #define TOOLS_TOP_SCREEN_H
 
-#include "tools/top/trends.h"
+#include "tools/print/rows.h"
 
-struct tg_screen {
-	json_t *status; /* the last that came, or NULL */
-	json_t *rows;
-	struct tg_trends trends;
-	int64_t updated; /* microseconds since 1970 */
-	char *trouble; /* why there is nothing newer, or NULL */
-	int scroll;
-};
+/* Expects an update at this interval. Exits if the terminal will not do. */
+void tg_screen_open(tg_time interval);
+void tg_screen_close(void);
 
-enum tg_key {
-	TG_KEY_NONE,
-	TG_KEY_REDRAW,
-	TG_KEY_QUIT,
-};
+void tg_screen_update(const struct tg_status *status, const GArray *rows);
 
-/* Says why if it fails. */
-bool tg_screen_open(void);
+/* Keeps the last update on the screen, under the reason why there is none newer. */
+void tg_screen_warn(const char *trouble);
 
-/* Gives the terminal back as it was, and frees what `screen` holds. */
-void tg_screen_close(struct tg_screen *screen);
-
-void tg_screen_draw(struct tg_screen *screen);
-
-/* Waits a moment for a key or a change of size. */
-enum tg_key tg_screen_read_key(struct tg_screen *screen);
+/* Acts on keys, a change of size and an overdue update, without waiting. False when it is to end.
+ */
+bool tg_screen_poll(void);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef TOOLS_TOP_TRENDS_H
 #define TOOLS_TOP_TRENDS_H
 
-#include "tools/print/format.h"
+#include "tools/print/rows.h"
 
 #define TG_TREND_LENGTH 60
 
@@ -13,11 +13,10 @@ struct tg_trends {
 };
 
 /* Takes a sample of each row, and forgets the ports that are not among them. */
-void tg_trends_sample(struct tg_trends *trends, const json_t *rows, tg_time now);
-void tg_trends_clear(struct tg_trends *trends);
+void tg_trends_sample(struct tg_trends *trends, const GArray *rows, tg_time now);
 
-/* The last `length` samples, newest at the right, scaled to the highest. Blank means no trap. */
-char *tg_trends_sparkline(const struct tg_trends *trends, const json_t *row, unsigned int length,
-			  bool utf8);
+/* A sampled port's last `length` rates, the newest last, scaled to the highest. Blank is none. */
+struct tg_text tg_trends_sparkline(const struct tg_trends *trends, const struct tg_end_record *end,
+				   unsigned int length, bool utf8);
 
 #endif

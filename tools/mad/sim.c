@@ -1,31 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/mad/local-sim.h"
+#include "tools/mad/sim.h"
 
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <infiniband/mad.h>
 #include <limits.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "tools/cli/command.h"
+#include "tools/cli/message.h"
 
 #define SM_NOT_ACTIVE 0
-
-/*
- * With SIM_SET_ISSM, MADs could arrive before their class is registered, which crashes umad2sim.
- * tg_sim_claim() has the same effect at a safe moment.
- */
-void tg_sim_prepare(void)
-{
-	unsetenv("SIM_SET_ISSM");
-}
-
-bool tg_sim_is_device(const char *ca)
-{
-	return g_str_has_prefix(ca, "ibsim");
-}
 
 static bool ask_own_port(struct tg_local *port, uint16_t attribute, union tg_mad *mad)
 {
@@ -54,30 +38,8 @@ bool tg_sim_read_state(struct tg_local *port, struct tg_local_state *state)
 	return true;
 }
 
-/* ibsim hands requests only to a client that calls itself an SM. */
-bool tg_sim_claim(struct tg_local *port)
-{
-	char path[PATH_MAX];
-
-	tg_local_refresh(port); /* for the GUID in tg_sim_answer() */
-	if (port->state.lid && port->state.lid == port->state.sm_lid)
-		tg_note("on ibsim, Reports do not reach a listener at the SM's port; set SIM_HOST");
-	if (umad_get_issm_path(port->ca, port->number, path, sizeof(path)) == 0)
-		port->issm_fd = open(path, O_RDWR | O_CLOEXEC);
-	if (port->issm_fd < 0)
-		tg_fail("cannot ask the simulator for Reports: %s", g_strerror(errno));
-	return port->issm_fd >= 0;
-}
-
-void tg_sim_release(struct tg_local *port)
-{
-	if (port->issm_fd >= 0)
-		close(port->issm_fd);
-	port->issm_fd = -1;
-}
-
 /* OpenSM asks every SM for its SMInfo, and without time-outs its sweep would wait for ever. */
-bool tg_sim_answer(const struct tg_local *port, union tg_mad *mad)
+static bool answer_sm_info(const struct tg_local *port, union tg_mad *mad)
 {
 	struct umad_smp *smp = &mad->smp;
 
@@ -93,4 +55,20 @@ bool tg_sim_answer(const struct tg_local *port, union tg_mad *mad)
 	mad_set_field(smp->data, 0, IB_SMINFO_PRIO_F, 0);
 	mad_set_field(smp->data, 0, IB_SMINFO_STATE_F, SM_NOT_ACTIVE);
 	return true;
+}
+
+/* ibsim hands requests only to a client that calls itself an SM. */
+bool tg_sim_claim(struct tg_local *port)
+{
+	char path[PATH_MAX];
+
+	port->answer = answer_sm_info;
+	tg_sim_read_state(port, &port->state); /* for the GUID in that answer */
+	if (port->state.lid && port->state.lid == port->state.sm_lid)
+		tg_note("on ibsim, Reports do not reach a listener at the SM's port; set SIM_HOST");
+	if (umad_get_issm_path(port->ca, port->number, path, sizeof(path)) == 0)
+		port->issm_fd = open(path, O_RDWR | O_CLOEXEC);
+	if (port->issm_fd < 0)
+		tg_note("cannot ask the simulator for Reports: %s", g_strerror(errno));
+	return port->issm_fd >= 0;
 }

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/cli/name-map.h"
+
+#include <complib/cl_nodenamemap.h>
+
+#include "trap/text.h"
+
+#define DEFAULT_MAP "/etc/rdma/ib-node-name-map"
+
+char *tg_map_file;
+static nn_map_t *map;
+
+bool tg_map_load(GError **error)
+{
+	static bool tried;
+	const char *path = tg_map_file ? tg_map_file : DEFAULT_MAP;
+
+	if (!tried && g_file_test(path, G_FILE_TEST_EXISTS) &&
+	    !g_file_test(path, G_FILE_TEST_IS_DIR))
+		map = open_node_name_map(path);
+	tried = true;
+	return map || !tg_map_file ||
+	       tg_set_error(error, "cannot read '%s' as a node name map", path);
+}
+
+/* Not remap_node_name(), which cannot say that it found nothing and blanks out UTF-8. */
+const char *tg_map_name(uint64_t node_guid)
+{
+	cl_map_item_t *item = map ? cl_qmap_get(map, node_guid) : NULL;
+
+	return item && item != cl_qmap_end(map) ? g_strchomp(((name_map_item_t *)item)->name) :
+						  NULL;
+}
+
+void tg_map_rename(struct tg_port *port)
+{
+	const char *name = tg_map_name(port->node_guid);
+
+	if (name)
+		tg_text_clean(port->name, sizeof(port->name), name);
+}
+
+enum tg_match tg_map_find(const struct tg_port_spec *spec, GArray *nodes)
+{
+	struct tg_port_spec node = *spec;
+	enum tg_match best = TG_MATCH_NONE;
+
+	if (!map || spec->guid || spec->lid)
+		return best;
+	node.port = TG_ANY_PORT;
+	for (cl_map_item_t *item = cl_qmap_head(map); item != cl_qmap_end(map);
+	     item = cl_qmap_next(item)) {
+		struct tg_port port = { .id.guid = cl_qmap_key(item),
+					.node_guid = cl_qmap_key(item) };
+		enum tg_match match;
+
+		tg_map_rename(&port);
+		match = tg_port_spec_match(&node, &port);
+		if (match > best)
+			g_array_set_size(nodes, 0);
+		best = MAX(best, match);
+		if (match && match == best)
+			g_array_append_val(nodes, port);
+	}
+	return best;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The command line. After --help or a mistake, none of these functions returns. */
+#ifndef TOOLS_CLI_OPTIONS_H
+#define TOOLS_CLI_OPTIONS_H
+
+#include "config/value.h"
+#include "tools/cli/message.h"
+
+/* Text is taken as a file name, since GLib would refuse UTF-8 in the C locale. */
+/* clang-format off */
+#define TG_VALUE(name, letter, to, help, what) \
+	{ name, letter, 0, G_OPTION_ARG_FILENAME, to, help, what }
+#define TG_VALUES(name, letter, to, help, what) \
+	{ name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, to, help, what }
+#define TG_FLAG(name, letter, to, help) { name, letter, 0, G_OPTION_ARG_NONE, to, help, NULL }
+#define TG_JSON_FLAG(help) TG_FLAG("json", 'j', &tg_json_wanted, help)
+/* clang-format on */
+
+extern gboolean tg_json_wanted;
+
+/* The options of a module that several commands use. */
+struct tg_option_group {
+	const char *title;
+	const GOptionEntry *options;
+};
+
+struct tg_usage {
+	const char *operands; /* such as "PORT [FILE]"; after "...", options end at the first */
+	const char *missing; /* what to say if there are too few; by default, `operands` */
+	const char *summary;
+	const GOptionEntry *options; /* may be NULL */
+	const struct tg_option_group *groups[2]; /* likewise */
+};
+
+/* Reads the options, and returns the operands, which end with NULL. */
+char **tg_parse_args(const struct tg_usage *usage, char **argv);
+
+G_GNUC_NORETURN void tg_bad_value(const char *option, const char *value, const char *allowed);
+
+/* These read an option's value. If `text` is NULL, they return `usual`, or 0. */
+uint64_t tg_count_option(const char *option, const char *text, uint64_t least, uint64_t most,
+			 uint64_t usual);
+tg_time tg_time_option(const char *option, const char *text, tg_time least, tg_time most,
+		       tg_time usual);
+uint64_t tg_key_option(const char *option, const char *text);
+
+/* Has bit N for each use of names[N], in any letter case, between commas or spaces. 64 at most. */
+uint64_t tg_names_option(const char *option, char **values, const char *const *names);
+
+#endif

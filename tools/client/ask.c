@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/client/ask.h"
+
+#include "tools/cli/name-map.h"
+#include "tools/print/rows.h"
+
+struct worst {
+	GArray *rows;
+	size_t most;
+	bool muted_too;
+};
+
+struct event_reader {
+	tg_event_fn *each;
+	void *data;
+};
+
+static bool ask(json_t *request, tg_item_fn *each, void *data, GError **error)
+{
+	json_auto_t *last = tg_call(request, each, data, error);
+
+	return last;
+}
+
+static bool take_status(void *status, const json_t *item, char why[TG_WHY_SIZE])
+{
+	return tg_status_read(item, status, why);
+}
+
+bool tg_ask_status(struct tg_status *status, GError **error)
+{
+	*status->plugin_version = '\0';
+	return ask(tg_request_new("status", NULL), take_status, status, error) &&
+	       (*status->plugin_version || tg_bad_reply(error, "it holds no status"));
+}
+
+bool tg_ask_record(json_t *request, struct tg_record *record, struct tg_text *message,
+		   GError **error)
+{
+	struct tg_record read = { 0 };
+	json_auto_t *last = tg_call(request, tg_take_record, &read, error);
+
+	if (!last || (!read.end.port.id.guid && !tg_bad_reply(error, "it holds no port")))
+		return false;
+	*record = read;
+	if (message)
+		*message = tg_text("%s", json_string_value(json_object_get(last, "message")) ?: "");
+	return true;
+}
+
+static bool take_row(void *data, const json_t *item, char why[TG_WHY_SIZE])
+{
+	const struct worst *worst = data;
+	struct tg_record record;
+
+	if (!tg_take_record(&record, item, why))
+		return false;
+	if (worst->muted_too || !tg_record_is_muted(&record))
+		tg_records_offer(worst->rows, &record, worst->most);
+	return true;
+}
+
+GArray *tg_ask_worst(size_t most, bool muted_too, GError **error)
+{
+	g_autoptr(GArray) rows = tg_rows_new();
+
+	if (!ask(tg_request_new("ports", NULL), take_row, &(struct worst){ rows, most, muted_too },
+		 error))
+		return NULL;
+	tg_records_keep_worst(rows, most);
+	return g_steal_pointer(&rows);
+}
+
+static bool take_subscriber(void *rows, const json_t *item, char why[TG_WHY_SIZE])
+{
+	struct tg_subscriber_record subscriber;
+
+	if (!tg_subscriber_read(item, &subscriber, why))
+		return false;
+	tg_map_rename(&subscriber.port);
+	return g_array_append_val(rows, subscriber);
+}
+
+GArray *tg_ask_subscribers(GError **error)
+{
+	g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct tg_subscriber_record));
+
+	return ask(tg_request_new("subscribers", NULL), take_subscriber, rows, error) ?
+		       g_steal_pointer(&rows) :
+		       NULL;
+}
+
+static bool take_event(void *data, const json_t *item, char why[TG_WHY_SIZE])
+{
+	const struct event_reader *reader = data;
+	struct tg_event event;
+
+	if (!tg_event_read(item, &event, why))
+		return false;
+	tg_map_rename(&event.port);
+	tg_map_rename(&event.peer);
+	reader->each(reader->data, &event);
+	return true;
+}
+
+bool tg_ask_events(json_t *request, tg_event_fn *each, void *data, GError **error)
+{
+	return ask(request, take_event, &(struct event_reader){ each, data }, error);
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/client/call.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "tools/cli/name-map.h"
+#include "tools/client/connect.h"
+#include "tools/print/words.h"
+
+static const GOptionEntry options[] = {
+	TG_SOCKET_OPTION("The plugin's socket, if not the usual one"),
+	TG_MAP_OPTION,
+	{ 0 },
+};
+
+const struct tg_option_group tg_client_options = { "Reaching the plugin:", options };
+
+bool tg_take_record(void *record, const json_t *item, char why[TG_WHY_SIZE])
+{
+	struct tg_record *read = record;
+
+	if (!tg_record_read(item, read, why))
+		return false;
+	tg_map_rename(&read->end.port);
+	tg_map_rename(&read->peer.port);
+	return true;
+}
+
+/* A tg_item_fn for an array of struct tg_port, each of another node. */
+static bool add_node(void *data, const json_t *item, char why[TG_WHY_SIZE])
+{
+	struct tg_record record;
+	GArray *nodes = data;
+
+	if (!tg_take_record(&record, item, why))
+		return false;
+	for (guint i = 0; i < nodes->len; i++)
+		if (g_array_index(nodes, struct tg_port, i).node_guid == record.end.port.node_guid)
+			return true;
+	g_array_append_val(nodes, record.end.port);
+	return true;
+}
+
+/* Adds the nodes that OpenSM knows by that name. */
+static void add_rivals(GArray *nodes, const char *port)
+{
+	json_auto_t *request = tg_request_new("port", port);
+	json_auto_t *last = tg_exchange(request, add_node, nodes, NULL);
+	const json_t *candidates = json_object_get(last, "candidates");
+	char why[TG_WHY_SIZE];
+
+	if (json_integer_value(json_object_get(last, "matches")))
+		for (size_t i = 0; i < json_array_size(candidates); i++)
+			add_node(nodes, json_array_get(candidates, i), why);
+}
+
+/* A node from the map has no LID, and no port to name. */
+static bool refuse_ambiguous(const GArray *nodes, const char *name, GError **error)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for (guint i = 0; i < nodes->len; i++) {
+		const struct tg_port *node = &g_array_index(nodes, struct tg_port, i);
+
+		g_string_append_printf(
+			list, "\n%s",
+			node->lid ?
+				tg_port_label(node).str :
+				tg_text("%s (0x%016" PRIx64 ")", node->name, node->node_guid).str);
+	}
+	return tg_set_error(error, "%u nodes match '%s'; the candidates are:%s", nodes->len, name,
+			    list->str);
+}
+
+/* Turns a name from the map into its GUID. A first word does not outrank OpenSM's own names. */
+static bool translate(json_t *request, GError **error)
+{
+	const char *port = json_string_value(json_object_get(request, "port"));
+	g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(struct tg_port));
+	struct tg_port_spec spec;
+	struct tg_text guid;
+
+	if (!port || tg_port_spec_parse(&spec, port, strlen(port)))
+		return true;
+	if (tg_map_find(&spec, nodes) == TG_MATCH_FIRST_WORD)
+		add_rivals(nodes, port);
+	if (nodes->len != 1)
+		return !nodes->len || refuse_ambiguous(nodes, spec.name, error);
+	guid = tg_text("0x%016" PRIx64, g_array_index(nodes, struct tg_port, 0).node_guid);
+	if (spec.port != TG_ANY_PORT)
+		tg_text_add(&guid, "/", "%d", spec.port);
+	json_object_set_new(request, "port", json_string(guid.str));
+	return true;
+}
+
+static void add_texts(GString *text, const json_t *texts)
+{
+	for (size_t i = 0; i < json_array_size(texts); i++)
+		g_string_append_printf(text, "\n%s",
+				       json_string_value(json_array_get(texts, i)) ?: "");
+}
+
+static void set_refusal(const json_t *last, GError **error)
+{
+	const json_t *candidates = json_object_get(last, "candidates");
+	const json_t *matches = json_object_get(last, "matches");
+	const json_int_t more =
+		json_integer_value(matches) - (json_int_t)json_array_size(candidates);
+	g_autoptr(GString) text = g_string_new(json_string_value(json_object_get(last, "error")));
+	struct tg_record record;
+	char why[TG_WHY_SIZE];
+
+	for (size_t i = 0; i < json_array_size(candidates); i++)
+		g_string_append_printf(text, "%s\n%s", i ? "" : "; the candidates are:",
+				       tg_take_record(&record, json_array_get(candidates, i), why) ?
+					       tg_port_label(&record.end.port).str :
+					       why);
+	if (more > 0)
+		g_string_append_printf(text, "\nand %" JSON_INTEGER_FORMAT " more", more);
+	add_texts(text, json_object_get(last, "complaints"));
+	add_texts(text, json_object_get(last, "warnings"));
+	g_set_error_literal(error, G_FILE_ERROR,
+			    matches && !json_integer_value(matches) ? TG_NO_SUCH_PORT_ERROR :
+								      G_FILE_ERROR_FAILED,
+			    text->str);
+}
+
+json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error)
+{
+	json_auto_t *last = NULL;
+
+	if (tg_map_load(error) && translate(request, error))
+		last = tg_exchange(request, each, data, error);
+	json_decref(request);
+	if (!json_object_get(last, "error"))
+		return json_incref(last);
+	set_refusal(last, error);
+	return NULL;
+}

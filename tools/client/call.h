@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* An exchange as commands need it: a name from the map may be a port, and a refusal is an error. */
+#ifndef TOOLS_CLIENT_CALL_H
+#define TOOLS_CLIENT_CALL_H
+
+#include "tools/cli/options.h"
+#include "tools/client/exchange.h"
+
+/* The code of the error when no port matches. */
+#define TG_NO_SUCH_PORT_ERROR G_FILE_ERROR_NOENT
+
+/* --socket and --node-name-map. */
+extern const struct tg_option_group tg_client_options;
+
+/* Steals the request. Returns the last line, or NULL. */
+json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error);
+
+/* A tg_item_fn that reads a struct tg_record, with the names of the map. */
+bool tg_take_record(void *record, const json_t *item, char why[TG_WHY_SIZE]);
+
+#endif

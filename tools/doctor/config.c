@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/doctor/config.h"
+
+#include <string.h>
+
+#include "config/words.h"
+
+static void add_mistake(void *context, unsigned int line, const char *message)
+{
+	struct tg_config *config = context;
+	struct tg_mistake *mistake = g_malloc(sizeof(*mistake) + strlen(message) + 1);
+
+	mistake->line = line;
+	g_stpcpy(mistake->message, message);
+	g_ptr_array_add(config->mistakes, mistake);
+}
+
+static void add_wrong_word(void *context, const char *message)
+{
+	struct tg_config *config = context;
+
+	add_mistake(config, config->conf.plugin_options_line, message);
+}
+
+/* With no other plugin to own it, a word without our prefix can only be a mistake. */
+static void check_stray_words(struct tg_config *config)
+{
+	const char *cursor = config->conf.plugin_options;
+	struct tg_word word;
+
+	while (cursor && tg_next_word(&cursor, &word)) {
+		g_autofree char *typed = tg_span_printable(word.text);
+		g_autofree char *message = g_strdup_printf(
+			"%s: no plugin reads this word; ours are trapguard.KEY=VALUE", typed);
+
+		if (!word.ours)
+			add_wrong_word(config, message);
+	}
+}
+
+bool tg_config_check(struct tg_config *config, const char *path, GError **error)
+{
+	unsigned int plugins;
+
+	*config = (struct tg_config){ .mistakes = g_ptr_array_new_with_free_func(g_free) };
+	if (!tg_conf_read(&config->conf, path, add_mistake, config, error))
+		return false;
+	config->loaded = tg_conf_loads(&config->conf, "trapguard", &plugins);
+	if (!config->loaded)
+		add_mistake(
+			config, config->conf.plugin_name_line,
+			"OpenSM would not load the plugin: write 'event_plugin_name trapguard', "
+			"with any other plugins after a space");
+	tg_options_parse(&config->options, config->conf.plugin_options, add_wrong_word, config);
+	if (config->loaded && plugins == 1)
+		check_stray_words(config);
+	return true;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What `trapguard explain` prints. trapguard(8) lists its keys in JSON. */
+#ifndef TOOLS_EXPLAIN_EXPLANATION_H
+#define TOOLS_EXPLAIN_EXPLANATION_H
+
+#include "tools/explain/hints.h"
+
+struct tg_explanation {
+	struct tg_record record;
+	GArray *events; /* of struct tg_event */
+	tg_time interval;
+	struct tg_evidence ends[TG_ENDS]; /* the record's port, and its peer */
+	struct tg_hints hints;
+};
+
+void tg_explanation_print_text(const struct tg_explanation *explanation);
+void tg_explanation_print_json(const struct tg_explanation *explanation);
+
+#endif

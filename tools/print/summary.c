@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/print/summary.h"
+
+#include <inttypes.h>
+
+enum tg_alarm tg_status_alarm(const struct tg_status *status)
+{
+	const struct tg_census *cables = &status->cables;
+
+	if (cables->unmuted[TG_DISABLED] || cables->unmuted[TG_HELD])
+		return TG_ALARM_CRITICAL;
+	return cables->unmuted[TG_NOISY] || cables->chronic ? TG_ALARM_WARNING : TG_ALARM_OK;
+}
+
+void tg_add_count(struct tg_text *list, uint64_t count, const char *what)
+{
+	if (count)
+		tg_text_add(list, ", ", "%" PRIu64 " %s", count, what);
+}
+
+struct tg_text tg_status_headline(const struct tg_status *status)
+{
+	static const char *const alarms[] = { "OK", "WARNING", "CRITICAL" };
+	struct tg_text list = { "" };
+
+	for (enum tg_state state = TG_DISABLED; state >= TG_NOISY; state--)
+		tg_add_count(&list, status->cables.unmuted[state], tg_state_name(state));
+	tg_add_count(&list, status->cables.chronic, "chronic");
+	if (!*list.str && status->sm_state == TG_SM_MASTER)
+		list = tg_text("no port needs attention");
+	tg_add_count(&list, status->cables.muted, "muted");
+	if (status->sm_state == TG_SM_STANDBY)
+		tg_text_add(&list, ", ", "this SM is a standby: traps go to the master");
+	else if (status->sm_state != TG_SM_MASTER)
+		tg_text_add(&list, ", ", "this SM is %s, and takes no traps",
+			    tg_sm_state_name(status->sm_state));
+	return tg_text("%s - %s", alarms[tg_status_alarm(status)], list.str);
+}
+
+struct tg_text tg_status_sm(const struct tg_status *status)
+{
+	return tg_text("%s, LID %u, 0x%016" PRIx64, tg_sm_state_name(status->sm_state),
+		       status->sm_lid, status->sm_guid);
+}
+
+struct tg_text tg_status_traps(const struct tg_status *status)
+{
+	struct tg_text list = tg_text("%" PRIu64 " received", status->received);
+
+	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
+		tg_add_count(&list, status->outcomes[outcome], tg_trap_outcome_name(outcome));
+	g_strdelimit(list.str, "_", ' ');
+	return list;
+}
