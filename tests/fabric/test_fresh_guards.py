@@ -23,6 +23,7 @@ def verdict(fabric, sm, end):
 def babble_across_a_cut(fabric, sm, end):
     port = fabric.port(*end)
     flood(fabric, port, 240)
+    sweep(sm)
     fabric.sim.unplug(end)
     sweep(sm)
     flood(fabric, port, 20)

@@ -243,3 +243,13 @@ def test_a_link_that_is_up_gets_no_set(make_fabric):
         assert "not disabled" in sm.cli("release", name(end)).stdout
     for end in HOST, PORT, LEAF_END, SPINE_END:
         assert not enables(fabric, end) and not fabric.sim.port_state(end).link_downed
+
+
+@pytest.mark.expect_errors(SMP_FAILED)
+def test_a_release_finds_a_way_round_a_silent_switch(make_fabric):
+    fabric = make_fabric(TWO_UPLINKS)
+    sm = fabric.start_sm(conf={"sweep_on_trap": False})
+    disable(sm, PORT)
+    fabric.sim.silence("spine0")
+    sm.ask("release", port=name(PORT))
+    wait_off(fabric, sm)

@@ -24,7 +24,7 @@ def restart(fabric, sm, kill):
         sm.kill()
     sm.close()
     fabric.sim.delay(0, "leaf1")
-    return fabric.restart_sm(sm, conf={"sweep_on_trap": True})
+    return fabric.restart_sm(sm)
 
 
 def seconds(time):
