@@ -38,7 +38,6 @@ def test_a_mute_of_either_end_mutes_the_cable(fabric, muted, unmuted):
     assert sm.ask("status")[0]["unmuted_cables"]["disabled"] == 1
 
 
-@pytest.mark.xfail(strict=True, reason="the command counts rows")
 def test_nagios_counts_one_disabled_link(fabric):
     assert "CRITICAL - 1 disabled" in nagios(disabled_with_traps_at_both_ends(fabric)).stdout
 
@@ -86,7 +85,6 @@ def test_notes_are_listed_with_who_and_when(fabric):
     wait_row(sm, LEAF_END, state="quiet", disable_note=None, mute_note=None)
 
 
-@pytest.mark.xfail(strict=True, reason="the command does not read the notes")
 def test_the_table_shows_the_notes(fabric):
     sm = disabled_with_traps_at_both_ends(fabric)
     sm.cli("disable", name(SPINE_END), "--note", "cable ordered")

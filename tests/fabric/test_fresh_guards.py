@@ -50,7 +50,6 @@ def test_protect_covers_the_peer_of_a_link_that_is_down(make_fabric, end, peer):
     assert "protect list" in verdict(fabric, sm, end)
 
 
-@pytest.mark.xfail(strict=True, reason="an order passes a peer that is known only by its GUID")
 @pytest.mark.parametrize("end, options", [(("leaf1", 2), {"protect": "host1-1"}),
                                           (("spine0", 2), {})], ids=["protected", "only-uplink"])
 def test_an_order_is_refused_for_a_link_that_is_down_and_never_trapped(make_fabric, end, options):
@@ -121,7 +120,6 @@ def test_an_order_is_refused_if_the_way_round_has_failed_further_up(make_fabric)
     assert "last path" in wait_row(sm, ("leaf1", 5), pending=None)["failure"]
 
 
-@pytest.mark.xfail(strict=True, reason="the command does not read `failure`")
 def test_the_command_says_why_an_order_that_was_taken_has_failed(make_fabric):
     fabric = make_fabric(TWO_UPLINKS)
     sm = fabric.start_sm(conf=UNAWARE)

@@ -121,7 +121,6 @@ def test_the_link_of_a_replaced_switch_is_judged_afresh(make_fabric, named):
     wait_disabled(fabric, ("spare", 2))
 
 
-@pytest.mark.xfail(strict=True, reason="the name matches the closed record too")
 def test_a_new_switch_with_the_old_name_can_be_named(make_fabric):
     tree = fat_tree(spares={"spare": 9})
     fabric = make_fabric(Topology(tree.text.replace('"spare"', '"spare" # "leaf1"'), tree.peers))

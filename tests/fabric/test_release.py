@@ -79,7 +79,6 @@ def test_a_release_waits_for_a_switch_that_is_away(make_fabric, restart):
     wait_row(sm, PORT, state="quiet", pending=None, failure=None)
 
 
-@pytest.mark.xfail(strict=True, reason="the command does not read `failure`")
 def test_the_command_fails_while_the_switch_is_away(make_fabric):
     fabric = make_fabric(ONE_UPLINK)
     sm = fabric.start_sm()
