@@ -8,11 +8,8 @@ from compare import Leeway
 from scene import (BY_OPERATOR, BY_POLICY_PEER, HELD, MUTED, MUTED_PEER, NOISY, QUIET, SA_KEY,
                    Scene)
 
-# Since 1.0.0 a cable may count once, although both its ends have a row.
-BY_CABLE = Leeway(also={r"ports\.disabled$": 2, r"data\.disabled\.value$": 2,
-                        r'trapguard_ports\..*state="disabled"': 2.0,
-                        r"ports\.muted$": 1, r"data\.muted\.value$": 1,
-                        r"trapguard_ports_muted\.series": 1.0})
+# Since 1.0.0 the Nagios line counts a cable once, although both its ends have a row.
+BY_CABLE = Leeway(also={r"data\.disabled\.value$": 2, r"data\.muted\.value$": 1})
 # A link that has just been enabled may not be up yet, nor its peer known.
 TRAINING = Leeway(any_type=frozenset({"peer"}))
 # How wide and fast a link is, and what its counters hold, is the simulator's affair.

@@ -13,7 +13,7 @@ from compare import Leeway, differences
 from harness import wait_for
 from harness.paths import TRAPGUARD
 from scene import BY_OPERATOR, BY_POLICY, BY_POLICY_PEER, Scene
-from session import BY_CABLE, LAST_STEPS, STEPS
+from session import LAST_STEPS, STEPS
 
 SAME_TIMES = Leeway(slack=1)
 REFUSED = "ERR (3111|0F10)"
@@ -53,8 +53,7 @@ def test_journal(release, played):
 
 
 def test_metrics(release, played):
-    assert list(differences(*pair(release, played, "metrics.prom", outputs.parse_metrics),
-                            BY_CABLE)) == []
+    assert list(differences(*pair(release, played, "metrics.prom", outputs.parse_metrics))) == []
 
 
 def test_in_band_table_reads_as_documented(release, played):

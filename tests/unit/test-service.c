@@ -187,6 +187,41 @@ TEST(a_restart_at_any_moment_loses_no_disable)
 	}
 }
 
+/* Stops with the Set on the wire. */
+static void begin_to_disable(struct world *world, struct tg_port_id at)
+{
+	const struct flight *last = NULL;
+
+	world_order(world, (struct tg_order){ .kind = TG_ORDER_DISABLE, .port = at });
+	while (!last || last->smp.kind != TG_SET_PORT_INFO) {
+		world_pass(world, TG_MSEC / 2);
+		last = g_queue_peek_tail(&world->flights);
+	}
+}
+
+TEST(a_release_undoes_a_set_whose_answer_was_lost)
+{
+	begin_to_disable(world, HOST_PORT);
+	world->nodes[LEAF1].silent = true;
+	world_pass(world, TG_SEC);
+	g_assert_true(world_port(world, HOST_PORT)->disabled);
+	order(world, TG_ORDER_RELEASE, HOST_PORT);
+	world->nodes[LEAF1].silent = false;
+	world_pass(world, TG_MINUTE);
+	assert_on(HOST_PORT);
+}
+
+TEST(a_release_undoes_a_set_from_before_the_restart)
+{
+	begin_to_disable(world, HOST_PORT);
+	world_restart(world);
+	world_pass(world, 10 * TG_MSEC);
+	g_assert_true(world_port(world, HOST_PORT)->disabled);
+	world_sweep(world);
+	order(world, TG_ORDER_RELEASE, HOST_PORT);
+	assert_on(HOST_PORT);
+}
+
 TEST(a_silent_switch_is_tried_ever_more_slowly_and_given_up)
 {
 	world->nodes[LEAF1].silent = true;
@@ -392,6 +427,8 @@ int main(int argc, char **argv)
 	ADD(no_set_goes_to_a_switch_that_has_taken_anothers_place);
 	ADD(nothing_is_sent_before_it_is_stored_unless_the_disk_hangs);
 	ADD(a_restart_at_any_moment_loses_no_disable);
+	ADD(a_release_undoes_a_set_whose_answer_was_lost);
+	ADD(a_release_undoes_a_set_from_before_the_restart);
 	ADD(a_silent_switch_is_tried_ever_more_slowly_and_given_up);
 	ADD(a_moved_host_has_a_new_cable);
 	ADD(a_replaced_switch_closes_the_record_until_it_returns);
