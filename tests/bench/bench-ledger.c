@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <malloc.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cable/work.h"
 #include "tests/bench/timing.h"
@@ -14,12 +13,12 @@
 #define TRAP_GAP 100 /* ns: even 500,000 ports then stay noisy */
 #define CROWD 500000
 
-static struct tg_observation trap_of(uint32_t index, tg_time when)
+/* Field by field, as the plugin does: a copy of the whole would wait for the last cache miss. */
+static void aim(struct tg_observation *trap, uint32_t index, tg_time when)
 {
-	return (struct tg_observation){ .at = { 0x1c34da0300000000 +
-							(uint64_t)index / SWITCH_PORTS * 8,
-						1 + index % SWITCH_PORTS },
-					.when = when };
+	trap->at.guid = 0x1c34da0300000000 + (uint64_t)index / SWITCH_PORTS * 8;
+	trap->at.number = 1 + index % SWITCH_PORTS;
+	trap->when = when;
 }
 
 /* The most memory for a port: it has its cable to itself, and both ends have long names. */
@@ -48,13 +47,13 @@ static void serve(struct tg_ledger *ledger, struct tg_outbox *outbox, tg_time no
 static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 {
 	struct tg_ledger *ledger = tg_ledger_new(ports);
+	struct tg_observation trap = { 0 };
 
 	ledger->rules.report_interval = 10 * TG_SEC;
 	*outbox = tg_outbox_new(ports, 1, &(struct tg_outbox_limits){ TG_SEC, 1000, 16, 256 }, 0);
 	for (int round = 0; round < 2; round++) {
 		for (uint32_t i = 0; i < ports * TG_REPORTED_TRAPS; i++) {
-			const struct tg_observation trap = trap_of(i / TG_REPORTED_TRAPS, 0);
-
+			aim(&trap, i / TG_REPORTED_TRAPS, 0);
 			tg_policy_observe(ledger, &trap);
 		}
 		serve(ledger, *outbox, 0);
@@ -62,13 +61,14 @@ static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 	return ledger;
 }
 
+/* Without the pages of code that the first run brings in. */
 static size_t resident_bytes(void)
 {
 	g_autofree char *text = NULL;
 
-	if (!g_file_get_contents("/proc/self/statm", &text, NULL, NULL))
-		g_error("cannot read /proc/self/statm");
-	return g_ascii_strtoull(strchr(text, ' '), NULL, 10) * sysconf(_SC_PAGESIZE);
+	if (!g_file_get_contents("/proc/self/status", &text, NULL, NULL))
+		g_error("cannot read /proc/self/status");
+	return g_ascii_strtoull(strchr(strstr(text, "RssAnon:"), ':') + 1, NULL, 10) * 1024;
 }
 
 static size_t allocated_bytes(void)
@@ -80,6 +80,7 @@ static size_t allocated_bytes(void)
 static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 {
 	const uint32_t stride = ledger->meters.used / busy;
+	struct tg_observation trap = { 0 };
 	double times[ROUNDS];
 	uint32_t random = 1;
 	tg_time now = 0;
@@ -88,10 +89,8 @@ static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 		const double start = tg_bench_now();
 
 		for (int i = 0; i < TRAPS; i++) {
-			struct tg_observation trap;
-
 			random = random * 1664525 + 1013904223;
-			trap = trap_of(((uint64_t)random * busy >> 32) * stride, now += TRAP_GAP);
+			aim(&trap, ((uint64_t)random * busy >> 32) * stride, now += TRAP_GAP);
 			if (tg_policy_observe(ledger, &trap) != TG_HELD_BACK)
 				g_error("a port is not noisy");
 		}
