@@ -39,6 +39,7 @@ endif
 
 if WITH_PLUGIN
 include trap/local.mk
+include route/local.mk
 include cable/local.mk
 include config/local.mk
 include record/local.mk

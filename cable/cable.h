@@ -5,6 +5,7 @@
 
 #include "cable/port.h"
 #include "cable/signal.h"
+#include "route/wish.h"
 #include "trap/time.h"
 
 #define TG_REASON_SIZE 128
@@ -18,13 +19,6 @@ enum tg_state {
 	TG_HELD, /* it is to be disabled, and a guard says no */
 	TG_DISABLED,
 	TG_STATES,
-};
-
-/* What routing made of a noisy port's link to another switch. */
-enum tg_routed {
-	TG_AS_USUAL,
-	TG_AVOIDED,
-	TG_NEEDED,
 };
 
 /* The signals of one end. A trap that is held back touches only the first cache line. */
@@ -41,7 +35,6 @@ struct tg_meter {
 	bool chronic;
 	bool queued;
 	bool reminding; /* a timer is set for what is held back */
-	uint8_t routed;
 
 	tg_time first;
 	tg_time run_start;
@@ -87,6 +80,9 @@ struct tg_service {
 	bool ordered; /* `wanted` is an operator's wish, and not the policy's */
 	bool reset; /* that end's switch was reset after the port was last seen off */
 	bool recabled; /* the cable that was disabled no longer ends there */
+	bool forced; /* the operator has taken the risk of whatever is in doubt */
+	bool drained; /* by order: routes are to stay off the link */
+	bool avoided; /* the same because it is noisy */
 	uint8_t relapses; /* automatic releases in a row */
 	tg_time since; /* when it was first seen off, or 0 */
 	tg_time probation_until; /* a disable before then is a relapse */
@@ -94,11 +90,29 @@ struct tg_service {
 	char reason[TG_REASON_SIZE];
 	struct tg_note disable_note;
 	struct tg_note mute_note;
+	struct tg_note drain_note;
+};
+
+/* What routing has made of a link between switches. */
+struct tg_routes {
+	tg_time told_at; /* 0 until there is an outcome */
+	struct tg_outcome outcome;
+	enum tg_avoid avoid; /* the wish that it answers */
+	uint8_t announced; /* enum tg_obstacle, that an event has told of */
+	bool drain_announced;
+	bool returning; /* a drain is released, and its routes are yet to be put back */
+
+	/* On whether the engine can do without the link. */
+	bool asking; /* for the policy; a link that is wanted off asks until it is judged */
+	bool judged; /* by the present routing and options */
+	bool cleared; /* it may go down, so all its traffic is to leave */
+	uint8_t verdict; /* enum tg_hold */
 };
 
 /* The few cables that have a service to remember, and how far the work on it has come. */
 struct tg_watch {
 	struct tg_service service;
+	struct tg_routes routes;
 	struct tg_cable *cable; /* NULL in a free slot */
 	uint8_t subject; /* the end that babbled or was named, which events are about */
 	uint8_t attempts; /* failed readings and Sets, since `wanted` or `seen` changed */
@@ -146,6 +160,16 @@ static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
 static inline bool tg_cable_is_muted(const struct tg_cable *cable, tg_time now)
 {
 	return cable->watch && now < cable->watch->service.muted_until;
+}
+
+static inline bool tg_cable_joins_switches(const struct tg_cable *cable)
+{
+	return cable->ends[0].type == TG_NODE_SWITCH && cable->ends[1].type == TG_NODE_SWITCH;
+}
+
+static inline bool tg_meter_is_noisy(const struct tg_meter *meter)
+{
+	return meter && (meter->state == TG_NOISY || meter->state == TG_HELD);
 }
 
 /* The port that is switched off and on. */

@@ -20,14 +20,18 @@ static bool has_both_ends(const struct tg_cable *cable)
 static void leave_watch_behind(struct tg_ledger *ledger, struct tg_watch *watch,
 			       const struct tg_port *moved, const struct tg_port *to, tg_time now)
 {
+	const bool out_of_use = !tg_cable_is_in_use(watch->cable) && !watch->unread;
 	struct tg_service *service = &watch->service;
 
-	if (!tg_cable_is_in_use(watch->cable) && !watch->unread) {
+	if (out_of_use || service->drained)
 		tg_ledger_say(ledger, TG_EVENT_RECABLED, watch->cable, service->side, now,
-			      "\"%s\" port %u is now cabled to \"%s\" port %u", moved->name,
-			      moved->id.number, to->name, to->id.number);
-		service->recabled = true;
-	}
+			      "\"%s\" port %u is now cabled to \"%s\" port %u%s", moved->name,
+			      moved->id.number, to->name, to->id.number,
+			      service->drained ? "; the drain has ended" : "");
+	service->recabled |= out_of_use;
+	service->drained = service->avoided = false;
+	service->drain_note = (struct tg_note){ 0 };
+	watch->routes = (struct tg_routes){ 0 };
 	service->relapses = 0;
 	service->probation_until = 0;
 	watch->subject = service->side;
@@ -137,8 +141,11 @@ void tg_cabling_switch_reset(struct tg_ledger *ledger, uint64_t guid)
 	}
 }
 
-void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool settled)
+void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool settled,
+			  tg_time now)
 {
+	if (!ledger->graph)
+		ledger->listening_since = now;
 	tg_graph_free(ledger->graph);
 	ledger->graph = graph;
 	ledger->settled = settled;
@@ -154,12 +161,13 @@ void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool
 
 void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
 {
-	tg_cabling_set_graph(ledger, NULL, false);
+	tg_cabling_set_graph(ledger, NULL, false, now);
 	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
 		struct tg_watch *watch = tg_watch_at(ledger, slot);
 
 		/* What becomes of the switch from here on is the other master's business. */
 		watch->service.reset = false;
+		watch->routes = (struct tg_routes){ 0 };
 		if (watch->service.wanted == TG_OFF && watch->service.seen == TG_IN_USE)
 			tg_service_withdraw(ledger, watch, "this SM is not the master", now);
 	}

@@ -12,6 +12,12 @@ struct tg_sighting {
 	bool linked; /* the link is in its picture now; otherwise the peer is a memory */
 };
 
+/* The links that an order is about, as the SM knows them. */
+struct tg_links {
+	unsigned int count;
+	struct tg_sighting list[UINT8_MAX];
+};
+
 /*
  * Updates the cables of either port, if there are any. A port that is linked to another than
  * before is on a new cable, and is judged afresh; a record stays with the port that is off.
@@ -26,7 +32,8 @@ struct tg_cable *tg_cabling_track(struct tg_ledger *ledger, const struct tg_sigh
 void tg_cabling_switch_reset(struct tg_ledger *ledger, uint64_t guid);
 
 /* The ledger takes the graph over. `settled` says that a sweep has ended: what waited goes on. */
-void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool settled);
+void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool settled,
+			  tg_time now);
 
 /* On losing mastership: nothing more is sent, and disables that have not begun are dropped. */
 void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now);

@@ -24,6 +24,8 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_RECABLED] = "recabled",   [TG_EVENT_CLOSED] = "closed",
 		[TG_EVENT_DISABLE] = "disable",	    [TG_EVENT_RELEASE] = "release",
 		[TG_EVENT_MUTE] = "mute",	    [TG_EVENT_RELOAD] = "reload",
+		[TG_EVENT_ENGINE] = "engine",	    [TG_EVENT_DRAIN] = "drain",
+		[TG_EVENT_DRAINED] = "drained",
 	};
 
 	return kind < TG_EVENT_KINDS ? names[kind] : NULL;

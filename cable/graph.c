@@ -15,7 +15,6 @@ struct vertex {
 	uint64_t guid;
 	struct link *links; /* by port number */
 	unsigned int ports;
-	struct vertex *group;
 	struct vertex *parent; /* on the way from the SM */
 	uint8_t parent_port;
 	uint8_t depth;
@@ -137,22 +136,10 @@ void tg_graph_cut(struct tg_graph *graph, struct tg_port_id end)
 		link->cut = other_end(link)->cut = true;
 }
 
-bool tg_graph_is_cut(const struct tg_graph *graph, struct tg_port_id end)
-{
-	const struct link *link = link_at(graph, end);
-
-	return link && link->cut;
-}
-
 void tg_graph_uncut_all(struct tg_graph *graph)
 {
 	for (uint32_t i = 0; i < graph->link_count; i++)
 		graph->links[i].cut = false;
-}
-
-static bool is_firm(const struct link *link)
-{
-	return link->peer && !link->cut && link->state <= TG_LINK_SUSPECT;
 }
 
 /* Breadth first from all that are queued. Returns the queue's new length. */
@@ -209,37 +196,4 @@ bool tg_graph_path(const struct tg_graph *graph, uint64_t guid, struct tg_path *
 		path->hops[vertex->depth - 1] =
 			(struct tg_port_id){ vertex->parent->guid, vertex->parent_port };
 	return true;
-}
-
-static struct vertex *group_of(struct vertex *vertex)
-{
-	while (vertex->group != vertex)
-		vertex = vertex->group = vertex->group->group;
-	return vertex;
-}
-
-/* False if its ends were in one group already. */
-static bool join(const struct link *link)
-{
-	struct vertex *here = group_of(other_end(link)->peer), *there = group_of(link->peer);
-
-	here->group = there;
-	return here != there;
-}
-
-void tg_graph_group(struct tg_graph *graph)
-{
-	for (uint32_t i = 0; i < graph->count; i++)
-		graph->vertices[i].group = &graph->vertices[i];
-	for (uint32_t i = 0; i < graph->link_count; i++)
-		if (is_firm(&graph->links[i]))
-			join(&graph->links[i]);
-}
-
-void tg_graph_mend(struct tg_graph *graph, struct tg_port_id end)
-{
-	struct link *link = link_at(graph, end);
-
-	if (link && join(link))
-		link->cut = other_end(link)->cut = false;
 }

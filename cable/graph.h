@@ -35,7 +35,6 @@ bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link
 
 /* A cut link is one to do without. */
 void tg_graph_cut(struct tg_graph *graph, struct tg_port_id end);
-bool tg_graph_is_cut(const struct tg_graph *graph, struct tg_port_id end);
 void tg_graph_uncut_all(struct tg_graph *graph);
 
 /* The way from the SM to a switch. */
@@ -49,12 +48,5 @@ struct tg_path {
 /* Finds a way to each switch: a shortest firm one if there is any. Again after any change. */
 void tg_graph_span(struct tg_graph *graph);
 bool tg_graph_path(const struct tg_graph *graph, uint64_t guid, struct tg_path *path);
-
-/*
- * Groups the switches that reach each other without the cut links. Mending then puts a cut link
- * back if its ends have no other way to each other.
- */
-void tg_graph_group(struct tg_graph *graph);
-void tg_graph_mend(struct tg_graph *graph, struct tg_port_id end);
 
 #endif

@@ -1,24 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/guards.h"
 
-const char *tg_hold_text(enum tg_hold hold)
-{
-	static const char *const texts[TG_HOLDS] = {
-		[TG_HOLD_NONE] = "",
-		[TG_HOLD_GONE] = "the port has left the subnet",
-		[TG_HOLD_PORT_ZERO] = "port 0 is the switch itself",
-		[TG_HOLD_PROTECTED] = "the link is in the protect list",
-		[TG_HOLD_SM_LINK] = "it is the SM's own link",
-		[TG_HOLD_UNKNOWN_PEER] = "what is at the link's other end is not known",
-		[TG_HOLD_LAST_PATH] = "it is the last path between the SM and a switch",
-		[TG_HOLD_BUDGET] = "max_disables is used up for this hour",
-		[TG_HOLD_NO_ROOM] = "there is no room to keep track of another link",
-		[TG_HOLD_DRY_RUN] = "dry_run: the link would be disabled",
-	};
-
-	return texts[hold];
-}
-
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger)
 {
 	return ledger->rules.dry_run ? &ledger->rehearsal_budget : &ledger->budget;
@@ -29,7 +11,7 @@ bool tg_guards_is_rehearsed(const struct tg_watch *watch)
 	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
 
 	return watch->rehearsed && meter && meter->state == TG_HELD &&
-	       meter->hold == TG_HOLD_DRY_RUN;
+	       tg_hold_is_rehearsal(meter->hold);
 }
 
 static void cut(struct tg_graph *graph, const struct tg_cable *cable)
@@ -109,7 +91,7 @@ static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable 
 {
 	struct tg_path paths[2];
 
-	if (cable->ends[0].type != TG_NODE_SWITCH || cable->ends[1].type != TG_NODE_SWITCH) {
+	if (!tg_cable_joins_switches(cable)) {
 		*side = tg_graph_has(ledger->graph, cable->ends[1].id.guid);
 		return TG_HOLD_NONE;
 	}
@@ -121,6 +103,13 @@ static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable 
 	if (paths[!*side].length < paths[*side].length)
 		*side = !*side;
 	return TG_HOLD_NONE;
+}
+
+enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker asker)
+{
+	if (ledger->rules.observe)
+		return TG_HOLD_OBSERVE;
+	return asker != TG_BY_OPERATOR && ledger->rules.dry_run ? TG_HOLD_DRY_RUN : TG_HOLD_NONE;
 }
 
 enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
@@ -136,5 +125,5 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))
 		return TG_HOLD_BUDGET;
 	hold = check_paths(ledger, cable, rehearsal, side);
-	return !hold && rehearsal ? TG_HOLD_DRY_RUN : hold;
+	return hold ?: tg_guards_rehearsal(ledger, asker);
 }

@@ -3,36 +3,24 @@
 #ifndef CABLE_GUARDS_H
 #define CABLE_GUARDS_H
 
+#include "cable/hold.h"
 #include "cable/ledger.h"
-
-enum tg_hold {
-	TG_HOLD_NONE,
-	TG_HOLD_GONE,
-	TG_HOLD_PORT_ZERO,
-	TG_HOLD_PROTECTED,
-	TG_HOLD_SM_LINK,
-	TG_HOLD_UNKNOWN_PEER,
-	TG_HOLD_LAST_PATH,
-	TG_HOLD_BUDGET,
-	TG_HOLD_NO_ROOM,
-	TG_HOLD_DRY_RUN,
-	TG_HOLDS,
-};
-
-const char *tg_hold_text(enum tg_hold hold);
 
 enum tg_asker {
 	TG_BY_POLICY,
 	TG_BY_POLICY_AGAIN, /* for a disable that the budget has paid for */
-	TG_BY_OPERATOR, /* not held to max_disables or dry_run */
+	TG_BY_OPERATOR, /* not held to max_disables, min_uplinks or dry_run */
 };
 
 /*
- * `*side` comes as the end that babbled or was named. Unless a guard other than dry_run holds the
- * link, it goes as the end to switch off: the one nearer the SM. Both ends are as last known.
+ * `*side` comes as the end that babbled or was named. Unless a guard other than a rehearsal holds
+ * the link, it goes as the end to switch off: the one nearer the SM. Both ends are as last known.
  */
 enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
 			     enum tg_asker asker, tg_time now, uint8_t *side);
+
+/* The hold of dry_run or of observe, if either applies. */
+enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker asker);
 
 /* The budget that the policy is drawing on: dry_run has its own. */
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger);

@@ -35,8 +35,11 @@ struct tg_rules {
 	tg_time report_interval;
 	tg_time auto_release;
 	uint32_t max_disables;
+	uint32_t min_uplinks; /* per cent */
 	bool babbling_port_policy;
-	bool dry_run;
+	bool sweep_on_trap;
+	bool dry_run; /* or `observe` */
+	bool observe;
 	uint64_t sm_guid;
 	const char *protect;
 	bool (*is_listed)(const char *protect, const struct tg_port *port);
@@ -73,10 +76,13 @@ struct tg_ledger {
 	uint64_t revision; /* rises with each change that should be stored at once */
 	uint64_t stored; /* the last revision that was stored, or that could not be */
 
+	uint64_t wishes; /* rises with each change in what is asked of routing */
+	tg_time listening_since; /* no silence before then counts */
+
 	struct tg_graph *graph; /* NULL unless this SM is master */
 	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
 	bool spanned; /* the graph's ways avoid just the links that are off or going off */
-	bool wants_sweep; /* a link has gone off, and routes must leave it */
+	bool wants_sweep; /* a link has gone off, or waits for the next routing */
 
 	struct tg_event events[TG_LEDGER_EVENTS];
 	uint32_t event_head;
@@ -174,6 +180,11 @@ void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_watch *watch, tg_tim
 __attribute__((format(printf, 6, 7))) struct tg_event *
 tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind, const struct tg_cable *cable,
 	      unsigned int side, tg_time now, const char *format, ...);
+
+/* The same about the subject of a watch. */
+#define tg_watch_say(ledger, watch, kind, now, ...) \
+	tg_ledger_say(ledger, kind, (watch)->cable, (watch)->subject, now, __VA_ARGS__)
+
 bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event);
 
 #endif

@@ -1,24 +1,30 @@
-# To link it, add trap/libtrap.la.
+# To link it, add route/libroute.la and trap/libtrap.la.
 noinst_LTLIBRARIES += cable/libcable.la
 cable_libcable_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 cable_libcable_la_SOURCES = \
 	cable/budget.c cable/budget.h \
 	cable/cable.c cable/cable.h \
 	cable/cabling.c cable/cabling.h \
+	cable/claims.c cable/claims.h \
+	cable/detours.c cable/detours.h \
 	cable/event.c cable/event.h \
 	cable/graph.c cable/graph.h \
 	cable/guards.c cable/guards.h \
 	cable/heap.c cable/heap.h \
+	cable/hold.c cable/hold.h \
 	cable/index.c cable/index.h \
 	cable/ledger.c cable/ledger.h \
 	cable/orders.c cable/orders.h \
 	cable/policy.c cable/policy.h \
 	cable/pool.c cable/pool.h \
 	cable/port.h \
+	cable/preview.h \
 	cable/probe.c cable/probe.h \
+	cable/proposal.c cable/proposal.h \
 	cable/pursuit.c cable/pursuit.h \
 	cable/rate.h \
 	cable/service.c cable/service.h \
 	cable/signal.c cable/signal.h \
 	cable/sweeps.c cable/sweeps.h \
+	cable/verdict.c cable/verdict.h \
 	cable/work.c cable/work.h

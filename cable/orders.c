@@ -6,8 +6,10 @@
 #include "cable/service.h"
 #include "trap/text.h"
 
-/* Mutes leave a quarter of the watches to disables. */
-#define MOST_MUTES (TG_MOST_WATCHES / 4 * 3)
+#define NOT_MASTER "this SM is not the master"
+
+/* Mutes and drains leave a quarter of the watches to disables. */
+#define MOST_ORDERED (TG_MOST_WATCHES / 4 * 3)
 
 struct order_context {
 	struct tg_ledger *ledger;
@@ -39,8 +41,24 @@ static bool insist(const struct order_context *context)
 
 	tg_service_want(context->ledger, watch, TG_OFF, true, context->now);
 	watch->insisted = true;
+	watch->service.forced |= context->order->force;
 	take_note(context, &watch->service.disable_note);
 	return answer(context, true, "the link is disabled already, and stays so until released");
+}
+
+/* The guards of the ledger have the first word. */
+static enum tg_hold objection_to(const struct order_context *context)
+{
+	const struct tg_order *order = context->order;
+	uint8_t side = context->side;
+
+	if (order->kind == TG_ORDER_DRAIN)
+		return tg_guards_rehearsal(context->ledger, TG_BY_OPERATOR) ?: order->objection;
+	if (tg_cable_seen(context->cable) == TG_OFF)
+		return TG_HOLD_NONE;
+	return tg_guards_check(context->ledger, context->cable, TG_BY_OPERATOR, context->now, &side) ?:
+		       order->force && tg_hold_is_doubt(order->objection) ? TG_HOLD_NONE :
+									    order->objection;
 }
 
 static bool disable(const struct order_context *context)
@@ -53,13 +71,52 @@ static bool disable(const struct order_context *context)
 		return insist(context);
 	g_snprintf(reason, sizeof(reason), "ordered by uid %u%s%s", order->uid,
 		   order->note ? ": " : "", order->note ?: "");
-	hold = tg_service_disable(context->ledger, context->cable, context->side, reason, true,
-				  context->now);
+	hold = objection_to(context) ?:
+		       tg_service_disable(context->ledger, context->cable, context->side, reason,
+					  true, context->now);
 	if (hold)
 		return answer(context, false, tg_hold_text(hold));
+	context->cable->watch->service.forced = order->force;
 	take_note(context, &context->cable->watch->service.disable_note);
 	tg_ledger_get_meter(context->ledger, order->port);
 	return answer(context, true, "disabling the link");
+}
+
+static bool drain(const struct order_context *context)
+{
+	const enum tg_hold hold = objection_to(context);
+	struct tg_watch *watch = hold ? NULL :
+					tg_ledger_watch(context->ledger, context->cable,
+							context->side, MOST_ORDERED);
+
+	if (!watch)
+		return answer(context, false, tg_hold_text(hold ?: TG_HOLD_NO_ROOM));
+	if (tg_cable_is_in_use(context->cable)) {
+		watch->subject = watch->service.side = context->side;
+		watch->failure = NULL;
+	}
+	watch->service.drained = true;
+	watch->routes.returning = false;
+	take_note(context, &watch->service.drain_note);
+	tg_service_changed(context->ledger, watch);
+	tg_ledger_get_meter(context->ledger, context->cable->ends[context->side].id);
+	return answer(context, true, "draining the link");
+}
+
+/* Returns whether there was a drain to end. */
+static bool end_drain(const struct order_context *context)
+{
+	struct tg_watch *watch = context->cable->watch;
+
+	if (!watch || !watch->service.drained)
+		return false;
+	watch->service.drained = false;
+	watch->service.drain_note = (struct tg_note){ 0 };
+	watch->routes.returning = tg_cable_is_in_use(context->cable);
+	watch->routes.outcome.settled = false;
+	watch->finding = watch->failure = NULL;
+	tg_service_changed(context->ledger, watch);
+	return true;
 }
 
 /* Another SM, or ibportstate, may have disabled either end. Only a switch's can be reached then. */
@@ -90,6 +147,12 @@ static bool release(const struct order_context *context)
 	struct tg_watch *watch = context->cable->watch;
 	bool gone;
 
+	if (ledger->rules.observe)
+		return answer(context, false, tg_hold_text(TG_HOLD_OBSERVE));
+	if (end_drain(context) && tg_cable_is_in_use(context->cable)) {
+		tg_service_reset_runs(ledger, context->cable);
+		return answer(context, true, "putting the routes back");
+	}
 	if (tg_cable_is_in_use(context->cable) || watch->unread)
 		return search(context);
 	gone = !tg_graph_has(ledger->graph, tg_watch_target(watch)->id.guid);
@@ -113,7 +176,7 @@ static bool mute(const struct order_context *context)
 {
 	const struct tg_order *order = context->order;
 	struct tg_watch *watch =
-		tg_ledger_watch(context->ledger, context->cable, context->side, MOST_MUTES);
+		tg_ledger_watch(context->ledger, context->cable, context->side, MOST_ORDERED);
 
 	if (!watch && order->duration)
 		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
@@ -131,39 +194,109 @@ static bool mute(const struct order_context *context)
 	return true;
 }
 
-bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
-		   const struct tg_sighting *sighting, tg_time now, char outcome[TG_DETAIL_SIZE])
+static struct order_context begin(struct tg_ledger *ledger, const struct tg_order *order,
+				  const struct tg_sighting *sighting, tg_time now, char *outcome)
 {
-	static const struct {
-		bool (*run)(const struct order_context *context);
-		enum tg_event_kind event;
-	} kinds[] = {
-		[TG_ORDER_DISABLE] = { disable, TG_EVENT_DISABLE },
-		[TG_ORDER_RELEASE] = { release, TG_EVENT_RELEASE },
-		[TG_ORDER_MUTE] = { mute, TG_EVENT_MUTE },
-	};
 	struct tg_cable *cable = tg_cabling_track(ledger, sighting, now);
-	const struct order_context context = { ledger, order,
-					       cable,  tg_cable_side(cable, order->port),
-					       now,    outcome };
-	const bool done = ledger->graph || order->kind == TG_ORDER_MUTE ?
-				  kinds[order->kind].run(&context) :
-				  answer(&context, false, "this SM is not the master");
+
+	return (struct order_context){ ledger, order,
+				       cable,  tg_cable_side(cable, sighting->port.id),
+				       now,    outcome };
+}
+
+static bool conclude(const struct order_context *context, bool done)
+{
+	static const enum tg_event_kind kinds[] = {
+		[TG_ORDER_DISABLE] = TG_EVENT_DISABLE,
+		[TG_ORDER_DRAIN] = TG_EVENT_DRAIN,
+		[TG_ORDER_RELEASE] = TG_EVENT_RELEASE,
+		[TG_ORDER_MUTE] = TG_EVENT_MUTE,
+	};
+	const struct tg_order *order = context->order;
+	const char *warning = done ? order->warning : NULL;
 	struct tg_event *event = tg_ledger_say(
-		ledger, kinds[order->kind].event, cable, context.side, now, "%s%s%s%s",
-		done ? "" : "refused: ", outcome, order->note ? "; " : "", order->note ?: "");
+		context->ledger, kinds[order->kind], context->cable, context->side, context->now,
+		"%s%s%s%s%s%s%s", done ? "" : "refused: ", context->outcome,
+		done && order->force ? ", by force" : "", order->note ? "; " : "",
+		order->note ?: "", warning ? "; " : "", warning ?: "");
 
 	event->ordered = true;
 	event->uid = order->uid;
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_tidy(context->ledger, context->cable);
 	return done;
+}
+
+bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
+		   const struct tg_sighting *sighting, tg_time now, char outcome[TG_DETAIL_SIZE])
+{
+	static bool (*const runs[])(const struct order_context *context) = {
+		[TG_ORDER_DISABLE] = disable,
+		[TG_ORDER_DRAIN] = drain,
+		[TG_ORDER_RELEASE] = release,
+		[TG_ORDER_MUTE] = mute,
+	};
+	const struct order_context context = begin(ledger, order, sighting, now, outcome);
+
+	return conclude(&context, ledger->graph || order->kind == TG_ORDER_MUTE ?
+					  runs[order->kind](&context) :
+					  answer(&context, false, NOT_MASTER));
+}
+
+/* Either all the links are drained, or none. */
+static const char *check_whole(struct tg_ledger *ledger, const struct tg_order *order,
+			       const struct tg_links *links)
+{
+	enum tg_hold hold = tg_guards_rehearsal(ledger, TG_BY_OPERATOR) ?: order->objection;
+
+	if (!hold && order->kind == TG_ORDER_DRAIN &&
+	    ledger->watches.used + links->count > MOST_ORDERED)
+		hold = TG_HOLD_NO_ROOM;
+	if (!ledger->graph)
+		return NOT_MASTER;
+	return hold ? tg_hold_text(hold) : NULL;
+}
+
+bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
+			 const struct tg_sighting *sighting, const struct tg_links *links,
+			 tg_time now, char outcome[TG_DETAIL_SIZE])
+{
+	const char *refusal = check_whole(ledger, order, links);
+	const bool draining = order->kind == TG_ORDER_DRAIN;
+	struct order_context context;
+	unsigned int count = 0;
+
+	for (unsigned int i = 0; !refusal && i < links->count; i++) {
+		context = begin(ledger, order, &links->list[i], now, outcome);
+		count += draining ? drain(&context) : end_drain(&context);
+		tg_ledger_tidy(ledger, context.cable);
+	}
+	context = begin(ledger, order, sighting, now, outcome);
+	if (refusal || !count)
+		return conclude(&context,
+				answer(&context, false, refusal ?: "none of its links is drained"));
+	g_snprintf(outcome, TG_DETAIL_SIZE, "%s %u links",
+		   draining ? "draining" : "putting the routes back on", count);
+	return conclude(&context, true);
+}
+
+const char *tg_order_check(struct tg_ledger *ledger, const struct tg_order *order,
+			   const struct tg_sighting *sighting, tg_time now)
+{
+	const struct order_context context = begin(ledger, order, sighting, now, NULL);
+	const enum tg_hold hold = objection_to(&context);
+
+	tg_ledger_tidy(ledger, context.cable);
+	if (!ledger->graph)
+		return NOT_MASTER;
+	return hold ? tg_hold_text(hold) : NULL;
 }
 
 enum tg_order_progress tg_order_progress(const struct tg_ledger *ledger,
 					 const struct tg_order *order, char outcome[TG_DETAIL_SIZE])
 {
 	const struct tg_cable *cable = tg_ledger_find_cable(ledger, order->port);
-	const struct tg_watch *watch = cable && order->kind != TG_ORDER_MUTE ? cable->watch : NULL;
+	const bool about_ports = order->kind == TG_ORDER_DISABLE || order->kind == TG_ORDER_RELEASE;
+	const struct tg_watch *watch = cable && about_ports ? cable->watch : NULL;
 
 	if (watch && (watch->unread || (watch->insisted && !watch->attempts)))
 		return TG_ORDER_OPEN;

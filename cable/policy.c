@@ -24,11 +24,13 @@ static enum tg_trap_outcome report(const struct tg_ledger *ledger, struct tg_met
 	return TG_REPORTED;
 }
 
-static tg_time run_ends(const struct tg_meter *meter)
+static tg_time run_ends(const struct tg_ledger *ledger, const struct tg_meter *meter)
 {
 	if (meter->state == TG_QUIET || meter->state == TG_DISABLED)
 		return TG_NEVER;
-	return tg_after(meter->last, meter->state == TG_ACTIVE ? TG_ACTIVE_GAP : TG_NOISY_GAP);
+	if (meter->state == TG_ACTIVE)
+		return tg_after(meter->last, TG_ACTIVE_GAP);
+	return tg_after(tg_later(meter->last, ledger->listening_since), TG_NOISY_GAP);
 }
 
 static tg_time reminder_at(const struct tg_ledger *ledger, const struct tg_meter *meter,
@@ -38,7 +40,7 @@ static tg_time reminder_at(const struct tg_ledger *ledger, const struct tg_meter
 		return TG_NEVER;
 	/* The last reminder does not outlive its run, however long the interval. */
 	return tg_earlier(tg_after(meter->reported_at[signal], ledger->rules.report_interval),
-			  run_ends(meter));
+			  run_ends(ledger, meter));
 }
 
 static bool wants_reminders(const struct tg_ledger *ledger, const struct tg_meter *meter)
@@ -57,10 +59,7 @@ static void remind(const struct tg_ledger *ledger, struct tg_meter *meter, tg_ti
 
 static void become_quiet(struct tg_meter *meter)
 {
-	if (meter->routed == TG_AVOIDED)
-		meter->changes |= TG_RETURNED;
 	meter->changes &= ~TG_OVER_LIMIT;
-	meter->routed = TG_AS_USUAL;
 	meter->held_back = 0;
 	meter->state = TG_QUIET;
 }
@@ -145,7 +144,7 @@ decide(struct tg_ledger *ledger, struct tg_meter *meter, const struct tg_observa
 
 	meter->producer = observation->producer;
 	meter->notice_type = observation->notice_type;
-	if (tg_is_due(run_ends(meter), now))
+	if (tg_is_due(run_ends(ledger, meter), now))
 		end_run(ledger, meter, now);
 	if (meter->state == TG_QUIET)
 		start_run(ledger, meter, now);
@@ -212,8 +211,6 @@ static void announce(struct tg_ledger *ledger, const struct tg_meter *meter, tg_
 		tg_ledger_say(ledger, TG_EVENT_NOISY, cable, side, now,
 			      "over %u traps in a run; routes will avoid it if they can",
 			      TG_REPORTED_TRAPS);
-	if (meter->changes & TG_KEPT)
-		tg_ledger_say(ledger, TG_EVENT_KEPT, cable, side, now, "routes have no other way");
 	if (meter->changes & TG_SUMMARY)
 		tg_ledger_say(ledger, TG_EVENT_SUMMARY, cable, side, now, "%u traps in this run",
 			      meter->run);
@@ -242,7 +239,7 @@ static void hand_out(struct tg_ledger *ledger, struct tg_meter *meter, struct tg
 
 static tg_time deadline_of(const struct tg_ledger *ledger, const struct tg_meter *meter)
 {
-	tg_time deadline = run_ends(meter);
+	tg_time deadline = run_ends(ledger, meter);
 
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		deadline = tg_earlier(deadline, reminder_at(ledger, meter, signal));
@@ -253,7 +250,7 @@ void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 		     struct tg_work *work)
 {
 	/* What led up to the end of a run is handed out before it. */
-	if (!meter->changes && tg_is_due(run_ends(meter), now))
+	if (!meter->changes && tg_is_due(run_ends(ledger, meter), now))
 		end_run(ledger, meter, now);
 	if (is_held_in_vain(ledger, meter)) {
 		meter->state = TG_NOISY;
@@ -263,24 +260,6 @@ void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 	announce(ledger, meter, now);
 	hand_out(ledger, meter, work);
 	tg_ledger_file(ledger, meter, deadline_of(ledger, meter));
-}
-
-bool tg_policy_avoids(const struct tg_ledger *ledger, const struct tg_meter *meter)
-{
-	return meter->state >= TG_NOISY || tg_cable_wanted(tg_meter_cable(ledger, meter)) == TG_OFF;
-}
-
-void tg_policy_routed(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_routed routed)
-{
-	if (!tg_policy_avoids(ledger, meter)) { /* it recovered while routing ran */
-		if (routed == TG_AVOIDED)
-			change(ledger, meter, TG_RETURNED);
-		meter->routed = TG_AS_USUAL;
-		return;
-	}
-	if (routed == TG_NEEDED && meter->routed != TG_NEEDED)
-		change(ledger, meter, TG_KEPT);
-	meter->routed = routed;
 }
 
 bool tg_policy_hold(struct tg_ledger *ledger, struct tg_meter *meter, uint8_t hold)
@@ -304,6 +283,16 @@ void tg_policy_freeze(struct tg_ledger *ledger, struct tg_meter *meter)
 {
 	meter->state = TG_DISABLED;
 	meter->changes &= ~TG_OVER_LIMIT;
+	tg_ledger_enqueue(ledger, meter);
+}
+
+void tg_policy_resume(struct tg_ledger *ledger, struct tg_meter *meter, tg_time since, tg_time now)
+{
+	if (meter->state > TG_ACTIVE)
+		return;
+	meter->state = TG_NOISY;
+	meter->run_start = since;
+	ledger->listening_since = now;
 	tg_ledger_enqueue(ledger, meter);
 }
 

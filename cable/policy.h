@@ -33,9 +33,7 @@ enum tg_change {
 	TG_BECAME_CHRONIC = 1 << 3,
 	TG_BECAME_NOISY = 1 << 4,
 	TG_SUMMARY = 1 << 5, /* the run reached 100, 1,000, 10,000 ... */
-	TG_KEPT = 1 << 6, /* routing cannot do without the link */
-	TG_RETURNED = 1 << 7, /* routing avoids the link, and need not any more */
-	TG_OVER_LIMIT = 1 << 8, /* the disable threshold is reached; check the guards */
+	TG_OVER_LIMIT = 1 << 6, /* the disable threshold is reached; check the guards */
 };
 
 /* What is to be done outside the ledger for one port. */
@@ -53,16 +51,15 @@ enum tg_trap_outcome tg_policy_observe(struct tg_ledger *ledger,
 void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now,
 		     struct tg_work *work);
 
-/* Whether routing should avoid the port's link, and what routing then made of it. */
-bool tg_policy_avoids(const struct tg_ledger *ledger, const struct tg_meter *meter);
-void tg_policy_routed(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_routed routed);
-
 /* A guard keeps the babbling port's link on. Returns whether that, or the reason, is new. */
 bool tg_policy_hold(struct tg_ledger *ledger, struct tg_meter *meter, uint8_t hold);
 void tg_policy_unhold(struct tg_ledger *ledger, struct tg_meter *meter);
 
 /* The port's link is off: its run stands still until it is reset. */
 void tg_policy_freeze(struct tg_ledger *ledger, struct tg_meter *meter);
+
+/* After a restart: the run of a port that was noisy goes on. */
+void tg_policy_resume(struct tg_ledger *ledger, struct tg_meter *meter, tg_time since, tg_time now);
 
 /* Ends the port's run whatever its state. Its counts stay. */
 void tg_policy_reset(struct tg_ledger *ledger, struct tg_meter *meter);

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+#include "cable/detours.h"
 #include "cable/policy.h"
 
 /* Only a heavy sweep would show OpenSM a port that was enabled and has no link yet, so we ask. */
@@ -19,9 +20,6 @@
 #define PROBATION (24 * TG_HOUR)
 #define TRAINING_TIME TG_MINUTE /* that a link may stay down after we have enabled it */
 #define CLOSED_KEPT (30 * 24 * TG_HOUR)
-
-#define say(ledger, watch, kind, now, ...) \
-	tg_ledger_say(ledger, kind, (watch)->cable, (watch)->subject, now, __VA_ARGS__)
 
 static bool is_stored(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
@@ -69,8 +67,9 @@ static void announce_disable(struct tg_ledger *ledger, struct tg_watch *watch, t
 	const struct tg_end *target = tg_watch_target(watch);
 
 	if (!watch->announced)
-		say(ledger, watch, TG_EVENT_DISABLING, now, "%s; switching off \"%s\" port %u",
-		    watch->service.reason, target->name ?: "", target->id.number);
+		tg_watch_say(ledger, watch, TG_EVENT_DISABLING, now,
+			     "%s; switching off \"%s\" port %u", watch->service.reason,
+			     target->name ?: "", target->id.number);
 	watch->announced = true;
 }
 
@@ -80,13 +79,13 @@ static void announce_attempt(struct tg_ledger *ledger, struct tg_watch *watch, c
 {
 	announce_disable(ledger, watch, now);
 	if (watch->attempts > 1 && !(watch->attempts & (watch->attempts - 1)))
-		say(ledger, watch, TG_EVENT_DISABLE_FAILED, now, "%s; attempt %u", trouble,
-		    watch->attempts);
+		tg_watch_say(ledger, watch, TG_EVENT_DISABLE_FAILED, now, "%s; attempt %u", trouble,
+			     watch->attempts);
 }
 
 static void give_up(struct tg_ledger *ledger, struct tg_watch *watch, const char *why, tg_time now)
 {
-	say(ledger, watch, TG_EVENT_DISABLE_FAILED, now, "not disabled: %s", why);
+	tg_watch_say(ledger, watch, TG_EVENT_DISABLE_FAILED, now, "not disabled: %s", why);
 	tg_service_withdraw(ledger, watch, why, now);
 }
 
@@ -112,12 +111,14 @@ static void hold_link(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_
 
 	if (watch->service.since) {
 		if (hold != watch->hold)
-			say(ledger, watch, TG_EVENT_HELD, now, "not disabled again: %s",
-			    tg_hold_text(hold));
+			tg_watch_say(ledger, watch, TG_EVENT_HELD, now, "not disabled again: %s",
+				     tg_hold_text(hold));
 		watch->hold = hold;
 		watch->held = true;
 		watch->failure = tg_hold_text(hold);
 		ledger->spanned = false;
+		ledger->wishes += watch->routes.cleared;
+		watch->routes.cleared = false;
 		tg_ledger_schedule(ledger, watch, tg_after(now, TG_GUARDS_GAP));
 	} else if (!watch->service.ordered && meter && tg_service_hold(ledger, meter, hold, now)) {
 		tg_service_withdraw(ledger, watch, NULL, now);
@@ -139,6 +140,7 @@ static bool guards_allow(struct tg_ledger *ledger, struct tg_watch *watch, bool 
 	 */
 	if (!hold && link_up && !watch->cable->ends[!service->side].type)
 		hold = TG_HOLD_UNKNOWN_PEER;
+	hold = hold ?: watch->routes.verdict;
 	if (hold)
 		hold_link(ledger, watch, hold, now);
 	return !hold;
@@ -154,8 +156,9 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_watch *watch, tg_tim
 		service->ordered = true;
 		watch->finding = "enabling the link";
 	} else {
-		say(ledger, watch, TG_EVENT_DISABLED, now, "the link is off at \"%s\" port %u",
-		    target->name ?: "", target->id.number);
+		tg_watch_say(ledger, watch, TG_EVENT_DISABLED, now,
+			     "the link is off at \"%s\" port %u", target->name ?: "",
+			     target->id.number);
 		ledger->wants_sweep = true;
 	}
 	service->seen = TG_OFF;
@@ -178,14 +181,16 @@ static void poll_later(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 
 static bool may_enable(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
-	if (is_too_soon(ledger, watch, now))
+	if (ledger->rules.observe)
+		poll_later(ledger, watch, now);
+	if (ledger->rules.observe || is_too_soon(ledger, watch, now))
 		return false;
 	if (watch->sets < MOST_ATTEMPTS)
 		return is_stored(ledger, watch, now);
 	/* From here on it takes an operator. */
 	tg_service_want(ledger, watch, TG_OFF, true, now);
 	watch->failure = "the link is still off";
-	say(ledger, watch, TG_EVENT_RELEASE_FAILED, now, "%s", watch->failure);
+	tg_watch_say(ledger, watch, TG_EVENT_RELEASE_FAILED, now, "%s", watch->failure);
 	return false;
 }
 
@@ -225,7 +230,7 @@ static void search_on(struct tg_ledger *ledger, struct tg_watch *watch, unsigned
 		failure = watch->ends_on ? "the link is down, and not disabled at the end that "
 					   "answers; its other end cannot be reached" :
 					   "neither end of the link can be reached";
-		say(ledger, watch, TG_EVENT_RELEASE_FAILED, now, "%s", failure);
+		tg_watch_say(ledger, watch, TG_EVENT_RELEASE_FAILED, now, "%s", failure);
 	}
 	tg_service_withdraw(ledger, watch, failure, now);
 	watch->finding = finding;
@@ -242,7 +247,7 @@ static void confirm_on(struct tg_ledger *ledger, struct tg_watch *watch, const c
 	service->probation_until = service->relapses ? tg_after(now, PROBATION) : 0;
 	watch->enabled_at = ours ? now : 0;
 	tg_service_close(ledger, watch, now);
-	say(ledger, watch, TG_EVENT_ENABLED, now, "%s", detail);
+	tg_watch_say(ledger, watch, TG_EVENT_ENABLED, now, "%s", detail);
 	/* Somebody may have disabled the other end as well. */
 	if (ours && ordered && watch->cable->ends[far].type == TG_NODE_SWITCH)
 		tg_service_search(ledger, watch, far, 1);
@@ -264,22 +269,56 @@ static void disable_again(struct tg_ledger *ledger, struct tg_watch *watch, tg_t
 	const bool insisted = watch->insisted;
 
 	if (insisted) {
-		say(ledger, watch, TG_EVENT_ENABLED, now, "the link was on again; disabling it");
+		tg_watch_say(ledger, watch, TG_EVENT_ENABLED, now,
+			     "the link was on again; disabling it");
 		watch->finding = "disabling the link";
 		service->since = 0;
 		service->recabled = false;
 	} else {
-		say(ledger, watch, TG_EVENT_RESET, now,
-		    "\"%s\" was reset, which enabled the link; it is to be disabled again",
-		    tg_watch_target(watch)->name ?: "");
+		tg_watch_say(ledger, watch, TG_EVENT_RESET, now,
+			     "\"%s\" was reset, which enabled the link; it is to be disabled again",
+			     tg_watch_target(watch)->name ?: "");
 	}
 	service->seen = TG_IN_USE;
-	service->reset = watch->insisted = watch->announced = false;
+	service->reset = watch->insisted = watch->announced = watch->routes.judged = false;
 	clear_attempts(watch);
 	tg_service_reset_runs(ledger, watch->cable);
 	tg_service_changed(ledger, watch);
 	if (!insisted)
 		await_sweep(ledger, watch, now);
+}
+
+/* Routing cuts the wait short. A switch that it cannot reach counts as the port's own silence. */
+static void await_routing(struct tg_ledger *ledger, struct tg_watch *watch,
+			  const struct tg_outcome *outcome, tg_time now)
+{
+	if (outcome && outcome->obstacle == TG_OBSTACLE_SILENCE && watch->retry_at <= now) {
+		count_attempt(watch, now);
+		if (watch->attempts >= WORRYING_ATTEMPTS)
+			watch->failure = tg_obstacle_text(outcome->obstacle);
+	}
+	tg_ledger_schedule(ledger, watch, tg_after(now, POLL_EVERY));
+}
+
+/* Whether the engine can do without the link, and its traffic has left if that is possible. */
+static bool is_drained(struct tg_ledger *ledger, struct tg_watch *watch, bool link_up, tg_time now)
+{
+	const struct tg_outcome *outcome = tg_detours_outcome(ledger, watch);
+	const bool judged = watch->routes.judged, forced = watch->service.forced;
+
+	if (!tg_cable_joins_switches(watch->cable) || (judged && !link_up) ||
+	    (judged && forced && outcome && outcome->obstacle == TG_OBSTACLE_SILENCE))
+		return true;
+	if (!judged || !outcome || !outcome->settled) {
+		await_routing(ledger, watch, outcome, now);
+		return false;
+	}
+	if ((outcome->clear && !outcome->groups) || outcome->obstacle == TG_OBSTACLE_ENGINE ||
+	    forced)
+		return true;
+	watch->routes.verdict = TG_HOLD_UNDRAINED;
+	hold_link(ledger, watch, TG_HOLD_UNDRAINED, now);
+	return false;
 }
 
 static bool may_disable(struct tg_ledger *ledger, struct tg_watch *watch, bool link_up, tg_time now)
@@ -294,7 +333,8 @@ static bool may_disable(struct tg_ledger *ledger, struct tg_watch *watch, bool l
 		return false;
 	}
 	return !is_too_soon(ledger, watch, now) && !is_given_up(ledger, watch, now) &&
-	       guards_allow(ledger, watch, link_up, now) && is_stored(ledger, watch, now);
+	       guards_allow(ledger, watch, link_up, now) &&
+	       is_drained(ledger, watch, link_up, now) && is_stored(ledger, watch, now);
 }
 
 static bool found_on(struct tg_ledger *ledger, struct tg_watch *watch, bool link_up, tg_time now)
@@ -333,8 +373,8 @@ bool tg_pursuit_read(struct tg_ledger *ledger, struct tg_watch *watch,
 void tg_pursuit_setting(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
 	if (watch->revision > ledger->stored && !watch->sets)
-		say(ledger, watch, TG_EVENT_ERROR, now,
-		    "state_file is not written yet, so a restart may lose this change");
+		tg_watch_say(ledger, watch, TG_EVENT_ERROR, now,
+			     "state_file is not written yet, so a restart may lose this change");
 	count_attempt(watch, now);
 	watch->sets += watch->sets < UINT8_MAX;
 	watch->set_at = now;
@@ -365,8 +405,8 @@ static void follow_replaced(struct tg_ledger *ledger, struct tg_watch *watch, tg
 	struct tg_service *service = &watch->service;
 
 	if (service->seen == TG_OFF || !service->since) {
-		say(ledger, watch, TG_EVENT_CLOSED, now,
-		    "the switch has left the subnet, and its cable ends elsewhere");
+		tg_watch_say(ledger, watch, TG_EVENT_CLOSED, now,
+			     "the switch has left the subnet, and its cable ends elsewhere");
 		service->seen = TG_UNKNOWN;
 		service->since = now;
 		tg_service_reset_runs(ledger, watch->cable);
@@ -387,8 +427,8 @@ static void note_silence(struct tg_ledger *ledger, struct tg_watch *watch, bool 
 		if (watch->service.seen == TG_IN_USE)
 			is_given_up(ledger, watch, now);
 	} else if (watch->failure && !watch->announced) {
-		say(ledger, watch, TG_EVENT_RELEASE_FAILED, now,
-		    "%s; it will be enabled when it answers", trouble);
+		tg_watch_say(ledger, watch, TG_EVENT_RELEASE_FAILED, now,
+			     "%s; it will be enabled when it answers", trouble);
 		watch->announced = true;
 	}
 }
@@ -425,8 +465,8 @@ static void retire(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now
 								       watch->kept_until);
 	struct tg_cable *cable = watch->cable;
 
-	if (now < until) {
-		tg_ledger_schedule(ledger, watch, until);
+	if (now < until || service->drained || tg_detours_concern(watch)) {
+		tg_ledger_schedule(ledger, watch, now < until ? until : TG_NEVER);
 		return;
 	}
 	tg_ledger_unwatch(ledger, watch);
@@ -444,7 +484,8 @@ static bool is_still_wanted(struct tg_ledger *ledger, struct tg_watch *watch, tg
 		return true;
 	if (is_given_up(ledger, watch, now) || !guards_allow(ledger, watch, false, now))
 		return false;
-	watch->held = ledger->spanned = false;
+	watch->held = watch->routes.judged = ledger->spanned = false;
+	ledger->wishes++;
 	watch->failure = NULL;
 	return true;
 }
@@ -458,8 +499,8 @@ bool tg_pursuit_attend(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 		return false;
 	}
 	if (tg_is_due(tg_service_release_at(ledger, watch), now)) {
-		say(ledger, watch, TG_EVENT_RELEASE, now,
-		    "auto_release: it has been quiet long enough");
+		tg_watch_say(ledger, watch, TG_EVENT_RELEASE, now,
+			     "auto_release: it has been quiet long enough");
 		tg_service_want(ledger, watch, TG_IN_USE, false, now);
 	}
 	if (tg_cable_is_in_use(watch->cable)) {

@@ -24,6 +24,7 @@ void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cabl
 void tg_service_changed(struct tg_ledger *ledger, struct tg_watch *watch)
 {
 	ledger->revision++;
+	ledger->wishes++;
 	ledger->spanned = false;
 	if (watch->service.seen == TG_OFF)
 		each_meter(ledger, watch->cable, tg_policy_freeze);
@@ -57,6 +58,8 @@ void tg_service_want(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_u
 		     bool ordered, tg_time now)
 {
 	start_afresh(watch);
+	watch->routes.asking = watch->routes.judged = false;
+	watch->routes.verdict = TG_HOLD_NONE;
 	watch->service.wanted = use;
 	watch->service.ordered = ordered;
 	watch->wanted_at = now;
@@ -85,7 +88,14 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 					      .relapses = was.relapses,
 					      .probation_until = was.probation_until,
 					      .muted_until = was.muted_until,
-					      .mute_note = was.mute_note };
+					      .mute_note = was.mute_note,
+					      .drained = was.drained,
+					      .drain_note = was.drain_note,
+					      .avoided = was.avoided };
+	/* A hold stands until the next routing, or the policy would drain the link again and again.
+	 */
+	watch->routes.judged &= watch->routes.verdict && !was.ordered;
+	watch->routes.cleared = false;
 	watch->kept_until = tg_after(now, OUTCOME_KEPT);
 	tg_service_changed(ledger, watch);
 }
@@ -94,11 +104,6 @@ void tg_service_close(struct tg_ledger *ledger, struct tg_watch *watch, tg_time 
 {
 	put_in_use(ledger, watch, now);
 	tg_service_reset_runs(ledger, watch->cable);
-}
-
-static void reconsider_routes(struct tg_ledger *ledger, struct tg_meter *meter)
-{
-	tg_policy_routed(ledger, meter, meter->routed);
 }
 
 void tg_service_withdraw(struct tg_ledger *ledger, struct tg_watch *watch, const char *failure,
@@ -110,7 +115,6 @@ void tg_service_withdraw(struct tg_ledger *ledger, struct tg_watch *watch, const
 		tg_budget_refund(&ledger->budget, watch->wanted_at);
 	put_in_use(ledger, watch, now);
 	watch->failure = failure;
-	each_meter(ledger, watch->cable, reconsider_routes);
 }
 
 static void begin_disable(struct tg_ledger *ledger, struct tg_watch *watch, uint8_t near,
@@ -125,10 +129,18 @@ static void begin_disable(struct tg_ledger *ledger, struct tg_watch *watch, uint
 	/* Once a Set may have gone to one end, only that end can say what came of it. */
 	if (service->seen == TG_IN_USE)
 		service->side = near;
-	service->recabled = false;
+	service->recabled = service->forced = false;
 	tg_text_clean(service->reason, sizeof(service->reason), reason);
 	tg_service_want(ledger, watch, TG_OFF, ordered, now);
 	each_meter(ledger, watch->cable, tg_policy_unhold);
+}
+
+/* The answer of routing has the policy consider the link again. */
+static bool has_consent(struct tg_ledger *ledger, struct tg_routes *routes)
+{
+	routes->asking = !routes->judged;
+	ledger->wishes += routes->asking;
+	return routes->judged && !routes->verdict;
 }
 
 enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
@@ -139,12 +151,14 @@ enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable
 		tg_guards_check(ledger, cable, ordered ? TG_BY_OPERATOR : TG_BY_POLICY, now, &near);
 	struct tg_watch *watch;
 
-	if (hold && hold != TG_HOLD_DRY_RUN)
+	if (hold && (ordered || !tg_hold_is_rehearsal(hold)))
 		return hold;
 	watch = tg_ledger_watch(ledger, cable, side, TG_MOST_WATCHES);
 	if (!watch)
 		return TG_HOLD_NO_ROOM;
 	watch->subject = side;
+	if (!ordered && tg_cable_joins_switches(cable) && !has_consent(ledger, &watch->routes))
+		return watch->routes.judged ? watch->routes.verdict : TG_HOLD_NONE;
 	if (!ordered)
 		tg_budget_spend(tg_guards_budget(ledger), now);
 	if (hold)
@@ -168,12 +182,12 @@ bool tg_service_hold(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_h
 void tg_service_consider(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now)
 {
 	struct tg_cable *cable = tg_meter_cable(ledger, meter);
-	enum tg_hold hold = TG_HOLD_DRY_RUN;
+	enum tg_hold hold = tg_guards_rehearsal(ledger, TG_BY_POLICY);
 
 	/* The other end may have been first. */
 	if (!tg_cable_is_in_use(cable))
 		return;
-	if (!ledger->rules.dry_run || !cable->watch || !tg_guards_is_rehearsed(cable->watch))
+	if (!hold || !cable->watch || !tg_guards_is_rehearsed(cable->watch))
 		hold = tg_service_disable(ledger, cable, tg_cable_side(cable, meter->id),
 					  "over " G_STRINGIFY(TG_TOLERATED_TRAPS) " traps in a run",
 					  false, now);
@@ -187,8 +201,8 @@ tg_time tg_service_release_at(const struct tg_ledger *ledger, const struct tg_wa
 	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
 	tg_time delay = ledger->rules.auto_release;
 
-	if (!delay || service->wanted != TG_OFF || service->seen == TG_UNKNOWN ||
-	    service->ordered || !service->since)
+	if (!delay || ledger->rules.observe || service->wanted != TG_OFF ||
+	    service->seen == TG_UNKNOWN || service->ordered || !service->since)
 		return TG_NEVER;
 	for (unsigned int i = 0; i < service->relapses; i++)
 		delay = tg_after(delay, delay);

@@ -11,7 +11,10 @@
 /* The port has passed the disable threshold: starts to disable its link, or holds it. */
 void tg_service_consider(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now);
 
-/* Starts to disable a link that is not seen off, if the guards allow it, or says which did not. */
+/*
+ * Starts to disable a link that is not seen off, if the guards allow it, or says which did not. For
+ * the policy it may only ask routing for a verdict, and then says nothing either.
+ */
 enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 				const char *reason, bool ordered, tg_time now);
 

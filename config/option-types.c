@@ -92,6 +92,26 @@ static char *describe_size(const struct tg_option *option)
 	return g_strdup_printf("a size from %s to %s", min, max);
 }
 
+/* Without its sign, "2" could as well mean two links. */
+static bool parse_share(const struct tg_option *option, const char *text, void *field)
+{
+	g_autofree char *number = g_strndup(text, strcspn(text, "%"));
+
+	return (!strcmp(text + strlen(number), "%") || !strcmp(text, "0")) &&
+	       parse_count(option, g_strstrip(number), field);
+}
+
+static char *format_share(const void *field)
+{
+	return g_strdup_printf("%" PRIu32 "%%", *(const uint32_t *)field);
+}
+
+static char *describe_share(const struct tg_option *option)
+{
+	return g_strdup_printf("a share from %" PRIu64 "%% to %" PRIu64 "%%", option->min,
+			       option->max);
+}
+
 static bool parse_switch(G_GNUC_UNUSED const struct tg_option *option, const char *text,
 			 void *field)
 {
@@ -165,6 +185,7 @@ const struct tg_option_methods tg_option_types[] = {
 	[TG_OPTION_DURATION] = { parse_duration, format_duration, describe_duration },
 	[TG_OPTION_COUNT] = { parse_count, format_count, describe_count },
 	[TG_OPTION_SIZE] = { parse_size, format_size, describe_size },
+	[TG_OPTION_SHARE] = { parse_share, format_share, describe_share },
 	[TG_OPTION_SWITCH] = { parse_switch, format_switch, describe_switch },
 	[TG_OPTION_PATH] = { parse_path, format_text, describe_path },
 	[TG_OPTION_GROUP] = { parse_text, format_text, describe_group },
@@ -178,6 +199,7 @@ size_t tg_option_size(const struct tg_option *option)
 		return sizeof(tg_time);
 	case TG_OPTION_COUNT:
 	case TG_OPTION_SIZE:
+	case TG_OPTION_SHARE:
 		return sizeof(uint32_t);
 	case TG_OPTION_SWITCH:
 		return sizeof(bool);

@@ -11,6 +11,7 @@ enum tg_option_type {
 	TG_OPTION_DURATION, /* a tg_time */
 	TG_OPTION_COUNT, /* a uint32_t */
 	TG_OPTION_SIZE, /* a uint32_t, of bytes */
+	TG_OPTION_SHARE, /* a uint32_t, per cent */
 	TG_OPTION_SWITCH, /* a bool */
 	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
 	TG_OPTION_GROUP,
@@ -26,6 +27,11 @@ struct tg_option {
 	uint64_t max;
 	const char *help;
 };
+
+static inline bool tg_option_is_number(const struct tg_option *option)
+{
+	return option->type >= TG_OPTION_COUNT && option->type <= TG_OPTION_SHARE;
+}
 
 /* Of its field in struct tg_options. */
 size_t tg_option_size(const struct tg_option *option);

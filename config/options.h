@@ -23,8 +23,10 @@ struct tg_options {
 	uint32_t max_subscribers;
 	uint32_t max_ports;
 	uint32_t max_disables;
+	uint32_t min_uplinks;
 	char protect[TG_LIST_SIZE];
 	bool dry_run;
+	bool observe;
 	tg_time auto_release;
 	char socket[TG_PATH_SIZE];
 	char socket_group[TG_GROUP_SIZE];

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/core.h"
 
+#include "cable/detours.h"
 #include "config/port-spec.h"
-#include "service/thread.h"
 
 struct tg_core {
 	osm_opensm_t *osm;
 	struct tg_log *log;
-	struct tg_bell bell;
+	struct tg_bell bells[TG_SLEEPERS];
 
 	pthread_mutex_t lock;
 	struct tg_ledger *ledger;
 	struct tg_options options;
 	uint64_t revision_told;
+	uint64_t wishes_told;
 };
 
 struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct tg_options *options)
@@ -25,7 +26,8 @@ struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct 
 	}
 	core->osm = osm;
 	core->log = log;
-	tg_bell_init(&core->bell);
+	tg_bell_init(&core->bells[TG_WORKER]);
+	tg_bell_init(&core->bells[TG_ROUTER]);
 	pthread_mutex_init(&core->lock, NULL);
 	tg_core_configure(core, options);
 	return core;
@@ -43,11 +45,17 @@ osm_opensm_t *tg_core_osm(const struct tg_core *core)
 	return core->osm;
 }
 
+struct tg_log *tg_core_log(const struct tg_core *core)
+{
+	return core->log;
+}
+
 struct tg_ledger *tg_core_lock(struct tg_core *core)
 {
 	pthread_mutex_lock(&core->lock);
-	/* Afresh each time, since SIGHUP changes it. */
+	/* Afresh each time, since SIGHUP changes them. */
 	core->ledger->rules.babbling_port_policy = core->osm->subn.opt.babbling_port_policy;
+	core->ledger->rules.sweep_on_trap = core->osm->subn.opt.sweep_on_trap;
 	return core->ledger;
 }
 
@@ -81,9 +89,13 @@ void tg_core_tell(struct tg_core *core)
 {
 	const struct tg_ledger *ledger = tg_core_lock(core);
 	const bool revised = ledger->revision != core->revision_told, events = ledger->event_count;
+	const bool wished = ledger->wishes != core->wishes_told;
 
 	core->revision_told = ledger->revision;
+	core->wishes_told = ledger->wishes;
 	tg_core_unlock(core);
+	if (wished)
+		tg_bell_ring(&core->bells[TG_ROUTER]);
 	if (revised)
 		tg_history_nudge(tg_log_history(core->log));
 	if (events)
@@ -105,20 +117,29 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 	ledger->rules = (struct tg_rules){ .report_interval = options->report_interval,
 					   .auto_release = options->auto_release,
 					   .max_disables = options->max_disables,
-					   .dry_run = options->dry_run,
+					   .min_uplinks = options->min_uplinks,
+					   .sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
+					   .dry_run = options->dry_run || options->observe,
+					   .observe = options->observe,
 					   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
 					   .protect = core->options.protect,
 					   .is_listed = tg_port_list_has };
+	tg_detours_reopen(ledger, false);
 	tg_core_unlock(core);
 }
 
 void tg_core_wake(struct tg_core *core)
 {
-	tg_bell_ring(&core->bell);
+	tg_bell_ring(&core->bells[TG_WORKER]);
 }
 
-void tg_core_sleep(struct tg_core *core, tg_time deadline)
+struct tg_bell *tg_core_bell(struct tg_core *core, enum tg_sleeper sleeper)
+{
+	return &core->bells[sleeper];
+}
+
+void tg_core_sleep(struct tg_core *core, enum tg_sleeper sleeper, tg_time deadline)
 {
 	if (tg_now() < deadline)
-		tg_bell_wait(&core->bell, deadline);
+		tg_bell_wait(&core->bells[sleeper], deadline);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The ledger and the options, which every thread comes to, behind their lock; and the worker's
- * bell. Nothing that can block is done under that lock, and OpenSM's subnet lock comes before it.
+ * The ledger and the options, which every thread comes to, behind their lock; and our threads'
+ * bells. Nothing that can block is done under that lock, and OpenSM's subnet lock comes before it.
  */
 #ifndef PLUGIN_CORE_H
 #define PLUGIN_CORE_H
@@ -11,6 +11,7 @@
 #include "cable/ledger.h"
 #include "config/options.h"
 #include "service/clock.h"
+#include "service/thread.h"
 
 /* NULL without memory. */
 struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log,
@@ -18,6 +19,7 @@ struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log,
 void tg_core_free(struct tg_core *core);
 
 osm_opensm_t *tg_core_osm(const struct tg_core *core);
+struct tg_log *tg_core_log(const struct tg_core *core);
 
 /* The only way to the ledger, which must not be kept beyond the unlock. */
 struct tg_ledger *tg_core_lock(struct tg_core *core);
@@ -27,7 +29,7 @@ void tg_core_unlock(struct tg_core *core);
 struct tg_ledger *tg_core_enter(struct tg_core *core);
 void tg_core_leave(struct tg_core *core);
 
-/* Publishes the ledger's events, and has a new revision stored. With no lock held. */
+/* Publishes the ledger's events, and passes on a new revision or wish. With no lock held. */
 void tg_core_tell(struct tg_core *core);
 
 void tg_core_options(struct tg_core *core, struct tg_options *options);
@@ -35,6 +37,14 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options);
 
 /* Any thread may wake the worker, and does not block. */
 void tg_core_wake(struct tg_core *core);
-void tg_core_sleep(struct tg_core *core, tg_time deadline);
+
+enum tg_sleeper {
+	TG_WORKER,
+	TG_ROUTER,
+	TG_SLEEPERS,
+};
+
+struct tg_bell *tg_core_bell(struct tg_core *core, enum tg_sleeper sleeper);
+void tg_core_sleep(struct tg_core *core, enum tg_sleeper sleeper, tg_time deadline);
 
 #endif

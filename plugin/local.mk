@@ -1,24 +1,34 @@
 lib_LTLIBRARIES += plugin/libtrapguard.la
 plugin_libtrapguard_la_SOURCES = \
-	plugin/act/engines.c plugin/act/engines.h \
-	plugin/act/marks.c plugin/act/marks.h \
 	plugin/act/reports.c plugin/act/reports.h \
 	plugin/act/smps.c plugin/act/smps.h \
 	plugin/act/sweeps.c plugin/act/sweeps.h \
 	plugin/core.c plugin/core.h \
 	plugin/log.c plugin/log.h \
+	plugin/osm/groups.c plugin/osm/groups.h \
 	plugin/osm/handler.h \
 	plugin/osm/layout.c plugin/osm/layout.h \
 	plugin/osm/osm.h \
+	plugin/osm/picture.c plugin/osm/picture.h \
 	plugin/osm/shortcut.c plugin/osm/shortcut.h \
 	plugin/osm/subnet.c plugin/osm/subnet.h \
 	plugin/osm/subscriptions.c plugin/osm/subscriptions.h \
+	plugin/osm/tables.c plugin/osm/tables.h \
+	plugin/osm/wire.c plugin/osm/wire.h \
 	plugin/plugin.c \
 	plugin/sense/discovery.c plugin/sense/discovery.h \
 	plugin/sense/traps.c plugin/sense/traps.h \
 	plugin/serve/backend.c plugin/serve/backend.h \
 	plugin/serve/inband.c plugin/serve/inband.h \
+	plugin/serve/orders.c plugin/serve/orders.h \
 	plugin/serve/ports.c plugin/serve/ports.h \
+	plugin/steer/engines.c plugin/steer/engines.h \
+	plugin/steer/model.c plugin/steer/model.h \
+	plugin/steer/multicast.c plugin/steer/multicast.h \
+	plugin/steer/reroute.c plugin/steer/reroute.h \
+	plugin/steer/router.c plugin/steer/router.h \
+	plugin/steer/routing.c plugin/steer/routing.h \
+	plugin/steer/unicast.c plugin/steer/unicast.h \
 	plugin/worker.c plugin/worker.h
 plugin_libtrapguard_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) $(UMAD_CFLAGS)
 plugin_libtrapguard_la_LIBADD = service/libservice.la service/libshared.la \

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What OpenSM calls: create, delete and report. */
-#include "plugin/act/engines.h"
 #include "plugin/osm/layout.h"
 #include "plugin/serve/backend.h"
 #include "plugin/serve/inband.h"
+#include "plugin/steer/engines.h"
+#include "plugin/steer/reroute.h"
 #include "plugin/worker.h"
 #include "service/services.h"
 
@@ -26,8 +27,11 @@ static void release(struct plugin *plugin)
 	const struct tg_parts *parts = &plugin->parts;
 
 	tg_worker_free(plugin->worker);
+	tg_router_free(parts->router);
+	tg_routing_free(parts->routing);
 	tg_sweeper_free(parts->sweeper);
 	tg_smps_free(parts->smps);
+	tg_wire_free(parts->wire);
 	tg_reports_free(parts->reports);
 	tg_discovery_free(parts->discovery);
 	tg_traps_free(parts->traps);
@@ -47,9 +51,12 @@ static bool make_parts(struct tg_parts *parts, osm_opensm_t *osm)
 	parts->traps = tg_traps_new(parts->core);
 	parts->discovery = tg_discovery_new(parts->core);
 	parts->reports = tg_reports_new(parts->core, &options);
-	parts->smps = tg_smps_new(parts->core);
+	parts->wire = tg_wire_new(osm);
+	parts->smps = tg_smps_new(parts->core, parts->wire);
+	parts->routing = tg_routing_new(parts->core);
 	parts->sweeper = tg_sweeper_new(osm);
-	return parts->traps && parts->discovery && parts->reports && parts->smps && parts->sweeper;
+	return parts->traps && parts->discovery && parts->reports && parts->wire && parts->smps &&
+	       parts->routing && parts->sweeper;
 }
 
 /* Returns why it failed, with OpenSM untouched, or NULL. */
@@ -59,14 +66,15 @@ static const char *start(struct plugin *plugin, osm_opensm_t *osm)
 
 	if (!make_parts(parts, osm))
 		return "out of memory";
-	plugin->worker = tg_worker_start(parts);
+	parts->router = tg_router_start(parts->routing, parts->wire, parts->sweeper);
+	plugin->worker = parts->router ? tg_worker_start(parts) : NULL;
 	if (!plugin->worker)
 		return "cannot start a thread";
 	if (!tg_reports_register(parts->reports))
 		return "OpenSM's dispatcher has no free message id";
 	tg_traps_hook(parts->traps);
 	tg_discovery_hook(parts->discovery);
-	tg_smps_hook(parts->smps);
+	tg_wire_hook(parts->wire);
 	return NULL;
 }
 
@@ -74,8 +82,9 @@ static void start_services(struct plugin *plugin, osm_opensm_t *osm)
 {
 	const struct tg_parts *parts = &plugin->parts;
 
-	plugin->served = (struct tg_served){ parts->log, parts->core, parts->discovery,
-					     parts->reports, tg_read_clock(CLOCK_REALTIME) };
+	plugin->served =
+		(struct tg_served){ parts->log,	    parts->core,    parts->discovery,
+				    parts->reports, parts->routing, tg_read_clock(CLOCK_REALTIME) };
 	plugin->backend = tg_backend_of(&plugin->served);
 	plugin->inband.osm = osm;
 	plugin->inband.backend = &plugin->backend;
@@ -118,7 +127,7 @@ static void begin_sweep(struct plugin *plugin)
 {
 	tg_worker_end_with_caller(plugin->worker);
 	tg_traps_shortcut(plugin->parts.traps);
-	tg_engines_wrap(plugin->parts.core);
+	tg_engines_wrap(plugin->parts.routing);
 	tg_inband_follow(&plugin->inband);
 }
 
@@ -126,7 +135,6 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 {
 	struct plugin *plugin = context;
 
-	(void)data;
 	switch (event) {
 	case OSM_EVENT_ID_HEAVY_SWEEP_START:
 		begin_sweep(plugin);
@@ -137,7 +145,9 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
 		tg_discovery_note(plugin->parts.discovery, event);
 		tg_sweeper_note(plugin->parts.sweeper, event);
+		tg_reroute_note(plugin->parts.routing, event, data);
 		tg_core_wake(plugin->parts.core);
+		tg_bell_ring(tg_core_bell(plugin->parts.core, TG_ROUTER));
 		break;
 	default:
 		break;

@@ -40,10 +40,8 @@ static void carry_out(const struct tg_worker *worker, const struct tg_work *work
 				(struct tg_item){ work->slot, signal }, work->reports[signal]);
 		tell_plugins(worker->osm, &work->source, signal, work->reports[signal]);
 	}
-	if (work->changes & (TG_BECAME_NOISY | TG_RETURNED))
-		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_HEAVY);
-	else if (work->changes & TG_SUSPECT)
-		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_LIGHT);
+	if (work->changes & TG_SUSPECT)
+		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_LIGHT, false);
 }
 
 static tg_time ledger_deadline(struct tg_core *core)
@@ -80,7 +78,7 @@ static void follow_opensm(const struct tg_parts *parts)
 		   "no longer master; runs ended, waiting Reports dropped");
 }
 
-static void follow_disables(const struct tg_parts *parts)
+static void follow_ledger(const struct tg_parts *parts)
 {
 	struct tg_ledger *ledger = tg_core_lock(parts->core);
 	const bool wanted = ledger->wants_sweep;
@@ -88,7 +86,7 @@ static void follow_disables(const struct tg_parts *parts)
 	ledger->wants_sweep = false;
 	tg_core_unlock(parts->core);
 	if (wanted)
-		tg_sweeper_want(parts->sweeper, TG_SWEEP_HEAVY);
+		tg_sweeper_want(parts->sweeper, TG_SWEEP_HEAVY, false);
 }
 
 static tg_time take_turn(const struct tg_worker *worker)
@@ -100,7 +98,7 @@ static tg_time take_turn(const struct tg_worker *worker)
 	serve_ports(worker);
 	deadline = tg_reports_run(parts->reports);
 	deadline = tg_earlier(deadline, tg_smps_run(parts->smps));
-	follow_disables(parts);
+	follow_ledger(parts);
 	deadline = tg_earlier(deadline, tg_sweeper_run(parts->sweeper));
 	tg_traps_tell_rejects(parts->traps, parts->log);
 	deadline = tg_earlier(deadline, tg_log_run(parts->log));
@@ -112,7 +110,7 @@ static void *run(void *context)
 	struct tg_worker *worker = context;
 
 	while (!worker->stopping && !osm_exit_flag)
-		tg_core_sleep(worker->parts.core, take_turn(worker));
+		tg_core_sleep(worker->parts.core, TG_WORKER, take_turn(worker));
 	return NULL;
 }
 
@@ -124,6 +122,7 @@ static void stop(void *context)
 		return;
 	tg_core_wake(worker->parts.core);
 	pthread_join(worker->thread, NULL);
+	tg_router_stop(worker->parts.router);
 }
 
 struct tg_worker *tg_worker_start(const struct tg_parts *parts)

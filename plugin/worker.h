@@ -8,6 +8,7 @@
 #include "plugin/act/sweeps.h"
 #include "plugin/sense/discovery.h"
 #include "plugin/sense/traps.h"
+#include "plugin/steer/router.h"
 
 /* What it gives turns to. */
 struct tg_parts {
@@ -16,8 +17,11 @@ struct tg_parts {
 	struct tg_traps *traps;
 	struct tg_discovery *discovery;
 	struct tg_reports *reports;
+	struct tg_wire *wire;
 	struct tg_smps *smps;
 	struct tg_sweeper *sweeper;
+	struct tg_routing *routing;
+	struct tg_router *router; /* it has a thread of its own, which stops with the worker */
 };
 
 /* NULL if it cannot be started. */

@@ -206,7 +206,7 @@ static bool read_field(const json_t *object, const struct tg_field *field, void 
 		       char why[TG_WHY_SIZE])
 {
 	const json_t *value = field->key ? json_object_get(object, field->key) : object;
-	const bool optional = field->flags & TG_OPTIONAL && !whole;
+	const bool optional = field->flags & TG_ADDED || (field->flags & TG_OPTIONAL && !whole);
 
 	if (!field->key && optional && !json_object_get(object, field->fields->key))
 		return true;

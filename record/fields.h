@@ -26,6 +26,7 @@ enum tg_field_type {
 enum tg_field_flag {
 	TG_NULLABLE = 1 << 0, /* zero is null; an object is zero if its first eight bytes are */
 	TG_OPTIONAL = 1 << 1, /* release 1.0.0 does not write it */
+	TG_ADDED = 1 << 2, /* optional even if the whole is asked for */
 };
 
 struct tg_field {

@@ -8,6 +8,7 @@
 #define END(...) TG_FIELD(struct tg_end_record, __VA_ARGS__)
 #define NOTE(...) TG_FIELD(struct tg_note, __VA_ARGS__)
 #define SERVICE(...) TG_FIELD(struct tg_service, __VA_ARGS__)
+#define LEFT(...) TG_FIELD(struct tg_routes_record, __VA_ARGS__)
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
 #define EVENT(...) TG_FIELD(struct tg_event, __VA_ARGS__)
 
@@ -33,7 +34,7 @@ static const char *side_name(unsigned int side)
 
 static const char *pending_name(unsigned int pending)
 {
-	return TG_NTH(pending, "", "disable", "release");
+	return TG_NTH(pending, "", "disable", "release", "drain");
 }
 
 const struct tg_field tg_port_fields[] = {
@@ -87,8 +88,18 @@ static const struct tg_field service_fields[] = {
 	SERVICE("since", TIME, since),
 	SERVICE("reset", FLAG, reset),
 	SERVICE("recabled", FLAG, recabled),
+	SERVICE("forced", FLAG, forced, TG_ADDED),
+	SERVICE("avoided", FLAG, avoided, TG_ADDED),
 	SERVICE("relapses", COUNT, relapses),
 	SERVICE("probation_until", TIME, probation_until),
+	{ 0 },
+};
+
+static const struct tg_field left_fields[] = {
+	LEFT("routes", COUNT, routes),
+	LEFT("groups", COUNT, groups),
+	LEFT("why", TEXT, why, TG_NULLABLE),
+	LEFT("time", TIME, time),
 	{ 0 },
 };
 
@@ -104,6 +115,10 @@ const struct tg_field tg_record_fields[] = {
 	       .fields = note_fields),
 	RECORD("mute_note", OBJECT, service.mute_note, TG_OPTIONAL | TG_NULLABLE,
 	       .fields = note_fields),
+	RECORD("drained", FLAG, service.drained, TG_ADDED),
+	RECORD("drain_note", OBJECT, service.drain_note, TG_ADDED | TG_NULLABLE,
+	       .fields = note_fields),
+	RECORD("left", OBJECT, left, TG_ADDED | TG_NULLABLE, .fields = left_fields),
 	RECORD("service", OBJECT, service, TG_OPTIONAL, .fields = service_fields),
 	{ 0 },
 };

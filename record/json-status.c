@@ -17,6 +17,13 @@ static const struct tg_field sm_fields[] = {
 	{ 0 },
 };
 
+static const struct tg_field routing_fields[] = {
+	STATUS("engine", TEXT, routing.engine, TG_NULLABLE),
+	STATUS("longest_hold_us", COUNT, routing.longest_hold),
+	STATUS("longest_addition_us", COUNT, routing.longest_addition),
+	{ 0 },
+};
+
 static const struct tg_field traps_fields[] = {
 	STATUS("received", COUNT, received),
 	STATUS(NULL, COUNTS, outcomes, 0, tg_trap_outcome_name),
@@ -28,6 +35,7 @@ static const struct tg_field census_fields[] = {
 	CENSUS(NULL, COUNTS, all, 0, tg_state_name),
 	CENSUS("chronic", COUNT, chronic),
 	CENSUS("muted", COUNT, muted),
+	CENSUS("drained", COUNT, drained, TG_OPTIONAL),
 	{ 0 },
 };
 
@@ -50,6 +58,7 @@ static const struct tg_field status_fields[] = {
 	STATUS("pid", COUNT, pid),
 	STATUS("config_file", TEXT, config_file, TG_NULLABLE),
 	TG_GROUP("sm", .fields = sm_fields),
+	TG_GROUP("routing", .flags = TG_OPTIONAL, .fields = routing_fields),
 	TG_GROUP("traps", .fields = traps_fields),
 	TG_GROUP("ports", .fields = ports_fields),
 	STATUS("unmuted_ports", COUNTS, ports.unmuted, 0, tg_state_name),
@@ -65,7 +74,7 @@ static const struct tg_field status_fields[] = {
 /* Any but a duration, which is in seconds. */
 static struct tg_field option_field(const struct tg_option *option)
 {
-	const bool count = option->type == TG_OPTION_COUNT || option->type == TG_OPTION_SIZE;
+	const bool count = tg_option_is_number(option);
 	const bool flag = option->type == TG_OPTION_SWITCH;
 
 	return (struct tg_field){ .key = option->key,

@@ -6,6 +6,7 @@
 #ifndef RECORD_JSON_H
 #define RECORD_JSON_H
 
+#include "cable/preview.h"
 #include "record/fields.h"
 #include "record/record.h"
 #include "record/status.h"
@@ -27,6 +28,9 @@ bool tg_subscriber_read(const json_t *json, struct tg_subscriber_record *subscri
 
 json_t *tg_status_json(const struct tg_status *status);
 bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WHY_SIZE]);
+
+json_t *tg_preview_json(const struct tg_preview *preview);
+bool tg_preview_read(const json_t *json, struct tg_preview *preview, char why[TG_WHY_SIZE]);
 
 json_t *tg_options_json(const struct tg_options *options);
 

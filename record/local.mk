@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += record/librecord.la
 record_librecord_la_SOURCES = \
 	record/fields.c record/fields.h \
 	record/json-cable.c \
+	record/json-preview.c \
 	record/json-status.c \
 	record/json.h \
 	record/record.c record/record.h \
@@ -11,5 +12,5 @@ record_librecord_la_SOURCES = \
 	record/view.c record/view.h
 
 # With all that it needs.
-RECORD_LIBS = record/librecord.la config/libconfig.la cable/libcable.la trap/libtrap.la \
-	$(GLIB_LIBS) $(JANSSON_LIBS)
+RECORD_LIBS = record/librecord.la config/libconfig.la cable/libcable.la route/libroute.la \
+	trap/libtrap.la $(GLIB_LIBS) $(JANSSON_LIBS)

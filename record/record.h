@@ -27,11 +27,20 @@ struct tg_end_record {
 	uint64_t sent[TG_SIGNALS]; /* Reports, to all subscribers together */
 };
 
-/* What the port has yet to confirm. */
+/* What the fabric has yet to confirm. */
 enum tg_pending {
 	TG_PENDING_NOTHING,
 	TG_PENDING_DISABLE,
 	TG_PENDING_RELEASE,
+	TG_PENDING_DRAIN,
+};
+
+/* What is left on a link that routes are to avoid. */
+struct tg_routes_record {
+	tg_time time; /* when they were counted; 0 if they are not */
+	uint64_t routes;
+	uint32_t groups;
+	char why[TG_REASON_SIZE];
 };
 
 /* A row of `ports` is the record of a cable, seen from the row's port. */
@@ -40,6 +49,7 @@ struct tg_record {
 	struct tg_end_record peer; /* zero if it is not known */
 	struct tg_service service; /* its `side` is 0 for `end`, and 1 for `peer` */
 	char reason[TG_REASON_SIZE]; /* why `end` is held or disabled */
+	struct tg_routes_record left;
 	tg_time release_at;
 	enum tg_pending pending;
 	char failure[TG_REASON_SIZE]; /* why the last order is not carried out */

@@ -24,6 +24,14 @@ struct tg_census {
 	uint64_t unmuted[TG_STATES];
 	uint64_t chronic; /* and not muted */
 	uint64_t muted;
+	uint64_t drained;
+};
+
+struct tg_routing_status {
+	char engine[TG_VERSION_SIZE]; /* in use; empty if none is */
+	/* The longest that we have held the subnet lock for writing, in microseconds. */
+	uint64_t longest_hold; /* between routings */
+	uint64_t longest_addition; /* to one of OpenSM's own routings */
 };
 
 struct tg_status {
@@ -38,6 +46,7 @@ struct tg_status {
 	enum tg_sm_state sm_state;
 	bool babbling_port_policy;
 	bool sweep_on_trap;
+	struct tg_routing_status routing;
 
 	uint64_t received;
 	uint64_t outcomes[TG_TRAP_OUTCOMES];

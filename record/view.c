@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "cable/detours.h"
 #include "cable/policy.h"
 #include "cable/rate.h"
 #include "cable/service.h"
@@ -31,6 +32,7 @@ static void convert_times(struct tg_service *service, struct tg_moment moment,
 	service->muted_until = convert(service->muted_until, moment);
 	service->disable_note.time = convert(service->disable_note.time, moment);
 	service->mute_note.time = convert(service->mute_note.time, moment);
+	service->drain_note.time = convert(service->drain_note.time, moment);
 }
 
 static enum tg_pending pending_of(const struct tg_watch *watch)
@@ -44,7 +46,8 @@ static enum tg_pending pending_of(const struct tg_watch *watch)
 
 bool tg_view_is_out_of_service(const struct tg_cable *cable)
 {
-	return cable->watch && (tg_cable_seen(cable) == TG_OFF || pending_of(cable->watch));
+	return cable->watch && (tg_cable_seen(cable) == TG_OFF || pending_of(cable->watch) ||
+				cable->watch->service.drained);
 }
 
 bool tg_view_has_row(const struct tg_cable *cable, unsigned int side, tg_time now)
@@ -62,7 +65,6 @@ static void read_meter(const struct tg_ledger *ledger, const struct tg_meter *me
 	const struct tg_tally *tally = &ledger->tallies[tg_meter_slot(ledger, meter)];
 
 	end->chronic = tg_meter_is_chronic(meter, moment.now);
-	end->routed_around = meter->routed == TG_AVOIDED;
 	end->first = to_wall(meter->first, moment);
 	end->last = to_wall(meter->last, moment);
 	end->since = meter->state == TG_QUIET ? 0 : to_wall(meter->run_start, moment);
@@ -109,6 +111,27 @@ static void read_watch(const struct tg_ledger *ledger, const struct tg_watch *wa
 		g_strlcpy(record->failure, watch->failure ?: "", sizeof(record->failure));
 }
 
+static void read_routes(const struct tg_ledger *ledger, const struct tg_watch *watch,
+			struct tg_moment moment, struct tg_record *record)
+{
+	const struct tg_outcome *outcome = tg_detours_outcome(ledger, watch);
+
+	if (!tg_detours_concern(watch) || !ledger->graph)
+		return;
+	if (!record->pending && !(outcome && outcome->settled))
+		record->pending = watch->service.drained  ? TG_PENDING_DRAIN :
+				  watch->routes.returning ? TG_PENDING_RELEASE :
+							    TG_PENDING_NOTHING;
+	if (!outcome || (!watch->routes.avoid && !outcome->obstacle))
+		return;
+	record->end.routed_around = record->peer.routed_around =
+		outcome->clear && watch->routes.avoid;
+	record->left = (struct tg_routes_record){ .time = to_wall(watch->routes.told_at, moment),
+						  .routes = outcome->routes,
+						  .groups = outcome->groups };
+	g_strlcpy(record->left.why, tg_obstacle_text(outcome->obstacle), sizeof(record->left.why));
+}
+
 static const char *reason_of(const struct tg_cable *cable, unsigned int side)
 {
 	const struct tg_watch *watch = cable->watch;
@@ -131,21 +154,26 @@ void tg_view_record(const struct tg_ledger *ledger, const struct tg_cable *cable
 	read_end(ledger, cable, side, moment, &record->end);
 	read_end(ledger, cable, !side, moment, &record->peer);
 	g_strlcpy(record->reason, reason_of(cable, side), sizeof(record->reason));
-	if (cable->watch)
-		read_watch(ledger, cable->watch, side, moment, record);
+	if (!cable->watch)
+		return;
+	read_watch(ledger, cable->watch, side, moment, record);
+	read_routes(ledger, cable->watch, moment, record);
 }
 
-static void count(struct tg_census *census, enum tg_state state, bool chronic, bool muted)
+static void count(struct tg_census *census, enum tg_state state, bool chronic, bool muted,
+		  bool drained)
 {
 	census->all[state]++;
 	census->unmuted[state] += !muted;
 	census->chronic += chronic && !muted;
 	census->muted += muted;
+	census->drained += drained;
 }
 
 void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_status *status)
 {
 	const bool muted = tg_cable_is_muted(cable, now);
+	const bool drained = cable->watch && cable->watch->service.drained;
 	bool listed = false, either_chronic = false;
 
 	for (unsigned int side = 0; side < 2; side++) {
@@ -154,13 +182,13 @@ void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_status *
 
 		if (!tg_view_has_row(cable, side, now))
 			continue;
-		count(&status->ports, tg_cable_state(cable, side), chronic, muted);
+		count(&status->ports, tg_cable_state(cable, side), chronic, muted, drained);
 		either_chronic |= chronic;
 		listed = true;
 	}
 	if (listed)
 		count(&status->cables, MAX(tg_cable_state(cable, 0), tg_cable_state(cable, 1)),
-		      either_chronic, muted);
+		      either_chronic, muted, drained);
 }
 
 bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_watch *watch,
@@ -175,8 +203,9 @@ bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_watch *watch
 	if (watch->unread)
 		service->seen = TG_IN_USE;
 	record->end.rate = record->peer.rate = 0;
+	record->left = (struct tg_routes_record){ 0 };
 	return service->wanted == TG_OFF || service->seen != TG_IN_USE || service->muted_until ||
-	       moment.now < watch->service.probation_until;
+	       service->drained || service->avoided || moment.now < watch->service.probation_until;
 }
 
 void tg_view_budget(const struct tg_ledger *ledger, struct tg_moment moment,
@@ -194,7 +223,7 @@ void tg_view_restore_budget(struct tg_ledger *ledger, const struct tg_budget *bu
 		tg_budget_spend(&ledger->budget, past_from_wall(budget->spent[i], moment));
 }
 
-static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *end,
+static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *end, bool avoided,
 			  struct tg_moment moment)
 {
 	struct tg_meter *meter = end->tracked && end->port.id.guid ?
@@ -208,6 +237,8 @@ static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *
 	meter->first = past_from_wall(end->first, moment) ?: meter->first;
 	meter->last = tg_later(meter->last, past_from_wall(end->last, moment));
 	meter->run = meter->run ?: end->run;
+	if (avoided && (end->state == TG_NOISY || end->state == TG_HELD))
+		tg_policy_resume(ledger, meter, past_from_wall(end->since, moment), moment.now);
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
 		meter->counts[signal] += end->traps[signal];
 		tally->reported[signal] += end->reported[signal];
@@ -222,9 +253,11 @@ static void restore_service(struct tg_watch *watch, const struct tg_record *reco
 	const bool same_peer =
 		tg_same_port(watch->cable->ends[!side].id,
 			     (record->service.side ? record->end : record->peer).port.id);
+	const bool drained = service->drained;
 
 	*service = record->service;
 	service->side = side;
+	service->drained = drained || (service->drained && same_peer);
 	watch->subject = record->service.side && same_peer ? !side : side;
 	convert_times(service, moment, from_wall);
 	if (service->seen == TG_OFF)
@@ -259,7 +292,7 @@ void tg_view_restore(struct tg_ledger *ledger, const struct tg_record *record,
 		return;
 	}
 	restore_service(watch, record, tg_cable_side(cable, target), moment);
-	restore_meter(ledger, &record->end, moment);
-	restore_meter(ledger, &record->peer, moment);
+	restore_meter(ledger, &record->end, record->service.avoided, moment);
+	restore_meter(ledger, &record->peer, record->service.avoided, moment);
 	tg_service_changed(ledger, watch);
 }

@@ -13,10 +13,10 @@ struct tg_moment {
 	tg_time lead;
 };
 
-/* Whether it is listed as off, or as on its way off or on. */
+/* Whether it is listed as drained or off, or as on its way off or on. */
 bool tg_view_is_out_of_service(const struct tg_cable *cable);
 
-/* Whether that end has a row in `ports`. A cable that is off or muted always has one. */
+/* Whether that end has a row in `ports`. A cable that is out of service or muted always has one. */
 bool tg_view_has_row(const struct tg_cable *cable, unsigned int side, tg_time now);
 
 /* The cable as seen from one end. */

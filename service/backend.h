@@ -9,6 +9,7 @@
 #define SERVICE_BACKEND_H
 
 #include "cable/orders.h"
+#include "cable/preview.h"
 #include "config/port-spec.h"
 #include "record/state.h"
 #include "record/status.h"
@@ -35,8 +36,10 @@ struct tg_backend {
 	/* Options that need a restart must be as they were. */
 	void (*configure)(void *context, const struct tg_options *options);
 
-	/* As in cable/orders.h. */
-	bool (*order)(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE]);
+	/* As in cable/orders.h. Both fill in the order's objection and warning themselves. */
+	void (*preview)(void *context, const struct tg_order *order, struct tg_preview *preview);
+	bool (*order)(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
+		      char warning[TG_DETAIL_SIZE]);
 	enum tg_order_progress (*progress)(void *context, const struct tg_order *order,
 					   char outcome[TG_DETAIL_SIZE]);
 

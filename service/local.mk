@@ -12,7 +12,9 @@ noinst_LTLIBRARIES += service/libservice.la
 service_libservice_la_SOURCES = \
 	service/backend.h \
 	service/clock.c service/clock.h \
+	service/control/lines.c service/control/lines.h \
 	service/control/listener.c service/control/listener.h \
+	service/control/orders.c service/control/orders.h \
 	service/control/reload.c service/control/reload.h \
 	service/control/reply.c service/control/reply.h \
 	service/control/request.c service/control/request.h \

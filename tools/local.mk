@@ -35,7 +35,8 @@ tools_trapguard_SOURCES += \
 	tools/client/call.c tools/client/call.h \
 	tools/client/connect.c tools/client/connect.h \
 	tools/client/exchange.c tools/client/exchange.h \
-	tools/client/order.c tools/client/order.h
+	tools/client/order.c tools/client/order.h \
+	tools/client/preview.c tools/client/preview.h
 tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
@@ -83,6 +84,7 @@ tools_trapguard_SOURCES += \
 	tools/cmd/demo.c \
 	tools/cmd/disable.c \
 	tools/cmd/doctor.c \
+	tools/cmd/drain.c \
 	tools/cmd/events.c \
 	tools/cmd/explain.c \
 	tools/cmd/listen.c \

@@ -17,7 +17,8 @@ static const struct command {
 } commands[] = {
 	{ "explain", tg_cmd_explain, "Examine both ends of a port's cable, and give a hint" },
 	{ "disable", tg_cmd_disable, "Disable a link" },
-	{ "release", tg_cmd_release, "Enable a disabled link again" },
+	{ "drain", tg_cmd_drain, "Take the routes off a link or a switch, and leave it up" },
+	{ "release", tg_cmd_release, "Put a disabled or drained link back in use" },
 	{ "mute", tg_cmd_mute, "Send no Reports about a cable for a time" },
 	{ "reload", tg_cmd_reload, "Reread the plugin's options from opensm.conf" },
 	{ "status", tg_cmd_status, "Say whether any cable needs attention" },

@@ -7,6 +7,7 @@ struct tg_sweeper {
 	osm_opensm_t *osm;
 	pthread_mutex_t lock;
 	struct tg_sweeps sweeps;
+	bool ordered;
 };
 
 struct tg_sweeper *tg_sweeper_new(osm_opensm_t *osm)
@@ -23,26 +24,26 @@ void tg_sweeper_free(struct tg_sweeper *sweeper)
 	free(sweeper);
 }
 
-void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep)
+void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep, bool ordered)
 {
 	pthread_mutex_lock(&sweeper->lock);
 	tg_sweeps_want(&sweeper->sweeps, sweep);
+	sweeper->ordered |= ordered;
 	pthread_mutex_unlock(&sweeper->lock);
 }
 
 tg_time tg_sweeper_run(struct tg_sweeper *sweeper)
 {
 	osm_opensm_t *osm = sweeper->osm;
-	enum tg_sweep sweep;
-	tg_time deadline;
-
-	/* What is wanted then waits for a sweep with another cause. */
-	if (!osm->subn.opt.sweep_on_trap || osm->subn.sm_state != IB_SMINFO_STATE_MASTER)
-		return TG_NEVER;
+	enum tg_sweep sweep = TG_SWEEP_NONE;
+	tg_time deadline = TG_NEVER;
 
 	pthread_mutex_lock(&sweeper->lock);
-	sweep = tg_sweeps_next(&sweeper->sweeps, tg_now());
-	deadline = tg_sweeps_deadline(&sweeper->sweeps);
+	if ((osm->subn.opt.sweep_on_trap || sweeper->ordered) &&
+	    osm->subn.sm_state == IB_SMINFO_STATE_MASTER) {
+		sweep = tg_sweeps_next(&sweeper->sweeps, tg_now());
+		deadline = tg_sweeps_deadline(&sweeper->sweeps);
+	}
 	pthread_mutex_unlock(&sweeper->lock);
 
 	if (sweep == TG_SWEEP_HEAVY)
@@ -63,9 +64,10 @@ void tg_sweeper_note(struct tg_sweeper *sweeper, osm_epi_event_id_t stage)
 		served = tg_sweeps_discovered(&sweeper->sweeps);
 	else if (stage != OSM_EVENT_ID_UCAST_ROUTING_DONE)
 		tg_sweeps_finished(&sweeper->sweeps, tg_now());
+	sweeper->ordered &= !served;
 	pthread_mutex_unlock(&sweeper->lock);
 
-	/* Routing comes next, on this thread, and its cache knows nothing of health. */
+	/* Routing comes next, on this thread, and its cache knows nothing of our wishes. */
 	if (served == TG_SWEEP_HEAVY && sweeper->osm->subn.opt.use_ucast_cache)
 		osm_ucast_cache_invalidate(&sweeper->osm->sm.ucast_mgr);
 }

@@ -11,7 +11,8 @@
 struct tg_sweeper *tg_sweeper_new(osm_opensm_t *osm);
 void tg_sweeper_free(struct tg_sweeper *sweeper);
 
-void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep);
+/* Unless it is `ordered`, sweep_on_trap FALSE has it wait for a sweep with another cause. */
+void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep, bool ordered);
 
 /* For the worker: asks for the sweep that is due. Returns when it should run again. */
 tg_time tg_sweeper_run(struct tg_sweeper *sweeper);

@@ -9,10 +9,13 @@
 /* Without this first, osm_opensm_t silently has another layout than in the binary. */
 #include <opensm/osm_config.h>
 
+#include <complib/cl_nodenamemap.h>
 #include <opensm/osm_db_pack.h>
 #include <opensm/osm_event_plugin.h>
 #include <opensm/osm_inform.h>
+#include <opensm/osm_mcast_mgr.h>
 #include <opensm/osm_msgdef.h>
+#include <opensm/osm_multicast.h>
 #include <opensm/osm_node.h>
 #include <opensm/osm_opensm.h>
 #include <opensm/osm_port.h>

@@ -6,8 +6,7 @@
 #define MOST_HOST_PORTS 8
 #define RECALLED_PORTS 64 /* of a node that has left; each look-up formats and hashes a string */
 
-/* The first if `last` is NULL; NULL at the end. */
-static osm_switch_t *next_switch(osm_subn_t *subnet, osm_switch_t *last)
+osm_switch_t *tg_subnet_next_switch(osm_subn_t *subnet, osm_switch_t *last)
 {
 	cl_map_item_t *item =
 		last ? cl_qmap_next(&last->map_item) : cl_qmap_head(&subnet->sw_guid_tbl);
@@ -20,6 +19,13 @@ osm_physp_t *tg_subnet_port(osm_subn_t *subnet, struct tg_port_id id)
 	osm_port_t *port = osm_get_port_by_guid(subnet, cl_hton64(id.guid));
 
 	return port ? tg_node_port(port->p_node, id.number) : NULL;
+}
+
+uint64_t tg_subnet_m_key(osm_subn_t *subnet, uint64_t guid)
+{
+	uint64_t key;
+
+	return osm_db_guid2mkey_get(subnet->p_g2m, guid, &key) ? cl_ntoh64(subnet->opt.m_key) : key;
 }
 
 static bool is_switch(const osm_physp_t *physp)
@@ -44,7 +50,8 @@ static bool is_disabled(const osm_physp_t *physp)
 	       ib_port_info_get_port_phys_state(&physp->port_info) == IB_PORT_PHYS_STATE_DISABLED;
 }
 
-bool tg_link_is_disabled(const osm_physp_t *physp)
+/* At either end. OpenSM keeps such a link until its next sweep; on plain ibsim, for good. */
+static bool is_link_disabled(const osm_physp_t *physp)
 {
 	return is_disabled(physp) || is_disabled(physp->p_remote_physp);
 }
@@ -117,40 +124,42 @@ static void add_links(struct tg_graph *graph, osm_node_t *node)
 		const osm_physp_t *physp = tg_node_port(node, number);
 
 		if (physp && tg_joins_switches(physp) && physp < physp->p_remote_physp &&
-		    !tg_link_is_disabled(physp))
+		    !is_link_disabled(physp))
 			tg_graph_add_link(graph, tg_physp_id(physp),
 					  tg_physp_id(physp->p_remote_physp));
 	}
 }
 
-static void set_root(struct tg_graph *graph, osm_subn_t *subnet)
+struct tg_port_id tg_subnet_entrance(osm_subn_t *subnet)
 {
 	const osm_port_t *port = osm_get_port_by_guid(subnet, subnet->sm_port_guid);
 	const osm_physp_t *own = port ? port->p_physp : NULL;
 
 	if (own && is_switch(own))
-		tg_graph_set_root(graph, tg_physp_id(own).guid, 0);
-	else if (own && own->p_remote_physp)
-		tg_graph_set_root(graph, tg_physp_id(own->p_remote_physp).guid, own->port_num);
+		return (struct tg_port_id){ tg_physp_id(own).guid, 0 };
+	if (own && own->p_remote_physp)
+		return (struct tg_port_id){ tg_physp_id(own->p_remote_physp).guid, own->port_num };
+	return (struct tg_port_id){ 0 };
 }
 
 struct tg_graph *tg_subnet_graph(osm_subn_t *subnet)
 {
+	const struct tg_port_id entrance = tg_subnet_entrance(subnet);
 	struct tg_graph *graph;
 	uint32_t ports = 0;
 
-	for (osm_switch_t *sw = NULL; (sw = next_switch(subnet, sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		ports += osm_node_get_num_physp(sw->p_node);
 	graph = tg_graph_new(cl_qmap_count(&subnet->sw_guid_tbl), ports);
 	if (!graph)
 		return NULL;
-	for (osm_switch_t *sw = NULL; (sw = next_switch(subnet, sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		tg_graph_add_switch(graph, cl_ntoh64(sw->p_node->node_info.port_guid),
 				    osm_node_get_num_physp(sw->p_node));
 	tg_graph_sort(graph);
-	for (osm_switch_t *sw = NULL; (sw = next_switch(subnet, sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		add_links(graph, sw->p_node);
-	set_root(graph, subnet);
+	tg_graph_set_root(graph, entrance.guid, entrance.number);
 	return graph;
 }
 

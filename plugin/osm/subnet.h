@@ -31,8 +31,13 @@ static inline bool tg_joins_switches(const osm_physp_t *physp)
 	return physp->p_node->sw && physp->p_remote_physp && physp->p_remote_physp->p_node->sw;
 }
 
-/* At either end. OpenSM keeps such a link until its next sweep; on plain ibsim, for good. */
-bool tg_link_is_disabled(const osm_physp_t *physp);
+/* The first if `last` is NULL; NULL at the end. */
+osm_switch_t *tg_subnet_next_switch(osm_subn_t *subnet, osm_switch_t *last);
+
+/* The switch that the SM is in or is cabled to, with the SM's own port number; or zero. */
+struct tg_port_id tg_subnet_entrance(osm_subn_t *subnet);
+
+uint64_t tg_subnet_m_key(osm_subn_t *subnet, uint64_t guid);
 
 void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port);
 

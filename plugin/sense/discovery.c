@@ -120,7 +120,7 @@ static void copy_picture(struct tg_discovery *discovery)
 	/* Without memory the last copy will do, as each link is read before it is relied on. */
 	if (!graph)
 		return;
-	tg_cabling_set_graph(tg_core_lock(discovery->core), graph, settled);
+	tg_cabling_set_graph(tg_core_lock(discovery->core), graph, settled, tg_now());
 	tg_core_unlock(discovery->core);
 	tg_core_wake(discovery->core);
 }

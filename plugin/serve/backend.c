@@ -5,6 +5,7 @@
 
 #include "cable/service.h"
 #include "plugin/osm/subnet.h"
+#include "plugin/serve/orders.h"
 #include "plugin/serve/ports.h"
 
 #define PAGE 64 /* cables under the ledger's lock at a time */
@@ -69,6 +70,8 @@ static void read_status(void *context, struct tg_status *status)
 	read_totals(tg_core_enter(served->core), status);
 	read_sm(&tg_core_osm(served->core)->subn, status);
 	tg_core_leave(served->core);
+	status->routing = tg_routing_lock(served->routing)->status;
+	tg_routing_unlock(served->routing);
 	count_cables(served->core, status);
 }
 
@@ -133,20 +136,21 @@ static size_t find_ports(void *context, const struct tg_port_spec *spec, struct 
 	return tg_ports_find(core_of(context), spec, rows, room);
 }
 
-static bool give_order(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE])
+static void preview_order(void *context, const struct tg_order *order, struct tg_preview *preview)
 {
 	const struct tg_served *served = context;
-	struct tg_sighting sighting;
-	struct tg_ledger *ledger;
-	bool done;
 
 	tg_discovery_follow(served->discovery);
-	ledger = tg_core_enter(served->core);
-	tg_subnet_look(&tg_core_osm(served->core)->subn, order->port, &sighting);
-	done = tg_order_give(ledger, order, &sighting, tg_now(), outcome);
-	tg_core_leave(served->core);
-	tg_core_wake(served->core);
-	return done;
+	tg_orders_preview(served->routing, order, preview);
+}
+
+static bool give_order(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
+		       char warning[TG_DETAIL_SIZE])
+{
+	const struct tg_served *served = context;
+
+	tg_discovery_follow(served->discovery);
+	return tg_orders_give(served->routing, order, outcome, warning);
 }
 
 static enum tg_order_progress read_progress(void *context, const struct tg_order *order,
@@ -251,6 +255,7 @@ struct tg_backend tg_backend_of(struct tg_served *served)
 		.subscribers = list_subscribers,
 		.find = find_ports,
 		.configure = configure,
+		.preview = preview_order,
 		.order = give_order,
 		.progress = read_progress,
 		.options = read_options,

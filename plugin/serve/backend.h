@@ -5,6 +5,7 @@
 
 #include "plugin/act/reports.h"
 #include "plugin/sense/discovery.h"
+#include "plugin/steer/routing.h"
 #include "service/backend.h"
 
 struct tg_served {
@@ -12,6 +13,7 @@ struct tg_served {
 	struct tg_core *core;
 	struct tg_discovery *discovery;
 	struct tg_reports *reports;
+	struct tg_routing *routing;
 	tg_time started; /* since 1970 */
 };
 

@@ -23,6 +23,8 @@ static const struct {
 	[TG_COMMAND_RELEASE] = { "release", true },
 	[TG_COMMAND_MUTE] = { "mute", true },
 	[TG_COMMAND_RELOAD] = { "reload", false },
+	[TG_COMMAND_DRAIN] = { "drain", true },
+	[TG_COMMAND_PREVIEW] = { "preview", true },
 };
 
 /* A key that is null counts as left out. */
@@ -45,8 +47,8 @@ static const char *read_command(struct tg_request *request, const json_t *object
 			return NULL;
 		}
 	}
-	return "\"command\" must be status, ports, port, subscribers, events, disable, release, "
-	       "mute or reload";
+	return "\"command\" must be status, ports, port, subscribers, events, disable, drain, "
+	       "preview, release, mute or reload";
 }
 
 static const char *read_port(struct tg_request *request, const json_t *object)
@@ -106,18 +108,34 @@ static const char *read_note(struct tg_request *request, const json_t *object)
 	return NULL;
 }
 
-static const char *read_forget(struct tg_request *request, const json_t *object)
+static const char *read_flags(struct tg_request *request, const json_t *object)
 {
-	const json_t *forget = get(object, "forget");
+	const json_t *forget = get(object, "forget"), *force = get(object, "force");
 
 	request->forget = json_is_true(forget);
+	request->force = json_is_true(force);
+	if (force && !json_is_boolean(force))
+		return "\"force\" must be true or false";
 	return forget && !json_is_boolean(forget) ? "\"forget\" must be true or false" : NULL;
+}
+
+static const char *read_previewed(struct tg_request *request, const json_t *object)
+{
+	const char *name = json_string_value(get(object, "order"));
+
+	if (request->command != TG_COMMAND_PREVIEW)
+		return NULL;
+	request->previewed = g_strcmp0(name, "drain") ? TG_COMMAND_DISABLE : TG_COMMAND_DRAIN;
+	return g_strcmp0(name, commands[request->previewed].name) ?
+		       "\"order\" must be disable or drain" :
+		       NULL;
 }
 
 const char *tg_request_parse(struct tg_request *request, const char *text, size_t length)
 {
 	static const char *(*const readers[])(struct tg_request *, const json_t *) = {
-		read_command, read_port, read_range, read_duration, read_note, read_forget,
+		read_command, read_port,  read_range,	  read_duration,
+		read_note,    read_flags, read_previewed,
 	};
 	const char *mistake = NULL;
 	json_t *object;

@@ -19,6 +19,8 @@ enum tg_command {
 	TG_COMMAND_RELEASE,
 	TG_COMMAND_MUTE,
 	TG_COMMAND_RELOAD,
+	TG_COMMAND_DRAIN,
+	TG_COMMAND_PREVIEW, /* not a key of an order, which an older plugin would carry out */
 	TG_COMMANDS,
 };
 
@@ -30,6 +32,8 @@ struct tg_request {
 	bool follow;
 	tg_time duration;
 	bool forget;
+	bool force;
+	enum tg_command previewed; /* disable or drain */
 	char note[TG_NOTE_MOST + 1]; /* safe to print */
 };
 

@@ -9,7 +9,7 @@
 #include "trap/wire.h"
 
 #define LENGTH_SIZE 2
-#define LONGEST_ROW 2048 /* under 80 numbers of up to 10 bytes, and seven texts of up to 161 */
+#define LONGEST_ROW 2560 /* under 100 numbers of up to 10 bytes, and nine texts of up to 161 */
 #define MORE 0x80 /* in a byte of a number that is not its last */
 
 enum offset {
@@ -175,6 +175,18 @@ static void walk_service(struct codec *codec, struct tg_service *service)
 	walk_note(codec, &service->mute_note);
 }
 
+static void walk_routes(struct codec *codec, struct tg_record *row)
+{
+	flag(codec, &row->service.forced);
+	flag(codec, &row->service.avoided);
+	flag(codec, &row->service.drained);
+	walk_note(codec, &row->service.drain_note);
+	numbers(codec, &row->left.time, 1);
+	numbers(codec, &row->left.routes, 1);
+	row->left.groups = number(codec, row->left.groups, UINT32_MAX);
+	text(codec, row->left.why, sizeof(row->left.why));
+}
+
 /* New fields go at the end, and a reader takes them only if the row goes on. */
 static void walk_row(struct codec *codec, struct tg_record *row)
 {
@@ -185,8 +197,9 @@ static void walk_row(struct codec *codec, struct tg_record *row)
 	walk_role(codec, &row->peer);
 	walk_peer(codec, &row->peer);
 	walk_service(codec, &row->service);
-	row->pending = number(codec, row->pending, TG_PENDING_RELEASE);
+	row->pending = number(codec, row->pending, TG_PENDING_DRAIN);
 	text(codec, row->failure, sizeof(row->failure));
+	walk_routes(codec, row);
 }
 
 struct tg_table_writer tg_table_begin(uint8_t *bytes, size_t room)

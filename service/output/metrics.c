@@ -99,6 +99,9 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 	single(page, "babbling_port_policy", status->babbling_port_policy,
 	       "Whether OpenSM's babbling_port_policy is on.");
 	single(page, "dry_run", status->options.dry_run, "Whether dry_run is on.");
+	single(page, "observe", status->options.observe, "Whether observe is on.");
+	family(page, "routing_engine", "The routing engine that is in use.");
+	labelled(page, "engine", status->routing.engine, !!status->routing.engine[0]);
 	single(page, "disables_left", status->disables_left,
 	       "Links that the policy may still disable in this hour.");
 	family(page, "output_failing", "Whether an output cannot be written.");
@@ -121,6 +124,7 @@ static void write_totals(struct page *page, const struct tg_status *status, uint
 	family(page, "cables", "Cables in the ledger, by the state of their worse end.");
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		labelled(page, "state", tg_state_name(state), status->cables.all[state]);
+	single(page, "cables_drained", status->cables.drained, "Cables that are ordered drained.");
 	single(page, "ports_chronic", status->ports.chronic,
 	       "Ports that are chronic and not muted.");
 	single(page, "ports_muted", status->ports.muted, "Ports that are muted.");
@@ -172,6 +176,16 @@ static void write_muted(struct page *page, const struct tg_record *row)
 	sample(page, tg_record_is_muted(row));
 }
 
+static void write_routed_around(struct page *page, const struct tg_record *row)
+{
+	sample(page, row->end.routed_around);
+}
+
+static void write_routes_left(struct page *page, const struct tg_record *row)
+{
+	sample(page, row->left.routes);
+}
+
 static void write_second(struct page *page, const struct tg_record *row)
 {
 	sample(page, tg_record_is_second(row));
@@ -202,6 +216,9 @@ static void write_ports(struct page *page, const GArray *rows)
 		{ "port_state", write_state, "The state that a port is in." },
 		{ "port_chronic", write_chronic, "Whether a port is chronic." },
 		{ "port_muted", write_muted, "Whether a port is muted." },
+		{ "port_routed_around", write_routed_around, "Whether routes have left its link." },
+		{ "port_routes_left", write_routes_left,
+		  "Routes on a link that they are to avoid." },
 		{ "port_second_end", write_second,
 		  "Whether its cable's other end stands for both." },
 		{ "port_traps_total", write_traps, "A port's traps, held-back ones included." },

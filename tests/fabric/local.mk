@@ -22,6 +22,7 @@ fabric_tests += tests/fabric/test_strict_agents.py
 fabric_tests += tests/fabric/test_strict_command.py
 fabric_tests += tests/fabric/test_errors.py
 fabric_tests += tests/fabric/test_routing.py
+fabric_tests += tests/fabric/test_engines.py
 fabric_tests += tests/fabric/test_rmpp_umad.py
 fabric_tests += tests/fabric/test_send.py
 fabric_tests += tests/fabric/test_socket.py
@@ -49,7 +50,7 @@ fabric_tests += tests/fabric/test_survival_load.py
 
 TESTS += $(fabric_tests)
 EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/data/format-2.state tests/fabric/accounts.py
-EXTRA_DIST += tests/fabric/links.py
+EXTRA_DIST += tests/fabric/detours.py tests/fabric/links.py tests/fabric/tables.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \
@@ -66,6 +67,11 @@ EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tes
 	tests/fabric/harness/topology.py \
 	tests/fabric/harness/umad.py \
 	tests/fabric/harness/wait.py
+
+ENGINE_SEEDS = 2
+.PHONY: check-engines
+check-engines:
+	TG_SEEDS=$(ENGINE_SEEDS) $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/fabric/test_engines.py
 
 # -rpath makes libtool build a shared object, although it is never installed.
 check_LTLIBRARIES += tests/fabric/librecorder.la

@@ -65,7 +65,7 @@ static uint64_t amount(const struct tg_option *option, const void *field)
 {
 	if (option->type == TG_OPTION_DURATION)
 		return *(const tg_time *)field / TG_USEC * TG_USEC;
-	if (option->type == TG_OPTION_COUNT || option->type == TG_OPTION_SIZE)
+	if (tg_option_is_number(option))
 		return *(const uint32_t *)field;
 	if (option->type == TG_OPTION_SWITCH)
 		return *(const bool *)field;

@@ -26,7 +26,7 @@ FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/event.c ca
 
 FUZZ_TARGETS += state
 FUZZ_state = record/state.c record/state-1.c record/view.c $(cable_libcable_la_SOURCES) \
-	trap/port-info.c $(filter-out cable/%,$(FUZZ_RECORD))
+	$(route_libroute_la_SOURCES) trap/port-info.c $(filter-out cable/%,$(FUZZ_RECORD))
 
 FUZZ_TARGETS += inband-server
 FUZZ_inband_server = $(filter service/inband/%,$(service_libshared_la_SOURCES)) \

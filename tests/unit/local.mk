@@ -1,4 +1,4 @@
-TRAP_TEST_LIBS = cable/libcable.la trap/libtrap.la $(GLIB_LIBS)
+TRAP_TEST_LIBS = cable/libcable.la route/libroute.la trap/libtrap.la $(GLIB_LIBS)
 
 check_PROGRAMS += tests/unit/test-options
 TESTS += tests/unit/test-options

@@ -144,22 +144,6 @@ TEST(a_noisy_port_recovers_after_sixty_seconds)
 	g_assert_cmpint(trap_unserved(world, 0, 0), ==, TG_REPORTED);
 }
 
-TEST(routing_is_asked_to_take_back_only_what_it_avoided)
-{
-	flood(world, 11, 0);
-	tg_policy_routed(world->ledger, port0(world), TG_NEEDED);
-	pass(world, TG_SEC);
-	tg_policy_routed(world->ledger, port0(world), TG_NEEDED);
-	pass(world, TG_MINUTE);
-	g_assert_cmpuint(changes(world, TG_KEPT), ==, 1);
-	g_assert_cmpuint(changes(world, TG_RETURNED), ==, 0);
-
-	flood(world, 11, 0);
-	tg_policy_routed(world->ledger, port0(world), TG_AVOIDED);
-	pass(world, TG_MINUTE);
-	g_assert_cmpuint(changes(world, TG_RETURNED), ==, 1);
-}
-
 TEST(a_late_worker_loses_no_change)
 {
 	for (int i = 0; i < 11; i++)
@@ -415,7 +399,6 @@ int main(int argc, char **argv)
 	ADD_BOTH(a_noisy_port_recovers_after_sixty_seconds);
 	ADD_BOTH(the_first_of_each_number_is_reported);
 	ADD_BOTH(the_clock_may_start_at_zero_go_back_or_run_out);
-	ADD_OFF(routing_is_asked_to_take_back_only_what_it_avoided);
 	ADD_OFF(a_late_worker_loses_no_change);
 	ADD_OFF(reminders_come_once_an_interval_and_once_more);
 	ADD_OFF(the_last_reminder_comes_by_the_end_of_the_run);

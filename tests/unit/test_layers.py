@@ -10,8 +10,8 @@ import pytest
 
 TOP = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 # Each may use only those before it. The command does not use the plugin.
-LAYERS = ["rmpp", "trap", "cable", "config", "record", "service", "tools", "plugin"]
-PURE = ["trap", "cable", "record"]
+LAYERS = ["rmpp", "trap", "route", "cable", "config", "record", "service", "tools", "plugin"]
+PURE = ["trap", "route", "cable", "record"]
 
 
 def sources(*folders):

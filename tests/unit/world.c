@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tests/unit/world.h"
 
+#include "cable/detours.h"
 #include "cable/service.h"
 #include "cable/work.h"
 #include "config/port-spec.h"
@@ -128,7 +129,8 @@ static void copy_picture(struct world *world)
 		tg_cabling_learn(world->ledger, &sighting, world->now);
 	}
 	tg_graph_set_root(graph, LEAF0, 1);
-	tg_cabling_set_graph(world->ledger, graph, true);
+	tg_cabling_set_graph(world->ledger, graph, true, world->now);
+	tg_detours_reopen(world->ledger, true);
 }
 
 void world_sweep(struct world *world)
@@ -207,7 +209,7 @@ void world_restart(struct world *world)
 	world->ledger = tg_ledger_new(8);
 	world->ledger->rules = world->rules;
 	world->probes = (struct tg_probes){ 0 };
-	world->store_at = 0;
+	world->store_at = world->wishes = 0;
 	for (GList *each = world->flights.head; each; each = each->next)
 		((struct flight *)each->data)->answered_at = 0;
 	read_file(world, &snapshot);
@@ -338,7 +340,25 @@ static void take_events(struct world *world)
 	}
 }
 
-/* As the worker and the store do. Returns when there is more to do. */
+/* Routing answers at once, and as the test says. Returns whether there was anything new. */
+static bool route(struct world *world)
+{
+	struct tg_ledger *ledger = world->ledger;
+
+	if (!ledger->graph || ledger->wishes == world->wishes)
+		return false;
+	world->wishes = ledger->wishes;
+	for (struct tg_watch *watch = tg_watch_at(ledger, 0);
+	     watch < tg_watch_at(ledger, ledger->watches.high); watch++) {
+		if (watch->cable && tg_detours_concern(watch) && tg_detours_is_asking(watch))
+			tg_detours_judge(ledger, watch, world->verdict, world->now);
+		if (watch->cable && tg_detours_concern(watch))
+			tg_detours_tell(ledger, watch, &world->outcome, world->now);
+	}
+	return true;
+}
+
+/* As the worker, the router and the store do. Returns when there is more to do. */
 static tg_time take_turn(struct world *world)
 {
 	struct tg_ledger *ledger = world->ledger;
@@ -357,7 +377,7 @@ static tg_time take_turn(struct world *world)
 	take_events(world);
 	if (ledger->stored < ledger->revision && !world->store_at)
 		world->store_at = world->now + world->disk_time;
-	next = fly(world);
+	next = route(world) ? 0 : fly(world);
 	next = MIN(next, MIN(world->sweep_at ?: TG_NEVER, world->store_at ?: TG_NEVER));
 	next = MIN(next, ledger->graph ? tg_ledger_deadline(ledger) : TG_NEVER);
 	return MIN(next, tg_probes_deadline(&world->probes, ledger));
@@ -418,9 +438,11 @@ void world_init(struct world *world)
 {
 	*world = (struct world){ .now = LEAD + 1800000000 * TG_SEC,
 				 .disk_time = 5 * TG_MSEC,
+				 .outcome = { .granted = true, .clear = true, .settled = true },
 				 .rules = { .report_interval = 10 * TG_SEC,
 					    .max_disables = 10,
 					    .babbling_port_policy = true,
+					    .sweep_on_trap = true,
 					    .sm_guid = SM_HOST,
 					    .protect = "",
 					    .is_listed = tg_port_list_has } };

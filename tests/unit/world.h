@@ -71,6 +71,11 @@ struct world {
 	unsigned int events[TG_EVENT_KINDS];
 	unsigned int smps;
 
+	/* What routing answers. */
+	enum tg_hold verdict;
+	struct tg_outcome outcome;
+	uint64_t wishes;
+
 	char *file;
 	tg_time store_at;
 	tg_time disk_time;

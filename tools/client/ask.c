@@ -34,8 +34,7 @@ bool tg_ask_status(struct tg_status *status, GError **error)
 	       (*status->plugin_version || tg_bad_reply(error, "it holds no status"));
 }
 
-bool tg_ask_record(json_t *request, struct tg_record *record, struct tg_text *message,
-		   GError **error)
+bool tg_ask_record(json_t *request, struct tg_record *record, GError **error)
 {
 	struct tg_record read = { 0 };
 	json_auto_t *last = tg_call(request, tg_take_record, &read, error);
@@ -43,8 +42,6 @@ bool tg_ask_record(json_t *request, struct tg_record *record, struct tg_text *me
 	if (!last || (!read.end.port.id.guid && !tg_bad_reply(error, "it holds no port")))
 		return false;
 	*record = read;
-	if (message)
-		*message = tg_text("%s", json_string_value(json_object_get(last, "message")) ?: "");
 	return true;
 }
 

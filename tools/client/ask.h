@@ -7,9 +7,8 @@
 
 bool tg_ask_status(struct tg_status *status, GError **error);
 
-/* For a request about one port. `message` gets the plugin's own words, and may be NULL. */
-bool tg_ask_record(json_t *request, struct tg_record *record, struct tg_text *message,
-		   GError **error);
+/* For a request about one port. */
+bool tg_ask_record(json_t *request, struct tg_record *record, GError **error);
 
 /* Up to `most` of struct tg_record, the worst first. */
 GArray *tg_ask_worst(size_t most, bool muted_too, GError **error);

@@ -7,7 +7,7 @@
 #include "tools/cli/process.h"
 #include "tools/client/ask.h"
 #include "tools/client/connect.h"
-#include "tools/print/words.h"
+#include "tools/print/rows.h"
 
 #define POLL_PAUSE (50 * TG_MSEC)
 
@@ -40,13 +40,15 @@ json_t *tg_order_new(const char *command, const char *port)
 /* The plugin of release 1.0.0 shows nothing as pending, so the state has to agree too. */
 static bool is_done(const struct tg_record *record, enum tg_pending awaited)
 {
+	if (awaited == TG_PENDING_DRAIN)
+		return record->pending != TG_PENDING_DRAIN;
 	return !record->pending && !*record->failure &&
 	       (record->end.state == TG_DISABLED) == (awaited == TG_PENDING_DISABLE);
 }
 
 static bool refresh(struct tg_record *record, GError **error)
 {
-	if (tg_ask_record(tg_request_new("port", tg_guid_text(&record->end.port).str), record, NULL,
+	if (tg_ask_record(tg_request_new("port", tg_guid_text(&record->end.port).str), record,
 			  error))
 		return true;
 	if (!g_error_matches(*error, G_FILE_ERROR, TG_NO_SUCH_PORT_ERROR))
@@ -59,26 +61,30 @@ static bool refresh(struct tg_record *record, GError **error)
 	return true;
 }
 
-static const char *outlook(enum tg_pending pending)
+static const char *outlook(const struct tg_record *record)
 {
-	if (pending == TG_PENDING_RELEASE)
+	if (record->pending == TG_PENDING_RELEASE && record->service.seen != TG_IN_USE)
 		return "\nThe release stays pending until the port answers."
 		       "\nIf it has left the subnet for good, 'trapguard release --forget' drops its record.";
-	return pending ? "\nThe disable stays pending; 'trapguard release' withdraws it." : "";
+	if (record->pending == TG_PENDING_DRAIN)
+		return "\nThe drain stays pending; 'trapguard release' withdraws it.";
+	return record->pending == TG_PENDING_DISABLE ?
+		       "\nThe disable stays pending; 'trapguard release' withdraws it." :
+		       "";
 }
 
-static bool await(struct tg_record *record, enum tg_pending awaited, GError **error)
+static bool await(struct tg_record *record, enum tg_pending awaited, tg_time deadline,
+		  GError **error)
 {
-	const tg_time deadline = tg_after(tg_monotonic_now(), tg_client_patience());
-
 	while (!is_done(record, awaited)) {
-		if (*record->failure || tg_monotonic_now() > deadline)
-			return tg_set_error(
-				error, "%s%s",
-				*record->failure ?
-					record->failure :
-					"the port has not confirmed it; see 'trapguard events'",
-				outlook(record->pending));
+		const bool failed = *record->failure && awaited != TG_PENDING_DRAIN;
+		const char *delay = *record->left.why ?
+					    record->left.why :
+					    "the port has not confirmed it; see 'trapguard events'";
+
+		if (failed || tg_monotonic_now() > deadline)
+			return tg_set_error(error, "%s%s", failed ? record->failure : delay,
+					    outlook(record));
 		tg_sleep(POLL_PAUSE);
 		if (!refresh(record, error))
 			return false;
@@ -86,31 +92,91 @@ static bool await(struct tg_record *record, enum tg_pending awaited, GError **er
 	return true;
 }
 
-static void print_outcome(const struct tg_record *record, const char *message, bool confirmed)
+static bool is_drained(const struct tg_record *record, GError **error)
 {
+	if (!record->service.drained)
+		return tg_set_error(error, "the drain has been withdrawn");
+	return (record->end.routed_around && !record->left.groups) ||
+	       tg_set_error(error,
+			    "%s: %s\nThe drain stays in force; 'trapguard release' withdraws it.",
+			    tg_port_text(&record->end.port).str, tg_left_text(&record->left).str);
+}
+
+/* An order about a switch has its port 0 first, and then its links. */
+static bool is_whole(const GArray *rows)
+{
+	return tg_row_at(rows, 0)->end.port.type == TG_NODE_SWITCH &&
+	       !tg_row_at(rows, 0)->end.port.id.number;
+}
+
+static bool await_all(GArray *rows, enum tg_pending awaited, GError **error)
+{
+	const tg_time deadline = tg_after(tg_monotonic_now(), tg_client_patience());
+
+	for (guint i = is_whole(rows); i < rows->len; i++)
+		if (!await(tg_row_at(rows, i), awaited, deadline, error) ||
+		    (awaited == TG_PENDING_DRAIN && !is_drained(tg_row_at(rows, i), error)))
+			return false;
+	return true;
+}
+
+/* What to say once it is confirmed, or NULL if the plugin's own words stand. */
+static const char *result_of(const GArray *rows, enum tg_pending awaited)
+{
+	const struct tg_record *first = tg_row_at(rows, MIN(is_whole(rows), rows->len - 1));
+
+	if (awaited == TG_PENDING_DRAIN)
+		return is_whole(rows) ? "the switch is drained" : "the link is drained";
+	if (!awaited || is_done(first, awaited))
+		return NULL;
+	if (awaited == TG_PENDING_DISABLE)
+		return "the link is disabled";
+	return first->service.seen == TG_IN_USE && first->pending ? "the routes are back" :
+								    "the link is enabled";
+}
+
+static void print_outcome(GArray *rows, const char *message, const char *warning, bool confirmed)
+{
+	const struct tg_record *record = tg_row_at(rows, 0);
 	struct tg_text cable = tg_port_label(&record->end.port);
+	json_t *json = json_pack("{s:b, s:s, s:o, s:o}", "confirmed", confirmed, "message", message,
+				 "warning", tg_json_text(warning), "port", tg_record_json(record));
 
 	if (record->peer.port.id.guid)
 		tg_text_add(&cable, " to ", "%s", tg_port_label(&record->peer.port).str);
+	if (is_whole(rows))
+		json_object_set_new(json, "links", tg_rows_json(g_array_remove_index(rows, 0)));
 	if (tg_json_wanted)
-		tg_print_json(json_pack("{s:b, s:s, s:o}", "confirmed", confirmed, "message",
-					message, "port", tg_record_json(record)));
+		tg_print_json(json_incref(json));
 	else
 		tg_print("%s: %s", cable.str, message);
 	fflush(stdout);
+	json_decref(json);
+}
+
+static bool take_row(void *rows, const json_t *item, char why[TG_WHY_SIZE])
+{
+	struct tg_record record;
+
+	return tg_take_record(&record, item, why) && g_array_append_val(rows, record);
 }
 
 int tg_order_send(json_t *request, enum tg_pending awaited)
 {
 	g_autoptr(GError) error = NULL;
-	struct tg_record record;
-	struct tg_text message;
+	g_autoptr(GArray) rows = tg_rows_new();
+	json_auto_t *last = tg_call(request, take_row, rows, &error);
+	const char *message = json_string_value(json_object_get(last, "message")) ?: "";
+	const char *warning = json_string_value(json_object_get(last, "warning"));
+	const char *result;
 
-	if (!tg_ask_record(request, &record, &message, &error))
+	if (!last || (!rows->len && !tg_bad_reply(&error, "it holds no port")))
 		return tg_fail("%s", error->message);
-	if (awaited && !is_done(&record, awaited) && await(&record, awaited, &error))
-		message = tg_text("the link is %s",
-				  awaited == TG_PENDING_DISABLE ? "disabled" : "enabled");
-	print_outcome(&record, message.str, !error);
+	if (warning)
+		tg_note("warning: %s", warning);
+	result = result_of(rows, awaited);
+	if (result && await_all(rows, awaited, &error))
+		message = result;
+	print_outcome(rows, tg_text("%s", message).str, warning, !error);
 	return error ? tg_fail("%s", error->message) : EXIT_SUCCESS;
 }

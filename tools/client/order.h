@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* What disable, release and mute share. */
+/* What disable, drain, release and mute share. */
 #ifndef TOOLS_CLIENT_ORDER_H
 #define TOOLS_CLIENT_ORDER_H
 

@@ -9,6 +9,7 @@ int tg_cmd_check_config(char **argv);
 int tg_cmd_demo(char **argv);
 int tg_cmd_disable(char **argv);
 int tg_cmd_doctor(char **argv);
+int tg_cmd_drain(char **argv);
 int tg_cmd_events(char **argv);
 int tg_cmd_explain(char **argv);
 int tg_cmd_listen(char **argv);

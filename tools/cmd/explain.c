@@ -74,7 +74,7 @@ int tg_cmd_explain(char **argv)
 
 	explanation.interval =
 		tg_time_option("--interval", given.interval, 10 * TG_MSEC, TG_HOUR, TG_SEC);
-	if (!tg_ask_record(tg_request_new("port", port), &explanation.record, NULL, &error) ||
+	if (!tg_ask_record(tg_request_new("port", port), &explanation.record, &error) ||
 	    !tg_ask_events(tg_request_new("events", port), add_event, events, &error))
 		return tg_fail("%s", error->message);
 	examine(&explanation, m_key);

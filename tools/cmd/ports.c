@@ -14,6 +14,7 @@
 enum {
 	CHRONIC = TG_STATES,
 	MUTED,
+	DRAINED,
 	CHOICES
 };
 
@@ -24,8 +25,8 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-	TG_VALUES("state", 0, &given.states, "Only ports in these states, or chronic or muted",
-		  "STATE[,STATE]"),
+	TG_VALUES("state", 0, &given.states,
+		  "Only ports in these states, or chronic, muted or drained", "STATE[,STATE]"),
 	TG_VALUE("limit", 'n', &given.limit, "Only the worst N", "N"),
 	TG_FLAG("guids", 'g', &given.guids, "Show GUIDs in place of names"),
 	TG_JSON_FLAG("Print JSON"),
@@ -36,7 +37,9 @@ static const GOptionEntry options[] = {
 
 static uint64_t read_states(void)
 {
-	const char *names[CHOICES + 1] = { [CHRONIC] = "chronic", [MUTED] = "muted" };
+	const char *names[CHOICES + 1] = {
+		[CHRONIC] = "chronic", [MUTED] = "muted", [DRAINED] = "drained"
+	};
 
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		names[state] = tg_state_name(state);
@@ -50,7 +53,8 @@ static GArray *choose(const GArray *all, uint64_t states, uint64_t limit)
 	for (guint i = 0; i < all->len && rows->len < limit; i++) {
 		const struct tg_record *row = tg_row_at(all, i);
 		const unsigned int has = 1U << row->end.state | row->end.chronic << CHRONIC |
-					 tg_record_is_muted(row) << MUTED;
+					 tg_record_is_muted(row) << MUTED |
+					 row->service.drained << DRAINED;
 
 		if (!states || states & has)
 			g_array_append_vals(rows, row, 1);

@@ -11,8 +11,8 @@ int tg_cmd_release(char **argv)
 		{ 0 },
 	};
 	static const struct tg_usage usage = {
-		.operands = "PORT",
-		.summary = "Enable a disabled link, and start its run afresh.",
+		.operands = "PORT|SWITCH",
+		.summary = "Put a disabled or drained link back in use, and start its run afresh.",
 		.options = options,
 		.groups = { &tg_order_options, &tg_client_options },
 	};

@@ -25,6 +25,8 @@ static struct tg_text verdict(const struct tg_status *status)
 
 static struct tg_text policy_text(const struct tg_status *status)
 {
+	if (status->options.observe)
+		return tg_text("observe: neither routes nor ports are changed");
 	if (!status->babbling_port_policy)
 		return tg_text("babbling_port_policy FALSE: traps disable no link");
 	if (status->options.dry_run)
@@ -42,6 +44,7 @@ static struct tg_text census_text(const struct tg_census *census, uint64_t evict
 			    tg_state_name(state));
 	tg_add_count(&list, census->chronic, "chronic");
 	tg_add_count(&list, census->muted, "muted");
+	tg_add_count(&list, census->drained, "drained");
 	tg_add_count(&list, evicted, "evicted");
 	return list;
 }
@@ -72,6 +75,8 @@ static void print_text(const struct tg_status *status)
 	tg_print("%s", verdict(status).str);
 	tg_print(LINE, "SM", tg_status_sm(status).str);
 	tg_print(LINE, "Policy", policy_text(status).str);
+	if (*status->routing.engine)
+		tg_print(LINE, "Routing", status->routing.engine);
 	if (memcmp(&status->cables, &status->ports, sizeof(status->ports)) != 0)
 		tg_print(LINE, "Cables", census_text(&status->cables, 0).str);
 	tg_print(LINE, "Ports", census_text(&status->ports, status->evicted).str);

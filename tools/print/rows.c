@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/print/rows.h"
 
+#include <inttypes.h>
 #include <pwd.h>
 
 GArray *tg_rows_new(void)
@@ -86,13 +87,40 @@ static const char *reason_of(const struct tg_record *row)
 		       row->reason;
 }
 
+struct tg_text tg_left_text(const struct tg_routes_record *left)
+{
+	struct tg_text text = tg_text("%" PRIu64 " routes", left->routes);
+
+	if (left->groups)
+		tg_text_add(&text, " and ", "%u multicast groups", left->groups);
+	tg_text_add(&text, " ", "left");
+	if (*left->why)
+		tg_text_add(&text, " ", "(%s)", left->why);
+	return text;
+}
+
+static void add_routes(struct tg_text *notes, const struct tg_record *row)
+{
+	const bool emptied = row->end.routed_around && !row->left.groups;
+
+	if (row->service.drained)
+		add_noted(notes, emptied && !row->pending ? "drained" : "to be drained",
+			  &row->service.drain_note);
+	if (row->end.state == TG_DISABLED)
+		return;
+	if (row->end.routed_around && !row->service.drained)
+		tg_text_add(notes, ", ", "routed around");
+	if (row->left.time && !emptied)
+		tg_text_add(notes, ", ", "%s", tg_left_text(&row->left).str);
+}
+
 struct tg_text tg_row_notes(const struct tg_record *row,
 			    struct tg_text (*name_of)(const struct tg_port *port))
 {
 	const struct tg_end_record *off = row->end.switched_off ? &row->end : &row->peer;
 	struct tg_text notes = { "" };
 
-	if (row->pending)
+	if (row->pending && row->pending != TG_PENDING_DRAIN)
 		tg_text_add(&notes, ", ", "%s pending",
 			    row->pending == TG_PENDING_DISABLE ? "disable" : "release");
 	if (*row->failure)
@@ -106,8 +134,7 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 			&notes,
 			tg_text("muted until %s", tg_clock_text(row->service.muted_until).str).str,
 			&row->service.mute_note);
-	if (row->end.routed_around && row->end.state != TG_DISABLED)
-		tg_text_add(&notes, ", ", "routed around");
+	add_routes(&notes, row);
 	if (row->release_at)
 		tg_text_add(&notes, ", ", "release at %s", tg_clock_text(row->release_at).str);
 	add_noted(&notes, reason_of(row), &row->service.disable_note);

@@ -26,4 +26,7 @@ bool tg_row_is_second(const GArray *rows, guint index);
 struct tg_text tg_row_notes(const struct tg_record *row,
 			    struct tg_text (*name_of)(const struct tg_port *port));
 
+/* "12 routes left (why)" */
+struct tg_text tg_left_text(const struct tg_routes_record *left);
+
 #endif

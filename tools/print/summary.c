@@ -29,6 +29,7 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 	if (!*list.str && status->sm_state == TG_SM_MASTER)
 		list = tg_text("no port needs attention");
 	tg_add_count(&list, status->cables.muted, "muted");
+	tg_add_count(&list, status->cables.drained, "drained");
 	if (status->sm_state == TG_SM_STANDBY)
 		tg_text_add(&list, ", ", "this SM is a standby: traps go to the master");
 	else if (status->sm_state != TG_SM_MASTER)

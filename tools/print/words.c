@@ -69,6 +69,11 @@ struct tg_text tg_port_text(const struct tg_port *port)
 	return *port->name ? tg_text("%s/%u", port->name, port->id.number) : tg_guid_text(port);
 }
 
+struct tg_text tg_node_text(const struct tg_port *port)
+{
+	return *port->name ? tg_text("%s", port->name) : tg_text("0x%016" PRIx64, port->id.guid);
+}
+
 struct tg_text tg_port_label(const struct tg_port *port)
 {
 	return tg_text("%s/%u (%s)", port->name, port->id.number, tg_guid_text(port).str);

@@ -7,15 +7,16 @@ Nothing here is shared with the code under test, so that a wrong offset there sh
 import struct
 from dataclasses import dataclass
 
-CLASS_SMP, CLASS_SA = 0x01, 0x03
+CLASS_SMP, CLASS_SA, CLASS_DIRECTED = 0x01, 0x03, 0x81
 GET, SET, TRAP, REPORT, TRAP_REPRESS, RESPONSE = 0x01, 0x02, 0x05, 0x06, 0x07, 0x80
 CLASS_PORT_INFO, NOTICE, INFORM_INFO = 0x01, 0x02, 0x03
 NODE_RECORD, SWITCH_INFO, PORT_INFO, LINEAR_FORWARDING_TABLE = 0x11, 0x12, 0x15, 0x19
+MULTICAST_FORWARDING_TABLE, PATH_RECORD, MEMBER_RECORD = 0x1B, 0x35, 0x38
 ANY = 0xFFFF
 DOWN, INIT, ARMED, ACTIVE = 1, 2, 3, 4
 POLLING, DISABLED, LINK_UP = 2, 3, 5
 
-_HEADER = struct.Struct(">BBBBHxxQHxxI")
+_HEADER = struct.Struct(">BBBBHxBQHxxI")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Mad:
     tid: int = 0
     status: int = 0
     body: bytes = b""
+    hops: int = 0
 
     @classmethod
     def smp(cls, method: int, attribute: int, modifier: int = 0, data: bytes = b"",
@@ -34,22 +36,32 @@ class Mad:
         return cls(CLASS_SMP, method, attribute, modifier, body=struct.pack(">Q32x", m_key) + data)
 
     @classmethod
+    def directed(cls, route: bytes, attribute: int, modifier: int = 0, m_key: int = 0) -> "Mad":
+        """A Get. `route` has the port out of each node on the way."""
+        body = struct.pack(">QHH28x64xx63s", m_key, ANY, ANY, route)
+        return cls(CLASS_DIRECTED, GET, attribute, modifier, body=body, hops=len(route))
+
+    @classmethod
     def sa(cls, method: int, attribute: int, data: bytes = b"", mask: int = 0) -> "Mad":
         return cls(CLASS_SA, method, attribute, body=bytes(24) + struct.pack(">Q", mask) + data)
 
     @classmethod
     def unpack(cls, raw: bytes) -> "Mad":
-        _, mgmt_class, _, method, status, tid, attribute, modifier = _HEADER.unpack_from(raw)
-        return cls(mgmt_class, method, attribute, modifier, tid, status, raw[_HEADER.size:])
+        _, mgmt_class, _, method, status, hops, tid, attribute, modifier = _HEADER.unpack_from(raw)
+        return cls(mgmt_class, method, attribute, modifier, tid, status, raw[_HEADER.size:], hops)
 
     def pack(self) -> bytes:
         version = 2 if self.mgmt_class == CLASS_SA else 1
-        return (_HEADER.pack(1, self.mgmt_class, version, self.method, self.status, self.tid,
-                             self.attribute, self.modifier) + self.body).ljust(256, b"\0")
+        return (_HEADER.pack(1, self.mgmt_class, version, self.method, self.status, self.hops,
+                             self.tid, self.attribute, self.modifier) + self.body).ljust(256, b"\0")
 
     @property
     def data(self) -> bytes:
         return self.body[32:] if self.mgmt_class == CLASS_SA else self.body[40:104]
+
+    @property
+    def route(self) -> bytes:
+        return self.body[105:105 + self.hops]
 
     @property
     def m_key(self) -> int:

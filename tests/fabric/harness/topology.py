@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """Topologies in the format that ibsim reads and ibnetdiscover writes."""
 
+import collections
+import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +25,17 @@ class Topology:
         nodes = re.findall(r'^(Switch|Ca|Hca|Rt)\s+(\d+)\s+"([^"]*)"', self.text, re.MULTILINE)
         return [(name, number) for kind, count, name in nodes
                 for number in range(kind != "Switch", int(count) + 1)]
+
+    def trunks(self) -> list[End]:
+        """One end of each cable between two switches."""
+        return sorted(end for end, peer in self.peers.items()
+                      if end < peer and not end[0].startswith("host")
+                      and not peer[0].startswith("host"))
+
+    def guid(self, switch: str) -> int:
+        found = re.search(rf'switchguid=(\w+)\nSwitch\s+\d+ "{switch}"', self.text)
+        assert found
+        return int(found[1], 16)
 
     def size_arguments(self) -> list[str]:
         """ibsim's table sizes, which by default are too small for a large fabric."""
@@ -73,6 +86,38 @@ def fat_tree(leaves: int = 3, spines: int = 2, hosts: int = 4, links: int = 2,
     ports |= {f"leaf{leaf}": hosts + spines * links + 1 for leaf in range(leaves)}
     ports |= {f"spine{spine}": leaves * links for spine in range(spines)}
     return _build(ports | dict(spares or {}), peers)
+
+
+def from_links(links: Iterable[tuple[str, str]]) -> Topology:
+    """As from_cables(), with each node's ports numbered in the order in which it is named."""
+    used: collections.Counter[str] = collections.Counter()
+
+    def next_port(name: str) -> End:
+        used[name] += 1
+        return name, used[name]
+
+    return from_cables([(next_port(one), next_port(other)) for one, other in links])
+
+
+def three_levels(pods: int = 3, hosts: int = 2) -> Topology:
+    """Each pod has two leaves and two spines, and each spine two cores of its own row."""
+    leaves = range(2 * pods)
+    return from_links(
+        [(f"leaf{leaf}", f"host{leaf}-{host}") for leaf in leaves for host in range(hosts)] +
+        [(f"leaf{leaf}", f"spine{leaf // 2 * 2 + row}") for leaf in leaves for row in (0, 1)] +
+        [(f"spine{spine}", f"core{spine % 2 * 2 + i}") for spine in leaves for i in (0, 1)])
+
+
+def grid(size: int, wrap: bool) -> Topology:
+    """A square mesh or torus of "swX-Y", with "hostX-Y" on port 1; x is on 2 and 3, y on 4 and 5."""
+    cables = []
+    for x, y in itertools.product(range(size), repeat=2):
+        cables.append(((f"sw{x}-{y}", 1), (f"host{x}-{y}", 1)))
+        if wrap or x + 1 < size:
+            cables.append(((f"sw{x}-{y}", 2), (f"sw{(x + 1) % size}-{y}", 3)))
+        if wrap or y + 1 < size:
+            cables.append(((f"sw{x}-{y}", 4), (f"sw{x}-{(y + 1) % size}", 5)))
+    return from_cables(cables)
 
 
 def _build(ports: Mapping[str, int], peers: dict[End, End]) -> Topology:

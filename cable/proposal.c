@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/proposal.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+#include "route/impact.h"
+
+struct study {
+	struct tg_terrain terrain;
+	struct tg_claims *claims;
+	const struct tg_proposal *proposal;
+	struct tg_preview *preview;
+	uint32_t indexes[UINT8_MAX]; /* of each link's claim */
+	struct tg_choice choice;
+
+	/* By channel. */
+	uint8_t *avoid_now;
+	uint8_t *gone;
+	bool *links;
+	/* By switch. */
+	bool *losers;
+	bool *counted;
+	uint8_t *hops;
+	uint32_t *queue;
+};
+
+static const struct tg_wish *wish_of(const struct study *study, unsigned int link)
+{
+	return &study->claims->wish_list[study->indexes[link]];
+}
+
+static void choose(struct study *study)
+{
+	const struct tg_fabric *fabric = study->terrain.fabric;
+	const struct tg_links *links = study->proposal->links;
+	struct tg_claims *claims = study->claims;
+
+	for (unsigned int i = 0; i < links->count; i++)
+		study->indexes[i] =
+			tg_claims_get(claims, links->list[i].port.id, links->list[i].peer.id);
+	tg_claims_locate(claims, fabric);
+	/* The one link that an engine keeps to a drained switch carries no route between hosts. */
+	study->choice.every_switch = false;
+	tg_choice_make(&study->choice, &claims->wishes, NULL);
+	memcpy(study->avoid_now, study->choice.avoid, fabric->channel_count);
+	for (unsigned int i = 0; i < links->count; i++) {
+		struct tg_wish *wish = &claims->wish_list[study->indexes[i]];
+
+		wish->avoid = MAX(wish->avoid, study->proposal->avoid);
+		claims->list[study->indexes[i]].ordered = true;
+		if (wish->channel != TG_NOWHERE)
+			study->links[wish->channel] = true;
+	}
+	tg_choice_make(&study->choice, &claims->wishes, study->avoid_now);
+}
+
+static int smallest_share_first(const void *left, const void *right)
+{
+	const struct tg_uplinks *a = &((const struct tg_uplinks_left *)left)->uplinks;
+	const struct tg_uplinks *b = &((const struct tg_uplinks_left *)right)->uplinks;
+
+	return (int)(a->kept * b->total) - (int)(b->kept * a->total);
+}
+
+static void add_switch(struct study *study, const struct tg_port *port)
+{
+	const uint32_t at = tg_fabric_find(study->terrain.fabric, port->id.guid);
+	struct tg_preview *preview = study->preview;
+	struct tg_uplinks_left row = { .port = *port };
+	const uint32_t last = MIN(preview->switch_count, TG_MOST_LISTED - 1);
+
+	if (at == TG_NOWHERE || !study->choice.uplinks[at].total || study->counted[at])
+		return;
+	study->counted[at] = true;
+	row.port.id.number = 0;
+	row.uplinks = study->choice.uplinks[at];
+	if (preview->switch_count++ == last ||
+	    smallest_share_first(&row, &preview->switches[last]) < 0)
+		preview->switches[last] = row;
+	qsort(preview->switches, last + 1, sizeof(row), smallest_share_first);
+}
+
+static void count_uplinks(struct study *study)
+{
+	const struct tg_links *links = study->proposal->links;
+	const unsigned int floor = study->claims->wishes.min_uplinks;
+	struct tg_preview *preview = study->preview;
+	const struct tg_uplinks_left *worst = preview->switches;
+
+	for (unsigned int i = 0; i < links->count; i++) {
+		add_switch(study, &links->list[i].port);
+		add_switch(study, &links->list[i].peer);
+	}
+	if (preview->switch_count && !tg_uplinks_suffice(worst->uplinks, floor))
+		g_snprintf(preview->warning, sizeof(preview->warning),
+			   "\"%s\" keeps %u of its %u uplinks, which is below min_uplinks=%u%%",
+			   worst->port.name, worst->uplinks.kept, worst->uplinks.total, floor);
+}
+
+/* Those that the SM cannot reach without the links stand for all that the engine would part. */
+static void find_cut_off(struct study *study, enum tg_avoid gone)
+{
+	const struct tg_fabric *fabric = study->terrain.fabric;
+	const struct tg_wishes *wishes = &study->claims->wishes;
+	bool any = false;
+
+	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count; wish++)
+		if (wish->channel != TG_NOWHERE && wish->avoid >= gone)
+			study->gone[wish->channel] =
+				study->gone[fabric->channels[wish->channel].back] = true;
+	tg_fabric_measure(fabric, fabric->sm_switch, study->gone, 0, study->hops, study->queue);
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		any |= study->hops[at] == TG_FAR && fabric->switches[at].hosts;
+	for (uint32_t at = 0; any && at < fabric->switch_count; at++)
+		study->losers[at] = study->hops[at] == TG_FAR;
+}
+
+static void list_hosts(const struct study *study)
+{
+	const struct tg_fabric *fabric = study->terrain.fabric;
+	struct tg_preview *preview = study->preview;
+
+	for (uint32_t lid = 1; lid < fabric->lid_count; lid++) {
+		const struct tg_destination *address = &fabric->addresses[lid],
+					    *previous = address - 1;
+
+		if (!address->host || !study->losers[address->at] ||
+		    (previous->at == address->at && previous->port == address->port))
+			continue;
+		if (preview->host_count++ < TG_MOST_LISTED)
+			preview->hosts[preview->host_count - 1].lid = lid;
+	}
+}
+
+static enum tg_obstacle find_obstacle(const struct study *study)
+{
+	const struct tg_engine *engine = &study->terrain.fabric->engine;
+
+	if (!tg_engine_takes_detours(engine) && !tg_engine_takes_marks(engine))
+		return TG_OBSTACLE_ENGINE;
+	for (unsigned int i = 0; i < study->proposal->links->count; i++)
+		if (wish_of(study, i)->channel != TG_NOWHERE &&
+		    study->choice.obstacles[wish_of(study, i)->channel])
+			return study->choice.obstacles[wish_of(study, i)->channel];
+	return tg_engine_takes_marks(engine) ? TG_OBSTACLE_SWEEP : TG_OBSTACLE_CREDIT_LOOP;
+}
+
+static enum tg_hold judge(const struct study *study)
+{
+	const struct tg_fabric *fabric = study->terrain.fabric;
+	const uint32_t at = tg_fabric_find(fabric, study->proposal->links->list[0].port.id.guid);
+	const enum tg_obstacle obstacle = find_obstacle(study);
+
+	if (study->proposal->avoid == TG_AVOID_LEAVING)
+		return tg_verdict_of(study->terrain, study->claims, study->indexes[0],
+				     study->losers);
+	if (obstacle == TG_OBSTACLE_ENGINE)
+		return TG_HOLD_NO_DETOURS;
+	if (study->proposal->whole && at != TG_NOWHERE && fabric->switches[at].hosts)
+		return TG_HOLD_HAS_HOSTS;
+	return obstacle == TG_OBSTACLE_NO_WAY ? TG_HOLD_NO_WAY : TG_HOLD_NONE;
+}
+
+static enum tg_hold examine(struct study *study)
+{
+	struct tg_preview *preview = study->preview;
+	enum tg_hold hold;
+
+	choose(study);
+	count_uplinks(study);
+	hold = judge(study);
+	if (hold == TG_HOLD_NO_WAY || hold == TG_HOLD_HAS_HOSTS ||
+	    study->proposal->avoid == TG_AVOID_LEAVING)
+		find_cut_off(study, study->proposal->avoid);
+	list_hosts(study);
+	if (study->proposal->thorough &&
+	    !tg_impact_of(study->terrain.fabric, study->avoid_now, study->choice.avoid,
+			  study->links, &preview->impact))
+		return TG_HOLD_NO_TABLES;
+	preview->obstacle = preview->impact.routes_left ? find_obstacle(study) : TG_OBSTACLE_NONE;
+	return hold;
+}
+
+static enum tg_hold study_links(struct study *study)
+{
+	const struct tg_fabric *fabric = study->terrain.fabric;
+	struct tg_arena arena = { 0 };
+	enum tg_hold hold;
+
+	tg_choice_init(&study->choice, fabric, &arena);
+	TG_TAKE(&arena, study->avoid_now, fabric->channel_count);
+	TG_TAKE(&arena, study->gone, fabric->channel_count);
+	TG_TAKE(&arena, study->links, fabric->channel_count);
+	TG_TAKE(&arena, study->losers, fabric->switch_count);
+	TG_TAKE(&arena, study->counted, fabric->switch_count);
+	TG_TAKE(&arena, study->hops, fabric->switch_count);
+	TG_TAKE(&arena, study->queue, fabric->switch_count);
+	hold = arena.failed ? TG_HOLD_NO_TABLES : examine(study);
+	tg_arena_clear(&arena);
+	return hold;
+}
+
+enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_claims *claims,
+			       const struct tg_proposal *proposal, struct tg_preview *preview)
+{
+	struct study study = { terrain, claims, proposal, preview, .indexes = { 0 } };
+	const struct tg_sighting *first = proposal->links->list;
+	const bool drain = proposal->avoid == TG_AVOID_DRAINED;
+
+	memset(preview, 0, sizeof(*preview));
+	preview->links = proposal->links->count;
+	if (preview->links && first->port.type == TG_NODE_SWITCH &&
+	    first->peer.type == TG_NODE_SWITCH) {
+		if (terrain.fabric)
+			return study_links(&study);
+		return drain ? TG_HOLD_NO_TABLES : TG_HOLD_UNSURE;
+	}
+	if (drain)
+		return TG_HOLD_HOST_LINK;
+	preview->hosts[0] = first->port.type == TG_NODE_HOST ? first->port : first->peer;
+	preview->host_count = first->linked && preview->hosts[0].type == TG_NODE_HOST;
+	return TG_HOLD_NONE;
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/osm/picture.h"
+
+#include <glib.h>
+
+#include "plugin/osm/subnet.h"
+
+#define TORUS_DIMENSIONS 3
+
+struct copy {
+	osm_subn_t *subnet;
+	struct tg_fabric *fabric;
+};
+
+static uint32_t index_of(const struct tg_fabric *fabric, const osm_node_t *node)
+{
+	return node->sw ? tg_fabric_find(fabric, cl_ntoh64(node->node_info.port_guid)) : TG_NOWHERE;
+}
+
+static void add_switch(const struct copy *copy, osm_switch_t *sw)
+{
+	const uint64_t guid = cl_ntoh64(sw->p_node->node_info.port_guid);
+
+	tg_fabric_add_switch(
+		copy->fabric,
+		&(struct tg_switch){ .guid = guid,
+				     .node_guid = cl_ntoh64(osm_node_get_node_guid(sw->p_node)),
+				     .m_key = tg_subnet_m_key(copy->subnet, guid),
+				     .ports = osm_node_get_num_physp(sw->p_node),
+				     .no_multicast = !osm_switch_supports_mcast(sw) });
+}
+
+static void add_lids(struct tg_fabric *fabric, const osm_physp_t *physp,
+		     struct tg_destination address)
+{
+	const uint32_t base = cl_ntoh16(osm_physp_get_base_lid(physp));
+
+	for (uint32_t lid = base;
+	     base && lid < base + (1u << osm_physp_get_lmc(physp)) && lid < fabric->lid_count;
+	     lid++)
+		fabric->addresses[lid] = address;
+}
+
+/* An adapter with its switch's SystemImageGUID, such as an aggregation node, is part of it. */
+static void add_adapter(struct tg_fabric *fabric, uint32_t at, const osm_physp_t *physp)
+{
+	const ib_net64_t system = physp->p_remote_physp->p_node->node_info.sys_guid;
+	const bool host = !system || system != physp->p_node->node_info.sys_guid;
+
+	fabric->switches[at].adapters++;
+	fabric->switches[at].hosts += host;
+	add_lids(fabric, physp->p_remote_physp,
+		 (struct tg_destination){ at, physp->port_num, host });
+}
+
+static void add_ports(struct tg_fabric *fabric, osm_node_t *node)
+{
+	const uint32_t at = index_of(fabric, node);
+
+	for (unsigned int number = 0; number < fabric->switches[at].ports; number++) {
+		const osm_physp_t *physp = tg_node_port(node, number);
+		const osm_physp_t *peer = physp && number ? physp->p_remote_physp : NULL;
+		const uint32_t to = peer ? index_of(fabric, peer->p_node) : TG_NOWHERE;
+
+		if (physp && !number)
+			add_lids(fabric, physp, (struct tg_destination){ .at = at });
+		else if (to != TG_NOWHERE && peer->p_remote_physp == physp)
+			tg_fabric_link(fabric, fabric->switches[at].first + number,
+				       fabric->switches[to].first + peer->port_num,
+				       MIN(ib_port_info_get_mtu_cap(&physp->port_info),
+					   ib_port_info_get_mtu_cap(&peer->port_info)));
+		else if (peer && !peer->p_node->sw)
+			add_adapter(fabric, at, physp);
+	}
+}
+
+static enum tg_method method_of(const struct osm_routing_engine *engine)
+{
+	static const enum tg_method methods[] = {
+		[OSM_ROUTING_ENGINE_TYPE_MINHOP] = TG_METHOD_SHORTEST,
+		[OSM_ROUTING_ENGINE_TYPE_SSSP] = TG_METHOD_SHORTEST,
+		[OSM_ROUTING_ENGINE_TYPE_DOR] = TG_METHOD_DOR,
+		[OSM_ROUTING_ENGINE_TYPE_UPDN] = TG_METHOD_UPDN,
+		[OSM_ROUTING_ENGINE_TYPE_DNUP] = TG_METHOD_DNUP,
+		[OSM_ROUTING_ENGINE_TYPE_FTREE] = TG_METHOD_FTREE,
+		[OSM_ROUTING_ENGINE_TYPE_FILE] = TG_METHOD_FILE,
+		[OSM_ROUTING_ENGINE_TYPE_DFSSSP] = TG_METHOD_LAYERED,
+		[OSM_ROUTING_ENGINE_TYPE_NUE] = TG_METHOD_LAYERED,
+		[OSM_ROUTING_ENGINE_TYPE_LASH] = TG_METHOD_LASH,
+		[OSM_ROUTING_ENGINE_TYPE_TORUS_2QOS] = TG_METHOD_TORUS,
+	};
+
+	return engine->type < G_N_ELEMENTS(methods) ? methods[engine->type] : TG_METHOD_UNKNOWN;
+}
+
+static void describe_engine(const osm_opensm_t *osm, const struct osm_routing_engine *engine,
+			    struct tg_engine *described)
+{
+	const osm_subn_opt_t *options = &osm->subn.opt;
+
+	for (; engine && described->count < TG_MOST_ENGINES - 1; engine = engine->next)
+		described->methods[described->count++] = method_of(engine);
+	if (!osm->no_fallback_routing_engine)
+		described->methods[described->count++] = TG_METHOD_SHORTEST;
+	described->has_root_file = options->root_guid_file;
+	described->connect_roots = options->connect_roots;
+	described->tuned = options->hop_weights_file || options->port_search_ordering_file ||
+			   options->ids_guid_file || options->cn_guid_file ||
+			   options->io_guid_file || options->lid_matrix_dump_file ||
+			   options->max_reverse_hops;
+}
+
+static int add_root(void *context, uint64_t guid, G_GNUC_UNUSED char *rest)
+{
+	const struct copy *copy = context;
+	const osm_switch_t *sw = osm_get_switch_by_guid(copy->subnet, cl_hton64(guid));
+
+	if (sw)
+		copy->fabric->switches[index_of(copy->fabric, sw->p_node)].root = true;
+	return 0;
+}
+
+static struct tg_fabric *make_room(osm_subn_t *subnet)
+{
+	uint32_t ports = 0, top_lid = 0;
+
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));) {
+		ports += osm_node_get_num_physp(sw->p_node);
+		top_lid = MAX(top_lid, sw->max_lid_ho);
+	}
+	return tg_fabric_new(cl_qmap_count(&subnet->sw_guid_tbl), ports, top_lid);
+}
+
+struct tg_fabric *tg_picture_copy(osm_opensm_t *osm, const struct osm_routing_engine *engine)
+{
+	osm_subn_t *subnet = &osm->subn;
+	const struct tg_port_id entrance = tg_subnet_entrance(subnet);
+	struct tg_fabric *fabric = make_room(subnet);
+	struct copy copy = { subnet, fabric };
+
+	if (!fabric)
+		return NULL;
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
+		add_switch(&copy, sw);
+	tg_fabric_sort(fabric);
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
+		add_ports(fabric, sw->p_node);
+	fabric->sm_lid = cl_ntoh16(subnet->sm_base_lid);
+	fabric->sm_switch = tg_fabric_find(fabric, entrance.guid);
+	fabric->sm_port = entrance.number;
+	describe_engine(osm, engine, &fabric->engine);
+	if (subnet->opt.root_guid_file)
+		parse_node_map(subnet->opt.root_guid_file, add_root, &copy);
+	return fabric;
+}
+
+/* torus-2QoS has an SL bit for each dimension, which picks the odd VL on that dimension's links. */
+static uint8_t dimension_of(const struct osm_routing_engine *engine, osm_physp_t *physp)
+{
+	ib_slvl_table_t table = { 0 };
+
+	engine->update_sl2vl(engine->context, physp, 0, physp->port_num, &table);
+	for (unsigned int dimension = 0; dimension < TORUS_DIMENSIONS; dimension++)
+		if (ib_slvl_table_get(&table, 1 << dimension) & 1)
+			return dimension + 1;
+	return 0;
+}
+
+void tg_picture_complete(osm_subn_t *subnet, const struct osm_routing_engine *engine,
+			 struct tg_fabric *fabric)
+{
+	for (uint32_t at = 0; method_of(engine) == TG_METHOD_TORUS && at < fabric->switch_count;
+	     at++) {
+		osm_node_t *node = tg_picture_switch(subnet, fabric, at)->p_node;
+
+		TG_EACH_LINK (fabric, at, channel)
+			fabric->channels[channel].dimension = dimension_of(
+				engine, tg_node_port(node, fabric->channels[channel].port));
+	}
+}
+
+bool tg_picture_has_same_switches(osm_subn_t *subnet, const struct tg_fabric *fabric)
+{
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
+		if (!sw->p_node->discovery_count || index_of(fabric, sw->p_node) == TG_NOWHERE)
+			return false;
+	return cl_qmap_count(&subnet->sw_guid_tbl) == fabric->switch_count;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Sends our own SMPs and brings their answers. They go through OpenSM's port but not its queue,
+ * where a sweep can have tens of thousands waiting. Each user has slots of its own, for one SMP
+ * each.
+ */
+#ifndef PLUGIN_OSM_WIRE_H
+#define PLUGIN_OSM_WIRE_H
+
+#include "plugin/osm/osm.h"
+
+#include "cable/probe.h"
+#include "service/thread.h"
+
+#define TG_UNICAST_SLOTS 32
+#define TG_MULTICAST_SLOTS 8
+
+enum {
+	TG_FIRST_PROBE_SLOT,
+	TG_FIRST_UNICAST_SLOT = TG_PROBES,
+	TG_FIRST_MULTICAST_SLOT = TG_FIRST_UNICAST_SLOT + TG_UNICAST_SLOTS,
+	TG_SLOTS = TG_FIRST_MULTICAST_SLOT + TG_MULTICAST_SLOTS,
+};
+
+struct tg_packet {
+	const uint8_t
+		*route; /* the port out of each node, from the SM's own; NULL if there is no way */
+	uint8_t hop_count;
+	ib_net16_t attribute;
+	uint32_t modifier;
+	uint64_t m_key;
+	const void *data; /* IB_SMP_DATA_SIZE bytes to set; NULL for a Get */
+	const osm_madw_context_t *context; /* if given, OpenSM sees a good answer too */
+};
+
+struct tg_echo {
+	bool good; /* it came, with status 0 */
+	uint8_t data[IB_SMP_DATA_SIZE];
+};
+
+/* NULL without memory. */
+struct tg_wire *tg_wire_new(osm_opensm_t *osm);
+void tg_wire_free(struct tg_wire *wire);
+
+/* As the plugin is created, for good, and after other hooks: they are not to see our answers. */
+void tg_wire_hook(struct tg_wire *wire);
+
+/* The slot gets exactly one echo, if only a bad one, and `bell` then rings. */
+void tg_wire_send(struct tg_wire *wire, unsigned int slot, const struct tg_packet *packet,
+		  struct tg_bell *bell);
+
+/* Frees the slot if its echo has come. */
+bool tg_wire_take(struct tg_wire *wire, unsigned int slot, struct tg_echo *echo);
+
+/* Whether OpenSM has no SMP of its own under way. */
+bool tg_wire_is_ours(struct tg_wire *wire);
+
+/* How many of OpenSM's own multicast blocks were answered. The next rings `bell`, if it is given.
+ */
+uint64_t tg_wire_multicast_sets(struct tg_wire *wire, struct tg_bell *bell);
+
+#endif

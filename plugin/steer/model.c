@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/steer/model.h"
+
+static void init_graft(struct tg_model *model, struct tg_graft *graft)
+{
+	graft->trees = (struct tg_trees){ .fabric = model->fabric,
+					  .turns = &model->steering->plan->turns,
+					  .avoid = model->steering->avoid };
+	tg_graft_init(graft, &model->arena);
+}
+
+static bool reserve(struct tg_model *model)
+{
+	const struct tg_fabric *fabric = model->fabric;
+
+	model->steering = tg_steering_new(fabric);
+	if (!model->steering)
+		return false;
+	model->terrain = (struct tg_terrain){ fabric, model->steering->plan->turns.looped };
+	TG_TAKE(&model->arena, model->unwritten, model->steering->rollout.blocks);
+	TG_TAKE(&model->arena, model->multicast.groups, fabric->channel_count);
+	TG_TAKE(&model->arena, model->image, fabric->channel_count);
+	init_graft(model, &model->graft);
+	init_graft(model, &model->rebuilt);
+	return !model->arena.failed;
+}
+
+struct tg_model *tg_model_new(struct tg_fabric *fabric, struct osm_routing_engine *engine)
+{
+	struct tg_model *model = fabric ? calloc(1, sizeof(*model)) : NULL;
+
+	if (!model) {
+		tg_fabric_free(fabric);
+		return NULL;
+	}
+	model->holders = 1;
+	model->fabric = fabric;
+	model->engine = engine;
+	if (reserve(model))
+		return model;
+	tg_model_drop(model);
+	return NULL;
+}
+
+struct tg_model *tg_model_hold(struct tg_model *model)
+{
+	if (model)
+		model->holders++;
+	return model;
+}
+
+void tg_model_drop(struct tg_model *model)
+{
+	if (!model || --model->holders)
+		return;
+	tg_arena_clear(&model->arena);
+	tg_steering_free(model->steering);
+	tg_fabric_free(model->fabric);
+	free(model);
+}
+
+void tg_model_note_block(struct tg_model *model, const struct tg_block *block)
+{
+	model->unwritten[(size_t)block->number * model->fabric->switch_count + block->at] = true;
+	model->any_unwritten = true;
+}
+
+void tg_model_write_back(struct tg_model *model, osm_opensm_t *osm)
+{
+	const struct tg_rollout *rollout = &model->steering->rollout;
+	const uint32_t switches = model->fabric->switch_count;
+	const bool *end = model->unwritten + rollout->blocks;
+
+	for (bool *each = model->unwritten;
+	     model->any_unwritten && (each = memchr(each, true, end - each));) {
+		const uint32_t index = each - model->unwritten;
+
+		*each = false;
+		tg_tables_confirm(osm, model->fabric, rollout->held, index % switches,
+				  index / switches);
+	}
+	model->any_unwritten = false;
+}
+
+bool tg_model_avoids(const struct tg_model *model)
+{
+	for (uint32_t channel = 0; channel < model->fabric->channel_count; channel++)
+		if (model->steering->avoid[channel])
+			return true;
+	return false;
+}

@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/steer/router.h"
+
+#include <glib.h>
+
+#include "cable/detours.h"
+#include "plugin/steer/multicast.h"
+#include "plugin/steer/unicast.h"
+
+#define LIDS_PER_STEP 32
+#define TELL_GAP (250 * TG_MSEC) /* while SMPs are still out */
+#define RANK_GAP TG_SEC /* while noisy links compete for a switch's spare uplinks */
+
+struct tg_router {
+	struct tg_routing *routing;
+	struct tg_core *core;
+	struct tg_sweeper *sweeper;
+	pthread_t thread;
+	atomic_bool stopping;
+
+	struct tg_model *model; /* held: that in which the claims are located; or NULL */
+	struct tg_claims claims;
+	tg_time copy_at; /* even if the ledger asks for nothing new */
+	bool replanned;
+	bool untold;
+	tg_time tell_at;
+	struct tg_unicast unicast;
+	struct tg_multicast multicast;
+};
+
+static bool has_news(struct tg_router *router)
+{
+	const bool news = tg_core_lock(router->core)->wishes != router->claims.revision;
+
+	tg_core_unlock(router->core);
+	return news || tg_is_due(router->copy_at, tg_now());
+}
+
+static void follow_wishes(struct tg_router *router)
+{
+	struct tg_model *model = router->model;
+
+	tg_routing_claims(router->routing, model ? model->fabric : NULL, &router->claims);
+	router->copy_at = TG_NEVER;
+	router->untold = router->replanned = true;
+	if (!router->unicast.out)
+		router->tell_at = tg_after(tg_now(), TELL_GAP);
+	if (model)
+		tg_steering_wish(model->steering, &router->claims.wishes, tg_now());
+}
+
+static void follow_model(struct tg_router *router, struct tg_model *present)
+{
+	if (router->model == present)
+		return;
+	tg_model_drop(router->model);
+	router->model = tg_model_hold(present);
+	router->copy_at = 0;
+}
+
+static unsigned int window_of(const struct tg_router *router)
+{
+	const uint32_t window = tg_core_osm(router->core)->subn.opt.max_wire_smps;
+
+	return window ? MIN(window, TG_UNICAST_SLOTS) : TG_UNICAST_SLOTS;
+}
+
+/* Returns when there is more to send, unless an answer comes first. */
+static tg_time roll_out(struct tg_router *router, struct tg_model *model)
+{
+	if (!tg_steering_plan(model->steering, LIDS_PER_STEP))
+		return 0;
+	if (router->replanned)
+		tg_routing_retract(router->routing, &router->claims);
+	router->replanned = false;
+	tg_unicast_send(&router->unicast, model, window_of(router));
+	return tg_steering_deadline(model->steering, tg_now());
+}
+
+/* `active` says whether the model may be worked on. */
+static tg_time steer(struct tg_router *router, bool *active)
+{
+	const struct tg_routing_state *state = tg_routing_lock(router->routing);
+	const unsigned int out = router->unicast.out;
+	enum tg_need need = TG_NEEDS_NOTHING;
+	tg_time next = TG_NEVER;
+
+	follow_model(router, state->model);
+	if (tg_unicast_collect(&router->unicast, router->model))
+		router->copy_at = 0;
+	router->untold |= router->unicast.out != out;
+	*active = tg_routing_may_steer(router->routing, router->model);
+	if (*active && has_news(router))
+		follow_wishes(router);
+	if (*active && router->model) {
+		next = roll_out(router, router->model);
+		need = router->model->steering->need;
+		router->model->steering->need = TG_NEEDS_NOTHING;
+	}
+	tg_routing_unlock(router->routing);
+	if (need) {
+		tg_sweeper_want(router->sweeper, TG_SWEEP_HEAVY, need == TG_NEEDS_SWEEP_ORDERED);
+		tg_core_wake(router->core);
+	}
+	return next;
+}
+
+/* Before anything is told, so that the SA's paths agree with it. */
+static void write_back(struct tg_router *router)
+{
+	bool any;
+
+	tg_routing_lock(router->routing);
+	any = router->model && router->model->any_unwritten;
+	tg_routing_unlock(router->routing);
+	if (!any)
+		return;
+	if (tg_routing_enter(router->routing)->model == router->model)
+		tg_model_write_back(router->model, tg_core_osm(router->core));
+	tg_routing_leave(router->routing);
+}
+
+static void tell_one(struct tg_router *router, uint32_t index)
+{
+	struct tg_outcome outcome = { .obstacle = TG_OBSTACLE_NO_TABLES, .settled = true };
+	struct tg_model *model = router->model;
+
+	if (model)
+		outcome = tg_outcome_of(model->steering, &router->claims.wish_list[index],
+					&model->multicast);
+	tg_routing_tell(router->routing, &router->claims, index, &outcome);
+	if ((outcome.obstacle == TG_OBSTACLE_MIN_UPLINKS ||
+	     outcome.obstacle == TG_OBSTACLE_NO_WAY) &&
+	    tg_core_osm(router->core)->subn.opt.sweep_on_trap)
+		router->copy_at = tg_earlier(router->copy_at, tg_after(tg_now(), RANK_GAP));
+}
+
+static void tell(struct tg_router *router)
+{
+	bool present = true;
+
+	write_back(router);
+	for (uint32_t i = 0; present && i < router->claims.wishes.count; i++) {
+		tg_routing_lock(router->routing);
+		present = tg_routing_may_steer(router->routing, router->model);
+		if (present && router->model && !i)
+			tg_multicast_review(&router->multicast, router->model);
+		if (present)
+			tell_one(router, i);
+		tg_routing_unlock(router->routing);
+		tg_core_tell(router->core);
+	}
+	router->untold = !present;
+	router->tell_at = tg_after(tg_now(), TELL_GAP);
+	tg_core_wake(router->core);
+}
+
+/* One at a time, and with no lock: each link that is cleared changes the next one's outlook. */
+static void judge(struct tg_router *router)
+{
+	struct tg_claims *claims = &router->claims;
+	struct tg_ledger *ledger;
+	struct tg_watch *watch;
+	enum tg_hold verdict;
+	uint32_t index = 0;
+
+	while (index < claims->wishes.count && !claims->list[index].asking)
+		index++;
+	if (index == claims->wishes.count)
+		return;
+	verdict = tg_verdict_of(router->model ? router->model->terrain : (struct tg_terrain){ 0 },
+				claims, index, NULL);
+	tg_routing_lock(router->routing);
+	ledger = tg_core_lock(router->core);
+	watch = tg_claims_watch(claims, index, ledger);
+	if (watch && tg_detours_is_asking(watch) &&
+	    tg_routing_may_steer(router->routing, router->model))
+		tg_detours_judge(ledger, watch, verdict, tg_now());
+	tg_core_unlock(router->core);
+	tg_routing_unlock(router->routing);
+	router->copy_at = 0;
+	tg_core_tell(router->core);
+	tg_core_wake(router->core);
+}
+
+static tg_time follow_multicast(struct tg_router *router)
+{
+	const bool was_over = !router->multicast.step;
+	const tg_time next = tg_multicast_run(&router->multicast, router->model);
+
+	router->untold |= router->multicast.step ? was_over : !next;
+	return next;
+}
+
+static tg_time take_turn(struct tg_router *router)
+{
+	bool active;
+	tg_time next = steer(router, &active);
+	const bool planned = next, busy = router->unicast.out;
+
+	if (router->multicast.step >= TG_PASS_CUTTING ||
+	    (planned && (!busy || router->tell_at <= tg_now())))
+		next = tg_earlier(next, follow_multicast(router));
+	if (!active || !planned)
+		return next;
+	if (busy && tg_now() < router->tell_at)
+		return tg_earlier(next, router->tell_at);
+	if (router->untold && (next || router->tell_at <= tg_now()))
+		tell(router);
+	if (next)
+		judge(router);
+	return tg_earlier(next, router->copy_at);
+}
+
+static void *run(void *context)
+{
+	struct tg_router *router = context;
+
+	while (!router->stopping && !osm_exit_flag)
+		tg_core_sleep(router->core, TG_ROUTER, take_turn(router));
+	return NULL;
+}
+
+struct tg_router *tg_router_start(struct tg_routing *routing, struct tg_wire *wire,
+				  struct tg_sweeper *sweeper)
+{
+	struct tg_router *router = calloc(1, sizeof(*router));
+	struct tg_core *core = tg_routing_core(routing);
+
+	if (!router)
+		return NULL;
+	router->routing = router->multicast.routing = routing;
+	router->core = core;
+	router->sweeper = sweeper;
+	router->unicast.wire = router->multicast.wire = wire;
+	router->unicast.bell = router->multicast.bell = tg_core_bell(core, TG_ROUTER);
+	if (!tg_thread_start(&router->thread, "tg-router", run, router))
+		return router;
+	free(router);
+	return NULL;
+}
+
+void tg_router_stop(struct tg_router *router)
+{
+	if (atomic_exchange(&router->stopping, true))
+		return;
+	tg_bell_ring(router->unicast.bell);
+	pthread_join(router->thread, NULL);
+}
+
+void tg_router_free(struct tg_router *router)
+{
+	if (!router)
+		return;
+	tg_router_stop(router);
+	tg_unicast_clear(&router->unicast);
+	tg_model_drop(router->multicast.model);
+	tg_model_drop(router->model);
+	free(router);
+}

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "route/choice.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An avoided link gives way to one that has 1/32 more traps, so that equals do not take turns. */
+#define HANDICAP 32
+
+struct tg_candidate {
+	uint64_t rank;
+	uint32_t channel;
+	enum tg_avoid avoid;
+};
+
+void tg_choice_init(struct tg_choice *choice, const struct tg_fabric *fabric,
+		    struct tg_arena *arena)
+{
+	choice->fabric = fabric;
+	choice->every_switch = tg_engine_takes_marks(&fabric->engine);
+	TG_TAKE(arena, choice->avoid, fabric->channel_count);
+	TG_TAKE(arena, choice->obstacles, fabric->channel_count);
+	TG_TAKE(arena, choice->uplinks, fabric->switch_count);
+	TG_TAKE(arena, choice->group, fabric->switch_count);
+	TG_TAKE(arena, choice->bridges, fabric->switch_count);
+	TG_TAKE(arena, choice->wanted, fabric->switch_count);
+	TG_TAKE(arena, choice->candidates, fabric->channel_count);
+}
+
+void tg_uplinks_count(const struct tg_fabric *fabric, const struct tg_wishes *wishes,
+		      bool rehearsed, struct tg_uplinks *uplinks)
+{
+	for (uint32_t at = 0; at < fabric->switch_count; at++) {
+		uplinks[at].total = 0;
+		TG_EACH_LINK (fabric, at, channel)
+			uplinks[at].total += !!fabric->switches[at].hosts;
+		uplinks[at].kept = uplinks[at].total;
+	}
+	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
+	     wish++) {
+		if (wish->avoid < TG_AVOID_DRAINED && !(rehearsed && wish->rehearsed))
+			continue;
+		for (const uint32_t *at = wish->ends; at < wish->ends + 2; at++) {
+			if (*at == TG_NOWHERE || !fabric->switches[*at].hosts)
+				continue;
+			/* Or each disable would lower the floor for the next. */
+			if (wish->channel == TG_NOWHERE)
+				uplinks[*at].total++;
+			else
+				uplinks[*at].kept -= !!uplinks[*at].kept;
+		}
+	}
+}
+
+static int worst_first(const void *left, const void *right)
+{
+	const struct tg_candidate *a = left, *b = right;
+
+	if (a->rank != b->rank)
+		return a->rank < b->rank ? 1 : -1;
+	return (a->channel > b->channel) - (a->channel < b->channel);
+}
+
+static uint32_t rank(struct tg_choice *choice, const struct tg_wishes *wishes,
+		     const uint8_t *incumbents)
+{
+	uint32_t count = 0;
+
+	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
+	     wish++) {
+		uint64_t weight = wish->avoid == TG_AVOID_NOISY ? wish->weight : 0;
+
+		if (wish->channel == TG_NOWHERE || !wish->avoid ||
+		    count == choice->fabric->channel_count)
+			continue;
+		weight *= 2;
+		if (wish->incumbent || (incumbents && incumbents[wish->channel]))
+			weight += 2 * (weight / 2 / HANDICAP) + 1;
+		choice->candidates[count++] =
+			(struct tg_candidate){ (uint64_t)wish->avoid << 40 | weight, wish->channel,
+					       wish->avoid };
+	}
+	qsort(choice->candidates, count, sizeof(*choice->candidates), worst_first);
+	return count;
+}
+
+static void set(struct tg_choice *choice, uint32_t channel, enum tg_avoid avoid,
+		enum tg_obstacle obstacle)
+{
+	const uint32_t back = choice->fabric->channels[channel].back;
+
+	choice->avoid[channel] = choice->avoid[back] = avoid;
+	choice->obstacles[channel] = choice->obstacles[back] = obstacle;
+}
+
+static bool can_spare(struct tg_uplinks uplinks, unsigned int min_uplinks)
+{
+	uplinks.kept--;
+	return !uplinks.total || tg_uplinks_suffice(uplinks, min_uplinks);
+}
+
+static void grant(struct tg_choice *choice, const struct tg_candidate *candidate,
+		  unsigned int min_uplinks)
+{
+	const struct tg_channel *link = &choice->fabric->channels[candidate->channel];
+	struct tg_uplinks *here = &choice->uplinks[link->from], *there = &choice->uplinks[link->to];
+
+	if (candidate->avoid == TG_AVOID_NOISY) {
+		if (!can_spare(*here, min_uplinks) || !can_spare(*there, min_uplinks)) {
+			set(choice, candidate->channel, TG_AVOID_NONE,
+			    here->kept == 1 || there->kept == 1 ? TG_OBSTACLE_NO_WAY :
+								  TG_OBSTACLE_MIN_UPLINKS);
+			return;
+		}
+		here->kept -= !!here->total;
+		there->kept -= !!there->total;
+	}
+	set(choice, candidate->channel, candidate->avoid, TG_OBSTACLE_NONE);
+}
+
+static uint32_t group_of(uint32_t *groups, uint32_t at)
+{
+	while (groups[at] != at)
+		at = groups[at] = groups[groups[at]];
+	return at;
+}
+
+/* False if its ends were in one group already. */
+static bool join(uint32_t *groups, const struct tg_channel *link)
+{
+	const uint32_t here = group_of(groups, link->from), there = group_of(groups, link->to);
+
+	groups[here] = there;
+	return here != there;
+}
+
+/* Groups the switches that reach each other without the avoided links. */
+static void group(struct tg_choice *choice)
+{
+	const struct tg_fabric *fabric = choice->fabric;
+
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		choice->group[at] = at;
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		if (fabric->channels[channel].to != TG_NOWHERE && !choice->avoid[channel])
+			join(choice->group, &fabric->channels[channel]);
+}
+
+/* Keeps, at the end of the candidates, those that join the groups. Returns the first of them. */
+static struct tg_candidate *find_bridges(struct tg_choice *choice, uint32_t count)
+{
+	struct tg_candidate *bridges = choice->candidates + count;
+
+	group(choice);
+	while (count--)
+		if ((choice->candidates[count].avoid != TG_AVOID_DOWN || choice->every_switch) &&
+		    join(choice->group,
+			 &choice->fabric->channels[choice->candidates[count].channel]))
+			*--bridges = choice->candidates[count];
+	return bridges;
+}
+
+static void find_wanted(struct tg_choice *choice)
+{
+	const struct tg_fabric *fabric = choice->fabric;
+
+	group(choice);
+	memset(choice->wanted, false, fabric->switch_count);
+	memset(choice->bridges, 0, fabric->switch_count * sizeof(*choice->bridges));
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		choice->wanted[group_of(choice->group, at)] |=
+			fabric->switches[at].hosts || choice->every_switch;
+}
+
+/* Drops the bridge if it is the only one to a group that no route between hosts needs. */
+static bool prune(struct tg_choice *choice, struct tg_candidate *bridge)
+{
+	const struct tg_channel *link = &choice->fabric->channels[bridge->channel];
+	const uint32_t a = group_of(choice->group, link->from),
+		       b = group_of(choice->group, link->to);
+
+	if (!bridge->avoid || ((choice->wanted[a] || choice->bridges[a] > 1) &&
+			       (choice->wanted[b] || choice->bridges[b] > 1)))
+		return false;
+	choice->bridges[a]--;
+	choice->bridges[b]--;
+	bridge->avoid = TG_AVOID_NONE;
+	return true;
+}
+
+static void keep_bridges(struct tg_choice *choice, uint32_t count)
+{
+	struct tg_candidate *first = find_bridges(choice, count), *end = choice->candidates + count;
+	const struct tg_channel *channels = choice->fabric->channels;
+
+	if (first == end)
+		return;
+	find_wanted(choice);
+	for (const struct tg_candidate *bridge = first; bridge < end; bridge++) {
+		choice->bridges[group_of(choice->group, channels[bridge->channel].from)]++;
+		choice->bridges[group_of(choice->group, channels[bridge->channel].to)]++;
+	}
+	for (bool pruned = true; pruned;) {
+		pruned = false;
+		for (struct tg_candidate *bridge = first; bridge < end; bridge++)
+			pruned |= prune(choice, bridge);
+	}
+	for (const struct tg_candidate *bridge = first; bridge < end; bridge++)
+		if (bridge->avoid)
+			set(choice, bridge->channel, TG_AVOID_NONE, TG_OBSTACLE_NO_WAY);
+}
+
+void tg_choice_make(struct tg_choice *choice, const struct tg_wishes *wishes,
+		    const uint8_t *incumbents)
+{
+	const uint32_t count = rank(choice, wishes, incumbents);
+
+	memset(choice->avoid, TG_AVOID_NONE, choice->fabric->channel_count);
+	memset(choice->obstacles, TG_OBSTACLE_NONE, choice->fabric->channel_count);
+	tg_uplinks_count(choice->fabric, wishes, false, choice->uplinks);
+	for (uint32_t i = 0; i < count; i++)
+		grant(choice, &choice->candidates[i], wishes->min_uplinks);
+	if (count)
+		keep_bridges(choice, count);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Which of the wishes routing can grant. Orders come first, and then noisy links, the worst first,
+ * while each switch with hosts keeps its share of uplinks, and all of them a way to each other.
+ */
+#ifndef ROUTE_CHOICE_H
+#define ROUTE_CHOICE_H
+
+#include "route/fabric.h"
+#include "route/wish.h"
+
+struct tg_wishes {
+	const struct tg_wish *list;
+	uint32_t count;
+	unsigned int min_uplinks; /* per cent */
+};
+
+struct tg_choice {
+	const struct tg_fabric *fabric;
+	bool every_switch; /* keeps a link: nue crashes on a switch that it cannot reach */
+	/* By channel. */
+	uint8_t *avoid; /* enum tg_avoid */
+	uint8_t *obstacles; /* enum tg_obstacle, of a link that is wished for and kept */
+	/* By switch. */
+	struct tg_uplinks *uplinks;
+	uint32_t *group;
+	uint32_t *bridges;
+	bool *wanted;
+	struct tg_candidate *candidates;
+};
+
+void tg_choice_init(struct tg_choice *choice, const struct tg_fabric *fabric,
+		    struct tg_arena *arena);
+
+/* What is avoided so far goes first among near equals: by its wish, or by `incumbents` if given. */
+void tg_choice_make(struct tg_choice *choice, const struct tg_wishes *wishes,
+		    const uint8_t *incumbents);
+
+/* Counts each switch's uplinks as if only orders, disables and `rehearsed` links were avoided. */
+void tg_uplinks_count(const struct tg_fabric *fabric, const struct tg_wishes *wishes,
+		      bool rehearsed, struct tg_uplinks *uplinks);
+
+static inline bool tg_uplinks_suffice(struct tg_uplinks uplinks, unsigned int min_uplinks)
+{
+	return uplinks.kept * 100 >= uplinks.total * min_uplinks;
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * A plain copy of the switches, their links and the tables that the routing engine made for them.
+ * It does not change once it is built. Switches and channels go by their index.
+ */
+#ifndef ROUTE_FABRIC_H
+#define ROUTE_FABRIC_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "route/arena.h"
+#include "route/engine.h"
+
+#define TG_NOWHERE UINT32_MAX
+#define TG_NO_PORT 255 /* in a table: the LID has no route */
+#define TG_FAR 255 /* as a number of hops: there is no way */
+#define TG_LONGEST 62 /* hops between switches; the links of two hosts make it 64 */
+#define TG_BLOCK 64 /* LIDs in one SMP */
+
+/* The limits of a fabric: its switches times its LIDs, and its switches' pairs of ports. */
+#define TG_MOST_ENTRIES (1u << 27)
+#define TG_MOST_TURNS (1u << 26)
+
+/* A switch's port, as the way out of it. */
+struct tg_channel {
+	uint32_t from;
+	uint32_t to; /* TG_NOWHERE unless a switch is there */
+	uint32_t back; /* the same link's other direction */
+	uint8_t port;
+	uint8_t mtu; /* as in PortInfo: the larger, the more bytes */
+	uint8_t dimension; /* under torus-2QoS, from 1; otherwise 0 */
+};
+
+struct tg_switch {
+	uint64_t guid; /* that of its ports */
+	uint64_t node_guid;
+	uint64_t m_key;
+	uint32_t first; /* its channels are in a row, from that of port 0 */
+	uint16_t ports; /* with port 0 */
+	uint8_t hosts;
+	uint8_t adapters; /* its hosts, and those that are part of the switch */
+	bool root; /* it is in the root file */
+	bool no_multicast;
+};
+
+/* Where a LID is. */
+struct tg_destination {
+	uint32_t at; /* TG_NOWHERE if it is not in use */
+	uint8_t port;
+	bool host;
+};
+
+struct tg_fabric {
+	struct tg_switch *switches;
+	uint32_t switch_count;
+	struct tg_channel *channels;
+	uint32_t channel_count;
+	struct tg_destination *addresses;
+	uint32_t lid_count; /* a whole number of blocks */
+	uint8_t *table;
+	struct tg_engine engine;
+
+	uint32_t sm_lid;
+	uint32_t sm_switch; /* which the SM is in, or is cabled to; or TG_NOWHERE */
+	uint8_t sm_port; /* the SM's own port number; 0 if it is in the switch */
+
+	struct tg_arena arena;
+};
+
+/* Add every switch, sort them, and then fill in the rest. NULL beyond the limits or the memory. */
+struct tg_fabric *tg_fabric_new(uint32_t switches, uint32_t ports_of_all, uint32_t top_lid);
+void tg_fabric_add_switch(struct tg_fabric *fabric, const struct tg_switch *added);
+void tg_fabric_sort(struct tg_fabric *fabric);
+void tg_fabric_link(struct tg_fabric *fabric, uint32_t channel, uint32_t back, uint8_t mtu);
+void tg_fabric_free(struct tg_fabric *fabric);
+
+/* Both give TG_NOWHERE if there is none. The channel must lead to a switch. */
+uint32_t tg_fabric_find(const struct tg_fabric *fabric, uint64_t guid);
+uint32_t tg_fabric_find_link(const struct tg_fabric *fabric, uint32_t from, unsigned int port);
+
+/* A table has a column for each LID, with the port by which each switch sends it on. */
+static inline size_t tg_column_at(const struct tg_fabric *fabric, uint32_t lid)
+{
+	return (size_t)lid * fabric->switch_count;
+}
+
+static inline bool tg_columns_agree(const struct tg_fabric *fabric, const uint8_t *one,
+				    const uint8_t *other, uint32_t lid)
+{
+	return !memcmp(one + tg_column_at(fabric, lid), other + tg_column_at(fabric, lid),
+		       fabric->switch_count);
+}
+
+/* For each channel from a switch to another, by index. */
+#define TG_EACH_LINK(fabric, at, channel)                                                \
+	for (uint32_t(channel) = (fabric)->switches[at].first + 1,                       \
+	    channel##_end = (fabric)->switches[at].first + (fabric)->switches[at].ports; \
+	     (channel) < channel##_end; (channel)++)                                     \
+		if ((fabric)->channels[channel].to == TG_NOWHERE) {                      \
+		} else
+
+/*
+ * Counts the hops from the switches whose `hops` are 0 to all whose are TG_FAR, over channels whose
+ * `barred` is at most `tolerated`. Returns how many are reached; `queue` has them, nearest first.
+ */
+uint32_t tg_fabric_spread(const struct tg_fabric *fabric, const uint8_t *barred, uint8_t tolerated,
+			  uint8_t *hops, uint32_t *queue);
+
+/* The same from one switch. */
+uint32_t tg_fabric_measure(const struct tg_fabric *fabric, uint32_t from, const uint8_t *barred,
+			   uint8_t tolerated, uint8_t *hops, uint32_t *queue);
+
+#endif

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "route/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_TRIES 16 /* for one LID, before it keeps the engine's column */
+
+static void add_load(struct tg_plan *plan, const struct tg_walk *walk, int sign)
+{
+	for (uint32_t i = 1; i < walk->count; i++) {
+		const uint32_t at = walk->order[i];
+
+		if (walk->hosts[at]) {
+			plan->routes[walk->exit[at]] += (uint64_t)((int64_t)walk->hosts[at] * sign);
+			plan->load[walk->exit[at]] += (uint32_t)sign;
+		}
+	}
+}
+
+/* The channel that hosts' packets take after leaving that switch; TG_NOWHERE if they take none. */
+static uint32_t turn_after(const struct tg_plan *plan, const struct tg_walk *walk, uint32_t at)
+{
+	return walk->hosts[at] ? walk->exit[plan->fabric->channels[walk->exit[at]].to] : TG_NOWHERE;
+}
+
+static void add_engine_column(struct tg_plan *plan, uint32_t lid)
+{
+	const struct tg_walk *walk = &plan->before;
+
+	tg_walk_follow(&plan->before, plan->fabric, plan->table + tg_column_at(plan->fabric, lid),
+		       lid);
+	add_load(plan, walk, 1);
+	for (uint32_t i = 1; i < walk->count; i++) {
+		const uint32_t out = turn_after(plan, walk, walk->order[i]);
+
+		if (out != TG_NOWHERE)
+			tg_turns_fix(&plan->turns, walk->exit[walk->order[i]], out);
+	}
+}
+
+static bool reserve(struct tg_plan *plan, const struct tg_fabric *fabric)
+{
+	TG_TAKE(&plan->arena, plan->table, tg_column_at(fabric, fabric->lid_count));
+	TG_TAKE(&plan->arena, plan->first_choice, tg_column_at(fabric, fabric->lid_count));
+	TG_TAKE(&plan->arena, plan->avoid, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->routes, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->load, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->suspects, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->moved, fabric->lid_count);
+	TG_TAKE(&plan->arena, plan->due, fabric->lid_count);
+	tg_walk_init(&plan->before, fabric, &plan->arena);
+	tg_walk_init(&plan->after, fabric, &plan->arena);
+	plan->detour = (struct tg_detour){ .fabric = fabric,
+					   .turns = &plan->turns,
+					   .avoid = plan->avoid,
+					   .load = plan->load,
+					   .before = &plan->before };
+	tg_detour_init(&plan->detour, &plan->arena);
+	return !plan->arena.failed && tg_turns_init(&plan->turns, fabric);
+}
+
+static bool study(struct tg_plan *plan, const struct tg_fabric *fabric)
+{
+	plan->fabric = fabric;
+	plan->next = fabric->lid_count;
+	memcpy(plan->table, fabric->table, tg_column_at(fabric, fabric->lid_count));
+	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
+		if (fabric->addresses[lid].host)
+			add_engine_column(plan, lid);
+	return tg_turns_seal(&plan->turns);
+}
+
+struct tg_plan *tg_plan_new(const struct tg_fabric *fabric)
+{
+	struct tg_plan *plan = calloc(1, sizeof(*plan));
+
+	if (plan && reserve(plan, fabric) && study(plan, fabric))
+		return plan;
+	tg_plan_free(plan);
+	return NULL;
+}
+
+void tg_plan_free(struct tg_plan *plan)
+{
+	if (!plan)
+		return;
+	tg_turns_clear(&plan->turns);
+	tg_arena_clear(&plan->arena);
+	free(plan);
+}
+
+/* The links that have changed, and those whose last routes may have a way now. */
+static uint32_t list_suspects(struct tg_plan *plan, const uint8_t *avoid)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+	bool relaxed = false;
+	uint32_t count = 0;
+
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		relaxed |= avoid[channel] < plan->avoid[channel];
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		if ((avoid[channel] != plan->avoid[channel] ||
+		     (relaxed && avoid[channel] && tg_plan_routes(plan, channel))) &&
+		    channel < fabric->channels[channel].back)
+			plan->suspects[count++] = channel;
+	return count;
+}
+
+static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t suspects)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+	const size_t at = tg_column_at(fabric, lid);
+
+	for (const uint32_t *channel = plan->suspects; channel < plan->suspects + suspects;
+	     channel++)
+		if (tg_column_uses(fabric, fabric->table + at, *channel) ||
+		    tg_column_uses(fabric, plan->table + at, *channel) ||
+		    (plan->moved[lid] && tg_column_uses(fabric, plan->first_choice + at, *channel)))
+			return true;
+	return false;
+}
+
+void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+	const bool reconnecting = reconnect && !plan->detour.reconnect;
+	const uint32_t suspects = list_suspects(plan, avoid);
+
+	if (!suspects && !reconnecting)
+		return;
+	for (uint32_t lid = 1; lid < fabric->lid_count; lid++) {
+		const struct tg_destination *address = &fabric->addresses[lid];
+
+		plan->due[lid] |= address->at != TG_NOWHERE &&
+				  ((reconnecting && (lid == fabric->sm_lid || !address->port)) ||
+				   is_concerned(plan, lid, suspects));
+	}
+	memcpy(plan->avoid, avoid, fabric->channel_count);
+	tg_turns_forget_refusals(&plan->turns);
+	plan->detour.reconnect |= reconnect;
+	plan->next = 0;
+}
+
+/* Of the first `count` switches of the walk. */
+static void drop_turns(struct tg_plan *plan, const struct tg_walk *walk, uint32_t count)
+{
+	for (uint32_t i = 1; i < count; i++) {
+		const uint32_t out = turn_after(plan, walk, walk->order[i]);
+
+		if (out != TG_NOWHERE)
+			tg_turns_drop(&plan->turns, walk->exit[walk->order[i]], out);
+	}
+}
+
+/* Takes all the turns of the new column, or none, and returns the channel into one that is refused.
+ */
+static uint32_t take_turns(struct tg_plan *plan)
+{
+	const struct tg_walk *walk = &plan->after;
+
+	for (uint32_t i = 1; i < walk->count; i++) {
+		const uint32_t in = walk->exit[walk->order[i]];
+		const uint32_t out = turn_after(plan, walk, walk->order[i]);
+
+		if (out != TG_NOWHERE && !tg_turns_take(&plan->turns, in, out)) {
+			drop_turns(plan, walk, i);
+			return in;
+		}
+	}
+	return TG_NOWHERE;
+}
+
+/* A refused turn is remembered. If it comes again, hosts that cannot move have run into a detour.
+ */
+static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+	uint32_t last = TG_NOWHERE;
+
+	memset(plan->detour.pinned, false, fabric->switch_count);
+	for (unsigned int tries = 0; tries < MOST_TRIES; tries++) {
+		uint32_t refused;
+
+		tg_detour_find(&plan->detour, column);
+		tg_walk_follow(&plan->after, fabric, column, lid);
+		if (!tg_walk_keeps_routes(&plan->before, &plan->after))
+			return false;
+		refused = take_turns(plan);
+		if (refused == TG_NOWHERE)
+			return true;
+		plan->detour.pinned[fabric->channels[refused].to] |= refused == last;
+		last = refused;
+	}
+	return false;
+}
+
+static void withdraw(struct tg_plan *plan, uint32_t lid, const uint8_t *column)
+{
+	if (!plan->moved[lid]) {
+		add_load(plan, &plan->before, -1);
+		return;
+	}
+	tg_walk_follow(&plan->after, plan->fabric, column, lid);
+	add_load(plan, &plan->after, -1);
+	drop_turns(plan, &plan->after, plan->after.count);
+}
+
+static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+	const size_t start = tg_column_at(fabric, lid);
+	uint8_t *column = plan->table + start, *first = plan->first_choice + start;
+	const uint8_t *own = fabric->table + start;
+
+	tg_walk_follow(&plan->before, fabric, own, lid);
+	withdraw(plan, lid, column);
+	plan->detour.lid = lid;
+	plan->detour.hints[0] = first;
+	plan->detour.hints[1] = held + start;
+	if (!find_checked(plan, lid, column)) {
+		memcpy(column, own, fabric->switch_count);
+		tg_walk_follow(&plan->after, fabric, column, lid);
+	}
+	add_load(plan, &plan->after, 1);
+	plan->moved[lid] = memcmp(column, own, fabric->switch_count);
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		first[at] = column[at] == own[at] ? 0 : first[at] ?: column[at];
+}
+
+uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held)
+{
+	for (; !tg_plan_is_done(plan); plan->next++) {
+		if (plan->due[plan->next]) {
+			plan->due[plan->next] = false;
+			replan(plan, plan->next, held);
+			return plan->next;
+		}
+	}
+	return 0;
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * The tables as they should be: the engine's, with detours. A LID's column changes only after a
+ * check of the whole of it: no switch loses its route, and there is no new credit loop.
+ */
+#ifndef ROUTE_PLAN_H
+#define ROUTE_PLAN_H
+
+#include "route/detour.h"
+
+struct tg_plan {
+	const struct tg_fabric *fabric;
+	uint8_t *table;
+	uint8_t *first_choice; /* the first port that each moved entry got, or 0 */
+	struct tg_turns turns;
+
+	/* By channel. */
+	uint8_t *avoid; /* enum tg_avoid */
+	uint64_t *routes; /* between hosts, one for each LID of the destination */
+	uint32_t *load;
+	uint32_t *suspects;
+
+	/* By LID. */
+	bool *moved;
+	bool *due;
+	uint32_t next; /* none before it is due */
+
+	struct tg_detour detour;
+	struct tg_walk before, after;
+	struct tg_arena arena;
+};
+
+/* With no link avoided. NULL beyond the limits or the memory. The fabric must outlast it. */
+struct tg_plan *tg_plan_new(const struct tg_fabric *fabric);
+void tg_plan_free(struct tg_plan *plan);
+
+/* `avoid` is by channel, and the same both ways. For `reconnect`, see struct tg_detour. */
+void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect);
+
+/* Plans one LID that this concerns, and returns it; or 0. It prefers the ports in table `held`. */
+uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held);
+
+static inline bool tg_plan_is_done(const struct tg_plan *plan)
+{
+	return plan->next == plan->fabric->lid_count;
+}
+
+/* Over the channel's link, both ways. */
+static inline uint64_t tg_plan_routes(const struct tg_plan *plan, uint32_t channel)
+{
+	return plan->routes[channel] + plan->routes[plan->fabric->channels[channel].back];
+}
+
+#endif

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "route/rollout.h"
+
+#include <string.h>
+
+enum state {
+	DONE,
+	WAITING,
+	SENT,
+};
+
+/* Entries change in this order, so that no switch sends packets on a worse way than it did or will.
+ */
+enum kind {
+	CLEAN,
+	AVOIDED,
+	LOST,
+};
+
+struct way {
+	enum kind kind;
+	bool confirmed; /* by all but its first switch */
+};
+
+void tg_rollout_init(struct tg_rollout *rollout, const struct tg_plan *plan, struct tg_arena *arena)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+
+	*rollout = (struct tg_rollout){
+		.plan = plan, .blocks = fabric->lid_count / TG_BLOCK * fabric->switch_count
+	};
+	TG_TAKE(arena, rollout->held, tg_column_at(fabric, fabric->lid_count));
+	TG_TAKE(arena, rollout->doubt, rollout->blocks);
+	TG_TAKE(arena, rollout->state, rollout->blocks);
+	TG_TAKE(arena, rollout->unsettled, fabric->lid_count);
+}
+
+static uint8_t *state_of(const struct tg_rollout *rollout, uint32_t at, uint32_t number)
+{
+	return &rollout->state[(size_t)number * rollout->plan->fabric->switch_count + at];
+}
+
+static void add_waiting(struct tg_rollout *rollout, uint32_t at, uint32_t number)
+{
+	if (*state_of(rollout, at, number) != DONE)
+		return;
+	*state_of(rollout, at, number) = WAITING;
+	rollout->unfinished++;
+}
+
+static bool is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
+{
+	const size_t entry = tg_column_at(rollout->plan->fabric, lid) + at;
+
+	return rollout->held[entry] != rollout->plan->table[entry] ||
+	       tg_rollout_doubts(rollout, at, lid);
+}
+
+void tg_rollout_aim(struct tg_rollout *rollout, uint32_t lid)
+{
+	const struct tg_fabric *fabric = rollout->plan->fabric;
+	const size_t start = tg_column_at(fabric, lid);
+
+	rollout->unsettled[lid] = true;
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		if (rollout->held[start + at] != rollout->plan->table[start + at])
+			add_waiting(rollout, at, lid / TG_BLOCK);
+}
+
+void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t number)
+{
+	*tg_rollout_doubt(rollout, at, number) = UINT64_MAX;
+	memset(&rollout->unsettled[(size_t)number * TG_BLOCK], true, TG_BLOCK);
+	add_waiting(rollout, at, number);
+}
+
+bool tg_rollout_is_settled(struct tg_rollout *rollout, uint32_t lid)
+{
+	for (uint32_t at = 0; rollout->unsettled[lid] && rollout->unfinished &&
+			      at < rollout->plan->fabric->switch_count;
+	     at++)
+		if (is_behind(rollout, at, lid))
+			return false;
+	rollout->unsettled[lid] = false;
+	return true;
+}
+
+static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
+{
+	const struct tg_fabric *fabric = rollout->plan->fabric;
+	const uint8_t *column = rollout->plan->table + tg_column_at(fabric, lid);
+	struct way way = { CLEAN, true };
+
+	for (unsigned int hops = 0; at != fabric->addresses[lid].at; hops++) {
+		const uint32_t exit = tg_fabric_find_link(fabric, at, column[at]);
+
+		/* On a loop of the engine's, nobody can be first. */
+		if (exit == TG_NOWHERE || hops == TG_FAR)
+			return (struct way){ LOST, way.confirmed || hops == TG_FAR };
+		at = fabric->channels[exit].to;
+		way.kind = rollout->plan->avoid[exit] ? AVOIDED : way.kind;
+		way.confirmed &= !is_behind(rollout, at, lid);
+	}
+	return way;
+}
+
+static bool is_ready(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
+{
+	const struct way way = planned_way(rollout, at, lid);
+	const uint32_t others = way.kind == CLEAN ? 0 : rollout->plan->fabric->switch_count;
+
+	for (uint32_t other = 0; way.confirmed && other < others; other++)
+		if (is_behind(rollout, other, lid) &&
+		    planned_way(rollout, other, lid).kind < way.kind)
+			return false;
+	return way.confirmed;
+}
+
+/* Fills in the block, and returns whether that is worth sending. Closes one that is as planned. */
+static bool compose(struct tg_rollout *rollout, struct tg_block *block)
+{
+	const struct tg_plan *plan = rollout->plan;
+	uint64_t behind = 0, ready = 0;
+
+	for (unsigned int i = 0; i < TG_BLOCK; i++) {
+		const uint32_t lid = block->number * TG_BLOCK + i;
+		const size_t entry = tg_column_at(plan->fabric, lid) + block->at;
+
+		block->ports[i] = rollout->held[entry];
+		if (!rollout->unsettled[lid] || !is_behind(rollout, block->at, lid))
+			continue;
+		behind |= 1ull << i;
+		if (is_ready(rollout, block->at, lid)) {
+			ready |= 1ull << i;
+			block->ports[i] = plan->table[entry];
+		}
+	}
+	if (!behind) {
+		*state_of(rollout, block->at, block->number) = DONE;
+		rollout->unfinished--;
+	}
+	*tg_rollout_doubt(rollout, block->at, block->number) |= ready;
+	return ready;
+}
+
+static bool find_in(struct tg_rollout *rollout, uint32_t end, const bool *busy,
+		    struct tg_block *block)
+{
+	const uint32_t switches = rollout->plan->fabric->switch_count;
+
+	while (rollout->cursor < end) {
+		uint8_t *state =
+			memchr(rollout->state + rollout->cursor, WAITING, end - rollout->cursor);
+
+		if (!state)
+			break;
+		rollout->cursor = state - rollout->state;
+		block->at = rollout->cursor % switches;
+		block->number = rollout->cursor++ / switches;
+		if (!busy[block->at] && compose(rollout, block)) {
+			*state = SENT;
+			return true;
+		}
+	}
+	rollout->cursor = 0;
+	return false;
+}
+
+bool tg_rollout_next(struct tg_rollout *rollout, const bool *busy, struct tg_block *block)
+{
+	const uint32_t start = rollout->cursor;
+
+	return rollout->unfinished && (find_in(rollout, rollout->blocks, busy, block) ||
+				       find_in(rollout, start, busy, block));
+}
+
+void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block, bool confirmed)
+{
+	const struct tg_plan *plan = rollout->plan;
+	bool behind = !confirmed;
+
+	for (unsigned int i = 0; confirmed && i < TG_BLOCK; i++) {
+		const uint32_t lid = block->number * TG_BLOCK + i;
+		const size_t entry = tg_column_at(plan->fabric, lid) + block->at;
+
+		if (rollout->unsettled[lid]) {
+			rollout->held[entry] = block->ports[i];
+			behind |= plan->table[entry] != block->ports[i];
+		}
+	}
+	if (confirmed)
+		*tg_rollout_doubt(rollout, block->at, block->number) = 0;
+	*state_of(rollout, block->at, block->number) = behind ? WAITING : DONE;
+	rollout->unfinished -= !behind;
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Keeps the switches' tables in line with the wishes, from one routing of OpenSM's to the next:
+ * takes wishes, hands out SMPs, and takes their answers.
+ */
+#ifndef ROUTE_STEERING_H
+#define ROUTE_STEERING_H
+
+#include "route/choice.h"
+#include "route/rollout.h"
+#include "trap/time.h"
+
+/* OpenSM's picture is relied on only once both ends of a link have said that no port has changed.
+ */
+enum tg_errand_kind {
+	TG_ERRAND_SURVEY, /* get SwitchInfo */
+	TG_ERRAND_BLOCK, /* set a block of the linear forwarding table */
+};
+
+struct tg_errand {
+	enum tg_errand_kind kind;
+	struct tg_block block; /* a survey has only the switch */
+};
+
+enum tg_errand_result {
+	TG_ERRAND_FAILED,
+	TG_ERRAND_DONE,
+	TG_ERRAND_CHANGED, /* the survey found PortStateChange */
+};
+
+/* A directed route from the SM. */
+struct tg_route {
+	uint8_t length;
+	uint8_t ports[TG_LONGEST + 1];
+};
+
+/* How far the talk with one switch has come. */
+struct tg_contact {
+	tg_time surveyed_until;
+	tg_time retry_at;
+	uint32_t entrance; /* the channel from it towards the SM */
+	uint8_t failures;
+	uint8_t sent;
+	bool to_survey;
+	bool surveying;
+	bool changed;
+};
+
+enum tg_need {
+	TG_NEEDS_NOTHING,
+	TG_NEEDS_SWEEP, /* for a noisy link */
+	TG_NEEDS_SWEEP_ORDERED, /* for a drain or a disable, whatever sweep_on_trap says */
+};
+
+struct tg_steering {
+	const struct tg_fabric *fabric;
+	struct tg_plan *plan;
+	struct tg_choice choice;
+	struct tg_rollout rollout;
+	bool engaged; /* some link has been avoided, or some entry moved */
+	bool reconnect;
+	enum tg_need need;
+	uint64_t changes; /* of `avoid` */
+
+	/* By channel. */
+	uint8_t *avoid; /* what is in effect: detours, or the engine's marks */
+	bool *clear;
+
+	/* By switch. */
+	struct tg_contact *contacts;
+	bool *busy;
+	uint8_t *hops;
+	uint32_t *queue;
+
+	struct tg_walk walk;
+	struct tg_arena arena;
+};
+
+/* NULL beyond the limits or the memory. The fabric must outlast it. */
+struct tg_steering *tg_steering_new(const struct tg_fabric *fabric);
+void tg_steering_free(struct tg_steering *steering);
+
+/* Plans everything at once, with `rollout.held` as the switches have it. A sweep has just ended. */
+void tg_steering_start(struct tg_steering *steering, const struct tg_wishes *wishes);
+
+/* Follows new wishes, as far as the surveys allow. Again when one has been answered. */
+void tg_steering_wish(struct tg_steering *steering, const struct tg_wishes *wishes, tg_time now);
+
+/* Plans up to that many LIDs, and returns whether the plan is done. Nothing is sent until then. */
+bool tg_steering_plan(struct tg_steering *steering, unsigned int lids);
+
+/* False if there is none before the deadline or an answer. Each must get exactly one answer. */
+bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_errand *errand);
+void tg_steering_answer(struct tg_steering *steering, const struct tg_errand *errand,
+			enum tg_errand_result result, tg_time now);
+tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now);
+
+/* By links that are not avoided, if it can. False if there is no way. */
+bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct tg_route *route);
+
+#endif

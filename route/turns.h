@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Which channel waits for credits of which: a turn is a way into a switch and on out of it. A
+ * circle of turns is a credit loop. The engine's turns stay for good, so its routes can always
+ * return.
+ */
+#ifndef ROUTE_TURNS_H
+#define ROUTE_TURNS_H
+
+#include "route/fabric.h"
+
+struct tg_turns {
+	const struct tg_fabric *fabric;
+	uint32_t *first; /* by channel: where the turns from it begin, one for each next port */
+	uint16_t *uses;
+	uint32_t count;
+	bool refusals; /* some of `uses` say TG_TURN_REFUSED */
+	bool looped; /* the engine's own turns make a credit loop */
+
+	/* By channel. */
+	uint32_t *knot; /* the same for channels that the engine has on one credit loop */
+	uint32_t *level; /* it never falls along a turn */
+	uint32_t *queue;
+	bool *queued;
+	struct tg_arena arena;
+};
+
+#define TG_TURN_FIXED UINT16_MAX
+#define TG_TURN_REFUSED (UINT16_MAX - 1)
+
+/* Fix the engine's turns, and seal. Either fails beyond TG_MOST_TURNS or the memory. */
+bool tg_turns_init(struct tg_turns *turns, const struct tg_fabric *fabric);
+bool tg_turns_seal(struct tg_turns *turns);
+void tg_turns_clear(struct tg_turns *turns);
+
+static inline uint16_t *tg_turn(const struct tg_turns *turns, uint32_t in, uint32_t out)
+{
+	return &turns->uses[turns->first[in] + turns->fabric->channels[out].port];
+}
+
+static inline void tg_turns_fix(struct tg_turns *turns, uint32_t in, uint32_t out)
+{
+	*tg_turn(turns, in, out) = TG_TURN_FIXED;
+}
+
+/* Whether the turn would put no channel on a credit loop with one that it shares none with. */
+bool tg_turns_allow(struct tg_turns *turns, uint32_t in, uint32_t out);
+
+/* Counts one more use of the turn, if it is allowed, or one less. */
+bool tg_turns_take(struct tg_turns *turns, uint32_t in, uint32_t out);
+void tg_turns_drop(struct tg_turns *turns, uint32_t in, uint32_t out);
+
+/* A refusal is remembered until then, though the turns that caused it may have been dropped. */
+void tg_turns_forget_refusals(struct tg_turns *turns);
+
+#endif

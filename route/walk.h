@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Follows one LID's entries from every switch. Any column will do, also one with loops. */
+#ifndef ROUTE_WALK_H
+#define ROUTE_WALK_H
+
+#include "route/fabric.h"
+
+/* All by switch, but for `order`. */
+struct tg_walk {
+	uint8_t *hops; /* TG_FAR if its packets do not arrive */
+	uint32_t *exit; /* the channel that they leave by; TG_NOWHERE at the last switch */
+	uint32_t *
+		order; /* those whose packets arrive, each after the switch that it sends them to */
+	uint32_t count;
+	uint32_t *hosts; /* how many hosts' packets pass through it, its own too */
+};
+
+void tg_walk_init(struct tg_walk *walk, const struct tg_fabric *fabric, struct tg_arena *arena);
+void tg_walk_follow(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column,
+		    uint32_t lid);
+
+/* How many routes between hosts cross the channel's link, in either direction. */
+uint32_t tg_walk_crossings(const struct tg_walk *walk, const struct tg_fabric *fabric,
+			   uint32_t channel);
+
+/* Whether every switch whose packets arrive in `before` has them arrive in `after`. */
+bool tg_walk_keeps_routes(const struct tg_walk *before, const struct tg_walk *after);
+
+/* Whether either end of the channel's link sends the LID over it. */
+static inline bool tg_column_uses(const struct tg_fabric *fabric, const uint8_t *column,
+				  uint32_t channel)
+{
+	const struct tg_channel *out = &fabric->channels[channel];
+
+	return column[out->from] == out->port ||
+	       column[out->to] == fabric->channels[out->back].port;
+}
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/control/lines.h"
+
+#define MOST_CANDIDATES 16
+
+static int append(const char *bytes, size_t size, void *text)
+{
+	g_string_append_len(text, bytes, (gssize)size);
+	return 0;
+}
+
+static void put(struct tg_reply *reply, json_t *line)
+{
+	json_dump_callback(line, append, reply->text, JSON_COMPACT | JSON_REAL_PRECISION(15));
+	g_string_append_c(reply->text, '\n');
+	json_decref(line);
+}
+
+void tg_reply_put(struct tg_reply *reply, json_t *item)
+{
+	put(reply, json_pack("{s:o}", "item", item));
+}
+
+void tg_reply_end(struct tg_reply *reply, json_t *line)
+{
+	put(reply, line);
+	reply->ended = true;
+}
+
+void tg_reply_succeed(struct tg_reply *reply, const char *message)
+{
+	tg_reply_end(reply, json_pack("{s:b, s:o}", "ok", true, "message", tg_json_text(message)));
+}
+
+void tg_reply_refuse(struct tg_reply *reply, const char *why)
+{
+	tg_reply_end(reply, json_pack("{s:o}", "error", tg_json_text(why)));
+}
+
+static void refuse_port(struct tg_reply *reply, size_t matches, const struct tg_record *rows,
+			size_t count)
+{
+	const struct tg_port_spec *spec = &reply->request.port;
+	g_autoptr(GString) why = g_string_new(NULL);
+	json_t *candidates = json_array();
+
+	if (matches)
+		g_string_printf(why, "%zu ports match '%s", matches, spec->name);
+	else
+		g_string_printf(why, "no port matches '%s", spec->name);
+	if (spec->port != TG_ANY_PORT)
+		g_string_append_printf(why, "/%d", spec->port);
+	g_string_append_c(why, '\'');
+	for (size_t i = 0; i < MIN(count, MOST_CANDIDATES); i++)
+		json_array_append_new(candidates, tg_record_json(&rows[i]));
+	tg_reply_end(reply, json_pack("{s:o, s:o, s:I}", "error", tg_json_text(why->str),
+				      "candidates", candidates, "matches", (json_int_t)matches));
+}
+
+bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row)
+{
+	const struct tg_backend *backend = reply->backend;
+	struct tg_port_spec spec = reply->request.port;
+	struct tg_record rows[MOST_CANDIDATES];
+	const size_t matches = backend->find(backend->context, &spec, rows, MOST_CANDIDATES);
+	size_t count = matches;
+
+	if (matches == 1) {
+		*row = rows[0];
+		return true;
+	}
+	/* The node may be right, and only the number wrong. */
+	if (!matches && spec.port != TG_ANY_PORT) {
+		spec.port = TG_ANY_PORT;
+		count = backend->find(backend->context, &spec, rows, MOST_CANDIDATES);
+	}
+	refuse_port(reply, matches, rows, count);
+	return false;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* A reply under way, and the lines that any reply is made of. */
+#ifndef SERVICE_CONTROL_LINES_H
+#define SERVICE_CONTROL_LINES_H
+
+#include "record/json.h"
+#include "service/backend.h"
+#include "service/control/request.h"
+
+struct tg_reply {
+	const struct tg_backend *backend;
+	struct tg_reading **reading; /* shared by all replies; see tg_control_reload() */
+	struct tg_request request;
+	uint32_t uid;
+	GString *text; /* the piece to be sent */
+	bool begun;
+	bool ended; /* its last line is in `text` */
+	uint32_t cursor; /* among rows */
+	uint64_t seen; /* the number of the last event dealt with */
+	uint64_t until;
+	struct tg_port port, peer; /* whose events are wanted, or what an order is about */
+	tg_time open_until; /* of an order that has been given, and whose outcome is awaited */
+	bool whole; /* the order is about a switch */
+	char outcome[TG_DETAIL_SIZE];
+	char warning[TG_DETAIL_SIZE];
+};
+
+/* Both steal the JSON. */
+void tg_reply_put(struct tg_reply *reply, json_t *item);
+void tg_reply_end(struct tg_reply *reply, json_t *line);
+
+void tg_reply_succeed(struct tg_reply *reply, const char *message);
+void tg_reply_refuse(struct tg_reply *reply, const char *why);
+
+/* Finds the one port that the request names, or refuses the request. */
+bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row);
+
+#endif
