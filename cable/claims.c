@@ -31,13 +31,13 @@ static void add(struct tg_claims *claims, const struct tg_ledger *ledger,
 	claims->list[claims->wishes.count] =
 		(struct tg_claim){ .ends = { ends[0].id, ends[1].id },
 				   .asking = tg_detours_is_asking(watch),
-				   .ordered = is_ordered(watch),
-				   .clear = outcome->clear };
+				   .ordered = is_ordered(watch) };
 	claims->wish_list[claims->wishes.count++] =
 		(struct tg_wish){ .avoid = tg_detours_wish(ledger, watch),
 				  .weight = weight_of(watch),
 				  .rehearsed = tg_guards_is_rehearsed(watch),
-				  .incumbent = outcome->granted };
+				  .incumbent = outcome->granted,
+				  .clear = outcome->clear };
 }
 
 void tg_claims_copy(struct tg_claims *claims, const struct tg_ledger *ledger)

@@ -16,7 +16,6 @@ struct tg_claim {
 	struct tg_port_id ends[2];
 	bool asking; /* for a verdict */
 	bool ordered; /* that is, for an operator */
-	bool clear; /* by its last outcome */
 };
 
 struct tg_claims {

@@ -151,7 +151,7 @@ static bool release(const struct order_context *context)
 		return answer(context, false, tg_hold_text(TG_HOLD_OBSERVE));
 	if (end_drain(context) && tg_cable_is_in_use(context->cable)) {
 		tg_service_reset_runs(ledger, context->cable);
-		return answer(context, true, "putting the routes back");
+		return answer(context, true, "the drain has ended");
 	}
 	if (tg_cable_is_in_use(context->cable) || watch->unread)
 		return search(context);
@@ -275,7 +275,7 @@ bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
 		return conclude(&context,
 				answer(&context, false, refusal ?: "none of its links is drained"));
 	g_snprintf(outcome, TG_DETAIL_SIZE, "%s %u links",
-		   draining ? "draining" : "putting the routes back on", count);
+		   draining ? "draining" : "the drain has ended on", count);
 	return conclude(&context, true);
 }
 

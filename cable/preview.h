@@ -23,8 +23,7 @@ struct tg_preview {
 	uint32_t switch_count; /* of this and of the next, TG_MOST_LISTED at most are listed */
 	uint32_t host_count;
 	struct tg_uplinks_left switches[TG_MOST_LISTED]; /* the smallest share first */
-	struct tg_port
-		hosts[TG_MOST_LISTED]; /* that would lose routes; perhaps only by their LID */
+	struct tg_port hosts[TG_MOST_LISTED]; /* that would lose routes */
 };
 
 #endif

@@ -17,8 +17,7 @@ struct ways {
 	struct tg_walk now;
 
 	uint8_t *hops;
-	bool *climbs; /* one of its shortest ways begins upwards, so no packet may come down to it
-		       */
+	bool *climbs; /* a shortest way from it goes up, so no packet may come down to it */
 	bool *used; /* by hosts */
 	bool *done; /* it has been the destination */
 	uint32_t *queue;

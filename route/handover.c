@@ -27,14 +27,14 @@ static bool may_loop(const struct tg_steering *steering, const uint8_t *const co
 	return count < fabric->switch_count;
 }
 
-/* A column with holes cannot wait. */
-static bool must_be_ordered(struct tg_steering *steering, uint32_t lid)
+/* One that is not planned yet waits too, with the detours that it has. One with holes cannot. */
+static bool must_wait(struct tg_steering *steering, uint32_t lid)
 {
 	const size_t start = tg_column_at(steering->fabric, lid);
 	const uint8_t *const columns[] = { steering->rollout.held + start,
 					   steering->plan->table + start };
 
-	if (!may_loop(steering, columns))
+	if (!steering->plan->due[lid] && !may_loop(steering, columns))
 		return false;
 	tg_walk_follow(&steering->walk, steering->fabric, columns[0], lid);
 	tg_walk_follow(&steering->plan->after, steering->fabric, columns[1], lid);
@@ -52,12 +52,13 @@ void tg_handover_routed(struct tg_steering *steering, const struct tg_steering *
 	const struct tg_fabric *fabric = steering->fabric;
 
 	for (uint32_t lid = 0; lid < fabric->lid_count; lid++) {
-		const bool ours = steering->plan->moved[lid] ||
+		const bool ours = steering->plan->moved[lid] || steering->plan->due[lid] ||
+				  steering->marked || (before && before->marked) ||
 				  (before && before->engaged && lid < before->fabric->lid_count &&
 				   !tg_columns_agree(before->fabric, before->rollout.held,
 						     before->fabric->table, lid));
 
-		if (ours && !is_as_planned(steering, lid) && must_be_ordered(steering, lid)) {
+		if (ours && !is_as_planned(steering, lid) && must_wait(steering, lid)) {
 			steering->engaged = true;
 			tg_rollout_aim(&steering->rollout, lid);
 		} else {

@@ -6,9 +6,10 @@
 #include "route/steering.h"
 
 /*
- * After tg_steering_start(): takes `rollout.held` to the plan, for OpenSM to send in any order. A
- * column stays for the rollout if that could make a loop of it, and the loop would be our doing: we
- * have moved its entries now, or did so `before`, which may be NULL.
+ * After tg_steering_start() and any planning: takes `rollout.held` to the plan, for OpenSM to send
+ * in any order. A column stays for the rollout if that could make a loop of it, and the loop would
+ * be our doing: we have moved its entries or marked a link now, or did so `before`, which may be
+ * NULL.
  */
 void tg_handover_routed(struct tg_steering *steering, const struct tg_steering *before);
 

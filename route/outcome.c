@@ -1,32 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/outcome.h"
 
-/* Counts the routes in the tables that the switches hold. True if they have more to confirm. */
-static bool count_held(struct tg_steering *steering, uint32_t channel, uint64_t *routes)
+#include <glib.h>
+
+static bool has_clean_ways(const struct tg_steering *steering, const struct tg_walk *walk)
+{
+	for (uint32_t i = 1; i < walk->count; i++)
+		if (walk->hosts[walk->order[i]] && steering->avoid[walk->exit[walk->order[i]]])
+			return false;
+	return true;
+}
+
+static bool concerns(const struct tg_steering *steering, uint32_t channel, uint32_t lid)
 {
 	const struct tg_fabric *fabric = steering->fabric;
-	const struct tg_channel *link = &fabric->channels[channel];
-	struct tg_rollout *rollout = &steering->rollout;
-	bool unsettled = false;
+	const struct tg_rollout *rollout = &steering->rollout;
 
-	*routes = tg_plan_routes(steering->plan, channel);
-	for (uint32_t lid = 1; rollout->unfinished && lid < fabric->lid_count; lid++) {
-		const size_t start = tg_column_at(fabric, lid);
+	return tg_column_uses(fabric, rollout->held + tg_column_at(fabric, lid), channel) ||
+	       tg_column_uses(fabric, steering->plan->table + tg_column_at(fabric, lid), channel) ||
+	       tg_rollout_doubts(rollout, fabric->channels[channel].from, lid) ||
+	       tg_rollout_doubts(rollout, fabric->channels[channel].to, lid);
+}
 
-		if (!rollout->unsettled[lid] ||
-		    !(tg_column_uses(fabric, rollout->held + start, channel) ||
-		      tg_column_uses(fabric, steering->plan->table + start, channel) ||
-		      tg_rollout_doubts(rollout, link->from, lid) ||
-		      tg_rollout_doubts(rollout, link->to, lid)) ||
-		    tg_rollout_is_settled(rollout, lid))
-			continue;
-		unsettled = true;
-		tg_walk_follow(&steering->walk, fabric, rollout->held + start, lid);
-		*routes += tg_walk_crossings(&steering->walk, fabric, channel);
-		tg_walk_follow(&steering->walk, fabric, steering->plan->table + start, lid);
-		*routes -= tg_walk_crossings(&steering->walk, fabric, channel);
+static bool concerns_any(const struct tg_steering *steering, const struct tg_wishes *wishes,
+			 bool only_clear, uint32_t lid)
+{
+	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count; wish++)
+		if (wish->channel != TG_NOWHERE && (wish->clear || !only_clear) &&
+		    concerns(steering, wish->channel, lid))
+			return true;
+	return false;
+}
+
+static void add_routes(struct tg_steering *steering, const uint8_t *table, uint32_t lid, int sign)
+{
+	const struct tg_walk *walk = &steering->walk;
+
+	tg_walk_follow(&steering->walk, steering->fabric,
+		       table + tg_column_at(steering->fabric, lid), lid);
+	for (uint32_t i = 1; i < walk->count; i++)
+		steering->arrears[walk->exit[walk->order[i]]].routes +=
+			(int64_t)walk->hosts[walk->order[i]] * sign;
+}
+
+static void add_arrears(struct tg_steering *steering, uint32_t lid)
+{
+	const struct tg_fabric *fabric = steering->fabric;
+	const size_t start = tg_column_at(fabric, lid);
+	unsigned int owed;
+
+	add_routes(steering, steering->rollout.held, lid, 1);
+	add_routes(steering, steering->plan->table, lid, -1);
+	owed = has_clean_ways(steering, &steering->walk) ? TG_OWES_CLEAN_WAYS : TG_OWES_ANY_WAYS;
+	for (uint32_t at = 0; at < fabric->switch_count; at++) {
+		const uint8_t held = steering->rollout.held[start + at],
+			      planned = steering->plan->table[start + at];
+		const bool doubt = tg_rollout_doubts(&steering->rollout, at, lid);
+		struct tg_arrears *arrears = &steering->arrears[fabric->switches[at].first];
+		const unsigned int ports = fabric->switches[at].ports;
+
+		for (unsigned int i = 0; i < (doubt ? ports : 2); i++) {
+			const unsigned int port = doubt ? i : i ? held : planned;
+
+			if (port < ports)
+				arrears[port].owed = MAX(arrears[port].owed, owed);
+		}
 	}
-	return unsettled;
+}
+
+void tg_outcomes_count(struct tg_steering *steering, const struct tg_wishes *wishes,
+		       bool only_clear)
+{
+	struct tg_rollout *rollout = &steering->rollout;
+
+	memset(steering->arrears, 0, steering->fabric->channel_count * sizeof(*steering->arrears));
+	for (uint32_t lid = 1; rollout->unfinished && lid < steering->fabric->lid_count; lid++)
+		if (rollout->unsettled[lid] && concerns_any(steering, wishes, only_clear, lid) &&
+		    !tg_rollout_is_settled(rollout, lid))
+			add_arrears(steering, lid);
 }
 
 static bool is_any_silent(const struct tg_steering *steering)
@@ -45,7 +96,7 @@ static enum tg_obstacle obstacle_at(const struct tg_steering *steering, uint32_t
 
 	if (!tg_engine_takes_detours(engine) && !tg_engine_takes_marks(engine))
 		return TG_OBSTACLE_ENGINE;
-	if (steering->choice.obstacles[channel])
+	if (steering->choice.obstacles[channel] && !waiting)
 		return steering->choice.obstacles[channel];
 	if (tg_engine_takes_marks(engine))
 		return waiting ? TG_OBSTACLE_SWEEP : TG_OBSTACLE_MARKS;
@@ -57,30 +108,40 @@ static enum tg_obstacle obstacle_at(const struct tg_steering *steering, uint32_t
 	return is_any_silent(steering) ? TG_OBSTACLE_SILENCE : TG_OBSTACLE_UNCONFIRMED;
 }
 
-struct tg_outcome tg_outcome_of(struct tg_steering *steering, const struct tg_wish *wish,
-				const struct tg_multicast_state *trees)
+/* The routes of a link that is kept may yet leave with those of others. */
+static bool is_behind_choice(const struct tg_steering *steering, uint32_t channel)
 {
 	const struct tg_engine *engine = &steering->fabric->engine;
+
+	return (tg_engine_takes_detours(engine) || tg_engine_takes_marks(engine)) &&
+	       (steering->avoid[channel] != steering->choice.avoid[channel] ||
+		(steering->lagging && steering->choice.obstacles[channel]));
+}
+
+struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct tg_wish *wish,
+				const struct tg_multicast_state *trees)
+{
 	const uint32_t channel = wish->channel;
-	struct tg_outcome outcome = { .clear = true, .settled = true };
-	bool unsettled, waiting;
+	const struct tg_arrears *out, *back;
+	struct tg_outcome outcome;
+	unsigned int owed;
 
 	if (channel == TG_NOWHERE)
-		return outcome;
-	unsettled = count_held(steering, channel, &outcome.routes);
-	waiting = unsettled || (steering->avoid[channel] != steering->choice.avoid[channel] &&
-				(tg_engine_takes_detours(engine) || tg_engine_takes_marks(engine)));
-	waiting |= trees->moving && steering->avoid[channel];
-	outcome.groups = steering->avoid[channel] ? trees->groups[channel] : 0;
-	outcome.granted = steering->avoid[channel];
-	/* Once clear, it stays so while other links' routes move: they take only planned ways. */
-	steering->clear[channel] =
-		!outcome.routes && !tg_plan_routes(steering->plan, channel) &&
-		(!unsettled || (steering->clear[channel] && steering->avoid[channel]));
-	outcome.clear = steering->clear[channel];
-	outcome.settled = !waiting;
-	if (!outcome.clear || outcome.groups || waiting)
-		outcome.obstacle = obstacle_at(steering, channel, waiting);
+		return (struct tg_outcome){ .clear = true, .settled = true };
+	out = &steering->arrears[channel];
+	back = &steering->arrears[steering->fabric->channels[channel].back];
+	owed = MAX(out->owed, back->owed);
+	outcome = (struct tg_outcome){
+		.routes = tg_plan_routes(steering->plan, channel) + out->routes + back->routes,
+		.groups = steering->avoid[channel] ? trees->groups[channel] : 0,
+		.granted = steering->avoid[channel],
+		.settled = !owed && !is_behind_choice(steering, channel) &&
+			   !(trees->moving && steering->avoid[channel]),
+	};
+	outcome.clear = !outcome.routes && !tg_plan_routes(steering->plan, channel) &&
+			(!owed || (owed == TG_OWES_CLEAN_WAYS && wish->clear && outcome.granted));
+	if (!outcome.clear || outcome.groups || !outcome.settled)
+		outcome.obstacle = obstacle_at(steering, channel, !outcome.settled);
 	if (outcome.obstacle == TG_OBSTACLE_UNCONFIRMED && trees->failed)
 		outcome.obstacle = TG_OBSTACLE_SILENCE;
 	return outcome;

@@ -11,8 +11,12 @@ struct tg_multicast_state {
 	bool failed;
 };
 
-/* Once the plan is done. */
-struct tg_outcome tg_outcome_of(struct tg_steering *steering, const struct tg_wish *wish,
+/* Once the plan is done: works out the arrears of all the wishes, or of those that are clear. */
+void tg_outcomes_count(struct tg_steering *steering, const struct tg_wishes *wishes,
+		       bool only_clear);
+
+/* By that count. */
+struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct tg_wish *wish,
 				const struct tg_multicast_state *trees);
 
 #endif

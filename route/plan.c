@@ -6,22 +6,39 @@
 
 #define MOST_TRIES 16 /* for one LID, before it keeps the engine's column */
 
-static void add_load(struct tg_plan *plan, const struct tg_walk *walk, int sign)
+static void add_load(struct tg_plan *plan, const struct tg_walk *walk, uint32_t at, int sign)
 {
-	for (uint32_t i = 1; i < walk->count; i++) {
-		const uint32_t at = walk->order[i];
+	if (walk->hosts[at] && walk->exit[at] != TG_NOWHERE) {
+		plan->routes[walk->exit[at]] += (uint64_t)((int64_t)walk->hosts[at] * sign);
+		plan->load[walk->exit[at]] += (uint32_t)sign;
+	}
+}
 
-		if (walk->hosts[at]) {
-			plan->routes[walk->exit[at]] += (uint64_t)((int64_t)walk->hosts[at] * sign);
-			plan->load[walk->exit[at]] += (uint32_t)sign;
+static void shift_load(struct tg_plan *plan, const struct tg_walk *from, const struct tg_walk *to)
+{
+	for (uint32_t at = 0; at < plan->fabric->switch_count; at++) {
+		if (from->exit[at] != to->exit[at] || from->hosts[at] != to->hosts[at]) {
+			add_load(plan, from, at, -1);
+			add_load(plan, to, at, 1);
 		}
 	}
 }
 
 /* The channel that hosts' packets take after leaving that switch; TG_NOWHERE if they take none. */
-static uint32_t turn_after(const struct tg_plan *plan, const struct tg_walk *walk, uint32_t at)
+static uint32_t turn_after(const struct tg_walk *walk, uint32_t at)
 {
-	return walk->hosts[at] ? walk->exit[plan->fabric->channels[walk->exit[at]].to] : TG_NOWHERE;
+	return walk->hosts[at] ? walk->exit[walk->next[at]] : TG_NOWHERE;
+}
+
+/* The same for the new column, unless the engine's has that turn too, which is then fixed. */
+static uint32_t new_turn_after(const struct tg_plan *plan, uint32_t at)
+{
+	const uint32_t out = turn_after(&plan->after, at);
+
+	return plan->after.exit[at] == plan->before.exit[at] &&
+			       out == turn_after(&plan->before, at) ?
+		       TG_NOWHERE :
+		       out;
 }
 
 static void add_engine_column(struct tg_plan *plan, uint32_t lid)
@@ -30,12 +47,12 @@ static void add_engine_column(struct tg_plan *plan, uint32_t lid)
 
 	tg_walk_follow(&plan->before, plan->fabric, plan->table + tg_column_at(plan->fabric, lid),
 		       lid);
-	add_load(plan, walk, 1);
 	for (uint32_t i = 1; i < walk->count; i++) {
-		const uint32_t out = turn_after(plan, walk, walk->order[i]);
+		const uint32_t at = walk->order[i], out = turn_after(walk, at);
 
+		add_load(plan, walk, at, 1);
 		if (out != TG_NOWHERE)
-			tg_turns_fix(&plan->turns, walk->exit[walk->order[i]], out);
+			tg_turns_fix(&plan->turns, walk->exit[at], out);
 	}
 }
 
@@ -142,37 +159,37 @@ void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 	plan->next = 0;
 }
 
-/* Of the first `count` switches of the walk. */
-static void drop_turns(struct tg_plan *plan, const struct tg_walk *walk, uint32_t count)
+/* Of the first `count` switches of the new column. */
+static void drop_turns(struct tg_plan *plan, uint32_t count)
 {
+	const struct tg_walk *walk = &plan->after;
+
 	for (uint32_t i = 1; i < count; i++) {
-		const uint32_t out = turn_after(plan, walk, walk->order[i]);
+		const uint32_t out = new_turn_after(plan, walk->order[i]);
 
 		if (out != TG_NOWHERE)
 			tg_turns_drop(&plan->turns, walk->exit[walk->order[i]], out);
 	}
 }
 
-/* Takes all the turns of the new column, or none, and returns the channel into one that is refused.
- */
+/* Takes all the new column's turns, or none: then it returns the channel into a refused one. */
 static uint32_t take_turns(struct tg_plan *plan)
 {
 	const struct tg_walk *walk = &plan->after;
 
 	for (uint32_t i = 1; i < walk->count; i++) {
 		const uint32_t in = walk->exit[walk->order[i]];
-		const uint32_t out = turn_after(plan, walk, walk->order[i]);
+		const uint32_t out = new_turn_after(plan, walk->order[i]);
 
 		if (out != TG_NOWHERE && !tg_turns_take(&plan->turns, in, out)) {
-			drop_turns(plan, walk, i);
+			drop_turns(plan, i);
 			return in;
 		}
 	}
 	return TG_NOWHERE;
 }
 
-/* A refused turn is remembered. If it comes again, hosts that cannot move have run into a detour.
- */
+/* If a refused turn comes again, hosts that cannot move have run into a detour. */
 static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
 {
 	const struct tg_fabric *fabric = plan->fabric;
@@ -197,13 +214,9 @@ static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
 
 static void withdraw(struct tg_plan *plan, uint32_t lid, const uint8_t *column)
 {
-	if (!plan->moved[lid]) {
-		add_load(plan, &plan->before, -1);
-		return;
-	}
 	tg_walk_follow(&plan->after, plan->fabric, column, lid);
-	add_load(plan, &plan->after, -1);
-	drop_turns(plan, &plan->after, plan->after.count);
+	shift_load(plan, &plan->after, &plan->before);
+	drop_turns(plan, plan->after.count);
 }
 
 static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
@@ -214,7 +227,8 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 	const uint8_t *own = fabric->table + start;
 
 	tg_walk_follow(&plan->before, fabric, own, lid);
-	withdraw(plan, lid, column);
+	if (plan->moved[lid])
+		withdraw(plan, lid, column);
 	plan->detour.lid = lid;
 	plan->detour.hints[0] = first;
 	plan->detour.hints[1] = held + start;
@@ -222,9 +236,9 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 		memcpy(column, own, fabric->switch_count);
 		tg_walk_follow(&plan->after, fabric, column, lid);
 	}
-	add_load(plan, &plan->after, 1);
+	shift_load(plan, &plan->before, &plan->after);
 	plan->moved[lid] = memcmp(column, own, fabric->switch_count);
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	for (uint32_t at = 0, count = fabric->switch_count; at < count; at++)
 		first[at] = column[at] == own[at] ? 0 : first[at] ?: column[at];
 }
 

@@ -9,8 +9,7 @@ enum state {
 	SENT,
 };
 
-/* Entries change in this order, so that no switch sends packets on a worse way than it did or will.
- */
+/* Entries change in this order, so that no packet takes a worse way than it did or will. */
 enum kind {
 	CLEAN,
 	AVOIDED,

@@ -20,7 +20,7 @@ struct tg_steering *tg_steering_new(const struct tg_fabric *fabric)
 	}
 	steering->fabric = fabric;
 	TG_TAKE(&steering->arena, steering->avoid, fabric->channel_count);
-	TG_TAKE(&steering->arena, steering->clear, fabric->channel_count);
+	TG_TAKE(&steering->arena, steering->arrears, fabric->channel_count);
 	TG_TAKE(&steering->arena, steering->contacts, fabric->switch_count);
 	TG_TAKE(&steering->arena, steering->busy, fabric->switch_count);
 	TG_TAKE(&steering->arena, steering->hops, fabric->switch_count);
@@ -121,8 +121,9 @@ void tg_steering_start(struct tg_steering *steering, const struct tg_wishes *wis
 	choose(steering, wishes);
 	memcpy(steering->avoid, steering->choice.avoid, steering->fabric->channel_count);
 	apply(steering);
-	while (tg_plan_next(steering->plan, steering->rollout.held))
-		continue;
+	for (uint32_t channel = 0; channel < steering->fabric->channel_count; channel++)
+		steering->marked |= steering->avoid[channel] &&
+				    tg_engine_takes_marks(&steering->fabric->engine);
 	steering->changes++;
 }
 
@@ -154,7 +155,7 @@ static void follow_choice(struct tg_steering *steering, uint32_t channel, tg_tim
 	const enum tg_avoid had = steering->avoid[channel],
 			    chosen = steering->choice.avoid[channel];
 	const bool detours = tg_engine_takes_detours(&steering->fabric->engine);
-	bool agreed = (had && chosen) || (detours && chosen == TG_AVOID_DOWN);
+	bool agreed = detours ? chosen == TG_AVOID_DOWN : had && chosen;
 
 	if (!agreed && detours) {
 		agreed = is_as_pictured(steering, link->from, now);
@@ -180,6 +181,7 @@ void tg_steering_wish(struct tg_steering *steering, const struct tg_wishes *wish
 		if (steering->avoid[channel] != steering->choice.avoid[channel] &&
 		    channel < fabric->channels[channel].back)
 			follow_choice(steering, channel, now);
+	steering->lagging = memcmp(steering->avoid, steering->choice.avoid, fabric->channel_count);
 	apply(steering);
 }
 

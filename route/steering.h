@@ -10,8 +10,7 @@
 #include "route/rollout.h"
 #include "trap/time.h"
 
-/* OpenSM's picture is relied on only once both ends of a link have said that no port has changed.
- */
+/* OpenSM's picture is relied on only once both ends of a link say that no port has changed. */
 enum tg_errand_kind {
 	TG_ERRAND_SURVEY, /* get SwitchInfo */
 	TG_ERRAND_BLOCK, /* set a block of the linear forwarding table */
@@ -46,6 +45,17 @@ struct tg_contact {
 	bool changed;
 };
 
+/* What the switches have yet to confirm of the LIDs whose entries lead over a link. */
+struct tg_arrears {
+	int64_t routes; /* more in their tables than in the plan */
+	enum {
+		TG_OWES_NOTHING,
+		TG_OWES_CLEAN_WAYS, /* those of hosts go first, so no mixture takes them anywhere
+				       new */
+		TG_OWES_ANY_WAYS,
+	} owed;
+};
+
 enum tg_need {
 	TG_NEEDS_NOTHING,
 	TG_NEEDS_SWEEP, /* for a noisy link */
@@ -58,13 +68,15 @@ struct tg_steering {
 	struct tg_choice choice;
 	struct tg_rollout rollout;
 	bool engaged; /* some link has been avoided, or some entry moved */
+	bool marked; /* the engine has avoided some link itself */
+	bool lagging; /* some of `avoid` is not as chosen */
 	bool reconnect;
 	enum tg_need need;
 	uint64_t changes; /* of `avoid` */
 
 	/* By channel. */
 	uint8_t *avoid; /* what is in effect: detours, or the engine's marks */
-	bool *clear;
+	struct tg_arrears *arrears; /* see route/outcome.h */
 
 	/* By switch. */
 	struct tg_contact *contacts;
@@ -80,7 +92,7 @@ struct tg_steering {
 struct tg_steering *tg_steering_new(const struct tg_fabric *fabric);
 void tg_steering_free(struct tg_steering *steering);
 
-/* Plans everything at once, with `rollout.held` as the switches have it. A sweep has just ended. */
+/* Follows the wishes with no survey, as a sweep has just ended. `rollout.held` must be filled. */
 void tg_steering_start(struct tg_steering *steering, const struct tg_wishes *wishes);
 
 /* Follows new wishes, as far as the surveys allow. Again when one has been answered. */

@@ -19,8 +19,7 @@ void tg_trees_init(struct tg_trees *trees, struct tg_arena *arena)
 	TG_TAKE(arena, trees->queue, fabric->switch_count);
 }
 
-/* Finds the switches with members, and the links that will not do. Returns the tree's worst link.
- */
+/* Finds the switches with members, and the links that will not do. Returns its worst link. */
 static enum tg_avoid study(struct tg_trees *trees, const bool *tree)
 {
 	const struct tg_fabric *fabric = trees->fabric;

@@ -9,40 +9,62 @@ void tg_walk_init(struct tg_walk *walk, const struct tg_fabric *fabric, struct t
 {
 	TG_TAKE(arena, walk->hops, fabric->switch_count);
 	TG_TAKE(arena, walk->exit, fabric->switch_count);
+	TG_TAKE(arena, walk->next, fabric->switch_count);
 	TG_TAKE(arena, walk->order, fabric->switch_count);
 	TG_TAKE(arena, walk->hosts, fabric->switch_count);
 }
 
-/* Goes on to a switch that was seen before, and then counts back. The trail is kept in `hosts`. */
-static void follow_from(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column,
-			uint32_t at)
+/* Apart from the rest, since here no read of memory has to wait for another. */
+static void find_exits(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column)
 {
-	uint32_t *trail = walk->hosts, length = 0;
+	const struct tg_switch *switches = fabric->switches;
+	const struct tg_channel *channels = fabric->channels;
+	uint32_t *exits = walk->exit, *next = walk->next;
 
-	while (walk->hops[at] == UNSEEN) {
-		const struct tg_switch *here = &fabric->switches[at];
+	for (uint32_t at = 0, count = fabric->switch_count; at < count; at++) {
+		const uint32_t exit =
+			switches[at].first + (column[at] < switches[at].ports ? column[at] : 0);
 
-		/* So a trail that meets itself leads nowhere. */
-		walk->hops[at] = TG_FAR;
-		walk->exit[at] = here->first + column[at];
-		if (column[at] >= here->ports || fabric->channels[walk->exit[at]].to == TG_NOWHERE)
-			return;
-		trail[length++] = at;
-		at = fabric->channels[walk->exit[at]].to;
+		exits[at] = exit;
+		next[at] = channels[exit].to;
 	}
-	for (unsigned int hops = walk->hops[at]; length && hops < UNSEEN - 1;) {
-		walk->hops[trail[--length]] = ++hops;
-		walk->order[walk->count++] = trail[length];
+}
+
+/* Goes on to a switch that was seen before, and then counts back. The trail is kept in `hosts`. */
+static void put_in_order(struct tg_walk *walk, uint32_t switches)
+{
+	uint32_t *trail = walk->hosts, *order = walk->order, count = walk->count;
+	const uint32_t *next = walk->next;
+	uint8_t *hops = walk->hops;
+
+	for (uint32_t from = 0; from < switches; from++) {
+		uint32_t at = from, length = 0;
+
+		for (; at != TG_NOWHERE && hops[at] == UNSEEN; at = next[at]) {
+			/* So a trail that meets itself leads nowhere. */
+			hops[at] = TG_FAR;
+			trail[length++] = at;
+		}
+		for (unsigned int far = at == TG_NOWHERE ? TG_FAR : hops[at];
+		     length && far < UNSEEN - 1;) {
+			hops[trail[--length]] = ++far;
+			order[count++] = trail[length];
+		}
 	}
+	walk->count = count;
 }
 
 static void count_hosts(struct tg_walk *walk, const struct tg_fabric *fabric)
 {
-	for (uint32_t i = 0; i < walk->count; i++)
-		walk->hosts[walk->order[i]] = fabric->switches[walk->order[i]].hosts;
-	for (uint32_t i = walk->count; i-- > 1;)
-		walk->hosts[fabric->channels[walk->exit[walk->order[i]]].to] +=
-			walk->hosts[walk->order[i]];
+	uint32_t *hosts = walk->hosts;
+
+	for (uint32_t i = walk->count; i--;) {
+		const uint32_t at = walk->order[i];
+
+		hosts[at] += fabric->switches[at].hosts;
+		if (i)
+			hosts[walk->next[at]] += hosts[at];
+	}
 }
 
 void tg_walk_follow(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column,
@@ -54,11 +76,11 @@ void tg_walk_follow(struct tg_walk *walk, const struct tg_fabric *fabric, const 
 	memset(walk->hops, delivered ? UNSEEN : TG_FAR, fabric->switch_count);
 	walk->count = 0;
 	if (delivered) {
+		find_exits(walk, fabric, column);
 		walk->hops[address->at] = 0;
 		walk->exit[address->at] = TG_NOWHERE;
 		walk->order[walk->count++] = address->at;
-		for (uint32_t at = 0; at < fabric->switch_count; at++)
-			follow_from(walk, fabric, column, at);
+		put_in_order(walk, fabric->switch_count);
 	}
 	memset(walk->hosts, 0, fabric->switch_count * sizeof(*walk->hosts));
 	if (address->host)

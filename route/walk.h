@@ -9,8 +9,8 @@
 struct tg_walk {
 	uint8_t *hops; /* TG_FAR if its packets do not arrive */
 	uint32_t *exit; /* the channel that they leave by; TG_NOWHERE at the last switch */
-	uint32_t *
-		order; /* those whose packets arrive, each after the switch that it sends them to */
+	uint32_t *next; /* the switch that it leads to */
+	uint32_t *order; /* those whose packets arrive, each after its next */
 	uint32_t count;
 	uint32_t *hosts; /* how many hosts' packets pass through it, its own too */
 };

@@ -6,8 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* How much it matters that routes leave a link. A route takes a worse link only as a last resort.
- */
+/* How much it matters that routes leave a link. They take a worse one only as a last resort. */
 enum tg_avoid {
 	TG_AVOID_NONE,
 	TG_AVOID_NOISY, /* as far as min_uplinks allows */
@@ -40,6 +39,7 @@ struct tg_wish {
 	uint32_t weight; /* of noisy links, the heaviest goes first */
 	bool rehearsed; /* a dry run counts it as switched off */
 	bool incumbent; /* its last outcome was `granted` */
+	bool clear; /* or `clear` */
 };
 
 /* Of a switch with hosts: its links to other switches, and how many of them are in routing. */

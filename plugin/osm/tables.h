@@ -20,8 +20,7 @@ void tg_tables_read(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_
 void tg_tables_swap(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_lft which,
 		    const uint8_t *from, const uint8_t *to);
 
-/* The switch has confirmed that block of `table`. Other plugins hear of it as they would of
- * OpenSM's. */
+/* The switch has confirmed that block. Other plugins hear of it, as of OpenSM's own. */
 void tg_tables_confirm(osm_opensm_t *osm, const struct tg_fabric *fabric, const uint8_t *table,
 		       uint32_t at, uint32_t number);
 

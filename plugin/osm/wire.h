@@ -23,8 +23,7 @@ enum {
 };
 
 struct tg_packet {
-	const uint8_t
-		*route; /* the port out of each node, from the SM's own; NULL if there is no way */
+	const uint8_t *route; /* the port out of each node on the way; NULL if there is none */
 	uint8_t hop_count;
 	ib_net16_t attribute;
 	uint32_t modifier;
@@ -55,8 +54,7 @@ bool tg_wire_take(struct tg_wire *wire, unsigned int slot, struct tg_echo *echo)
 /* Whether OpenSM has no SMP of its own under way. */
 bool tg_wire_is_ours(struct tg_wire *wire);
 
-/* How many of OpenSM's own multicast blocks were answered. The next rings `bell`, if it is given.
- */
+/* How many of OpenSM's own multicast blocks are answered. The next rings `bell`, if given. */
 uint64_t tg_wire_multicast_sets(struct tg_wire *wire, struct tg_bell *bell);
 
 #endif

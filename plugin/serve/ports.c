@@ -96,6 +96,18 @@ static void search_subnet(struct search *search, osm_subn_t *subnet)
 	}
 }
 
+/* A node that has just returned has no name yet. */
+static bool is_found_in_subnet(const struct search *search, osm_subn_t *subnet,
+			       struct tg_port_id id)
+{
+	const osm_physp_t *physp = tg_subnet_port(subnet, id);
+	struct tg_port port;
+
+	if (physp)
+		tg_physp_describe(physp, &port);
+	return physp && (port.name[0] || tg_port_spec_match(search->spec, &port));
+}
+
 /* The ends of watched cables that have left the subnet, by what they were last called. */
 static bool search_watch(struct search *search, struct tg_core *core, uint32_t slot, bool listed)
 {
@@ -109,7 +121,7 @@ static bool search_watch(struct search *search, struct tg_core *core, uint32_t s
 		struct tg_port port;
 
 		tg_end_read(&cable->ends[side], &port);
-		if (!tg_subnet_port(&tg_core_osm(core)->subn, port.id))
+		if (!is_found_in_subnet(search, &tg_core_osm(core)->subn, port.id))
 			offer(search, &port);
 	}
 	tg_core_unlock(core);

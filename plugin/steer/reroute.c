@@ -8,6 +8,8 @@
 #include "plugin/osm/subnet.h"
 #include "route/handover.h"
 
+#define PLANNING_TIME (500 * TG_MSEC) /* under the subnet lock; the router does the rest */
+
 struct reroute {
 	struct tg_routing *routing;
 	struct tg_routing_state *state;
@@ -108,6 +110,7 @@ static bool route_with_marks(const struct reroute *reroute, tg_route_fn *route, 
 static struct tg_model *make_model(struct reroute *reroute)
 {
 	osm_subn_t *subnet = &reroute->osm->subn;
+	const tg_time limit = tg_after(tg_now(), PLANNING_TIME);
 	struct tg_model *model;
 
 	if (!reroute->fabric)
@@ -119,6 +122,8 @@ static struct tg_model *make_model(struct reroute *reroute)
 		return NULL;
 	tg_tables_read(subnet, model->fabric, TG_LFT_HELD, model->steering->rollout.held);
 	tg_steering_start(model->steering, &reroute->claims->wishes);
+	while (!tg_steering_plan(model->steering, 1) && tg_now() < limit)
+		continue;
 	model->multicast.moving = true;
 	return model;
 }

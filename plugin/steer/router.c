@@ -9,6 +9,7 @@
 
 #define LIDS_PER_STEP 32
 #define TELL_GAP (250 * TG_MSEC) /* while SMPs are still out */
+#define SURVEY_PATIENCE (100 * TG_MSEC) /* with the rest, once one is answered */
 #define RANK_GAP TG_SEC /* while noisy links compete for a switch's spare uplinks */
 
 struct tg_router {
@@ -21,12 +22,20 @@ struct tg_router {
 	struct tg_model *model; /* held: that in which the claims are located; or NULL */
 	struct tg_claims claims;
 	tg_time copy_at; /* even if the ledger asks for nothing new */
-	bool replanned;
+	tg_time planning_since; /* 0 once the plan is done */
+	tg_time listen_at; /* until then new wishes wait for the rollout, so that a storm cannot
+			      starve it */
 	bool untold;
 	tg_time tell_at;
 	struct tg_unicast unicast;
 	struct tg_multicast multicast;
 };
+
+static bool is_listening(const struct tg_router *router)
+{
+	return !router->model ||
+	       (!router->planning_since && (!router->unicast.out || router->listen_at <= tg_now()));
+}
 
 static bool has_news(struct tg_router *router)
 {
@@ -42,7 +51,8 @@ static void follow_wishes(struct tg_router *router)
 
 	tg_routing_claims(router->routing, model ? model->fabric : NULL, &router->claims);
 	router->copy_at = TG_NEVER;
-	router->untold = router->replanned = true;
+	router->untold = true;
+	router->planning_since = tg_now();
 	if (!router->unicast.out)
 		router->tell_at = tg_after(tg_now(), TELL_GAP);
 	if (model)
@@ -55,7 +65,7 @@ static void follow_model(struct tg_router *router, struct tg_model *present)
 		return;
 	tg_model_drop(router->model);
 	router->model = tg_model_hold(present);
-	router->copy_at = 0;
+	router->copy_at = router->planning_since = router->listen_at = 0;
 }
 
 static unsigned int window_of(const struct tg_router *router)
@@ -70,10 +80,14 @@ static tg_time roll_out(struct tg_router *router, struct tg_model *model)
 {
 	if (!tg_steering_plan(model->steering, LIDS_PER_STEP))
 		return 0;
-	if (router->replanned)
+	if (router->planning_since) {
 		tg_routing_retract(router->routing, &router->claims);
-	router->replanned = false;
+		router->listen_at = tg_after(tg_now(), tg_since(tg_now(), router->planning_since));
+		router->planning_since = 0;
+	}
 	tg_unicast_send(&router->unicast, model, window_of(router));
+	if (tg_unicast_end_surveys(&router->unicast))
+		router->copy_at = 0;
 	return tg_steering_deadline(model->steering, tg_now());
 }
 
@@ -87,10 +101,10 @@ static tg_time steer(struct tg_router *router, bool *active)
 
 	follow_model(router, state->model);
 	if (tg_unicast_collect(&router->unicast, router->model))
-		router->copy_at = 0;
+		router->copy_at = tg_earlier(router->copy_at, tg_after(tg_now(), SURVEY_PATIENCE));
 	router->untold |= router->unicast.out != out;
 	*active = tg_routing_may_steer(router->routing, router->model);
-	if (*active && has_news(router))
+	if (*active && is_listening(router) && has_news(router))
 		follow_wishes(router);
 	if (*active && router->model) {
 		next = roll_out(router, router->model);
@@ -143,8 +157,10 @@ static void tell(struct tg_router *router)
 	for (uint32_t i = 0; present && i < router->claims.wishes.count; i++) {
 		tg_routing_lock(router->routing);
 		present = tg_routing_may_steer(router->routing, router->model);
-		if (present && router->model && !i)
+		if (present && router->model && !i) {
 			tg_multicast_review(&router->multicast, router->model);
+			tg_outcomes_count(router->model->steering, &router->claims.wishes, false);
+		}
 		if (present)
 			tell_one(router, i);
 		tg_routing_unlock(router->routing);
@@ -192,24 +208,32 @@ static tg_time follow_multicast(struct tg_router *router)
 	return next;
 }
 
+/* When to look at the wishes again. That may have been put off. */
+static tg_time next_look(struct tg_router *router)
+{
+	const tg_time at = has_news(router) ? 0 : router->copy_at;
+
+	return router->unicast.out ? tg_later(at, router->listen_at) : at;
+}
+
 static tg_time take_turn(struct tg_router *router)
 {
 	bool active;
 	tg_time next = steer(router, &active);
-	const bool planned = next, busy = router->unicast.out;
+	const bool planned = next, overdue = router->tell_at <= tg_now();
+	const bool busy = router->unicast.out || !router->copy_at;
 
-	if (router->multicast.step >= TG_PASS_CUTTING ||
-	    (planned && (!busy || router->tell_at <= tg_now())))
+	if (router->multicast.step >= TG_PASS_CUTTING || (planned && (!busy || overdue)))
 		next = tg_earlier(next, follow_multicast(router));
 	if (!active || !planned)
 		return next;
-	if (busy && tg_now() < router->tell_at)
-		return tg_earlier(next, router->tell_at);
-	if (router->untold && (next || router->tell_at <= tg_now()))
+	if (busy && !overdue)
+		return tg_earlier(tg_earlier(next, router->tell_at), next_look(router));
+	if (router->untold && (next || overdue))
 		tell(router);
 	if (next)
 		judge(router);
-	return tg_earlier(next, router->copy_at);
+	return tg_earlier(next, next_look(router));
 }
 
 static void *run(void *context)

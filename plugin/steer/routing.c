@@ -94,21 +94,25 @@ void tg_routing_tell(struct tg_routing *routing, struct tg_claims *claims, uint3
 	if (watch)
 		tg_detours_tell(ledger, watch, outcome, tg_now());
 	tg_core_unlock(routing->core);
-	claims->list[index].clear = outcome->clear;
+	claims->wish_list[index].clear = outcome->clear;
 }
 
 void tg_routing_retract(struct tg_routing *routing, struct tg_claims *claims)
 {
 	const struct tg_model *model = routing->state.model;
 
+	if (model)
+		tg_outcomes_count(model->steering, &claims->wishes, true);
 	for (uint32_t i = 0; i < claims->wishes.count; i++) {
-		const uint32_t channel = claims->wish_list[i].channel;
-		struct tg_outcome outcome = { .obstacle = TG_OBSTACLE_UNCONFIRMED };
+		struct tg_outcome outcome = { .obstacle = TG_OBSTACLE_NO_TABLES };
 
-		if (!claims->list[i].clear || (model && channel == TG_NOWHERE))
+		if (!claims->wish_list[i].clear)
 			continue;
-		outcome.routes = model ? tg_plan_routes(model->steering->plan, channel) : 0;
-		if (outcome.routes || !model)
+		if (model)
+			outcome = tg_outcome_of(model->steering, &claims->wish_list[i],
+						&model->multicast);
+		outcome.settled = false;
+		if (!outcome.clear)
 			tg_routing_tell(routing, claims, i, &outcome);
 	}
 }

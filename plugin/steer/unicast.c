@@ -79,6 +79,7 @@ bool tg_unicast_collect(struct tg_unicast *unicast, struct tg_model *present)
 		take(slot, &echo, present);
 		unicast->out--;
 	}
+	unicast->surveyed |= surveyed;
 	return surveyed;
 }
 
@@ -101,6 +102,17 @@ void tg_unicast_send(struct tg_unicast *unicast, struct tg_model *model, unsigne
 		tg_unicast_send_to(unicast->wire, TG_FIRST_UNICAST_SLOT + i, model,
 				   slot->errand.block.at, packet, unicast->bell);
 	}
+}
+
+bool tg_unicast_end_surveys(struct tg_unicast *unicast)
+{
+	const bool surveyed = unicast->surveyed;
+
+	for (unsigned int i = 0; i < TG_UNICAST_SLOTS; i++)
+		if (unicast->slots[i].model && unicast->slots[i].errand.kind == TG_ERRAND_SURVEY)
+			return false;
+	unicast->surveyed = false;
+	return surveyed;
 }
 
 void tg_unicast_clear(struct tg_unicast *unicast)

@@ -17,18 +17,21 @@ struct tg_unicast {
 	struct tg_bell *bell;
 	struct tg_unicast_slot slots[TG_UNICAST_SLOTS];
 	unsigned int out;
+	bool surveyed;
 };
 
 /* Sends an SMP to a switch of the model, by a way that avoids what its routes do. */
 void tg_unicast_send_to(struct tg_wire *wire, unsigned int slot, const struct tg_model *model,
 			uint32_t at, struct tg_packet packet, struct tg_bell *bell);
 
-/* Takes the answers that have come. `present` may be NULL. Returns whether a survey's is among
- * them. */
+/* Takes the answers, and returns whether any is a survey's. `present` may be NULL. */
 bool tg_unicast_collect(struct tg_unicast *unicast, struct tg_model *present);
 
 /* Until `window` are out, or there are no more. */
 void tg_unicast_send(struct tg_unicast *unicast, struct tg_model *model, unsigned int window);
+
+/* True once, when the last survey that was out has been answered. */
+bool tg_unicast_end_surveys(struct tg_unicast *unicast);
 
 void tg_unicast_clear(struct tg_unicast *unicast);
 

@@ -18,7 +18,6 @@ from harness.client import Packet
 Lid = int
 Source = tuple[Lid, int]
 
-PATH_RECORD = 0x35
 _BY_BOTH_LIDS = 0x30
 _QP = 0x99
 _TICK = 0.001
@@ -61,6 +60,10 @@ class Load(Client):
         self._request(request, lid, answers.append)
         self._wait(lambda: bool(answers))
         return answers[0].mad
+
+    def trap(self, source: Source, count: int = 1) -> None:
+        for packet in itertools.islice(self._trap_packets(Flood(source, 0)), count):
+            self._data.send(packet)
 
     def run(self, floods: Sequence[Flood], seconds: float, paths: bool = False,
             quiet: Optional[Iterator[Source]] = None,
@@ -122,7 +125,7 @@ class Load(Client):
             times.append(time.monotonic() - began)
 
         if len(self._waiting) < 8:
-            self._request(Mad.sa(mad.GET, PATH_RECORD, record, _BY_BOTH_LIDS), self._sm, answered)
+            self._request(Mad.sa(mad.GET, mad.PATH_RECORD, record, _BY_BOTH_LIDS), self._sm, answered)
 
     def _time_report(self, source: Source) -> None:
         packet = next(self._trap_packets(Flood(source, 0)))

@@ -9,7 +9,8 @@ tests_bench_libfloor_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS)
 tests_bench_libfloor_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 
 EXTRA_DIST += docs/performance.md tests/bench/timing.h \
-	tests/bench/load.py tests/bench/rig.py tests/bench/scenarios.py tests/bench/storms.py
+	tests/bench/load.py tests/bench/rig.py tests/bench/routes.py \
+	tests/bench/scenarios.py tests/bench/storms.py
 
 .PHONY: bench bench-ledger bench-rmpp bench-storms
 # One after the other, even with -j.

@@ -2,15 +2,19 @@
 """One OpenSM on one simulated fabric, with its meters."""
 
 import contextlib
+import functools
 import os
 import re
 import time
+from datetime import datetime
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Optional
 
 from harness import Client, Fabric, Mad, Topology, mad, wait_for
 from harness.paths import BUILDDIR
+from harness.topology import End
 
+import routes
 from load import Load, Source
 
 VARIANTS = {"stock": (), "plugin": ("trapguard",), "floor": ("floor",)}
@@ -18,21 +22,14 @@ _SWEEP_LIMIT = 600.0
 os.environ["LD_LIBRARY_PATH"] = str(BUILDDIR / "tests" / "bench" / ".libs")  # the floor
 
 
-def switch_links(topology: Topology) -> tuple[list[str], dict[str, list[int]]]:
-    """The hosts, and each switch's ports that lead to other switches."""
-    nodes = re.findall(r'^(Switch|Ca|Hca)\s+\d+\s+"([^"]+)".*\n((?:\[.*\n?)*)', topology.text, re.M)
-    switches = {name for kind, name, _ in nodes if kind == "Switch"}
-    links = {name: [int(port) for port, peer in re.findall(r'^\[(\d+)\]\S*\s+"([^"]+)"', body, re.M)
-                    if peer in switches]
-             for _, name, body in nodes if name in switches}
-    return [name for _, name, _ in nodes if name not in switches], links
-
-
 class Rig(contextlib.ExitStack):
     def __init__(self, topology: Topology, variant: str) -> None:
         super().__init__()
-        hosts, self._links = switch_links(topology)
-        self.hosts = hosts
+        self.cabling = routes.Cabling(topology)
+        self._links = {name: list(links) for name, links in self.cabling.links.items()}
+        self.hosts = hosts = self.cabling.adapters
+        self.has_plugin = variant == "plugin"
+        self._lid_of = functools.cache(self._ask_lid)
         self.fabric = self.enter_context(Fabric(topology, strict=False))
         self.fabric.expect_errors("ERR")
         try:
@@ -61,13 +58,34 @@ class Rig(contextlib.ExitStack):
                  for port in self._links[name] if (lid, port) != busy]
         return iter(ports * 8)
 
+    def source(self, end: End) -> Source:
+        return self._lid_of(end[0]), end[1]
+
+    def end(self, source: Source) -> End:
+        return next(name for name in self._links if self._lid_of(name) == source[0]), source[1]
+
+    def routes_over(self, end: End) -> int:
+        return routes.crossing(self.cabling, lambda name, block: self._block(self._lid_of(name), block),
+                               self._blocks(), end)
+
     def routed_block(self, source: Source) -> int:
-        """The first block of the switch's forwarding table that has routes through the port."""
-        return next(block for block in range(768) if self.routes_through(source, block))
+        """The last block of the switch's forwarding table that has routes through the port."""
+        return next(block for block in reversed(range(self._blocks())) if self.routes_through(source, block))
 
     def routes_through(self, source: Source, block: int) -> bool:
-        table = self.load.ask(Mad.smp(mad.GET, mad.LINEAR_FORWARDING_TABLE, block), source[0])
-        return source[1] in table.data
+        return source[1] in self._block(source[0], block)
+
+    def cleared_at(self, source: Source) -> Optional[float]:
+        """When the plugin had it confirmed that no route is left, in seconds since 1970."""
+        row = self.sm.ask("port", port=f"{source[0]}/{source[1]}")[0]
+        if not row["routed_around"]:
+            return None
+        return datetime.fromisoformat(row["left"]["time"]).timestamp() + 0.001  # it is rounded down
+
+    def memory(self) -> int:
+        """Bytes, resident and anonymous."""
+        text = Path(f"/proc/{self.sm.pid}/status").read_text()
+        return 1024 * int(re.findall(r"RssAnon:\s*(\d+)", text)[0])
 
     def cpu(self) -> float:
         """Seconds, of all of OpenSM's threads."""
@@ -91,9 +109,16 @@ class Rig(contextlib.ExitStack):
     def settle(self) -> None:
         wait_for(self.is_idle, "OpenSM to come to rest", _SWEEP_LIMIT)
 
+    def _block(self, lid: int, block: int) -> bytes:
+        return self.load.ask(Mad.smp(mad.GET, mad.LINEAR_FORWARDING_TABLE, block), lid).data
+
+    def _blocks(self) -> int:
+        info = self.load.ask(Mad.smp(mad.GET, mad.SWITCH_INFO), self._lid_of(next(iter(self._links))))
+        return int.from_bytes(info.data[6:8], "big") // 64 + 1
+
     def _tasks(self) -> list[Path]:
         return list(Path(f"/proc/{self.sm.pid}/task").iterdir())
 
-    def _lid_of(self, node: str) -> int:
+    def _ask_lid(self, node: str) -> int:
         with contextlib.closing(Client(self.fabric.sim.sockname, node)) as client:
             return client.lid

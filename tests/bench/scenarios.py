@@ -2,7 +2,9 @@
 """What is measured. Each scenario yields its figures by name."""
 
 import math
+import random
 import signal
+import statistics
 import time
 from datetime import datetime
 from typing import Iterator
@@ -17,6 +19,9 @@ Figures = Iterator[tuple[str, float]]
 FLOOD_RATE = 10_000
 TRICKLE_RATE = 100
 STORM_PORTS = 30
+DETOURS = 4
+NOISY_AT = 11
+LIGHT_SWEEP_GAP = 1.0
 
 
 def p99_ms(times: list[float]) -> float:
@@ -24,8 +29,9 @@ def p99_ms(times: list[float]) -> float:
 
 
 def settle_flood(rig: Rig, flood: Flood) -> None:
-    """Gets the first eleven traps, and the sweep that they cause, out of the way."""
+    """Gets the first eleven traps, and the sweeps that they cause, out of the way."""
     rig.load.run([Flood(flood.source, TRICKLE_RATE, flood.padded)], 0.3)
+    time.sleep(LIGHT_SWEEP_GAP)
     rig.settle()
 
 
@@ -74,33 +80,81 @@ def trickle(rig: Rig, source: Source) -> Figures:
            max(rig.packets() - before - result.others, 0))
 
 
+def detour(rig: Rig, source: Source) -> tuple[float, int]:
+    """Seconds and packets. Stock is done once the last block of that one port has changed."""
+    block = rig.routed_block(source)
+    rig.load.trap(source, NOISY_AT - 1)
+    time.sleep(LIGHT_SWEEP_GAP)
+    rig.settle()
+    packets, began = rig.packets(), time.time()
+    rig.load.trap(source)
+    if rig.has_plugin:
+        rig.settle()
+        ended = wait_for(lambda: rig.cleared_at(source), "the detour")
+    else:
+        while rig.routes_through(source, block) and time.time() < began + 60:
+            time.sleep(0.01)
+        ended = time.time()
+        rig.settle()
+    packets = rig.packets() - packets
+    if rig.has_plugin and rig.routes_over(rig.end(source)):
+        raise RuntimeError(f"the switches still have routes over {source}")
+    return ended - began, packets
+
+
+def detours(rig: Rig) -> Figures:
+    """Links that have routes, at a switch with hosts and between two without in turns."""
+    links, hosts, rng = rig.cabling.links, rig.cabling.host_ports, random.Random(1)
+    kinds = [[(name, port) for name in links for port, far in links[name].items()
+              if len(links[name]) > 2 and (hosts[name] if at_leaf else not hosts[name] and not hosts[far[0]])]
+             for at_leaf in (True, False)]
+    results: list[tuple[float, int]] = []
+    while len(results) < DETOURS:
+        end = rng.choice(kinds[len(results) % 2] or kinds[0])
+        if rig.routes_over(end):
+            results.append(detour(rig, rig.source(end)))
+    for name, pick in ("median", statistics.median), ("worst", max):
+        yield f"trap 11 until the routes have left: {name}, ms", 1000 * pick(s for s, _ in results)
+        yield f"trap 11 until the routes have left: {name}, packets", pick(n for _, n in results)
+
+
 def storm(rig: Rig, sources: list[Source]) -> Figures:
     blocks = [rig.routed_block(source) for source in sources]
-    routed_around, look_at = math.nan, 0.0
+    delays: list[float] = []
+    look_at = 0.0
 
     def watch(now: float) -> None:
-        nonlocal routed_around, look_at
-        if math.isnan(routed_around) and now >= look_at:
+        """The ports in turn, from the time at which each was due to become noisy."""
+        nonlocal look_at
+        index = len(delays)
+        noisy_at = index + (NOISY_AT - 1) / TRICKLE_RATE
+        if index < len(sources) and now >= max(look_at, noisy_at):
             look_at = now + 0.01
-            routed_around = math.nan if rig.routes_through(sources[0], blocks[0]) else now
+            if (rig.cleared_at(sources[index]) if rig.has_plugin
+                    else not rig.routes_through(sources[index], blocks[index])):
+                delays.append(now - noisy_at)
 
     packets, log = rig.packets(), rig.sm.log.size()
     floods = [Flood(source, TRICKLE_RATE, start=index) for index, source in enumerate(sources)]
     result = rig.load.run(floods, len(sources), each_tick=watch)
     began = time.monotonic() - len(sources)
-    while math.isnan(routed_around) and not rig.is_idle():
+    while not delays and not rig.is_idle():
         watch(time.monotonic() - began)
-    watch(time.monotonic() - began)
-    # A merged sweep may still be to come, and its packets count.
-    # If the storm ended while OpenSM was routing, its last ports had no time to become noisy.
-    last = max(index for index, count in enumerate(result.sent) if count > 10)
-    if not math.isnan(routed_around):
-        wait_for(lambda: not rig.routes_through(sources[last], blocks[last]), "the last port", 60)
     rig.settle()
+    watch(time.monotonic() - began)
     name = f"{len(sources)} ports, one more each second"
     yield f"{name}: packets besides represses", rig.packets() - packets - result.others
     yield f"{name}: bytes of log", rig.sm.log.size() - log
-    yield f"{name}: first port routed around, ms", 1000 * routed_around
+    yield f"{name}: longest until one is avoided, ms", 1000 * max(delays, default=math.nan)
+    if rig.has_plugin and (len(delays) < len(sources) or any(rig.routes_over(rig.end(each)) for each in sources)):
+        raise RuntimeError("some port of the storm is not avoided")
+
+
+def footprint(rig: Rig) -> Figures:
+    routing = rig.sm.ask("status")[0]["routing"] if rig.has_plugin else {}
+    yield "memory of OpenSM, MB", rig.memory() / 1e6
+    yield "longest hold of the subnet lock for a detour, ms", routing.get("longest_hold_us", 0) / 1000
+    yield "longest addition to a routing's hold, ms", routing.get("longest_addition_us", 0) / 1000
 
 
 def small_fabric(rig: Rig) -> Figures:
@@ -114,5 +168,12 @@ def small_fabric(rig: Rig) -> Figures:
 def large_fabric(rig: Rig) -> Figures:
     sources = rig.sources(STORM_PORTS + 1)
     yield from idle(rig)
+    yield from detours(rig)
     yield from trickle(rig, sources[0])
     yield from storm(rig, sources[1:])
+    yield from footprint(rig)
+
+
+def growing_fabric(rig: Rig) -> Figures:
+    yield from detours(rig)
+    yield from footprint(rig)

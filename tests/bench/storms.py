@@ -10,9 +10,19 @@ from pathlib import Path
 from typing import Callable
 
 from harness import Topology, fat_tree, from_file
+from harness.topology import from_links
 
 import scenarios
 from rig import VARIANTS, Rig
+
+
+def tree_of(pods: int) -> Topology:
+    """Three levels. A pod has 8 leaves of 16 hosts and 8 spines; each row of spines has 4 cores."""
+    leaves = range(8 * pods)
+    return from_links(
+        [(f"leaf{leaf}", f"host{leaf}-{host}") for leaf in leaves for host in range(16)] +
+        [(f"leaf{leaf}", f"spine{leaf // 8 * 8 + row}") for leaf in leaves for row in range(8)] +
+        [(f"spine{spine}", f"core{spine % 8 * 4 + i}") for spine in leaves for i in range(4)])
 
 
 def show(value: float) -> str:
@@ -50,22 +60,25 @@ def main() -> None:
     parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
-    parser.add_argument("--only", choices=("traps", "sweeps"))
+    parser.add_argument("--only", choices=("traps", "sweeps", "growth"))
     given = parser.parse_args()
     variants = given.variant or list(VARIANTS)
+    routing_variants = [variant for variant in variants if variant != "floor"]  # it moves no route
 
     tree = fat_tree(leaves=24, spines=12, hosts=12, links=1)
-    if given.only != "sweeps":
+    if given.only in (None, "traps"):
         compare("fat tree, 324 nodes", tree, scenarios.small_fabric, given.rounds, variants)
-    if given.only == "traps":
-        return
-    if given.topology and not given.topology.is_file():
-        print(f"skipped: there is no {given.topology}; using the fat tree", file=sys.stderr)
-    elif given.topology:
-        compare(given.topology.name, from_file(given.topology), scenarios.large_fabric,
-                given.rounds, variants)
-        return
-    compare("fat tree, 324 nodes", tree, scenarios.large_fabric, given.rounds, variants)
+    if given.only in (None, "sweeps"):
+        title = "fat tree, 324 nodes"
+        if given.topology and given.topology.is_file():
+            title, tree = given.topology.name, from_file(given.topology)
+        elif given.topology:
+            print(f"skipped: there is no {given.topology}; using the fat tree", file=sys.stderr)
+        compare(title, tree, scenarios.large_fabric, given.rounds, routing_variants)
+    if given.only in (None, "growth"):
+        for pods in 3, 7, 14, 35:
+            compare(f"three levels, {144 * pods + 32:,} nodes", tree_of(pods),
+                    scenarios.growing_fabric, 1, routing_variants)
 
 
 if __name__ == "__main__":

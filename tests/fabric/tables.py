@@ -123,7 +123,14 @@ class Tables:
 
 
 def read(fabric: Fabric) -> Tables:
-    """All that the SM's host can reach. Of multicast, the first 32 groups."""
+    """All that the SM's host can reach, as it was at one moment. Of multicast, the first 32 groups."""
+    last = _read_once(fabric)
+    while last != (last := _read_once(fabric)):
+        pass
+    return last
+
+
+def _read_once(fabric: Fabric) -> Tables:
     def get(name: str, attribute: int, modifier: int) -> bytes:
         request = Mad.directed(ways[name], attribute, modifier, fabric.m_key)
         answer = fabric.probe.call(request, mad.ANY, mad.ANY)

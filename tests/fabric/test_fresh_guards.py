@@ -3,7 +3,7 @@
 
 import pytest
 
-from harness import fat_tree, wait_for
+from harness import fat_tree, mad, wait_for
 from links import HOUR, disables_left, events, name, row, sweep, wait_event, wait_off, wait_row
 from steps import POLICY_ON, disables, flood, wait_active
 
@@ -87,17 +87,28 @@ def test_a_port_that_never_had_a_link_has_no_peer_to_guard(make_fabric):
     wait_off(fabric, sm, ("spine0", 2))
 
 
-def bounce(fabric):
-    """It comes back in Init, where it carries no data."""
+def test_an_uplink_that_has_bounced_is_brought_up_first(make_fabric):
+    fabric = make_fabric(TWO_UPLINKS)
+    sm = fabric.start_sm(conf=UNAWARE)
+    port = fabric.port("leaf1", 5)
+    flood(fabric, port, 250)
+    sweep(sm)
+    # It comes back in Init, where it carries no data.
     fabric.sim.set_training_time(0)
     fabric.sim.unplug(("leaf1", 6))
     fabric.sim.plug(("leaf1", 6), ("spine1", 2))
+    fabric.sim.start_capture()
+    flood(fabric, port, 1)
+    wait_row(sm, ("leaf1", 5), state="disabled")
+    sets = [mad.PortInfo.unpack(each.data) for each in fabric.sim.captured()
+            if each.method == mad.SET and each.attribute == mad.PORT_INFO]
+    assert [info.disabled for info in sets if info.disabled or info.state == mad.ACTIVE] == \
+           [False, False, True]
 
 
 @pytest.mark.parametrize("fail", [
     pytest.param(lambda fabric: fabric.sim.unplug(("leaf1", 6)), id="pulled"),
-    pytest.param(lambda fabric: fabric.sim.power_off("spine1"), id="spine-off"),
-    pytest.param(bounce, id="bounced")])
+    pytest.param(lambda fabric: fabric.sim.power_off("spine1"), id="spine-off")])
 def test_the_other_uplink_fails_just_before_the_last_trap(make_fabric, fail):
     fabric = make_fabric(TWO_UPLINKS)
     sm = fabric.start_sm(conf=UNAWARE)

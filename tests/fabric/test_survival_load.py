@@ -51,7 +51,7 @@ def in_sa(fabric, name):
 
 def test_storm_of_ports_lets_routing_finish_and_holds_no_other_sweep_back(make_fabric):
     fabric = make_fabric(fat_tree(leaves=16, spines=8, hosts=2, links=4), rmpp=True)
-    sm = fabric.start_sm()
+    sm = fabric.start_sm(options={"min_uplinks": "0%"})
     ports = switch_ports(fabric)
     start, sent = sm.log.size(), 0
 
@@ -66,7 +66,7 @@ def test_storm_of_ports_lets_routing_finish_and_holds_no_other_sweep_back(make_f
     storm(ports, 11)
     # Of 512 cables between switches, 23 are needed to join them.
     wait_for(lambda: storm(ports, 1) or routed_around() > 900, "routing to finish in the storm")
-    assert 1 <= len(sm.wait_log("SUBNET UP", since=start)) <= len(ports) // 10
+    assert not sm.log.lines("SUBNET UP", since=start)
 
     # Every port is noisy by now, so only the switch's trap 128 can cause this sweep.
     fabric.sim.console('Unlink "host3-1"')

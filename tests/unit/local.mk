@@ -45,7 +45,24 @@ check_PROGRAMS += tests/unit/test-policy
 TESTS += tests/unit/test-policy
 tests_unit_test_policy_LDADD = $(TRAP_TEST_LIBS)
 
-WORLD = tests/unit/world.c tests/unit/world.h
+GRAPHS = tests/unit/graphs.c tests/unit/graphs.h
+
+check_PROGRAMS += tests/unit/test-steering
+TESTS += tests/unit/test-steering
+tests_unit_test_steering_SOURCES = tests/unit/test-steering.c $(GRAPHS)
+tests_unit_test_steering_LDADD = route/libroute.la $(GLIB_LIBS)
+
+check_PROGRAMS += tests/unit/test-trees
+TESTS += tests/unit/test-trees
+tests_unit_test_trees_SOURCES = tests/unit/test-trees.c $(GRAPHS)
+tests_unit_test_trees_LDADD = route/libroute.la $(GLIB_LIBS)
+
+WORLD = tests/unit/cases.h tests/unit/world.c tests/unit/world.h
+
+check_PROGRAMS += tests/unit/test-detours
+TESTS += tests/unit/test-detours
+tests_unit_test_detours_SOURCES = tests/unit/test-detours.c $(WORLD)
+tests_unit_test_detours_LDADD = $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-service
 TESTS += tests/unit/test-service

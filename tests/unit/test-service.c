@@ -1,54 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The life of a disable, case by case, on a simulated fabric and clock. */
-#include "cable/guards.h"
 #include "cable/pursuit.h"
-#include "tests/unit/world.h"
-
-#define HOST_PORT AT(LEAF1, 3)
-#define UPLINK AT(LEAF1, 1)
-#define UPLINK_NEAR AT(SPINE0, 2)
-#define OTHER_UPLINK AT(LEAF1, 2)
-
-#define TEST(name) static void name(struct world *world, G_GNUC_UNUSED gconstpointer data)
-#define assert_events(kind, count) g_assert_cmpuint(world->events[TG_EVENT_##kind], ==, count)
-#define assert_sets(at, count) g_assert_cmpuint(world_port(world, at)->sets, ==, count)
-#define assert_off(at) g_assert_true(world_port(world, at)->disabled &&world_lists_off(world, at))
-#define assert_on(at) g_assert_false(world_port(world, at)->disabled || world_lists_off(world, at))
-#define assert_held(at, hold)                                                     \
-	G_STMT_START                                                              \
-	{                                                                         \
-		const struct tg_record record = world_record(world, at);          \
-		g_assert_cmpint(record.end.state, ==, TG_HELD);                   \
-		g_assert_cmpstr(record.reason, ==, tg_hold_text(TG_HOLD_##hold)); \
-	}                                                                         \
-	G_STMT_END
-
-static void babble(struct world *world, struct tg_port_id at, unsigned int count)
-{
-	world_traps(world, at, count);
-	world_pass(world, TG_SEC);
-}
-
-static bool order(struct world *world, enum tg_order_kind kind, struct tg_port_id at)
-{
-	const bool done = world_order(world, (struct tg_order){ kind, at, .duration = TG_HOUR });
-
-	world_pass(world, TG_SEC);
-	return done;
-}
-
-static void restart(struct world *world)
-{
-	world_restart(world);
-	world_pass(world, 5 * TG_SEC);
-}
-
-static void power_cycle(struct world *world, enum node node)
-{
-	world_power(world, node, false);
-	world_power(world, node, true);
-	world_pass(world, 5 * TG_SEC);
-}
+#include "tests/unit/cases.h"
 
 static uint32_t disables_left(const struct world *world)
 {
@@ -401,18 +354,6 @@ TEST(a_standby_sends_nothing)
 	assert_off(HOST_PORT);
 	assert_on(UPLINK_NEAR);
 }
-
-static void set_up(struct world *world, G_GNUC_UNUSED gconstpointer data)
-{
-	world_init(world);
-}
-
-static void tear_down(struct world *world, G_GNUC_UNUSED gconstpointer data)
-{
-	world_clear(world);
-}
-
-#define ADD(test) g_test_add("/service/" #test, struct world, NULL, set_up, test, tear_down)
 
 int main(int argc, char **argv)
 {

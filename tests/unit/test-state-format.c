@@ -75,11 +75,15 @@ static void test_format_1_stays_readable(void)
 static void test_format_2_stays_readable(void)
 {
 	g_autofree char *text = read_sample("format-2.state");
-	g_autofree char *again = NULL;
+	g_autofree char *again = NULL, *without = NULL;
+	g_autoptr(GRegex) later = NULL; /* keys that the sample is older than */
 
 	g_assert_cmpint(parse(text, strlen(text)), ==, TG_STATE_GOOD);
 	again = tg_state_format(&snapshot);
-	g_assert_cmpstr(again, ==, text);
+	later = g_regex_new(",\"(forced|avoided|drained|drain_note|left)\":(false|null)", 0, 0,
+			    NULL);
+	without = g_regex_replace_literal(later, again, -1, 0, "", 0, NULL);
+	g_assert_cmpstr(without, ==, text);
 	for (size_t length = 0; length < strlen(text) - 1; length += 7)
 		g_assert_cmpint(parse(text, length), ==, TG_STATE_DAMAGED);
 }

@@ -123,15 +123,17 @@ static bool await_all(GArray *rows, enum tg_pending awaited, GError **error)
 /* What to say once it is confirmed, or NULL if the plugin's own words stand. */
 static const char *result_of(const GArray *rows, enum tg_pending awaited)
 {
-	const struct tg_record *first = tg_row_at(rows, MIN(is_whole(rows), rows->len - 1));
+	const struct tg_record *first = tg_row_at(rows, 0);
 
 	if (awaited == TG_PENDING_DRAIN)
 		return is_whole(rows) ? "the switch is drained" : "the link is drained";
+	if (rows->len > 1)
+		return "the drain has ended";
 	if (!awaited || is_done(first, awaited))
 		return NULL;
 	if (awaited == TG_PENDING_DISABLE)
 		return "the link is disabled";
-	return first->service.seen == TG_IN_USE && first->pending ? "the routes are back" :
+	return first->service.seen == TG_IN_USE && first->pending ? "the drain has ended" :
 								    "the link is enabled";
 }
 
