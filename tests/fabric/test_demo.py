@@ -55,6 +55,10 @@ def check_comparison(run):
     rows = {label: (stock, ours) for label, stock, ours
             in re.findall(r"^(\w.*?) {2,}(\w+) {2,}(\w+)$", output, re.M)}
     stock_log, our_log = map(int, rows.pop("Bytes added to opensm.log"))
+    before = list(map(int, rows.pop("Routes over that link at first")))
+    stock_left, our_left = map(int, rows.pop("Routes over it once it is noisy"))
+    assert before[0] == before[1] > stock_left > our_left == 0
+    assert all(map(str.isdigit, rows.pop("Milliseconds to reroute, from trap 11")))
     assert rows == {"Traps answered": ("2001", "2001"),
                     "Reports of the port that failed once": ("0", "1"),
                     "Reports of the babbling port": ("0", "10"),

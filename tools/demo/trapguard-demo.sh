@@ -7,57 +7,90 @@ set -euo pipefail
 # shellcheck source=tools/demo/trapguard-trials.sh
 source "${0%/*}/trapguard-trials"
 
-readonly FLOOD=2000
+readonly FLOOD=2000 FIRST_BURST=20 NOISY_AT=11
+readonly LEAVES=24 HOSTS=24
 # The single trap, and the ten that a port may send before it is noisy.
 readonly EXPECTED_REPORTS=11
 shown=0
 
+# leaf NUMBER HOST...: its uplinks come after its hosts.
+leaf() {
+	local number=$1 port
+	shift
+	for ((port = 1; port <= $#; port++)); do
+		printf 'Hca 1 "%s"\n[1] "leaf%d"[%d]\n\n' "${!port}" "$number" $port
+	done
+	printf 'Switch %d "leaf%d"\n' $(($# + 2)) "$number"
+	printf '[%d] "spine%d"[%d]\n' $(($# + 1)) 1 "$number" $(($# + 2)) 2 "$number"
+	echo
+}
+
 topology() {
-	cat <<-'END'
-		Hca 1 "manager"
-		[1] "leaf1"[1]
-
-		Hca 1 "monitor"
-		[1] "leaf1"[2]
-
-		Hca 1 "node1"
-		[1] "leaf2"[1]
-
-		Hca 1 "node2"
-		[1] "leaf2"[2]
-
-		Switch 4 "leaf1"
-		[1] "manager"[1]
-		[2] "monitor"[1]
-		[3] "spine1"[1]
-		[4] "spine2"[1]
-
-		Switch 4 "leaf2"
-		[1] "node1"[1]
-		[2] "node2"[1]
-		[3] "spine1"[2]
-		[4] "spine2"[2]
-
-		Switch 2 "spine1"
-		[1] "leaf1"[3]
-		[2] "leaf2"[3]
-
-		Switch 2 "spine2"
-		[1] "leaf1"[4]
-		[2] "leaf2"[4]
-
-		do PerformanceSet "leaf2"[4] PortCounters.SymbolErrorCounter=4211
-		do PerformanceSet "leaf2"[4] PortCounters.ExcessiveBufferOverrunErrors=15
-	END
+	local number hosts
+	printf 'Switch %d "spine%d"\n\n' $LEAVES 1 $LEAVES 2
+	leaf 1 manager monitor
+	leaf 2 node1 node2
+	for ((number = 3; number <= LEAVES; number++)); do
+		mapfile -t hosts < <(seq -f "node$number-%g" $HOSTS)
+		leaf $number "${hosts[@]}"
+	done
+	echo 'do PerformanceSet "leaf2"[4] PortCounters.SymbolErrorCounter=4211'
+	echo 'do PerformanceSet "leaf2"[4] PortCounters.ExcessiveBufferOverrunErrors=15'
 }
 
 introduce() {
 	cat <<-END
-		A simulated fat tree: leaf1 and leaf2 each have an uplink to spine1 and to spine2.
+		A simulated fat tree: each of $LEAVES leaves has an uplink to spine1 and to spine2.
 		OpenSM runs with babbling_port_policy TRUE, and "trapguard listen" subscribes to it.
 		Port 1 of leaf2 fails once (trap 129). Then its uplink, port 4, babbles ($FLOOD of trap 130).
 		The simulator gives that port some errors on its counters too.
 	END
+}
+
+# count_routes KEY: from host to host, that the switches' own tables send towards leaf2/4.
+count_routes() {
+	run query "$sm" dump_fts
+	result[$1]=$(awk -F "[ ']+" '
+		/^Unicast/ { at = $NF; gsub(/[():]/, "", at) }
+		/Channel Adapter/ { exit_of[at, $1] = $2 + 0; host[$1] = $(NF - 1); last[at] = 0 }
+		END {
+			for (lid in host)
+				for (leaf in last)
+					if (leaf ~ /^leaf/ && host[lid] ~ /^node[12]$/ && leaf != "leaf2") {
+						hosts = leaf == "leaf1" ? 2 : '$HOSTS'
+						routes += hosts * (exit_of[leaf, lid] == hosts + 2)
+					} else if (leaf == "leaf2") {
+						routes += 2 * (exit_of[leaf, lid] == 4)
+					}
+			print routes + 0
+		}' query.out)
+}
+
+# logged_at PATTERN [NUMBER]: when that line of opensm.log was written, in microseconds.
+logged_at() {
+	local month day time microseconds
+	read -r month day time microseconds _ < <(grep -E "$1" opensm.log | sed -n "${2:-1}p")
+	date -d "$month $day $time.$microseconds" +%s%6N
+}
+
+# Sets `ended` once the switches have confirmed it.
+is_routed_around() {
+	ask_plugin ports --json
+	ended=$(jq -Rr 'fromjson? | .ports[] | select(.routed_around) | .left.time' query.out)
+	[[ $ended ]]
+}
+
+# time_rerouting TRIAL: stock has only begun to send its tables when it logs them as configured.
+time_rerouting() {
+	local began ended
+	if [[ $1 == stock ]]; then
+		await "the sweep" has 2 "SUBNET UP" opensm.log
+		began=$(logged_at 'num:130' $NOISY_AT) ended=$(logged_at "tables configured" 2)
+	else
+		await "the detours" is_routed_around
+		began=$(logged_at "trapguard: noisy") ended=$(($(date -d "$ended" +%s%6N) + 999))
+	fi
+	result[$1.time]=$(((ended - began + 999) / 1000))
 }
 
 show_reports() {
@@ -73,9 +106,18 @@ meanwhile() {
 	show_reports
 }
 
+babble() {
+	run send leaf2 "$trapguard" send --trap 130 --port-number 4 --count "$1" --rate 1000 --json
+}
+
+# send_traps TRIAL
 send_traps() {
+	count_routes "$1.before"
 	run send leaf2 "$trapguard" send --trap 129 --port-number 1
-	run send leaf2 "$trapguard" send --trap 130 --port-number 4 --count $FLOOD --rate 1000 --json
+	babble $FIRST_BURST
+	time_rerouting "$1"
+	count_routes "$1.after"
+	babble $((FLOOD - FIRST_BURST))
 	# ibsim logs each TrapRepress; those to other LIDs answer other traps.
 	repress="lid $(sent_json lid) got trap repress"
 	await "OpenSM to take every trap" has $((FLOOD + 1)) "$repress" ibsim.out
@@ -90,7 +132,7 @@ trial() {
 	start_fabric "$name" "$@"
 	before=$(wc -c <opensm.log)
 	echo "Reports arriving at the subscriber:"
-	send_traps
+	send_traps "$name"
 	# That is the end of the babbling cable which is nearer the SM.
 	await "the link to be disabled" port_is spine2 2 Disabled
 	if (($#)); then
@@ -127,10 +169,14 @@ compare() {
 	row "Traps answered" traps
 	row "Reports of the port that failed once" once
 	row "Reports of the babbling port" babble
+	row "Routes over that link at first" before
+	row "Routes over it once it is noisy" after
+	row "Milliseconds to reroute, from trap $NOISY_AT" time
 	row "The babbling link" link
 	row "Bytes added to opensm.log" log
 }
 
+command -v dump_fts >/dev/null || fail "dump_fts not found: install infiniband-diags"
 set_up
 introduce
 printf '\n== Stock OpenSM\n'
