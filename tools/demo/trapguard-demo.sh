@@ -21,18 +21,27 @@ leaf() {
 		printf 'Hca 1 "%s"\n[1] "leaf%d"[%d]\n\n' "${!port}" "$number" $port
 	done
 	printf 'Switch %d "leaf%d"\n' $(($# + 2)) "$number"
+	for ((port = 1; port <= $#; port++)); do
+		printf '[%d] "%s"[1]\n' $port "${!port}"
+	done
 	printf '[%d] "spine%d"[%d]\n' $(($# + 1)) 1 "$number" $(($# + 2)) 2 "$number"
 	echo
 }
 
 topology() {
-	local number hosts
-	printf 'Switch %d "spine%d"\n\n' $LEAVES 1 $LEAVES 2
+	local number hosts spine
 	leaf 1 manager monitor
 	leaf 2 node1 node2
 	for ((number = 3; number <= LEAVES; number++)); do
 		mapfile -t hosts < <(seq -f "node$number-%g" $HOSTS)
 		leaf $number "${hosts[@]}"
+	done
+	for spine in 1 2; do
+		printf 'Switch %d "spine%d"\n' $LEAVES $spine
+		for ((number = 1; number <= LEAVES; number++)); do
+			printf '[%d] "leaf%d"[%d]\n' $number $number $(((number > 2 ? HOSTS : 2) + spine))
+		done
+		echo
 	done
 	echo 'do PerformanceSet "leaf2"[4] PortCounters.SymbolErrorCounter=4211'
 	echo 'do PerformanceSet "leaf2"[4] PortCounters.ExcessiveBufferOverrunErrors=15'
@@ -66,11 +75,19 @@ count_routes() {
 		}' query.out)
 }
 
-# logged_at PATTERN [NUMBER]: when that line of opensm.log was written, in microseconds.
+# logged_at PATTERN [NUMBER [NEXT]]: when that line of opensm.log was written, in microseconds; or
+# the first line after it that matches NEXT. It fails if there is none.
 logged_at() {
 	local month day time microseconds
-	read -r month day time microseconds _ < <(grep -E "$1" opensm.log | sed -n "${2:-1}p")
-	date -d "$month $day $time.$microseconds" +%s%6N
+	read -r month day time microseconds _ < <(awk -v first="$1" -v count="${2:-1}" -v next_="${3-}" \
+		'(seen += $0 ~ first) >= count && $0 ~ next_ { print; exit }' opensm.log) &&
+		date -d "$month $day $time.$microseconds" +%s%6N
+}
+
+# Stock has only begun to send its tables when it logs them as configured.
+has_rerouted() {
+	ended=$(logged_at num:130 $NOISY_AT "tables configured") &&
+		[[ $(logged_at num:130 $NOISY_AT "SUBNET UP") ]]
 }
 
 # Sets `ended` once the switches have confirmed it.
@@ -80,12 +97,12 @@ is_routed_around() {
 	[[ $ended ]]
 }
 
-# time_rerouting TRIAL: stock has only begun to send its tables when it logs them as configured.
+# time_rerouting TRIAL
 time_rerouting() {
 	local began ended
 	if [[ $1 == stock ]]; then
-		await "the sweep" has 2 "SUBNET UP" opensm.log
-		began=$(logged_at 'num:130' $NOISY_AT) ended=$(logged_at "tables configured" 2)
+		await "the sweep" has_rerouted
+		began=$(logged_at num:130 $NOISY_AT)
 	else
 		await "the detours" is_routed_around
 		began=$(logged_at "trapguard: noisy") ended=$(($(date -d "$ended" +%s%6N) + 999))
