@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/hold.h"
 
-#define FORCE "; disable --force takes the risk"
+#define FORCIBLE(text) text "; disable --force takes the risk"
 
 const char *tg_hold_text(enum tg_hold hold)
 {
@@ -19,13 +19,13 @@ const char *tg_hold_text(enum tg_hold hold)
 		[TG_HOLD_LOSES_ROUTES] =
 			"without the link, the routing engine would leave hosts with no route",
 		[TG_HOLD_NO_ENGINE] = "without the link, no routing engine would route the fabric",
-		[TG_HOLD_UNSURE] =
-			"there is no telling what the routing engine would do without the link" FORCE,
+		[TG_HOLD_UNSURE] = FORCIBLE(
+			"there is no telling what the routing engine would do without the link"),
 		[TG_HOLD_MAY_LOOP] =
-			"without the link, the routing engine may make a credit loop" FORCE,
-		[TG_HOLD_FALLS_BACK] =
-			"without the link, OpenSM would fall back on another routing engine" FORCE,
-		[TG_HOLD_UNDRAINED] = "some traffic cannot leave the link first" FORCE,
+			FORCIBLE("without the link, the routing engine may make a credit loop"),
+		[TG_HOLD_FALLS_BACK] = FORCIBLE(
+			"without the link, OpenSM would fall back on another routing engine"),
+		[TG_HOLD_UNDRAINED] = FORCIBLE("some traffic cannot leave the link first"),
 		[TG_HOLD_HOST_LINK] = "routes can leave only a link between two switches",
 		[TG_HOLD_HAS_HOSTS] = "the switch has hosts, whose routes cannot leave it",
 		[TG_HOLD_NO_WAY] = "routes have no other way",

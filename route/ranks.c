@@ -31,7 +31,7 @@ static bool looks_like_root(const struct distances *distances, uint64_t adapters
 static bool guess_roots(const struct tg_fabric *fabric, const uint8_t *gone, uint8_t *hops,
 			uint32_t *queue)
 {
-	struct distances *distances = calloc(fabric->switch_count, sizeof(*distances));
+	struct distances *distances = calloc(fabric->switch_count ?: 1, sizeof(*distances));
 	uint64_t adapters = 0;
 
 	if (!distances)

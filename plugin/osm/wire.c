@@ -94,7 +94,7 @@ void tg_wire_hook(struct tg_wire *wire)
 	const cl_disp_reg_handle_t handles[] = { sm->pi_disp_h, sm->ni_disp_h, sm->si_disp_h,
 						 sm->lft_disp_h, sm->mft_disp_h };
 
-	for (size_t i = 0; i < sizeof(handles) / sizeof(*handles); i++)
+	for (size_t i = 0; i < sizeof(wire->hooks) / sizeof(*wire->hooks); i++)
 		wire->hooks[i] = (struct hook){ wire, tg_handler_replace(handles[i], receive,
 									 &wire->hooks[i]) };
 }

@@ -33,8 +33,8 @@ struct tg_packet {
 };
 
 struct tg_echo {
+	_Alignas(uint64_t) uint8_t data[IB_SMP_DATA_SIZE];
 	bool good; /* it came, with status 0 */
-	uint8_t data[IB_SMP_DATA_SIZE];
 };
 
 /* NULL without memory. */

@@ -28,15 +28,17 @@ static bool reserve(struct tg_model *model)
 struct tg_model *tg_model_new(struct tg_fabric *fabric, struct osm_routing_engine *engine)
 {
 	struct tg_model *model = fabric ? calloc(1, sizeof(*model)) : NULL;
+	bool reserved;
 
 	if (!model) {
 		tg_fabric_free(fabric);
 		return NULL;
 	}
-	model->holders = 1;
 	model->fabric = fabric;
 	model->engine = engine;
-	if (reserve(model))
+	reserved = reserve(model);
+	model->holders = 1;
+	if (reserved)
 		return model;
 	tg_model_drop(model);
 	return NULL;

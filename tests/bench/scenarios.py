@@ -7,7 +7,7 @@ import signal
 import statistics
 import time
 from datetime import datetime
-from typing import Iterator
+from typing import Callable, Iterable, Iterator
 
 from harness import wait_for
 
@@ -113,7 +113,8 @@ def detours(rig: Rig) -> Figures:
         end = rng.choice(kinds[len(results) % 2] or kinds[0])
         if rig.routes_over(end):
             results.append(detour(rig, rig.source(end)))
-    for name, pick in ("median", statistics.median), ("worst", max):
+    picks: dict[str, Callable[[Iterable[float]], float]] = {"median": statistics.median, "worst": max}
+    for name, pick in picks.items():
         yield f"trap 11 until the routes have left: {name}, ms", 1000 * pick(s for s, _ in results)
         yield f"trap 11 until the routes have left: {name}, packets", pick(n for _, n in results)
 

@@ -40,7 +40,8 @@ class Tables:
 
     def path(self, start: str, target: str, lid: int) -> Optional[list[End]]:
         """The ports by which the packet leaves each switch; None if it is lost."""
-        here, path = self.peers[start, 1][0] if is_host(start) else start, []
+        here = self.peers[start, 1][0] if is_host(start) else start
+        path: list[End] = []
         while not is_host(here):
             out = here, self.unicast[here][lid]
             assert out not in path, f"a forwarding loop for LID {lid}: {path}"

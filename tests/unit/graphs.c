@@ -30,7 +30,7 @@ static uint32_t free_channel(const struct tg_fabric *fabric, uint32_t at)
 	return TG_NOWHERE;
 }
 
-static bool connect(struct tg_fabric *fabric, uint32_t one, uint32_t other)
+static bool join(struct tg_fabric *fabric, uint32_t one, uint32_t other)
 {
 	const uint32_t out = free_channel(fabric, one), back = free_channel(fabric, other);
 
@@ -97,11 +97,11 @@ struct tg_fabric *graph_random(const void *generator, bool up_down)
 	struct tg_fabric *fabric = begin(switches, switches * (1 + 3 * each) + 1);
 
 	for (uint32_t at = 1; at < switches; at++)
-		while (!connect(fabric, at, tg_test_below(generator, at)))
+		while (!join(fabric, at, tg_test_below(generator, at)))
 			continue;
 	for (unsigned int i = tg_test_below(generator, 3 * switches); i; i--)
-		connect(fabric, tg_test_below(generator, switches),
-			tg_test_below(generator, switches));
+		join(fabric, tg_test_below(generator, switches),
+		     tg_test_below(generator, switches));
 	for (uint32_t at = 0, lid = 1; at < switches; at++)
 		lid = add_lids(fabric, lid, at, tg_test_below(generator, 4), each);
 	return route(fabric, up_down);
@@ -113,7 +113,7 @@ struct tg_fabric *graph_fat_tree(unsigned int leaves, unsigned int spines)
 
 	for (uint32_t at = 0, lid = 1; at < leaves + spines; at++) {
 		for (uint32_t spine = leaves; at < leaves && spine < leaves + spines; spine++)
-			g_assert_true(connect(fabric, at, spine));
+			g_assert_true(join(fabric, at, spine));
 		lid = add_lids(fabric, lid, at, at < leaves ? 8 : 0, 1);
 	}
 	return route(fabric, false);
