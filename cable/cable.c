@@ -13,7 +13,18 @@ enum tg_state tg_cable_state(const struct tg_cable *cable, unsigned int side)
 		return TG_DISABLED;
 	if (cable->watch && cable->watch->held && cable->watch->subject == side)
 		return TG_HELD;
+	if (cable->health && cable->health->hold && cable->health->subject == side)
+		return TG_HELD;
 	return meter ? meter->state : TG_QUIET;
+}
+
+unsigned int tg_cable_causes(const struct tg_cable *cable)
+{
+	unsigned int causes = 0;
+
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		causes |= tg_cable_has(cable, cause) << cause;
+	return causes;
 }
 
 const char *tg_state_name(unsigned int state)

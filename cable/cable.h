@@ -3,10 +3,11 @@
 #ifndef CABLE_CABLE_H
 #define CABLE_CABLE_H
 
+#include "cable/cause.h"
 #include "cable/port.h"
 #include "cable/signal.h"
 #include "route/wish.h"
-#include "trap/time.h"
+#include "trap/error-rate.h"
 
 #define TG_REASON_SIZE 128
 #define TG_NOTE_MOST 160 /* so that it fits in an event, after the outcome */
@@ -100,6 +101,8 @@ struct tg_routes {
 	enum tg_avoid avoid; /* the wish that it answers */
 	uint8_t announced; /* enum tg_obstacle, that an event has told of */
 	bool drain_announced;
+	bool spare; /* by the last outcome that could tell; see `appraised` */
+	bool appraised; /* there has been one since OpenSM last routed */
 	bool returning; /* a drain is released, and its routes are yet to be put back */
 
 	/* On whether the engine can do without the link. */
@@ -137,10 +140,43 @@ struct tg_watch {
 	const char *failure; /* why the last order is not carried out, or NULL */
 };
 
+/* Of a cable that has lost its link, counted errors, or had a cause. */
+struct tg_health {
+	struct tg_cable *cable; /* NULL in a free slot */
+	struct tg_condition conditions[TG_CAUSES];
+	tg_time touched;
+	uint8_t subject; /* the end that events are about */
+	uint8_t hold; /* enum tg_hold, for a cause other than traps */
+	bool reconsider; /* the guards are to be asked when its meter is next served */
+	tg_time guards_due;
+
+	uint64_t flaps;
+	tg_time losses[TG_MOST_FLAPS]; /* the last that were counted, by `flaps` */
+	uint8_t phase; /* enum tg_phase */
+	tg_time changed_at;
+	bool dead; /* it has been lost, and OpenSM's last routing does not know */
+	uint8_t uncounted; /* losses, until each switch at an end has shown that it was not reset */
+	uint8_t unvouched; /* a bit for each end that has yet to */
+	tg_time lost_at;
+
+	float excess[2][TG_ERROR_KINDS]; /* each end's errors, beyond those that it may have */
+	tg_time excess_at[2];
+	tg_time poll_gap; /* of perfmgr */
+};
+
 struct tg_cable {
 	struct tg_end ends[2];
 	struct tg_watch *watch; /* or NULL */
+	struct tg_health *health; /* likewise */
 };
+
+static inline bool tg_cable_has(const struct tg_cable *cable, enum tg_cause cause)
+{
+	return cable->health && cable->health->conditions[cause].since;
+}
+
+/* A bit for each. */
+unsigned int tg_cable_causes(const struct tg_cable *cable);
 
 static inline enum tg_use tg_cable_wanted(const struct tg_cable *cable)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/cabling.h"
 
+#include "cable/health.h"
 #include "cable/policy.h"
 #include "cable/service.h"
 
@@ -52,7 +53,9 @@ static void part(struct tg_ledger *ledger, const struct tg_port *moved, const st
 	watch = cable->watch;
 	if (watch)
 		leave_watch_behind(ledger, watch, moved, to, now);
-	tg_service_reset_runs(ledger, cable);
+	tg_service_reset_runs(ledger, cable, now);
+	if (cable->health)
+		tg_health_drop(ledger, cable->health);
 	tg_ledger_split(ledger, cable, watch && !watch->service.side);
 	if (watch)
 		tg_service_changed(ledger, watch);
@@ -73,7 +76,7 @@ static bool absorb(struct tg_ledger *ledger, struct tg_watch *into, struct tg_wa
 }
 
 /* Of two cables with one end each. If both may be off they stay apart, until one has answered. */
-static void merge(struct tg_ledger *ledger, struct tg_cable *a, struct tg_cable *b)
+static void merge(struct tg_ledger *ledger, struct tg_cable *a, struct tg_cable *b, tg_time now)
 {
 	struct tg_cable *kept, *dropped;
 
@@ -82,11 +85,15 @@ static void merge(struct tg_ledger *ledger, struct tg_cable *a, struct tg_cable 
 		return;
 	kept = b->watch ? b : a;
 	dropped = b->watch ? a : b;
+	tg_health_start_afresh(ledger, dropped, now);
+	if (dropped->health)
+		tg_health_drop(ledger, dropped->health);
 	tg_ledger_move_end(ledger, dropped, !dropped->ends[0].id.guid, kept);
 	tg_ledger_tidy(ledger, dropped);
 }
 
-static void join(struct tg_ledger *ledger, struct tg_port_id one, struct tg_port_id other)
+static void join(struct tg_ledger *ledger, struct tg_port_id one, struct tg_port_id other,
+		 tg_time now)
 {
 	struct tg_cable *a = tg_ledger_find_cable(ledger, one);
 	struct tg_cable *b = tg_ledger_find_cable(ledger, other);
@@ -94,7 +101,7 @@ static void join(struct tg_ledger *ledger, struct tg_port_id one, struct tg_port
 	if (a == b || has_both_ends(a) || has_both_ends(b))
 		return;
 	if (a && b)
-		merge(ledger, a, b);
+		merge(ledger, a, b, now);
 	else
 		tg_ledger_add_end(ledger, a ?: b, a ? other : one);
 	a = tg_ledger_find_cable(ledger, one);
@@ -112,7 +119,7 @@ void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_sighting *sighti
 			part(ledger, port, peer, now);
 			part(ledger, peer, port, now);
 		}
-		join(ledger, port->id, peer->id);
+		join(ledger, port->id, peer->id, now);
 		update(ledger, peer);
 	}
 	update(ledger, port);
@@ -171,5 +178,14 @@ void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
 		if (watch->service.wanted == TG_OFF && watch->service.seen == TG_IN_USE)
 			tg_service_withdraw(ledger, watch, "this SM is not the master", now);
 	}
+	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
+		struct tg_health *health = tg_health_at(ledger, slot);
+
+		if (health->cable && tg_cable_is_in_use(health->cable))
+			tg_health_start_afresh(ledger, health->cable, now);
+		health->phase = TG_PHASE_UNKNOWN;
+		health->dead = false;
+	}
+	ledger->wants_discovery = ledger->owes_discovery = false;
 	ledger->revision++;
 }

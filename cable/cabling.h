@@ -4,13 +4,17 @@
 #define CABLE_CABLING_H
 
 #include "cable/ledger.h"
+#include "trap/port-info.h"
 
 /* What the SM knows of a port and its peer. */
 struct tg_sighting {
 	struct tg_port port;
 	struct tg_port peer; /* zero if it knows of none */
 	bool linked; /* the link is in its picture now; otherwise the peer is a memory */
+	uint8_t phase; /* enum tg_phase, of the port in that picture */
 };
+
+typedef void tg_look_fn(void *context, struct tg_port_id id, struct tg_sighting *sighting);
 
 /* The links that an order is about, as the SM knows them. */
 struct tg_links {

@@ -5,13 +5,17 @@
 
 #include "cable/detours.h"
 #include "cable/guards.h"
+#include "cable/health.h"
+#include "cable/policy.h"
 
 static uint32_t weight_of(const struct tg_watch *watch)
 {
 	uint64_t traps = 0;
 
-	if (watch->service.wanted == TG_OFF)
+	if (watch->service.wanted == TG_OFF || tg_cable_has(watch->cable, TG_CAUSE_FLAPPING))
 		return UINT32_MAX;
+	if (tg_cable_has(watch->cable, TG_CAUSE_ERRORS))
+		traps = TG_REPORTED_TRAPS;
 	for (const struct tg_end *end = watch->cable->ends; end < watch->cable->ends + 2; end++)
 		traps += tg_meter_is_noisy(end->meter) ? end->meter->run : 0;
 	return MIN(traps, UINT32_MAX);
@@ -20,6 +24,11 @@ static uint32_t weight_of(const struct tg_watch *watch)
 static bool is_ordered(const struct tg_watch *watch)
 {
 	return watch->service.wanted == TG_OFF && watch->service.ordered;
+}
+
+static bool is_left_wholly(const struct tg_ledger *ledger, const struct tg_watch *watch)
+{
+	return watch->service.avoided && tg_health_is_damped(ledger, watch->cable);
 }
 
 static void add(struct tg_claims *claims, const struct tg_ledger *ledger,
@@ -35,6 +44,7 @@ static void add(struct tg_claims *claims, const struct tg_ledger *ledger,
 	claims->wish_list[claims->wishes.count++] =
 		(struct tg_wish){ .avoid = tg_detours_wish(ledger, watch),
 				  .weight = weight_of(watch),
+				  .wholly = is_left_wholly(ledger, watch),
 				  .rehearsed = tg_guards_is_rehearsed(watch),
 				  .incumbent = outcome->granted,
 				  .clear = outcome->clear };
@@ -47,7 +57,7 @@ void tg_claims_copy(struct tg_claims *claims, const struct tg_ledger *ledger)
 	claims->rehearsal = ledger->rules.dry_run;
 	for (uint32_t slot = 0; slot < ledger->watches.high; slot++)
 		if (tg_watch_at(ledger, slot)->cable &&
-		    tg_detours_concern(tg_watch_at(ledger, slot)))
+		    tg_detours_concern(ledger, tg_watch_at(ledger, slot)))
 			add(claims, ledger, tg_watch_at(ledger, slot));
 }
 
@@ -91,6 +101,7 @@ struct tg_watch *tg_claims_watch(const struct tg_claims *claims, uint32_t index,
 
 	if (!cable || !cable->watch || !tg_same_port(cable->ends[1].id, claim->ends[1]) ||
 	    is_ordered(cable->watch) != claim->ordered ||
+	    is_left_wholly(ledger, cable->watch) != claims->wish_list[index].wholly ||
 	    tg_detours_wish(ledger, cable->watch) != claims->wish_list[index].avoid)
 		return NULL;
 	return cable->watch;

@@ -3,17 +3,12 @@
 
 #include <inttypes.h>
 
+#include "cable/health.h"
 #include "cable/service.h"
-
-static bool is_noisy(const struct tg_cable *cable)
-{
-	return tg_cable_joins_switches(cable) &&
-	       (tg_meter_is_noisy(cable->ends[0].meter) || tg_meter_is_noisy(cable->ends[1].meter));
-}
 
 static bool is_to_be_avoided(const struct tg_ledger *ledger, const struct tg_cable *cable)
 {
-	return is_noisy(cable) && !ledger->rules.observe;
+	return tg_health_avoids(ledger, cable) && !ledger->rules.observe;
 }
 
 static void admit(struct tg_ledger *ledger, struct tg_watch *watch)
@@ -31,8 +26,10 @@ void tg_detours_notice(struct tg_ledger *ledger, struct tg_cable *cable)
 {
 	struct tg_watch *watch = cable->watch;
 
-	if (!watch && is_noisy(cable)) {
-		watch = tg_ledger_watch(ledger, cable, !tg_meter_is_noisy(cable->ends[0].meter),
+	if (!watch && tg_health_avoids(ledger, cable)) {
+		watch = tg_ledger_watch(ledger, cable,
+					cable->health ? cable->health->subject :
+							!tg_meter_is_noisy(cable->ends[0].meter),
 					TG_MOST_DETOURS);
 		ledger->wishes += !!watch;
 	}
@@ -44,8 +41,18 @@ void tg_detours_notice(struct tg_ledger *ledger, struct tg_cable *cable)
 		ledger->wants_sweep = true;
 		ledger->wishes++;
 	}
-	if (!is_noisy(cable) && tg_cable_is_in_use(cable))
+	if (!tg_health_avoids(ledger, cable) && tg_cable_is_in_use(cable))
 		tg_ledger_schedule(ledger, watch, 0);
+}
+
+void tg_detours_revive(struct tg_ledger *ledger, struct tg_health *health)
+{
+	struct tg_watch *watch = health->cable->watch;
+
+	health->dead = ledger->spanned = false;
+	if (watch && tg_cable_is_in_use(health->cable))
+		tg_ledger_schedule(ledger, watch, 0);
+	ledger->wishes++;
 }
 
 void tg_detours_reopen(struct tg_ledger *ledger, bool routing)
@@ -59,8 +66,17 @@ void tg_detours_reopen(struct tg_ledger *ledger, bool routing)
 			admit(ledger, watch);
 		watch->routes.judged = false;
 		watch->routes.outcome.settled &= !routing;
+		watch->routes.appraised &= !routing;
 	}
 	ledger->wishes++;
+}
+
+/* With sweep_on_trap FALSE, trap 128 changes no route either. */
+static bool is_dead(const struct tg_ledger *ledger, const struct tg_watch *watch)
+{
+	return watch->cable->health && watch->cable->health->dead &&
+	       (ledger->rules.sweep_on_trap ||
+		(watch->service.avoided && tg_health_is_damped(ledger, watch->cable)));
 }
 
 enum tg_avoid tg_detours_wish(const struct tg_ledger *ledger, const struct tg_watch *watch)
@@ -69,7 +85,7 @@ enum tg_avoid tg_detours_wish(const struct tg_ledger *ledger, const struct tg_wa
 
 	if (ledger->rules.observe || !tg_cable_joins_switches(watch->cable))
 		return TG_AVOID_NONE;
-	if (service->seen == TG_OFF)
+	if (service->seen == TG_OFF || is_dead(ledger, watch))
 		return TG_AVOID_DOWN;
 	if (service->wanted == TG_OFF && watch->routes.cleared && !watch->held)
 		return TG_AVOID_LEAVING;
@@ -82,14 +98,14 @@ enum tg_avoid tg_detours_wish(const struct tg_ledger *ledger, const struct tg_wa
 		       TG_AVOID_NONE;
 }
 
-bool tg_detours_concern(const struct tg_watch *watch)
+bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_watch *watch)
 {
 	const struct tg_service *service = &watch->service;
 
 	return tg_cable_joins_switches(watch->cable) &&
 	       (service->wanted == TG_OFF || service->seen == TG_OFF || service->drained ||
 		service->avoided || watch->routes.returning || watch->routes.asking ||
-		is_noisy(watch->cable));
+		is_dead(ledger, watch) || tg_health_avoids(ledger, watch->cable));
 }
 
 bool tg_detours_is_asking(const struct tg_watch *watch)
@@ -133,8 +149,9 @@ static enum tg_obstacle own_obstacle(const struct tg_ledger *ledger, const struc
 {
 	if (ledger->rules.observe)
 		return TG_OBSTACLE_OBSERVE;
-	return is_noisy(watch->cable) && !ledger->rules.sweep_on_trap ? TG_OBSTACLE_NEXT_ROUTING :
-									TG_OBSTACLE_NONE;
+	return tg_health_avoids(ledger, watch->cable) && !ledger->rules.sweep_on_trap ?
+		       TG_OBSTACLE_NEXT_ROUTING :
+		       TG_OBSTACLE_NONE;
 }
 
 void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
@@ -149,8 +166,14 @@ void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
 	routes->avoid = tg_detours_wish(ledger, watch);
 	if (!routes->avoid && outcome->settled)
 		routes->outcome.obstacle = own_obstacle(ledger, watch);
+	if (outcome->obstacle != TG_OBSTACLE_UNCONFIRMED &&
+	    tg_health_is_damped(ledger, watch->cable) &&
+	    (watch->service.avoided || !ledger->rules.sweep_on_trap)) {
+		routes->appraised = true;
+		routes->spare = outcome->spare;
+	}
 	announce(ledger, watch, now);
-	if (settles && (routes->returning || routes->avoid == TG_AVOID_LEAVING))
+	if (settles && (routes->returning || watch->service.wanted == TG_OFF))
 		tg_ledger_schedule(ledger, watch, 0);
 	routes->returning &= !outcome->settled;
 }
@@ -158,11 +181,10 @@ void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
 /* Returns whether it now wants the link off. */
 static bool let_policy_decide(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
-	struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
 	struct tg_routes *routes = &watch->routes;
 
-	if (tg_meter_is_noisy(meter) && ledger->rules.babbling_port_policy)
-		tg_service_consider(ledger, meter, now);
+	if (tg_service_is_condemned(ledger, watch->cable, watch->subject))
+		tg_service_consider(ledger, watch->cable, watch->subject, now);
 	/* Consent and the count of uplinks soon grow old. */
 	routes->judged = watch->service.wanted == TG_OFF ||
 			 (routes->verdict && routes->verdict != TG_HOLD_MIN_UPLINKS);

@@ -9,11 +9,11 @@
 #include "cable/hold.h"
 #include "cable/ledger.h"
 
-/* Noisy links leave half of the watches to orders and disables. */
-#define TG_MOST_DETOURS (TG_MOST_WATCHES / 2)
-
 /* After a port of the cable has been served. With sweep_on_trap FALSE its routes have to wait. */
 void tg_detours_notice(struct tg_ledger *ledger, struct tg_cable *cable);
+
+/* As OpenSM routes: its picture has the link as it is now, down or about to be made Active. */
+void tg_detours_revive(struct tg_ledger *ledger, struct tg_health *health);
 
 /* After new options, or as OpenSM is `routing`: what has waited goes ahead, and verdicts lapse. */
 void tg_detours_reopen(struct tg_ledger *ledger, bool routing);
@@ -21,7 +21,7 @@ void tg_detours_reopen(struct tg_ledger *ledger, bool routing);
 enum tg_avoid tg_detours_wish(const struct tg_ledger *ledger, const struct tg_watch *watch);
 
 /* Whether the watch has anything to do with routing, and so has to stay. */
-bool tg_detours_concern(const struct tg_watch *watch);
+bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_watch *watch);
 
 /* Whether a verdict is awaited. */
 bool tg_detours_is_asking(const struct tg_watch *watch);

@@ -20,9 +20,15 @@ enum tg_event_kind {
 	TG_EVENT_REJECTED,
 	TG_EVENT_STANDBY,
 	TG_EVENT_ENGINE,
+	TG_EVENT_SUSPECT,
 	TG_EVENT_ACTIVE, /* the first that is routine */
 	TG_EVENT_CHRONIC,
 	TG_EVENT_NOISY,
+	TG_EVENT_DOWN,
+	TG_EVENT_UP,
+	TG_EVENT_FLAPPING,
+	TG_EVENT_ERRORS,
+	TG_EVENT_DEGRADED,
 	TG_EVENT_KEPT,
 	TG_EVENT_SUMMARY,
 	TG_EVENT_HELD,
@@ -60,7 +66,7 @@ struct tg_event {
 	char detail[TG_DETAIL_SIZE];
 };
 
-/* Whether it comes of traps alone, so that a storm can bring thousands. Logs limit these. */
+/* Whether it comes of the fabric alone, so that a storm can bring thousands. Logs limit these. */
 static inline bool tg_event_is_routine(enum tg_event_kind kind)
 {
 	return kind >= TG_EVENT_ACTIVE && kind <= TG_EVENT_RECOVERED;

@@ -15,6 +15,7 @@ struct vertex {
 	uint64_t guid;
 	struct link *links; /* by port number */
 	unsigned int ports;
+	unsigned int cables;
 	struct vertex *parent; /* on the way from the SM */
 	uint8_t parent_port;
 	uint8_t depth;
@@ -57,11 +58,14 @@ void tg_graph_free(struct tg_graph *graph)
 	free(graph);
 }
 
-void tg_graph_add_switch(struct tg_graph *graph, uint64_t guid, unsigned int ports_with_0)
+void tg_graph_add_switch(struct tg_graph *graph, uint64_t guid, unsigned int ports_with_0,
+			 unsigned int cables)
 {
-	graph->vertices[graph->count++] = (struct vertex){
-		.guid = guid, .links = graph->links + graph->link_count, .ports = ports_with_0
-	};
+	graph->vertices[graph->count++] =
+		(struct vertex){ .guid = guid,
+				 .links = graph->links + graph->link_count,
+				 .ports = ports_with_0,
+				 .cables = cables };
 	graph->link_count += ports_with_0;
 }
 
@@ -86,6 +90,20 @@ static struct vertex *vertex_of(const struct tg_graph *graph, uint64_t guid)
 bool tg_graph_has(const struct tg_graph *graph, uint64_t guid)
 {
 	return vertex_of(graph, guid);
+}
+
+unsigned int tg_graph_ports(const struct tg_graph *graph, uint64_t guid)
+{
+	const struct vertex *vertex = graph ? vertex_of(graph, guid) : NULL;
+
+	return vertex ? vertex->ports : 0;
+}
+
+unsigned int tg_graph_cables(const struct tg_graph *graph, uint64_t guid)
+{
+	const struct vertex *vertex = graph ? vertex_of(graph, guid) : NULL;
+
+	return vertex ? vertex->cables : 0;
 }
 
 void tg_graph_add_link(struct tg_graph *graph, struct tg_port_id a, struct tg_port_id b)

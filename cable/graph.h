@@ -11,7 +11,8 @@ struct tg_graph;
 
 /* Add every switch, sort them, add the links, and say where the SM is. NULL without memory. */
 struct tg_graph *tg_graph_new(uint32_t switches, uint32_t ports_of_all);
-void tg_graph_add_switch(struct tg_graph *graph, uint64_t guid, unsigned int ports_with_0);
+void tg_graph_add_switch(struct tg_graph *graph, uint64_t guid, unsigned int ports_with_0,
+			 unsigned int cables);
 void tg_graph_sort(struct tg_graph *graph);
 void tg_graph_add_link(struct tg_graph *graph, struct tg_port_id a, struct tg_port_id b);
 
@@ -20,6 +21,11 @@ void tg_graph_set_root(struct tg_graph *graph, uint64_t guid, uint8_t sm_port);
 void tg_graph_free(struct tg_graph *graph);
 
 bool tg_graph_has(const struct tg_graph *graph, uint64_t guid);
+
+/* Of a switch: its ports with port 0, and its cables to any node. 0 if it or the graph is missing.
+ */
+unsigned int tg_graph_ports(const struct tg_graph *graph, uint64_t guid);
+unsigned int tg_graph_cables(const struct tg_graph *graph, uint64_t guid);
 
 /* What a link's own port has said since the copy was made. */
 enum tg_link_state {

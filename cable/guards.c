@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/guards.h"
 
+#include "cable/health.h"
+#include "cable/suspicion.h"
+
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger)
 {
 	return ledger->rules.dry_run ? &ledger->rehearsal_budget : &ledger->budget;
@@ -9,15 +12,22 @@ struct tg_budget *tg_guards_budget(struct tg_ledger *ledger)
 bool tg_guards_is_rehearsed(const struct tg_watch *watch)
 {
 	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
+	const struct tg_health *health = watch->cable->health;
 
-	return watch->rehearsed && meter && meter->state == TG_HELD &&
-	       tg_hold_is_rehearsal(meter->hold);
+	return watch->rehearsed &&
+	       ((meter && meter->state == TG_HELD && tg_hold_is_rehearsal(meter->hold)) ||
+		(health && tg_hold_is_rehearsal(health->hold)));
 }
 
 static void cut(struct tg_graph *graph, const struct tg_cable *cable)
 {
 	tg_graph_cut(graph, cable->ends[0].id);
 	tg_graph_cut(graph, cable->ends[1].id);
+}
+
+static bool is_unreliable(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	return cable->health && (cable->health->dead || tg_health_is_damped(ledger, cable));
 }
 
 /* Links on their way down count as down, or two last-but-one paths could go together. */
@@ -28,6 +38,7 @@ static void span_without(struct tg_ledger *ledger, const struct tg_cable *extra,
 		const struct tg_watch *watch = tg_watch_at(ledger, slot);
 
 		if (watch->cable && ((!tg_cable_is_in_use(watch->cable) && !watch->held) ||
+				     is_unreliable(ledger, watch->cable) ||
 				     (rehearsal && tg_guards_is_rehearsed(watch))))
 			cut(ledger->graph, watch->cable);
 	}
@@ -120,6 +131,10 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 
 	if (hold)
 		return hold;
+	if (asker == TG_BY_POLICY && tg_suspicion_of(ledger, cable))
+		return tg_suspicion_of(ledger, cable) == TG_SUSPECT_SETTING ?
+			       TG_HOLD_SUSPECT_SETTING :
+			       TG_HOLD_SUSPECT_SWITCH;
 	/* Before the paths, which cost far more to check when every port babbles. */
 	if (asker == TG_BY_POLICY &&
 	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))

@@ -25,7 +25,7 @@ enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker a
 /* The budget that the policy is drawing on: dry_run has its own. */
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger);
 
-/* Whether dry_run would have disabled the link, and it still babbles. */
+/* Whether dry_run would have disabled the link, and it is still as bad. */
 bool tg_guards_is_rehearsed(const struct tg_watch *watch);
 
 /* The way to a switch, which is firm if it needs no link that is off or going off. */

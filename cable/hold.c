@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/hold.h"
 
-#define FORCIBLE(text) text "; disable --force takes the risk"
+#define FORCIBLE(text) (text "; disable --force takes the risk")
 
 const char *tg_hold_text(enum tg_hold hold)
 {
@@ -15,6 +15,10 @@ const char *tg_hold_text(enum tg_hold hold)
 		[TG_HOLD_LAST_PATH] = "it is the last path between the SM and a switch",
 		[TG_HOLD_BUDGET] = "max_disables is used up for this hour",
 		[TG_HOLD_NO_ROOM] = "there is no room to keep track of another link",
+		[TG_HOLD_SUSPECT_SWITCH] =
+			"so many of its switch's cables are bad that the switch is suspect",
+		[TG_HOLD_SUSPECT_SETTING] =
+			"so many switches' cables are bad that a setting is suspect",
 		[TG_HOLD_MIN_UPLINKS] = "a switch with hosts would fall below min_uplinks",
 		[TG_HOLD_LOSES_ROUTES] =
 			"without the link, the routing engine would leave hosts with no route",

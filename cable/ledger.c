@@ -12,8 +12,8 @@ static struct tg_port_id end_key(const void *table, uint32_t slot)
 
 static bool reserve(struct tg_ledger *ledger, uint32_t ports)
 {
-	/* Each cable has a meter or a watch, but for those of the call under way. */
-	const uint32_t cables = ports + TG_MOST_WATCHES + 2;
+	/* Each cable has a meter, a watch or a health, but for those of the call under way. */
+	const uint32_t cables = ports + TG_MOST_WATCHES + TG_MOST_HEALTHS + 2;
 
 	ledger->tallies = calloc(ports, sizeof(*ledger->tallies));
 	ledger->queue = calloc(ports, sizeof(*ledger->queue));
@@ -21,6 +21,10 @@ static bool reserve(struct tg_ledger *ledger, uint32_t ports)
 	       tg_pool_init(&ledger->meters, sizeof(struct tg_meter), ports) &&
 	       tg_pool_init(&ledger->cables, sizeof(struct tg_cable), cables) &&
 	       tg_pool_init(&ledger->watches, sizeof(struct tg_watch), TG_MOST_WATCHES) &&
+	       tg_pool_init(&ledger->healths, sizeof(struct tg_health), TG_MOST_HEALTHS) &&
+	       tg_pool_init(&ledger->switches, sizeof(struct tg_switch_record), TG_MOST_SWITCHES) &&
+	       tg_index_init(&ledger->switch_index, ledger->switches.slots, TG_MOST_SWITCHES) &&
+	       tg_heap_init(&ledger->inspections, TG_MOST_SWITCHES) &&
 	       tg_index_init(&ledger->meter_index, ledger->meters.slots, ports) &&
 	       tg_index_init(&ledger->end_index, ledger->cables.slots, 2 * cables) &&
 	       tg_heap_init(&ledger->timers, ports) && tg_heap_init(&ledger->spare, ports) &&
@@ -33,6 +37,7 @@ struct tg_ledger *tg_ledger_new(uint32_t max_ports)
 
 	if (!max_ports || max_ports > TG_MOST_PORTS || !(ledger = calloc(1, sizeof(*ledger))))
 		return NULL;
+	ledger->health_due = ledger->health_next = ledger->suspects_due = TG_NEVER;
 	if (reserve(ledger, max_ports))
 		return ledger;
 	tg_ledger_free(ledger);
@@ -54,6 +59,10 @@ void tg_ledger_free(struct tg_ledger *ledger)
 	tg_pool_destroy(&ledger->meters);
 	tg_pool_destroy(&ledger->cables);
 	tg_pool_destroy(&ledger->watches);
+	tg_pool_destroy(&ledger->healths);
+	tg_pool_destroy(&ledger->switches);
+	tg_index_destroy(&ledger->switch_index);
+	tg_heap_destroy(&ledger->inspections);
 	free(ledger->queue);
 	free(ledger->tallies);
 	free(ledger);
@@ -122,7 +131,7 @@ struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id
 
 void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable)
 {
-	if (cable->watch || cable->ends[0].meter || cable->ends[1].meter)
+	if (cable->watch || cable->health || cable->ends[0].meter || cable->ends[1].meter)
 		return;
 	drop_end(ledger, &cable->ends[0]);
 	drop_end(ledger, &cable->ends[1]);
@@ -152,7 +161,8 @@ static bool make_room(struct tg_ledger *ledger)
 
 		/* One that is spared is a candidate again when it is next filed. */
 		tg_heap_remove(&ledger->spare, top->slot);
-		if (!meter->queued && !tg_meter_cable(ledger, meter)->watch)
+		if (!meter->queued && !tg_meter_cable(ledger, meter)->watch &&
+		    !tg_cable_causes(tg_meter_cable(ledger, meter)))
 			evict(ledger, meter);
 	}
 	return ledger->meters.used < ledger->meters.capacity;

@@ -17,6 +17,11 @@
 
 #define TG_MOST_PORTS (1u << 20)
 #define TG_MOST_WATCHES 8192
+#define TG_MOST_DETOURS                                                          \
+	(TG_MOST_WATCHES / 2) /* bad links leave the rest to orders and disables \
+			       */
+#define TG_MOST_HEALTHS 32768
+#define TG_MOST_SWITCHES 8192
 #define TG_LEDGER_EVENTS 64 /* one call raises a few, and the caller then takes them */
 
 /* Each trap that was received has exactly one. The policy gives the first three. */
@@ -34,6 +39,11 @@ enum tg_trap_outcome {
 struct tg_rules {
 	tg_time report_interval;
 	tg_time auto_release;
+	tg_time flap_window;
+	tg_time flap_quiet;
+	uint32_t flap_count;
+	double max_ber;
+	uint8_t actions[TG_CAUSES]; /* enum tg_action; that for traps is TG_AVOID */
 	uint32_t max_disables;
 	uint32_t min_uplinks; /* per cent */
 	bool babbling_port_policy;
@@ -49,6 +59,28 @@ struct tg_rules {
 struct tg_tally {
 	uint64_t sent[TG_SIGNALS];
 	uint32_t reported[TG_SIGNALS];
+};
+
+/* A switch that has sent trap 128, been reset, or has many bad cables. */
+struct tg_switch_record {
+	struct tg_port_id id; /* that of its port 0 */
+	tg_time touched;
+	tg_time trap_at;
+	uint32_t run; /* of trap 128 */
+	tg_time booted_at; /* links that were lost until then went with a reset; TG_NEVER while it
+			      boots */
+
+	/* Of its inspection. */
+	bool taken; /* a trap was kept from OpenSM, so that the sweep is ours to ask for */
+	bool busy;
+	bool again;
+	uint8_t attempts;
+	tg_time cleared_at; /* its PortStateChange, by us */
+	tg_time undecided_since;
+
+	bool suspect;
+	tg_time announce_at; /* the suspicion; 0 once that is done */
+	uint8_t bad_cables, cables;
 };
 
 struct tg_ledger {
@@ -69,6 +101,19 @@ struct tg_ledger {
 	struct tg_pool cables;
 	struct tg_index end_index;
 
+	struct tg_pool healths;
+	tg_time health_due; /* when they are next to be gone through */
+	tg_time health_next; /* the same for the round after this */
+	uint32_t health_cursor;
+	tg_time health_pruned_at;
+
+	struct tg_pool switches;
+	struct tg_index switch_index;
+	struct tg_heap inspections;
+	uint32_t suspects;
+	tg_time suspects_due;
+	bool setting_announced;
+
 	struct tg_pool watches;
 	struct tg_heap watch_timers;
 	struct tg_budget budget;
@@ -82,6 +127,8 @@ struct tg_ledger {
 	struct tg_graph *graph; /* NULL unless this SM is master */
 	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
 	bool spanned; /* the graph's ways avoid just the links that are off or going off */
+	bool wants_discovery; /* a change that a discovery under way may have missed */
+	bool owes_discovery; /* the same whatever sweep_on_trap says */
 	bool wants_sweep; /* a link has gone off, or waits for the next routing */
 
 	struct tg_event events[TG_LEDGER_EVENTS];
@@ -107,6 +154,16 @@ static inline struct tg_cable *tg_cable_at(const struct tg_ledger *ledger, uint3
 static inline struct tg_watch *tg_watch_at(const struct tg_ledger *ledger, uint32_t slot)
 {
 	return (struct tg_watch *)ledger->watches.slots + slot;
+}
+
+static inline struct tg_health *tg_health_at(const struct tg_ledger *ledger, uint32_t slot)
+{
+	return (struct tg_health *)ledger->healths.slots + slot;
+}
+
+static inline struct tg_switch_record *tg_switch_at(const struct tg_ledger *ledger, uint32_t slot)
+{
+	return (struct tg_switch_record *)ledger->switches.slots + slot;
 }
 
 static inline uint32_t tg_meter_slot(const struct tg_ledger *ledger, const struct tg_meter *meter)
@@ -140,7 +197,7 @@ struct tg_cable *tg_ledger_find_cable(const struct tg_ledger *ledger, struct tg_
  */
 struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id id);
 
-/* Drops the cable if it has neither a meter nor a watch. */
+/* Drops the cable if it has no meter, watch or health. */
 void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable);
 
 /* Gives the cable an end that no other has, where it has none. */
@@ -155,7 +212,7 @@ void tg_ledger_split(struct tg_ledger *ledger, struct tg_cable *cable, unsigned 
 
 /*
  * Finds or adds the port's meter. A full table gives up its longest-quiet port, or else an active
- * one, and with it perhaps a cable; NULL if all are noisy, watched or queued.
+ * one, and with it perhaps a cable; NULL if all are noisy, watched, queued or have a cause.
  */
 struct tg_meter *tg_ledger_get_meter(struct tg_ledger *ledger, struct tg_port_id id);
 

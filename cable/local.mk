@@ -5,14 +5,19 @@ cable_libcable_la_SOURCES = \
 	cable/budget.c cable/budget.h \
 	cable/cable.c cable/cable.h \
 	cable/cabling.c cable/cabling.h \
+	cable/cause.c cable/cause.h \
 	cable/claims.c cable/claims.h \
 	cable/detours.c cable/detours.h \
+	cable/errors.c cable/errors.h \
 	cable/event.c cable/event.h \
+	cable/flaps.c cable/flaps.h \
 	cable/graph.c cable/graph.h \
 	cable/guards.c cable/guards.h \
+	cable/health.c cable/health.h \
 	cable/heap.c cable/heap.h \
 	cable/hold.c cable/hold.h \
 	cable/index.c cable/index.h \
+	cable/inspection.c cable/inspection.h \
 	cable/ledger.c cable/ledger.h \
 	cable/orders.c cable/orders.h \
 	cable/policy.c cable/policy.h \
@@ -25,6 +30,8 @@ cable_libcable_la_SOURCES = \
 	cable/rate.h \
 	cable/service.c cable/service.h \
 	cable/signal.c cable/signal.h \
+	cable/suspicion.c cable/suspicion.h \
 	cable/sweeps.c cable/sweeps.h \
+	cable/switches.c cable/switches.h \
 	cable/verdict.c cable/verdict.h \
 	cable/work.c cable/work.h

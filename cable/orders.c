@@ -128,7 +128,7 @@ static bool search(const struct order_context *context)
 		   there = ends[!side].type == TG_NODE_SWITCH;
 	struct tg_watch *watch;
 
-	tg_service_reset_runs(context->ledger, context->cable);
+	tg_service_reset_runs(context->ledger, context->cable, context->now);
 	if (!ends[side].id.number || (ends[0].type == TG_NODE_HOST && ends[1].type == TG_NODE_HOST))
 		return answer(context, true, "the link is not disabled; its run starts afresh");
 	if (!here && !there)
@@ -150,7 +150,7 @@ static bool release(const struct order_context *context)
 	if (ledger->rules.observe)
 		return answer(context, false, tg_hold_text(TG_HOLD_OBSERVE));
 	if (end_drain(context) && tg_cable_is_in_use(context->cable)) {
-		tg_service_reset_runs(ledger, context->cable);
+		tg_service_reset_runs(ledger, context->cable, context->now);
 		return answer(context, true, "the drain has ended");
 	}
 	if (tg_cable_is_in_use(context->cable) || watch->unread)

@@ -118,7 +118,7 @@ static void follow_streak(struct tg_ledger *ledger, struct tg_meter *meter, tg_t
 static void escalate(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now)
 {
 	if (meter->state == TG_ACTIVE && meter->run <= TG_REPORTED_TRAPS) {
-		change(ledger, meter, TG_SUSPECT);
+		change(ledger, meter, TG_EARLY_TRAP);
 	} else if (meter->state == TG_ACTIVE) {
 		meter->state = TG_NOISY;
 		change(ledger, meter, TG_BECAME_NOISY);
@@ -197,9 +197,11 @@ static void announce(struct tg_ledger *ledger, const struct tg_meter *meter, tg_
 	const unsigned int side = tg_cable_side(cable, meter->id);
 
 	if (meter->changes & TG_RECOVERED)
-		tg_ledger_say(ledger, TG_EVENT_RECOVERED, cable, side, now,
-			      "silent for %u s; back in routing",
-			      (unsigned int)(TG_NOISY_GAP / TG_SEC));
+		tg_ledger_say(ledger, TG_EVENT_RECOVERED, cable, side, now, "silent for %u s; %s",
+			      (unsigned int)(TG_NOISY_GAP / TG_SEC),
+			      cable->health && cable->health->conditions[TG_CAUSE_TRAPS].relapses ?
+				      "after a relapse, routes stay off it for longer" :
+				      "back in routing");
 	if (meter->changes & TG_STARTED)
 		tg_ledger_say(ledger, TG_EVENT_ACTIVE, cable, side, now,
 			      "a run of traps has begun");

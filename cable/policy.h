@@ -29,7 +29,7 @@ struct tg_observation {
 enum tg_change {
 	TG_RECOVERED = 1 << 0,
 	TG_STARTED = 1 << 1,
-	TG_SUSPECT = 1 << 2, /* one of the first ten, which OpenSM answers with a light sweep */
+	TG_EARLY_TRAP = 1 << 2, /* one of the first ten, which OpenSM answers with a light sweep */
 	TG_BECAME_CHRONIC = 1 << 3,
 	TG_BECAME_NOISY = 1 << 4,
 	TG_SUMMARY = 1 << 5, /* the run reached 100, 1,000, 10,000 ... */

@@ -162,7 +162,7 @@ static void advance(struct tg_ledger *ledger, struct tg_probe *probe, tg_time no
 	}
 }
 
-static void route(struct tg_smp *smp, const struct tg_path *path, unsigned int hops)
+void tg_smp_route(struct tg_smp *smp, const struct tg_path *path, unsigned int hops)
 {
 	if (path->sm_port)
 		smp->route[smp->hop_count++] = path->sm_port;
@@ -184,7 +184,7 @@ static void make_smp(const struct tg_probe *probe, struct tg_smp *smp)
 
 	smp->kind = kinds[probe->step];
 	smp->info = probe->info;
-	route(smp, path, on_way ? probe->hop : path->length);
+	tg_smp_route(smp, path, on_way ? probe->hop : path->length);
 	if (on_way)
 		smp->port = path->hops[probe->hop];
 	else if (probe->step == TG_STEP_PORT || probe->step == TG_STEP_SET)

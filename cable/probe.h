@@ -17,6 +17,8 @@ enum tg_smp_kind {
 	TG_GET_PORT_INFO,
 	TG_GET_NODE_INFO,
 	TG_SET_PORT_INFO,
+	TG_GET_SWITCH_INFO,
+	TG_SET_SWITCH_INFO,
 };
 
 struct tg_smp {
@@ -28,10 +30,13 @@ struct tg_smp {
 	struct tg_port_info info; /* to set */
 };
 
+/* Gives it the route of the first `hops` of that path. */
+void tg_smp_route(struct tg_smp *smp, const struct tg_path *path, unsigned int hops);
+
 struct tg_answer {
 	bool good; /* it came, with status 0 */
 	uint64_t port_guid; /* from NodeInfo */
-	struct tg_port_info info;
+	struct tg_port_info info; /* or the bytes of another attribute */
 };
 
 struct tg_probe {

@@ -93,8 +93,8 @@ static void give_up(struct tg_ledger *ledger, struct tg_watch *watch, const char
 static bool is_given_up(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
 	const struct tg_service *service = &watch->service;
-	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
-	const bool babbling = !service->ordered && meter && meter->state >= TG_NOISY;
+	const bool babbling =
+		!service->ordered && tg_service_is_condemned(ledger, watch->cable, watch->subject);
 
 	if (!service->ordered && !ledger->rules.babbling_port_policy)
 		give_up(ledger, watch, "babbling_port_policy is FALSE", now);
@@ -107,8 +107,6 @@ static bool is_given_up(struct tg_ledger *ledger, struct tg_watch *watch, tg_tim
 static void hold_link(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_hold hold,
 		      tg_time now)
 {
-	struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
-
 	if (watch->service.since) {
 		if (hold != watch->hold)
 			tg_watch_say(ledger, watch, TG_EVENT_HELD, now, "not disabled again: %s",
@@ -120,7 +118,8 @@ static void hold_link(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_
 		ledger->wishes += watch->routes.cleared;
 		watch->routes.cleared = false;
 		tg_ledger_schedule(ledger, watch, tg_after(now, TG_GUARDS_GAP));
-	} else if (!watch->service.ordered && meter && tg_service_hold(ledger, meter, hold, now)) {
+	} else if (!watch->service.ordered &&
+		   tg_service_hold(ledger, watch->cable, watch->subject, hold, now)) {
 		tg_service_withdraw(ledger, watch, NULL, now);
 	} else {
 		give_up(ledger, watch, tg_hold_text(hold), now);
@@ -282,7 +281,7 @@ static void disable_again(struct tg_ledger *ledger, struct tg_watch *watch, tg_t
 	service->seen = TG_IN_USE;
 	service->reset = watch->insisted = watch->announced = watch->routes.judged = false;
 	clear_attempts(watch);
-	tg_service_reset_runs(ledger, watch->cable);
+	tg_service_reset_runs(ledger, watch->cable, now);
 	tg_service_changed(ledger, watch);
 	if (!insisted)
 		await_sweep(ledger, watch, now);
@@ -409,7 +408,7 @@ static void follow_replaced(struct tg_ledger *ledger, struct tg_watch *watch, tg
 			     "the switch has left the subnet, and its cable ends elsewhere");
 		service->seen = TG_UNKNOWN;
 		service->since = now;
-		tg_service_reset_runs(ledger, watch->cable);
+		tg_service_reset_runs(ledger, watch->cable, now);
 		tg_service_changed(ledger, watch);
 	}
 	if (tg_since(now, service->since) >= CLOSED_KEPT)
@@ -465,7 +464,7 @@ static void retire(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now
 								       watch->kept_until);
 	struct tg_cable *cable = watch->cable;
 
-	if (now < until || service->drained || tg_detours_concern(watch)) {
+	if (now < until || service->drained || tg_detours_concern(ledger, watch)) {
 		tg_ledger_schedule(ledger, watch, now < until ? until : TG_NEVER);
 		return;
 	}

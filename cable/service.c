@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+#include "cable/health.h"
 #include "cable/policy.h"
 #include "trap/text.h"
 
@@ -16,9 +17,10 @@ static void each_meter(struct tg_ledger *ledger, const struct tg_cable *cable,
 			visit(ledger, cable->ends[side].meter);
 }
 
-void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable)
+void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
 {
 	each_meter(ledger, cable, tg_policy_reset);
+	tg_health_start_afresh(ledger, cable, now);
 }
 
 void tg_service_changed(struct tg_ledger *ledger, struct tg_watch *watch)
@@ -103,7 +105,7 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 void tg_service_close(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
 	put_in_use(ledger, watch, now);
-	tg_service_reset_runs(ledger, watch->cable);
+	tg_service_reset_runs(ledger, watch->cable, now);
 }
 
 void tg_service_withdraw(struct tg_ledger *ledger, struct tg_watch *watch, const char *failure,
@@ -133,6 +135,8 @@ static void begin_disable(struct tg_ledger *ledger, struct tg_watch *watch, uint
 	tg_text_clean(service->reason, sizeof(service->reason), reason);
 	tg_service_want(ledger, watch, TG_OFF, ordered, now);
 	each_meter(ledger, watch->cable, tg_policy_unhold);
+	if (watch->cable->health)
+		watch->cable->health->hold = TG_HOLD_NONE;
 }
 
 /* The answer of routing has the policy consider the link again. */
@@ -168,31 +172,58 @@ enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable
 	return hold;
 }
 
-bool tg_service_hold(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_hold hold,
-		     tg_time now)
+static bool babbles(const struct tg_meter *meter)
 {
-	const struct tg_cable *cable = tg_meter_cable(ledger, meter);
-
-	if (tg_policy_hold(ledger, meter, hold))
-		tg_ledger_say(ledger, TG_EVENT_HELD, cable, tg_cable_side(cable, meter->id), now,
-			      "not disabled: %s", tg_hold_text(hold));
-	return meter->state == TG_HELD;
+	return tg_meter_is_noisy(meter) && meter->run > TG_TOLERATED_TRAPS;
 }
 
-void tg_service_consider(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now)
+bool tg_service_is_condemned(const struct tg_ledger *ledger, const struct tg_cable *cable,
+			     unsigned int side)
 {
-	struct tg_cable *cable = tg_meter_cable(ledger, meter);
+	return (ledger->rules.babbling_port_policy && babbles(cable->ends[side].meter)) ||
+	       tg_health_condemns(ledger, cable) != TG_CAUSES;
+}
+
+bool tg_service_hold(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+		     enum tg_hold hold, tg_time now)
+{
+	struct tg_meter *meter = cable->ends[side].meter;
+	struct tg_health *health = cable->health;
+	bool news;
+
+	if (babbles(meter)) {
+		news = tg_policy_hold(ledger, meter, hold);
+	} else if (tg_health_condemns(ledger, cable) != TG_CAUSES) {
+		news = health->hold != hold;
+		health->hold = hold;
+		health->guards_due = tg_after(now, TG_GUARDS_GAP);
+		tg_health_changed(ledger, health, now);
+	} else {
+		return false;
+	}
+	if (news)
+		tg_ledger_say(ledger, TG_EVENT_HELD, cable, side, now, "not disabled: %s",
+			      tg_hold_text(hold));
+	return true;
+}
+
+void tg_service_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+			 tg_time now)
+{
+	const enum tg_cause cause = tg_health_condemns(ledger, cable);
 	enum tg_hold hold = tg_guards_rehearsal(ledger, TG_BY_POLICY);
+	char reason[2 * TG_REASON_SIZE] = "over " G_STRINGIFY(TG_TOLERATED_TRAPS) " traps in a run";
 
 	/* The other end may have been first. */
 	if (!tg_cable_is_in_use(cable))
 		return;
+	if (!babbles(cable->ends[side].meter) && cause != TG_CAUSES)
+		g_snprintf(reason, sizeof(reason), "%s: %s", tg_cause_name(cause),
+			   cable->health->conditions[cause].evidence);
 	if (!hold || !cable->watch || !tg_guards_is_rehearsed(cable->watch))
-		hold = tg_service_disable(ledger, cable, tg_cable_side(cable, meter->id),
-					  "over " G_STRINGIFY(TG_TOLERATED_TRAPS) " traps in a run",
-					  false, now);
+		hold = tg_service_disable(ledger, cable, side, reason, false, now);
 	if (hold)
-		tg_service_hold(ledger, meter, hold, now);
+		tg_service_hold(ledger, cable, side, hold, now);
 }
 
 tg_time tg_service_release_at(const struct tg_ledger *ledger, const struct tg_watch *watch)

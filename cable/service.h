@@ -8,8 +8,13 @@
 
 #include "cable/guards.h"
 
-/* The port has passed the disable threshold: starts to disable its link, or holds it. */
-void tg_service_consider(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now);
+/* Whether the policy wants the link off: for that end's traps, or for another cause. */
+bool tg_service_is_condemned(const struct tg_ledger *ledger, const struct tg_cable *cable,
+			     unsigned int side);
+
+/* Then this starts to disable it, or holds it. */
+void tg_service_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+			 tg_time now);
 
 /*
  * Starts to disable a link that is not seen off, if the guards allow it, or says which did not. For
@@ -40,11 +45,12 @@ void tg_service_changed(struct tg_ledger *ledger, struct tg_watch *watch);
 /* All changes up to that revision are stored, or cannot be. */
 void tg_service_stored(struct tg_ledger *ledger, uint64_t revision);
 
-void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable);
+/* With its causes. */
+void tg_service_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
 
-/* Holds the link of a port that babbles. False if the port is not noisy any more. */
-bool tg_service_hold(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_hold hold,
-		     tg_time now);
+/* False if the link is not condemned any more. */
+bool tg_service_hold(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+		     enum tg_hold hold, tg_time now);
 
 /* When the link will be released automatically, or TG_NEVER. */
 tg_time tg_service_release_at(const struct tg_ledger *ledger, const struct tg_watch *watch);

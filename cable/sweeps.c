@@ -13,6 +13,12 @@ void tg_sweeps_want(struct tg_sweeps *sweeps, enum tg_sweep sweep)
 		sweeps->wanted = sweep;
 }
 
+void tg_sweeps_want_afresh(struct tg_sweeps *sweeps)
+{
+	sweeps->wanted = TG_SWEEP_HEAVY;
+	sweeps->again = true;
+}
+
 tg_time tg_sweeps_deadline(const struct tg_sweeps *sweeps)
 {
 	if (sweeps->wanted == TG_SWEEP_NONE)
@@ -41,6 +47,7 @@ enum tg_sweep tg_sweeps_next(struct tg_sweeps *sweeps, tg_time now)
 void tg_sweeps_started(struct tg_sweeps *sweeps, tg_time now)
 {
 	sweeps->running = true;
+	sweeps->again = false;
 	sweeps->started = now;
 }
 
@@ -48,6 +55,8 @@ enum tg_sweep tg_sweeps_discovered(struct tg_sweeps *sweeps)
 {
 	enum tg_sweep served = sweeps->wanted;
 
+	if (sweeps->again)
+		return TG_SWEEP_NONE;
 	sweeps->wanted = TG_SWEEP_NONE;
 	return served;
 }

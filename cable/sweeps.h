@@ -18,6 +18,7 @@ enum tg_sweep {
 /* Zeroed at first. */
 struct tg_sweeps {
 	enum tg_sweep wanted;
+	bool again; /* a heavy one, whose discovery begins from now on */
 	bool running;
 	tg_time started;
 	tg_time light_after;
@@ -25,6 +26,9 @@ struct tg_sweeps {
 };
 
 void tg_sweeps_want(struct tg_sweeps *sweeps, enum tg_sweep sweep);
+
+/* For a change in the fabric, which a discovery that is under way may have passed. */
+void tg_sweeps_want_afresh(struct tg_sweeps *sweeps);
 
 /* The sweep to ask OpenSM for now, if any. */
 enum tg_sweep tg_sweeps_next(struct tg_sweeps *sweeps, tg_time now);

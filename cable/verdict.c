@@ -44,6 +44,7 @@ enum tg_hold tg_verdict_of(struct tg_terrain terrain, struct tg_claims *claims, 
 	return holds[tg_outlook_of(
 		&(struct tg_question){ .fabric = terrain.fabric,
 				       .looped = terrain.looped,
+				       .incomplete = terrain.incomplete,
 				       .wishes = &claims->wishes,
 				       .asked = &claims->wish_list[index],
 				       .rehearsal = claims->rehearsal && !ordered,

@@ -10,6 +10,7 @@
 struct tg_terrain {
 	const struct tg_fabric *fabric; /* NULL if there are no tables */
 	bool looped; /* they have a credit loop */
+	bool incomplete; /* they lack a route between hosts */
 };
 
 /* For one of the claims, which are located. `losers` is as in struct tg_question. */

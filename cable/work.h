@@ -6,10 +6,9 @@
 #include "cable/cabling.h"
 #include "cable/policy.h"
 
-typedef void tg_look_fn(void *context, struct tg_port_id id, struct tg_sighting *sighting);
-
-/* False if there is nothing to do before tg_ledger_deadline(). */
+/* False if there is no work to hand out. */
 bool tg_work_next(struct tg_ledger *ledger, tg_look_fn *look, void *context, tg_time now,
 		  struct tg_work *work);
+tg_time tg_work_deadline(const struct tg_ledger *ledger);
 
 #endif

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <inttypes.h>
 
+#include "cable/cause.h"
 #include "config/port-spec.h"
 #include "config/value.h"
 
@@ -112,6 +113,70 @@ static char *describe_share(const struct tg_option *option)
 			       option->max);
 }
 
+const char *tg_action_name(unsigned int action)
+{
+	static const char *const names[] = {
+		[TG_REPORT] = "report", [TG_AVOID] = "avoid", [TG_DISABLE] = "disable"
+	};
+
+	return action < G_N_ELEMENTS(names) ? names[action] : NULL;
+}
+
+static bool parse_action(G_GNUC_UNUSED const struct tg_option *option, const char *text,
+			 void *field)
+{
+	for (unsigned int action = 0; tg_action_name(action); action++) {
+		if (!g_ascii_strcasecmp(text, tg_action_name(action))) {
+			*(uint32_t *)field = action;
+			return true;
+		}
+	}
+	return false;
+}
+
+static char *format_action(const void *field)
+{
+	return g_strdup(tg_action_name(*(const uint32_t *)field));
+}
+
+static char *describe_action(G_GNUC_UNUSED const struct tg_option *option)
+{
+	return g_strdup("report, avoid or disable");
+}
+
+static double rate_with(uint64_t places)
+{
+	double divisor = 1;
+
+	while (places--)
+		divisor *= 10;
+	return 1 / divisor;
+}
+
+static bool parse_rate(const struct tg_option *option, const char *text, void *field)
+{
+	char *end;
+	const double rate = g_ascii_strtod(text, &end);
+
+	if (*end || !(rate >= rate_with(option->max) && rate <= rate_with(option->min)))
+		return false;
+	*(double *)field = rate;
+	return true;
+}
+
+static char *format_rate(const void *field)
+{
+	char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+	return g_strdup(g_ascii_formatd(text, sizeof(text), "%.15g", *(const double *)field));
+}
+
+static char *describe_rate(const struct tg_option *option)
+{
+	return g_strdup_printf("a number from 1e-%" PRIu64 " to 1e-%" PRIu64, option->max,
+			       option->min);
+}
+
 static bool parse_switch(G_GNUC_UNUSED const struct tg_option *option, const char *text,
 			 void *field)
 {
@@ -186,6 +251,8 @@ const struct tg_option_methods tg_option_types[] = {
 	[TG_OPTION_COUNT] = { parse_count, format_count, describe_count },
 	[TG_OPTION_SIZE] = { parse_size, format_size, describe_size },
 	[TG_OPTION_SHARE] = { parse_share, format_share, describe_share },
+	[TG_OPTION_ACTION] = { parse_action, format_action, describe_action },
+	[TG_OPTION_RATE] = { parse_rate, format_rate, describe_rate },
 	[TG_OPTION_SWITCH] = { parse_switch, format_switch, describe_switch },
 	[TG_OPTION_PATH] = { parse_path, format_text, describe_path },
 	[TG_OPTION_GROUP] = { parse_text, format_text, describe_group },
@@ -200,7 +267,10 @@ size_t tg_option_size(const struct tg_option *option)
 	case TG_OPTION_COUNT:
 	case TG_OPTION_SIZE:
 	case TG_OPTION_SHARE:
+	case TG_OPTION_ACTION:
 		return sizeof(uint32_t);
+	case TG_OPTION_RATE:
+		return sizeof(double);
 	case TG_OPTION_SWITCH:
 		return sizeof(bool);
 	default:

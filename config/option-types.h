@@ -12,6 +12,8 @@ enum tg_option_type {
 	TG_OPTION_COUNT, /* a uint32_t */
 	TG_OPTION_SIZE, /* a uint32_t, of bytes */
 	TG_OPTION_SHARE, /* a uint32_t, per cent */
+	TG_OPTION_ACTION, /* a uint32_t, of enum tg_action */
+	TG_OPTION_RATE, /* a double; `min` and `max` are the places after the point */
 	TG_OPTION_SWITCH, /* a bool */
 	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
 	TG_OPTION_GROUP,
@@ -32,6 +34,9 @@ static inline bool tg_option_is_number(const struct tg_option *option)
 {
 	return option->type >= TG_OPTION_COUNT && option->type <= TG_OPTION_SHARE;
 }
+
+/* NULL beyond the last. */
+const char *tg_action_name(unsigned int action);
 
 /* Of its field in struct tg_options. */
 size_t tg_option_size(const struct tg_option *option);

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "cable/budget.h"
+#include "cable/cause.h"
 
 #define OPTION(field, type) #field, TG_OPTION_##type, offsetof(struct tg_options, field)
 
@@ -27,6 +28,19 @@ const struct tg_option tg_option_table[] = {
 	{ OPTION(observe, SWITCH), "no", 0, 1, "report and record, and change no route or port" },
 	{ OPTION(auto_release, DURATION), "0s", 0, 30 * (24 * TG_HOUR),
 	  "quiet time before a link is enabled again; 0 is never" },
+	{ OPTION(on_flapping, ACTION), "avoid", 0, TG_DISABLE,
+	  "what is done about a cable that flaps" },
+	{ OPTION(on_errors, ACTION), "report", 0, TG_DISABLE,
+	  "what is done about one that counts errors" },
+	{ OPTION(on_degraded, ACTION), "report", 0, TG_DISABLE,
+	  "what is done about one that trained narrow or slow" },
+	{ OPTION(flap_count, COUNT), "3", 2, TG_MOST_FLAPS,
+	  "losses of link that make a cable flapping" },
+	{ OPTION(flap_window, DURATION), "10m", TG_SEC, 24 * TG_HOUR,
+	  "time within which they must come" },
+	{ OPTION(flap_quiet, DURATION), "15m", TG_SEC, 24 * TG_HOUR,
+	  "clean time after which a flapping cable first returns" },
+	{ OPTION(max_ber, RATE), "1e-12", 3, 18, "bit error rate above which a cable has errors" },
 	{ OPTION(socket, PATH), "", 0, 107, "the command's socket, if not in the usual place" },
 	{ OPTION(socket_group, GROUP), "", 0, TG_GROUP_SIZE - 1,
 	  "a group that may use the socket" },

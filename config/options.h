@@ -28,6 +28,13 @@ struct tg_options {
 	bool dry_run;
 	bool observe;
 	tg_time auto_release;
+	uint32_t on_flapping;
+	uint32_t on_errors;
+	uint32_t on_degraded;
+	uint32_t flap_count;
+	tg_time flap_window;
+	tg_time flap_quiet;
+	double max_ber;
 	char socket[TG_PATH_SIZE];
 	char socket_group[TG_GROUP_SIZE];
 	char state_file[TG_PATH_SIZE];

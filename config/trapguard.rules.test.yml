@@ -166,3 +166,37 @@ tests:
             exp_annotations:
               summary: "OpenSM has stopped, or trapguard cannot write its metrics"
               action: trapguard status
+
+  - name: a cable flaps, and then its switch is suspect
+    interval: 1m
+    input_series:
+      - series: 'trapguard_sm_master{sm="0xa"}'
+        values: 1x10
+      - series: 'trapguard_suspect_switches{sm="0xa"}'
+        values: 0 0 1
+      - series: 'trapguard_port_info{sm="0xa", guid="0x1", port="2", name="leaf", peer_name="host"}'
+        values: 1x10
+      - series: 'trapguard_port_muted{sm="0xa", guid="0x1", port="2"}'
+        values: 0 0 1
+      - series: 'trapguard_port_state{sm="0xa", guid="0x1", port="2", state="quiet"}'
+        values: 1x10
+      - series: 'trapguard_port_cause{sm="0xa", guid="0x1", port="2", cause="flapping"}'
+        values: 0 1 1
+    alert_rule_test:
+      - {eval_time: 0m, alertname: TrapguardCableFailing}
+      - eval_time: 1m
+        alertname: TrapguardCableFailing
+        exp_alerts:
+          - exp_labels: {sm: "0xa", guid: "0x1", port: 2, name: leaf, cause: flapping, severity: warning}
+            exp_annotations:
+              summary: "The cable at leaf port 2: flapping"
+              action: trapguard explain 0x1/2
+      - {eval_time: 1m, alertname: TrapguardSwitchSuspect}
+      - {eval_time: 2m, alertname: TrapguardCableFailing}
+      - eval_time: 2m
+        alertname: TrapguardSwitchSuspect
+        exp_alerts:
+          - exp_labels: {sm: "0xa", severity: critical}
+            exp_annotations:
+              summary: "Switches most of whose cables went bad together: 1"
+              action: trapguard status

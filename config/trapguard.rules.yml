@@ -53,6 +53,25 @@ groups:
           summary: "{{ $labels.name }} port {{ $labels.port }} keeps trickling traps"
           action: "trapguard explain {{ $labels.guid }}/{{ $labels.port }}"
 
+      - alert: TrapguardCableFailing
+        expr: |
+          (trapguard_port_cause{cause!="traps"} == 1)
+            * on (instance, sm, guid, port) group_left (name) port:trapguard_port_info:watched
+            and on (instance, sm, guid, port) trapguard_port_state{state=~"quiet|active|noisy"}
+        labels:
+          severity: warning
+        annotations:
+          summary: "The cable at {{ $labels.name }} port {{ $labels.port }}: {{ $labels.cause }}"
+          action: "trapguard explain {{ $labels.guid }}/{{ $labels.port }}"
+
+      - alert: TrapguardSwitchSuspect
+        expr: trapguard_suspect_switches > 0 and on (instance, sm) trapguard_sm_master == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: "Switches most of whose cables went bad together: {{ $value }}"
+          action: "trapguard status"
+
       - alert: TrapguardBadPortsOmitted
         expr: |
           sum by (instance, sm) (trapguard_ports{state=~"noisy|held|disabled"})

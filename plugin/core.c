@@ -2,6 +2,7 @@
 #include "plugin/core.h"
 
 #include "cable/detours.h"
+#include "cable/health.h"
 #include "config/port-spec.h"
 
 struct tg_core {
@@ -114,17 +115,28 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 	struct tg_ledger *ledger = tg_core_lock(core);
 
 	core->options = *options;
-	ledger->rules = (struct tg_rules){ .report_interval = options->report_interval,
-					   .auto_release = options->auto_release,
-					   .max_disables = options->max_disables,
-					   .min_uplinks = options->min_uplinks,
-					   .sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
-					   .dry_run = options->dry_run || options->observe,
-					   .observe = options->observe,
-					   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
-					   .protect = core->options.protect,
-					   .is_listed = tg_port_list_has };
+	ledger->rules =
+		(struct tg_rules){ .report_interval = options->report_interval,
+				   .auto_release = options->auto_release,
+				   .flap_window = options->flap_window,
+				   .flap_quiet = options->flap_quiet,
+				   .flap_count = options->flap_count,
+				   .max_ber = options->max_ber,
+				   .actions = { [TG_CAUSE_TRAPS] = TG_AVOID,
+						[TG_CAUSE_FLAPPING] = options->on_flapping,
+						[TG_CAUSE_ERRORS] = options->on_errors,
+						[TG_CAUSE_DEGRADED] = options->on_degraded },
+				   .max_disables = options->max_disables,
+				   .babbling_port_policy = core->osm->subn.opt.babbling_port_policy,
+				   .min_uplinks = options->min_uplinks,
+				   .sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
+				   .dry_run = options->dry_run || options->observe,
+				   .observe = options->observe,
+				   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
+				   .protect = core->options.protect,
+				   .is_listed = tg_port_list_has };
 	tg_detours_reopen(ledger, false);
+	tg_health_review(ledger, tg_now());
 	tg_core_unlock(core);
 }
 

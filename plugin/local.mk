@@ -10,18 +10,25 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/osm/layout.c plugin/osm/layout.h \
 	plugin/osm/osm.h \
 	plugin/osm/picture.c plugin/osm/picture.h \
+	plugin/osm/repress.c plugin/osm/repress.h \
 	plugin/osm/shortcut.c plugin/osm/shortcut.h \
 	plugin/osm/subnet.c plugin/osm/subnet.h \
 	plugin/osm/subscriptions.c plugin/osm/subscriptions.h \
 	plugin/osm/tables.c plugin/osm/tables.h \
 	plugin/osm/wire.c plugin/osm/wire.h \
 	plugin/plugin.c \
+	plugin/sense/audits.c plugin/sense/audits.h \
 	plugin/sense/discovery.c plugin/sense/discovery.h \
+	plugin/sense/inbox.c plugin/sense/inbox.h \
+	plugin/sense/link-traps.c plugin/sense/link-traps.h \
+	plugin/sense/perfmgr.c plugin/sense/perfmgr.h \
+	plugin/sense/readings.c plugin/sense/readings.h \
 	plugin/sense/traps.c plugin/sense/traps.h \
 	plugin/serve/backend.c plugin/serve/backend.h \
 	plugin/serve/inband.c plugin/serve/inband.h \
 	plugin/serve/orders.c plugin/serve/orders.h \
 	plugin/serve/ports.c plugin/serve/ports.h \
+	plugin/steer/directed.c plugin/steer/directed.h \
 	plugin/steer/engines.c plugin/steer/engines.h \
 	plugin/steer/model.c plugin/steer/model.h \
 	plugin/steer/multicast.c plugin/steer/multicast.h \

@@ -31,6 +31,10 @@ static void release(struct plugin *plugin)
 	tg_routing_free(parts->routing);
 	tg_sweeper_free(parts->sweeper);
 	tg_smps_free(parts->smps);
+	tg_perfmgr_free(parts->perfmgr);
+	tg_readings_free(parts->readings);
+	tg_audits_free(parts->audits);
+	tg_link_traps_free(parts->link_traps);
 	tg_wire_free(parts->wire);
 	tg_reports_free(parts->reports);
 	tg_discovery_free(parts->discovery);
@@ -53,9 +57,14 @@ static bool make_parts(struct tg_parts *parts, osm_opensm_t *osm)
 	parts->reports = tg_reports_new(parts->core, &options);
 	parts->wire = tg_wire_new(osm);
 	parts->smps = tg_smps_new(parts->core, parts->wire);
+	parts->link_traps = tg_link_traps_new(parts->core);
+	parts->audits = tg_audits_new(parts->core, parts->wire);
+	parts->readings = tg_readings_new(parts->core, parts->audits);
+	parts->perfmgr = tg_perfmgr_new(osm, parts->audits);
 	parts->routing = tg_routing_new(parts->core);
 	parts->sweeper = tg_sweeper_new(osm);
 	return parts->traps && parts->discovery && parts->reports && parts->wire && parts->smps &&
+	       parts->link_traps && parts->audits && parts->readings && parts->perfmgr &&
 	       parts->routing && parts->sweeper;
 }
 
@@ -72,7 +81,9 @@ static const char *start(struct plugin *plugin, osm_opensm_t *osm)
 		return "cannot start a thread";
 	if (!tg_reports_register(parts->reports))
 		return "OpenSM's dispatcher has no free message id";
+	tg_link_traps_hook(parts->link_traps);
 	tg_traps_hook(parts->traps);
+	tg_readings_hook(parts->readings);
 	tg_discovery_hook(parts->discovery);
 	tg_wire_hook(parts->wire);
 	return NULL;
@@ -144,10 +155,14 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 	case OSM_EVENT_ID_SUBNET_UP:
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
 		tg_discovery_note(plugin->parts.discovery, event);
+		tg_readings_note(plugin->parts.readings, event);
 		tg_sweeper_note(plugin->parts.sweeper, event);
 		tg_reroute_note(plugin->parts.routing, event, data);
 		tg_core_wake(plugin->parts.core);
 		tg_bell_ring(tg_core_bell(plugin->parts.core, TG_ROUTER));
+		break;
+	case OSM_EVENT_ID_PORT_ERRORS:
+		tg_perfmgr_note(plugin->parts.perfmgr, data);
 		break;
 	default:
 		break;

@@ -40,13 +40,13 @@ static void carry_out(const struct tg_worker *worker, const struct tg_work *work
 				(struct tg_item){ work->slot, signal }, work->reports[signal]);
 		tell_plugins(worker->osm, &work->source, signal, work->reports[signal]);
 	}
-	if (work->changes & TG_SUSPECT)
+	if (work->changes & TG_EARLY_TRAP)
 		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_LIGHT, false);
 }
 
 static tg_time ledger_deadline(struct tg_core *core)
 {
-	const tg_time deadline = tg_ledger_deadline(tg_core_lock(core));
+	const tg_time deadline = tg_work_deadline(tg_core_lock(core));
 
 	tg_core_unlock(core);
 	return deadline;
@@ -81,12 +81,15 @@ static void follow_opensm(const struct tg_parts *parts)
 static void follow_ledger(const struct tg_parts *parts)
 {
 	struct tg_ledger *ledger = tg_core_lock(parts->core);
-	const bool wanted = ledger->wants_sweep;
+	const bool wanted = ledger->wants_sweep, owed = ledger->owes_discovery;
+	const bool afresh = ledger->wants_discovery || owed;
 
-	ledger->wants_sweep = false;
+	ledger->wants_sweep = ledger->wants_discovery = ledger->owes_discovery = false;
 	tg_core_unlock(parts->core);
 	if (wanted)
 		tg_sweeper_want(parts->sweeper, TG_SWEEP_HEAVY, false);
+	if (tg_link_traps_spoiled_sweep(parts->link_traps) || afresh)
+		tg_sweeper_want_afresh(parts->sweeper, owed);
 }
 
 static tg_time take_turn(const struct tg_worker *worker)
@@ -94,9 +97,11 @@ static tg_time take_turn(const struct tg_worker *worker)
 	const struct tg_parts *parts = &worker->parts;
 	tg_time deadline;
 
+	deadline = tg_readings_run(parts->readings);
 	follow_opensm(parts);
+	deadline = tg_earlier(deadline, tg_audits_run(parts->audits));
 	serve_ports(worker);
-	deadline = tg_reports_run(parts->reports);
+	deadline = tg_earlier(deadline, tg_reports_run(parts->reports));
 	deadline = tg_earlier(deadline, tg_smps_run(parts->smps));
 	follow_ledger(parts);
 	deadline = tg_earlier(deadline, tg_sweeper_run(parts->sweeper));

@@ -7,6 +7,9 @@
 #include "plugin/act/smps.h"
 #include "plugin/act/sweeps.h"
 #include "plugin/sense/discovery.h"
+#include "plugin/sense/link-traps.h"
+#include "plugin/sense/perfmgr.h"
+#include "plugin/sense/readings.h"
 #include "plugin/sense/traps.h"
 #include "plugin/steer/router.h"
 
@@ -15,7 +18,11 @@ struct tg_parts {
 	struct tg_log *log;
 	struct tg_core *core;
 	struct tg_traps *traps;
+	struct tg_link_traps *link_traps;
 	struct tg_discovery *discovery;
+	struct tg_readings *readings;
+	struct tg_audits *audits;
+	struct tg_perfmgr *perfmgr;
 	struct tg_reports *reports;
 	struct tg_wire *wire;
 	struct tg_smps *smps;

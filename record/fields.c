@@ -83,6 +83,16 @@ static json_t *write_members(json_t *object, const struct tg_field *field, const
 	return object;
 }
 
+static json_t *write_set(const struct tg_field *field, uint64_t set)
+{
+	json_t *names = json_array();
+
+	for (unsigned int i = 0; field->name_of(i); i++)
+		if (set >> i & 1)
+			json_array_append_new(names, json_string(field->name_of(i)));
+	return names;
+}
+
 static json_t *write_value(const struct tg_field *field, const void *at)
 {
 	if (is_nullable(field) && !load(at, field->type == TG_FIELD_TEXT ? 1 : field->size))
@@ -95,6 +105,8 @@ static json_t *write_value(const struct tg_field *field, const void *at)
 	case TG_FIELD_RATE:
 		return json_real((double)(uint64_t)(MIN(*(const double *)at, 1e12) * 100 + 0.5) /
 				 100);
+	case TG_FIELD_REAL:
+		return json_real(*(const double *)at);
 	case TG_FIELD_TEXT:
 		return tg_json_text(at);
 	case TG_FIELD_GUID:
@@ -103,6 +115,8 @@ static json_t *write_value(const struct tg_field *field, const void *at)
 		return tg_json_time((int64_t)(load(at, field->size) / TG_USEC));
 	case TG_FIELD_CHOICE:
 		return json_string(field->name_of(load(at, field->size)));
+	case TG_FIELD_SET:
+		return write_set(field, load(at, field->size));
 	default:
 		return write_members(json_object(), field, at);
 	}
@@ -159,6 +173,19 @@ static bool read_choice(const char *text, const struct tg_field *field, void *at
 	return false;
 }
 
+/* A name of a later release is left out. */
+static bool read_set(const json_t *names, const struct tg_field *field, void *at)
+{
+	uint64_t set = 0;
+
+	for (size_t index = 0; index < json_array_size(names); index++)
+		for (unsigned int i = 0; field->name_of(i); i++)
+			set |= (uint64_t)!g_strcmp0(json_string_value(json_array_get(names, index)),
+						    field->name_of(i))
+			       << i;
+	return json_is_array(names) && store(at, field->size, set);
+}
+
 static bool read_scalar(const json_t *value, const struct tg_field *field, void *at)
 {
 	const char *text = json_string_value(value);
@@ -169,6 +196,7 @@ static bool read_scalar(const json_t *value, const struct tg_field *field, void 
 	case TG_FIELD_COUNT:
 		return read_count(value, at, field->size, field->most);
 	case TG_FIELD_RATE:
+	case TG_FIELD_REAL:
 		return json_is_number(value) && (*(double *)at = json_number_value(value)) >= 0;
 	case TG_FIELD_TEXT:
 		tg_text_clean(at, field->size, text ?: "");
@@ -179,6 +207,8 @@ static bool read_scalar(const json_t *value, const struct tg_field *field, void 
 		return tg_json_read_time(value, at);
 	case TG_FIELD_CHOICE:
 		return read_choice(text, field, at);
+	case TG_FIELD_SET:
+		return read_set(value, field, at);
 	default:
 		return false;
 	}

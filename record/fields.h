@@ -15,10 +15,12 @@ enum tg_field_type {
 	TG_FIELD_FLAG,
 	TG_FIELD_COUNT, /* unsigned, of any size */
 	TG_FIELD_RATE, /* a double, to two places */
+	TG_FIELD_REAL, /* a double, as it is */
 	TG_FIELD_TEXT,
 	TG_FIELD_GUID,
 	TG_FIELD_TIME, /* a tg_time since 1970; always nullable */
 	TG_FIELD_CHOICE, /* an enum, by `name_of`; an empty name is null */
+	TG_FIELD_SET, /* bits, as an array of their `name_of` */
 	TG_FIELD_COUNTS, /* an array of uint64_t, keyed by `name_of` */
 	TG_FIELD_OBJECT, /* a struct with `fields` */
 };

@@ -9,6 +9,7 @@
 #define NOTE(...) TG_FIELD(struct tg_note, __VA_ARGS__)
 #define SERVICE(...) TG_FIELD(struct tg_service, __VA_ARGS__)
 #define LEFT(...) TG_FIELD(struct tg_routes_record, __VA_ARGS__)
+#define CONDITION(...) TG_FIELD(struct tg_condition_record, __VA_ARGS__)
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
 #define EVENT(...) TG_FIELD(struct tg_event, __VA_ARGS__)
 
@@ -103,6 +104,24 @@ static const struct tg_field left_fields[] = {
 	{ 0 },
 };
 
+static const struct tg_field condition_fields[] = {
+	CONDITION("since", TIME, since),       CONDITION("last", TIME, last),
+	CONDITION("until", TIME, until),       CONDITION("relapses", COUNT, relapses),
+	CONDITION("evidence", TEXT, evidence), { 0 },
+};
+
+static const struct tg_field conditions_fields[] = {
+	RECORD("traps", OBJECT, conditions[TG_CAUSE_TRAPS], TG_NULLABLE,
+	       .fields = condition_fields),
+	RECORD("flapping", OBJECT, conditions[TG_CAUSE_FLAPPING], TG_NULLABLE,
+	       .fields = condition_fields),
+	RECORD("errors", OBJECT, conditions[TG_CAUSE_ERRORS], TG_NULLABLE,
+	       .fields = condition_fields),
+	RECORD("degraded", OBJECT, conditions[TG_CAUSE_DEGRADED], TG_NULLABLE,
+	       .fields = condition_fields),
+	{ 0 },
+};
+
 const struct tg_field tg_record_fields[] = {
 	RECORD(NULL, OBJECT, end, .fields = end_fields),
 	RECORD("peer", OBJECT, peer, TG_NULLABLE, .fields = end_fields),
@@ -119,6 +138,10 @@ const struct tg_field tg_record_fields[] = {
 	RECORD("drain_note", OBJECT, service.drain_note, TG_ADDED | TG_NULLABLE,
 	       .fields = note_fields),
 	RECORD("left", OBJECT, left, TG_ADDED | TG_NULLABLE, .fields = left_fields),
+	RECORD("causes", SET, causes, TG_ADDED, tg_cause_name),
+	RECORD("flaps", COUNT, flaps, TG_ADDED),
+	RECORD("suspect", CHOICE, suspect, TG_ADDED, tg_suspect_name),
+	TG_GROUP("conditions", .flags = TG_ADDED, .fields = conditions_fields),
 	RECORD("service", OBJECT, service, TG_OPTIONAL, .fields = service_fields),
 	{ 0 },
 };

@@ -14,6 +14,7 @@ static const struct tg_field sm_fields[] = {
 	STATUS("state", CHOICE, sm_state, 0, tg_sm_state_name),
 	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
 	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
+	STATUS("perfmgr", FLAG, perfmgr, TG_OPTIONAL),
 	{ 0 },
 };
 
@@ -64,6 +65,11 @@ static const struct tg_field status_fields[] = {
 	STATUS("unmuted_ports", COUNTS, ports.unmuted, 0, tg_state_name),
 	STATUS("cables", OBJECT, cables, TG_OPTIONAL, .fields = census_fields),
 	STATUS("unmuted_cables", COUNTS, cables.unmuted, TG_OPTIONAL, tg_state_name),
+	STATUS("causes", COUNTS, causes, TG_OPTIONAL, tg_cause_name),
+	STATUS("suspect", CHOICE, suspect, TG_OPTIONAL, tg_suspect_name),
+	STATUS("suspect_switches", COUNT, suspect_switches, TG_OPTIONAL),
+	STATUS("suspect_switch", OBJECT, suspect_switch, TG_OPTIONAL | TG_NULLABLE,
+	       .fields = tg_port_fields),
 	STATUS("disables_left", COUNT, disables_left),
 	TG_GROUP("reports", .fields = reports_fields),
 	STATUS("subscribers", COUNT, subscribers),
@@ -71,19 +77,29 @@ static const struct tg_field status_fields[] = {
 	{ 0 },
 };
 
+static enum tg_field_type type_of(const struct tg_option *option)
+{
+	switch (option->type) {
+	case TG_OPTION_ACTION:
+		return TG_FIELD_CHOICE;
+	case TG_OPTION_RATE:
+		return TG_FIELD_REAL;
+	case TG_OPTION_SWITCH:
+		return TG_FIELD_FLAG;
+	default:
+		return tg_option_is_number(option) ? TG_FIELD_COUNT : TG_FIELD_TEXT;
+	}
+}
+
 /* Any but a duration, which is in seconds. */
 static struct tg_field option_field(const struct tg_option *option)
 {
-	const bool count = tg_option_is_number(option);
-	const bool flag = option->type == TG_OPTION_SWITCH;
-
 	return (struct tg_field){ .key = option->key,
-				  .type = count ? TG_FIELD_COUNT :
-					  flag	? TG_FIELD_FLAG :
-						  TG_FIELD_TEXT,
+				  .type = type_of(option),
 				  .offset = option->offset,
 				  .size = tg_option_size(option),
-				  .flags = TG_OPTIONAL };
+				  .flags = TG_OPTIONAL,
+				  .name_of = tg_action_name };
 }
 
 json_t *tg_options_json(const struct tg_options *options)

@@ -5,7 +5,9 @@ record_librecord_la_SOURCES = \
 	record/json-preview.c \
 	record/json-status.c \
 	record/json.h \
+	record/moment.h \
 	record/record.c record/record.h \
+	record/restore.c record/restore.h \
 	record/state-1.c record/state-1.h \
 	record/state.c record/state.h \
 	record/status.c record/status.h \

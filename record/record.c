@@ -15,6 +15,16 @@ static unsigned int severity(const struct tg_end_record *end)
 	return MAX(2 * end->state, end->chronic ? 2 * TG_NOISY - 1 : 0);
 }
 
+/* So does one whose cable has another cause. */
+static unsigned int rank(const struct tg_record *record)
+{
+	return MAX(severity(&record->end),
+		   record->causes & ~(1u << TG_CAUSE_TRAPS) ||
+				   (record->causes && !record->peer.tracked) ?
+			   2 * TG_NOISY - 1 :
+			   0);
+}
+
 bool tg_record_is_second(const struct tg_record *record)
 {
 	const struct tg_end_record *end = &record->end, *peer = &record->peer;
@@ -27,11 +37,12 @@ int tg_record_worst_first(const void *first, const void *second)
 {
 	const struct tg_record *a = first, *b = second;
 
-	if (severity(&a->end) != severity(&b->end))
-		return ORDER(severity(&b->end), severity(&a->end));
+	if (rank(a) != rank(b))
+		return ORDER(rank(b), rank(a));
 	if (tg_record_is_muted(a) != tg_record_is_muted(b))
 		return ORDER(tg_record_is_muted(a), tg_record_is_muted(b));
 	return ORDER(tg_signals_total(b->end.traps), tg_signals_total(a->end.traps)) ?:
+		       ORDER(b->flaps, a->flaps)				     ?:
 		       by_port(&a->end, &b->end);
 }
 

@@ -43,6 +43,14 @@ struct tg_routes_record {
 	char why[TG_REASON_SIZE];
 };
 
+struct tg_condition_record {
+	tg_time since; /* 0 unless it holds */
+	tg_time last;
+	tg_time until; /* if it does not show again; 0 if no time ends it */
+	uint8_t relapses;
+	char evidence[TG_EVIDENCE_SIZE];
+};
+
 /* A row of `ports` is the record of a cable, seen from the row's port. */
 struct tg_record {
 	struct tg_end_record end;
@@ -53,6 +61,10 @@ struct tg_record {
 	tg_time release_at;
 	enum tg_pending pending;
 	char failure[TG_REASON_SIZE]; /* why the last order is not carried out */
+	uint8_t causes; /* a bit for each */
+	uint8_t suspect; /* enum tg_suspect */
+	uint64_t flaps;
+	struct tg_condition_record conditions[TG_CAUSES];
 };
 
 static inline bool tg_record_is_muted(const struct tg_record *record)
@@ -63,7 +75,7 @@ static inline bool tg_record_is_muted(const struct tg_record *record)
 /* Whether this row's peer has a row too, which is the one to stand for the cable. */
 bool tg_record_is_second(const struct tg_record *record);
 
-/* The one ranking, for qsort(): by state or being chronic, unmuted first, then by traps. */
+/* The one ranking, for qsort(): by state or having a cause, unmuted first, then by traps. */
 int tg_record_worst_first(const void *first, const void *second);
 
 /* Sorts an array of struct tg_record so, and keeps the first `most`, each port once. */

@@ -46,12 +46,17 @@ struct tg_status {
 	enum tg_sm_state sm_state;
 	bool babbling_port_policy;
 	bool sweep_on_trap;
+	bool perfmgr;
 	struct tg_routing_status routing;
 
 	uint64_t received;
 	uint64_t outcomes[TG_TRAP_OUTCOMES];
 	struct tg_census ports;
 	struct tg_census cables;
+	uint64_t causes[TG_CAUSES]; /* of cables that are not muted */
+	enum tg_suspect suspect;
+	uint32_t suspect_switches;
+	struct tg_port suspect_switch; /* one of them */
 	uint64_t evicted;
 	uint64_t evicted_traps;
 	uint32_t disables_left; /* of max_disables, in this hour */

@@ -1,17 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Records and totals from the ledger, and records back into it after a restart. */
+/* Records and totals from the ledger. */
 #ifndef RECORD_VIEW_H
 #define RECORD_VIEW_H
 
 #include "cable/cabling.h"
+#include "record/moment.h"
 #include "record/record.h"
 #include "record/status.h"
-
-/* The ledger's clock at this moment, and how far it is ahead of the one on the wall. */
-struct tg_moment {
-	tg_time now;
-	tg_time lead;
-};
 
 /* Whether it is listed as drained or off, or as on its way off or on. */
 bool tg_view_is_out_of_service(const struct tg_cable *cable);
@@ -33,11 +28,5 @@ bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_watch *watch
 /* What to store of the budget. */
 void tg_view_budget(const struct tg_ledger *ledger, struct tg_moment moment,
 		    struct tg_budget *budget);
-
-/* Counts are added to those since the start. A service that the ledger has already is newer. */
-void tg_view_restore(struct tg_ledger *ledger, const struct tg_record *record,
-		     struct tg_moment moment);
-void tg_view_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
-			    struct tg_moment moment);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/choice.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ struct tg_candidate {
 	uint64_t rank;
 	uint32_t channel;
 	enum tg_avoid avoid;
+	bool wholly;
 };
 
 void tg_choice_init(struct tg_choice *choice, const struct tg_fabric *fabric,
@@ -78,7 +80,7 @@ static uint32_t rank(struct tg_choice *choice, const struct tg_wishes *wishes,
 			weight += 2 * (weight / 2 / HANDICAP) + 1;
 		choice->candidates[count++] =
 			(struct tg_candidate){ (uint64_t)wish->avoid << 40 | weight, wish->channel,
-					       wish->avoid };
+					       wish->avoid, wish->wholly };
 	}
 	qsort(choice->candidates, count, sizeof(*choice->candidates), worst_first);
 	return count;
@@ -115,7 +117,9 @@ static void grant(struct tg_choice *choice, const struct tg_candidate *candidate
 		here->kept -= !!here->total;
 		there->kept -= !!there->total;
 	}
-	set(choice, candidate->channel, candidate->avoid, TG_OBSTACLE_NONE);
+	set(choice, candidate->channel,
+	    candidate->wholly ? MAX(candidate->avoid, TG_AVOID_LEAVING) : candidate->avoid,
+	    TG_OBSTACLE_NONE);
 }
 
 static uint32_t group_of(uint32_t *groups, uint32_t at)
@@ -215,6 +219,7 @@ void tg_choice_make(struct tg_choice *choice, const struct tg_wishes *wishes,
 {
 	const uint32_t count = rank(choice, wishes, incumbents);
 
+	choice->min_uplinks = wishes->min_uplinks;
 	memset(choice->avoid, TG_AVOID_NONE, choice->fabric->channel_count);
 	memset(choice->obstacles, TG_OBSTACLE_NONE, choice->fabric->channel_count);
 	tg_uplinks_count(choice->fabric, wishes, false, choice->uplinks);

@@ -18,6 +18,7 @@ struct tg_wishes {
 struct tg_choice {
 	const struct tg_fabric *fabric;
 	bool every_switch; /* keeps a link: nue crashes on a switch that it cannot reach */
+	unsigned int min_uplinks;
 	/* By channel. */
 	uint8_t *avoid; /* enum tg_avoid */
 	uint8_t *obstacles; /* enum tg_obstacle, of a link that is wished for and kept */

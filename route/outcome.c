@@ -118,6 +118,39 @@ static bool is_behind_choice(const struct tg_steering *steering, uint32_t channe
 		(steering->lagging && steering->choice.obstacles[channel]));
 }
 
+static bool keeps_uplinks(const struct tg_steering *steering, const struct tg_wish *wish)
+{
+	for (const uint32_t *at = wish->ends; at < wish->ends + 2; at++)
+		if (*at == TG_NOWHERE || !tg_uplinks_suffice(steering->choice.uplinks[*at],
+							     steering->choice.min_uplinks))
+			return false;
+	return true;
+}
+
+static bool is_idle(const struct tg_steering *steering, uint32_t channel)
+{
+	const struct tg_fabric *fabric = steering->fabric;
+
+	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
+		if (fabric->addresses[lid].at != TG_NOWHERE &&
+		    tg_column_uses(fabric, steering->plan->table + tg_column_at(fabric, lid),
+				   channel))
+			return false;
+	return steering->avoid[channel] >= TG_AVOID_LEAVING;
+}
+
+/* A link that is down would be welcome back if the engine has done badly without it. */
+static bool is_spare(const struct tg_steering *steering, const struct tg_wish *wish)
+{
+	const struct tg_plan *plan = steering->plan;
+
+	if (!wish->wholly || !keeps_uplinks(steering, wish))
+		return false;
+	if (wish->channel != TG_NOWHERE)
+		return is_idle(steering, wish->channel);
+	return !plan->incomplete && !plan->turns.looped && !steering->fabric->engine.fallen_back;
+}
+
 struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct tg_wish *wish,
 				const struct tg_multicast_state *trees)
 {
@@ -127,7 +160,9 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct
 	unsigned int owed;
 
 	if (channel == TG_NOWHERE)
-		return (struct tg_outcome){ .clear = true, .settled = true };
+		return (struct tg_outcome){ .clear = true,
+					    .spare = is_spare(steering, wish),
+					    .settled = true };
 	out = &steering->arrears[channel];
 	back = &steering->arrears[steering->fabric->channels[channel].back];
 	owed = MAX(out->owed, back->owed);
@@ -140,6 +175,7 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct
 	};
 	outcome.clear = !outcome.routes && !tg_plan_routes(steering->plan, channel) &&
 			(!owed || (owed == TG_OWES_CLEAN_WAYS && wish->clear && outcome.granted));
+	outcome.spare = outcome.settled && !outcome.groups && is_spare(steering, wish);
 	if (!outcome.clear || outcome.groups || !outcome.settled)
 		outcome.obstacle = obstacle_at(steering, channel, !outcome.settled);
 	if (outcome.obstacle == TG_OBSTACLE_UNCONFIRMED && trees->failed)

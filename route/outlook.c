@@ -36,7 +36,8 @@ static void flag_others(const struct tg_question *question, uint8_t *gone)
 
 	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count; wish++)
 		if (wish->channel != TG_NOWHERE &&
-		    (wish->avoid >= TG_AVOID_LEAVING || (question->rehearsal && wish->rehearsed)))
+		    (wish->avoid >= TG_AVOID_LEAVING || wish->wholly ||
+		     (question->rehearsal && wish->rehearsed)))
 			flag(question->fabric, gone, wish->channel);
 }
 
@@ -196,25 +197,6 @@ static enum tg_outlook judge_in_turn(struct trial *trial)
 	return TG_OUTLOOK_FAILS;
 }
 
-/* The engine has routed without the link already. */
-static enum tg_outlook judge_present(struct trial *trial)
-{
-	const struct tg_fabric *fabric = trial->fabric;
-	uint32_t hosts = 0;
-
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
-		hosts += fabric->switches[at].hosts;
-	for (uint32_t lid = 1; lid < fabric->lid_count; lid++) {
-		if (!fabric->addresses[lid].host)
-			continue;
-		tg_walk_follow(&trial->walk, fabric, fabric->table + tg_column_at(fabric, lid),
-			       lid);
-		if (trial->walk.hosts[fabric->addresses[lid].at] < hosts)
-			return TG_OUTLOOK_UNSURE;
-	}
-	return TG_OUTLOOK_ROUTABLE;
-}
-
 enum tg_outlook tg_outlook_of(const struct tg_question *question)
 {
 	const struct tg_fabric *fabric = question->fabric;
@@ -233,8 +215,8 @@ enum tg_outlook tg_outlook_of(const struct tg_question *question)
 	TG_TAKE(&arena, trial.ranks_now, fabric->switch_count);
 	TG_TAKE(&arena, trial.queue, fabric->switch_count);
 	tg_walk_init(&trial.walk, fabric, &arena);
-	if (!arena.failed && asked->channel == TG_NOWHERE) {
-		outlook = judge_present(&trial);
+	if (asked->channel == TG_NOWHERE) { /* the engine has routed without it already */
+		outlook = question->incomplete ? TG_OUTLOOK_UNSURE : TG_OUTLOOK_ROUTABLE;
 	} else if (!arena.failed) {
 		flag_others(question, trial.gone);
 		flag(fabric, trial.gone, asked->channel);

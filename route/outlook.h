@@ -18,6 +18,7 @@ enum tg_outlook {
 struct tg_question {
 	const struct tg_fabric *fabric;
 	bool looped; /* its tables have a credit loop already */
+	bool incomplete; /* or lack a route between hosts */
 	const struct tg_wishes *wishes; /* the links that are leaving or down count as gone */
 	const struct tg_wish *asked;
 	bool rehearsal; /* so do those that are rehearsed */

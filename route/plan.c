@@ -41,12 +41,13 @@ static uint32_t new_turn_after(const struct tg_plan *plan, uint32_t at)
 		       out;
 }
 
-static void add_engine_column(struct tg_plan *plan, uint32_t lid)
+static void add_engine_column(struct tg_plan *plan, uint32_t lid, uint32_t hosts)
 {
 	const struct tg_walk *walk = &plan->before;
 
 	tg_walk_follow(&plan->before, plan->fabric, plan->table + tg_column_at(plan->fabric, lid),
 		       lid);
+	plan->incomplete |= walk->hosts[plan->fabric->addresses[lid].at] < hosts;
 	for (uint32_t i = 1; i < walk->count; i++) {
 		const uint32_t at = walk->order[i], out = turn_after(walk, at);
 
@@ -79,12 +80,16 @@ static bool reserve(struct tg_plan *plan, const struct tg_fabric *fabric)
 
 static bool study(struct tg_plan *plan, const struct tg_fabric *fabric)
 {
+	uint32_t hosts = 0;
+
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		hosts += fabric->switches[at].hosts;
 	plan->fabric = fabric;
 	plan->next = fabric->lid_count;
 	memcpy(plan->table, fabric->table, tg_column_at(fabric, fabric->lid_count));
 	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
 		if (fabric->addresses[lid].host)
-			add_engine_column(plan, lid);
+			add_engine_column(plan, lid, hosts);
 	return tg_turns_seal(&plan->turns);
 }
 

@@ -13,6 +13,7 @@ struct tg_plan {
 	uint8_t *table;
 	uint8_t *first_choice; /* the first port that each moved entry got, or 0 */
 	struct tg_turns turns;
+	bool incomplete; /* the engine has left some pair of hosts without a route */
 
 	/* By channel. */
 	uint8_t *avoid; /* enum tg_avoid */

@@ -165,7 +165,8 @@ static void follow_choice(struct tg_steering *steering, uint32_t channel, tg_tim
 		steering->avoid[channel] = steering->avoid[link->back] = chosen;
 		steering->changes++;
 	} else if (detours ? is_stale(steering, link->from) || is_stale(steering, link->to) :
-			     tg_engine_takes_marks(&steering->fabric->engine)) {
+			     tg_engine_takes_marks(&steering->fabric->engine) &&
+				     chosen != TG_AVOID_DOWN) {
 		ask_for_sweep(steering, had, chosen);
 	}
 }

@@ -37,6 +37,7 @@ struct tg_wish {
 	uint32_t channel; /* from the first to the second; TG_NOWHERE if the link is not up */
 	enum tg_avoid avoid;
 	uint32_t weight; /* of noisy links, the heaviest goes first */
+	bool wholly; /* a noisy link that may go down at any moment is left as if it were leaving */
 	bool rehearsed; /* a dry run counts it as switched off */
 	bool incumbent; /* its last outcome was `granted` */
 	bool clear; /* or `clear` */
@@ -54,6 +55,7 @@ struct tg_outcome {
 	enum tg_obstacle obstacle;
 	bool granted; /* routing avoids it as far as it can */
 	bool clear; /* the switches have confirmed that there is no such route */
+	bool spare; /* whether it is up or down, no table need change */
 	bool settled; /* they have confirmed all that is going to change */
 };
 

@@ -3,6 +3,8 @@ trap_libtrap_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 trap_libtrap_la_LIBADD = $(GLIB_LIBS)
 trap_libtrap_la_SOURCES = \
 	trap/backlog.c trap/backlog.h \
+	trap/counter.c trap/counter.h \
+	trap/error-rate.h \
 	trap/inform.c trap/inform.h \
 	trap/limiter.h \
 	trap/notice.c trap/notice.h \
@@ -11,4 +13,5 @@ trap_libtrap_la_SOURCES = \
 	trap/roster.c trap/roster.h \
 	trap/text.c trap/text.h \
 	trap/time.h \
+	trap/training.c trap/training.h \
 	trap/wire.h

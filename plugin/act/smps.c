@@ -4,12 +4,12 @@
 #include "plugin/osm/subnet.h"
 
 #define STEPS_PER_TURN 32
-#define EXTENDED_SPEEDS (1u << 31) /* in PortInfo's modifier: the SM knows of them */
 
 struct tg_smps {
 	struct tg_core *core;
 	struct tg_wire *wire;
 	struct tg_probes probes;
+	struct tg_inspections inspections;
 };
 
 struct tg_smps *tg_smps_new(struct tg_core *core, struct tg_wire *wire)
@@ -33,9 +33,10 @@ static void build(osm_subn_t *subnet, const struct tg_smp *smp, struct tg_packet
 		  osm_madw_context_t *context)
 {
 	const osm_physp_t *port0 = tg_subnet_port(subnet, (struct tg_port_id){ smp->port.guid, 0 });
-	const bool node = smp->kind == TG_GET_NODE_INFO, set = smp->kind == TG_SET_PORT_INFO;
-	const bool extended =
-		port0 && port0->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS;
+	const bool port = smp->kind == TG_GET_PORT_INFO || smp->kind == TG_SET_PORT_INFO;
+	const ib_net16_t other =
+		smp->kind == TG_GET_NODE_INFO ? IB_MAD_ATTR_NODE_INFO : IB_MAD_ATTR_SWITCH_INFO;
+	const uint32_t extended = tg_physp_has_extended_speeds(port0) ? TG_EXTENDED_SPEEDS : 0;
 
 	*context = (osm_madw_context_t){
 		.pi_context = { .node_guid = port0 ? osm_node_get_node_guid(port0->p_node) : 0,
@@ -45,15 +46,17 @@ static void build(osm_subn_t *subnet, const struct tg_smp *smp, struct tg_packet
 	*packet = (struct tg_packet){
 		.route = smp->route,
 		.hop_count = smp->hop_count,
-		.attribute = node ? IB_MAD_ATTR_NODE_INFO : IB_MAD_ATTR_PORT_INFO,
-		.modifier = node ? 0 : smp->port.number | (extended ? EXTENDED_SPEEDS : 0),
+		.attribute = port ? IB_MAD_ATTR_PORT_INFO : other,
+		.modifier = port ? smp->port.number | extended : 0,
 		.m_key = tg_subnet_m_key(subnet, smp->port.guid),
-		.data = set ? smp->info.bytes : NULL,
-		.context = set ? context : NULL,
+		.data = smp->kind == TG_SET_PORT_INFO || smp->kind == TG_SET_SWITCH_INFO ?
+				smp->info.bytes :
+				NULL,
+		.context = smp->kind == TG_SET_PORT_INFO ? context : NULL,
 	};
 }
 
-static void send_smp(struct tg_smps *smps, const struct tg_smp *smp)
+static void send_smp(struct tg_smps *smps, unsigned int first_slot, const struct tg_smp *smp)
 {
 	osm_opensm_t *osm = tg_core_osm(smps->core);
 	osm_madw_context_t context;
@@ -62,23 +65,53 @@ static void send_smp(struct tg_smps *smps, const struct tg_smp *smp)
 	cl_plock_acquire(&osm->lock);
 	build(&osm->subn, smp, &packet, &context);
 	cl_plock_release(&osm->lock);
-	tg_wire_send(smps->wire, TG_FIRST_PROBE_SLOT + smp->probe, &packet,
+	tg_wire_send(smps->wire, first_slot + smp->probe, &packet,
 		     tg_core_bell(smps->core, TG_WORKER));
+}
+
+static bool take_answer(struct tg_smps *smps, unsigned int slot, struct tg_answer *answer)
+{
+	struct tg_echo echo;
+
+	if (!tg_wire_take(smps->wire, slot, &echo))
+		return false;
+	answer->good = echo.good;
+	answer->port_guid = cl_ntoh64(((const ib_node_info_t *)echo.data)->port_guid);
+	memcpy(&answer->info, echo.data, sizeof(answer->info));
+	return true;
 }
 
 static void collect_answers(struct tg_smps *smps)
 {
-	for (unsigned int probe = 0; probe < TG_PROBES; probe++) {
-		struct tg_answer answer;
-		struct tg_echo echo;
+	struct tg_answer answer;
 
-		if (!tg_wire_take(smps->wire, TG_FIRST_PROBE_SLOT + probe, &echo))
-			continue;
-		answer.good = echo.good;
-		answer.port_guid = cl_ntoh64(((const ib_node_info_t *)echo.data)->port_guid);
-		memcpy(&answer.info, echo.data, sizeof(answer.info));
-		tg_probes_answer(&smps->probes, probe, &answer);
-	}
+	for (unsigned int i = 0; i < TG_PROBES; i++)
+		if (take_answer(smps, TG_FIRST_PROBE_SLOT + i, &answer))
+			tg_probes_answer(&smps->probes, i, &answer);
+	for (unsigned int i = 0; i < TG_INSPECTIONS; i++)
+		if (take_answer(smps, TG_FIRST_INSPECTION_SLOT + i, &answer))
+			tg_inspections_answer(&smps->inspections, i, &answer);
+}
+
+static tg_time inspections_deadline(struct tg_smps *smps)
+{
+	const tg_time deadline =
+		tg_inspections_deadline(&smps->inspections, tg_core_lock(smps->core));
+
+	tg_core_unlock(smps->core);
+	return deadline;
+}
+
+static void inspect(struct tg_smps *smps)
+{
+	struct tg_ledger *ledger = tg_core_enter(smps->core);
+	struct tg_smp smp = { 0 };
+
+	tg_inspections_step(&smps->inspections, ledger, tg_subnet_look,
+			    &tg_core_osm(smps->core)->subn, tg_now(), &smp);
+	tg_core_leave(smps->core);
+	if (smp.kind)
+		send_smp(smps, TG_FIRST_INSPECTION_SLOT, &smp);
 }
 
 /* Returns when there is another step to take. */
@@ -93,7 +126,7 @@ static tg_time step(struct tg_smps *smps)
 	tg_core_unlock(smps->core);
 	tg_core_tell(smps->core);
 	if (smp.kind)
-		send_smp(smps, &smp);
+		send_smp(smps, TG_FIRST_PROBE_SLOT, &smp);
 	return deadline;
 }
 
@@ -102,7 +135,11 @@ tg_time tg_smps_run(struct tg_smps *smps)
 	tg_time deadline = 0;
 
 	collect_answers(smps);
+	for (int i = 0; i < STEPS_PER_TURN && !osm_exit_flag &&
+			tg_is_due(inspections_deadline(smps), tg_now());
+	     i++)
+		inspect(smps);
 	for (int i = 0; i < STEPS_PER_TURN && !osm_exit_flag && tg_is_due(deadline, tg_now()); i++)
 		deadline = step(smps);
-	return deadline;
+	return tg_earlier(deadline, inspections_deadline(smps));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Sends the SMPs that the probes ask for, and brings their answers. */
+/* Sends the SMPs that the probes and inspections ask for, and brings their answers. */
 #ifndef PLUGIN_ACT_SMPS_H
 #define PLUGIN_ACT_SMPS_H
 

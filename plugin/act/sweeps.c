@@ -32,6 +32,14 @@ void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep, bool order
 	pthread_mutex_unlock(&sweeper->lock);
 }
 
+void tg_sweeper_want_afresh(struct tg_sweeper *sweeper, bool ordered)
+{
+	pthread_mutex_lock(&sweeper->lock);
+	tg_sweeps_want_afresh(&sweeper->sweeps);
+	sweeper->ordered |= ordered;
+	pthread_mutex_unlock(&sweeper->lock);
+}
+
 tg_time tg_sweeper_run(struct tg_sweeper *sweeper)
 {
 	osm_opensm_t *osm = sweeper->osm;

@@ -98,6 +98,7 @@ static void describe_engine(const osm_opensm_t *osm, const struct osm_routing_en
 {
 	const osm_subn_opt_t *options = &osm->subn.opt;
 
+	described->fallen_back = osm->routing_engine_list && engine != osm->routing_engine_list;
 	for (; engine && described->count < TG_MOST_ENGINES - 1; engine = engine->next)
 		described->methods[described->count++] = method_of(engine);
 	if (!osm->no_fallback_routing_engine)

@@ -39,6 +39,11 @@ static const osm_physp_t *end_port_of(const osm_physp_t *physp)
 	return (is_switch(physp) ? tg_node_port(physp->p_node, 0) : NULL) ?: physp;
 }
 
+bool tg_physp_has_extended_speeds(const osm_physp_t *physp)
+{
+	return physp && end_port_of(physp)->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS;
+}
+
 static uint16_t lid_of(const osm_physp_t *physp)
 {
 	return cl_ntoh16(osm_physp_get_base_lid(end_port_of(physp)));
@@ -112,6 +117,7 @@ void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sigh
 	*sighting = (struct tg_sighting){ .port.id = id, .linked = physp && physp->p_remote_physp };
 	if (physp)
 		tg_physp_describe(physp, &sighting->port);
+	sighting->phase = tg_physp_phase(physp);
 	if (sighting->linked)
 		tg_physp_describe(physp->p_remote_physp, &sighting->peer);
 	else
@@ -128,6 +134,15 @@ static void add_links(struct tg_graph *graph, osm_node_t *node)
 			tg_graph_add_link(graph, tg_physp_id(physp),
 					  tg_physp_id(physp->p_remote_physp));
 	}
+}
+
+static unsigned int count_cables(osm_node_t *node)
+{
+	unsigned int count = 0;
+
+	for (unsigned int number = 1; number < osm_node_get_num_physp(node); number++)
+		count += tg_node_port(node, number) && tg_node_port(node, number)->p_remote_physp;
+	return count;
 }
 
 struct tg_port_id tg_subnet_entrance(osm_subn_t *subnet)
@@ -155,7 +170,7 @@ struct tg_graph *tg_subnet_graph(osm_subn_t *subnet)
 		return NULL;
 	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		tg_graph_add_switch(graph, cl_ntoh64(sw->p_node->node_info.port_guid),
-				    osm_node_get_num_physp(sw->p_node));
+				    osm_node_get_num_physp(sw->p_node), count_cables(sw->p_node));
 	tg_graph_sort(graph);
 	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		add_links(graph, sw->p_node);

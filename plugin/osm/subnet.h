@@ -31,6 +31,15 @@ static inline bool tg_joins_switches(const osm_physp_t *physp)
 	return physp->p_node->sw && physp->p_remote_physp && physp->p_remote_physp->p_node->sw;
 }
 
+/* Each of these takes NULL. */
+static inline enum tg_phase tg_physp_phase(const osm_physp_t *physp)
+{
+	return physp ? tg_port_info_phase((const struct tg_port_info *)&physp->port_info) :
+		       TG_PHASE_UNKNOWN;
+}
+
+bool tg_physp_has_extended_speeds(const osm_physp_t *physp);
+
 /* The first if `last` is NULL; NULL at the end. */
 osm_switch_t *tg_subnet_next_switch(osm_subn_t *subnet, osm_switch_t *last);
 

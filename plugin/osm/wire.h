@@ -9,15 +9,18 @@
 
 #include "plugin/osm/osm.h"
 
-#include "cable/probe.h"
+#include "cable/inspection.h"
 #include "service/thread.h"
 
+#define TG_EXTENDED_SPEEDS (1u << 31) /* in PortInfo's modifier: the SM knows of them */
 #define TG_UNICAST_SLOTS 32
 #define TG_MULTICAST_SLOTS 8
 
 enum {
 	TG_FIRST_PROBE_SLOT,
-	TG_FIRST_UNICAST_SLOT = TG_PROBES,
+	TG_FIRST_INSPECTION_SLOT = TG_PROBES,
+	TG_AUDIT_SLOT = TG_FIRST_INSPECTION_SLOT + TG_INSPECTIONS,
+	TG_FIRST_UNICAST_SLOT,
 	TG_FIRST_MULTICAST_SLOT = TG_FIRST_UNICAST_SLOT + TG_UNICAST_SLOTS,
 	TG_SLOTS = TG_FIRST_MULTICAST_SLOT + TG_MULTICAST_SLOTS,
 };

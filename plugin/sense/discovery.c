@@ -3,6 +3,8 @@
 
 #include <stdatomic.h>
 
+#include "cable/flaps.h"
+#include "cable/health.h"
 #include "cable/policy.h"
 #include "plugin/osm/handler.h"
 #include "plugin/osm/subnet.h"
@@ -20,6 +22,7 @@ struct tg_discovery {
 
 	pthread_mutex_t lock; /* while the ledger follows; taken before the subnet lock */
 	uint8_t state; /* the SM's, when it last did */
+	bool policy; /* babbling_port_policy, likewise */
 	bool established; /* it has ended a sweep as master since it last stood down */
 	atomic_bool lost_mastership;
 };
@@ -57,8 +60,11 @@ static void receive_port_info(void *context, void *data)
 	const osm_madw_t *madw = data;
 
 	if (shows_reset(madw)) {
-		tg_cabling_switch_reset(tg_core_lock(discovery->core),
-					cl_ntoh64(madw->context.pi_context.port_guid));
+		const uint64_t guid = cl_ntoh64(madw->context.pi_context.port_guid);
+		struct tg_ledger *ledger = tg_core_lock(discovery->core);
+
+		tg_cabling_switch_reset(ledger, guid);
+		tg_flaps_reset(ledger, guid, tg_now());
 		tg_core_unlock(discovery->core);
 		tg_core_wake(discovery->core);
 	}
@@ -109,6 +115,7 @@ static bool learn_watched(struct tg_discovery *discovery, uint32_t slot)
 static void copy_picture(struct tg_discovery *discovery)
 {
 	const bool settled = atomic_exchange(&discovery->settled, false);
+	struct tg_ledger *ledger;
 	struct tg_graph *graph;
 
 	discovery->established |= settled;
@@ -120,7 +127,13 @@ static void copy_picture(struct tg_discovery *discovery)
 	/* Without memory the last copy will do, as each link is read before it is relied on. */
 	if (!graph)
 		return;
-	tg_cabling_set_graph(tg_core_lock(discovery->core), graph, settled, tg_now());
+	ledger = tg_core_lock(discovery->core);
+	tg_cabling_set_graph(ledger, graph, settled, tg_now());
+	if (settled)
+		tg_flaps_swept(ledger, tg_now());
+	if (discovery->policy != ledger->rules.babbling_port_policy)
+		tg_health_review(ledger, tg_now());
+	discovery->policy = ledger->rules.babbling_port_policy;
 	tg_core_unlock(discovery->core);
 	tg_core_wake(discovery->core);
 }

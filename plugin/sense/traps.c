@@ -5,6 +5,7 @@
 
 #include "cable/policy.h"
 #include "plugin/osm/handler.h"
+#include "plugin/osm/repress.h"
 #include "plugin/osm/shortcut.h"
 #include "plugin/osm/subnet.h"
 #include "trap/limiter.h"
@@ -56,31 +57,6 @@ static bool is_ours(const ib_smp_t *smp, struct tg_notice *notice)
 	       !osm_exit_flag && tg_notice_parse(notice, smp->data, sizeof(smp->data));
 }
 
-/*
- * What osm_resp_send() would queue for OpenSM's sending thread. Waking that thread costs more than
- * all the rest of our work on a trap, and its queue has no bound.
- */
-static void repress(osm_opensm_t *osm, const osm_madw_t *trap, ib_net16_t lid, ib_net64_t m_key)
-{
-	osm_madw_t *madw = osm_mad_pool_get(&osm->mad_pool, trap->h_bind, MAD_BLOCK_SIZE, NULL);
-	ib_smp_t *smp;
-
-	if (!madw)
-		return;
-	smp = osm_madw_get_smp_ptr(madw);
-	*smp = *osm_madw_get_smp_ptr(trap);
-	smp->method = IB_MAD_METHOD_TRAP_REPRESS;
-	smp->status = smp->mgmt_class == IB_MCLASS_SUBN_DIR ? IB_SMP_DIRECTION : 0;
-	smp->m_key = m_key;
-	madw->mad_addr.dest_lid = lid;
-	madw->mad_addr.addr_type.smi.source_lid = trap->mad_addr.dest_lid;
-	madw->fail_msg = CL_DISP_MSGID_NONE;
-
-	cl_atomic_inc(&osm->stats.qp0_unicasts_sent);
-	cl_atomic_inc(&osm->stats.qp0_mads_sent);
-	osm_vendor_send(trap->h_bind, madw, FALSE);
-}
-
 /* Finds the port that the Notice names; if the sender may not speak for it, says why. */
 static enum tg_trap_outcome locate(osm_subn_t *subnet, const osm_port_t *sender,
 				   const struct tg_notice *notice, struct tg_port_id *id)
@@ -129,25 +105,20 @@ static void note_reject(struct tg_traps *traps, struct reject reject, tg_time no
 static void take(struct tg_traps *traps, const osm_madw_t *trap, const struct tg_notice *notice)
 {
 	osm_opensm_t *osm = traps->osm;
-	/* A trap from the SM's own port has no source LID. */
-	const ib_net16_t lid = trap->mad_addr.addr_type.smi.source_lid ?: osm->subn.sm_base_lid;
-	const osm_port_t *sender = osm_get_port_by_lid(&osm->subn, lid);
-	const ib_net64_t m_key = sender ? ib_port_info_get_m_key(&sender->p_physp->port_info) :
-					  osm_madw_get_smp_ptr(trap)->m_key;
+	const struct tg_sender sender = tg_sender_of(&osm->subn, trap);
 	struct tg_observation observation = { .signal = notice->trap - TG_TRAP_FIRST,
 					      .when = tg_now(),
 					      .producer = notice->producer,
 					      .notice_type = notice->type };
-	enum tg_trap_outcome outcome = locate(&osm->subn, sender, notice, &observation.at);
+	enum tg_trap_outcome outcome = locate(&osm->subn, sender.port, notice, &observation.at);
 
 	cl_plock_release(&osm->lock);
 	/* Counted first, so that whoever sees the repress finds the trap in the ledger. */
 	outcome = hand_in(traps->core, &observation, outcome);
 	if (outcome >= TG_UNTRACKED)
-		note_reject(traps, (struct reject){ *notice, cl_ntoh16(lid), outcome, 0 },
+		note_reject(traps, (struct reject){ *notice, cl_ntoh16(sender.lid), outcome, 0 },
 			    observation.when);
-	if (lid)
-		repress(osm, trap, lid, m_key);
+	tg_repress(osm, trap, &sender);
 }
 
 static bool try_take(void *context, const osm_madw_t *madw)
@@ -183,7 +154,7 @@ void tg_traps_hook(struct tg_traps *traps)
 
 void tg_traps_shortcut(struct tg_traps *traps)
 {
-	tg_shortcut_install(traps->osm, try_take, traps);
+	tg_shortcut_install(traps->osm, try_take, traps, tg_core_bell(traps->core, TG_WORKER));
 }
 
 void tg_traps_tell_rejects(struct tg_traps *traps, struct tg_log *log)

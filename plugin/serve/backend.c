@@ -4,9 +4,12 @@
 #include <unistd.h>
 
 #include "cable/service.h"
+#include "cable/suspicion.h"
 #include "plugin/osm/subnet.h"
+#include "plugin/sense/perfmgr.h"
 #include "plugin/serve/orders.h"
 #include "plugin/serve/ports.h"
+#include "record/restore.h"
 
 #define PAGE 64 /* cables under the ledger's lock at a time */
 
@@ -18,6 +21,7 @@ static void read_sm(const osm_subn_t *subnet, struct tg_status *status)
 	status->sm_state = subnet->sm_state & IB_SMINFO_STATE_MASTER;
 	status->babbling_port_policy = subnet->opt.babbling_port_policy;
 	status->sweep_on_trap = subnet->opt.sweep_on_trap;
+	status->perfmgr = tg_perfmgr_is_on(subnet->p_osm);
 }
 
 static void read_totals(struct tg_ledger *ledger, struct tg_status *status)
@@ -26,6 +30,9 @@ static void read_totals(struct tg_ledger *ledger, struct tg_status *status)
 		status->outcomes[outcome] = ledger->outcomes[outcome];
 		status->received += ledger->outcomes[outcome];
 	}
+	status->suspect = tg_suspicion_of_fabric(ledger);
+	status->suspect_switches = ledger->suspects;
+	tg_suspicion_name(ledger, &status->suspect_switch);
 	status->evicted = ledger->evicted;
 	status->evicted_traps = ledger->evicted_traps;
 	status->disables_left =
@@ -222,12 +229,12 @@ static void restore(void *context, const struct tg_snapshot *snapshot)
 {
 	struct tg_core *core = core_of(context);
 
-	tg_view_restore_budget(tg_core_lock(core), &snapshot->budget, tg_moment_now());
+	tg_restore_budget(tg_core_lock(core), &snapshot->budget, tg_moment_now());
 	tg_core_unlock(core);
 	for (unsigned int i = 0; i < snapshot->records->len; i++) {
-		tg_view_restore(tg_core_lock(core),
-				&g_array_index(snapshot->records, struct tg_record, i),
-				tg_moment_now());
+		tg_restore_record(tg_core_lock(core),
+				  &g_array_index(snapshot->records, struct tg_record, i),
+				  tg_moment_now());
 		tg_core_unlock(core);
 	}
 	tg_core_tell(core);

@@ -16,7 +16,8 @@ static bool reserve(struct tg_model *model)
 	model->steering = tg_steering_new(fabric);
 	if (!model->steering)
 		return false;
-	model->terrain = (struct tg_terrain){ fabric, model->steering->plan->turns.looped };
+	model->terrain = (struct tg_terrain){ fabric, model->steering->plan->turns.looped,
+					      model->steering->plan->incomplete };
 	TG_TAKE(&model->arena, model->unwritten, model->steering->rollout.blocks);
 	TG_TAKE(&model->arena, model->multicast.groups, fabric->channel_count);
 	TG_TAKE(&model->arena, model->image, fabric->channel_count);
@@ -25,10 +26,17 @@ static bool reserve(struct tg_model *model)
 	return !model->arena.failed;
 }
 
+static void destroy(struct tg_model *model)
+{
+	tg_arena_clear(&model->arena);
+	tg_steering_free(model->steering);
+	tg_fabric_free(model->fabric);
+	free(model);
+}
+
 struct tg_model *tg_model_new(struct tg_fabric *fabric, struct osm_routing_engine *engine)
 {
 	struct tg_model *model = fabric ? calloc(1, sizeof(*model)) : NULL;
-	bool reserved;
 
 	if (!model) {
 		tg_fabric_free(fabric);
@@ -36,11 +44,10 @@ struct tg_model *tg_model_new(struct tg_fabric *fabric, struct osm_routing_engin
 	}
 	model->fabric = fabric;
 	model->engine = engine;
-	reserved = reserve(model);
 	model->holders = 1;
-	if (reserved)
+	if (reserve(model))
 		return model;
-	tg_model_drop(model);
+	destroy(model);
 	return NULL;
 }
 
@@ -53,12 +60,8 @@ struct tg_model *tg_model_hold(struct tg_model *model)
 
 void tg_model_drop(struct tg_model *model)
 {
-	if (!model || --model->holders)
-		return;
-	tg_arena_clear(&model->arena);
-	tg_steering_free(model->steering);
-	tg_fabric_free(model->fabric);
-	free(model);
+	if (model && !--model->holders)
+		destroy(model);
 }
 
 void tg_model_note_block(struct tg_model *model, const struct tg_block *block)

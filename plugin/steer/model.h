@@ -20,6 +20,7 @@ struct tg_model {
 
 	bool *unwritten; /* by block, as in the rollout: OpenSM's tables have yet to get it */
 	bool any_unwritten;
+	uint64_t mended; /* see plugin/steer/directed.h */
 
 	struct tg_graft graft; /* the router's */
 	struct tg_graft rebuilt; /* for a tree that OpenSM has just built */

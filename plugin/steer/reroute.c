@@ -6,6 +6,7 @@
 #include "cable/detours.h"
 #include "plugin/osm/groups.h"
 #include "plugin/osm/subnet.h"
+#include "plugin/steer/directed.h"
 #include "route/handover.h"
 
 #define PLANNING_TIME (500 * TG_MSEC) /* under the subnet lock; the router does the rest */
@@ -45,11 +46,27 @@ static void settle(const struct reroute *reroute)
 					i / model->fabric->switch_count);
 }
 
+/* This routing knows that a link was lost, unless its ports are Active in OpenSM's picture. */
+static void revive(struct tg_ledger *ledger, osm_subn_t *subnet)
+{
+	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
+		struct tg_health *health = tg_health_at(ledger, slot);
+		const struct tg_end *ends = health->dead ? health->cable->ends : NULL;
+
+		if (ends &&
+		    (tg_physp_phase(tg_subnet_port(subnet, ends[0].id)) != TG_PHASE_ACTIVE ||
+		     tg_physp_phase(tg_subnet_port(subnet, ends[1].id)) != TG_PHASE_ACTIVE))
+			tg_detours_revive(ledger, health);
+	}
+}
+
 static void copy(struct reroute *reroute, bool routing)
 {
 	struct tg_core *core = tg_routing_core(reroute->routing);
+	struct tg_ledger *ledger = tg_core_lock(core);
 
-	tg_detours_reopen(tg_core_lock(core), routing);
+	revive(ledger, &reroute->osm->subn);
+	tg_detours_reopen(ledger, routing);
 	tg_core_unlock(core);
 	reroute->claims = malloc(sizeof(*reroute->claims));
 	if (!reroute->claims)
@@ -152,6 +169,8 @@ static void adopt(const struct reroute *reroute, struct tg_model *model, const c
 	g_strlcpy(state->status.engine, engine, sizeof(state->status.engine));
 	tg_model_drop(state->model);
 	state->model = model;
+	if (model)
+		tg_directed_mend(model, &reroute->osm->subn);
 	state->tried = true;
 	state->stage = *engine ? TG_STAGE_ROUTED : TG_STAGE_IDLE;
 	if (reroute->claims)

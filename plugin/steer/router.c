@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "cable/detours.h"
+#include "plugin/steer/directed.h"
 #include "plugin/steer/multicast.h"
 #include "plugin/steer/unicast.h"
 
@@ -122,15 +123,19 @@ static tg_time steer(struct tg_router *router, bool *active)
 /* Before anything is told, so that the SA's paths agree with it. */
 static void write_back(struct tg_router *router)
 {
-	bool any;
+	const struct tg_routing_state *state = tg_routing_lock(router->routing);
+	const bool any = router->model &&
+			 (router->model->any_unwritten ||
+			  (state->stage == TG_STAGE_IDLE && tg_directed_are_stale(router->model)));
 
-	tg_routing_lock(router->routing);
-	any = router->model && router->model->any_unwritten;
 	tg_routing_unlock(router->routing);
 	if (!any)
 		return;
-	if (tg_routing_enter(router->routing)->model == router->model)
+	state = tg_routing_enter(router->routing);
+	if (state->model == router->model)
 		tg_model_write_back(router->model, tg_core_osm(router->core));
+	if (state->model == router->model && state->stage == TG_STAGE_IDLE)
+		tg_directed_mend(router->model, &tg_core_osm(router->core)->subn);
 	tg_routing_leave(router->routing);
 }
 

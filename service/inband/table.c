@@ -9,7 +9,7 @@
 #include "trap/wire.h"
 
 #define LENGTH_SIZE 2
-#define LONGEST_ROW 2560 /* under 100 numbers of up to 10 bytes, and nine texts of up to 161 */
+#define LONGEST_ROW 3328 /* under 120 numbers of up to 10 bytes, and 13 texts of up to 161 */
 #define MORE 0x80 /* in a byte of a number that is not its last */
 
 enum offset {
@@ -187,6 +187,23 @@ static void walk_routes(struct codec *codec, struct tg_record *row)
 	text(codec, row->left.why, sizeof(row->left.why));
 }
 
+static void walk_causes(struct codec *codec, struct tg_record *row)
+{
+	row->causes = number(codec, row->causes, (1 << TG_CAUSES) - 1);
+	row->suspect = number(codec, row->suspect, TG_SUSPECT_SETTING);
+	numbers(codec, &row->flaps, 1);
+	for (struct tg_condition_record *each = row->conditions; each < row->conditions + TG_CAUSES;
+	     each++) {
+		numbers(codec, &each->since, 1);
+		if (!each->since)
+			continue;
+		numbers(codec, &each->last, 1);
+		numbers(codec, &each->until, 1);
+		each->relapses = number(codec, each->relapses, UINT8_MAX);
+		text(codec, each->evidence, sizeof(each->evidence));
+	}
+}
+
 /* New fields go at the end, and a reader takes them only if the row goes on. */
 static void walk_row(struct codec *codec, struct tg_record *row)
 {
@@ -200,6 +217,7 @@ static void walk_row(struct codec *codec, struct tg_record *row)
 	row->pending = number(codec, row->pending, TG_PENDING_DRAIN);
 	text(codec, row->failure, sizeof(row->failure));
 	walk_routes(codec, row);
+	walk_causes(codec, row);
 }
 
 struct tg_table_writer tg_table_begin(uint8_t *bytes, size_t room)
@@ -212,7 +230,7 @@ struct tg_table_writer tg_table_begin(uint8_t *bytes, size_t room)
 
 void tg_table_add(struct tg_table_writer *writer, const struct tg_record *row)
 {
-	const bool troubled = row->end.state >= TG_NOISY || row->end.chronic;
+	const bool troubled = row->end.state >= TG_NOISY || row->end.chronic || row->causes;
 	const size_t room = troubled ? writer->room : writer->room / 4 * 3;
 	uint8_t packed[LONGEST_ROW];
 	struct codec codec = { .out = packed, .at = LENGTH_SIZE };

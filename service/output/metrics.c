@@ -98,6 +98,7 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 	       "Whether this SM is a standby.");
 	single(page, "babbling_port_policy", status->babbling_port_policy,
 	       "Whether OpenSM's babbling_port_policy is on.");
+	single(page, "perfmgr", status->perfmgr, "Whether OpenSM's perfmgr is on.");
 	single(page, "dry_run", status->options.dry_run, "Whether dry_run is on.");
 	single(page, "observe", status->options.observe, "Whether observe is on.");
 	family(page, "routing_engine", "The routing engine that is in use.");
@@ -125,6 +126,11 @@ static void write_totals(struct page *page, const struct tg_status *status, uint
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		labelled(page, "state", tg_state_name(state), status->cables.all[state]);
 	single(page, "cables_drained", status->cables.drained, "Cables that are ordered drained.");
+	family(page, "cables_with_cause", "Cables that are not muted, by what is wrong with them.");
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		labelled(page, "cause", tg_cause_name(cause), status->causes[cause]);
+	single(page, "suspect_switches", status->suspect_switches,
+	       "Switches most of whose cables went bad together.");
 	single(page, "ports_chronic", status->ports.chronic,
 	       "Ports that are chronic and not muted.");
 	single(page, "ports_muted", status->ports.muted, "Ports that are muted.");
@@ -205,6 +211,20 @@ static void write_traps(struct page *page, const struct tg_record *row)
 	}
 }
 
+static void write_causes(struct page *page, const struct tg_record *row)
+{
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
+		if (cause)
+			label_end(page, "", &row->end.port);
+		labelled(page, "cause", tg_cause_name(cause), row->causes >> cause & 1);
+	}
+}
+
+static void write_flaps(struct page *page, const struct tg_record *row)
+{
+	sample(page, row->flaps);
+}
+
 static void write_ports(struct page *page, const GArray *rows)
 {
 	static const struct {
@@ -215,6 +235,8 @@ static void write_ports(struct page *page, const GArray *rows)
 		{ "port_info", write_info, "The names of a port and of its cable's other end." },
 		{ "port_state", write_state, "The state that a port is in." },
 		{ "port_chronic", write_chronic, "Whether a port is chronic." },
+		{ "port_cause", write_causes, "Whether a port's cable has that cause." },
+		{ "port_flaps_total", write_flaps, "Losses of link of a port's cable." },
 		{ "port_muted", write_muted, "Whether a port is muted." },
 		{ "port_routed_around", write_routed_around, "Whether routes have left its link." },
 		{ "port_routes_left", write_routes_left,

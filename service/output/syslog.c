@@ -48,6 +48,10 @@ static int severity(const struct tg_event *event)
 	case TG_EVENT_REJECTED:
 	case TG_EVENT_CHRONIC:
 	case TG_EVENT_NOISY:
+	case TG_EVENT_FLAPPING:
+	case TG_EVENT_ERRORS:
+	case TG_EVENT_DEGRADED:
+	case TG_EVENT_SUSPECT:
 	case TG_EVENT_ENGINE:
 	case TG_EVENT_KEPT:
 	case TG_EVENT_HELD:

@@ -8,7 +8,7 @@ import re
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import Iterator, Optional
+from typing import Iterator, Mapping, Optional
 
 from harness import Client, Fabric, Mad, Topology, mad, wait_for
 from harness.paths import BUILDDIR
@@ -23,7 +23,8 @@ os.environ["LD_LIBRARY_PATH"] = str(BUILDDIR / "tests" / "bench" / ".libs")  # t
 
 
 class Rig(contextlib.ExitStack):
-    def __init__(self, topology: Topology, variant: str) -> None:
+    def __init__(self, topology: Topology, variant: str,
+                 conf: Optional[Mapping[str, object]] = None) -> None:
         super().__init__()
         self.cabling = routes.Cabling(topology)
         self._links = {name: list(links) for name, links in self.cabling.links.items()}
@@ -33,7 +34,7 @@ class Rig(contextlib.ExitStack):
         self.fabric = self.enter_context(Fabric(topology, strict=False))
         self.fabric.expect_errors("ERR")
         try:
-            self.sm = self.fabric.start_sm(hosts[0], plugins=VARIANTS[variant], wait=False)
+            self.sm = self.fabric.start_sm(hosts[0], plugins=VARIANTS[variant], conf=conf, wait=False)
             self.sm.log.wait("SUBNET UP", timeout=_SWEEP_LIMIT)
             if self.sm.log.lines("ERR 1000"):
                 raise RuntimeError(f"OpenSM did not load the {variant}:\n{self.sm.log.tail()}")

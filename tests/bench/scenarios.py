@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Callable, Iterable, Iterator
 
 from harness import wait_for
+from harness.topology import End
 
 from load import Flood, Source
 from rig import Rig
@@ -21,11 +22,20 @@ TRICKLE_RATE = 100
 STORM_PORTS = 30
 DETOURS = 4
 NOISY_AT = 11
+FLAP_PERIOD = 8.0
+FLAPS = 5
+POLLS = 7
+# More than about 100 packets under way deadlock the simulator.
+PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 10, "perfmgr_max_outstanding_queries": 32}
 LIGHT_SWEEP_GAP = 1.0
 
 
 def p99_ms(times: list[float]) -> float:
     return 1000 * sorted(times)[len(times) * 99 // 100] if times else math.nan
+
+
+def logged_at(line: str) -> float:
+    return datetime.strptime(f"{datetime.now().year} {line[:22]}", "%Y %b %d %H:%M:%S %f").timestamp()
 
 
 def settle_flood(rig: Rig, flood: Flood) -> None:
@@ -40,11 +50,10 @@ def idle(rig: Rig) -> Figures:
     time.sleep(2)
     yield "no traps: wake-ups of the plugin's threads in 2 s", rig.wakeups() - before
 
-    start, began = rig.sm.log.size(), datetime.now()
+    start, began = rig.sm.log.size(), time.time()
     rig.sm.send_signal(signal.SIGHUP)
     line = rig.sm.log.wait("SUBNET UP", since=start, timeout=600)[0]
-    ended = datetime.strptime(f"{began.year} {line[:22]}", "%Y %b %d %H:%M:%S %f")
-    yield "no traps: a heavy sweep, ms", 1000 * (ended - began).total_seconds()
+    yield "no traps: a heavy sweep, ms", 1000 * (logged_at(line) - began)
     rig.settle()
 
 
@@ -102,17 +111,21 @@ def detour(rig: Rig, source: Source) -> tuple[float, int]:
     return ended - began, packets
 
 
-def detours(rig: Rig) -> Figures:
+def routed_links(rig: Rig, count: int) -> Iterator[End]:
     """Links that have routes, at a switch with hosts and between two without in turns."""
     links, hosts, rng = rig.cabling.links, rig.cabling.host_ports, random.Random(1)
     kinds = [[(name, port) for name in links for port, far in links[name].items()
               if len(links[name]) > 2 and (hosts[name] if at_leaf else not hosts[name] and not hosts[far[0]])]
              for at_leaf in (True, False)]
-    results: list[tuple[float, int]] = []
-    while len(results) < DETOURS:
-        end = rng.choice(kinds[len(results) % 2] or kinds[0])
+    while count:
+        end = rng.choice(kinds[count % 2] or kinds[0])
         if rig.routes_over(end):
-            results.append(detour(rig, rig.source(end)))
+            count -= 1
+            yield end
+
+
+def detours(rig: Rig) -> Figures:
+    results = [detour(rig, rig.source(end)) for end in routed_links(rig, DETOURS)]
     picks: dict[str, Callable[[Iterable[float]], float]] = {"median": statistics.median, "worst": max}
     for name, pick in picks.items():
         yield f"trap 11 until the routes have left: {name}, ms", 1000 * pick(s for s, _ in results)
@@ -149,6 +162,56 @@ def storm(rig: Rig, sources: list[Source]) -> Figures:
     yield f"{name}: longest until one is avoided, ms", 1000 * max(delays, default=math.nan)
     if rig.has_plugin and (len(delays) < len(sources) or any(rig.routes_over(rig.end(each)) for each in sources)):
         raise RuntimeError("some port of the storm is not avoided")
+
+
+def cable(rig: Rig, command: str, end: End) -> None:
+    rig.fabric.sim.console(f'{command} "{end[0]}"[{end[1]}]')
+
+
+def pull(rig: Rig, end: End) -> float:
+    """Seconds. Stock counts as done when it has its new tables, and has yet to send them."""
+    source, start, began = rig.source(end), rig.sm.log.size(), time.time()
+    cable(rig, "Unlink", end)
+    if rig.has_plugin:
+        ended = wait_for(lambda: rig.cleared_at(source), "the detour")
+        if rig.routes_over(end):
+            raise RuntimeError(f"the switches still have routes over {end}")
+    else:
+        ended = logged_at(rig.sm.log.wait("tables configured", since=start, timeout=600)[0])
+    rig.settle()
+    cable(rig, "ReLink", end)
+    rig.settle()
+    return ended - began
+
+
+def flapping(rig: Rig, end: End) -> Figures:
+    for command in ("Unlink", "ReLink") * 3 * rig.has_plugin:
+        cable(rig, command, end)
+        rig.settle()
+    packets, cpu = rig.packets(), rig.cpu()
+    for command in ("Unlink", "ReLink") * FLAPS:
+        cable(rig, command, end)
+        time.sleep(FLAP_PERIOD / 2)
+    rig.settle()
+    name = f"{FLAPS} flaps, {FLAP_PERIOD:g} s apart"
+    yield f"{name}: processor time, ms", 1000 * (rig.cpu() - cpu)
+    yield f"{name}: packets", rig.packets() - packets
+
+
+def failing_cables(rig: Rig) -> Figures:
+    *pulled, flapper = routed_links(rig, 3)
+    yield "a pulled cable until the routes have left: worst, ms", 1000 * max(pull(rig, end) for end in pulled)
+    yield from flapping(rig, flapper)
+
+
+def perfmgr(rig: Rig) -> Figures:
+    times = []
+    for _ in range(POLLS):
+        before = rig.cpu()
+        wait_for(lambda: rig.cpu() - before > 0.02, "a poll")
+        rig.settle()
+        times.append(rig.cpu() - before)
+    yield "a poll of perfmgr: processor time, ms", 1000 * statistics.median(times)
 
 
 def footprint(rig: Rig) -> Figures:

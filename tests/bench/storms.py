@@ -7,7 +7,7 @@ import math
 import statistics
 import sys
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Mapping, Optional
 
 from harness import Topology, fat_tree, from_file
 from harness.topology import from_links
@@ -36,11 +36,11 @@ def ratio(ours: float, theirs: float) -> str:
 
 
 def compare(title: str, topology: Topology, scenario: Callable[[Rig], scenarios.Figures],
-            rounds: int, variants: list[str]) -> None:
+            rounds: int, variants: list[str], conf: Optional[Mapping[str, object]] = None) -> None:
     figures: dict[str, dict[str, list[float]]] = {}
     for number in range(rounds):
         for variant in variants:
-            with Rig(topology, variant) as rig:
+            with Rig(topology, variant, conf) as rig:
                 for name, value in scenario(rig):
                     print(f"round {number + 1}, {variant}: {name}: {show(value)}", file=sys.stderr)
                     figures.setdefault(name, collections.defaultdict(list))[variant].append(value)
@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
-    parser.add_argument("--only", choices=("traps", "sweeps", "growth"))
+    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "perfmgr", "growth"))
     given = parser.parse_args()
     variants = given.variant or list(VARIANTS)
     routing_variants = [variant for variant in variants if variant != "floor"]  # it moves no route
@@ -68,13 +68,17 @@ def main() -> None:
     tree = fat_tree(leaves=24, spines=12, hosts=12, links=1)
     if given.only in (None, "traps"):
         compare("fat tree, 324 nodes", tree, scenarios.small_fabric, given.rounds, variants)
+    title = "fat tree, 324 nodes"
+    if given.topology and given.topology.is_file():
+        title, tree = given.topology.name, from_file(given.topology)
+    elif given.topology:
+        print(f"skipped: there is no {given.topology}; using the fat tree", file=sys.stderr)
     if given.only in (None, "sweeps"):
-        title = "fat tree, 324 nodes"
-        if given.topology and given.topology.is_file():
-            title, tree = given.topology.name, from_file(given.topology)
-        elif given.topology:
-            print(f"skipped: there is no {given.topology}; using the fat tree", file=sys.stderr)
         compare(title, tree, scenarios.large_fabric, given.rounds, routing_variants)
+    if given.only in (None, "cables"):
+        compare(title, tree, scenarios.failing_cables, given.rounds, routing_variants)
+    if given.only in (None, "perfmgr"):
+        compare(title, tree, scenarios.perfmgr, given.rounds, routing_variants, scenarios.PERFMGR)
     if given.only in (None, "growth"):
         for pods in 3, 7, 14, 35:
             compare(f"three levels, {144 * pods + 32:,} nodes", tree_of(pods),

@@ -119,3 +119,16 @@ def answer_until(fabric: Fabric, sm: OpenSM, node: str, reached: Callable[[], ob
         return done
 
     wait_for(step, f"the chosen request to reach {node}")
+
+
+def flap(fabric: Fabric, sm: OpenSM, end: End, count: int = 1) -> None:
+    """Each time, it waits until the plugin has seen the link go and come."""
+    peer = fabric.topology.peers[end]
+    for _ in range(count):
+        flaps, ups = row(sm, end)["flaps"], len(events(sm, "up"))
+        fabric.sim.unplug(end)
+        wait_row(sm, end, flaps=flaps + 1)
+        fabric.sim.plug(end, peer)
+        wait_event(sm, "up", ups + 1)
+        if "flapping" not in row(sm, end)["causes"] or "host" in end[0] + peer[0]:
+            wait_active(fabric, end, peer)

@@ -84,3 +84,9 @@ def switch_ports(fabric: Fabric) -> list[Port]:
     ends = [end for end in fabric.topology.peers if not end[0].startswith("host")]
     nodes = {name: fabric.port(name) for name in {name for name, _ in ends}}
     return [replace(nodes[name], number=number) for name, number in ends]
+
+
+def set_counters(fabric: Fabric, end: str = '"leaf1"[5]', **values: int) -> None:
+    for name, value in values.items():
+        assert "has been set" in fabric.sim.console(
+            f"PerformanceSet {end} PortCounters.{name}={value}")

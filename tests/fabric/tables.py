@@ -13,7 +13,7 @@ import subprocess
 from dataclasses import dataclass, field, replace
 from typing import Iterator, Optional
 
-from harness import Fabric, OpenSM, mad
+from harness import Fabric, OpenSM, mad, wait_for
 from harness.mad import Mad, PortInfo
 from harness.topology import End
 
@@ -30,6 +30,7 @@ def is_host(name: str) -> bool:
 @dataclass
 class Tables:
     peers: dict[End, End] = field(default_factory=dict)  # of the links that are up
+    idle: set[End] = field(default_factory=set)  # those of them that are not Active
     lids: dict[str, range] = field(default_factory=dict)
     unicast: dict[str, bytes] = field(default_factory=dict)
     multicast: dict[tuple[str, int], set[int]] = field(default_factory=dict)  # by switch and group
@@ -143,8 +144,11 @@ def _read_once(fabric: Fabric) -> Tables:
         info = PortInfo.unpack(get(name, mad.PORT_INFO, int(is_host(name))))
         tables.lids[name] = range(info.lid, info.lid + (1 << info.lmc))
         for end, peer in fabric.topology.peers.items():
-            if end[0] == name and PortInfo.unpack(get(name, mad.PORT_INFO, end[1])).state > mad.DOWN:
+            state = end[0] == name and PortInfo.unpack(get(name, mad.PORT_INFO, end[1])).state
+            if state > mad.DOWN:
                 tables.peers[end] = peer
+                if state != mad.ACTIVE:
+                    tables.idle.add(end)
                 if ways.setdefault(peer[0], ways[name] + bytes([end[1]])) and peer[0] not in found:
                     found.append(peer[0])
     blocks = max(lids[-1] for lids in tables.lids.values()) // 64 + 1
@@ -165,6 +169,20 @@ def assert_no_worse(before: Tables, after: Tables, one_lane: bool = True) -> Non
     assert after.members() == before.members()
     for host in before.members():
         assert after.listeners(host) >= before.listeners(host)
+
+
+def wait_whole(fabric: Fabric, hosts: int) -> None:
+    """Waits until that many hosts all have routes to each other, over links that carry data."""
+    def whole() -> Optional[Tables]:
+        try:
+            found = read(fabric)
+            routes = found.routes()
+        except (AssertionError, ConnectionError):  # a link or a table changed meanwhile
+            return None
+        good = len(routes) == hosts * (hosts - 1) and all(map(found.idle.isdisjoint, routes.values()))
+        return found if good else None
+
+    assert not wait_for(whole, "a route between every two hosts").has_credit_loop()
 
 
 def table_sets(fabric: Fabric) -> list[Mad]:

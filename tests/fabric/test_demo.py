@@ -44,6 +44,7 @@ def check_session(session):
     assert re.search(r"^state +Down +Down\nphysical state +Polling +Disabled$", shown["explain"],
                      re.M)
     assert "Hint: perhaps the cable\n  symbol_error had reached 4211 at leaf2/4" in shown["explain"]
+    assert re.search(r"flapping \(5 losses\) until .*, routed around", shown["ports"])
     assert "the link is enabled" in shown["release"]
 
 
@@ -59,6 +60,8 @@ def check_comparison(run):
     stock_left, our_left = map(int, rows.pop("Routes over it once it is noisy"))
     assert before[0] == before[1] > stock_left > our_left == 0
     assert all(map(str.isdigit, rows.pop("Milliseconds to reroute, from trap 11")))
+    stock_sweeps, our_sweeps = map(int, rows.pop("Sweeps for a link's last two flaps"))
+    assert our_sweeps < 4 <= stock_sweeps
     assert rows == {"Traps answered": ("2001", "2001"),
                     "Reports of the port that failed once": ("0", "1"),
                     "Reports of the babbling port": ("0", "10"),
@@ -152,6 +155,13 @@ def test_rehearsal_without_the_policy(tmp_path):
     assert totals["Links disabled"] == (0, 0)
 
 
+def test_rehearsal_of_a_flapping_cable(tmp_path):
+    with demo(TRAPGUARD, tmp_path / "scratch", SITE, "--flaps", "5", "--port", "40000/3") as run:
+        cables, totals, _ = outcome(run)
+    assert cables == [("left up", "flapping", f"{LEAF}/3 <-> {SPINE}/2", "routed around")]
+    assert totals["Heavy sweeps"][1] < 10 <= totals["Heavy sweeps"][0]
+
+
 def refusal(*arguments):
     run = subprocess.run([TRAPGUARD, "demo", *arguments], capture_output=True, text=True,
                          timeout=120, check=False)
@@ -187,6 +197,7 @@ def test_bad_dump(tmp_path, cause):
     ([SITE, "--port", "30/9"], "last port is 4"),
     ([SITE, "--sm", "nobody"], "no node 'nobody'"),
     ([SITE, "--ports", "8"], "only 7 cables"),
+    ([SITE, "--flaps", "3", "--traps", "9"], "not both"),
     ([SITE, "--policy", "maybe"], "TRUE or FALSE"),
     ([SITE, "--options", "trapguard.dry_run=maybe"], "yes or no"),
 ])

@@ -9,7 +9,7 @@ import signal
 import pytest
 
 from harness import mad, wait_for
-from steps import POLICY_ON, flood, wait_disabled
+from steps import POLICY_ON, flood, set_counters, wait_disabled
 
 HERE = "host0-1"
 PERFORMANCE = 4
@@ -32,12 +32,6 @@ def explain(fabric, port="leaf1/5", *options):
 
 def causes(record):
     return [hint["cause"] for hint in record["hints"]]
-
-
-def set_counters(fabric, end='"leaf1"[5]', **values):
-    for name, value in values.items():
-        assert "has been set" in fabric.sim.console(
-            f"PerformanceSet {end} PortCounters.{name}={value}")
 
 
 def explain_while(fabric, change, *options):

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* event_plugin_options: its words, each type of value, and ports. */
+#include <math.h>
+
 #include "config/options.h"
 #include "config/port-spec.h"
 #include "config/value.h"
@@ -65,7 +67,9 @@ static uint64_t amount(const struct tg_option *option, const void *field)
 {
 	if (option->type == TG_OPTION_DURATION)
 		return *(const tg_time *)field / TG_USEC * TG_USEC;
-	if (tg_option_is_number(option))
+	if (option->type == TG_OPTION_RATE)
+		return (uint64_t)-floor(log10(*(const double *)field) + 1e-9);
+	if (tg_option_is_number(option) || option->type == TG_OPTION_ACTION)
 		return *(const uint32_t *)field;
 	if (option->type == TG_OPTION_SWITCH)
 		return *(const bool *)field;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The state file. Whatever is accepted can be written and loaded, and reads back the same. */
 #include "record/state.h"
+#include "record/restore.h"
 #include "record/view.h"
 #include "tests/fuzz/row.h"
 
@@ -35,7 +36,7 @@ static void check_restore(const struct tg_snapshot *snapshot)
 	struct tg_record record;
 
 	for (unsigned int i = 0; i < snapshot->records->len; i++)
-		tg_view_restore(ledger, RECORD(snapshot, i), moment);
+		tg_restore_record(ledger, RECORD(snapshot, i), moment);
 	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
 		const struct tg_watch *watch = tg_watch_at(ledger, slot);
 

@@ -21,12 +21,13 @@ FUZZ_TARGETS += request
 FUZZ_request = service/control/request.c config/port-spec.c config/value.c trap/text.c $(GLIB_LIBS) \
 	$(JANSSON_LIBS)
 
-FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/event.c cable/signal.c \
+FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/cause.c cable/event.c cable/signal.c \
 	trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
 FUZZ_TARGETS += state
-FUZZ_state = record/state.c record/state-1.c record/view.c $(cable_libcable_la_SOURCES) \
-	$(route_libroute_la_SOURCES) trap/port-info.c $(filter-out cable/%,$(FUZZ_RECORD))
+FUZZ_state = record/state.c record/state-1.c record/restore.c record/view.c $(cable_libcable_la_SOURCES) \
+	$(route_libroute_la_SOURCES) trap/counter.c trap/port-info.c trap/training.c \
+	$(filter-out cable/%,$(FUZZ_RECORD))
 
 FUZZ_TARGETS += inband-server
 FUZZ_inband_server = $(filter service/inband/%,$(service_libshared_la_SOURCES)) \

@@ -14,10 +14,12 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "fabric"))
 
+import tables  # noqa: E402
 from harness import Fabric, InformInfo, Notice, wait_for  # noqa: E402
 from harness.errors import REPORT_FAILED  # noqa: E402
 from harness.paths import SANITIZER_RUNTIME  # noqa: E402
-from steps import POLICY_ON, event, switch_ports  # noqa: E402
+from links import flap, row, wait_row  # noqa: E402
+from steps import POLICY_ON, event, set_counters, switch_ports  # noqa: E402
 
 KEY = "0x1122334455667788"
 FATES = ("reported", "held_back", "untracked", "unknown_lid", "foreign", "no_such_port")
@@ -117,7 +119,7 @@ def check_ledger(fabric, sm, sent):
     wait_for(lambda: sm.ask("status")[0]["traps"]["received"] == sent, f"{sent} traps counted")
     traps = sm.ask("status")[0]["traps"]
     assert sum(traps[fate] for fate in FATES) == sent
-    in_rows = sum(sum(row["traps"].values()) for row in sm.ask("ports"))
+    in_rows = sum(sum(each["traps"].values()) for each in sm.ask("ports"))
     assert in_rows + traps["of_evicted_ports"] == traps["reported"] + traps["held_back"]
 
 
@@ -141,7 +143,7 @@ def test_every_path_at_once(fabric):
     with meanwhile(storm.step, lambda: look(sm), lambda: look(sm), lambda: ask_inband(fabric)):
         sm.wait_log(event("noisy", storm.loud[1]))
         sm.wait_log("trapguard: disable")
-        wait_for(lambda: any(row["routed_around"] for row in sm.ask("ports")), "a way round")
+        wait_for(lambda: any(each["routed_around"] for each in sm.ask("ports")), "a way round")
         give_orders(sm)
         live.unsubscribe()
         live.subscribe()
@@ -151,6 +153,25 @@ def test_every_path_at_once(fabric):
         for suffix in (".prom", ".moved"):
             wait_for(Path(f"{sm.folder}{suffix}").exists, f"the {suffix} file")
     check_ledger(fabric, sm, storm.sent)
+
+
+def test_flaps_errors_and_detours_at_once(fabric):
+    fabric.expect_errors("ERR 54")  # perfmgr's, about counters that grow and links that go
+    fabric.sim.narrow(("leaf2", 5))
+    sm = fabric.start_sm(conf={"perfmgr": True, "perfmgr_sweep_time_s": 1},
+                         options=options(fabric.folder / "sm0", on_errors="avoid", on_degraded="avoid"))
+    fabric.subscriber("host0-1")
+    noisy, errors = fabric.port("leaf0", 8), itertools.count(0, 5)
+    sm_lid = fabric.probe.sm_lid
+
+    with meanwhile(lambda: fabric.send_trap(noisy.notice(), sm_lid), lambda: look(sm)):
+        flap(fabric, sm, ("leaf1", 5), 6)
+        flap(fabric, sm, ("leaf1", 2), 3)
+        wait_for(lambda: set_counters(fabric, '"leaf2"[7]', SymbolErrorCounter=next(errors))
+                 or row(sm, ("leaf2", 7))["causes"], "the errors")
+        for end in ("leaf0", 8), ("leaf1", 5), ("leaf2", 5), ("leaf2", 7):
+            wait_row(sm, end, routed_around=True)
+    tables.wait_whole(fabric, 12)
 
 
 def test_handover_in_a_storm(fabric):

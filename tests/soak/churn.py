@@ -30,7 +30,8 @@ class Churn:
         self._subscribers: dict[int, Subscriber] = {}
         self._clients: collections.deque[socket.socket] = collections.deque()
         self.steps = [self.flap_link, self.lose_node, self.change_lid, self.replace_subscriber,
-                      self.silence_subscriber, self.flip_policy, self.hold_socket]
+                      self.silence_subscriber, self.flip_policy, self.hold_socket,
+                      self.keep_flapping, self.count_errors]
         self.replace_subscriber()
         fabric.callback(self.hang_up)
 
@@ -48,6 +49,17 @@ class Churn:
     def flap_link(self) -> None:
         name, number = self._rng.choice(self._ends)
         self._take_down("link", f'"{name}"[{number}]')
+
+    def keep_flapping(self) -> None:
+        """The same uplink each time, so that it comes to be damped."""
+        self._fabric.sim.console('ReLink "leaf3"[5]')
+        wait_for(lambda: not self._fabric.sim.port_state(("leaf3", 5)).training, "the training")
+        self._take_down("uplink", '"leaf3"[5]')
+
+    def count_errors(self) -> None:
+        name, number = self._rng.choice(self._ends)
+        self._fabric.sim.console(f'PerformanceSet "{name}"[{number}] '
+                                 f"PortCounters.SymbolErrorCounter={self._rng.randrange(1 << 16)}")
 
     def lose_node(self) -> None:
         self._take_down("node", f'"{self._rng.choice(self._nodes)}"')

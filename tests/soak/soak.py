@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import tables
 from accounts import audit, status, wait_received
 from churn import Churn
 from harness import Fabric, Mad, OpenSM, Port, fat_tree, mad, wait_for
@@ -22,12 +23,13 @@ MIN_TRAPS = 300_000
 _ALLOWED_GROWTH_KIB = 2048
 # In a shorter run OpenSM's own heaps are still growing after the warm-up.
 _LONG_RUN = 3_000_000
-_MIN_STEPS = 42
+_MIN_STEPS = 45
 _TRAPS_PER_STEP = 50_000
 _TRAPS_PER_PING = 100
 # Traps queue in OpenSM while it routes, and that memory is not the plugin's.
 _TRAPS_PER_WAIT = 1000
 _HOT_PORTS = 50
+_PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 5, "perfmgr_max_outstanding_queries": 16}
 
 
 @dataclass
@@ -88,12 +90,13 @@ def sanitized(sm: OpenSM) -> bool:
 def soak(fabric: Fabric, traps: int, seed: int) -> None:
     rng = random.Random(seed)
     journal, metrics = fabric.folder / "journal.jsonl", fabric.folder / "metrics.prom"
-    sm = fabric.start_sm(options={
+    sm = fabric.start_sm(conf=_PERFMGR, options={
         "max_ports": 1024, "journal": journal, "journal_size": "1M", "metrics_file": metrics,
-        "metrics_interval": "1s", "report_interval": "1s", "max_disables": 30})
+        "metrics_interval": "1s", "report_interval": "1s", "max_disables": 30,
+        "on_errors": "avoid", "flap_count": 2})
     # Links and subscribers go in mid-sweep, a switch traps from a LID that OpenSM has not given
     # it, and until a sweep ends the SA knows the host's old adapters too.
-    sm.expect_errors("ERR 3113", REPORT_FAILED, "ERR 7504", "ERR 3809", "ERR 4C05")
+    sm.expect_errors("ERR 3113", REPORT_FAILED, "ERR 7504", "ERR 3809", "ERR 4C05", "PerfMgr", "ERR 54")
     storm, churn = Storm(fabric, sm, rng), Churn(fabric, sm, rng)
     steps = max(_MIN_STEPS, traps // _TRAPS_PER_STEP)
     began = time.monotonic()
@@ -122,6 +125,7 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
     allowed = _ALLOWED_GROWTH_KIB * (1 if traps >= _LONG_RUN else 2)
     assert sanitized(sm) or end.rss_kib - warm.rss_kib <= allowed, "memory grew"
     churn.settle()
+    tables.wait_whole(fabric, sum(tables.is_host(name) for name, _ in fabric.topology.peers))
 
 
 def run(traps: int, seed: int) -> None:

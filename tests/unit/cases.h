@@ -3,6 +3,7 @@
 #ifndef TESTS_UNIT_CASES_H
 #define TESTS_UNIT_CASES_H
 
+#include "cable/detours.h"
 #include "cable/guards.h"
 #include "tests/unit/world.h"
 
@@ -24,6 +25,15 @@
 		g_assert_cmpstr(record.reason, ==, tg_hold_text(TG_HOLD_##hold)); \
 	}                                                                         \
 	G_STMT_END
+
+#define assert_wish(at, avoid) g_assert_cmpint(wish_for(world, at), ==, TG_AVOID_##avoid)
+
+static inline enum tg_avoid wish_for(const struct world *world, struct tg_port_id at)
+{
+	const struct tg_cable *cable = tg_ledger_find_cable(world->ledger, at);
+
+	return cable && cable->watch ? tg_detours_wish(world->ledger, cable->watch) : TG_AVOID_NONE;
+}
 
 static inline void babble(struct world *world, struct tg_port_id at, unsigned int count)
 {

@@ -64,6 +64,16 @@ TESTS += tests/unit/test-detours
 tests_unit_test_detours_SOURCES = tests/unit/test-detours.c $(WORLD)
 tests_unit_test_detours_LDADD = $(RECORD_LIBS)
 
+check_PROGRAMS += tests/unit/test-flaps
+TESTS += tests/unit/test-flaps
+tests_unit_test_flaps_SOURCES = tests/unit/test-flaps.c $(WORLD)
+tests_unit_test_flaps_LDADD = $(RECORD_LIBS)
+
+check_PROGRAMS += tests/unit/test-errors
+TESTS += tests/unit/test-errors
+tests_unit_test_errors_SOURCES = tests/unit/test-errors.c $(WORLD)
+tests_unit_test_errors_LDADD = $(RECORD_LIBS)
+
 check_PROGRAMS += tests/unit/test-service
 TESTS += tests/unit/test-service
 tests_unit_test_service_SOURCES = tests/unit/test-service.c $(WORLD)
@@ -90,7 +100,7 @@ TESTS += tests/unit/test-counters
 tests_unit_test_counters_SOURCES = tests/unit/test-counters.c \
 	tools/explain/capabilities.c tools/explain/counters.c
 tests_unit_test_counters_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_counters_LDADD = $(GLIB_LIBS) $(MAD_LIBS)
+tests_unit_test_counters_LDADD = trap/libtrap.la $(GLIB_LIBS) $(MAD_LIBS)
 
 check_PROGRAMS += tests/unit/test-hints
 TESTS += tests/unit/test-hints

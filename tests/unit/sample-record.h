@@ -52,6 +52,13 @@ static const struct tg_record sample = {
 	.release_at = SAMPLE_TIME(10),
 	.pending = TG_PENDING_RELEASE,
 	.failure = "no answer",
+	.causes = 1 << TG_CAUSE_FLAPPING | 1 << TG_CAUSE_DEGRADED,
+	.suspect = TG_SUSPECT_SETTING,
+	.flaps = 33,
+	.conditions = { [TG_CAUSE_FLAPPING] = { SAMPLE_TIME(13), SAMPLE_TIME(14), SAMPLE_TIME(15),
+						34, "3 losses" },
+			[TG_CAUSE_DEGRADED] = { SAMPLE_TIME(16), SAMPLE_TIME(17), 0, 35,
+						"1x SDR" } },
 };
 
 #endif

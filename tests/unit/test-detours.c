@@ -1,16 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What the ledger asks of routing, and what it does with the answers. */
-#include "cable/detours.h"
 #include "tests/unit/cases.h"
-
-#define assert_wish(at, avoid) g_assert_cmpint(wish_for(world, at), ==, TG_AVOID_##avoid)
-
-static enum tg_avoid wish_for(const struct world *world, struct tg_port_id at)
-{
-	const struct tg_cable *cable = tg_ledger_find_cable(world->ledger, at);
-
-	return cable && cable->watch ? tg_detours_wish(world->ledger, cable->watch) : TG_AVOID_NONE;
-}
 
 static void answer(struct world *world, struct tg_outcome outcome)
 {

@@ -22,6 +22,7 @@ struct cable {
 	uint8_t info[TG_ENDS][64];
 	struct tg_evidence ends[TG_ENDS];
 	struct tg_symptoms symptoms;
+	struct tg_record record;
 };
 
 /* Active at 4x EDR with 8 VLs, the best that is enabled. */
@@ -57,6 +58,9 @@ static void expect(struct cable *cable, const char *pattern)
 	for (int i = 0; i < TG_ENDS; i++)
 		cable->ends[i].second.link =
 			tg_link_decode(cable->info[i], 1 << TG_CAP_EXTENDED_SPEEDS);
+	cable->symptoms.record = &cable->record;
+	cable->symptoms.interval = TG_SEC;
+	cable->symptoms.max_ber = 1e-12;
 	hints = tg_hints(cable->ends, &cable->symptoms);
 	for (size_t i = 0; i < hints.count; i++)
 		g_string_append_printf(all, "[%s: %s]", hints.list[i].cause,
@@ -70,10 +74,36 @@ static void test_counters(void)
 	for (enum tg_counter i = 0; i < TG_COUNTERS; i++) {
 		struct cable cable = sound();
 
-		count(&cable, i, 1, 3);
-		expect(&cable,
-		       i <= TG_RECEIVE_ERRORS ? "[cable: * grew by 2 at b/2]" : "[no_evidence: *]");
+		count(&cable, i, 1, 13);
+		expect(&cable, i <= TG_RECEIVE_ERRORS || i == TG_LINK_DOWNED ?
+				       "[cable: * grew by 12 at b/2]" :
+				       "[no_evidence: *]");
 	}
+}
+
+static void test_strays(void)
+{
+	struct cable cable = sound();
+
+	count(&cable, TG_SYMBOL_ERRORS, 1, 1);
+	expect(&cable, "[no_evidence: *]");
+	count(&cable, TG_SYMBOL_ERRORS, 1, 2);
+	expect(&cable, "[stray_errors: symbol_error grew by 1 at b/2]");
+	cable.symptoms.integrity_traps = true;
+	expect(&cable, "[cable: symbol_error grew by 1 at b/2]");
+}
+
+static void test_what_the_plugin_saw(void)
+{
+	struct cable cable = sound();
+
+	cable.record.conditions[TG_CAUSE_FLAPPING] =
+		(struct tg_condition_record){ 1, .evidence = "3 losses" };
+	expect(&cable, "[cable: the plugin has seen 3 losses]");
+	cable.record.suspect = TG_SUSPECT_SWITCH;
+	expect(&cable, "[switch: the plugin has seen 3 losses; most cables *]");
+	cable.record.suspect = TG_SUSPECT_SETTING;
+	expect(&cable, "[setting: *]");
 }
 
 static void test_what_did_not_grow(void)
@@ -118,8 +148,8 @@ static void test_vls(void)
 	cable.info[1][VLS] = 0x20;
 	count(&cable, TG_RECEIVE_ERRORS, 0, 50);
 	expect(&cable, "[vl_mismatch: a/1 has 8 and b/2 has 2]");
-	count(&cable, TG_LINK_RECOVERIES, 0, 1);
-	expect(&cable, "[cable: link_error_recovery grew by 1 at b/2][vl_mismatch: *]");
+	count(&cable, TG_LINK_RECOVERIES, 0, 3);
+	expect(&cable, "[cable: link_error_recovery grew by 3 at b/2][vl_mismatch: *]");
 	cable = sound();
 	cable.info[1][VLS] = 0x20;
 	cable.info[1][PHYSICAL] = 0x30;
@@ -147,6 +177,8 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/hints/counters", test_counters);
 	g_test_add_func("/hints/what-did-not-grow", test_what_did_not_grow);
+	g_test_add_func("/hints/strays", test_strays);
+	g_test_add_func("/hints/what-the-plugin-saw", test_what_the_plugin_saw);
 	g_test_add_func("/hints/degraded", test_degraded);
 	g_test_add_func("/hints/vls", test_vls);
 	g_test_add_func("/hints/state-names", test_state_names);

@@ -111,7 +111,7 @@ TEST(ten_are_reported_and_the_eleventh_is_noisy)
 	assert_reports(10);
 	assert_state(TG_NOISY);
 	g_assert_cmpuint(changes(world, TG_BECAME_NOISY), ==, 1);
-	g_assert_cmpuint(changes(world, TG_SUSPECT), ==, 10);
+	g_assert_cmpuint(changes(world, TG_EARLY_TRAP), ==, 10);
 }
 
 TEST(the_three_traps_count_together)

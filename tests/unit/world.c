@@ -5,10 +5,12 @@
 #include "cable/service.h"
 #include "cable/work.h"
 #include "config/port-spec.h"
+#include "record/restore.h"
 #include "record/view.h"
 
 #define LEAD ((tg_time)1 << 62)
 #define TIME_OUT (800 * TG_MSEC)
+#define STATE_CHANGE_AT 11 /* in SwitchInfo */
 #define MTU_AT 36 /* a field of PortInfo that a Set must carry over */
 
 #define each_port(at) \
@@ -39,13 +41,33 @@ static bool is_up(struct world *world, struct tg_port_id at)
 	return is_on(world, at) && is_on(world, world_port(world, at)->cable);
 }
 
+static void ask_for_sweep(struct world *world)
+{
+	if (!world->no_sweeps && !world->sweep_at)
+		world->sweep_at = world->now + 100 * TG_MSEC;
+}
+
 /* Trap 128. */
 static void links_changed(struct world *world)
 {
-	each_port (at)
-		world_port(world, at)->active &= is_up(world, at);
-	if (!world->no_sweeps && !world->sweep_at)
-		world->sweep_at = world->now + 100 * TG_MSEC;
+	bool sweep = !world->hears_128;
+
+	each_port (at) {
+		struct hardware_port *port = world_port(world, at);
+		struct hardware *node = &world->nodes[at.guid];
+
+		if (port->up == is_up(world, at))
+			continue;
+		port->up = !port->up;
+		port->active = false;
+		node->state_change = true;
+		if (world->hears_128 && is_switch(at.guid) && node->configured &&
+		    world_reach(world) >> at.guid & 1)
+			sweep |= tg_inspection_trap(world->ledger, at.guid, world->now) ==
+				 TG_128_PASS;
+	}
+	if (sweep)
+		ask_for_sweep(world);
 }
 
 void world_plug(struct world *world, struct tg_port_id a, struct tg_port_id b)
@@ -108,7 +130,9 @@ static void look(void *context, struct tg_port_id id, struct tg_sighting *sighti
 	const struct tg_port_id linked = world->picture[id.guid][id.number];
 	const struct tg_port_id last = world->neighbors[id.guid][id.number];
 
-	*sighting = (struct tg_sighting){ .port = describe(world, id), .linked = linked.guid };
+	*sighting = (struct tg_sighting){ .port = describe(world, id),
+					  .linked = linked.guid,
+					  .phase = linked.guid ? TG_PHASE_ACTIVE : TG_PHASE_DOWN };
 	if (last.guid &&
 	    (linked.guid || tg_same_port(world->neighbors[last.guid][last.number], id)))
 		sighting->peer = describe(world, last);
@@ -121,7 +145,7 @@ static void copy_picture(struct world *world)
 
 	for (enum node node = LEAF0; is_switch(node); node++)
 		if (world->known[node])
-			tg_graph_add_switch(graph, node, PORTS);
+			tg_graph_add_switch(graph, node, PORTS, 3);
 	tg_graph_sort(graph);
 	each_port (at) {
 		tg_graph_add_link(graph, at, world->picture[at.guid][at.number]);
@@ -130,7 +154,37 @@ static void copy_picture(struct world *world)
 	}
 	tg_graph_set_root(graph, LEAF0, 1);
 	tg_cabling_set_graph(world->ledger, graph, true, world->now);
+	tg_flaps_swept(world->ledger, world->now);
+	for (uint32_t slot = 0; slot < world->ledger->healths.high; slot++)
+		if (tg_health_at(world->ledger, slot)->dead)
+			tg_detours_revive(world->ledger, tg_health_at(world->ledger, slot));
 	tg_detours_reopen(world->ledger, true);
+}
+
+static void show_sweep(struct world *world, struct tg_port_id at, enum tg_phase phase, bool set)
+{
+	struct tg_port_reading reading = { at, world->now, phase,
+					   .disabled = world_port(world, at)->disabled,
+					   .set = set };
+	struct tg_sighting sighting;
+
+	look(world, at, &sighting);
+	reading.pictured = sighting.phase;
+	tg_flaps_observe(world->ledger, &reading, &sighting, world->now);
+}
+
+static void read_ports(struct world *world)
+{
+	for (int set = 0; set < 2; set++)
+		each_port (at) {
+			const struct hardware_port *port = world_port(world, at);
+
+			if (is_switch(at.guid) && world->known[at.guid] && !port->active)
+				show_sweep(world, at,
+					   port->up ? (set ? TG_PHASE_ACTIVE : TG_PHASE_INIT) :
+						      TG_PHASE_DOWN,
+					   set);
+		}
 }
 
 void world_sweep(struct world *world)
@@ -140,10 +194,16 @@ void world_sweep(struct world *world)
 	world->sweep_at = 0;
 	for (enum node node = LEAF0; node < NODES; node++) {
 		world->known[node] = reach >> node & 1;
-		if (world->known[node] && !world->nodes[node].configured)
+		if (world->known[node] && !world->nodes[node].configured) {
 			tg_cabling_switch_reset(world->ledger, node);
+			tg_flaps_reset(world->ledger, node, world->now);
+		}
 		world->nodes[node].configured |= world->known[node];
+		world->nodes[node].state_change &= !world->known[node];
 	}
+	world->sweeps++;
+	if (world->hears_128 && world->ledger->graph)
+		read_ports(world);
 	each_port (at) {
 		struct hardware_port *port = world_port(world, at);
 
@@ -209,15 +269,16 @@ void world_restart(struct world *world)
 	world->ledger = tg_ledger_new(8);
 	world->ledger->rules = world->rules;
 	world->probes = (struct tg_probes){ 0 };
+	world->inspections = (struct tg_inspections){ 0 };
 	world->store_at = world->wishes = 0;
 	for (GList *each = world->flights.head; each; each = each->next)
 		((struct flight *)each->data)->answered_at = 0;
 	read_file(world, &snapshot);
-	tg_view_restore_budget(world->ledger, &snapshot.budget, moment(world));
+	tg_restore_budget(world->ledger, &snapshot.budget, moment(world));
 	for (unsigned int i = 0; i < snapshot.records->len; i++)
-		tg_view_restore(world->ledger,
-				&g_array_index(snapshot.records, struct tg_record, i),
-				moment(world));
+		tg_restore_record(world->ledger,
+				  &g_array_index(snapshot.records, struct tg_record, i),
+				  moment(world));
 	tg_snapshot_clear(&snapshot);
 	memset(world->known, 0, sizeof(world->known));
 	memset(world->picture, 0, sizeof(world->picture));
@@ -267,6 +328,10 @@ static void land(struct world *world, struct flight *flight)
 	if (at.guid && !world->nodes[at.guid].silent && follow(world, &flight->smp)) {
 		flight->answer.port_guid = at.guid;
 		get_port(world, at, &flight->answer.info);
+		world->nodes[at.guid].state_change &= flight->smp.kind != TG_SET_SWITCH_INFO;
+		if (flight->smp.kind == TG_GET_SWITCH_INFO)
+			flight->answer.info.bytes[STATE_CHANGE_AT] =
+				world->nodes[at.guid].state_change << 2;
 		return;
 	}
 	flight->answer.good = false;
@@ -280,7 +345,7 @@ static bool one_in(const struct world *world, int n)
 }
 
 /* Requests land in the order in which they were sent, even after the sender has given them up. */
-static void send_smp(struct world *world, const struct tg_smp *smp)
+static void send_smp(struct world *world, const struct tg_smp *smp, bool inspecting)
 {
 	struct flight *flight = g_new0(struct flight, 1);
 	tg_time lands_at = world->now + (one_in(world, 40) ? 900 * TG_MSEC : TG_MSEC);
@@ -291,6 +356,7 @@ static void send_smp(struct world *world, const struct tg_smp *smp)
 	for (GList *each = world->flights.head; each; each = each->next)
 		lands_at = MAX(lands_at, ((struct flight *)each->data)->lands_at);
 	flight->smp = *smp;
+	flight->inspecting = inspecting;
 	flight->lands_at = one_in(world, 25) ? 0 : lands_at;
 	flight->answer.good =
 		flight->lands_at && lands_at < world->now + TIME_OUT && !one_in(world, 20);
@@ -312,7 +378,12 @@ static tg_time fly(struct world *world)
 		if (flight->lands_at && flight->lands_at <= world->now)
 			land(world, flight);
 		if (flight->answered_at && flight->answered_at <= world->now) {
-			tg_probes_answer(&world->probes, flight->smp.probe, &flight->answer);
+			if (flight->inspecting)
+				tg_inspections_answer(&world->inspections, flight->smp.probe,
+						      &flight->answer);
+			else
+				tg_probes_answer(&world->probes, flight->smp.probe,
+						 &flight->answer);
 			flight->answered_at = 0;
 		}
 		next = MIN(next,
@@ -350,9 +421,10 @@ static bool route(struct world *world)
 	world->wishes = ledger->wishes;
 	for (struct tg_watch *watch = tg_watch_at(ledger, 0);
 	     watch < tg_watch_at(ledger, ledger->watches.high); watch++) {
-		if (watch->cable && tg_detours_concern(watch) && tg_detours_is_asking(watch))
+		if (watch->cable && tg_detours_concern(ledger, watch) &&
+		    tg_detours_is_asking(watch))
 			tg_detours_judge(ledger, watch, world->verdict, world->now);
-		if (watch->cable && tg_detours_concern(watch))
+		if (watch->cable && tg_detours_concern(ledger, watch))
 			tg_detours_tell(ledger, watch, &world->outcome, world->now);
 	}
 	return true;
@@ -373,13 +445,20 @@ static tg_time take_turn(struct world *world)
 	if (ledger->graph)
 		tg_work_next(ledger, look, world, world->now, &work);
 	if (tg_probes_step(&world->probes, ledger, world->now, &smp) && smp.kind)
-		send_smp(world, &smp);
+		send_smp(world, &smp, false);
+	if (tg_inspections_step(&world->inspections, ledger, look, world, world->now, &smp) &&
+	    smp.kind)
+		send_smp(world, &smp, true);
+	if (ledger->wants_discovery || ledger->owes_discovery)
+		ask_for_sweep(world);
+	ledger->wants_discovery = ledger->owes_discovery = false;
 	take_events(world);
 	if (ledger->stored < ledger->revision && !world->store_at)
 		world->store_at = world->now + world->disk_time;
 	next = route(world) ? 0 : fly(world);
 	next = MIN(next, MIN(world->sweep_at ?: TG_NEVER, world->store_at ?: TG_NEVER));
-	next = MIN(next, ledger->graph ? tg_ledger_deadline(ledger) : TG_NEVER);
+	next = MIN(next, ledger->graph ? tg_work_deadline(ledger) : TG_NEVER);
+	next = MIN(next, tg_inspections_deadline(&world->inspections, ledger));
 	return MIN(next, tg_probes_deadline(&world->probes, ledger));
 }
 
@@ -416,6 +495,14 @@ bool world_order(struct world *world, struct tg_order order)
 	return done;
 }
 
+struct tg_sighting world_sighting(struct world *world, struct tg_port_id at)
+{
+	struct tg_sighting sighting;
+
+	look(world, at, &sighting);
+	return sighting;
+}
+
 struct tg_record world_record(struct world *world, struct tg_port_id at)
 {
 	const struct tg_cable *cable = tg_ledger_find_cable(world->ledger, at);
@@ -440,6 +527,11 @@ void world_init(struct world *world)
 				 .disk_time = 5 * TG_MSEC,
 				 .outcome = { .granted = true, .clear = true, .settled = true },
 				 .rules = { .report_interval = 10 * TG_SEC,
+					    .flap_window = 10 * TG_MINUTE,
+					    .flap_quiet = 15 * TG_MINUTE,
+					    .flap_count = 3,
+					    .max_ber = 1e-12,
+					    .actions = { TG_AVOID, TG_AVOID },
 					    .max_disables = 10,
 					    .babbling_port_policy = true,
 					    .sweep_on_trap = true,

@@ -8,8 +8,8 @@
 
 #include <glib.h>
 
+#include "cable/inspection.h"
 #include "cable/orders.h"
-#include "cable/probe.h"
 #include "record/state.h"
 
 /* Ports 1 and 2 of a leaf go to the spines, and 3 to a host. The SM is on port 4 of the first. */
@@ -34,6 +34,7 @@ enum node {
 struct hardware_port {
 	struct tg_port_id cable;
 	bool disabled;
+	bool up;
 	bool active; /* a sweep has found its link up, and it has been since */
 	unsigned int sets;
 };
@@ -43,10 +44,12 @@ struct hardware {
 	bool away; /* it has no power, and is reset when it returns */
 	bool silent; /* it acts on requests, and its answers are lost */
 	bool configured;
+	bool state_change;
 };
 
 struct flight {
 	struct tg_smp smp;
+	bool inspecting;
 	struct tg_answer answer;
 	tg_time lands_at; /* 0 once it has */
 	tg_time answered_at; /* 0 if nobody waits */
@@ -62,11 +65,14 @@ struct world {
 	struct tg_port_id neighbors[NODES][PORTS];
 	bool no_sweeps; /* but for those that a test asks for */
 	tg_time sweep_at;
+	unsigned int sweeps;
 
 	/* The plugin. */
 	struct tg_rules rules;
 	struct tg_ledger *ledger;
 	struct tg_probes probes;
+	bool hears_128; /* and what sweeps read */
+	struct tg_inspections inspections;
 	GQueue flights;
 	unsigned int events[TG_EVENT_KINDS];
 	unsigned int smps;
@@ -107,6 +113,8 @@ static inline struct hardware_port *world_port(struct world *world, struct tg_po
 
 /* A bit for each node that the SM's SMPs can reach. */
 unsigned int world_reach(struct world *world);
+
+struct tg_sighting world_sighting(struct world *world, struct tg_port_id at);
 
 /* The cable of that port as `ports` would show it; blank if it has none. */
 struct tg_record world_record(struct world *world, struct tg_port_id at);

@@ -36,7 +36,7 @@ static bool has_trapped(const struct tg_record *record, enum tg_signal signal)
 	return record->end.traps[signal] || record->peer.traps[signal];
 }
 
-static void examine(struct tg_explanation *explanation, uint64_t m_key)
+static void examine(struct tg_explanation *explanation, uint64_t m_key, double max_ber)
 {
 	const struct tg_record *record = &explanation->record;
 	struct tg_symptoms symptoms = {
@@ -44,6 +44,9 @@ static void examine(struct tg_explanation *explanation, uint64_t m_key)
 		.flow_traps = has_trapped(record, TG_SIGNAL_OVERRUN) ||
 			      has_trapped(record, TG_SIGNAL_WATCHDOG),
 		.disabled = record->end.state == TG_DISABLED,
+		.record = record,
+		.interval = explanation->interval,
+		.max_ber = max_ber,
 	};
 
 	explanation->ends[0] = locate(&record->end.port);
@@ -71,13 +74,15 @@ int tg_cmd_explain(char **argv)
 	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct tg_event));
 	struct tg_explanation explanation = { .events = events };
 	g_autoptr(GError) error = NULL;
+	struct tg_status status;
 
 	explanation.interval =
 		tg_time_option("--interval", given.interval, 10 * TG_MSEC, TG_HOUR, TG_SEC);
 	if (!tg_ask_record(tg_request_new("port", port), &explanation.record, &error) ||
-	    !tg_ask_events(tg_request_new("events", port), add_event, events, &error))
+	    !tg_ask_events(tg_request_new("events", port), add_event, events, &error) ||
+	    !tg_ask_status(&status, &error))
 		return tg_fail("%s", error->message);
-	examine(&explanation, m_key);
+	examine(&explanation, m_key, status.options.max_ber);
 	(tg_json_wanted ? tg_explanation_print_json : tg_explanation_print_text)(&explanation);
 	return EXIT_SUCCESS;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* trapguard ports: the ports that have trapped, worst first. */
+/* trapguard ports: the ports that have trapped or whose cable is bad, worst first. */
 #include <inttypes.h>
 
 #include "tools/cli/name-map.h"
@@ -15,7 +15,8 @@ enum {
 	CHRONIC = TG_STATES,
 	MUTED,
 	DRAINED,
-	CHOICES
+	FIRST_CAUSE,
+	CHOICES = FIRST_CAUSE + TG_CAUSES
 };
 
 static struct {
@@ -26,7 +27,8 @@ static struct {
 
 static const GOptionEntry options[] = {
 	TG_VALUES("state", 0, &given.states,
-		  "Only ports in these states, or chronic, muted or drained", "STATE[,STATE]"),
+		  "Only ports in these states, with these causes, or chronic, muted or drained",
+		  "STATE[,STATE]"),
 	TG_VALUE("limit", 'n', &given.limit, "Only the worst N", "N"),
 	TG_FLAG("guids", 'g', &given.guids, "Show GUIDs in place of names"),
 	TG_JSON_FLAG("Print JSON"),
@@ -43,6 +45,8 @@ static uint64_t read_states(void)
 
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		names[state] = tg_state_name(state);
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		names[FIRST_CAUSE + cause] = tg_cause_name(cause);
 	return tg_names_option("--state", given.states, names);
 }
 
@@ -54,7 +58,8 @@ static GArray *choose(const GArray *all, uint64_t states, uint64_t limit)
 		const struct tg_record *row = tg_row_at(all, i);
 		const unsigned int has = 1U << row->end.state | row->end.chronic << CHRONIC |
 					 tg_record_is_muted(row) << MUTED |
-					 row->service.drained << DRAINED;
+					 row->service.drained << DRAINED |
+					 row->causes << FIRST_CAUSE;
 
 		if (!states || states & has)
 			g_array_append_vals(rows, row, 1);

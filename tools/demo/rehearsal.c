@@ -15,12 +15,13 @@
 
 #define DEFAULT_TRAPS 300
 #define MAX_TRAPS 100000
+#define MAX_FLAPS 100
 #define CONF_KEY "event_plugin_options"
 /* OpenSM's working folder is the trial's own. */
 #define HERE "/proc/self/cwd/"
 
 static struct {
-	char *sm, *ports, *traps, *policy;
+	char *sm, *ports, *traps, *flaps, *policy;
 	char **named, **options;
 } given;
 
@@ -29,6 +30,7 @@ static const GOptionEntry options[] = {
 	TG_VALUES("port", 0, &given.named, "A port that babbles; may be repeated", "NODE/PORT"),
 	TG_VALUE("ports", 0, &given.ports, "How many ports babble in all", "N"),
 	TG_VALUE("traps", 0, &given.traps, "Traps from each port (300)", "N"),
+	TG_VALUE("flaps", 0, &given.flaps, "Each loses its link N times, and sends no trap", "N"),
 	TG_VALUE("policy", 0, &given.policy, "babbling_port_policy (TRUE)", "TRUE|FALSE"),
 	TG_VALUES("options", 0, &given.options, "The plugin's options, as in opensm.conf", "WORDS"),
 	{ 0 },
@@ -38,8 +40,8 @@ const struct tg_option_group tg_rehearsal_options = { "A rehearsal:", options };
 
 bool tg_rehearsal_options_given(void)
 {
-	return given.sm || given.named || given.ports || given.traps || given.policy ||
-	       given.options;
+	return given.sm || given.named || given.ports || given.traps || given.flaps ||
+	       given.policy || given.options;
 }
 
 static const char *read_policy(void)
@@ -164,7 +166,9 @@ static void add_fabric(GPtrArray *arguments, const struct tg_fabric *fabric,
 
 void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 {
-	const uint64_t ports = tg_count_option("--ports", given.ports, 1, TG_MOST_BABBLING, 0);
+	const uint64_t flaps = tg_count_option("--flaps", given.flaps, 1, MAX_FLAPS, 0);
+	const uint64_t ports =
+		tg_count_option("--ports", given.ports, 1, TG_MOST_BABBLING, flaps && !given.named);
 	const uint64_t traps = tg_count_option("--traps", given.traps, 1, MAX_TRAPS, DEFAULT_TRAPS);
 	static struct tg_fabric fabric;
 	static struct tg_roles roles;
@@ -172,8 +176,10 @@ void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 
 	if (given.named && g_strv_length(given.named) > TG_MOST_BABBLING)
 		tg_usage_error("at most %d ports may babble", TG_MOST_BABBLING);
+	if (given.flaps && given.traps)
+		tg_usage_error("give --traps or --flaps, not both");
 	g_ptr_array_add(arguments, g_strdup(read_policy()));
-	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64, traps));
+	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64 " %" PRIu64, traps, flaps));
 	g_ptr_array_add(arguments, options_line(&parsed));
 	tg_dump_read(&fabric, dump);
 	tg_roles_choose(&roles, &fabric, given.sm, given.named, ports);

@@ -8,6 +8,7 @@ set -euo pipefail
 source "${0%/*}/trapguard-trials"
 
 readonly FLOOD=2000 FIRST_BURST=20 NOISY_AT=11
+readonly FLAPS=5 FLAPPING_AT=3
 readonly LEAVES=24 HOSTS=24
 # The single trap, and the ten that a port may send before it is noisy.
 readonly EXPECTED_REPORTS=11
@@ -53,6 +54,7 @@ introduce() {
 		OpenSM runs with babbling_port_policy TRUE, and "trapguard listen" subscribes to it.
 		Port 1 of leaf2 fails once (trap 129). Then its uplink, port 4, babbles ($FLOOD of trap 130).
 		The simulator gives that port some errors on its counters too.
+		Last, an uplink of leaf3 flaps: it loses its link $FLAPS times.
 	END
 }
 
@@ -140,6 +142,18 @@ send_traps() {
 	await "OpenSM to take every trap" has $((FLOOD + 1)) "$repress" ibsim.out
 }
 
+# keep_flapping TRIAL
+keep_flapping() {
+	local i guid sweeps=0
+	run query leaf3 smpquery -D nodeinfo 0
+	guid=$(sed -n 's/^PortGuid:\.*//p' query.out)
+	for ((i = 1; i <= FLAPS; i++)); do
+		flap "$1" leaf3 $((HOSTS + 1)) "$guid"
+		((i != FLAPPING_AT)) || sweeps=$(logged "SUBNET UP")
+	done
+	result[$1.sweeps]=$(($(logged "SUBNET UP") - sweeps))
+}
+
 # trial NAME [LINE-FOR-OPENSM.CONF...]
 trial() {
 	local name=$1 before
@@ -164,6 +178,7 @@ trial() {
 	result[$name.once]=$(grep -E "$REPORT" listen.out | grep -c "trap 129" || true)
 	result[$name.babble]=$((shown - ${result[$name.once]}))
 	result[$name.link]=$physical
+	keep_flapping "$name"
 }
 
 # operate ARGUMENT...: runs trapguard on the SM's host, and shows it.
@@ -191,6 +206,7 @@ compare() {
 	row "Milliseconds to reroute, from trap $NOISY_AT" time
 	row "The babbling link" link
 	row "Bytes added to opensm.log" log
+	row "Sweeps for a link's last two flaps" sweeps
 }
 
 command -v dump_fts >/dev/null || fail "dump_fts not found: install infiniband-diags"
@@ -202,6 +218,6 @@ stop_all
 printf '\n== The same OpenSM, with "event_plugin_name trapguard"\n'
 trial trapguard "event_plugin_name trapguard" "event_plugin_options trapguard.socket=$SOCKET"
 echo "What the plugin wrote to opensm.log:"
-grep -Eo 'trapguard: (noisy|disabled).*' opensm.log | sed 's/^/  /'
+grep -Eo 'trapguard: (noisy|disabled|flapping).*' opensm.log | sed 's/^/  /'
 compare
 investigate

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Run by `trapguard demo FILE`, as:
-#   trapguard-rehearsal COMMAND PLUGIN KEEP POLICY TRAPS OPTIONS-LINE TOPOLOGY IBSIM-SIZES
+#   trapguard-rehearsal COMMAND PLUGIN KEEP POLICY "TRAPS FLAPS" OPTIONS-LINE TOPOLOGY IBSIM-SIZES
 #       "NODES LISTENER SM SM-PORT SM-IN-WORDS"
 #       "NODE PORT FAR-NODE FAR-PORT GUID CABLE-IN-WORDS"...
 # Raises the same storm on two copies of a site's fabric, without and with the plugin.
@@ -10,14 +10,14 @@ set -euo pipefail
 # shellcheck source=tools/demo/trapguard-trials.sh
 source "${0%/*}/trapguard-trials"
 
-policy=${4:?run this as: trapguard demo} traps=$5 options=$6 topology_file=$7
+policy=${4:?run this as: trapguard demo} options=$6 topology_file=$7
+read -r traps flaps <<<"$5"
 read -ra ibsim_options <<<"$8"
 read -r nodes listener sm sm_port sm_words <<<"$9"
 cables=("${@:10}")
 
 patience=$((patience + nodes / 4))
-# How long to wait for something that may never happen.
-readonly GRACE=$((10 + nodes / 50))
+grace=$((grace + nodes / 50))
 readonly DISABLED_AT=251
 
 topology() {
@@ -28,16 +28,6 @@ topology() {
 pick() {
 	read -r node port far_node far_port guid _ <<<"${cables[$1]}"
 	words=${cables[$1]#* * * * * }
-}
-
-# try_wait COMMAND...: as await, but gives up quietly.
-try_wait() {
-	local until=$((SECONDS + GRACE))
-	await "$1" true_or_late "$until" "$@"
-}
-
-true_or_late() {
-	"${@:2}" || ((SECONDS >= $1))
 }
 
 link_disabled() {
@@ -71,7 +61,8 @@ read_verdict() {
 		| map(select(.guid == $guid and .port == $port))[0] // {state: "unheard"}
 		| [select(.chronic) | "chronic"] as $chronic
 		| [select(.routed_around and .state != "disabled") | "routed around"] as $routed
-		| .state + "\t" + ($chronic + $routed + [.reason // empty] | join(", "))' query.out)
+		| (if .state == "quiet" then .causes[0] // .state else .state end) + "\t"
+		+ ($chronic + $routed + [.reason // empty] | join(", "))' query.out)
 }
 
 decided() {
@@ -93,6 +84,21 @@ babble() {
 	if [[ $policy == TRUE ]] && ((sent >= DISABLED_AT)); then
 		if [[ $1 == stock ]]; then try_wait link_disabled; else try_wait decided; fi
 	fi
+	judge "$1"
+}
+
+# keep_flapping TRIAL: likewise.
+keep_flapping() {
+	verdict="left up" why=
+	for ((sent = 0; sent < flaps; sent++)); do
+		if link_disabled; then break; fi
+		flap "$1" "$node" "$port" "$guid"
+	done
+	judge "$1"
+}
+
+# judge TRIAL
+judge() {
 	[[ $1 == stock ]] || read_verdict
 	if link_disabled; then
 		verdict=disabled
@@ -106,8 +112,13 @@ storm() {
 	result[$1.disabled]=0
 	for i in "${!cables[@]}"; do
 		pick "$i"
-		babble "$1"
-		echo "  $words: $sent traps, $verdict"
+		if ((flaps)); then
+			keep_flapping "$1"
+			echo "  $words: $sent flaps, $verdict"
+		else
+			babble "$1"
+			echo "  $words: $sent traps, $verdict"
+		fi
 		result[$1.$i]=$verdict
 		result[$1.why.$i]=$why
 	done
@@ -127,6 +138,7 @@ trial() {
 	before=$(wc -c <opensm.log)
 	storm "$1"
 	result[$1.log]=$(($(wc -c <opensm.log) - before))
+	result[$1.sweeps]=$(($(logged "SUBNET UP") - 1))
 	count_reachable
 	result[$1.nodes]=$reachable
 	stop listen
@@ -151,6 +163,7 @@ compare() {
 	printf '\n%-40s %12s %12s\n' "" stock trapguard
 	row "Links disabled" disabled
 	row "Nodes that the SM still reaches" nodes
+	row "Heavy sweeps" sweeps
 	row "Reports to the subscriber" reports
 	row "Bytes added to opensm.log" log
 }
@@ -160,8 +173,12 @@ set_up
 cat <<-END
 	A simulated copy of the fabric: $nodes nodes, with babbling_port_policy $policy.
 	OpenSM runs on $sm_words.
-	Ports that babble, one after another: ${#cables[@]}, with up to $traps of trap 130 each.
 END
+if ((flaps)); then
+	echo "Cables that flap, one after another: ${#cables[@]}, with $flaps losses of link each."
+else
+	echo "Ports that babble, one after another: ${#cables[@]}, with up to $traps of trap 130 each."
+fi
 printf '\n== Stock OpenSM\n'
 trial stock
 printf '\n== The same OpenSM, with "event_plugin_name trapguard"\n'

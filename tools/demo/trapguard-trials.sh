@@ -11,6 +11,8 @@ PATH=$PATH:/usr/sbin:/sbin
 
 sm=manager listener=monitor policy=TRUE
 patience=120
+# How long to wait for something that may never happen.
+grace=10
 ibsim_options=()
 
 # In each trial's folder, away from any real OpenSM's. A socket's full path might be too long.
@@ -106,6 +108,16 @@ await() {
 	done
 }
 
+# try_wait COMMAND...: as await, but gives up quietly.
+try_wait() {
+	local until=$((SECONDS + grace))
+	await "$1" true_or_late "$until" "$@"
+}
+
+true_or_late() {
+	"${@:2}" || ((SECONDS >= $1))
+}
+
 ended() {
 	! alive "$1"
 }
@@ -173,6 +185,31 @@ start_fabric() {
 # ask_plugin ARGUMENT...: runs trapguard on the SM's host, into query.out.
 ask_plugin() {
 	run query "$sm" "$trapguard" --socket $SOCKET "$@"
+}
+
+# logged PATTERN: how many lines of opensm.log have it.
+logged() {
+	grep -c "$1" opensm.log || true
+}
+
+# is_damped TRIAL GUID/PORT: whether that cable is flapping, and routes keep off it.
+is_damped() {
+	[[ $1 != stock ]] || return 1
+	ask_plugin ports --json --state flapping
+	[[ $(jq -R --arg at "$2" 'fromjson? | any(.ports[] | select(.routed_around) | (., .peer // empty);
+		"\(.guid)/\(.port)" == $at)' query.out) == true ]]
+}
+
+# flap TRIAL NODE PORT GUID: pulls the cable and puts it back, and lets OpenSM follow each.
+flap() {
+	local step count sweeps
+	for step in Unlink:down ReLink:up; do
+		sweeps=$(logged "SUBNET UP") count=$(logged "trapguard: ${step#*:}:")
+		if is_damped "$1" "$4/$3"; then sweeps=-1; fi
+		echo "${step%:*} \"$2\"[$3]" >console
+		[[ $1 == stock ]] || try_wait has $((count + 1)) "trapguard: ${step#*:}:" opensm.log
+		try_wait has $((sweeps + 1)) "SUBNET UP" opensm.log
+	done
 }
 
 # row LABEL KEY: what the two trials have left in result[TRIAL.KEY].

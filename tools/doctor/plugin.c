@@ -123,6 +123,19 @@ static void check_sm(struct tg_doctor *doctor)
 			   "the SM is %s, and only a master gets traps", tg_sm_state_name(state));
 }
 
+static void check_perfmgr(struct tg_doctor *doctor)
+{
+	doctor->check = "perfmgr";
+	if (doctor->status->perfmgr)
+		tg_finding(doctor, TG_FOUND_OK, NULL,
+			   "perfmgr is on, so error counters are watched");
+	else
+		tg_finding(
+			doctor, TG_FOUND_WARNING,
+			"set perfmgr TRUE in opensm.conf, and restart OpenSM",
+			"perfmgr is off, so symbol errors, receive errors and link recoveries are not watched");
+}
+
 /* The files are in order, as far as we could see, and yet nothing listens. */
 static void check_missing_socket(struct tg_doctor *doctor)
 {
@@ -181,6 +194,7 @@ void tg_doctor_check_plugin(struct tg_doctor *doctor)
 	if (doctor->status) {
 		tg_finding(doctor, TG_FOUND_OK, NULL, "the plugin answers on %s", doctor->socket);
 		check_sm(doctor);
+		check_perfmgr(doctor);
 	} else if (!doctor->socket) {
 		if (!doctor->problems && doctor->opensm.pid)
 			check_missing_socket(doctor);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #define MEND "Reseat or clean both ends of the cable, and replace it if that does not help."
+#define MANY_LOSSES 2 /* between the readings */
 #define SETTINGS "max_op_vls and the QoS settings in opensm.conf"
 
 /* Makes a hint of the facts, if there are any, and empties them. */
@@ -15,35 +16,91 @@ static void conclude(struct tg_hints *hints, struct tg_text *facts, const char *
 	*facts->str = '\0';
 }
 
-static void find_growth(struct tg_text *facts, const struct tg_evidence *end, enum tg_counter last)
+/* So many may be strays, on a sound link. Trap 129 shows that none are. */
+static double strays(const struct tg_symptoms *symptoms, enum tg_counter counter, double bits,
+		     tg_time span)
 {
+	const enum tg_error_kind kind = counter == TG_SYMBOL_ERRORS   ? TG_ERRORS_SYMBOL :
+					counter == TG_LINK_RECOVERIES ? TG_ERRORS_RECOVERY :
+									TG_ERRORS_RECEIVE;
+
+	if (counter == TG_INTEGRITY_ERRORS || symptoms->integrity_traps)
+		return 0;
+	return tg_errors_allowed(kind, bits, symptoms->max_ber, span) + tg_errors_margin(kind) - 1;
+}
+
+static void add_growth(struct tg_text *facts, const struct tg_evidence *end,
+		       enum tg_counter counter, struct tg_counter_change change)
+{
+	tg_text_add(facts, "; ", "%s grew by %s%" PRIu64 " at %s", tg_counter_name(counter),
+		    change.trend == TG_TREND_STUCK ? "at least " : "", change.delta, end->label);
+}
+
+static void find_growth(struct tg_text *facts, struct tg_text *few, const struct tg_evidence *end,
+			enum tg_counter last, const struct tg_symptoms *symptoms)
+{
+	const double bits = tg_training_bits(tg_latest_link(end)->training);
 	struct tg_counter_change change;
 
-	for (enum tg_counter i = 0; i <= last; i++) {
+	for (enum tg_counter i = 0; i <= last; i++)
 		if (tg_change_of(end, i, &change) && change.delta)
-			tg_text_add(facts, "; ", "%s grew by %s%" PRIu64 " at %s",
-				    tg_counter_name(i),
-				    change.trend == TG_TREND_STUCK ? "at least " : "", change.delta,
-				    end->label);
+			add_growth(change.trend == TG_TREND_STUCK ||
+						   (double)change.delta >
+							   strays(symptoms, i, bits,
+								  symptoms->interval) ?
+					   facts :
+					   few,
+				   end, i, change);
+	if (tg_change_of(end, TG_LINK_DOWNED, &change) && change.delta >= MANY_LOSSES)
+		add_growth(facts, end, TG_LINK_DOWNED, change);
+}
+
+static void find_degradation(struct tg_text *facts, struct tg_training link)
+{
+	if (tg_training_is_narrow(link))
+		tg_text_add(facts, "; ", "the link is %s wide, though both ends allow %s",
+			    tg_width_name(link.width), tg_width_name(link.enabled_widths));
+	if (tg_training_is_slow(link))
+		tg_text_add(facts, "; ", "the link runs at %s, though both ends allow %s",
+			    tg_speed_name(link.speed), tg_speed_name(link.enabled_speeds));
+}
+
+/* The training of a link that is up has just been read afresh. */
+static void find_causes(struct tg_text *facts, const struct tg_record *record, bool up)
+{
+	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause < TG_CAUSES; cause++)
+		if (record->conditions[cause].since && (cause != TG_CAUSE_DEGRADED || !up))
+			tg_text_add(facts, "; ", "the plugin has seen %s",
+				    record->conditions[cause].evidence);
+}
+
+static void blame(struct tg_hints *hints, struct tg_text *facts, const struct tg_record *record)
+{
+	if (record->suspect == TG_SUSPECT_SETTING) {
+		tg_text_add(facts, "; ", "many cables of several switches went bad together");
+		conclude(
+			hints, facts, "setting", "suspect a setting",
+			"New cables will not mend that. Look for what has changed: firmware, enabled speeds and widths, or " SETTINGS
+			".");
+	} else if (record->suspect) {
+		tg_text_add(facts, "; ",
+			    "most cables of a switch at its end went bad within a minute");
+		conclude(
+			hints, facts, "switch", "suspect the switch",
+			"trapguard status names it. Check its power, cooling and firmware before you replace any cable.");
+	} else if (record->conditions[TG_CAUSE_FLAPPING].since &&
+		   (record->end.port.type == TG_NODE_HOST ||
+		    record->peer.port.type == TG_NODE_HOST)) {
+		conclude(
+			hints, facts, "cable", "the host, or its cable",
+			"A host that keeps rebooting looks just like this, so read its console and uptime first. " MEND);
+	} else {
+		conclude(hints, facts, "cable", "the cable", MEND);
 	}
 }
 
-/* Against what both ends have enabled, since a limit that someone has set is no fault. */
-static void find_degradation(struct tg_text *facts, const struct tg_link *a,
-			     const struct tg_link *b)
-{
-	const uint8_t widths = a->enabled_widths & b->enabled_widths;
-	const uint8_t speeds = a->enabled_speeds & b->enabled_speeds;
-
-	if (a->width && widths >= 2 * a->width)
-		tg_text_add(facts, "; ", "the link is %s wide, though both ends allow %s",
-			    tg_width_name(a->width), tg_width_name(widths));
-	if (a->speed && speeds >= 2 * a->speed)
-		tg_text_add(facts, "; ", "the link runs at %s, though both ends allow %s",
-			    tg_speed_name(a->speed), tg_speed_name(speeds));
-}
-
-static void find_totals(struct tg_text *facts, const struct tg_evidence *end)
+static void find_totals(struct tg_text *facts, const struct tg_evidence *end,
+			const struct tg_symptoms *symptoms)
 {
 	for (enum tg_counter i = 0; i <= TG_RECEIVE_ERRORS; i++) {
 		const uint64_t most =
@@ -54,7 +111,7 @@ static void find_totals(struct tg_text *facts, const struct tg_evidence *end)
 		if (change.trend == TG_TREND_STUCK)
 			tg_text_add(facts, "; ", "%s is stuck at its maximum at %s",
 				    tg_counter_name(i), end->label);
-		else if (most)
+		else if ((double)most > (symptoms->disabled ? 0 : strays(symptoms, i, 0, 0)))
 			tg_text_add(facts, "; ", "%s had reached %" PRIu64 " at %s",
 				    tg_counter_name(i), most, end->label);
 	}
@@ -95,7 +152,8 @@ static bool list_what_was_read(struct tg_text *facts, const struct tg_evidence e
 
 		if (ends[i].label)
 			tg_text_add(facts, "; ", "%s %s", ends[i].label,
-				    read ? "counts no errors on the wire" : "could not be read");
+				    read ? "counts no new errors on the wire" :
+					   "could not be read");
 		any |= read;
 	}
 	return any;
@@ -106,7 +164,7 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 	const struct tg_link *a = tg_latest_link(&ends[0]), *b = tg_latest_link(&ends[1]);
 	const bool up = tg_link_is_up(a) && tg_link_is_up(b);
 	const bool mismatch = up && a->vls && b->vls && a->vls != b->vls;
-	struct tg_text facts = { "" };
+	struct tg_text facts = { "" }, few = { "" };
 	struct tg_hints hints = { 0 };
 
 	/*
@@ -114,10 +172,12 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 	 * for packets on a VL that is not operational.
 	 */
 	for (int i = 0; i < TG_ENDS && !symptoms->disabled; i++)
-		find_growth(&facts, &ends[i], mismatch ? TG_INTEGRITY_ERRORS : TG_RECEIVE_ERRORS);
+		find_growth(&facts, &few, &ends[i],
+			    mismatch ? TG_INTEGRITY_ERRORS : TG_RECEIVE_ERRORS, symptoms);
 	if (up)
-		find_degradation(&facts, a, b);
-	conclude(&hints, &facts, "cable", "the cable", MEND);
+		find_degradation(&facts, tg_training_of_link(a->training, b->training));
+	find_causes(&facts, symptoms->record, up);
+	blame(&hints, &facts, symptoms->record);
 
 	if (mismatch)
 		tg_text_add(&facts, "; ", "%s has %u and %s has %u", ends[0].label, a->vls,
@@ -126,8 +186,13 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 		 "This raises traps 130 and 131, and a new cable will not mend it. Check " SETTINGS
 		 " for stale values, then reset the link with ibportstate.");
 
+	if (!hints.count)
+		conclude(
+			&hints, &few, "stray_errors", "too few errors to blame the cable",
+			"A sound link counts some. To be sure, explain the port again under load, with a longer --interval.");
+
 	for (int i = 0; i < TG_ENDS && !hints.count; i++)
-		find_totals(&facts, &ends[i]);
+		find_totals(&facts, &ends[i], symptoms);
 	conclude(&hints, &facts, "earlier_errors", "perhaps the cable", advice_on_totals(symptoms));
 
 	if (!hints.count)

@@ -3,6 +3,7 @@
 #ifndef TOOLS_EXPLAIN_HINTS_H
 #define TOOLS_EXPLAIN_HINTS_H
 
+#include "record/record.h"
 #include "tools/explain/probe.h"
 #include "tools/print/writer.h"
 
@@ -11,6 +12,9 @@ struct tg_symptoms {
 	bool integrity_traps; /* of errors on the wire */
 	bool flow_traps; /* of buffers and flow control */
 	bool disabled;
+	const struct tg_record *record;
+	tg_time interval; /* between the readings */
+	double max_ber;
 };
 
 struct tg_hint {

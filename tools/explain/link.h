@@ -3,8 +3,7 @@
 #ifndef TOOLS_EXPLAIN_LINK_H
 #define TOOLS_EXPLAIN_LINK_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "trap/training.h"
 
 #define TG_PHYSICAL_DISABLED 3
 #define TG_PHYSICAL_LINK_UP 5
@@ -14,9 +13,7 @@ struct tg_link {
 	uint8_t state;
 	uint8_t physical_state;
 	uint8_t vls; /* how many data VLs are operational; 0 if the field is not valid */
-	/* Sets, in which a higher bit is better. The active ones have one member. */
-	uint8_t width, enabled_widths;
-	uint8_t speed, enabled_speeds;
+	struct tg_training training;
 };
 
 struct tg_link tg_link_decode(uint8_t *port_info, unsigned int capabilities);
@@ -37,9 +34,5 @@ enum tg_link_fact {
 
 /* As text, or NULL if it is not known. */
 const char *tg_link_fact(const struct tg_link *link, enum tg_link_fact fact);
-
-/* These name the best of a set. */
-const char *tg_width_name(uint8_t set);
-const char *tg_speed_name(uint8_t set);
 
 #endif

@@ -11,6 +11,8 @@
 
 #define TIMEOUT_MS 2000 /* libibmad keeps it itself, so it holds on ibsim too */
 #define TRIES 2
+#define EXTENDED_SPEEDS (1u << 31) /* in PortInfo's modifier: we know of them */
+#define MELLANOX 0x0002c9
 
 struct prober {
 	struct ibmad_port *mad;
@@ -19,7 +21,7 @@ struct prober {
 
 /* Each request leaves its answer in `data`. */
 static bool ask(struct prober *prober, const struct tg_evidence *end, int class,
-		unsigned int attribute, uint8_t port, uint8_t data[IB_MAD_SIZE])
+		unsigned int attribute, unsigned int port, uint8_t data[IB_MAD_SIZE])
 {
 	ib_portid_t to = { .lid = end->port.lid };
 
@@ -42,6 +44,7 @@ static const char *identify(struct prober *prober, struct tg_evidence *end)
 		return "no answer: it is cut off or down, or needs another --m-key";
 	if (end->port.node_guid && mad_get_field64(data, 0, IB_NODE_GUID_F) != end->port.node_guid)
 		return "another node has its LID: do -C and -P choose the right fabric?";
+	end->may_have_fdr10 = mad_get_field(data, 0, IB_NODE_VENDORID_F) == MELLANOX;
 	is_switch = mad_get_field(data, 0, IB_NODE_TYPE_F) == IB_NODE_SWITCH;
 	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, is_switch ? 0 : end->port.id.number,
 		 data))
@@ -59,9 +62,17 @@ static const char *read_end(struct prober *prober, const struct tg_evidence *end
 	uint8_t data[IB_MAD_SIZE], extended[IB_MAD_SIZE];
 	bool wide;
 
-	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, end->port.id.number, data))
+	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO,
+		 end->port.id.number |
+			 (tg_capable(end->capabilities, TG_CAP_EXTENDED_SPEEDS) ? EXTENDED_SPEEDS :
+										  0),
+		 data))
 		return "it stopped answering";
 	reading->link = tg_link_decode(data, end->capabilities);
+	if (end->may_have_fdr10 &&
+	    g_str_equal(tg_speed_name(reading->link.training.speed), "QDR") &&
+	    ask(prober, end, IB_SMI_CLASS, IB_ATTR_MLNX_EXT_PORT_INFO, end->port.id.number, data))
+		tg_training_add_fdr10(&reading->link.training, data);
 	if (!ask(prober, end, IB_PERFORMANCE_CLASS, IB_GSI_PORT_COUNTERS, end->port.id.number,
 		 data))
 		return "it does not give its counters";

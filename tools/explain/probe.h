@@ -22,6 +22,7 @@ struct tg_evidence {
 
 	const char *problem; /* why something was not read, or NULL */
 	unsigned int capabilities;
+	bool may_have_fdr10;
 	struct tg_reading first, second;
 };
 

@@ -33,6 +33,8 @@ static void print_record(const struct tg_record *record)
 		print_end(&record->peer);
 	else
 		tg_print("  The SM knows of no other end.");
+	if (record->flaps)
+		tg_print("  Losses of link: %" PRIu64, record->flaps);
 	if (end->last)
 		tg_print("  First trap %s, last %s; lately %s a second",
 			 tg_clock_text(end->first).str, tg_clock_text(end->last).str,

@@ -114,6 +114,24 @@ static void add_routes(struct tg_text *notes, const struct tg_record *row)
 		tg_text_add(notes, ", ", "%s", tg_left_text(&row->left).str);
 }
 
+static void add_causes(struct tg_text *notes, const struct tg_record *row)
+{
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
+		const struct tg_condition_record *condition = &row->conditions[cause];
+
+		if (!condition->since || (cause == TG_CAUSE_TRAPS && !condition->relapses))
+			continue;
+		tg_text_add(notes, ", ", "%s",
+			    cause == TG_CAUSE_TRAPS ? "relapsed" : tg_cause_name(cause));
+		if (cause == TG_CAUSE_FLAPPING)
+			tg_text_add(notes, " ", "(%" PRIu64 " losses)", row->flaps);
+		else if (cause != TG_CAUSE_TRAPS)
+			tg_text_add(notes, " ", "(%s)", condition->evidence);
+		if (condition->until)
+			tg_text_add(notes, " ", "until %s", tg_clock_text(condition->until).str);
+	}
+}
+
 struct tg_text tg_row_notes(const struct tg_record *row,
 			    struct tg_text (*name_of)(const struct tg_port *port))
 {
@@ -129,6 +147,7 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 		tg_text_add(&notes, ", ", "off at %s", name_of(&off->port).str);
 	if (row->end.chronic)
 		tg_text_add(&notes, ", ", "chronic");
+	add_causes(&notes, row);
 	if (tg_record_is_muted(row))
 		add_noted(
 			&notes,

@@ -9,6 +9,9 @@ enum tg_alarm tg_status_alarm(const struct tg_status *status)
 
 	if (cables->unmuted[TG_DISABLED] || cables->unmuted[TG_HELD])
 		return TG_ALARM_CRITICAL;
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (status->causes[cause])
+			return TG_ALARM_WARNING;
 	return cables->unmuted[TG_NOISY] || cables->chronic ? TG_ALARM_WARNING : TG_ALARM_OK;
 }
 
@@ -16,6 +19,24 @@ void tg_add_count(struct tg_text *list, uint64_t count, const char *what)
 {
 	if (count)
 		tg_text_add(list, ", ", "%" PRIu64 " %s", count, what);
+}
+
+static void add_causes(struct tg_text *list, const struct tg_status *status)
+{
+	if (!*list->str)
+		tg_add_count(list, status->causes[TG_CAUSE_TRAPS], "relapsed");
+	tg_add_count(list, status->causes[TG_CAUSE_FLAPPING], "flapping");
+	tg_add_count(list, status->causes[TG_CAUSE_ERRORS], "with errors");
+	tg_add_count(list, status->causes[TG_CAUSE_DEGRADED], "degraded");
+	if (*list->str && status->suspect == TG_SUSPECT_SETTING)
+		tg_text_add(list, ": ", "suspect a setting, as %u switches have many",
+			    status->suspect_switches);
+	else if (*list->str && status->suspect)
+		tg_text_add(list, ": ", "suspect the switch %s%s",
+			    *status->suspect_switch.name ?
+				    status->suspect_switch.name :
+				    tg_text("0x%016" PRIx64, status->suspect_switch.id.guid).str,
+			    status->suspect_switches > 1 ? " and another" : "");
 }
 
 struct tg_text tg_status_headline(const struct tg_status *status)
@@ -26,6 +47,7 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 	for (enum tg_state state = TG_DISABLED; state >= TG_NOISY; state--)
 		tg_add_count(&list, status->cables.unmuted[state], tg_state_name(state));
 	tg_add_count(&list, status->cables.chronic, "chronic");
+	add_causes(&list, status);
 	if (!*list.str && status->sm_state == TG_SM_MASTER)
 		list = tg_text("no port needs attention");
 	tg_add_count(&list, status->cables.muted, "muted");

@@ -75,8 +75,9 @@ static attr_t look_of_row(const struct tg_record *row)
 		return A_DIM;
 	if (row->end.state >= TG_HELD)
 		return look_of_alarm(TG_ALARM_CRITICAL);
-	return row->end.state == TG_NOISY || row->end.chronic ? look_of_alarm(TG_ALARM_WARNING) :
-								A_NORMAL;
+	return row->end.state == TG_NOISY || row->end.chronic || row->causes ?
+		       look_of_alarm(TG_ALARM_WARNING) :
+		       A_NORMAL;
 }
 
 static void draw_head(const struct tg_status *status)

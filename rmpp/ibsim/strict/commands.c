@@ -116,6 +116,12 @@ static const char *do_silence(const struct tg_operands *with)
 	return NULL;
 }
 
+static const char *do_narrow(const struct tg_operands *with)
+{
+	with->port->narrow = with->on;
+	return NULL;
+}
+
 static const char *do_resend_traps(const struct tg_operands *with)
 {
 	tg_traps_set_interval(milliseconds(with));
@@ -196,6 +202,7 @@ static const struct tg_console_command commands[] = {
 	{ "TrainingTime", "MS", TG_NUMBER, 0, do_training_time },
 	{ "Delay", "{\"node\"} MS", TG_NUMBER, TG_NODE, do_delay },
 	{ "Silence", "\"node\" on|off", TG_NODE | TG_ON_OFF, 0, do_silence },
+	{ "Narrow", "\"node\"[port] on|off", TG_NODE | TG_PORT | TG_ON_OFF, 0, do_narrow },
 	{ "ResendTraps", "MS", TG_NUMBER, 0, do_resend_traps },
 	{ "ZeroSlid", "on|off", TG_ON_OFF, 0, do_zero_slid },
 	{ "PortState", "\"node\"[port]", TG_NODE | TG_PORT, 0, do_port_state },

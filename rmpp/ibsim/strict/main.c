@@ -122,6 +122,8 @@ int main(int argc, char **argv)
 	bool console = true;
 	char **arguments;
 
+	/* ibsim writes there too, and would cut into a line that came in pieces. */
+	setlinebuf(stderr);
 	program_invocation_short_name = "ibsim-rmpp";
 	arguments = read_arguments(argc, argv, &console);
 	if (strlen(sockname) > MAX_SOCKNAME)

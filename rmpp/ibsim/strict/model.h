@@ -29,6 +29,7 @@ struct tg_sim_port {
 	struct tg_sim_port *peer, *last_peer; /* by the cable, whether the link is up or not */
 	enum tg_state state;
 	gint64 training_since; /* 0 unless it is training */
+	bool narrow; /* its link has lost all lanes but one */
 	unsigned int restarts; /* of its training */
 	GQueue sets; /* the latest PortInfo Sets */
 

@@ -140,6 +140,8 @@ void tg_portinfo_show(struct tg_sim_port *port, const struct tg_datagram *reques
 	put(info, IB_PORT_STATE_F, port->state);
 	put(info, IB_PORT_PHYS_STATE_F, tg_physical_state(port));
 	show_kept(&port->held, info);
+	if (port->narrow || (port->peer && port->peer->narrow))
+		put(info, IB_PORT_LINK_WIDTH_ACTIVE_F, 1);
 	if (port == tg_end_port(port))
 		show_end_port(port, request, info);
 	if (tg_modifier(request) & EXTENDED_SPEEDS)

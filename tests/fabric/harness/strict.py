@@ -88,6 +88,9 @@ class StrictSimulator(Simulator):
         """The node acts on requests, and its answers are lost."""
         self._order(f'Silence "{node}" {"on" if on else "off"}')
 
+    def narrow(self, end: Where, on: bool = True) -> None:
+        self._order(f"Narrow {_name(end)} {'on' if on else 'off'}")
+
     def set_training_time(self, ms: int) -> None:
         """It holds for the links that are training too. The default is 100."""
         self._order(f"TrainingTime {ms}")

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/flaps.h"
+
+#include <glib.h>
+#include <inttypes.h>
+
+#include "cable/detours.h"
+#include "cable/health.h"
+#include "cable/switches.h"
+
+/* Nobody makes a link Active so soon after a change, but an older answer may come that late. */
+#define SETTLING TG_SEC
+#define LONGEST_REBOOT (15 * TG_MINUTE)
+
+static bool is_loss(enum tg_phase was, enum tg_phase phase)
+{
+	return (phase == TG_PHASE_DOWN && was > TG_PHASE_DOWN) ||
+	       (phase == TG_PHASE_INIT && was == TG_PHASE_ACTIVE);
+}
+
+bool tg_flaps_is_news(const struct tg_port_reading *reading)
+{
+	return is_loss(reading->pictured, reading->phase) ||
+	       (reading->inspected && reading->pictured == TG_PHASE_DOWN &&
+		reading->phase > TG_PHASE_DOWN);
+}
+
+static bool is_our_doing(const struct tg_cable *cable, tg_time when)
+{
+	return cable->watch &&
+	       (cable->watch->service.wanted == TG_OFF || cable->watch->service.seen == TG_OFF ||
+		when <= cable->watch->enabled_at);
+}
+
+static void pronounce_dead(struct tg_ledger *ledger, struct tg_health *health)
+{
+	if (health->dead || !tg_cable_joins_switches(health->cable))
+		return;
+	health->dead = true;
+	ledger->spanned = false;
+	tg_ledger_watch(ledger, health->cable, health->subject, TG_MOST_DETOURS);
+	ledger->wishes++;
+}
+
+/* The switch at `read` is being inspected already. */
+static void note_loss(struct tg_ledger *ledger, struct tg_health *health, uint64_t read,
+		      tg_time when, tg_time now)
+{
+	health->uncounted += health->uncounted < TG_MOST_FLAPS;
+	health->lost_at = when;
+	for (unsigned int side = 0; side < 2; side++) {
+		const struct tg_end *end = &health->cable->ends[side];
+		struct tg_switch_record *record = end->type == TG_NODE_SWITCH ?
+							  tg_switch_get(ledger, end->id.guid, now) :
+							  NULL;
+
+		health->unvouched |= !!record << side;
+		if (record && end->id.guid != read)
+			tg_switch_inspect(ledger, record, now);
+	}
+}
+
+static void lose(struct tg_ledger *ledger, struct tg_health *health,
+		 const struct tg_port_reading *reading, tg_time now)
+{
+	const unsigned int side = tg_cable_side(health->cable, reading->at);
+	const bool back = reading->phase != TG_PHASE_DOWN;
+
+	if (!tg_cable_causes(health->cable))
+		health->subject = side;
+	tg_ledger_say(ledger, TG_EVENT_DOWN, health->cable, side, now, "%s",
+		      reading->disabled ? "somebody has disabled the port" :
+		      back		? "the link was lost, and is back" :
+					  "the link is lost");
+	if (ledger->graph)
+		tg_graph_demote(ledger->graph, reading->at, back ? TG_LINK_IDLE : TG_LINK_DOWN);
+	pronounce_dead(ledger, health);
+	note_loss(ledger, health, reading->inspected ? reading->at.guid : 0, reading->when, now);
+}
+
+static bool is_stale(const struct tg_health *health, const struct tg_port_reading *reading)
+{
+	return reading->when < health->changed_at ||
+	       (reading->phase == TG_PHASE_ACTIVE && !reading->set &&
+		tg_since(reading->when, health->changed_at) < SETTLING);
+}
+
+static void follow(struct tg_ledger *ledger, struct tg_health *health,
+		   const struct tg_port_reading *reading, tg_time now)
+{
+	const enum tg_phase was = health->phase ?: reading->pictured;
+	const enum tg_phase phase = reading->phase == TG_PHASE_ARMED ?
+					    (was == TG_PHASE_ACTIVE ? was : TG_PHASE_INIT) :
+					    reading->phase;
+	const bool ours = is_our_doing(health->cable, reading->when);
+
+	if (is_loss(was, phase) && !ours)
+		lose(ledger, health, reading, now);
+	else if (was == TG_PHASE_DOWN && phase > was && !ours)
+		tg_ledger_say(ledger, TG_EVENT_UP, health->cable,
+			      tg_cable_side(health->cable, reading->at), now,
+			      "the link has come up");
+	if (phase == TG_PHASE_ACTIVE && health->dead)
+		tg_detours_revive(ledger, health);
+	if (reading->disabled)
+		health->uncounted = health->unvouched = 0;
+	if (phase != health->phase)
+		health->changed_at = health->touched = reading->when;
+	health->phase = phase;
+}
+
+void tg_flaps_observe(struct tg_ledger *ledger, const struct tg_port_reading *reading,
+		      const struct tg_sighting *sighting, tg_time now)
+{
+	struct tg_cable *cable = tg_ledger_find_cable(ledger, reading->at);
+
+	if (!reading->phase || (!(cable && cable->health) && !tg_flaps_is_news(reading)))
+		return;
+	cable = tg_cabling_track(ledger, sighting, now);
+	if (tg_flaps_is_news(reading))
+		tg_health_get(ledger, cable, tg_cable_side(cable, reading->at), now);
+	if (cable->health && !is_stale(cable->health, reading))
+		follow(ledger, cable->health, reading, now);
+	tg_ledger_tidy(ledger, cable);
+}
+
+void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t guid, tg_time now)
+{
+	const struct tg_end *ends = health->cable->ends;
+
+	health->changed_at = now;
+	lose(ledger, health,
+	     &(struct tg_port_reading){ .at = ends[ends[0].id.guid != guid].id,
+					.when = now,
+					.phase = TG_PHASE_INIT,
+					.inspected = true },
+	     now);
+}
+
+static unsigned int recent_losses(const struct tg_ledger *ledger, const struct tg_health *health,
+				  tg_time now)
+{
+	unsigned int count = 0;
+
+	for (const tg_time *loss = health->losses; loss < health->losses + TG_MOST_FLAPS; loss++)
+		count += *loss && tg_since(now, *loss) <= ledger->rules.flap_window;
+	return count;
+}
+
+static void count(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	for (; health->uncounted; health->uncounted--)
+		health->losses[health->flaps++ % TG_MOST_FLAPS] = health->lost_at;
+	if (tg_cable_has(health->cable, TG_CAUSE_FLAPPING))
+		health->conditions[TG_CAUSE_FLAPPING].last = now;
+	else if (recent_losses(ledger, health, now) >= ledger->rules.flap_count)
+		tg_health_raise(ledger, health, TG_CAUSE_FLAPPING, now,
+				"%u losses of link within %" PRIu64 " s",
+				recent_losses(ledger, health, now),
+				ledger->rules.flap_window / TG_SEC);
+}
+
+bool tg_flaps_vouch(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now)
+{
+	const struct tg_switch_record *record = tg_switch_find(ledger, guid);
+
+	TG_EACH_HEALTH (ledger, guid, health) {
+		const struct tg_end *ends = health->cable->ends;
+		const unsigned int bits = (ends[0].id.guid == guid) | (ends[1].id.guid == guid)
+									      << 1;
+
+		if (!(health->unvouched & bits) || when < health->lost_at)
+			continue;
+		if (record && health->lost_at <= record->booted_at)
+			health->uncounted = 0;
+		health->unvouched &= health->uncounted ? ~bits : 0;
+		if (!health->unvouched && health->uncounted) {
+			count(ledger, health, now);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A switch that shuts down in good order may still have answered after its links went. */
+static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	tg_time *last = &health->losses[(health->flaps - 1) % TG_MOST_FLAPS];
+
+	if (health->uncounted || health->phase == TG_PHASE_ACTIVE || !*last ||
+	    *last != health->lost_at || tg_since(now, *last) > LONGEST_REBOOT)
+		return;
+	if (health->conditions[TG_CAUSE_FLAPPING].since >= *last) {
+		tg_health_end(ledger, health, TG_CAUSE_FLAPPING, NULL, now);
+		health->conditions[TG_CAUSE_FLAPPING].ended = 0;
+	}
+	*last = 0;
+	health->flaps--;
+}
+
+void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+{
+	struct tg_switch_record *record = tg_switch_get(ledger, guid, now);
+
+	if (!record || record->booted_at == TG_NEVER)
+		return;
+	record->booted_at = TG_NEVER;
+	TG_EACH_HEALTH (ledger, guid, health)
+		forgive(ledger, health, now);
+}
+
+void tg_flaps_swept(struct tg_ledger *ledger, tg_time now)
+{
+	for (uint32_t slot = 0; slot < ledger->switches.high; slot++) {
+		struct tg_switch_record *record = tg_switch_at(ledger, slot);
+
+		record->booted_at = tg_earlier(record->booted_at, now);
+	}
+	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
+		const struct tg_health *health = tg_health_at(ledger, slot);
+
+		for (unsigned int side = 0; side < 2 && health->unvouched; side++) {
+			const uint64_t guid = health->cable->ends[side].id.guid;
+			struct tg_switch_record *record =
+				health->unvouched >> side & 1 &&
+						tg_graph_ports(ledger->graph, guid) ?
+					tg_switch_get(ledger, guid, now) :
+					NULL;
+
+			if (record)
+				tg_switch_inspect(ledger, record, now);
+		}
+	}
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * Losses of link. One counts against its cable only once each switch at an end has shown that it
+ * was not reset, and never if a port was disabled.
+ */
+#ifndef CABLE_FLAPS_H
+#define CABLE_FLAPS_H
+
+#include "cable/cabling.h"
+
+/* What a switch's port has said. */
+struct tg_port_reading {
+	struct tg_port_id at;
+	tg_time when; /* it was so then or later */
+	uint8_t phase; /* enum tg_phase */
+	uint8_t pictured; /* the same, as OpenSM had it before */
+	bool disabled;
+	bool set; /* it answers a Set */
+	bool inspected; /* it is part of an inspection, and not of a sweep */
+};
+
+/* Whether a reading tells anything of a port whose cable has no health. */
+bool tg_flaps_is_news(const struct tg_port_reading *reading);
+
+/* `sighting` is of the reading's port. */
+void tg_flaps_observe(struct tg_ledger *ledger, const struct tg_port_reading *reading,
+		      const struct tg_sighting *sighting, tg_time now);
+
+/* A link that nobody has made Active has gone and come back unseen. */
+void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t guid, tg_time now);
+
+/* The switch had its LID at `when`. This may raise an event, and returns whether to call it again.
+ */
+bool tg_flaps_vouch(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now);
+
+/* The switch has lost its LID. */
+void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now);
+
+/* A sweep has ended, so switches that were reset or away may be back. */
+void tg_flaps_swept(struct tg_ledger *ledger, tg_time now);
+
+#endif

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/health.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+#include "cable/policy.h"
+#include "cable/suspicion.h"
+#include "trap/port-info.h"
+
+#define PROBATION (24 * TG_HOUR)
+#define LONGEST_DAMPING (24 * TG_HOUR)
+#define ERRORS_QUIET (15 * TG_MINUTE)
+#define SLOTS_PER_STEP 1024
+#define PRUNE_GAP TG_MINUTE
+
+void tg_health_drop(struct tg_ledger *ledger, struct tg_health *health)
+{
+	health->cable->health = NULL;
+	tg_pool_return(&ledger->healths, health);
+}
+
+/* Those with no cause, that nothing has happened to for longer than flap_window. */
+static void prune(struct tg_ledger *ledger, tg_time now)
+{
+	ledger->health_pruned_at = now;
+	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
+		struct tg_health *health = tg_health_at(ledger, slot);
+		struct tg_cable *cable = health->cable;
+
+		if (!cable || cable->watch || tg_cable_causes(cable) ||
+		    tg_since(now, health->touched) <= ledger->rules.flap_window)
+			continue;
+		tg_health_drop(ledger, health);
+		tg_ledger_tidy(ledger, cable);
+	}
+}
+
+struct tg_health *tg_health_get(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+				tg_time now)
+{
+	if (!cable->health && ledger->healths.used == ledger->healths.capacity &&
+	    tg_since(now, ledger->health_pruned_at) >= PRUNE_GAP)
+		prune(ledger, now);
+	if (!cable->health && (cable->health = tg_pool_take(&ledger->healths))) {
+		cable->health->cable = cable;
+		cable->health->subject = side;
+	}
+	if (cable->health)
+		cable->health->touched = now;
+	return cable->health;
+}
+
+static bool is_noisy(const struct tg_cable *cable)
+{
+	return tg_meter_is_noisy(cable->ends[0].meter) || tg_meter_is_noisy(cable->ends[1].meter);
+}
+
+static tg_time last_sign(const struct tg_health *health, enum tg_cause cause)
+{
+	tg_time last = health->conditions[cause].last;
+
+	for (const struct tg_end *end = health->cable->ends; end < health->cable->ends + 2; end++)
+		if (cause == TG_CAUSE_TRAPS && end->meter && health->conditions[cause].relapses)
+			last = tg_later(last, end->meter->last);
+	return last;
+}
+
+tg_time tg_health_until(const struct tg_ledger *ledger, const struct tg_health *health,
+			enum tg_cause cause)
+{
+	const struct tg_condition *condition = &health->conditions[cause];
+	const tg_time first[TG_CAUSES] = {
+		[TG_CAUSE_TRAPS] = TG_NOISY_GAP,
+		[TG_CAUSE_FLAPPING] = ledger->rules.flap_quiet,
+		[TG_CAUSE_ERRORS] = tg_later(ERRORS_QUIET, 2 * health->poll_gap),
+	};
+	tg_time clean = first[cause];
+
+	/* A link that is off shows nothing, and one that is degraded stays so until it trains
+	 * again. */
+	if (!condition->since || !clean || tg_cable_seen(health->cable) == TG_OFF ||
+	    (cause == TG_CAUSE_TRAPS && is_noisy(health->cable)))
+		return TG_NEVER;
+	if (cause == TG_CAUSE_TRAPS && !condition->relapses)
+		return condition->since;
+	for (unsigned int i = 0; i < condition->relapses && clean < LONGEST_DAMPING; i++)
+		clean = tg_earlier(2 * clean, LONGEST_DAMPING);
+	return tg_after(last_sign(health, cause), clean);
+}
+
+static void schedule(struct tg_ledger *ledger, const struct tg_health *health)
+{
+	tg_time due = health->hold ? health->guards_due : TG_NEVER;
+
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		due = tg_earlier(due, tg_health_until(ledger, health, cause));
+	ledger->health_due = tg_earlier(ledger->health_due, due);
+	ledger->health_next = tg_earlier(ledger->health_next, due);
+}
+
+void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	const struct tg_cable *cable = health->cable;
+	struct tg_meter *meter = cable->ends[health->subject].meter;
+
+	if (!meter && tg_cable_causes(cable) && cable->ends[health->subject].id.guid)
+		meter = tg_ledger_get_meter(ledger, cable->ends[health->subject].id);
+	if (meter)
+		tg_ledger_enqueue(ledger, meter);
+	for (const struct tg_end *end = cable->ends; end < cable->ends + 2; end++)
+		if (end->type == TG_NODE_SWITCH)
+			tg_suspicion_weigh(ledger, end->id.guid, now);
+	if (tg_health_condemns(ledger, cable) == TG_CAUSES)
+		health->hold = 0;
+	ledger->wishes += !!cable->watch;
+	ledger->spanned &= !cable->watch;
+	schedule(ledger, health);
+}
+
+void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg_cause cause,
+		     tg_time now, const char *format, ...)
+{
+	static const enum tg_event_kind kinds[TG_CAUSES] = { TG_EVENT_NOISY, TG_EVENT_FLAPPING,
+							     TG_EVENT_ERRORS, TG_EVENT_DEGRADED };
+	struct tg_condition *condition = &health->conditions[cause];
+	/* Damping is for routes, and a host's link has no way round. */
+	const bool relapse = condition->ended && tg_since(now, condition->ended) < PROBATION &&
+			     tg_cable_joins_switches(health->cable);
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(condition->evidence, sizeof(condition->evidence), format, arguments);
+	va_end(arguments);
+	condition->last = now;
+	if (condition->since)
+		return;
+	condition->since = now;
+	condition->relapses = relapse ? MIN(condition->relapses + 1, UINT8_MAX) : 0;
+	if (cause != TG_CAUSE_TRAPS) { /* the policy has told of that */
+		tg_ledger_say(ledger, kinds[cause], health->cable, health->subject, now, "%s%s",
+			      condition->evidence, relapse ? ", again" : "");
+		health->reconsider = true;
+	}
+	tg_health_changed(ledger, health, now);
+}
+
+void tg_health_end(struct tg_ledger *ledger, struct tg_health *health, enum tg_cause cause,
+		   const char *why, tg_time now)
+{
+	struct tg_condition *condition = &health->conditions[cause];
+
+	if (!condition->since)
+		return;
+	/* Its flaps have caused no sweep, so it may be waiting to be made Active. */
+	if (cause == TG_CAUSE_FLAPPING && tg_health_is_damped(ledger, health->cable) &&
+	    (health->dead || health->phase != TG_PHASE_ACTIVE))
+		ledger->owes_discovery = true;
+	condition->since = 0;
+	condition->ended = health->touched = now;
+	if (why)
+		tg_ledger_say(ledger, TG_EVENT_RECOVERED, health->cable, health->subject, now,
+			      "%s: %s", tg_cause_name(cause), why);
+	tg_health_changed(ledger, health, now);
+}
+
+void tg_health_start_afresh(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
+{
+	struct tg_health *health = cable->health;
+
+	if (!health)
+		return;
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		tg_health_end(ledger, health, cause, NULL, now);
+	memset(health->conditions, 0, sizeof(health->conditions));
+	memset(health->losses, 0, sizeof(health->losses));
+	memset(health->excess, 0, sizeof(health->excess));
+	health->uncounted = health->unvouched = 0;
+}
+
+static void expire(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (tg_is_due(tg_health_until(ledger, health, cause), now))
+			tg_health_end(ledger, health, cause,
+				      cause || health->conditions[cause].relapses ?
+					      "it has been clean long enough" :
+					      NULL,
+				      now);
+}
+
+void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg_time now)
+{
+	/* A storm of traps leaves half of the room to the other causes. */
+	if (is_noisy(cable) && !tg_cable_has(cable, TG_CAUSE_TRAPS) &&
+	    (cable->health || ledger->healths.used < TG_MOST_HEALTHS / 2)) {
+		struct tg_health *health =
+			tg_health_get(ledger, cable, !tg_meter_is_noisy(cable->ends[0].meter), now);
+
+		tg_health_raise(ledger, health, TG_CAUSE_TRAPS, now, "over %u traps in a run",
+				TG_REPORTED_TRAPS);
+	} else if (cable->health) {
+		expire(ledger, cable->health, now);
+		schedule(ledger, cable->health);
+	}
+}
+
+void tg_health_attend(struct tg_ledger *ledger, tg_time now)
+{
+	const uint32_t end = MIN(ledger->health_cursor + SLOTS_PER_STEP, ledger->healths.high);
+
+	if (!ledger->health_cursor)
+		ledger->health_next = TG_NEVER;
+	/* It stops at each event, so that the caller can take it. */
+	for (const uint32_t events = ledger->event_count;
+	     ledger->health_cursor < end && ledger->event_count == events;) {
+		struct tg_health *health = tg_health_at(ledger, ledger->health_cursor++);
+
+		if (!health->cable)
+			continue;
+		expire(ledger, health, now);
+		if (health->hold && health->guards_due <= now) {
+			health->guards_due = tg_after(now, TG_GUARDS_GAP);
+			health->reconsider = true;
+			tg_health_changed(ledger, health, now);
+		}
+		schedule(ledger, health);
+	}
+	if (ledger->health_cursor < ledger->healths.high)
+		return;
+	ledger->health_cursor = 0;
+	ledger->health_due = ledger->health_next;
+}
+
+void tg_health_review(struct tg_ledger *ledger, tg_time now)
+{
+	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
+		struct tg_health *health = tg_health_at(ledger, slot);
+
+		if (!health->cable || tg_cable_causes(health->cable) <= 1 << TG_CAUSE_TRAPS)
+			continue;
+		health->reconsider = true;
+		ledger->wants_discovery |=
+			health->dead && !tg_health_is_damped(ledger, health->cable);
+		tg_health_changed(ledger, health, now);
+	}
+}
+
+enum tg_cause tg_health_condemns(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	/* A host that keeps rebooting is never kept from coming up. */
+	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause < TG_CAUSES; cause++)
+		if (ledger->rules.babbling_port_policy &&
+		    ledger->rules.actions[cause] == TG_DISABLE && tg_cable_has(cable, cause) &&
+		    (cause != TG_CAUSE_FLAPPING || tg_cable_joins_switches(cable)))
+			return cause;
+	return TG_CAUSES;
+}
+
+bool tg_health_avoids(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	bool avoids = is_noisy(cable);
+
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		avoids |= tg_cable_has(cable, cause) && ledger->rules.actions[cause] >= TG_AVOID;
+	return avoids && tg_cable_joins_switches(cable) && tg_cable_seen(cable) != TG_OFF;
+}
+
+bool tg_health_is_damped(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	return tg_cable_has(cable, TG_CAUSE_FLAPPING) &&
+	       ledger->rules.actions[TG_CAUSE_FLAPPING] >= TG_AVOID && !ledger->rules.observe &&
+	       tg_cable_joins_switches(cable) && tg_cable_is_in_use(cable);
+}

@@ -1,0 +1,370 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/inspection.h"
+
+#include <glib.h>
+
+#include "cable/guards.h"
+#include "cable/health.h"
+#include "cable/switches.h"
+
+/* OpenSM's own limit. */
+#define HEEDED_TRAPS 10
+#define TRAP_GAP (5 * TG_SEC)
+
+#define MOST_ATTEMPTS 3
+#define ROUTING_POLL (100 * TG_MSEC)
+#define ROUTING_PATIENCE (30 * TG_SEC)
+
+/* Of SwitchInfo. To set it is to clear it. */
+#define AT_STATE_CHANGE 11
+#define STATE_CHANGE 0x04
+
+struct step_context {
+	struct tg_ledger *ledger;
+	struct tg_inspection *inspection;
+	tg_look_fn *look;
+	void *context;
+	tg_time now;
+};
+
+static bool has_damped(const struct tg_ledger *ledger, uint64_t guid)
+{
+	TG_EACH_HEALTH (ledger, guid, health)
+		if (tg_health_is_damped(ledger, health->cable))
+			return true;
+	return false;
+}
+
+enum tg_trap_128 tg_inspection_trap(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+{
+	struct tg_switch_record *record =
+		tg_graph_ports(ledger->graph, guid) ? tg_switch_get(ledger, guid, now) : NULL;
+	bool heeded;
+
+	if (!record)
+		return TG_128_PASS;
+	record->run =
+		tg_since(now, record->trap_at) < TRAP_GAP ? MIN(record->run, HEEDED_TRAPS) + 1 : 1;
+	record->trap_at = now;
+	record->attempts = 0;
+	record->undecided_since = 0;
+	heeded = record->run <= HEEDED_TRAPS;
+	tg_switch_inspect(ledger, record, now);
+	if (ledger->rules.observe || (heeded && !has_damped(ledger, guid)))
+		return TG_128_PASS;
+	record->taken = true;
+	return heeded ? TG_128_REPORT : TG_128_REPRESS;
+}
+
+static void finish(const struct step_context *step)
+{
+	struct tg_switch_record *record = step->inspection->record;
+
+	record->busy = false;
+	if (record->again)
+		tg_switch_inspect(step->ledger, record, step->now);
+	record->again = false;
+	step->inspection->record = NULL;
+}
+
+/* When in doubt, sweep. Once PortStateChange may be cleared, no light sweep would. */
+static void sweep(const struct step_context *step)
+{
+	step->ledger->wants_discovery |= step->inspection->taken;
+	step->ledger->owes_discovery |= step->inspection->step >= TG_INSPECT_CLEAR;
+	step->inspection->record->undecided_since = 0;
+	finish(step);
+}
+
+/* Another switch may have shown by now that the way was down. */
+static void fail(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_record *record = inspection->record;
+	const struct tg_path *path = &inspection->path;
+
+	if (++record->attempts >= MOST_ATTEMPTS || inspection->step >= TG_INSPECT_CLEAR) {
+		record->attempts = 0;
+		sweep(step);
+		return;
+	}
+	if (path->length && step->ledger->graph &&
+	    tg_graph_demote(step->ledger->graph, path->hops[path->length - 1], TG_LINK_SUSPECT))
+		step->ledger->spanned = false;
+	record->taken |= inspection->taken;
+	record->again = true;
+	finish(step);
+}
+
+enum appraisal {
+	SPARE,
+	UNDECIDED,
+	NEEDED,
+};
+
+/* Of the damped links that are not Active, the worst. */
+static enum appraisal appraise(const struct tg_ledger *ledger, uint64_t guid)
+{
+	enum appraisal worst = SPARE;
+
+	TG_EACH_HEALTH (ledger, guid, health) {
+		const struct tg_watch *watch = health->cable->watch;
+
+		if (!tg_health_is_damped(ledger, health->cable) || health->phase == TG_PHASE_ACTIVE)
+			continue;
+		if (!watch || !watch->routes.appraised)
+			worst = MAX(worst, UNDECIDED);
+		else if (!watch->routes.spare)
+			worst = NEEDED;
+	}
+	return worst;
+}
+
+static bool is_waiting(const struct tg_ledger *ledger, const struct tg_switch_record *record,
+		       tg_time now)
+{
+	return record->undecided_since &&
+	       tg_since(now, record->undecided_since) < ROUTING_PATIENCE &&
+	       appraise(ledger, record->id.guid) == UNDECIDED;
+}
+
+static void begin(const struct step_context *step)
+{
+	struct tg_ledger *ledger = step->ledger;
+	const uint32_t slot = tg_heap_top(&ledger->inspections)->slot;
+	struct tg_switch_record *record = tg_switch_at(ledger, slot);
+	struct tg_inspection *inspection = step->inspection;
+
+	tg_heap_remove(&ledger->inspections, slot);
+	if (is_waiting(ledger, record, step->now)) {
+		tg_switch_inspect(ledger, record, tg_after(step->now, ROUTING_POLL));
+		return;
+	}
+	*inspection =
+		(struct tg_inspection){ .record = record,
+					.taken = record->taken,
+					.ports = tg_graph_ports(ledger->graph, record->id.guid) };
+	record->busy = true;
+	record->taken = false;
+	if (inspection->ports < 2 || !tg_guards_path(ledger, record->id.guid, &inspection->path))
+		sweep(step);
+}
+
+static bool state_has_changed(const struct tg_inspection *inspection)
+{
+	return inspection->switch_info.bytes[AT_STATE_CHANGE] & STATE_CHANGE;
+}
+
+/* A port that is on its way to Active may be ahead of OpenSM's picture. */
+static bool is_as_pictured(const struct tg_port_reading *reading)
+{
+	return reading->phase == reading->pictured ||
+	       (reading->pictured >= TG_PHASE_INIT && reading->phase > reading->pictured);
+}
+
+static void read_port(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	const struct tg_port_info *info = &inspection->answer.info;
+	const struct tg_port_reading reading = { .at = { inspection->record->id.guid,
+							 inspection->number++ },
+						 .when = inspection->sent_at,
+						 .phase = tg_port_info_phase(info),
+						 .pictured = inspection->pictured,
+						 .disabled = tg_port_info_is_disabled(info),
+						 .inspected = true };
+	struct tg_sighting sighting;
+	const struct tg_cable *cable;
+
+	step->look(step->context, reading.at, &sighting);
+	tg_flaps_observe(step->ledger, &reading, &sighting, step->now);
+	cable = tg_ledger_find_cable(step->ledger, reading.at);
+	if (is_as_pictured(&reading) || (cable && tg_health_is_damped(step->ledger, cable)))
+		return;
+	/* At once, and not after the other ports. */
+	step->ledger->wants_discovery |= inspection->taken && !inspection->changed;
+	inspection->changed = true;
+}
+
+/* Something has changed since we last cleared the bit, and only one link can have hidden it. */
+static void infer_loss(const struct step_context *step)
+{
+	const struct tg_switch_record *record = step->inspection->record;
+	struct tg_health *found = NULL;
+	unsigned int count = 0;
+
+	TG_EACH_HEALTH (step->ledger, record->id.guid, health) {
+		count += 2 * (health->changed_at >= record->cleared_at);
+		if (health->phase == TG_PHASE_INIT &&
+		    tg_health_is_damped(step->ledger, health->cable)) {
+			found = health;
+			count++;
+		}
+	}
+	if (found && count == 1 && state_has_changed(step->inspection) &&
+	    !step->inspection->changed)
+		tg_flaps_infer(step->ledger, found, record->id.guid, step->inspection->sent_at);
+}
+
+static void put_off(const struct step_context *step)
+{
+	struct tg_switch_record *record = step->inspection->record;
+
+	record->undecided_since = record->undecided_since ?: step->now;
+	record->taken = record->again = true;
+	finish(step);
+}
+
+static void conclude(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_record *record = inspection->record;
+	const enum appraisal appraisal = appraise(step->ledger, record->id.guid);
+	const bool again = inspection->step == TG_INSPECT_PORTS_AGAIN;
+
+	record->attempts = 0;
+	if (inspection->changed && !again)
+		inspection->taken = false; /* that sweep has been asked for */
+	if (!inspection->taken || inspection->changed || appraisal == NEEDED ||
+	    (appraisal == UNDECIDED && record->undecided_since &&
+	     !is_waiting(step->ledger, record, step->now)))
+		sweep(step);
+	else if (appraisal == UNDECIDED)
+		put_off(step);
+	else if (!again && state_has_changed(inspection))
+		inspection->step = TG_INSPECT_CLEAR;
+	else
+		finish(step);
+	if (appraisal == SPARE)
+		record->undecided_since = 0;
+}
+
+static void read_port_0(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	const uint64_t guid = inspection->record->id.guid;
+
+	if (tg_port_info_is_unconfigured(&inspection->answer.info)) {
+		tg_flaps_reset(step->ledger, guid, step->now);
+		sweep(step);
+		return;
+	}
+	infer_loss(step);
+	inspection->answered = tg_flaps_vouch(step->ledger, guid, inspection->sent_at, step->now);
+	if (!inspection->answered)
+		conclude(step);
+}
+
+static void take_answer(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+
+	switch (inspection->step) {
+	case TG_INSPECT_NODE:
+		inspection->step = inspection->taken ? TG_INSPECT_SWITCH : TG_INSPECT_PORTS;
+		inspection->number = 1;
+		break;
+	case TG_INSPECT_SWITCH:
+		inspection->switch_info = inspection->answer.info;
+		inspection->step++;
+		break;
+	case TG_INSPECT_PORT_0:
+		read_port_0(step);
+		break;
+	case TG_INSPECT_CLEAR:
+		inspection->record->cleared_at = inspection->sent_at;
+		inspection->number = 1;
+		inspection->step++;
+		break;
+	default:
+		read_port(step);
+		if (inspection->number == inspection->ports && inspection->step == TG_INSPECT_PORTS)
+			inspection->step++;
+		else if (inspection->number == inspection->ports)
+			conclude(step);
+	}
+}
+
+static void advance(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+
+	inspection->answered = false;
+	if (!step->ledger->graph)
+		finish(step);
+	else if (!inspection->answer.good ||
+		 (inspection->step == TG_INSPECT_NODE &&
+		  inspection->answer.port_guid != inspection->record->id.guid))
+		fail(step);
+	else
+		take_answer(step);
+}
+
+static void make_smp(const struct step_context *step, struct tg_smp *smp)
+{
+	static const enum tg_smp_kind kinds[] = {
+		[TG_INSPECT_NODE] = TG_GET_NODE_INFO,
+		[TG_INSPECT_SWITCH] = TG_GET_SWITCH_INFO,
+		[TG_INSPECT_PORTS] = TG_GET_PORT_INFO,
+		[TG_INSPECT_PORT_0] = TG_GET_PORT_INFO,
+		[TG_INSPECT_CLEAR] = TG_SET_SWITCH_INFO,
+		[TG_INSPECT_PORTS_AGAIN] = TG_GET_PORT_INFO,
+	};
+	struct tg_inspection *inspection = step->inspection;
+	struct tg_sighting sighting;
+
+	smp->kind = kinds[inspection->step];
+	smp->port = inspection->record->id;
+	smp->info = inspection->switch_info;
+	tg_smp_route(smp, &inspection->path, inspection->path.length);
+	inspection->sent_at = step->now;
+	if (inspection->step != TG_INSPECT_PORTS && inspection->step != TG_INSPECT_PORTS_AGAIN)
+		return;
+	smp->port.number = inspection->number;
+	step->look(step->context, smp->port, &sighting);
+	inspection->pictured = sighting.phase;
+}
+
+static tg_time next_step_at(const struct tg_inspection *inspection, const struct tg_ledger *ledger)
+{
+	const struct tg_heap_entry *timer = tg_heap_top(&ledger->inspections);
+
+	if (inspection->record)
+		return inspection->answered ? 0 : TG_NEVER;
+	return timer && ledger->graph ? timer->key : TG_NEVER;
+}
+
+bool tg_inspections_step(struct tg_inspections *inspections, struct tg_ledger *ledger,
+			 tg_look_fn *look, void *context, tg_time now, struct tg_smp *smp)
+{
+	for (unsigned int i = 0; i < TG_INSPECTIONS; i++) {
+		struct tg_inspection *inspection = &inspections->list[i];
+		const struct step_context step = { ledger, inspection, look, context, now };
+
+		if (!tg_is_due(next_step_at(inspection, ledger), now))
+			continue;
+		(inspection->record ? advance : begin)(&step);
+		*smp = (struct tg_smp){ .probe = i };
+		if (inspection->record && !inspection->answered)
+			make_smp(&step, smp);
+		return true;
+	}
+	return false;
+}
+
+void tg_inspections_answer(struct tg_inspections *inspections, unsigned int index,
+			   const struct tg_answer *answer)
+{
+	inspections->list[index].answer = *answer;
+	inspections->list[index].answered = true;
+}
+
+tg_time tg_inspections_deadline(const struct tg_inspections *inspections,
+				const struct tg_ledger *ledger)
+{
+	tg_time deadline = TG_NEVER;
+
+	for (unsigned int i = 0; i < TG_INSPECTIONS; i++)
+		deadline = tg_earlier(deadline, next_step_at(&inspections->list[i], ledger));
+	return deadline;
+}

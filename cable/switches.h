@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The ledger's records of switches, and the way to each one's cables. */
+#ifndef CABLE_SWITCHES_H
+#define CABLE_SWITCHES_H
+
+#include "cable/ledger.h"
+
+struct tg_switch_record *tg_switch_find(const struct tg_ledger *ledger, uint64_t guid);
+
+/* Finds or adds it. NULL if the table is full of switches that matter. */
+struct tg_switch_record *tg_switch_get(struct tg_ledger *ledger, uint64_t guid, tg_time now);
+
+/* Has its ports read at that time, or sooner if that is planned already. */
+void tg_switch_inspect(struct tg_ledger *ledger, struct tg_switch_record *record, tg_time when);
+
+/* The health of its next cable that has one, from `*number` on, which starts at 0; or NULL. */
+struct tg_health *tg_switch_next_health(const struct tg_ledger *ledger, uint64_t guid,
+					unsigned int *number);
+
+#define TG_EACH_HEALTH(ledger, guid, health)                                        \
+	for (unsigned int health##_number = 0; !health##_number; health##_number++) \
+		for (struct tg_health * (health);                                   \
+		     ((health) = tg_switch_next_health(ledger, guid, &health##_number));)
+
+#endif

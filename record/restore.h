@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Records back into the ledger, after a restart. */
+#ifndef RECORD_RESTORE_H
+#define RECORD_RESTORE_H
+
+#include "cable/ledger.h"
+#include "record/moment.h"
+#include "record/record.h"
+
+/* Counts are added to those since the start. A service that the ledger has already is newer. */
+void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
+		       struct tg_moment moment);
+void tg_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
+		       struct tg_moment moment);
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* The width and speed that a link has trained at, and those that it might have. */
+#ifndef TRAP_TRAINING_H
+#define TRAP_TRAINING_H
+
+#include "trap/port-info.h"
+
+/* Sets, in which a higher bit is better. The active ones have one member. */
+struct tg_training {
+	uint8_t width, enabled_widths;
+	uint16_t speed, enabled_speeds;
+};
+
+/* `extended` says whether the node has extended speeds. */
+struct tg_training tg_training_decode(const struct tg_port_info *info, bool extended);
+
+/* Whether they were left out, as they may be unless bit 31 of the modifier is set. */
+bool tg_training_lacks_extended(const struct tg_port_info *info);
+
+/* FDR10 passes for QDR in PortInfo. This takes the 64 bytes of MlnxExtPortInfo. */
+void tg_training_add_fdr10(struct tg_training *training, const uint8_t *vendor_info);
+
+/* With what both ends have enabled, since a limit that someone has set is no fault. */
+struct tg_training tg_training_of_link(struct tg_training end, struct tg_training other);
+
+static inline bool tg_training_is_narrow(struct tg_training link)
+{
+	return link.width && link.enabled_widths >= 2 * link.width;
+}
+
+static inline bool tg_training_is_slow(struct tg_training link)
+{
+	return link.speed && link.enabled_speeds >= 2 * link.speed;
+}
+
+/* Bits of data a second, in one direction; 0 if it is not known. */
+double tg_training_bits(struct tg_training link);
+
+/* These name the best of a set. */
+const char *tg_width_name(uint8_t set);
+const char *tg_speed_name(uint16_t set);
+
+#endif
