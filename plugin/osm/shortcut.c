@@ -36,12 +36,19 @@ static void receive(osm_madw_t *madw, void *context, osm_madw_t *request)
 	osm_mad_pool_put(&shortcut.osm->mad_pool, madw);
 }
 
-/* Only our own SMPs name that handler for their failure. */
+/*
+ * Only our own SMPs name that handler for their failure. A Set of a table that fails has OpenSM
+ * give up the sweep that is under way. We try ours again ourselves, so they are passed off as Gets.
+ */
 static void fail(void *context, osm_madw_t *madw)
 {
+	ib_smp_t *smp = osm_madw_get_smp_ptr(madw);
+
 	if (madw->fail_msg != OSM_MSG_MAD_PORT_INFO) {
 		shortcut.failed_at = tg_now();
 		tg_bell_ring(shortcut.bell);
+	} else if (smp->attr_id != IB_MAD_ATTR_PORT_INFO) {
+		smp->method = IB_MAD_METHOD_GET;
 	}
 	shortcut.pass_failure_on(context, madw);
 }

@@ -36,7 +36,7 @@ def doctor(*arguments, **how):
 
 def found(report, result="problem"):
     return {each["check"]: f"{each['message']} / {each['advice']}"
-            for each in report["findings"] if each["result"] == result}
+            for each in report["findings"] if each["result"] == result and each["check"] != "perfmgr"}
 
 
 def only(report, check, result="problem"):
@@ -57,7 +57,7 @@ def start_with(fabric, library, path="../lib"):
 
 @pytest.mark.parametrize("daemon", [False, True])
 def test_all_is_well(fabric, daemon):
-    sm = fabric.start_sm(daemon=daemon)
+    sm = fabric.start_sm(daemon=daemon, conf={"perfmgr": True})
     for choice in (["--pid", sm.pid], ["--socket", sm.socket]):
         report = doctor(*choice)
         assert report["ok"] and {each["result"] for each in report["findings"]} == {"ok"}

@@ -97,9 +97,12 @@ def test_an_uplink_that_has_bounced_is_brought_up_first(make_fabric):
     fabric.sim.set_training_time(0)
     fabric.sim.unplug(("leaf1", 6))
     fabric.sim.plug(("leaf1", 6), ("spine1", 2))
+    wait_row(sm, ("leaf1", 6), flaps=1)
     fabric.sim.start_capture()
     flood(fabric, port, 1)
-    wait_row(sm, ("leaf1", 5), state="disabled")
+    assert "last path" in wait_row(sm, ("leaf1", 5), state="held")["reason"]
+    sweep(sm)
+    sm.cli("disable", "leaf1/5")
     sets = [mad.PortInfo.unpack(each.data) for each in fabric.sim.captured()
             if each.method == mad.SET and each.attribute == mad.PORT_INFO]
     assert [info.disabled for info in sets if info.disabled or info.state == mad.ACTIVE] == \

@@ -80,8 +80,9 @@ static void test_format_2_stays_readable(void)
 
 	g_assert_cmpint(parse(text, strlen(text)), ==, TG_STATE_GOOD);
 	again = tg_state_format(&snapshot);
-	later = g_regex_new(",\"(forced|avoided|drained|drain_note|left)\":(false|null)", 0, 0,
-			    NULL);
+	later = g_regex_new(
+		",\"(forced|avoided|drained|drain_note|left|causes|flaps|suspect|conditions)\":(false|null|0|\\[]|{[^}]*})",
+		0, 0, NULL);
 	without = g_regex_replace_literal(later, again, -1, 0, "", 0, NULL);
 	g_assert_cmpstr(without, ==, text);
 	for (size_t length = 0; length < strlen(text) - 1; length += 7)

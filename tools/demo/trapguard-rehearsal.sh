@@ -58,7 +58,9 @@ read_verdict() {
 	ask_plugin ports --json
 	IFS=$'\t' read -r verdict why < <(jq --raw-input --raw-output --arg guid "$guid" \
 		--argjson port "$port" 'fromjson? | .ports
-		| map(select(.guid == $guid and .port == $port))[0] // {state: "unheard"}
+		| map(select(.guid == $guid and .port == $port))[0]
+		// map(select(.flaps > 0 and .peer.guid == $guid and .peer.port == $port))[0]
+		// {state: "unheard"}
 		| [select(.chronic) | "chronic"] as $chronic
 		| [select(.routed_around and .state != "disabled") | "routed around"] as $routed
 		| (if .state == "quiet" then .causes[0] // .state else .state end) + "\t"

@@ -88,6 +88,9 @@ clean_up() {
 	trap '' INT TERM HUP PIPE
 	set +e
 	stop_all
+	# The signal may have come just after a start, before its process was noted.
+	jobs -p | xargs -r kill -KILL 2>/dev/null
+	wait
 	if [[ -n $keep ]]; then
 		echo "The logs are in $scratch"
 	else
