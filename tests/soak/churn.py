@@ -5,12 +5,15 @@ The SM and the subscribers are on leaf0, whose host links are left alone.
 """
 
 import collections
+import itertools
 import json
 import random
 import socket
 
 from harness import Fabric, OpenSM, Subscriber, wait_for
 from harness.topology import HOST_GUIDS
+from links import row
+from steps import set_counters
 
 _HELD_CLIENTS = 12
 _SPARE_GUIDS = HOST_GUIDS + 0x80000
@@ -26,6 +29,7 @@ class Churn:
                       if end[0].startswith("leaf") and end[0] != "leaf0"]
         self._nodes = sorted({name for name, _ in fabric.topology.peers
                               if not name.startswith(("leaf0", "host0-", "spine"))})
+        self._markers = itertools.count(3)  # ports of leaf0
         self._down: dict[str, str] = {}
         self._subscribers: dict[int, Subscriber] = {}
         self._clients: collections.deque[socket.socket] = collections.deque()
@@ -106,6 +110,18 @@ class Churn:
             self._clients[-1].sendall(text.encode())
         while len(self._clients) > _HELD_CLIENTS:
             self._clients.popleft().close()
+
+    def rest(self) -> None:
+        """Lets OpenSM route and perfmgr poll, which changes in quick succession keep them from."""
+        errors = itertools.count(0, 10)
+        port = next(self._markers)
+
+        def polled() -> bool:
+            set_counters(self._fabric, f'"leaf0"[{port}]', SymbolErrorCounter=next(errors))
+            return "errors" in row(self._sm, ("leaf0", port))["causes"]
+
+        self._sm.reconfigure()
+        wait_for(polled, "two polls of perfmgr")
 
     def settle(self) -> None:
         """Waits until OpenSM has caught up with the last change of LID."""

@@ -29,7 +29,7 @@ _TRAPS_PER_PING = 100
 # Traps queue in OpenSM while it routes, and that memory is not the plugin's.
 _TRAPS_PER_WAIT = 1000
 _HOT_PORTS = 50
-_PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 5, "perfmgr_max_outstanding_queries": 16}
+_PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 2, "perfmgr_max_outstanding_queries": 16}
 
 
 @dataclass
@@ -90,7 +90,8 @@ def sanitized(sm: OpenSM) -> bool:
 def soak(fabric: Fabric, traps: int, seed: int) -> None:
     rng = random.Random(seed)
     journal, metrics = fabric.folder / "journal.jsonl", fabric.folder / "metrics.prom"
-    sm = fabric.start_sm(conf=_PERFMGR, options={
+    # With a heap for each thread, every one of them would keep its own peak.
+    sm = fabric.start_sm(conf=_PERFMGR, env={"MALLOC_ARENA_MAX": "1"}, options={
         "max_ports": 1024, "journal": journal, "journal_size": "1M", "metrics_file": metrics,
         "metrics_interval": "1s", "report_interval": "1s", "max_disables": 30,
         "on_errors": "avoid", "flap_count": 2})
@@ -104,12 +105,14 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
         churn.step(step)
         storm.send(traps * (step + 1) // steps - storm.sent)
         if step == steps // 3:
+            churn.rest()
             warm = usage(sm, churn)
             print(f"warm after {storm.sent} traps: {warm}", flush=True)
         elif step % 20 == 19:
             print(f"{storm.sent} traps, {time.monotonic() - began:.0f} s: {usage(sm, churn)}",
                   flush=True)
 
+    churn.rest()
     fates = audit(fabric, sm, traps)
     end, totals = usage(sm, churn), status(sm)
     print(f"{traps} traps over {len(storm.ports)} ports in {time.monotonic() - began:.0f} s, "
@@ -126,6 +129,8 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
     assert sanitized(sm) or end.rss_kib - warm.rss_kib <= allowed, "memory grew"
     churn.settle()
     tables.wait_whole(fabric, sum(tables.is_host(name) for name, _ in fabric.topology.peers))
+    sm.check_alive()
+    sm.kill()  # OpenSM never exits if it is told to while perfmgr waits for answers
 
 
 def run(traps: int, seed: int) -> None:
