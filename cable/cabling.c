@@ -186,6 +186,7 @@ void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
 		health->phase = TG_PHASE_UNKNOWN;
 		health->dead = false;
 	}
-	ledger->wants_discovery = ledger->owes_discovery = false;
+	ledger->undiscovered = 0;
+	ledger->owes_discovery = false;
 	ledger->revision++;
 }

@@ -240,8 +240,8 @@ void tg_health_review(struct tg_ledger *ledger, tg_time now)
 		if (!health->cable || tg_cable_causes(health->cable) <= 1 << TG_CAUSE_TRAPS)
 			continue;
 		health->reconsider = true;
-		ledger->wants_discovery |=
-			health->dead && !tg_health_is_damped(ledger, health->cable);
+		if (health->dead && !tg_health_is_damped(ledger, health->cable))
+			ledger->undiscovered = now;
 		tg_health_changed(ledger, health, now);
 	}
 }

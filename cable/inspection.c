@@ -67,10 +67,18 @@ static void finish(const struct step_context *step)
 	step->inspection->record = NULL;
 }
 
+/* By the time of the trap, so that one sweep serves the switches at both ends. */
+static void want_discovery(const struct step_context *step)
+{
+	if (step->inspection->taken)
+		step->ledger->undiscovered =
+			tg_later(step->ledger->undiscovered, step->inspection->record->trap_at);
+}
+
 /* When in doubt, sweep. Once PortStateChange may be cleared, no light sweep would. */
 static void sweep(const struct step_context *step)
 {
-	step->ledger->wants_discovery |= step->inspection->taken;
+	want_discovery(step);
 	step->ledger->owes_discovery |= step->inspection->step >= TG_INSPECT_CLEAR;
 	step->inspection->record->undecided_since = 0;
 	finish(step);
@@ -182,7 +190,7 @@ static void read_port(const struct step_context *step)
 	if (is_as_pictured(&reading) || (cable && tg_health_is_damped(step->ledger, cable)))
 		return;
 	/* At once, and not after the other ports. */
-	step->ledger->wants_discovery |= inspection->taken && !inspection->changed;
+	want_discovery(step);
 	inspection->changed = true;
 }
 

@@ -127,8 +127,8 @@ struct tg_ledger {
 	struct tg_graph *graph; /* NULL unless this SM is master */
 	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
 	bool spanned; /* the graph's ways avoid just the links that are off or going off */
-	bool wants_discovery; /* a change that a discovery under way may have missed */
-	bool owes_discovery; /* the same whatever sweep_on_trap says */
+	tg_time undiscovered; /* the last change that a heavy sweep is to find, or 0 */
+	bool owes_discovery; /* one is to begin from now on, whatever sweep_on_trap says */
 	bool wants_sweep; /* a link has gone off, or waits for the next routing */
 
 	struct tg_event events[TG_LEDGER_EVENTS];

@@ -13,8 +13,10 @@ void tg_sweeps_want(struct tg_sweeps *sweeps, enum tg_sweep sweep)
 		sweeps->wanted = sweep;
 }
 
-void tg_sweeps_want_afresh(struct tg_sweeps *sweeps)
+void tg_sweeps_want_afresh(struct tg_sweeps *sweeps, tg_time change)
 {
+	if (sweeps->started > change)
+		return;
 	sweeps->wanted = TG_SWEEP_HEAVY;
 	sweeps->again = true;
 }

@@ -27,8 +27,8 @@ struct tg_sweeps {
 
 void tg_sweeps_want(struct tg_sweeps *sweeps, enum tg_sweep sweep);
 
-/* For a change in the fabric, which a discovery that is under way may have passed. */
-void tg_sweeps_want_afresh(struct tg_sweeps *sweeps);
+/* For a change in the fabric at that time, which only a sweep that began later is sure to find. */
+void tg_sweeps_want_afresh(struct tg_sweeps *sweeps, tg_time change);
 
 /* The sweep to ask OpenSM for now, if any. */
 enum tg_sweep tg_sweeps_next(struct tg_sweeps *sweeps, tg_time now);

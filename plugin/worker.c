@@ -82,14 +82,17 @@ static void follow_ledger(const struct tg_parts *parts)
 {
 	struct tg_ledger *ledger = tg_core_lock(parts->core);
 	const bool wanted = ledger->wants_sweep, owed = ledger->owes_discovery;
-	const bool afresh = ledger->wants_discovery || owed;
+	tg_time change = ledger->undiscovered;
 
-	ledger->wants_sweep = ledger->wants_discovery = ledger->owes_discovery = false;
+	ledger->wants_sweep = ledger->owes_discovery = false;
+	ledger->undiscovered = 0;
 	tg_core_unlock(parts->core);
 	if (wanted)
 		tg_sweeper_want(parts->sweeper, TG_SWEEP_HEAVY, false);
-	if (tg_link_traps_spoiled_sweep(parts->link_traps) || afresh)
-		tg_sweeper_want_afresh(parts->sweeper, owed);
+	if (tg_link_traps_spoiled_sweep(parts->link_traps) || owed)
+		change = tg_now();
+	if (change)
+		tg_sweeper_want_afresh(parts->sweeper, change, owed);
 }
 
 static tg_time take_turn(const struct tg_worker *worker)

@@ -32,11 +32,11 @@ void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep, bool order
 	pthread_mutex_unlock(&sweeper->lock);
 }
 
-void tg_sweeper_want_afresh(struct tg_sweeper *sweeper, bool ordered)
+void tg_sweeper_want_afresh(struct tg_sweeper *sweeper, tg_time change, bool ordered)
 {
 	pthread_mutex_lock(&sweeper->lock);
-	tg_sweeps_want_afresh(&sweeper->sweeps);
-	sweeper->ordered |= ordered;
+	tg_sweeps_want_afresh(&sweeper->sweeps, change);
+	sweeper->ordered |= ordered && sweeper->sweeps.again;
 	pthread_mutex_unlock(&sweeper->lock);
 }
 

@@ -14,8 +14,8 @@ void tg_sweeper_free(struct tg_sweeper *sweeper);
 /* Unless it is `ordered`, sweep_on_trap FALSE has it wait for a sweep with another cause. */
 void tg_sweeper_want(struct tg_sweeper *sweeper, enum tg_sweep sweep, bool ordered);
 
-/* The same for a heavy sweep whose discovery has yet to begin. */
-void tg_sweeper_want_afresh(struct tg_sweeper *sweeper, bool ordered);
+/* The same for a heavy sweep that begins after a change at that time. */
+void tg_sweeper_want_afresh(struct tg_sweeper *sweeper, tg_time change, bool ordered);
 
 /* For the worker: asks for the sweep that is due. Returns when it should run again. */
 tg_time tg_sweeper_run(struct tg_sweeper *sweeper);

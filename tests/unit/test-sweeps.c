@@ -55,6 +55,24 @@ static void an_abandoned_sweep_is_asked_for_again(void)
 	g_assert_cmpint(tg_sweeps_next(&sweeps, 2 * TG_MINUTE), ==, TG_SWEEP_HEAVY);
 }
 
+static void test_a_change_needs_one_sweep_that_begins_after_it(void)
+{
+	struct tg_sweeps sweeps = { 0 };
+
+	tg_sweeps_want_afresh(&sweeps, TG_SEC);
+	g_assert_cmpint(tg_sweeps_next(&sweeps, 2 * TG_SEC), ==, TG_SWEEP_HEAVY);
+	tg_sweeps_want_afresh(&sweeps, TG_SEC);
+	tg_sweeps_discovered(&sweeps);
+	tg_sweeps_finished(&sweeps, 3 * TG_SEC);
+	g_assert_cmpuint(tg_sweeps_deadline(&sweeps), ==, TG_NEVER);
+
+	tg_sweeps_started(&sweeps, 4 * TG_SEC);
+	tg_sweeps_want_afresh(&sweeps, 5 * TG_SEC);
+	tg_sweeps_discovered(&sweeps);
+	tg_sweeps_finished(&sweeps, 6 * TG_SEC);
+	g_assert_cmpint(tg_sweeps_next(&sweeps, TG_MINUTE), ==, TG_SWEEP_HEAVY);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -62,5 +80,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/sweeps/discovery", discovery_serves_what_is_wanted_during_it);
 	g_test_add_func("/sweeps/rest", a_later_sweep_waits_and_opensm_rests);
 	g_test_add_func("/sweeps/abandoned", an_abandoned_sweep_is_asked_for_again);
+	g_test_add_func("/sweeps/afresh", test_a_change_needs_one_sweep_that_begins_after_it);
 	return g_test_run();
 }

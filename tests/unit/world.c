@@ -449,9 +449,10 @@ static tg_time take_turn(struct world *world)
 	if (tg_inspections_step(&world->inspections, ledger, look, world, world->now, &smp) &&
 	    smp.kind)
 		send_smp(world, &smp, true);
-	if (ledger->wants_discovery || ledger->owes_discovery)
+	if (ledger->undiscovered || ledger->owes_discovery)
 		ask_for_sweep(world);
-	ledger->wants_discovery = ledger->owes_discovery = false;
+	ledger->undiscovered = 0;
+	ledger->owes_discovery = false;
 	take_events(world);
 	if (ledger->stored < ledger->revision && !world->store_at)
 		world->store_at = world->now + world->disk_time;
