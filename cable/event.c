@@ -17,6 +17,7 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_ERROR] = "error",
 		[TG_EVENT_REJECTED] = "rejected",
 		[TG_EVENT_STANDBY] = "standby",
+		[TG_EVENT_MASTER] = "master",
 		[TG_EVENT_ACTIVE] = "active",
 		[TG_EVENT_CHRONIC] = "chronic",
 		[TG_EVENT_NOISY] = "noisy",

@@ -19,6 +19,7 @@ enum tg_event_kind {
 	TG_EVENT_ERROR,
 	TG_EVENT_REJECTED,
 	TG_EVENT_STANDBY,
+	TG_EVENT_MASTER,
 	TG_EVENT_ENGINE,
 	TG_EVENT_SUSPECT,
 	TG_EVENT_ACTIVE, /* the first that is routine */

@@ -71,6 +71,16 @@ static bool is_sm_port(const struct tg_rules *rules, const struct tg_end *end)
 	return end->id.guid && end->id.guid == rules->sm_guid && end->type != TG_NODE_SWITCH;
 }
 
+/* Cut off from the master, a standby would make itself a second one. */
+static bool is_standby_port(const struct tg_ledger *ledger, const struct tg_end *end)
+{
+	for (unsigned int i = 0; i < TG_MOST_SMS && end->id.guid && end->type != TG_NODE_SWITCH;
+	     i++)
+		if (ledger->other_sms[i] == end->id.guid)
+			return true;
+	return false;
+}
+
 /* If only its GUID is remembered, the protect list may have it by its name or its LID. */
 static bool is_in_doubt(const struct tg_rules *rules, const struct tg_end *end)
 {
@@ -88,6 +98,8 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 		return TG_HOLD_PROTECTED;
 	if (is_sm_port(rules, end) || is_sm_port(rules, peer))
 		return TG_HOLD_SM_LINK;
+	if (is_standby_port(ledger, end) || is_standby_port(ledger, peer))
+		return TG_HOLD_STANDBY_LINK;
 	if (!ledger->graph || (!tg_graph_has(ledger->graph, end->id.guid) &&
 			       !tg_graph_has(ledger->graph, peer->id.guid)))
 		return TG_HOLD_GONE;

@@ -11,6 +11,7 @@ const char *tg_hold_text(enum tg_hold hold)
 		[TG_HOLD_PORT_ZERO] = "port 0 is the switch itself",
 		[TG_HOLD_PROTECTED] = "the link is in the protect list",
 		[TG_HOLD_SM_LINK] = "it is the SM's own link",
+		[TG_HOLD_STANDBY_LINK] = "it is the link of a standby SM",
 		[TG_HOLD_UNKNOWN_PEER] = "what is at the link's other end is not known",
 		[TG_HOLD_LAST_PATH] = "it is the last path between the SM and a switch",
 		[TG_HOLD_BUDGET] = "max_disables is used up for this hour",

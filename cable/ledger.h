@@ -22,6 +22,7 @@
 			       */
 #define TG_MOST_HEALTHS 32768
 #define TG_MOST_SWITCHES 8192
+#define TG_MOST_SMS 64 /* besides this one */
 #define TG_LEDGER_EVENTS 64 /* one call raises a few, and the caller then takes them */
 
 /* Each trap that was received has exactly one. The policy gives the first three. */
@@ -125,6 +126,7 @@ struct tg_ledger {
 	tg_time listening_since; /* no silence before then counts */
 
 	struct tg_graph *graph; /* NULL unless this SM is master */
+	uint64_t other_sms[TG_MOST_SMS]; /* their port GUIDs, or 0 */
 	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
 	bool spanned; /* the graph's ways avoid just the links that are off or going off */
 	tg_time undiscovered; /* the last change that a heavy sweep is to find, or 0 */

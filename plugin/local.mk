@@ -8,6 +8,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/osm/groups.c plugin/osm/groups.h \
 	plugin/osm/handler.h \
 	plugin/osm/layout.c plugin/osm/layout.h \
+	plugin/osm/managers.c plugin/osm/managers.h \
 	plugin/osm/osm.h \
 	plugin/osm/picture.c plugin/osm/picture.h \
 	plugin/osm/repress.c plugin/osm/repress.h \

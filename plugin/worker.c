@@ -71,11 +71,14 @@ static void serve_ports(const struct tg_worker *worker)
 static void follow_opensm(const struct tg_parts *parts)
 {
 	tg_discovery_follow(parts->discovery);
-	if (!tg_discovery_lost_mastership(parts->discovery))
-		return;
-	tg_reports_drop_all(parts->reports);
-	tg_log_say(parts->log, TG_EVENT_STANDBY,
-		   "no longer master; runs ended, waiting Reports dropped");
+	if (tg_discovery_lost_mastership(parts->discovery)) {
+		tg_reports_drop_all(parts->reports);
+		tg_log_say(parts->log, TG_EVENT_STANDBY,
+			   "no longer master; runs ended, waiting Reports dropped");
+	}
+	if (tg_discovery_took_over(parts->discovery))
+		tg_log_say(parts->log, TG_EVENT_MASTER,
+			   "this SM was a standby, and has taken over");
 }
 
 static void follow_ledger(const struct tg_parts *parts)

@@ -6,15 +6,24 @@
 
 #define STATUS(...) TG_FIELD(struct tg_status, __VA_ARGS__)
 #define CENSUS(...) TG_FIELD(struct tg_census, __VA_ARGS__)
+#define OTHER_SM(...) TG_FIELD(struct tg_sm_record, __VA_ARGS__)
 #define SUBSCRIBER(...) TG_FIELD(struct tg_subscriber_record, __VA_ARGS__)
 
 static const struct tg_field sm_fields[] = {
 	STATUS("guid", GUID, sm_guid),
 	STATUS("lid", COUNT, sm_lid),
 	STATUS("state", CHOICE, sm_state, 0, tg_sm_state_name),
+	STATUS("priority", COUNT, sm_priority, TG_OPTIONAL),
 	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
 	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
 	STATUS("perfmgr", FLAG, perfmgr, TG_OPTIONAL),
+	{ 0 },
+};
+
+static const struct tg_field other_sm_fields[] = {
+	OTHER_SM(NULL, OBJECT, port, .fields = tg_port_fields),
+	OTHER_SM("state", CHOICE, state, 0, tg_sm_state_name),
+	OTHER_SM("priority", COUNT, priority),
 	{ 0 },
 };
 
@@ -141,14 +150,26 @@ static bool read_options(const json_t *json, struct tg_options *options, char wh
 json_t *tg_status_json(const struct tg_status *status)
 {
 	json_t *json = tg_fields_write(json_object(), status_fields, status);
+	json_t *sms = json_array();
 
+	for (unsigned int i = 0; i < status->other_sm_count; i++)
+		json_array_append_new(sms, tg_fields_write(json_object(), other_sm_fields,
+							   &status->other_sms[i]));
+	json_object_set_new(json, "other_sms", sms);
 	json_object_set_new(json, "options", tg_options_json(&status->options));
 	return json;
 }
 
 bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WHY_SIZE])
 {
+	const json_t *sms = json_object_get(json, "other_sms");
+
 	memset(status, 0, sizeof(*status));
+	status->other_sm_count = MIN(json_array_size(sms), TG_MOST_SMS);
+	for (unsigned int i = 0; i < status->other_sm_count; i++)
+		if (!tg_fields_read(json_array_get(sms, i), other_sm_fields, &status->other_sms[i],
+				    false, why))
+			return false;
 	if (!tg_fields_read(json, status_fields, status, false, why))
 		return false;
 	if (!json_object_get(json, "cables")) /* release 1.0.0 counts only ports */

@@ -34,6 +34,12 @@ struct tg_routing_status {
 	uint64_t longest_addition; /* to one of OpenSM's own routings */
 };
 
+struct tg_sm_record {
+	struct tg_port port;
+	enum tg_sm_state state;
+	uint8_t priority;
+};
+
 struct tg_status {
 	char plugin_version[TG_VERSION_SIZE];
 	tg_time started; /* since 1970 */
@@ -44,6 +50,9 @@ struct tg_status {
 	uint64_t sm_guid;
 	uint16_t sm_lid;
 	enum tg_sm_state sm_state;
+	uint8_t sm_priority;
+	struct tg_sm_record other_sms[TG_MOST_SMS];
+	unsigned int other_sm_count;
 	bool babbling_port_policy;
 	bool sweep_on_trap;
 	bool perfmgr;

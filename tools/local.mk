@@ -60,7 +60,7 @@ tools_trapguard_SOURCES += \
 	tools/explain/json.c \
 	tools/explain/link.c tools/explain/link.h \
 	tools/explain/probe.c tools/explain/probe.h \
-	tools/explain/text.c
+	tools/explain/text.c tools/explain/ticket.c
 tools_trapguard_SOURCES += \
 	tools/top/fit.c tools/top/fit.h \
 	tools/top/screen.c tools/top/screen.h \

@@ -7,6 +7,7 @@
 #include "cable/health.h"
 #include "cable/policy.h"
 #include "plugin/osm/handler.h"
+#include "plugin/osm/managers.h"
 #include "plugin/osm/subnet.h"
 #include "trap/port-info.h"
 
@@ -24,7 +25,9 @@ struct tg_discovery {
 	uint8_t state; /* the SM's, when it last did */
 	bool policy; /* babbling_port_policy, likewise */
 	bool established; /* it has ended a sweep as master since it last stood down */
+	bool stood_by; /* since it was last master */
 	atomic_bool lost_mastership;
+	atomic_bool took_over;
 };
 
 struct tg_discovery *tg_discovery_new(struct tg_core *core)
@@ -123,6 +126,11 @@ static void copy_picture(struct tg_discovery *discovery)
 		slot++;
 	cl_plock_acquire(&discovery->osm->lock);
 	graph = tg_subnet_graph(&discovery->osm->subn);
+	/* Sooner, a host that has just come back may have yet to say that it is an SM. */
+	if (settled) {
+		tg_managers_recall(&discovery->osm->subn, tg_core_lock(discovery->core)->other_sms);
+		tg_core_unlock(discovery->core);
+	}
 	cl_plock_release(&discovery->osm->lock);
 	/* Without memory the last copy will do, as each link is read before it is relied on. */
 	if (!graph)
@@ -159,13 +167,14 @@ static void stand_down(struct tg_core *core)
 void tg_discovery_follow(struct tg_discovery *discovery)
 {
 	uint8_t state;
-	bool lost;
+	bool lost, was_standby;
 
 	pthread_mutex_lock(&discovery->lock);
 	state = discovery->osm->subn.sm_state;
 	/* A handover raises no event, so we may have been away and back while we slept. */
 	lost = discovery->state == IB_SMINFO_STATE_MASTER && state != IB_SMINFO_STATE_MASTER;
-	lost |= atomic_exchange(&discovery->was_standby, false) && discovery->established;
+	was_standby = atomic_exchange(&discovery->was_standby, false);
+	lost |= was_standby && discovery->established;
 	if (lost || (state == IB_SMINFO_STATE_STANDBY && discovery->state != state))
 		stand_down(discovery->core);
 	if (lost) {
@@ -173,12 +182,22 @@ void tg_discovery_follow(struct tg_discovery *discovery)
 		discovery->established = false;
 	}
 	discovery->state = state;
+	discovery->stood_by |= was_standby || state == IB_SMINFO_STATE_STANDBY;
 	if (state == IB_SMINFO_STATE_MASTER && atomic_exchange(&discovery->changed, false))
 		copy_picture(discovery);
+	if (discovery->stood_by && discovery->established) {
+		discovery->stood_by = false;
+		discovery->took_over = true;
+	}
 	pthread_mutex_unlock(&discovery->lock);
 }
 
 bool tg_discovery_lost_mastership(struct tg_discovery *discovery)
 {
 	return atomic_exchange(&discovery->lost_mastership, false);
+}
+
+bool tg_discovery_took_over(struct tg_discovery *discovery)
+{
+	return atomic_exchange(&discovery->took_over, false);
 }

@@ -21,4 +21,7 @@ void tg_discovery_follow(struct tg_discovery *discovery);
 /* For the worker: whether mastership was lost, and runs were ended, since it last asked. */
 bool tg_discovery_lost_mastership(struct tg_discovery *discovery);
 
+/* Likewise: whether a standby has become master, and has ended its first sweep. */
+bool tg_discovery_took_over(struct tg_discovery *discovery);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "cable/service.h"
 #include "cable/suspicion.h"
+#include "plugin/osm/managers.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/sense/perfmgr.h"
 #include "plugin/serve/orders.h"
@@ -13,7 +14,7 @@
 
 #define PAGE 64 /* cables under the ledger's lock at a time */
 
-static void read_sm(const osm_subn_t *subnet, struct tg_status *status)
+static void read_sm(osm_subn_t *subnet, struct tg_status *status)
 {
 	g_strlcpy(status->config_file, subnet->opt.config_file ?: "", sizeof(status->config_file));
 	status->sm_guid = cl_ntoh64(subnet->sm_port_guid);
@@ -21,6 +22,8 @@ static void read_sm(const osm_subn_t *subnet, struct tg_status *status)
 	status->sm_state = subnet->sm_state & IB_SMINFO_STATE_MASTER;
 	status->babbling_port_policy = subnet->opt.babbling_port_policy;
 	status->sweep_on_trap = subnet->opt.sweep_on_trap;
+	status->sm_priority = subnet->opt.sm_priority;
+	tg_managers_list(subnet, status);
 	status->perfmgr = tg_perfmgr_is_on(subnet->p_osm);
 }
 

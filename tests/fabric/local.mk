@@ -23,6 +23,7 @@ fabric_tests += tests/fabric/test_strict_command.py
 fabric_tests += tests/fabric/test_errors.py
 fabric_tests += tests/fabric/test_routing.py
 fabric_tests += tests/fabric/test_flaps.py
+fabric_tests += tests/fabric/test_standby.py
 fabric_tests += tests/fabric/test_causes.py
 fabric_tests += tests/fabric/test_engines.py
 fabric_tests += tests/fabric/test_drain.py

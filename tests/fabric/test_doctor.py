@@ -141,7 +141,8 @@ def test_standby_and_the_wrong_socket(fabric):
     master = fabric.start_sm("host0-0", conf={"sm_priority": 10})
     standby = fabric.start_sm("host2-3", conf={"sm_priority": 1}, wait=False)
     standby.wait_standby()
-    assert "standby" in only(doctor("--pid", standby.pid), "sm")
+    report = doctor("--pid", standby.pid)
+    assert report["ok"] and "standby" in found(report, "ok")["sm"]
     assert doctor("--pid", master.pid)["ok"]
     assert f"belongs to process {master.pid}" in only(
         doctor("--pid", standby.pid, "--socket", master.socket), "socket")

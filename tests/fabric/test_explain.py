@@ -9,7 +9,8 @@ import signal
 import pytest
 
 from harness import mad, wait_for
-from steps import POLICY_ON, flood, set_counters, wait_disabled
+from links import babble, sweep
+from steps import POLICY_ON, flood, set_counters, wait_active, wait_disabled
 
 HERE = "host0-1"
 PERFORMANCE = 4
@@ -184,3 +185,25 @@ def test_mistakes(fabric, arguments, status, message):
     result = fabric.run(HERE, "trapguard", "--socket", sm.socket, "explain", *arguments, check=False)
     assert (result.returncode, result.stdout) == (status, "")
     assert message in result.stderr
+
+
+def test_a_ticket_has_all_that_a_technician_needs(fabric):
+    sm = fabric.start_sm(conf=POLICY_ON)
+    set_counters(fabric, SymbolErrorCounter=4211)
+    sm.cli("disable", "leaf1/5", "--note", "reseated both ends")
+    sm.cli("release", "leaf1/5")
+    wait_active(fabric, ("leaf1", 5))
+    sweep(sm)
+    assert f"    trapguard disable {fabric.topology.guid('leaf1'):#018x}/5\n" in finish(start(fabric, "leaf1/5", "--ticket"))
+    babble(fabric, sm, ("leaf1", 5))
+
+    text = finish(start(fabric, "leaf1/5", "--ticket"))
+    sections = {title: " ".join(body.split())
+                for title, body in re.findall(r"^(\w.*)\n((?:  .*\n)+)", text, re.M)}
+    assert re.fullmatch(r"port 5 of switch leaf1 \(GUID \w+\) port 3 of switch spine0 \(GUID \w+\), switched off",
+                        sections["Ends"])
+    assert "129: 251" in sections["Evidence"] and "reached 4211" in sections["Evidence"]
+    assert re.search("reseated both ends.* enabled: .* disabled: ", sections["Already tried"])
+    assert "replace it" in sections["What to do"] and "trapguard disable" not in text
+    sm.cli(*re.search(r"^    trapguard (release .*)", text, re.M)[1].split())
+    wait_active(fabric, ("leaf1", 5))

@@ -133,6 +133,7 @@ int tg_cmd_doctor(char **argv)
 	if (tg_json_wanted)
 		print_json(&doctor);
 	else if (is_well(&doctor))
-		tg_print("The plugin is running in the master SM.");
+		tg_print("The plugin is running in the %s SM.",
+			 tg_sm_state_name(doctor.status->sm_state));
 	return is_well(&doctor) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

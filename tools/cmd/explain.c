@@ -8,12 +8,14 @@
 
 static struct {
 	char *interval, *m_key;
+	gboolean ticket;
 } given;
 
 static const GOptionEntry options[] = {
 	TG_VALUE("interval", 'i', &given.interval, "Time between the two readings (1s)", "TIME"),
 	TG_VALUE("m-key", 'y', &given.m_key, "The M_Key of both ends", "KEY"),
 	{ "m_key", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &given.m_key, NULL, NULL },
+	TG_FLAG("ticket", 0, &given.ticket, "Print a work order for a technician"),
 	TG_JSON_FLAG("Print the result as JSON"),
 	{ 0 },
 };
@@ -76,6 +78,8 @@ int tg_cmd_explain(char **argv)
 	g_autoptr(GError) error = NULL;
 	struct tg_status status;
 
+	if (given.ticket && tg_json_wanted)
+		tg_usage_error("give --ticket or --json, not both");
 	explanation.interval =
 		tg_time_option("--interval", given.interval, 10 * TG_MSEC, TG_HOUR, TG_SEC);
 	if (!tg_ask_record(tg_request_new("port", port), &explanation.record, &error) ||
@@ -83,6 +87,11 @@ int tg_cmd_explain(char **argv)
 	    !tg_ask_status(&status, &error))
 		return tg_fail("%s", error->message);
 	examine(&explanation, m_key, status.options.max_ber);
-	(tg_json_wanted ? tg_explanation_print_json : tg_explanation_print_text)(&explanation);
+	if (tg_json_wanted)
+		tg_explanation_print_json(&explanation);
+	else if (given.ticket)
+		tg_explanation_print_ticket(&explanation);
+	else
+		tg_explanation_print_text(&explanation);
 	return EXIT_SUCCESS;
 }

@@ -74,6 +74,12 @@ static void print_text(const struct tg_status *status)
 		tg_text_add(&plugin, ", ", "%s", status->config_file);
 	tg_print("%s", verdict(status).str);
 	tg_print(LINE, "SM", tg_status_sm(status).str);
+	for (const struct tg_sm_record *sm = status->other_sms;
+	     sm < status->other_sms + status->other_sm_count; sm++)
+		tg_print(LINE, "Other SM",
+			 tg_text("%s, LID %u, %s, priority %u", tg_sm_state_name(sm->state),
+				 sm->port.lid, tg_port_label(&sm->port).str, sm->priority)
+				 .str);
 	tg_print(LINE, "Policy", policy_text(status).str);
 	if (*status->routing.engine)
 		tg_print(LINE, "Routing", status->routing.engine);

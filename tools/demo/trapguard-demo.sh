@@ -148,7 +148,7 @@ keep_flapping() {
 	run query leaf3 smpquery -D nodeinfo 0
 	guid=$(sed -n 's/^PortGuid:\.*//p' query.out)
 	for ((i = 1; i <= FLAPS; i++)); do
-		flap "$1" leaf3 $((HOSTS + 1)) "$guid"
+		flap "$1" leaf3 $((HOSTS + 2)) "$guid"
 		((i != FLAPPING_AT)) || sweeps=$(logged "SUBNET UP")
 	done
 	result[$1.sweeps]=$(($(logged "SUBNET UP") - sweeps))

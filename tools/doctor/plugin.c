@@ -114,8 +114,7 @@ static void check_sm(struct tg_doctor *doctor)
 	if (state == TG_SM_MASTER)
 		tg_finding(doctor, TG_FOUND_OK, NULL, "the SM is the master");
 	else if (state == TG_SM_STANDBY)
-		tg_finding(doctor, TG_FOUND_PROBLEM,
-			   "run this on the master, which sminfo names; nothing needs mending here",
+		tg_finding(doctor, TG_FOUND_OK, NULL,
 			   "the SM is a standby: the plugin gets no traps until it takes over");
 	else
 		tg_finding(doctor, TG_FOUND_PROBLEM,

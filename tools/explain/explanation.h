@@ -16,4 +16,7 @@ struct tg_explanation {
 void tg_explanation_print_text(const struct tg_explanation *explanation);
 void tg_explanation_print_json(const struct tg_explanation *explanation);
 
+/* A work order, for somebody who has only the text and the hardware. */
+void tg_explanation_print_ticket(const struct tg_explanation *explanation);
+
 #endif

@@ -7,7 +7,6 @@
 #include "tools/print/columns.h"
 
 #define EVENTS_SHOWN 10
-#define LINE_WIDTH 80
 
 static void print_end(const struct tg_end_record *end)
 {
@@ -121,22 +120,6 @@ static void print_readings(const struct tg_evidence ends[TG_ENDS], tg_time inter
 			tg_print("Cannot read %s: %s", ends[i].label, ends[i].problem);
 }
 
-static void print_wrapped(const char *text)
-{
-	g_auto(GStrv) words = g_strsplit(text, " ", -1);
-	struct tg_text line = { "" };
-
-	for (char **word = words; *word; word++) {
-		if (*line.str &&
-		    tg_text_width(tg_text("  %s %s", line.str, *word).str) > LINE_WIDTH) {
-			tg_print("  %s", line.str);
-			*line.str = '\0';
-		}
-		tg_text_add(&line, " ", "%s", *word);
-	}
-	tg_print("  %s", line.str);
-}
-
 void tg_explanation_print_text(const struct tg_explanation *explanation)
 {
 	print_record(&explanation->record);
@@ -147,7 +130,7 @@ void tg_explanation_print_text(const struct tg_explanation *explanation)
 
 		putchar('\n');
 		tg_print("Hint: %s", hint->summary);
-		print_wrapped(tg_text("%s.", hint->evidence.str).str);
-		print_wrapped(hint->advice);
+		tg_print_wrapped(tg_text("%s.", hint->evidence.str).str);
+		tg_print_wrapped(hint->advice);
 	}
 }

@@ -6,6 +6,8 @@
 
 #include "trap/text.h"
 
+#define LINE_WIDTH 80
+
 static G_GNUC_PRINTF(2, 0) void append(struct tg_text *text, const char *format, va_list arguments)
 {
 	g_autofree char *raw = g_strdup_vprintf(format, arguments);
@@ -75,4 +77,20 @@ void tg_print_json(json_t *object)
 	g_autofree char *line = tg_json_line(object);
 
 	puts(line);
+}
+
+void tg_print_wrapped(const char *text)
+{
+	g_auto(GStrv) words = g_strsplit(text, " ", -1);
+	struct tg_text line = { "" };
+
+	for (char **word = words; *word; word++) {
+		if (*line.str &&
+		    tg_text_width(tg_text("  %s %s", line.str, *word).str) > LINE_WIDTH) {
+			tg_print("  %s", line.str);
+			*line.str = '\0';
+		}
+		tg_text_add(&line, " ", "%s", *word);
+	}
+	tg_print("  %s", line.str);
 }
