@@ -200,7 +200,8 @@ static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time 
 
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
-	struct tg_switch_record *record = tg_switch_get(ledger, guid, now);
+	/* No link is watched before the first discovery, at which any switch may be new. */
+	struct tg_switch_record *record = ledger->graph ? tg_switch_get(ledger, guid, now) : NULL;
 
 	if (!record || record->booted_at == TG_NEVER)
 		return;

@@ -60,8 +60,8 @@ def check_comparison(run):
     stock_left, our_left = map(int, rows.pop("Routes over it once it is noisy"))
     assert before[0] == before[1] > stock_left > our_left == 0
     assert all(map(str.isdigit, rows.pop("Milliseconds to reroute, from trap 11")))
-    stock_sweeps, our_sweeps = map(int, rows.pop("Sweeps for a link's last two flaps"))
-    assert our_sweeps < 4 <= stock_sweeps
+    stock_sweeps, our_sweeps = map(int, rows.pop("Sweeps for 5 flaps of a link"))
+    assert our_sweeps < 10 <= stock_sweeps
     assert rows == {"Traps answered": ("2001", "2001"),
                     "Reports of the port that failed once": ("0", "1"),
                     "Reports of the babbling port": ("0", "10"),

@@ -70,7 +70,9 @@ class Churn:
 
     def change_lid(self) -> None:
         """OpenSM ties a LID to a GUID, so a host gets another LID with another adapter."""
-        spare = self.done["change_lid"] % _SPARES
+        self._swap_adapter(self.done["change_lid"] % _SPARES)
+
+    def _swap_adapter(self, spare: int) -> None:
         for command in ('Unlink "host1-0"', f'Guid "host1-0" {_SPARE_GUIDS + spare * 16:#x}',
                         f'Guid "host1-0"[1] {_SPARE_GUIDS + spare * 16 + 1:#x}',
                         f'Baselid "host1-0"[1] {_SPARE_LIDS + spare}', 'ReLink "host1-0"',
@@ -124,19 +126,20 @@ class Churn:
         wait_for(polled, "two polls of perfmgr")
 
     def settle(self) -> None:
-        """Waits until OpenSM has caught up with the last change of LID."""
-        lid = _SPARE_LIDS + (self.done["change_lid"] - 1) % _SPARES
+        """After rest(), so that no Set for the adapter before can reach the last one."""
+        lid = _SPARE_LIDS + _SPARES
 
         def caught_up() -> bool:
+            self._release_disabled_links()
             try:
                 return self._fabric.node("host1-0").lid == lid
             except LookupError:
                 return False
 
-        self._release_disabled_links()
+        self._swap_adapter(_SPARES)
         for what in self._down.values():
             self._fabric.sim.console(f"ReLink {what}")
-        wait_for(caught_up, f"host1-0 to have LID {lid}")
+        wait_for(caught_up, lambda: f"host1-0 to have LID {lid}: {row(self._sm, ('leaf1', 1))}")
 
     def hang_up(self) -> None:
         while self._clients:

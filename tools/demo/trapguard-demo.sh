@@ -8,7 +8,7 @@ set -euo pipefail
 source "${0%/*}/trapguard-trials"
 
 readonly FLOOD=2000 FIRST_BURST=20 NOISY_AT=11
-readonly FLAPS=5 FLAPPING_AT=3
+readonly FLAPS=5
 readonly LEAVES=24 HOSTS=24
 # The single trap, and the ten that a port may send before it is noisy.
 readonly EXPECTED_REPORTS=11
@@ -144,12 +144,12 @@ send_traps() {
 
 # keep_flapping TRIAL
 keep_flapping() {
-	local i guid sweeps=0
+	local i guid sweeps
+	sweeps=$(logged "SUBNET UP")
 	run query leaf3 smpquery -D nodeinfo 0
 	guid=$(sed -n 's/^PortGuid:\.*//p' query.out)
 	for ((i = 1; i <= FLAPS; i++)); do
-		flap "$1" leaf3 $((HOSTS + 2)) "$guid"
-		((i != FLAPPING_AT)) || sweeps=$(logged "SUBNET UP")
+		flap "$1" leaf3 $((HOSTS + 1)) "$guid"
 	done
 	result[$1.sweeps]=$(($(logged "SUBNET UP") - sweeps))
 }
@@ -206,7 +206,7 @@ compare() {
 	row "Milliseconds to reroute, from trap $NOISY_AT" time
 	row "The babbling link" link
 	row "Bytes added to opensm.log" log
-	row "Sweeps for a link's last two flaps" sweeps
+	row "Sweeps for $FLAPS flaps of a link" sweeps
 }
 
 command -v dump_fts >/dev/null || fail "dump_fts not found: install infiniband-diags"
