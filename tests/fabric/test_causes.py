@@ -73,18 +73,15 @@ def test_new_errors_are_listed_and_nothing_else_is(fabric):
 
 
 @pytest.mark.expect_errors("ERR 543")
-def test_max_ber_is_for_the_extended_speed(make_fabric):
-    """A sweep reads 10 Gb/s of this link's 100, and 12,000 errors in a poll lie between the two."""
+def test_the_rate_is_for_the_extended_speed(make_fabric):
+    """A sweep reads 4x SDR of this 4x EDR link, at which the rate would be 12.5 times as high."""
     fabric = make_fabric(with_link("e=2", Topology("extspeed=3\n" + fat_tree().text, fat_tree().peers)))
-    sm = fabric.start_sm(conf=PERFMGR, options={"max_ber": "4e-7"})
+    sm = fabric.start_sm(conf=PERFMGR | {"force_link_speed_ext": 0})  # or a Set would show it
     sweep(sm)
-    set_counters(fabric, SymbolErrorCounter=1)
-    for marker in ("leaf0", 1), ("leaf0", 2):
-        grow_until_listed(fabric, sm, marker, "PortRcvErrors", 5)
-    set_counters(fabric, SymbolErrorCounter=12000)
-    for marker in ("leaf2", 1), ("leaf2", 2):
-        grow_until_listed(fabric, sm, marker, "PortRcvErrors", 5)
-    assert row(sm, UPLINK)["causes"] == []
+    wait_polls(fabric, sm, "leaf0")
+    set_counters(fabric, SymbolErrorCounter=10000)
+    evidence = wait_row(sm, UPLINK, causes=["errors"])["conditions"]["errors"]["evidence"]
+    assert float(evidence.split()[-1]) < 3e-7, evidence
 
 
 @pytest.mark.expect_errors("ERR 54")  # perfmgr also polls the link that has gone
