@@ -74,9 +74,9 @@ def test_new_errors_are_listed_and_nothing_else_is(fabric):
 
 @pytest.mark.expect_errors("ERR 543")
 def test_the_rate_is_for_the_extended_speed(make_fabric):
-    """A sweep reads 4x SDR of this 4x EDR link, at which the rate would be 12.5 times as high."""
+    """10,000 errors in a second are 1e-7 of the bits of 4x EDR, and over 3e-7 of those of QDR."""
     fabric = make_fabric(with_link("e=2", Topology("extspeed=3\n" + fat_tree().text, fat_tree().peers)))
-    sm = fabric.start_sm(conf=PERFMGR | {"force_link_speed_ext": 0})  # or a Set would show it
+    sm = fabric.start_sm(conf=PERFMGR)
     sweep(sm)
     wait_polls(fabric, sm, "leaf0")
     set_counters(fabric, SymbolErrorCounter=10000)
