@@ -61,7 +61,7 @@ def check_comparison(run):
     assert before[0] == before[1] > stock_left > our_left == 0
     assert all(map(str.isdigit, rows.pop("Milliseconds to reroute, from trap 11")))
     stock_sweeps, our_sweeps = map(int, rows.pop("Sweeps for 5 flaps of a link"))
-    assert our_sweeps < stock_sweeps  # no exact count, as OpenSM may serve two changes in one
+    assert our_sweeps < 10 <= stock_sweeps
     assert rows == {"Traps answered": ("2001", "2001"),
                     "Reports of the port that failed once": ("0", "1"),
                     "Reports of the babbling port": ("0", "10"),
@@ -159,7 +159,7 @@ def test_rehearsal_of_a_flapping_cable(tmp_path):
     with demo(TRAPGUARD, tmp_path / "scratch", SITE, "--flaps", "5", "--port", "40000/3") as run:
         cables, totals, _ = outcome(run)
     assert cables == [("left up", "flapping", f"{LEAF}/3 <-> {SPINE}/2", "routed around")]
-    assert totals["Heavy sweeps"][1] < totals["Heavy sweeps"][0]
+    assert totals["Heavy sweeps"][1] < 10 <= totals["Heavy sweeps"][0]
 
 
 def refusal(*arguments):

@@ -113,12 +113,12 @@ await() {
 
 # try_wait COMMAND...: as await, but gives up quietly.
 try_wait() {
-	local until=$((SECONDS + grace))
-	await "$1" true_or_late "$until" "$@"
+	local give_up_at=$((SECONDS + grace))
+	await "$1" true_or_late "$@"
 }
 
 true_or_late() {
-	"${@:2}" || ((SECONDS >= $1))
+	"$@" || ((SECONDS >= give_up_at))
 }
 
 ended() {
@@ -203,15 +203,24 @@ is_damped() {
 		"\(.guid)/\(.port)" == $at)' query.out) == true ]]
 }
 
+# swept COUNT: whether that many sweeps have ended. One that a pulled cable has caught waits for
+# many time-outs and logs each, so try_wait's time starts again whenever the log grows.
+swept() {
+	local size
+	size=$(wc -c <opensm.log)
+	((size == log_size)) || log_size=$size give_up_at=$((SECONDS + grace))
+	has "$1" "SUBNET UP" opensm.log
+}
+
 # flap TRIAL NODE PORT GUID: pulls the cable and puts it back, and lets OpenSM follow each.
 flap() {
-	local step count sweeps
+	local step count sweeps log_size=0
 	for step in Unlink:down ReLink:up; do
 		sweeps=$(logged "SUBNET UP") count=$(logged "trapguard: ${step#*:}:")
 		if is_damped "$1" "$4/$3"; then sweeps=-1; fi
 		echo "${step%:*} \"$2\"[$3]" >console
 		[[ $1 == stock ]] || try_wait has $((count + 1)) "trapguard: ${step#*:}:" opensm.log
-		try_wait has $((sweeps + 1)) "SUBNET UP" opensm.log
+		try_wait swept $((sweeps + 1))
 	done
 }
 
