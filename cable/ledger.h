@@ -17,9 +17,7 @@
 
 #define TG_MOST_PORTS (1u << 20)
 #define TG_MOST_WATCHES 8192
-#define TG_MOST_DETOURS                                                          \
-	(TG_MOST_WATCHES / 2) /* bad links leave the rest to orders and disables \
-			       */
+#define TG_MOST_DETOURS (TG_MOST_WATCHES / 2) /* the rest is left to orders and disables */
 #define TG_MOST_HEALTHS 32768
 #define TG_MOST_SWITCHES 8192
 #define TG_MOST_SMS 64 /* besides this one */
@@ -68,8 +66,7 @@ struct tg_switch_record {
 	tg_time touched;
 	tg_time trap_at;
 	uint32_t run; /* of trap 128 */
-	tg_time booted_at; /* links that were lost until then went with a reset; TG_NEVER while it
-			      boots */
+	tg_time booted_at; /* earlier losses of link went with a reset; TG_NEVER while it boots */
 
 	/* Of its inspection. */
 	bool taken; /* a trap was kept from OpenSM, so that the sweep is ours to ask for */

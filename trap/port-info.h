@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define TG_PORT_INFO_SIZE 64
+#define TG_EXTENDED_SPEEDS (1u << 31) /* in its modifier: the asker knows of them */
 
 struct tg_port_info {
 	uint8_t bytes[TG_PORT_INFO_SIZE];

@@ -5,6 +5,14 @@
 
 #include "plugin/osm/osm.h"
 
+#include <stdbool.h>
+
+static inline bool tg_is_trap(const ib_smp_t *smp)
+{
+	return (smp->mgmt_class == IB_MCLASS_SUBN_LID || smp->mgmt_class == IB_MCLASS_SUBN_DIR) &&
+	       smp->method == IB_MAD_METHOD_TRAP && smp->attr_id == IB_MAD_ATTR_NOTICE;
+}
+
 /* Who is to get the repress. */
 struct tg_sender {
 	const osm_port_t *port; /* or NULL; it lasts as long as the subnet lock is held */

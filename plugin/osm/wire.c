@@ -156,10 +156,13 @@ bool tg_wire_take(struct tg_wire *wire, unsigned int slot, struct tg_echo *echo)
 
 bool tg_wire_is_ours(struct tg_wire *wire)
 {
+	osm_stats_t *stats = &wire->osm->stats;
 	bool ours;
 
 	pthread_mutex_lock(&wire->lock);
-	ours = wire->osm->stats.qp0_mads_outstanding <= wire->out;
+	pthread_mutex_lock(&stats->mutex);
+	ours = stats->qp0_mads_outstanding <= wire->out;
+	pthread_mutex_unlock(&stats->mutex);
 	pthread_mutex_unlock(&wire->lock);
 	return ours;
 }

@@ -12,7 +12,6 @@
 #include "cable/inspection.h"
 #include "service/thread.h"
 
-#define TG_EXTENDED_SPEEDS (1u << 31) /* in PortInfo's modifier: the SM knows of them */
 #define TG_UNICAST_SLOTS 32
 #define TG_MULTICAST_SLOTS 8
 

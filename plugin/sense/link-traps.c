@@ -37,8 +37,7 @@ static bool is_link_trap(const ib_smp_t *smp)
 {
 	const ib_mad_notice_attr_t *notice = (const ib_mad_notice_attr_t *)smp->data;
 
-	return (smp->mgmt_class == IB_MCLASS_SUBN_LID || smp->mgmt_class == IB_MCLASS_SUBN_DIR) &&
-	       smp->method == IB_MAD_METHOD_TRAP && ib_notice_is_generic(notice) &&
+	return tg_is_trap(smp) && ib_notice_is_generic(notice) &&
 	       notice->g_or_v.generic.trap_num == CL_HTON16(SM_LINK_STATE_CHANGED_TRAP);
 }
 

@@ -52,9 +52,8 @@ void tg_traps_free(struct tg_traps *traps)
 
 static bool is_ours(const ib_smp_t *smp, struct tg_notice *notice)
 {
-	return (smp->mgmt_class == IB_MCLASS_SUBN_LID || smp->mgmt_class == IB_MCLASS_SUBN_DIR) &&
-	       smp->method == IB_MAD_METHOD_TRAP && smp->attr_id == IB_MAD_ATTR_NOTICE &&
-	       !osm_exit_flag && tg_notice_parse(notice, smp->data, sizeof(smp->data));
+	return tg_is_trap(smp) && !osm_exit_flag &&
+	       tg_notice_parse(notice, smp->data, sizeof(smp->data));
 }
 
 /* Finds the port that the Notice names; if the sender may not speak for it, says why. */

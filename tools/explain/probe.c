@@ -8,10 +8,10 @@
 
 #include "tools/explain/capabilities.h"
 #include "tools/mad/open.h"
+#include "trap/port-info.h"
 
 #define TIMEOUT_MS 2000 /* libibmad keeps it itself, so it holds on ibsim too */
 #define TRIES 2
-#define EXTENDED_SPEEDS (1u << 31) /* in PortInfo's modifier: we know of them */
 #define MELLANOX 0x0002c9
 
 struct prober {
@@ -63,9 +63,9 @@ static const char *read_end(struct prober *prober, const struct tg_evidence *end
 	bool wide;
 
 	if (!ask(prober, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO,
-		 end->port.id.number |
-			 (tg_capable(end->capabilities, TG_CAP_EXTENDED_SPEEDS) ? EXTENDED_SPEEDS :
-										  0),
+		 end->port.id.number | (tg_capable(end->capabilities, TG_CAP_EXTENDED_SPEEDS) ?
+						TG_EXTENDED_SPEEDS :
+						0),
 		 data))
 		return "it stopped answering";
 	reading->link = tg_link_decode(data, end->capabilities);
