@@ -4,8 +4,10 @@
 #define CABLE_CABLE_H
 
 #include "cable/cause.h"
+#include "cable/event.h"
 #include "cable/port.h"
 #include "cable/signal.h"
+#include "cable/stamps.h"
 #include "route/wish.h"
 #include "trap/error-rate.h"
 
@@ -84,6 +86,8 @@ struct tg_service {
 	bool forced; /* the operator has taken the risk of whatever is in doubt */
 	bool drained; /* by order: routes are to stay off the link */
 	bool avoided; /* the same because it is noisy */
+	bool unexplained; /* the port was found disabled, and no record said why */
+	bool inherited; /* another SM has been master since this one last saw the port off */
 	uint8_t relapses; /* automatic releases in a row */
 	tg_time since; /* when it was first seen off, or 0 */
 	tg_time probation_until; /* a disable before then is a relapse */
@@ -92,6 +96,7 @@ struct tg_service {
 	struct tg_note disable_note;
 	struct tg_note mute_note;
 	struct tg_note drain_note;
+	struct tg_stamp stamp; /* of the last decision or order */
 };
 
 /* What routing has made of a link between switches. */
@@ -127,8 +132,10 @@ struct tg_watch {
 	bool announced; /* the `disabling` event is out */
 	bool rehearsed; /* dry_run would have disabled it */
 	bool insisted; /* ordered off while seen off, which a reading has yet to bear out */
+	bool surveying; /* the ends are read because a sweep saw one disabled, not for a release */
 	bool probing;
 	bool outdated; /* the probe under way began before the last order or reset */
+	uint32_t copy; /* the last of the ledger's `copies` that had this cable */
 	uint64_t revision; /* of the ledger, when `wanted` last changed */
 	tg_time due;
 	tg_time wanted_at;
@@ -191,6 +198,18 @@ static inline enum tg_use tg_cable_seen(const struct tg_cable *cable)
 static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
 {
 	return tg_cable_wanted(cable) == TG_IN_USE && tg_cable_seen(cable) == TG_IN_USE;
+}
+
+static inline enum tg_duty tg_cable_duty(const struct tg_cable *cable)
+{
+	if (tg_cable_seen(cable) == TG_OFF)
+		return TG_DUTY_DISABLED;
+	return cable->watch && cable->watch->service.drained ? TG_DUTY_DRAINED : TG_DUTY_IN_USE;
+}
+
+static inline bool tg_cable_is_unexplained(const struct tg_cable *cable)
+{
+	return cable->watch && cable->watch->service.unexplained;
 }
 
 static inline bool tg_cable_is_muted(const struct tg_cable *cable, tg_time now)

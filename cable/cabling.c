@@ -39,6 +39,8 @@ static void leave_watch_behind(struct tg_ledger *ledger, struct tg_watch *watch,
 	watch->unread = !!watch->unread;
 	watch->rehearsed = false;
 	watch->outdated = true;
+	if (ledger->graph)
+		tg_ledger_stamp(ledger, watch);
 }
 
 /* Parts the port from the peer that it had. */
@@ -151,8 +153,10 @@ void tg_cabling_switch_reset(struct tg_ledger *ledger, uint64_t guid)
 void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool settled,
 			  tg_time now)
 {
-	if (!ledger->graph)
+	if (!ledger->graph) {
 		ledger->listening_since = now;
+		ledger->took_over = tg_stamps_highest(&ledger->stamps);
+	}
 	tg_graph_free(ledger->graph);
 	ledger->graph = graph;
 	ledger->settled = settled;
@@ -166,27 +170,37 @@ void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool
 	}
 }
 
-void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
+void tg_cabling_disown(struct tg_ledger *ledger, tg_time now)
 {
-	tg_cabling_set_graph(ledger, NULL, false, now);
 	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
 		struct tg_watch *watch = tg_watch_at(ledger, slot);
 
 		/* What becomes of the switch from here on is the other master's business. */
 		watch->service.reset = false;
 		watch->routes = (struct tg_routes){ 0 };
-		if (watch->service.wanted == TG_OFF && watch->service.seen == TG_IN_USE)
+		if (watch->service.wanted != TG_OFF)
+			continue;
+		watch->service.inherited = watch->outdated = true;
+		tg_ledger_schedule(ledger, watch, 0);
+		if (watch->service.seen == TG_IN_USE)
 			tg_service_withdraw(ledger, watch, "this SM is not the master", now);
 	}
+	ledger->revision++;
+}
+
+void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
+{
+	tg_cabling_set_graph(ledger, NULL, false, now);
+	tg_cabling_disown(ledger, now);
 	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
 		struct tg_health *health = tg_health_at(ledger, slot);
 
-		if (health->cable && tg_cable_is_in_use(health->cable))
+		if (health->cable && tg_cable_is_in_use(health->cable) &&
+		    !tg_ledger_passes_on(ledger, health->cable))
 			tg_health_start_afresh(ledger, health->cable, now);
 		health->phase = TG_PHASE_UNKNOWN;
 		health->dead = false;
 	}
 	ledger->undiscovered = 0;
 	ledger->owes_discovery = false;
-	ledger->revision++;
 }

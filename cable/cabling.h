@@ -11,6 +11,7 @@ struct tg_sighting {
 	struct tg_port port;
 	struct tg_port peer; /* zero if it knows of none */
 	bool linked; /* the link is in its picture now; otherwise the peer is a memory */
+	bool disabled; /* the port is, in that picture */
 	uint8_t phase; /* enum tg_phase, of the port in that picture */
 };
 
@@ -38,6 +39,9 @@ void tg_cabling_switch_reset(struct tg_ledger *ledger, uint64_t guid);
 /* The ledger takes the graph over. `settled` says that a sweep has ended: what waited goes on. */
 void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool settled,
 			  tg_time now);
+
+/* Another SM has been master, and may have released any link: the records disable none anew. */
+void tg_cabling_disown(struct tg_ledger *ledger, tg_time now);
 
 /* On losing mastership: nothing more is sent, and disables that have not begun are dropped. */
 void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now);

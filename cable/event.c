@@ -46,6 +46,8 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_ERRORS] = "errors",
 		[TG_EVENT_DEGRADED] = "degraded",
 		[TG_EVENT_SUSPECT] = "suspect",
+		[TG_EVENT_FOUND] = "found",
+		[TG_EVENT_COPIED] = "copied",
 	};
 
 	return kind < TG_EVENT_KINDS ? names[kind] : NULL;

@@ -33,6 +33,8 @@ enum tg_event_kind {
 	TG_EVENT_KEPT,
 	TG_EVENT_SUMMARY,
 	TG_EVENT_HELD,
+	TG_EVENT_FOUND,
+	TG_EVENT_COPIED,
 	TG_EVENT_RECOVERED, /* the last that is routine */
 	TG_EVENT_DISABLING,
 	TG_EVENT_DISABLE_FAILED,
@@ -50,6 +52,14 @@ enum tg_event_kind {
 	TG_EVENT_RELOAD,
 	TG_EVENT_KINDS,
 	TG_EVENT_OTHER = TG_EVENT_KINDS, /* "missed", or that of a later release; see `name` */
+};
+
+/* What a cable does for the fabric. */
+enum tg_duty {
+	TG_DUTY_IN_USE,
+	TG_DUTY_DRAINED,
+	TG_DUTY_DISABLED,
+	TG_DUTIES,
 };
 
 struct tg_event {

@@ -49,6 +49,7 @@ struct tg_rules {
 	bool sweep_on_trap;
 	bool dry_run; /* or `observe` */
 	bool observe;
+	bool copies; /* SMs pass their records on, so those of a former master still count */
 	uint64_t sm_guid;
 	const char *protect;
 	bool (*is_listed)(const char *protect, const struct tg_port *port);
@@ -118,6 +119,11 @@ struct tg_ledger {
 	struct tg_budget rehearsal_budget;
 	uint64_t revision; /* rises with each change that should be stored at once */
 	uint64_t stored; /* the last revision that was stored, or that could not be */
+
+	uint64_t run; /* for stamps */
+	struct tg_stamps stamps;
+	uint64_t took_over; /* the number of the last stamp before this SM became master */
+	uint32_t copies; /* of another SM's records, that have been merged */
 
 	uint64_t wishes; /* rises with each change in what is asked of routing */
 	tg_time listening_since; /* no silence before then counts */
@@ -228,6 +234,18 @@ tg_time tg_ledger_deadline(const struct tg_ledger *ledger);
 struct tg_watch *tg_ledger_watch(struct tg_ledger *ledger, struct tg_cable *cable,
 				 unsigned int side, uint32_t most);
 void tg_ledger_unwatch(struct tg_ledger *ledger, struct tg_watch *watch);
+
+/* Whether what made routes avoid the link is kept on standing down, for the next master. */
+static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	return ledger->rules.copies && cable->watch && cable->watch->service.avoided;
+}
+
+/* Marks its service as decided anew by this SM. */
+static inline void tg_ledger_stamp(struct tg_ledger *ledger, struct tg_watch *watch)
+{
+	watch->service.stamp = tg_stamps_next(&ledger->stamps, ledger->run);
+}
 
 /* When the watch next needs attention. While it is probed, that is only noted. */
 void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_watch *watch, tg_time when);

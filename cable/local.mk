@@ -30,8 +30,10 @@ cable_libcable_la_SOURCES = \
 	cable/rate.h \
 	cable/service.c cable/service.h \
 	cable/signal.c cable/signal.h \
+	cable/stamps.c cable/stamps.h \
 	cable/suspicion.c cable/suspicion.h \
 	cable/sweeps.c cable/sweeps.h \
 	cable/switches.c cable/switches.h \
+	cable/unexplained.c cable/unexplained.h \
 	cable/verdict.c cable/verdict.h \
 	cable/work.c cable/work.h

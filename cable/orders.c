@@ -34,11 +34,28 @@ static void take_note(const struct order_context *context, struct tg_note *note)
 	tg_text_clean(note->text, sizeof(note->text), context->order->note);
 }
 
+static void note_change(const struct order_context *context, struct tg_watch *watch)
+{
+	tg_ledger_stamp(context->ledger, watch);
+	tg_service_changed(context->ledger, watch);
+}
+
+static void give_reason(const struct tg_order *order, char reason[2 * TG_REASON_SIZE])
+{
+	g_snprintf(reason, 2 * TG_REASON_SIZE, "ordered by uid %u%s%s", order->uid,
+		   order->note ? ": " : "", order->note ?: "");
+}
+
 /* It may have been enabled since it was last read, so it is read again. */
 static bool insist(const struct order_context *context)
 {
 	struct tg_watch *watch = context->cable->watch;
+	char reason[2 * TG_REASON_SIZE];
 
+	give_reason(context->order, reason);
+	if (watch->service.unexplained)
+		tg_text_clean(watch->service.reason, sizeof(watch->service.reason), reason);
+	watch->service.unexplained = false;
 	tg_service_want(context->ledger, watch, TG_OFF, true, context->now);
 	watch->insisted = true;
 	watch->service.forced |= context->order->force;
@@ -69,8 +86,7 @@ static bool disable(const struct order_context *context)
 
 	if (tg_cable_seen(context->cable) == TG_OFF)
 		return insist(context);
-	g_snprintf(reason, sizeof(reason), "ordered by uid %u%s%s", order->uid,
-		   order->note ? ": " : "", order->note ?: "");
+	give_reason(order, reason);
 	hold = objection_to(context) ?:
 		       tg_service_disable(context->ledger, context->cable, context->side, reason,
 					  true, context->now);
@@ -98,7 +114,7 @@ static bool drain(const struct order_context *context)
 	watch->service.drained = true;
 	watch->routes.returning = false;
 	take_note(context, &watch->service.drain_note);
-	tg_service_changed(context->ledger, watch);
+	note_change(context, watch);
 	tg_ledger_get_meter(context->ledger, context->cable->ends[context->side].id);
 	return answer(context, true, "draining the link");
 }
@@ -115,7 +131,7 @@ static bool end_drain(const struct order_context *context)
 	watch->routes.returning = tg_cable_is_in_use(context->cable);
 	watch->routes.outcome.settled = false;
 	watch->finding = watch->failure = NULL;
-	tg_service_changed(context->ledger, watch);
+	note_change(context, watch);
 	return true;
 }
 
@@ -185,7 +201,7 @@ static bool mute(const struct order_context *context)
 			order->duration ? tg_after(context->now, order->duration) : 0;
 		watch->service.mute_note = (struct tg_note){ 0 };
 		take_note(context, &watch->service.mute_note);
-		tg_service_changed(context->ledger, watch);
+		note_change(context, watch);
 		tg_ledger_get_meter(context->ledger, order->port);
 	}
 	if (!order->duration)

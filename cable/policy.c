@@ -312,7 +312,9 @@ void tg_policy_stand_down(struct tg_ledger *ledger, struct tg_meter *meter)
 		return;
 	meter->changes = 0;
 	memset(meter->reports, 0, sizeof(meter->reports));
-	tg_policy_reset(ledger, meter);
+	meter->held_back = 0;
+	if (!tg_ledger_passes_on(ledger, tg_meter_cable(ledger, meter)))
+		tg_policy_reset(ledger, meter);
 }
 
 bool tg_meter_is_chronic(const struct tg_meter *meter, tg_time now)

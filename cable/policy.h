@@ -64,7 +64,7 @@ void tg_policy_resume(struct tg_ledger *ledger, struct tg_meter *meter, tg_time 
 /* Ends the port's run whatever its state. Its counts stay. */
 void tg_policy_reset(struct tg_ledger *ledger, struct tg_meter *meter);
 
-/* On losing mastership: ends the run of a port that is not disabled, and drops its Reports. */
+/* On losing mastership: drops the port's Reports, and ends a run that no master will go on with. */
 void tg_policy_stand_down(struct tg_ledger *ledger, struct tg_meter *meter);
 
 /* It has sent over 250 traps too slowly for OpenSM to notice, and is still at it. */

@@ -8,6 +8,7 @@
 
 /* Only a heavy sweep would show OpenSM a port that was enabled and has no link yet, so we ask. */
 #define POLL_EVERY (2 * TG_SEC)
+#define POLL_UNEXPLAINED (5 * TG_MINUTE) /* a site may keep all its unused ports disabled */
 #define POLL_GAP (20 * TG_MSEC) /* for each link, when there are many */
 
 /* Longer than OpenSM's own retries of one SMP, which take 0.8 s by default. */
@@ -150,7 +151,17 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_watch *watch, tg_tim
 	struct tg_service *service = &watch->service;
 	const struct tg_end *target = tg_watch_target(watch);
 
-	if (watch->unread) {
+	if (watch->surveying) {
+		g_strlcpy(service->reason, "found disabled, and no record explains it",
+			  sizeof(service->reason));
+		service->wanted = TG_OFF;
+		service->ordered = service->unexplained = true;
+		watch->subject = service->side;
+		tg_service_reset_runs(ledger, watch->cable, now);
+		tg_ledger_stamp(ledger, watch);
+		tg_watch_say(ledger, watch, TG_EVENT_FOUND, now,
+			     "the port is disabled, and no record explains it");
+	} else if (watch->unread) {
 		g_strlcpy(service->reason, "found disabled", sizeof(service->reason));
 		service->ordered = true;
 		watch->finding = "enabling the link";
@@ -164,14 +175,16 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_watch *watch, tg_tim
 	service->since = service->since ?: now;
 	watch->unread = 0;
 	watch->hold = TG_HOLD_NONE;
-	watch->held = watch->announced = false;
+	watch->held = watch->announced = watch->surveying = false;
 	clear_attempts(watch);
 	tg_service_changed(ledger, watch);
 }
 
 static void poll_later(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
-	const tg_time pause = tg_later(POLL_EVERY, ledger->watches.used * POLL_GAP);
+	const tg_time pause = watch->service.unexplained ?
+				      POLL_UNEXPLAINED :
+				      tg_later(POLL_EVERY, ledger->watches.used * POLL_GAP);
 
 	tg_ledger_schedule(ledger, watch,
 			   tg_earlier(tg_later(tg_after(now, pause), watch->retry_at),
@@ -198,8 +211,8 @@ static bool found_off(struct tg_ledger *ledger, struct tg_watch *watch, tg_time 
 	struct tg_service *service = &watch->service;
 
 	if (!watch->outdated) {
-		ledger->revision += service->reset;
-		service->reset = watch->insisted = false;
+		ledger->revision += service->reset || service->inherited;
+		service->reset = service->inherited = watch->insisted = false;
 	}
 	if (service->seen != TG_OFF)
 		confirm_off(ledger, watch, now);
@@ -225,7 +238,7 @@ static void search_on(struct tg_ledger *ledger, struct tg_watch *watch, unsigned
 		tg_ledger_schedule(ledger, watch, 0);
 		return;
 	}
-	if (watch->ends_on < 2 && !training) {
+	if (watch->ends_on < 2 && !training && !watch->surveying) {
 		failure = watch->ends_on ? "the link is down, and not disabled at the end that "
 					   "answers; its other end cannot be reached" :
 					   "neither end of the link can be reached";
@@ -352,9 +365,12 @@ static bool found_on(struct tg_ledger *ledger, struct tg_watch *watch, bool link
 	else if (service->recabled && !watch->insisted)
 		confirm_on(ledger, watch,
 			   "the port is on, and the cable that was disabled has gone", now);
+	else if (service->inherited && service->seen != TG_OFF)
+		give_up(ledger, watch, "another SM has been master since, and the link is on", now);
 	else if (service->seen != TG_OFF)
 		return may_disable(ledger, watch, link_up, now);
-	else if (service->reset || watch->insisted)
+	else if ((service->reset && !service->inherited && !service->unexplained) ||
+		 watch->insisted)
 		disable_again(ledger, watch, now);
 	else
 		confirm_on(ledger, watch, "somebody has enabled the link", now);
@@ -440,6 +456,11 @@ void tg_pursuit_unanswered(struct tg_ledger *ledger, struct tg_watch *watch, tg_
 
 	if (watch->unread) {
 		search_on(ledger, watch, 0, now);
+		return;
+	}
+	if (gone && service->unexplained && service->wanted == TG_OFF) {
+		tg_service_close(ledger, watch, now);
+		tg_watch_say(ledger, watch, TG_EVENT_CLOSED, now, "the switch has left the subnet");
 		return;
 	}
 	if (counts)

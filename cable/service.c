@@ -51,6 +51,7 @@ static void start_afresh(struct tg_watch *watch)
 	watch->attempts = watch->sets = watch->unread = 0;
 	watch->hold = TG_HOLD_NONE;
 	watch->held = watch->announced = watch->rehearsed = watch->insisted = false;
+	watch->surveying = false;
 	watch->retry_at = 0;
 	watch->finding = watch->failure = NULL;
 	watch->outdated = true;
@@ -64,7 +65,9 @@ void tg_service_want(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_u
 	watch->routes.verdict = TG_HOLD_NONE;
 	watch->service.wanted = use;
 	watch->service.ordered = ordered;
+	watch->service.inherited = false;
 	watch->wanted_at = now;
+	tg_ledger_stamp(ledger, watch);
 	tg_service_changed(ledger, watch);
 	watch->revision = ledger->revision;
 }
@@ -93,7 +96,10 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 					      .mute_note = was.mute_note,
 					      .drained = was.drained,
 					      .drain_note = was.drain_note,
-					      .avoided = was.avoided };
+					      .avoided = was.avoided,
+					      .stamp = was.stamp };
+	if (ledger->graph)
+		tg_ledger_stamp(ledger, watch);
 	/* A hold stands until the next routing, or the policy would drain the link again and again.
 	 */
 	watch->routes.judged &= watch->routes.verdict && !was.ordered;
@@ -131,7 +137,7 @@ static void begin_disable(struct tg_ledger *ledger, struct tg_watch *watch, uint
 	/* Once a Set may have gone to one end, only that end can say what came of it. */
 	if (service->seen == TG_IN_USE)
 		service->side = near;
-	service->recabled = service->forced = false;
+	service->recabled = service->forced = service->unexplained = false;
 	tg_text_clean(service->reason, sizeof(service->reason), reason);
 	tg_service_want(ledger, watch, TG_OFF, ordered, now);
 	each_meter(ledger, watch->cable, tg_policy_unhold);

@@ -56,7 +56,8 @@ const struct tg_option tg_option_table[] = {
 	  "time between updates of the metrics" },
 	{ OPTION(metrics_ports, COUNT), "500", 0, 10000,
 	  "ports with series of their own, worst first" },
-	{ OPTION(inband, SWITCH), "no", 0, 1, "serve the table of ports across the fabric" },
+	{ OPTION(inband, SWITCH), "no", 0, 1,
+	  "copy records between SMs, and serve the table of ports" },
 	{ 0 },
 };
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/core.h"
 
+#include <glib.h>
+
 #include "cable/detours.h"
 #include "cable/health.h"
 #include "config/port-spec.h"
@@ -25,6 +27,7 @@ struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct 
 		free(core);
 		return NULL;
 	}
+	core->ledger->run = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 	core->osm = osm;
 	core->log = log;
 	tg_bell_init(&core->bells[TG_WORKER]);
@@ -86,6 +89,11 @@ static bool take_event(void *core, struct tg_event *event)
 	return taken;
 }
 
+void tg_core_tell_events(struct tg_core *core)
+{
+	tg_log_drain(core->log, take_event, core);
+}
+
 void tg_core_tell(struct tg_core *core)
 {
 	const struct tg_ledger *ledger = tg_core_lock(core);
@@ -100,7 +108,7 @@ void tg_core_tell(struct tg_core *core)
 	if (revised)
 		tg_history_nudge(tg_log_history(core->log));
 	if (events)
-		tg_log_drain(core->log, take_event, core);
+		tg_core_tell_events(core);
 }
 
 void tg_core_options(struct tg_core *core, struct tg_options *options)
@@ -132,6 +140,7 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 				   .sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
 				   .dry_run = options->dry_run || options->observe,
 				   .observe = options->observe,
+				   .copies = options->inband,
 				   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
 				   .protect = core->options.protect,
 				   .is_listed = tg_port_list_has };

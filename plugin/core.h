@@ -32,6 +32,9 @@ void tg_core_leave(struct tg_core *core);
 /* Publishes the ledger's events, and passes on a new revision or wish. With no lock held. */
 void tg_core_tell(struct tg_core *core);
 
+/* Only the events, in the middle of many changes. */
+void tg_core_tell_events(struct tg_core *core);
+
 void tg_core_options(struct tg_core *core, struct tg_options *options);
 void tg_core_configure(struct tg_core *core, const struct tg_options *options);
 

@@ -26,9 +26,11 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/sense/readings.c plugin/sense/readings.h \
 	plugin/sense/traps.c plugin/sense/traps.h \
 	plugin/serve/backend.c plugin/serve/backend.h \
+	plugin/serve/copies.c plugin/serve/copies.h \
 	plugin/serve/inband.c plugin/serve/inband.h \
 	plugin/serve/orders.c plugin/serve/orders.h \
 	plugin/serve/ports.c plugin/serve/ports.h \
+	plugin/serve/umad.c plugin/serve/umad.h \
 	plugin/steer/directed.c plugin/steer/directed.h \
 	plugin/steer/engines.c plugin/steer/engines.h \
 	plugin/steer/model.c plugin/steer/model.h \

@@ -15,6 +15,7 @@ struct plugin {
 	struct tg_backend backend;
 	struct tg_services *services;
 	struct tg_inband inband;
+	struct tg_copies copies;
 };
 
 static void complain(void *log, const char *message)
@@ -73,6 +74,8 @@ static const char *start(struct plugin *plugin, osm_opensm_t *osm)
 {
 	struct tg_parts *parts = &plugin->parts;
 
+	pthread_mutex_init(&plugin->copies.lock, NULL);
+	parts->copies = &plugin->copies;
 	if (!make_parts(parts, osm))
 		return "out of memory";
 	parts->router = tg_router_start(parts->routing, parts->wire, parts->sweeper);
@@ -93,12 +96,17 @@ static void start_services(struct plugin *plugin, osm_opensm_t *osm)
 {
 	const struct tg_parts *parts = &plugin->parts;
 
-	plugin->served =
-		(struct tg_served){ parts->log,	    parts->core,    parts->discovery,
-				    parts->reports, parts->routing, tg_read_clock(CLOCK_REALTIME) };
+	plugin->served = (struct tg_served){ .log = parts->log,
+					     .core = parts->core,
+					     .discovery = parts->discovery,
+					     .reports = parts->reports,
+					     .routing = parts->routing,
+					     .copies = parts->copies,
+					     .started = tg_read_clock(CLOCK_REALTIME) };
 	plugin->backend = tg_backend_of(&plugin->served);
 	plugin->inband.osm = osm;
 	plugin->inband.backend = &plugin->backend;
+	plugin->inband.copies = parts->copies;
 	plugin->services = tg_services_start(&plugin->backend);
 }
 
@@ -139,7 +147,6 @@ static void begin_sweep(struct plugin *plugin)
 	tg_worker_end_with_caller(plugin->worker);
 	tg_traps_shortcut(plugin->parts.traps);
 	tg_engines_wrap(plugin->parts.routing);
-	tg_inband_follow(&plugin->inband);
 }
 
 static void report(void *context, osm_epi_event_id_t event, void *data)
@@ -151,6 +158,8 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 		begin_sweep(plugin);
 		/* fall through */
 	case OSM_EVENT_ID_HEAVY_SWEEP_DONE:
+		tg_inband_follow(&plugin->inband);
+		/* fall through */
 	case OSM_EVENT_ID_UCAST_ROUTING_DONE:
 	case OSM_EVENT_ID_SUBNET_UP:
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/worker.h"
 
+#include <inttypes.h>
+
 #include "cable/work.h"
 #include "plugin/osm/subnet.h"
 #include "service/thread.h"
@@ -68,6 +70,20 @@ static void serve_ports(const struct tg_worker *worker)
 	}
 }
 
+static void announce_takeover(const struct tg_parts *parts)
+{
+	const tg_time copied = tg_copies_own_time(parts->copies);
+
+	if (copied)
+		tg_log_say(parts->log, TG_EVENT_MASTER,
+			   "this SM was a standby, and has taken over with a copy that is %" PRIu64
+			   " s old",
+			   tg_since(tg_read_clock(CLOCK_REALTIME), copied) / TG_SEC);
+	else
+		tg_log_say(parts->log, TG_EVENT_MASTER,
+			   "this SM was a standby, and has taken over with no copy of the records");
+}
+
 static void follow_opensm(const struct tg_parts *parts)
 {
 	tg_discovery_follow(parts->discovery);
@@ -77,8 +93,7 @@ static void follow_opensm(const struct tg_parts *parts)
 			   "no longer master; runs ended, waiting Reports dropped");
 	}
 	if (tg_discovery_took_over(parts->discovery))
-		tg_log_say(parts->log, TG_EVENT_MASTER,
-			   "this SM was a standby, and has taken over");
+		announce_takeover(parts);
 }
 
 static void follow_ledger(const struct tg_parts *parts)

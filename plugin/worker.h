@@ -11,6 +11,7 @@
 #include "plugin/sense/perfmgr.h"
 #include "plugin/sense/readings.h"
 #include "plugin/sense/traps.h"
+#include "plugin/serve/copies.h"
 #include "plugin/steer/router.h"
 
 /* What it gives turns to. */
@@ -28,6 +29,7 @@ struct tg_parts {
 	struct tg_smps *smps;
 	struct tg_sweeper *sweeper;
 	struct tg_routing *routing;
+	struct tg_copies *copies;
 	struct tg_router *router; /* it has a thread of its own, which stops with the worker */
 };
 

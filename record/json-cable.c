@@ -134,6 +134,7 @@ const struct tg_field tg_record_fields[] = {
 	       .fields = note_fields),
 	RECORD("mute_note", OBJECT, service.mute_note, TG_OPTIONAL | TG_NULLABLE,
 	       .fields = note_fields),
+	RECORD("unexplained", FLAG, service.unexplained, TG_ADDED),
 	RECORD("drained", FLAG, service.drained, TG_ADDED),
 	RECORD("drain_note", OBJECT, service.drain_note, TG_ADDED | TG_NULLABLE,
 	       .fields = note_fields),

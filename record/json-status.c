@@ -24,6 +24,14 @@ static const struct tg_field other_sm_fields[] = {
 	OTHER_SM(NULL, OBJECT, port, .fields = tg_port_fields),
 	OTHER_SM("state", CHOICE, state, 0, tg_sm_state_name),
 	OTHER_SM("priority", COUNT, priority),
+	OTHER_SM("copied", TIME, copied),
+	{ 0 },
+};
+
+static const struct tg_field copy_fields[] = {
+	STATUS("time", TIME, copy.time),
+	STATUS("lid", COUNT, copy.lid, TG_NULLABLE),
+	STATUS("failure", TEXT, copy.failure, TG_NULLABLE),
 	{ 0 },
 };
 
@@ -46,6 +54,7 @@ static const struct tg_field census_fields[] = {
 	CENSUS("chronic", COUNT, chronic),
 	CENSUS("muted", COUNT, muted),
 	CENSUS("drained", COUNT, drained, TG_OPTIONAL),
+	CENSUS("unexplained", COUNT, unexplained, TG_OPTIONAL),
 	{ 0 },
 };
 
@@ -68,6 +77,7 @@ static const struct tg_field status_fields[] = {
 	STATUS("pid", COUNT, pid),
 	STATUS("config_file", TEXT, config_file, TG_NULLABLE),
 	TG_GROUP("sm", .fields = sm_fields),
+	TG_GROUP("copy", .flags = TG_OPTIONAL, .fields = copy_fields),
 	TG_GROUP("routing", .flags = TG_OPTIONAL, .fields = routing_fields),
 	TG_GROUP("traps", .fields = traps_fields),
 	TG_GROUP("ports", .fields = ports_fields),

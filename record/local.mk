@@ -5,6 +5,7 @@ record_librecord_la_SOURCES = \
 	record/json-preview.c \
 	record/json-status.c \
 	record/json.h \
+	record/merge.c record/merge.h \
 	record/moment.h \
 	record/record.c record/record.h \
 	record/restore.c record/restore.h \

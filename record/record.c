@@ -15,9 +15,11 @@ static unsigned int severity(const struct tg_end_record *end)
 	return MAX(2 * end->state, end->chronic ? 2 * TG_NOISY - 1 : 0);
 }
 
-/* So does one whose cable has another cause. */
+/* So does one whose cable has another cause. One that was only found disabled counts as quiet. */
 static unsigned int rank(const struct tg_record *record)
 {
+	if (record->service.unexplained)
+		return 0;
 	return MAX(severity(&record->end),
 		   record->causes & ~(1u << TG_CAUSE_TRAPS) ||
 				   (record->causes && !record->peer.tracked) ?

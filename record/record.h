@@ -72,6 +72,19 @@ static inline bool tg_record_is_muted(const struct tg_record *record)
 	return record->service.muted_until;
 }
 
+/* The port that is switched off and on, or else the one that was named. */
+static inline struct tg_port_id tg_record_target(const struct tg_record *record)
+{
+	return (record->service.side ? &record->peer : &record->end)->port.id;
+}
+
+/* Whether a ledger could have written its ends. Nothing else may be put into one. */
+static inline bool tg_record_is_cable(const struct tg_record *record)
+{
+	return record->end.port.id.guid && tg_record_target(record).guid &&
+	       !tg_same_port(record->end.port.id, record->peer.port.id);
+}
+
 /* Whether this row's peer has a row too, which is the one to stand for the cable. */
 bool tg_record_is_second(const struct tg_record *record);
 

@@ -88,22 +88,20 @@ static void restore_health(struct tg_ledger *ledger, struct tg_cable *cable,
 	tg_health_changed(ledger, health, moment.now);
 }
 
-/* Of a late file, the ports may be in the ledger already, and on other cables. */
-static struct tg_cable *place(struct tg_ledger *ledger, const struct tg_record *record, tg_time now)
+struct tg_sighting tg_restore_sighting(const struct tg_record *record)
 {
 	const struct tg_port *end = &record->end.port, *peer = &record->peer.port;
-	const struct tg_sighting sighting = { .port = record->service.side ? *peer : *end,
-					      .peer = record->service.side ? *end : *peer };
 
-	return tg_cabling_track(ledger, &sighting, now);
+	return (struct tg_sighting){ .port = record->service.side ? *peer : *end,
+				     .peer = record->service.side ? *end : *peer };
 }
 
 void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
 		       struct tg_moment moment)
 {
-	const struct tg_port_id target =
-		(record->service.side ? record->peer : record->end).port.id;
-	struct tg_cable *cable = place(ledger, record, moment.now);
+	/* Of a late file, the ports may be in the ledger already, and on other cables. */
+	const struct tg_sighting sighting = tg_restore_sighting(record);
+	struct tg_cable *cable = tg_cabling_track(ledger, &sighting, moment.now);
 	struct tg_watch *watch = tg_cable_is_in_use(cable) ?
 					 tg_ledger_watch(ledger, cable, 0, TG_MOST_WATCHES) :
 					 NULL;
@@ -112,9 +110,12 @@ void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
 		tg_ledger_tidy(ledger, cable);
 		return;
 	}
-	restore_service(watch, record, tg_cable_side(cable, target), moment);
+	restore_service(watch, record, tg_cable_side(cable, tg_record_target(record)), moment);
 	restore_meter(ledger, &record->end, record->service.avoided, moment);
 	restore_meter(ledger, &record->peer, record->service.avoided, moment);
 	restore_health(ledger, cable, record, moment);
+	/* It is from a release without stamps, and no other SM can know of it. */
+	if (!watch->service.stamp.run && !watch->service.avoided)
+		tg_ledger_stamp(ledger, watch);
 	tg_service_changed(ledger, watch);
 }

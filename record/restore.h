@@ -3,7 +3,7 @@
 #ifndef RECORD_RESTORE_H
 #define RECORD_RESTORE_H
 
-#include "cable/ledger.h"
+#include "cable/cabling.h"
 #include "record/moment.h"
 #include "record/record.h"
 
@@ -12,5 +12,8 @@ void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
 		       struct tg_moment moment);
 void tg_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
 		       struct tg_moment moment);
+
+/* The record's cable, seen from its target. */
+struct tg_sighting tg_restore_sighting(const struct tg_record *record);
 
 #endif

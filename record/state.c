@@ -34,10 +34,29 @@ static const struct tg_field header_fields[] = {
 	{ 0 },
 };
 
-void tg_snapshot_init(struct tg_snapshot *snapshot)
+static const struct tg_field stamp_fields[] = {
+	TG_FIELD(struct tg_stamp, "run", GUID, run),
+	TG_FIELD(struct tg_stamp, "number", COUNT, number),
+	{ 0 },
+};
+
+static const struct tg_field floor_fields[] = {
+	TG_FIELD(struct tg_stamps, "floor", COUNT, floor, TG_ADDED),
+	{ 0 },
+};
+
+/* What a line has besides the keys of a row. */
+static const struct tg_field lineage_fields[] = {
+	TG_FIELD(struct tg_service, "stamp", OBJECT, stamp, TG_ADDED | TG_NULLABLE,
+		 .fields = stamp_fields),
+	TG_FIELD(struct tg_service, "inherited", FLAG, inherited, TG_ADDED),
+	{ 0 },
+};
+
+struct tg_snapshot tg_snapshot_empty(void)
 {
-	snapshot->records = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
-	snapshot->budget.count = 0;
+	return (struct tg_snapshot){ .records =
+					     g_array_new(FALSE, FALSE, sizeof(struct tg_record)) };
 }
 
 void tg_snapshot_clear(struct tg_snapshot *snapshot)
@@ -61,13 +80,22 @@ static json_t *header_json(const struct tg_snapshot *snapshot)
 {
 	const struct header header = { 0, TG_STATE_VERSION, snapshot->records->len };
 	json_t *json = tg_fields_write(json_object(), header_fields, &header),
-	       *times = json_array();
+	       *times = json_array(), *stamps = json_array();
 
 	for (uint32_t i = 0; i < snapshot->budget.count; i++)
 		json_array_append_new(times,
 				      tg_json_time((int64_t)(snapshot->budget.spent[i] / TG_USEC)));
+	for (uint32_t i = 0; i < snapshot->stamps.count; i++)
+		json_array_append_new(stamps, tg_fields_write(json_object(), stamp_fields,
+							      &snapshot->stamps.latest[i]));
 	json_object_set_new(json, "disables", times);
-	return json;
+	json_object_set_new(json, "stamps", stamps);
+	return tg_fields_write(json, floor_fields, &snapshot->stamps);
+}
+
+static json_t *line_json(const struct tg_record *record)
+{
+	return tg_fields_write(tg_record_json(record), lineage_fields, &record->service);
 }
 
 char *tg_state_format(const struct tg_snapshot *snapshot)
@@ -76,8 +104,8 @@ char *tg_state_format(const struct tg_snapshot *snapshot)
 	bool good = add_line(text, header_json(snapshot));
 
 	for (unsigned int i = 0; good && i < snapshot->records->len; i++)
-		good = add_line(text, tg_record_json(&g_array_index(snapshot->records,
-								    struct tg_record, i)));
+		good = add_line(text,
+				line_json(&g_array_index(snapshot->records, struct tg_record, i)));
 	return g_string_free(text, !good);
 }
 
@@ -130,7 +158,22 @@ static bool read_budget(struct parser *parser, const json_t *times, struct tg_bu
 	return good || fault(parser, "disables is missing or wrong");
 }
 
-static bool read_header(struct parser *parser, struct header *header, struct tg_budget *budget)
+static bool read_stamps(struct parser *parser, const json_t *header, struct tg_stamps *stamps)
+{
+	const json_t *list = json_object_get(header, "stamps");
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		struct tg_stamp stamp = { 0 };
+
+		if (!tg_fields_read(json_array_get(list, i), stamp_fields, &stamp, true,
+				    parser->why))
+			return false;
+		tg_stamps_note(stamps, stamp);
+	}
+	return tg_fields_read(header, floor_fields, stamps, true, parser->why);
+}
+
+static bool read_header(struct parser *parser, struct header *header, struct tg_snapshot *snapshot)
 {
 	json_auto_t *json = NULL;
 
@@ -143,7 +186,8 @@ static bool read_header(struct parser *parser, struct header *header, struct tg_
 		return true;
 	return tg_fields_read(json, header_fields, header, true, parser->why) &&
 	       (header->version == 1 ||
-		read_budget(parser, json_object_get(json, "disables"), budget));
+		(read_budget(parser, json_object_get(json, "disables"), &snapshot->budget) &&
+		 read_stamps(parser, json, &snapshot->stamps)));
 }
 
 static bool read_record(struct parser *parser, uint32_t version, struct tg_snapshot *snapshot)
@@ -156,9 +200,10 @@ static bool read_record(struct parser *parser, uint32_t version, struct tg_snaps
 	if (version == 1 ? !tg_state_1_read(json, &record, &snapshot->budget, parser->why) :
 			   !tg_fields_read(json, tg_record_fields, &record, true, parser->why))
 		return false;
-	if (!record.end.port.id.guid || tg_same_port(record.end.port.id, record.peer.port.id) ||
-	    (!record.peer.port.id.guid &&
-	     (record.service.side || !json_is_null(json_object_get(json, "peer")))))
+	if (!tg_fields_read(json, lineage_fields, &record.service, true, parser->why))
+		return false;
+	if (!tg_record_is_cable(&record) ||
+	    (!record.peer.port.id.guid && !json_is_null(json_object_get(json, "peer"))))
 		return fault(parser, "guid is missing or wrong");
 	g_array_append_val(snapshot->records, record);
 	return true;
@@ -169,7 +214,7 @@ enum tg_state_verdict tg_state_parse(const char *text, size_t length, struct tg_
 {
 	struct parser parser = { .rest = text, .end = text + length, .line = 1 };
 	struct header header = { 0 };
-	bool good = read_header(&parser, &header, &snapshot->budget);
+	bool good = read_header(&parser, &header, snapshot);
 
 	why[0] = '\0';
 	snapshot->version = header.version;
@@ -186,5 +231,6 @@ enum tg_state_verdict tg_state_parse(const char *text, size_t length, struct tg_
 	snprintf(why, TG_STATE_WHY_SIZE, "line %u: %s", parser.line, parser.why);
 	g_array_set_size(snapshot->records, 0);
 	snapshot->budget.count = 0;
+	snapshot->stamps = (struct tg_stamps){ 0 };
 	return TG_STATE_DAMAGED;
 }

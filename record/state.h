@@ -17,6 +17,7 @@ struct tg_snapshot {
 	uint32_t version; /* of the file that it was read from */
 	GArray *records; /* struct tg_record, one for each cable */
 	struct tg_budget budget; /* in times since 1970 */
+	struct tg_stamps stamps; /* every change up to these is in the records */
 };
 
 enum tg_state_verdict {
@@ -25,7 +26,11 @@ enum tg_state_verdict {
 	TG_STATE_NEWER,
 };
 
-void tg_snapshot_init(struct tg_snapshot *snapshot);
+/* Declares an empty one that lasts as long as its scope. */
+#define TG_SNAPSHOT(name) \
+	__attribute__((cleanup(tg_snapshot_clear))) struct tg_snapshot name = tg_snapshot_empty()
+
+struct tg_snapshot tg_snapshot_empty(void);
 void tg_snapshot_clear(struct tg_snapshot *snapshot);
 
 static inline bool tg_snapshot_is_empty(const struct tg_snapshot *snapshot)

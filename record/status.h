@@ -25,6 +25,7 @@ struct tg_census {
 	uint64_t chronic; /* and not muted */
 	uint64_t muted;
 	uint64_t drained;
+	uint64_t unexplained; /* and so in no state above */
 };
 
 struct tg_routing_status {
@@ -38,6 +39,14 @@ struct tg_sm_record {
 	struct tg_port port;
 	enum tg_sm_state state;
 	uint8_t priority;
+	tg_time copied; /* when it last had all our records, since 1970; 0 if never */
+};
+
+/* This SM's copy of the master's records. */
+struct tg_copy_status {
+	tg_time time; /* when it was last known to be whole, since 1970; 0 if there is none */
+	uint16_t lid; /* of the SM that was asked last */
+	char failure[TG_REASON_SIZE]; /* of the last try */
 };
 
 struct tg_status {
@@ -53,6 +62,7 @@ struct tg_status {
 	uint8_t sm_priority;
 	struct tg_sm_record other_sms[TG_MOST_SMS];
 	unsigned int other_sm_count;
+	struct tg_copy_status copy;
 	bool babbling_port_policy;
 	bool sweep_on_trap;
 	bool perfmgr;

@@ -14,7 +14,8 @@ static enum tg_pending pending_of(const struct tg_watch *watch)
 {
 	const struct tg_service *service = &watch->service;
 
-	if (service->wanted == service->seen || (service->recabled && service->seen == TG_UNKNOWN))
+	if (service->wanted == service->seen || watch->surveying ||
+	    (service->recabled && service->seen == TG_UNKNOWN))
 		return TG_PENDING_NOTHING;
 	return service->wanted == TG_OFF ? TG_PENDING_DISABLE : TG_PENDING_RELEASE;
 }
@@ -171,20 +172,22 @@ void tg_view_record(const struct tg_ledger *ledger, const struct tg_cable *cable
 	read_routes(ledger, cable->watch, moment, record);
 }
 
-static void count(struct tg_census *census, enum tg_state state, bool chronic, bool muted,
-		  bool drained)
+static void count(struct tg_census *census, const struct tg_cable *cable, enum tg_state state,
+		  bool chronic, bool muted)
 {
-	census->all[state]++;
-	census->unmuted[state] += !muted;
+	const bool unexplained = tg_cable_is_unexplained(cable);
+
+	census->all[state] += !unexplained;
+	census->unmuted[state] += !unexplained && !muted;
+	census->unexplained += unexplained;
 	census->chronic += chronic && !muted;
 	census->muted += muted;
-	census->drained += drained;
+	census->drained += cable->watch && cable->watch->service.drained;
 }
 
 void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_status *status)
 {
 	const bool muted = tg_cable_is_muted(cable, now);
-	const bool drained = cable->watch && cable->watch->service.drained;
 	bool listed = false, either_chronic = false;
 
 	for (unsigned int side = 0; side < 2; side++) {
@@ -193,34 +196,42 @@ void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_status *
 
 		if (!tg_view_has_row(cable, side, now))
 			continue;
-		count(&status->ports, tg_cable_state(cable, side), chronic, muted, drained);
+		count(&status->ports, cable, tg_cable_state(cable, side), chronic, muted);
 		either_chronic |= chronic;
 		listed = true;
 	}
 	if (listed)
-		count(&status->cables, MAX(tg_cable_state(cable, 0), tg_cable_state(cable, 1)),
-		      either_chronic, muted, drained);
+		count(&status->cables, cable,
+		      MAX(tg_cable_state(cable, 0), tg_cable_state(cable, 1)), either_chronic,
+		      muted);
 	for (unsigned int cause = 0, causes = muted ? 0 : causes_of(cable, now); cause < TG_CAUSES;
 	     cause++)
 		status->causes[cause] += causes >> cause & 1;
 }
 
+bool tg_view_is_stored(const struct tg_watch *watch, tg_time now)
+{
+	const struct tg_service *service = &watch->service;
+
+	return watch->cable &&
+	       (service->wanted == TG_OFF || (service->seen != TG_IN_USE && !watch->unread) ||
+		service->drained || service->avoided ||
+		now < tg_later(service->muted_until, service->probation_until));
+}
+
 bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_watch *watch,
 		    struct tg_moment moment, struct tg_record *record)
 {
-	struct tg_service *service = &record->service;
-
-	if (!watch->cable)
+	if (!tg_view_is_stored(watch, moment.now))
 		return false;
 	tg_view_record(ledger, watch->cable, watch->subject, moment, record);
 	/* A search has set nothing, and a rate that dies away is no reason to write. */
 	if (watch->unread)
-		service->seen = TG_IN_USE;
+		record->service.seen = TG_IN_USE;
 	record->end.rate = record->peer.rate = 0;
 	record->left = (struct tg_routes_record){ 0 };
 	record->suspect = TG_SUSPECT_NOTHING;
-	return service->wanted == TG_OFF || service->seen != TG_IN_USE || service->muted_until ||
-	       service->drained || service->avoided || moment.now < watch->service.probation_until;
+	return true;
 }
 
 void tg_view_budget(const struct tg_ledger *ledger, struct tg_moment moment,

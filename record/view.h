@@ -21,7 +21,8 @@ void tg_view_record(const struct tg_ledger *ledger, const struct tg_cable *cable
 /* Adds the cable and its rows to the totals. */
 void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_status *status);
 
-/* What to store of a watch. False if nothing. */
+/* Whether a watch has anything to store, and what. */
+bool tg_view_is_stored(const struct tg_watch *watch, tg_time now);
 bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_watch *watch,
 		    struct tg_moment moment, struct tg_record *record);
 

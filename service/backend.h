@@ -11,7 +11,7 @@
 #include "cable/orders.h"
 #include "cable/preview.h"
 #include "config/port-spec.h"
-#include "record/state.h"
+#include "record/merge.h"
 #include "record/status.h"
 #include "service/history.h"
 
@@ -36,6 +36,9 @@ struct tg_backend {
 	/* Options that need a restart must be as they were. */
 	void (*configure)(void *context, const struct tg_options *options);
 
+	/* As in record/merge.h. */
+	void (*merge)(void *context, struct tg_merge *merge);
+
 	/* As in cable/orders.h. Both fill in the order's objection and warning themselves. */
 	void (*preview)(void *context, const struct tg_order *order, struct tg_preview *preview);
 	bool (*order)(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
@@ -45,8 +48,7 @@ struct tg_backend {
 
 	void (*options)(void *context, struct tg_options *options);
 
-	/* A snapshot has all of the revision that was read before it. Disables wait for `stored`.
-	 */
+	/* A snapshot has all of the revision read before it. Disables wait for `stored`. */
 	void (*revision)(void *context, uint64_t *revision);
 	void (*snapshot)(void *context, struct tg_snapshot *snapshot);
 	void (*stored)(void *context, uint64_t revision);

@@ -2,7 +2,10 @@
 noinst_LTLIBRARIES += service/libshared.la
 service_libshared_la_SOURCES = \
 	service/control/place.c service/control/place.h \
+	service/inband/copier.c service/inband/copier.h \
+	service/inband/copy.c service/inband/copy.h \
 	service/inband/request.c service/inband/request.h \
+	service/inband/row.c service/inband/row.h \
 	service/inband/server.c service/inband/server.h \
 	service/inband/table.c service/inband/table.h
 service_libshared_la_LIBADD = rmpp/libcore.la

@@ -49,7 +49,7 @@ static uint16_t lid_of(const osm_physp_t *physp)
 	return cl_ntoh16(osm_physp_get_base_lid(end_port_of(physp)));
 }
 
-static bool is_disabled(const osm_physp_t *physp)
+bool tg_physp_is_disabled(const osm_physp_t *physp)
 {
 	return physp &&
 	       ib_port_info_get_port_phys_state(&physp->port_info) == IB_PORT_PHYS_STATE_DISABLED;
@@ -58,7 +58,7 @@ static bool is_disabled(const osm_physp_t *physp)
 /* At either end. OpenSM keeps such a link until its next sweep; on plain ibsim, for good. */
 static bool is_link_disabled(const osm_physp_t *physp)
 {
-	return is_disabled(physp) || is_disabled(physp->p_remote_physp);
+	return tg_physp_is_disabled(physp) || tg_physp_is_disabled(physp->p_remote_physp);
 }
 
 void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port)
@@ -118,10 +118,27 @@ void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sigh
 	if (physp)
 		tg_physp_describe(physp, &sighting->port);
 	sighting->phase = tg_physp_phase(physp);
+	sighting->disabled = tg_physp_is_disabled(physp);
 	if (sighting->linked)
 		tg_physp_describe(physp->p_remote_physp, &sighting->peer);
 	else
 		recall_peer(subnet, sighting);
+	/* A standby does not sweep, so its picture is a memory too. */
+	sighting->linked &= ((const osm_subn_t *)subnet)->sm_state == IB_SMINFO_STATE_MASTER;
+}
+
+void tg_subnet_list_disabled(osm_subn_t *subnet, GArray *ports, unsigned int most)
+{
+	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));) {
+		for (unsigned int number = 1; number < osm_node_get_num_physp(sw->p_node);
+		     number++) {
+			const osm_physp_t *physp = tg_node_port(sw->p_node, number);
+
+			if (ports->len < most && tg_physp_is_disabled(physp))
+				g_array_append_vals(ports,
+						    (struct tg_port_id[]){ tg_physp_id(physp) }, 1);
+		}
+	}
 }
 
 static void add_links(struct tg_graph *graph, osm_node_t *node)

@@ -5,6 +5,8 @@
 
 #include "plugin/osm/osm.h"
 
+#include <glib.h>
+
 #include "cable/cabling.h"
 #include "trap/outbox.h"
 
@@ -38,6 +40,7 @@ static inline enum tg_phase tg_physp_phase(const osm_physp_t *physp)
 		       TG_PHASE_UNKNOWN;
 }
 
+bool tg_physp_is_disabled(const osm_physp_t *physp);
 bool tg_physp_has_extended_speeds(const osm_physp_t *physp);
 
 /* The first if `last` is NULL; NULL at the end. */
@@ -52,6 +55,9 @@ void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port);
 
 /* A tg_look_fn. Of a port that has left the subnet, only the id is known. */
 void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sighting);
+
+/* Adds the ids of the switches' ports that are disabled, until there are `most`. */
+void tg_subnet_list_disabled(osm_subn_t *subnet, GArray *ports, unsigned int most);
 
 /* A copy of the switches and their links. NULL without memory. */
 struct tg_graph *tg_subnet_graph(osm_subn_t *subnet);

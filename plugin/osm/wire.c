@@ -160,9 +160,13 @@ bool tg_wire_is_ours(struct tg_wire *wire)
 	bool ours;
 
 	pthread_mutex_lock(&wire->lock);
+#ifdef HAVE_LIBPTHREAD /* without it, OpenSM's count has no lock */
 	pthread_mutex_lock(&stats->mutex);
+#endif
 	ours = stats->qp0_mads_outstanding <= wire->out;
+#ifdef HAVE_LIBPTHREAD
 	pthread_mutex_unlock(&stats->mutex);
+#endif
 	pthread_mutex_unlock(&wire->lock);
 	return ours;
 }

@@ -6,6 +6,7 @@
 #include "cable/flaps.h"
 #include "cable/health.h"
 #include "cable/policy.h"
+#include "cable/unexplained.h"
 #include "plugin/osm/handler.h"
 #include "plugin/osm/managers.h"
 #include "plugin/osm/subnet.h"
@@ -17,6 +18,7 @@ struct tg_discovery {
 	struct tg_handler port_info;
 
 	/* From the sweeper. */
+	bool swept;
 	atomic_bool changed;
 	atomic_bool settled;
 	atomic_bool was_standby;
@@ -80,9 +82,23 @@ void tg_discovery_hook(struct tg_discovery *discovery)
 		tg_handler_replace(discovery->osm->sm.pi_disp_h, receive_port_info, discovery);
 }
 
+/* The port still names the last master, even one that has died while we were away. */
+static void note_predecessor(const struct tg_discovery *discovery)
+{
+	const umad_port_t *port = &discovery->osm->p_vendor->umad_port;
+
+	if (!port->sm_lid || port->sm_lid == port->base_lid)
+		return;
+	tg_cabling_disown(tg_core_lock(discovery->core), tg_now());
+	tg_core_unlock(discovery->core);
+}
+
 void tg_discovery_note(struct tg_discovery *discovery, osm_epi_event_id_t stage)
 {
 	if (stage == OSM_EVENT_ID_HEAVY_SWEEP_START) {
+		if (!discovery->swept)
+			note_predecessor(discovery);
+		discovery->swept = true;
 		if (discovery->osm->subn.coming_out_of_standby)
 			discovery->was_standby = true;
 		return;
@@ -115,6 +131,40 @@ static bool learn_watched(struct tg_discovery *discovery, uint32_t slot)
 	return more;
 }
 
+/* The ports of switches that OpenSM has as disabled, and those that we list as found so. */
+static GArray *list_disabled(const struct tg_discovery *discovery)
+{
+	GArray *ports = g_array_new(FALSE, FALSE, sizeof(struct tg_port_id));
+	osm_subn_t *subnet = &discovery->osm->subn;
+	const struct tg_ledger *ledger;
+
+	cl_plock_acquire(&discovery->osm->lock);
+	tg_subnet_list_disabled(subnet, ports, TG_MOST_WATCHES + TG_MOST_UNEXPLAINED);
+	cl_plock_release(&discovery->osm->lock);
+	ledger = tg_core_lock(discovery->core);
+	for (uint32_t slot = 0; slot < ledger->watches.high; slot++)
+		if (tg_watch_at(ledger, slot)->service.unexplained)
+			g_array_append_vals(ports, &tg_watch_target(tg_watch_at(ledger, slot))->id,
+					    1);
+	tg_core_unlock(discovery->core);
+	return ports;
+}
+
+static void check_disabled(const struct tg_discovery *discovery)
+{
+	g_autoptr(GArray) ports = list_disabled(discovery);
+
+	for (guint i = 0; i < ports->len; i++) {
+		struct tg_ledger *ledger = tg_core_enter(discovery->core);
+		struct tg_sighting sighting;
+
+		tg_subnet_look(&discovery->osm->subn, g_array_index(ports, struct tg_port_id, i),
+			       &sighting);
+		tg_unexplained_check(ledger, &sighting, tg_now());
+		tg_core_leave(discovery->core);
+	}
+}
+
 static void copy_picture(struct tg_discovery *discovery)
 {
 	const bool settled = atomic_exchange(&discovery->settled, false);
@@ -143,6 +193,8 @@ static void copy_picture(struct tg_discovery *discovery)
 		tg_health_review(ledger, tg_now());
 	discovery->policy = ledger->rules.babbling_port_policy;
 	tg_core_unlock(discovery->core);
+	if (settled)
+		check_disabled(discovery);
 	tg_core_wake(discovery->core);
 }
 

@@ -80,6 +80,7 @@ static void read_status(void *context, struct tg_status *status)
 	read_totals(tg_core_enter(served->core), status);
 	read_sm(&tg_core_osm(served->core)->subn, status);
 	tg_core_leave(served->core);
+	tg_copies_read(served->copies, status);
 	status->routing = tg_routing_lock(served->routing)->status;
 	tg_routing_unlock(served->routing);
 	count_cables(served->core, status);
@@ -196,15 +197,17 @@ static void read_revision(void *context, uint64_t *revision)
 static void take_snapshot(void *context, struct tg_snapshot *snapshot)
 {
 	struct tg_core *core = core_of(context);
+	const struct tg_ledger *ledger = tg_core_lock(core);
 	bool more = true;
 
-	tg_view_budget(tg_core_lock(core), tg_moment_now(), &snapshot->budget);
+	snapshot->stamps = ledger->stamps;
+	tg_view_budget(ledger, tg_moment_now(), &snapshot->budget);
 	tg_core_unlock(core);
 	for (uint32_t slot = 0; more; slot++) {
-		const struct tg_ledger *ledger = tg_core_lock(core);
 		struct tg_record record;
 		bool kept;
 
+		ledger = tg_core_lock(core);
 		more = slot < ledger->watches.high;
 		kept = more &&
 		       tg_view_stored(ledger, tg_watch_at(ledger, slot), tg_moment_now(), &record);
@@ -231,8 +234,10 @@ static void note_stored(void *context, uint64_t revision)
 static void restore(void *context, const struct tg_snapshot *snapshot)
 {
 	struct tg_core *core = core_of(context);
+	struct tg_ledger *ledger = tg_core_lock(core);
 
-	tg_restore_budget(tg_core_lock(core), &snapshot->budget, tg_moment_now());
+	tg_stamps_merge(&ledger->stamps, &snapshot->stamps);
+	tg_restore_budget(ledger, &snapshot->budget, tg_moment_now());
 	tg_core_unlock(core);
 	for (unsigned int i = 0; i < snapshot->records->len; i++) {
 		tg_restore_record(tg_core_lock(core),
@@ -242,6 +247,20 @@ static void restore(void *context, const struct tg_snapshot *snapshot)
 	}
 	tg_core_tell(core);
 	tg_core_wake(core);
+}
+
+static void merge(void *context, struct tg_merge *merge)
+{
+	const struct tg_served *served = context;
+
+	tg_discovery_follow(served->discovery);
+	for (bool more = true; more;) {
+		more = tg_merge_step(tg_core_lock(served->core), merge, tg_now());
+		tg_core_unlock(served->core);
+		tg_core_tell_events(served->core);
+	}
+	tg_core_tell(served->core);
+	tg_core_wake(served->core);
 }
 
 static void publish(void *context, struct tg_event *event)
@@ -273,6 +292,7 @@ struct tg_backend tg_backend_of(struct tg_served *served)
 		.snapshot = take_snapshot,
 		.stored = note_stored,
 		.restore = restore,
+		.merge = merge,
 		.publish = publish,
 	};
 }

@@ -5,6 +5,7 @@
 
 #include "plugin/act/reports.h"
 #include "plugin/sense/discovery.h"
+#include "plugin/serve/copies.h"
 #include "plugin/steer/routing.h"
 #include "service/backend.h"
 
@@ -14,6 +15,7 @@ struct tg_served {
 	struct tg_discovery *discovery;
 	struct tg_reports *reports;
 	struct tg_routing *routing;
+	struct tg_copies *copies;
 	tg_time started; /* since 1970 */
 };
 

@@ -2,135 +2,171 @@
 #include "plugin/serve/inband.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <infiniband/umad.h>
-#include <infiniband/umad_types.h>
-#include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "service/inband/server.h"
+#include "plugin/serve/umad.h"
 #include "rmpp/umad/simulator.h"
 #include "service/clock.h"
+#include "service/inband/copier.h"
+#include "service/inband/server.h"
 #include "service/thread.h"
 
-#define RAW_SEGMENTS 0 /* as an RMPP version: the kernel's RMPP could not be paced */
 #define READS_AT_ONCE 256 /* so that a flood does not put transfers off */
+#define ROLE_CHECK TG_SEC /* of a master that has a standby, as a handover raises no event */
 
-_Static_assert(sizeof(ib_mad_addr_t) <= sizeof(((struct ibrmpp_address *)0)->route),
-	       "an address must fit the route");
-
-struct port {
-	int id;
-	int agent;
+struct session {
+	struct tg_inband *inband;
+	struct tg_umad port;
 	struct tg_inband_server *server;
-};
-
-/* Room for libibumad's header, whose size is known only at run time, and one MAD. */
-union buffer {
-	ib_user_mad_t umad;
-	uint64_t words[(sizeof(ib_user_mad_t) + IBRMPP_MAD_SIZE) / sizeof(uint64_t)];
+	struct tg_copier *copier;
+	tg_time master_at; /* when this SM was last seen to be master */
 };
 
 /* Without the subnet lock, as the SA reads them: a flood of requests must not contend for it. */
 static struct tg_inband_terms read_terms(void *context)
 {
-	struct tg_inband *inband = context;
+	struct session *session = context;
+	const osm_subn_t *subnet = &session->inband->osm->subn;
+	const bool master = subnet->sm_state == IB_SMINFO_STATE_MASTER;
+	const tg_time now = tg_now();
 
+	session->master_at = master ? now : session->master_at;
 	return (struct tg_inband_terms){
-		.master = inband->osm->subn.sm_state == IB_SMINFO_STATE_MASTER,
-		.key = cl_ntoh64(inband->osm->subn.opt.sa_key),
+		.master = master,
+		.handed_over = tg_since(now, session->master_at) < TG_COPY_HANDOVER_TIME,
+		.key = cl_ntoh64(subnet->opt.sa_key),
 	};
+}
+
+static const struct tg_backend *backend_of(void *context)
+{
+	return ((const struct session *)context)->inband->backend;
 }
 
 /* A table that stopping cuts short is never transmitted. */
 static size_t read_ports(void *context, uint32_t *cursor, struct tg_record *rows, size_t room)
 {
-	struct tg_inband *inband = context;
+	const struct tg_backend *backend = backend_of(context);
 
-	return inband->stopping ?
+	return ((const struct session *)context)->inband->stopping ?
 		       0 :
-		       inband->backend->ports(inband->backend->context, cursor, rows, room);
+		       backend->ports(backend->context, cursor, rows, room);
 }
 
-/* A packet that the port refuses counts as lost. */
-static void transmit(const struct port *port, const struct ibrmpp_address *to, const uint8_t *mad)
+static tg_time take_snapshot(void *context, struct tg_snapshot *snapshot)
 {
-	union buffer buffer = { .words = { 0 } };
+	const struct tg_backend *backend = backend_of(context);
+	const struct tg_moment moment = tg_moment_now();
 
-	memcpy(&buffer.umad.addr, to->route, sizeof(buffer.umad.addr));
-	buffer.umad.addr.qkey = cl_hton32(UMAD_QKEY); /* Linux does not tell the sender's */
-	memcpy(umad_get_mad(&buffer), mad, IBRMPP_MAD_SIZE);
-	umad_send(port->id, port->agent, &buffer, IBRMPP_MAD_SIZE, 0, 0);
+	backend->snapshot(backend->context, snapshot);
+	return tg_to_wall(moment.now, moment);
 }
 
-/* Returns 0, or an errno value: EAGAIN if nothing has arrived. */
-static int receive(const struct port *port)
+static void note_served(void *context, uint16_t lid, tg_time time)
 {
-	union buffer buffer = { .words = { 0 } };
-	uint8_t refusal[IBRMPP_MAD_SIZE];
-	struct ibrmpp_address from = { 0 };
-	int length = IBRMPP_MAD_SIZE;
+	tg_copies_note_served(((const struct session *)context)->inband->copies, lid, time);
+}
 
-	errno = 0;
-	if (umad_recv(port->id, &buffer, &length, 0) < 0)
-		return errno ? errno : EIO;
-	from.lid = cl_ntoh16(buffer.umad.addr.lid);
-	from.qpn = cl_ntoh32(buffer.umad.addr.qpn);
-	memcpy(from.route, &buffer.umad.addr, sizeof(buffer.umad.addr));
-	if (!buffer.umad.status && tg_inband_server_feed(port->server, &from, umad_get_mad(&buffer),
-							 length, refusal, tg_now()))
-		transmit(port, &from, refusal);
+static void merge_copy(void *context, struct tg_merge *merge)
+{
+	const struct tg_backend *backend = backend_of(context);
+
+	backend->merge(backend->context, merge);
+}
+
+static void note_outcome(void *context, uint16_t lid, const char *failure, bool refusal,
+			 tg_time asked_at)
+{
+	const struct tg_inband *inband = ((const struct session *)context)->inband;
+
+	if (tg_copies_note_own(inband->copies, lid, failure, refusal,
+			       tg_to_wall(asked_at, tg_moment_now())))
+		tg_backend_say(inband->backend, TG_EVENT_ERROR,
+			       "no copy of the records of the SM at LID %u: %s", lid, failure);
+}
+
+static int receive(struct session *session)
+{
+	struct tg_arrival arrival;
+	const int error = tg_umad_receive(&session->port, &arrival);
+	struct ibrmpp_packet reply = { .response_time = 0 };
+
+	if (arrival.kind == TG_ARRIVED_MASTER)
+		tg_copier_locate(session->copier, &arrival.from);
+	if (arrival.kind != TG_ARRIVED_MAD)
+		return error;
+	tg_copier_feed(session->copier, &arrival.from, arrival.mad, arrival.length, tg_now());
+	reply.to = arrival.from;
+	if (tg_inband_server_feed(session->server, &arrival.from, arrival.mad, arrival.length,
+				  reply.mad, tg_now()))
+		tg_umad_transmit(&session->port, &reply);
 	return 0;
 }
 
-/* ppoll(), since the simulator replaces poll(). */
-static void wait_for_work(const struct port *port, int stop_fd)
+static void transmit(struct session *session)
 {
-	const tg_time deadline = tg_inband_server_deadline(port->server);
-	const tg_time span = tg_since(deadline, tg_now());
-	const struct timespec limit = { (time_t)(span / TG_SEC), (long)(span % TG_SEC) };
-	struct pollfd fds[] = { { umad_get_fd(port->id), POLLIN, 0 }, { stop_fd, POLLIN, 0 } };
+	struct ibrmpp_packet packet;
 
-	ppoll(fds, 2, deadline == TG_NEVER ? NULL : &limit, NULL);
+	while (tg_copier_take(session->copier, &packet, tg_now()))
+		tg_umad_transmit(&session->port, &packet);
+	while (!session->inband->stopping &&
+	       tg_inband_server_take(session->server, &packet, tg_now()))
+		tg_umad_transmit(&session->port, &packet);
+}
+
+/* Returns when it is to be called again. */
+static tg_time take_turn(struct session *session)
+{
+	const struct tg_inband_terms terms = read_terms(session);
+
+	/* The last ACK of a copy goes before the next request. */
+	transmit(session);
+	if (tg_copier_run(session->copier, terms.master, terms.key, tg_now()))
+		tg_umad_ask_for_master(&session->port);
+	transmit(session);
+	return tg_earlier(tg_earlier(tg_inband_server_deadline(session->server),
+				     tg_copier_deadline(session->copier)),
+			  session->inband->accompanied ? tg_now() + ROLE_CHECK : TG_NEVER);
 }
 
 /* Returns 0 once it is told to stop, or an errno value. */
-static int serve(const struct tg_inband *inband, const struct port *port)
+static int serve(struct session *session)
 {
+	const struct tg_inband *inband = session->inband;
+
+	osm_log(&inband->osm->log, OSM_LOG_INFO, "trapguard: in-band: serving on class 0x%02x\n",
+		TG_INBAND_CLASS);
 	while (!inband->stopping) {
-		struct ibrmpp_packet packet;
+		eventfd_t wakes;
 		int error = 0;
 
-		wait_for_work(port, inband->stop_fd);
+		tg_umad_wait(&session->port, inband->wake_fd, take_turn(session));
+		eventfd_read(inband->wake_fd, &wakes);
 		for (int i = 0; i < READS_AT_ONCE && !error; i++)
-			error = receive(port);
+			error = receive(session);
 		if (error && error != EAGAIN && error != EINTR)
 			return error;
-		while (!inband->stopping && tg_inband_server_take(port->server, &packet, tg_now()))
-			transmit(port, &packet.to, packet.mad);
 	}
 	return 0;
 }
 
-static int serve_on(struct tg_inband *inband, struct port *port)
+static int hold_session(struct tg_inband *inband)
 {
-	const struct tg_inband_source source = { inband, read_terms, read_ports };
-	uint8_t oui[3] = { TG_INBAND_OUI >> 16, TG_INBAND_OUI >> 8 & 0xff, TG_INBAND_OUI & 0xff };
-	long methods[16 / sizeof(long)] = { 1L << TG_INBAND_GET };
-	int error;
+	struct session session = { .inband = inband };
+	const struct tg_inband_source source = { &session, read_terms, read_ports, take_snapshot,
+						 note_served };
+	const struct tg_copier_sink sink = { &session, merge_copy, note_outcome };
+	int error = tg_umad_open(&session.port, inband->osm);
 
-	fcntl(umad_get_fd(port->id), F_SETFD, FD_CLOEXEC);
-	port->agent = umad_register_oui(port->id, TG_INBAND_CLASS, RAW_SEGMENTS, oui, methods);
-	if (port->agent < 0)
-		return EADDRINUSE;
-	port->server = tg_inband_server_new(&source);
-	if (!port->server)
-		return ENOMEM;
-	osm_log(&inband->osm->log, OSM_LOG_INFO, "trapguard: in-band: serving on class 0x%02x\n",
-		TG_INBAND_CLASS);
-	error = serve(inband, port);
-	tg_inband_server_free(port->server);
+	if (error)
+		return error;
+	session.server = tg_inband_server_new(&source);
+	session.copier = tg_copier_new(&sink, g_random_int());
+	error = session.server && session.copier ? serve(&session) : ENOMEM;
+	tg_copier_free(session.copier);
+	tg_inband_server_free(session.server);
+	tg_umad_close(&session.port);
 	return error;
 }
 
@@ -143,8 +179,6 @@ static void give_up(struct tg_inband *inband, const char *cause)
 static void *run(void *context)
 {
 	struct tg_inband *inband = context;
-	const umad_port_t *own = &inband->osm->p_vendor->umad_port;
-	struct port port = { 0 };
 	int error;
 
 	/* There a second port would share OpenSM's descriptor, and take its MADs. */
@@ -152,10 +186,7 @@ static void *run(void *context)
 		give_up(inband, "on ibsim, OpenSM must run under ibsim-rmpp");
 		return NULL;
 	}
-	port.id = umad_open_port(own->ca_name, own->portnum);
-	error = port.id < 0 ? -port.id : serve_on(inband, &port);
-	if (port.id >= 0)
-		umad_close_port(port.id);
+	error = hold_session(inband);
 	if (error == EADDRINUSE)
 		give_up(inband, "cannot register class 0x30; does another program serve it here?");
 	else if (error)
@@ -163,28 +194,35 @@ static void *run(void *context)
 	return NULL;
 }
 
-void tg_inband_follow(struct tg_inband *inband)
+static void start(struct tg_inband *inband)
 {
 	struct tg_options options;
 	int error;
 
-	if (inband->tried)
-		return;
 	inband->tried = true;
 	inband->backend->options(inband->backend->context, &options);
 	if (!options.inband)
 		return;
-	inband->stop_fd = eventfd(0, EFD_CLOEXEC);
-	if (inband->stop_fd < 0) {
+	inband->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (inband->wake_fd < 0) {
 		give_up(inband, strerror(errno));
 		return;
 	}
 	error = tg_thread_start(&inband->thread, "tg-inband", run, inband);
 	inband->running = !error;
 	if (error) {
-		close(inband->stop_fd);
+		close(inband->wake_fd);
 		give_up(inband, strerror(error));
 	}
+}
+
+void tg_inband_follow(struct tg_inband *inband)
+{
+	inband->accompanied = cl_qmap_count(&inband->osm->subn.sm_guid_tbl);
+	if (!inband->tried)
+		start(inband);
+	else if (inband->running)
+		eventfd_write(inband->wake_fd, 1);
 }
 
 void tg_inband_stop(struct tg_inband *inband)
@@ -192,7 +230,7 @@ void tg_inband_stop(struct tg_inband *inband)
 	if (!inband->running)
 		return;
 	inband->stopping = true;
-	eventfd_write(inband->stop_fd, 1);
+	eventfd_write(inband->wake_fd, 1);
 	pthread_join(inband->thread, NULL);
-	close(inband->stop_fd);
+	close(inband->wake_fd);
 }

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/*
- * Runs the in-band server on a thread, and on a libibumad port, of its own: OpenSM's threads, MAD
- * pool and table of pending MADs never see its traffic.
- */
+/* Runs the in-band server and the standby's copier, on a thread and a port of their own. */
 #ifndef PLUGIN_SERVE_INBAND_H
 #define PLUGIN_SERVE_INBAND_H
 
@@ -10,21 +7,25 @@
 
 #include <pthread.h>
 
+#include "plugin/serve/copies.h"
 #include "service/backend.h"
 
-/* Zeroed at first, but for these two. */
+/* Zeroed at first, but for these three. */
 struct tg_inband {
 	osm_opensm_t *osm;
 	const struct tg_backend *backend;
+	struct tg_copies *copies;
 
 	pthread_t thread;
-	int stop_fd;
+	int wake_fd;
 	bool running;
 	bool tried;
+	_Atomic bool accompanied; /* by another SM */
 	_Atomic bool stopping;
 };
 
-/* For the sweeper, at each sweep: the first shows that OpenSM has its port. Does not block. */
+/* For the sweeper, around each discovery: the first shows that OpenSM has its port. Does not block.
+ */
 void tg_inband_follow(struct tg_inband *inband);
 
 /* After the sweeper has stopped. */

@@ -22,6 +22,8 @@ enum offset {
 	AT_OUI = 37,
 	AT_VERSION = 40,
 	AT_KEY = 48,
+	AT_HEAD_DIGEST = 56,
+	AT_DIGESTS = 60,
 };
 
 static void make_headers(uint8_t *mad, uint8_t method, uint64_t tid, uint16_t attribute)
@@ -51,6 +53,16 @@ void tg_inband_make_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t
 	tg_put_be(mad + AT_KEY, 8, key);
 }
 
+void tg_inband_make_copy_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key,
+				 const struct tg_digests *digests)
+{
+	tg_inband_make_request(mad, tid, key);
+	tg_put_be(mad + AT_ATTRIBUTE, 2, TG_INBAND_COPY);
+	tg_put_be(mad + AT_HEAD_DIGEST, 4, digests->head);
+	for (size_t i = 0; i < TG_COPY_PARTS; i++)
+		tg_put_be(mad + AT_DIGESTS + 4 * i, 4, digests->parts[i]);
+}
+
 enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, const uint8_t *mad,
 					    size_t length)
 {
@@ -61,7 +73,10 @@ enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, c
 		.key = tg_get_be(mad + AT_KEY, 8),
 		.attribute = tg_get_be(mad + AT_ATTRIBUTE, 2),
 		.version = mad[AT_VERSION],
+		.digests.head = tg_get_be(mad + AT_HEAD_DIGEST, 4),
 	};
+	for (size_t i = 0; i < TG_COPY_PARTS; i++)
+		request->digests.parts[i] = tg_get_be(mad + AT_DIGESTS + 4 * i, 4);
 	if (!(mad[AT_RMPP_FLAGS] & RMPP_ACTIVE))
 		return TG_INBAND_REQUEST;
 	/* Nothing is reassembled, so that nobody without the key can make us hold memory. */
@@ -85,10 +100,10 @@ void tg_inband_make_answer(uint8_t headers[TG_INBAND_HEADERS],
 		headers[AT_RMPP_FLAGS] = RMPP_ACTIVE;
 }
 
-int tg_inband_parse_answer(const uint8_t *message, size_t length)
+int tg_inband_parse_answer(const uint8_t *message, size_t length, uint16_t attribute)
 {
 	if (length < TG_INBAND_HEADERS || !is_ours(message, GET_RESP) ||
-	    tg_get_be(message + AT_ATTRIBUTE, 2) != TG_INBAND_PORTS)
+	    tg_get_be(message + AT_ATTRIBUTE, 2) != attribute)
 		return -1;
 	return (int)tg_get_be(message + AT_STATUS, 2);
 }

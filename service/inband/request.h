@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The request for the table of ports, and the headers of its answer. See docs/inband.md. */
+/* The requests for the table and for a copy, and their answers' headers. See docs/inband.md. */
 #ifndef SERVICE_INBAND_REQUEST_H
 #define SERVICE_INBAND_REQUEST_H
 
@@ -8,11 +8,13 @@
 #include <stdint.h>
 
 #include "rmpp/ibrmpp.h"
+#include "service/inband/copy.h"
 
 #define TG_INBAND_CLASS 0x30
 #define TG_INBAND_OUI 0x001405 /* OpenIB */
 #define TG_INBAND_GET 0x01
-#define TG_INBAND_PORTS 0x7467 /* the attribute */
+#define TG_INBAND_PORTS 0x7467 /* the attributes */
+#define TG_INBAND_COPY 0x7468
 #define TG_INBAND_VERSION 1
 #define TG_INBAND_HEADERS 40 /* MAD, RMPP and vendor */
 
@@ -24,6 +26,7 @@ enum tg_inband_status {
 	TG_INBAND_OFF = 0x000c, /* as Linux answers for a class that nobody serves */
 	TG_INBAND_WRONG_KEY = 0x0100,
 	TG_INBAND_NOT_MASTER = 0x0200,
+	TG_INBAND_UNCHANGED = 0x0300,
 };
 
 enum tg_inband_kind {
@@ -37,9 +40,12 @@ struct tg_inband_request {
 	uint64_t key;
 	uint16_t attribute;
 	uint8_t version;
+	struct tg_digests digests; /* for a copy */
 };
 
 void tg_inband_make_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key);
+void tg_inband_make_copy_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key,
+				 const struct tg_digests *digests);
 
 /* Takes any bytes. Of a control packet, only the TID means anything. */
 enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, const uint8_t *mad,
@@ -48,11 +54,11 @@ enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, c
 /* In a time that says nothing of where they differ. */
 bool tg_inband_same_key(uint64_t a, uint64_t b);
 
-/* The table goes by RMPP, and a refusal as one plain MAD. */
+/* A table or a copy goes by RMPP, and any other answer as one plain MAD. */
 void tg_inband_make_answer(uint8_t headers[TG_INBAND_HEADERS],
 			   const struct tg_inband_request *request, enum tg_inband_status status);
 
-/* The status, which may be any 16 bits, or -1 if this is no answer to such a request. */
-int tg_inband_parse_answer(const uint8_t *message, size_t length);
+/* The status, which may be any 16 bits, or -1 if this is no answer about that attribute. */
+int tg_inband_parse_answer(const uint8_t *message, size_t length, uint16_t attribute);
 
 #endif

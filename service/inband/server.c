@@ -14,6 +14,7 @@ struct transfer {
 	uint16_t lid;
 	uint32_t qpn;
 	uint64_t tid;
+	tg_time copy_time; /* 0 for a table */
 };
 
 struct tg_inband_server {
@@ -21,6 +22,7 @@ struct tg_inband_server {
 	struct ibrmpp_endpoint *endpoint;
 	struct transfer transfers[TG_INBAND_TRANSFERS];
 	struct tg_limiter tables;
+	struct tg_limiter copies;
 	struct tg_limiter segments;
 	/* Two, so that those without the key cannot silence the answers to those with it. */
 	struct tg_limiter refusals[2];
@@ -51,6 +53,7 @@ struct tg_inband_server *tg_inband_server_new(const struct tg_inband_source *sou
 	set_limits(server->endpoint);
 	server->source = *source;
 	server->tables = (struct tg_limiter){ TG_INBAND_TABLE_INTERVAL, TG_INBAND_TABLE_BURST, 0 };
+	server->copies = (struct tg_limiter){ TG_INBAND_COPY_INTERVAL, TG_INBAND_COPY_BURST, 0 };
 	server->segments =
 		(struct tg_limiter){ TG_INBAND_SEGMENT_INTERVAL, TG_INBAND_SEGMENT_BURST, 0 };
 	server->refusals[0] = server->refusals[1] =
@@ -95,6 +98,9 @@ static void reap(struct tg_inband_server *server)
 
 		if (transfer)
 			transfer->busy = false;
+		if (transfer && transfer->copy_time && event.type == IBRMPP_EVENT_SENT)
+			server->source.copied(server->source.context, transfer->lid,
+					      transfer->copy_time);
 		free(event.message);
 	}
 }
@@ -112,60 +118,79 @@ static size_t write_table(struct tg_inband_server *server, uint8_t *bytes, size_
 	return tg_table_end(&writer);
 }
 
-static bool send_table(struct tg_inband_server *server, const struct ibrmpp_address *to,
-		       const struct tg_inband_request *request, tg_time now)
+/* Returns 0 if the standby has it all. */
+static size_t write_copy(struct tg_inband_server *server, struct transfer *transfer,
+			 const struct tg_digests *theirs, uint8_t *bytes, size_t room)
 {
+	const struct tg_inband_source *source = &server->source;
+	TG_SNAPSHOT(snapshot);
+	const tg_time time = source->snapshot(source->context, &snapshot);
+	const size_t length = tg_copy_write(bytes, room, &snapshot, time, theirs);
+
+	transfer->copy_time = time;
+	if (!length)
+		source->copied(source->context, transfer->lid, time);
+	return length;
+}
+
+static enum tg_inband_status answer(struct tg_inband_server *server,
+				    const struct ibrmpp_address *to,
+				    const struct tg_inband_request *request, tg_time now)
+{
+	const bool copy = request->attribute == TG_INBAND_COPY;
+	const size_t room = TG_INBAND_MESSAGE_SIZE - TG_INBAND_HEADERS;
 	struct transfer *transfer = find_free(server);
 	const struct ibrmpp_send_options options = { .user = transfer };
-	uint8_t *message;
+	g_autofree uint8_t *message = NULL;
 	size_t length;
-	int error;
 
-	if (!transfer || !tg_limiter_take(&server->tables, now))
-		return false;
-	message = malloc(TG_INBAND_MESSAGE_SIZE);
-	if (!message)
-		return false;
+	if (!transfer || !tg_limiter_take(copy ? &server->copies : &server->tables, now) ||
+	    !(message = g_try_malloc(TG_INBAND_MESSAGE_SIZE)))
+		return TG_INBAND_BUSY;
+	*transfer = (struct transfer){ .lid = to->lid, .qpn = to->qpn, .tid = request->tid };
 	tg_inband_make_answer(message, request, TG_INBAND_OK);
-	length = TG_INBAND_HEADERS + write_table(server, message + TG_INBAND_HEADERS,
-						 TG_INBAND_MESSAGE_SIZE - TG_INBAND_HEADERS);
-	error = ibrmpp_send(server->endpoint, to, message, length, &options, now / TG_MSEC);
-	free(message);
-	*transfer = (struct transfer){ !error, to->lid, to->qpn, request->tid };
-	return !error;
+	length = copy ? write_copy(server, transfer, &request->digests, message + TG_INBAND_HEADERS,
+				   room) :
+			write_table(server, message + TG_INBAND_HEADERS, room);
+	if (!length)
+		return TG_INBAND_UNCHANGED;
+	transfer->busy = !ibrmpp_send(server->endpoint, to, message, TG_INBAND_HEADERS + length,
+				      &options, now / TG_MSEC);
+	return transfer->busy ? TG_INBAND_OK : TG_INBAND_BUSY;
 }
 
 static enum tg_inband_status judge(const struct tg_inband_request *request,
 				   const struct tg_inband_terms *terms)
 {
-	if (request->attribute != TG_INBAND_PORTS)
+	const bool copy = request->attribute == TG_INBAND_COPY;
+
+	if (!copy && request->attribute != TG_INBAND_PORTS)
 		return TG_INBAND_OFF;
 	if (request->version != TG_INBAND_VERSION)
 		return TG_INBAND_BAD_VERSION;
 	if (!tg_inband_same_key(request->key, terms->key))
 		return TG_INBAND_WRONG_KEY;
-	return terms->master ? TG_INBAND_OK : TG_INBAND_NOT_MASTER;
+	return terms->master || (copy && terms->handed_over) ? TG_INBAND_OK : TG_INBAND_NOT_MASTER;
 }
 
 static bool serve(struct tg_inband_server *server, const struct ibrmpp_address *from,
-		  const struct tg_inband_request *request, uint8_t *refusal, tg_time now)
+		  const struct tg_inband_request *request, uint8_t *reply, tg_time now)
 {
 	const struct tg_inband_terms terms = server->source.terms(server->source.context);
 	enum tg_inband_status status = judge(request, &terms);
 	const bool has_key = status == TG_INBAND_OK || status == TG_INBAND_NOT_MASTER;
 
-	if (status == TG_INBAND_OK) {
-		if (send_table(server, from, request, now))
-			return false;
-		status = TG_INBAND_BUSY;
-	}
-	memset(refusal, 0, IBRMPP_MAD_SIZE);
-	tg_inband_make_answer(refusal, request, status);
-	return tg_limiter_take(&server->refusals[has_key], now);
+	if (status == TG_INBAND_OK)
+		status = answer(server, from, request, now);
+	if (status == TG_INBAND_OK)
+		return false;
+	memset(reply, 0, IBRMPP_MAD_SIZE);
+	tg_inband_make_answer(reply, request, status);
+	return status == TG_INBAND_UNCHANGED || tg_limiter_take(&server->refusals[has_key], now);
 }
 
 bool tg_inband_server_feed(struct tg_inband_server *server, const struct ibrmpp_address *from,
-			   const uint8_t *mad, size_t length, uint8_t refusal[IBRMPP_MAD_SIZE],
+			   const uint8_t *mad, size_t length, uint8_t reply[IBRMPP_MAD_SIZE],
 			   tg_time now)
 {
 	struct tg_inband_request request;
@@ -174,7 +199,7 @@ bool tg_inband_server_feed(struct tg_inband_server *server, const struct ibrmpp_
 	if (kind == TG_INBAND_JUNK)
 		return false;
 	if (!is_under_way(server, from, request.tid))
-		return kind == TG_INBAND_REQUEST && serve(server, from, &request, refusal, now);
+		return kind == TG_INBAND_REQUEST && serve(server, from, &request, reply, now);
 	/* A repeated request needs nothing: the first segment is repeated anyway. */
 	if (kind == TG_INBAND_CONTROL) {
 		ibrmpp_feed(server->endpoint, from, mad, length, now / TG_MSEC);

@@ -112,7 +112,7 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 
 static void write_totals(struct page *page, const struct tg_status *status, uint64_t listed)
 {
-	uint64_t tracked = 0;
+	uint64_t tracked = status->ports.unexplained;
 
 	family(page, "traps_total", "Traps 129, 130 and 131 received, by what became of them.");
 	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
@@ -134,6 +134,8 @@ static void write_totals(struct page *page, const struct tg_status *status, uint
 	single(page, "ports_chronic", status->ports.chronic,
 	       "Ports that are chronic and not muted.");
 	single(page, "ports_muted", status->ports.muted, "Ports that are muted.");
+	single(page, "ports_unexplained", status->ports.unexplained,
+	       "Ports that are disabled with no record of why, and are counted in no state.");
 	single(page, "ports_omitted", tracked - MIN(tracked, listed),
 	       "Ports without series of their own, because of metrics_ports.");
 	single(page, "ports_evicted_total", status->evicted,
@@ -169,7 +171,8 @@ static void write_info(struct page *page, const struct tg_record *row)
 
 static void write_state(struct page *page, const struct tg_record *row)
 {
-	labelled(page, "state", tg_state_name(row->end.state), 1);
+	labelled(page, "state",
+		 row->service.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
 }
 
 static void write_chronic(struct page *page, const struct tg_record *row)

@@ -9,8 +9,6 @@
 #define MODE 0640
 #define LOOK_GAP (5 * TG_SEC) /* counts change without a new revision */
 
-#define SNAPSHOT __attribute__((cleanup(tg_snapshot_clear))) struct tg_snapshot
-
 void tg_store_init(struct tg_store *store, const struct tg_backend *backend,
 		   const struct tg_options *options)
 {
@@ -46,9 +44,8 @@ static int load(struct tg_store *store, struct tg_gate *gate)
 	g_autoptr(GString) text = g_string_new(NULL);
 	int error = tg_file_read(store->path, TG_STATE_MOST_MIB << 20, text);
 	enum tg_state_verdict verdict = TG_STATE_DAMAGED;
-	SNAPSHOT snapshot;
+	TG_SNAPSHOT(snapshot);
 
-	tg_snapshot_init(&snapshot);
 	if (!error)
 		verdict = tg_state_parse(text->str, text->len, &snapshot, why);
 	if (error == -EFBIG || (!error && verdict == TG_STATE_DAMAGED))
@@ -98,11 +95,10 @@ static int make_way(struct tg_store *store, struct tg_gate *gate)
 static int save(struct tg_store *store, struct tg_round *round)
 {
 	g_autofree char *text = NULL;
-	SNAPSHOT snapshot;
+	TG_SNAPSHOT(snapshot);
 	bool empty;
 	int error;
 
-	tg_snapshot_init(&snapshot);
 	TG_THROUGH(round->gate, snapshot, &snapshot);
 	empty = tg_snapshot_is_empty(&snapshot);
 	store->look_at = empty ? TG_NEVER : round->now + LOOK_GAP;

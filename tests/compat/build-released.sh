@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 # Usage: build-released.sh
-# Builds the command of each release that has fixtures, from git, in ./released/VERSION.
+# Builds the command and the plugin of each release that has fixtures, from git, in ./released/VERSION.
 # Exits with 77 if the history does not have them all.
 set -euo pipefail
 
@@ -12,13 +12,13 @@ unset MAKEFLAGS MAKELEVEL
 build() {
 	autoreconf -i &&
 		./configure --disable-dependency-tracking CFLAGS=-O0 &&
-		make -j"$(nproc)" tools/trapguard
+		make -j"$(nproc)" tools/trapguard plugin/libtrapguard.la
 }
 
 for file in "$here"/*/commit; do
 	commit=$(<"$file")
 	folder=released/$(basename "$(dirname "$file")")
-	[[ ! -x $folder/tools/trapguard ]] || continue
+	[[ ! -x $folder/tools/trapguard || ! -f $folder/plugin/libtrapguard.la ]] || continue
 	git cat-file -e "$commit" 2>/dev/null || exit 77
 	rm -rf "$folder"
 	mkdir -p "$folder"

@@ -5,6 +5,8 @@ compat_tests = \
 	tests/compat/test_requests.py \
 	tests/compat/test_session.py
 
+released_tests = tests/compat/test_released_command.py tests/compat/test_released_sm.py
+
 dist_doc_DATA += docs/compatibility.md
 TESTS += $(compat_tests)
 EXTRA_DIST += $(compat_tests) tests/compat/1.0.0 \
@@ -21,12 +23,12 @@ EXTRA_DIST += $(compat_tests) tests/compat/1.0.0 \
 	tests/compat/scene.py \
 	tests/compat/session.py \
 	tests/compat/sockets.py \
-	tests/compat/test_released_command.py \
+	$(released_tests) \
 	tests/compat/transcript.py
 
 check-released: all
 	@$(top_srcdir)/tests/compat/build-released.sh; case $$? in \
-	0) $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/compat/test_released_command.py VERBOSE=1 \
+	0) $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(released_tests)' VERBOSE=1 \
 		check_PROGRAMS= check_LTLIBRARIES= ;; \
 	77) echo 'SKIP: check-released needs the git history of the releases' ;; \
 	*) exit 1 ;; \
@@ -39,6 +41,6 @@ record-release: all
 
 clean-local: clean-released
 clean-released:
-	rm -rf released tests/compat/test_released_command.log tests/compat/test_released_command.trs
+	rm -rf released $(released_tests:.py=.log) $(released_tests:.py=.trs)
 
 .PHONY: check-released record-release clean-released

@@ -103,9 +103,9 @@ class Tables:
                       if end < peer and not is_host(end[0]) and not is_host(peer[0])
                       and group in self.groups_on(end))
 
-    def after(self, request: Mad) -> "Tables":
+    def after(self, request: Mad, sm_host: str = SM_HOST) -> "Tables":
         """What they are once that directed Set of the SM's has arrived."""
-        name = SM_HOST
+        name = sm_host
         for port in request.route:
             name = self.peers[name, port][0]
         if request.attribute == mad.MULTICAST_FORWARDING_TABLE:
@@ -192,8 +192,9 @@ def table_sets(fabric: Fabric) -> list[Mad]:
             and each.mgmt_class == mad.CLASS_DIRECTED]
 
 
-def steps(before: Tables, requests: list[Mad]) -> Iterator[Tables]:
-    return itertools.accumulate(requests, Tables.after, initial=before)
+def steps(before: Tables, requests: list[Mad], sm_host: str = SM_HOST) -> Iterator[Tables]:
+    return itertools.accumulate(requests, lambda now, request: now.after(request, sm_host),
+                                initial=before)
 
 
 def join(fabric: Fabric, *hosts: str) -> None:

@@ -24,7 +24,7 @@ static struct tg_inband_terms terms(void *context)
 {
 	const struct driver *driver = context;
 
-	return (struct tg_inband_terms){ driver->master, KEY };
+	return (struct tg_inband_terms){ .master = driver->master, .key = KEY };
 }
 
 static size_t ports(void *context, uint32_t *cursor, struct tg_record *rows, size_t room)
@@ -34,6 +34,21 @@ static size_t ports(void *context, uint32_t *cursor, struct tg_record *rows, siz
 
 	memset(rows, 0, count * sizeof(*rows));
 	return count;
+}
+
+static tg_time snapshot(void *context, struct tg_snapshot *snapshot)
+{
+	struct driver *driver = context;
+
+	snapshot->budget.count = driver->tables++;
+	return driver->now;
+}
+
+static void copied(void *context, uint16_t lid, tg_time time)
+{
+	const struct driver *driver = context;
+
+	require(lid && lid <= PEERS && driver->entitled[lid - 1] && time <= driver->now);
 }
 
 static void check_refusal(const uint8_t *refusal, const uint8_t *mad)
@@ -59,11 +74,13 @@ static void feed(struct driver *driver, uint16_t peer, const uint8_t *bytes, siz
 	driver->entitled[peer] |= entitled;
 	memset(refusal, 0xff, sizeof(refusal));
 	if (tg_inband_server_feed(driver->server, &from, mad, length, refusal, driver->now)) {
-		require(kind == TG_INBAND_REQUEST && driver->tables == tables);
+		require(kind == TG_INBAND_REQUEST);
+		require(driver->tables == tables ||
+			tg_get_be(refusal + 4, 2) == TG_INBAND_UNCHANGED);
 		check_refusal(refusal, mad);
 	}
 	require(entitled || driver->tables == tables);
-	require(tg_inband_parse_answer(mad, length) < 0 || kind == TG_INBAND_JUNK);
+	require(tg_inband_parse_answer(mad, length, TG_INBAND_PORTS) < 0 || kind == TG_INBAND_JUNK);
 }
 
 static void send_mad(struct driver *driver, uint8_t bits)
@@ -72,7 +89,10 @@ static void send_mad(struct driver *driver, uint8_t bits)
 	const uint8_t who = next_byte(input);
 	uint8_t mad[IBRMPP_MAD_SIZE];
 
-	tg_inband_make_request(mad, who / PEERS % 2, KEY);
+	if (bits & 32)
+		tg_inband_make_copy_request(mad, who / PEERS % 2, KEY, &(struct tg_digests){ 0 });
+	else
+		tg_inband_make_request(mad, who / PEERS % 2, KEY);
 	if (bits & 3) {
 		tg_put_be(mad + 24, 3, 0x010201); /* an ACK */
 		tg_put_be(mad + 28, 4, next_number(input));
@@ -119,7 +139,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	/* A table takes a buffer of 4 MiB, which is slow under ASan, so few inputs get many. */
 	driver.most_tables = size % 16 < 2 ? TG_INBAND_TRANSFERS + 1 : 1;
-	driver.server = tg_inband_server_new(&(struct tg_inband_source){ &driver, terms, ports });
+	driver.server = tg_inband_server_new(
+		&(struct tg_inband_source){ &driver, terms, ports, snapshot, copied });
 	require(driver.server);
 	for (int moves = 0; driver.input.size && moves < MOST_MOVES; moves++) {
 		const uint8_t move = next_byte(&driver.input);

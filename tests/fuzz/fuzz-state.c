@@ -11,9 +11,8 @@ static void check_round_trip(const struct tg_snapshot *snapshot)
 {
 	g_autofree char *text = tg_state_format(snapshot);
 	char why[TG_STATE_WHY_SIZE];
-	struct tg_snapshot again;
+	TG_SNAPSHOT(again);
 
-	tg_snapshot_init(&again);
 	require(text && tg_state_parse(text, strlen(text), &again, why) == TG_STATE_GOOD);
 	require(again.records->len == snapshot->records->len);
 	require(again.budget.count == snapshot->budget.count);
@@ -25,7 +24,6 @@ static void check_round_trip(const struct tg_snapshot *snapshot)
 		if (snapshot->version == TG_STATE_VERSION)
 			require_same_row(RECORD(snapshot, i), RECORD(&again, i));
 	}
-	tg_snapshot_clear(&again);
 }
 
 /* However its lines contradict each other, each watch has a port to switch. */
@@ -72,9 +70,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char why[TG_STATE_WHY_SIZE];
-	struct tg_snapshot snapshot;
+	TG_SNAPSHOT(snapshot);
 
-	tg_snapshot_init(&snapshot);
 	if (tg_state_parse((const char *)data, size, &snapshot, why) == TG_STATE_GOOD) {
 		require(!why[0] && snapshot.records->len <= TG_MOST_WATCHES);
 		check_round_trip(&snapshot);
@@ -83,6 +80,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		require(why[0] && tg_snapshot_is_empty(&snapshot));
 		require_clean(why, sizeof(why));
 	}
-	tg_snapshot_clear(&snapshot);
 	return 0;
 }

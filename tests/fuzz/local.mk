@@ -24,18 +24,22 @@ FUZZ_request = service/control/request.c config/port-spec.c config/value.c trap/
 FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/cause.c cable/event.c cable/signal.c \
 	trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
+FUZZ_LEDGER = record/state.c record/state-1.c record/restore.c record/view.c record/merge.c \
+	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) trap/counter.c trap/port-info.c \
+	trap/training.c $(filter-out cable/%,$(FUZZ_RECORD))
+
 FUZZ_TARGETS += state
-FUZZ_state = record/state.c record/state-1.c record/restore.c record/view.c $(cable_libcable_la_SOURCES) \
-	$(route_libroute_la_SOURCES) trap/counter.c trap/port-info.c trap/training.c \
-	$(filter-out cable/%,$(FUZZ_RECORD))
+FUZZ_state = $(FUZZ_LEDGER)
 
 FUZZ_TARGETS += inband-server
 FUZZ_inband_server = $(filter service/inband/%,$(service_libshared_la_SOURCES)) \
-	$(rmpp_libcore_la_SOURCES) trap/text.c \
-	$(GLIB_LIBS)
+	$(rmpp_libcore_la_SOURCES) $(FUZZ_LEDGER)
+
+FUZZ_TARGETS += inband-copier
+FUZZ_inband_copier = $(FUZZ_inband_server)
 
 FUZZ_TARGETS += inband-table
-FUZZ_inband_table = service/inband/table.c $(FUZZ_RECORD)
+FUZZ_inband_table = service/inband/table.c service/inband/row.c $(FUZZ_RECORD)
 
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \

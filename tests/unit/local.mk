@@ -115,6 +115,15 @@ check_PROGRAMS += tests/unit/test-inband
 TESTS += tests/unit/test-inband
 tests_unit_test_inband_LDADD = $(INBAND_TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test-failover
+TESTS += tests/unit/test-failover
+tests_unit_test_failover_SOURCES = tests/unit/test-failover.c $(WORLD)
+tests_unit_test_failover_LDADD = $(INBAND_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-copier
+TESTS += tests/unit/test-copier
+tests_unit_test_copier_LDADD = $(INBAND_TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test-inband-server
 TESTS += tests/unit/test-inband-server
 tests_unit_test_inband_server_LDADD = $(INBAND_TEST_LIBS)

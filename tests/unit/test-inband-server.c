@@ -38,8 +38,8 @@ static void set_up(struct rig *rig, const void *unused)
 {
 	(void)unused;
 	*rig = (struct rig){ .terms = { true, KEY }, .rows = 3000, .now = TG_HOUR };
-	rig->server =
-		tg_inband_server_new(&(struct tg_inband_source){ rig, read_terms, read_ports });
+	rig->server = tg_inband_server_new(
+		&(struct tg_inband_source){ rig, read_terms, .ports = read_ports });
 }
 
 static void tear_down(struct rig *rig, const void *unused)
@@ -58,7 +58,7 @@ static int feed(struct rig *rig, const uint8_t *mad)
 	if (!tg_inband_server_feed(rig->server, &peer, mad, IBRMPP_MAD_SIZE, refusal, rig->now))
 		return SILENT;
 	g_assert_cmpmem(refusal + TG_INBAND_HEADERS, sizeof(zeros), zeros, sizeof(zeros));
-	return tg_inband_parse_answer(refusal, sizeof(refusal));
+	return tg_inband_parse_answer(refusal, sizeof(refusal), TG_INBAND_PORTS);
 }
 
 static int ask(struct rig *rig, uint64_t tid, uint64_t key)
@@ -108,7 +108,8 @@ static uint32_t fetch(struct rig *rig)
 	g_assert_cmpint(ask(rig, 99, KEY), ==, SILENT);
 	run(rig, client);
 	g_assert_cmpint(ibrmpp_take_event(client, &event), ==, 1);
-	g_assert_cmpint(tg_inband_parse_answer(event.message, event.length), ==, TG_INBAND_OK);
+	g_assert_cmpint(tg_inband_parse_answer(event.message, event.length, TG_INBAND_PORTS), ==,
+			TG_INBAND_OK);
 	g_assert_cmpuint(event.length, <=, 4 << 20);
 	g_assert_null(tg_table_read((uint8_t *)event.message + TG_INBAND_HEADERS,
 				    event.length - TG_INBAND_HEADERS, count_row, &count, &omitted));

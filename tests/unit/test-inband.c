@@ -150,7 +150,7 @@ static void test_request(void)
 	g_assert_cmpuint(request.tid, ==, 5);
 	g_assert_cmpuint(request.key, ==, UINT64_MAX - 1);
 	g_assert_cmpint(tg_inband_parse_request(&request, bytes, 255), ==, TG_INBAND_JUNK);
-	g_assert_cmpint(tg_inband_parse_answer(bytes, 256), ==, -1);
+	g_assert_cmpint(tg_inband_parse_answer(bytes, 256, TG_INBAND_PORTS), ==, -1);
 	for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
 		bytes[telling[i]] ^= 0x80;
 		g_assert_cmpint(tg_inband_parse_request(&request, bytes, 256), ==, TG_INBAND_JUNK);

@@ -179,7 +179,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	sample = read_sample("format-1.state");
-	tg_snapshot_init(&snapshot);
+	snapshot = tg_snapshot_empty();
 	records = snapshot.records;
 	g_test_add_func("/state/format-2-stays-readable", test_format_2_stays_readable);
 	g_test_add_func("/state/format-1-stays-readable", test_format_1_stays_readable);

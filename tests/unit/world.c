@@ -215,21 +215,26 @@ void world_sweep(struct world *world)
 	copy_picture(world);
 }
 
-static void store(struct world *world)
+void world_snapshot(const struct tg_ledger *ledger, struct tg_moment moment,
+		    struct tg_snapshot *snapshot)
 {
-	struct tg_ledger *ledger = world->ledger;
-	struct tg_snapshot snapshot;
 	struct tg_record record;
 
-	tg_snapshot_init(&snapshot);
-	tg_view_budget(ledger, moment(world), &snapshot.budget);
+	snapshot->stamps = ledger->stamps;
+	tg_view_budget(ledger, moment, &snapshot->budget);
 	for (uint32_t slot = 0; slot < ledger->watches.high; slot++)
-		if (tg_view_stored(ledger, tg_watch_at(ledger, slot), moment(world), &record))
-			g_array_append_val(snapshot.records, record);
+		if (tg_view_stored(ledger, tg_watch_at(ledger, slot), moment, &record))
+			g_array_append_val(snapshot->records, record);
+}
+
+static void store(struct world *world)
+{
+	TG_SNAPSHOT(snapshot);
+
+	world_snapshot(world->ledger, moment(world), &snapshot);
 	g_free(world->file);
 	world->file = tg_state_format(&snapshot);
-	tg_snapshot_clear(&snapshot);
-	tg_service_stored(ledger, ledger->revision);
+	tg_service_stored(world->ledger, world->ledger->revision);
 	world->store_at = 0;
 }
 
@@ -237,7 +242,7 @@ static void read_file(const struct world *world, struct tg_snapshot *snapshot)
 {
 	char why[TG_STATE_WHY_SIZE] = "";
 
-	tg_snapshot_init(snapshot);
+	*snapshot = tg_snapshot_empty();
 	if (world->file)
 		tg_state_parse(world->file, strlen(world->file), snapshot, why);
 	g_assert_cmpstr(why, ==, "");
@@ -261,28 +266,42 @@ static bool file_wants_off(const struct world *world, struct tg_port_id at)
 	return found;
 }
 
-void world_restart(struct world *world)
+struct tg_ledger *world_new_ledger(struct world *world)
 {
-	struct tg_snapshot snapshot;
+	struct tg_ledger *ledger = tg_ledger_new(8);
 
-	tg_ledger_free(world->ledger);
-	world->ledger = tg_ledger_new(8);
-	world->ledger->rules = world->rules;
+	ledger->rules = world->rules;
+	ledger->run = ++world->runs;
+	return ledger;
+}
+
+void world_take_over(struct world *world, struct tg_ledger *ledger)
+{
+	world->ledger = ledger;
 	world->probes = (struct tg_probes){ 0 };
 	world->inspections = (struct tg_inspections){ 0 };
 	world->store_at = world->wishes = 0;
 	for (GList *each = world->flights.head; each; each = each->next)
 		((struct flight *)each->data)->answered_at = 0;
+	memset(world->known, 0, sizeof(world->known));
+	memset(world->picture, 0, sizeof(world->picture));
+	world->sweep_at = world->now + TG_SEC;
+}
+
+void world_restart(struct world *world)
+{
+	struct tg_snapshot snapshot;
+
+	tg_ledger_free(world->ledger);
+	world_take_over(world, world_new_ledger(world));
 	read_file(world, &snapshot);
+	tg_stamps_merge(&world->ledger->stamps, &snapshot.stamps);
 	tg_restore_budget(world->ledger, &snapshot.budget, moment(world));
 	for (unsigned int i = 0; i < snapshot.records->len; i++)
 		tg_restore_record(world->ledger,
 				  &g_array_index(snapshot.records, struct tg_record, i),
 				  moment(world));
 	tg_snapshot_clear(&snapshot);
-	memset(world->known, 0, sizeof(world->known));
-	memset(world->picture, 0, sizeof(world->picture));
-	world->sweep_at = world->now + TG_SEC;
 }
 
 /* The node at the end of the route, if it leads anywhere. */

@@ -10,6 +10,7 @@
 
 #include "cable/inspection.h"
 #include "cable/orders.h"
+#include "record/moment.h"
 #include "record/state.h"
 
 /* Ports 1 and 2 of a leaf go to the spines, and 3 to a host. The SM is on port 4 of the first. */
@@ -70,6 +71,7 @@ struct world {
 	/* The plugin. */
 	struct tg_rules rules;
 	struct tg_ledger *ledger;
+	uint64_t runs;
 	struct tg_probes probes;
 	bool hears_128; /* and what sweeps read */
 	struct tg_inspections inspections;
@@ -97,6 +99,13 @@ void world_sweep(struct world *world);
 
 /* As after kill -9: only the file remains, and what is on the wire. */
 void world_restart(struct world *world);
+
+/* For another SM, which the caller keeps until it takes over. The last one is then the caller's. */
+struct tg_ledger *world_new_ledger(struct world *world);
+void world_take_over(struct world *world, struct tg_ledger *ledger);
+
+void world_snapshot(const struct tg_ledger *ledger, struct tg_moment moment,
+		    struct tg_snapshot *snapshot);
 
 void world_traps(struct world *world, struct tg_port_id at, unsigned int count);
 bool world_order(struct world *world, struct tg_order order);

@@ -15,6 +15,7 @@ enum {
 	CHRONIC = TG_STATES,
 	MUTED,
 	DRAINED,
+	UNEXPLAINED,
 	FIRST_CAUSE,
 	CHOICES = FIRST_CAUSE + TG_CAUSES
 };
@@ -26,9 +27,10 @@ static struct {
 } given;
 
 static const GOptionEntry options[] = {
-	TG_VALUES("state", 0, &given.states,
-		  "Only ports in these states, with these causes, or chronic, muted or drained",
-		  "STATE[,STATE]"),
+	TG_VALUES(
+		"state", 0, &given.states,
+		"Only ports in these states or with these causes, or chronic, muted, drained or unexplained",
+		"STATE[,STATE]"),
 	TG_VALUE("limit", 'n', &given.limit, "Only the worst N", "N"),
 	TG_FLAG("guids", 'g', &given.guids, "Show GUIDs in place of names"),
 	TG_JSON_FLAG("Print JSON"),
@@ -39,9 +41,10 @@ static const GOptionEntry options[] = {
 
 static uint64_t read_states(void)
 {
-	const char *names[CHOICES + 1] = {
-		[CHRONIC] = "chronic", [MUTED] = "muted", [DRAINED] = "drained"
-	};
+	const char *names[CHOICES + 1] = { [CHRONIC] = "chronic",
+					   [MUTED] = "muted",
+					   [DRAINED] = "drained",
+					   [UNEXPLAINED] = "unexplained" };
 
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		names[state] = tg_state_name(state);
@@ -56,10 +59,10 @@ static GArray *choose(const GArray *all, uint64_t states, uint64_t limit)
 
 	for (guint i = 0; i < all->len && rows->len < limit; i++) {
 		const struct tg_record *row = tg_row_at(all, i);
-		const unsigned int has = 1U << row->end.state | row->end.chronic << CHRONIC |
-					 tg_record_is_muted(row) << MUTED |
-					 row->service.drained << DRAINED |
-					 row->causes << FIRST_CAUSE;
+		const unsigned int has =
+			1U << row->end.state | row->end.chronic << CHRONIC |
+			tg_record_is_muted(row) << MUTED | row->service.drained << DRAINED |
+			row->service.unexplained << UNEXPLAINED | row->causes << FIRST_CAUSE;
 
 		if (!states || states & has)
 			g_array_append_vals(rows, row, 1);

@@ -45,6 +45,7 @@ static struct tg_text census_text(const struct tg_census *census, uint64_t evict
 	tg_add_count(&list, census->chronic, "chronic");
 	tg_add_count(&list, census->muted, "muted");
 	tg_add_count(&list, census->drained, "drained");
+	tg_add_count(&list, census->unexplained, "found disabled");
 	tg_add_count(&list, evicted, "evicted");
 	return list;
 }
@@ -62,6 +63,18 @@ static struct tg_text reports_text(const struct tg_status *status)
 	return list;
 }
 
+static struct tg_text other_sm_text(const struct tg_status *status, const struct tg_sm_record *sm)
+{
+	struct tg_text text = tg_text("%s, LID %u, %s, priority %u", tg_sm_state_name(sm->state),
+				      sm->port.lid, tg_port_label(&sm->port).str, sm->priority);
+
+	if (sm->copied)
+		tg_text_add(&text, ", ", "copied %s", tg_ago_text(sm->copied).str);
+	else if (status->sm_state == TG_SM_MASTER && sm->state == TG_SM_STANDBY)
+		tg_text_add(&text, ", ", "no copy");
+	return text;
+}
+
 static void print_text(const struct tg_status *status)
 {
 	struct tg_text subscribers = tg_text("%u", status->subscribers);
@@ -76,10 +89,9 @@ static void print_text(const struct tg_status *status)
 	tg_print(LINE, "SM", tg_status_sm(status).str);
 	for (const struct tg_sm_record *sm = status->other_sms;
 	     sm < status->other_sms + status->other_sm_count; sm++)
-		tg_print(LINE, "Other SM",
-			 tg_text("%s, LID %u, %s, priority %u", tg_sm_state_name(sm->state),
-				 sm->port.lid, tg_port_label(&sm->port).str, sm->priority)
-				 .str);
+		tg_print(LINE, "Other SM", other_sm_text(status, sm).str);
+	if (status->sm_state == TG_SM_STANDBY)
+		tg_print(LINE, "Copy", tg_status_copy(status).str);
 	tg_print(LINE, "Policy", policy_text(status).str);
 	if (*status->routing.engine)
 		tg_print(LINE, "Routing", status->routing.engine);

@@ -10,8 +10,12 @@
 #include "tools/client/connect.h"
 #include "tools/client/ask.h"
 #include "tools/doctor/checks.h"
+#include "tools/print/summary.h"
+#include "tools/print/words.h"
 
 #define SEE_LOG "look for 'trapguard' in OpenSM's log, and in syslog"
+#define COPY_ADVICE "give every SM trapguard.inband=yes and the same sa_key, and restart them"
+#define STALE_AFTER (5 * TG_SEC)
 
 void tg_doctor_try_socket(struct tg_doctor *doctor, const char *path)
 {
@@ -122,6 +126,50 @@ static void check_sm(struct tg_doctor *doctor)
 			   "the SM is %s, and only a master gets traps", tg_sm_state_name(state));
 }
 
+static bool is_fresh(tg_time copied)
+{
+	return tg_since(tg_wall_now(), copied) <= STALE_AFTER;
+}
+
+static void check_standby(struct tg_doctor *doctor, const struct tg_sm_record *sm)
+{
+	const struct tg_text name = tg_port_label(&sm->port);
+
+	if (is_fresh(sm->copied))
+		tg_finding(doctor, TG_FOUND_OK, NULL, "the standby %s keeps a copy of the records",
+			   name.str);
+	else if (sm->copied)
+		tg_finding(doctor, TG_FOUND_WARNING, "run 'trapguard doctor' on that host",
+			   "the copy of the standby %s is stale: it is from %s", name.str,
+			   tg_ago_text(sm->copied).str);
+	else
+		tg_finding(
+			doctor, TG_FOUND_WARNING, COPY_ADVICE,
+			"the standby %s has no copy of the records, so a failover would lose them",
+			name.str);
+}
+
+static void check_copies(struct tg_doctor *doctor)
+{
+	const struct tg_status *status = doctor->status;
+
+	doctor->check = "copy";
+	for (unsigned int i = 0; status->sm_state == TG_SM_MASTER && i < status->other_sm_count;
+	     i++)
+		if (status->other_sms[i].state == TG_SM_STANDBY)
+			check_standby(doctor, &status->other_sms[i]);
+	if (status->sm_state != TG_SM_STANDBY)
+		return;
+	if (is_fresh(status->copy.time))
+		tg_finding(doctor, TG_FOUND_OK, NULL, "this standby keeps a copy of the records");
+	else
+		tg_finding(doctor, TG_FOUND_WARNING, COPY_ADVICE, "%s: %s",
+			   status->copy.time ?
+				   "this standby's copy of the records is stale" :
+				   "a failover would lose the records; this standby's copy",
+			   tg_status_copy(status).str);
+}
+
 static void check_perfmgr(struct tg_doctor *doctor)
 {
 	doctor->check = "perfmgr";
@@ -193,6 +241,7 @@ void tg_doctor_check_plugin(struct tg_doctor *doctor)
 	if (doctor->status) {
 		tg_finding(doctor, TG_FOUND_OK, NULL, "the plugin answers on %s", doctor->socket);
 		check_sm(doctor);
+		check_copies(doctor);
 		check_perfmgr(doctor);
 	} else if (!doctor->socket) {
 		if (!doctor->problems && doctor->opensm.pid)

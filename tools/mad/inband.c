@@ -161,7 +161,7 @@ static bool await_answer(struct query *query)
 		return blame_sm(query,
 				event.error == -ETIMEDOUT && !event.status ? NO_ANSWER : BROKEN_OFF,
 				true);
-	status = tg_inband_parse_answer(query->answer, query->length);
+	status = tg_inband_parse_answer(query->answer, query->length, TG_INBAND_PORTS);
 	return status == TG_INBAND_OK ||
 	       blame_sm(query, refusal_text(status, query->key),
 			status == TG_INBAND_BUSY || status == TG_INBAND_NOT_MASTER);

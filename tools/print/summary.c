@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "tools/print/words.h"
+
 enum tg_alarm tg_status_alarm(const struct tg_status *status)
 {
 	const struct tg_census *cables = &status->cables;
@@ -52,6 +54,7 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 		list = tg_text("no port needs attention");
 	tg_add_count(&list, status->cables.muted, "muted");
 	tg_add_count(&list, status->cables.drained, "drained");
+	tg_add_count(&list, status->cables.unexplained, "found disabled");
 	if (status->sm_state == TG_SM_STANDBY)
 		tg_text_add(&list, ", ", "this SM is a standby: traps go to the master");
 	else if (status->sm_state != TG_SM_MASTER)
@@ -64,6 +67,20 @@ struct tg_text tg_status_sm(const struct tg_status *status)
 {
 	return tg_text("%s, LID %u, 0x%016" PRIx64, tg_sm_state_name(status->sm_state),
 		       status->sm_lid, status->sm_guid);
+}
+
+struct tg_text tg_status_copy(const struct tg_status *status)
+{
+	const struct tg_copy_status *copy = &status->copy;
+	struct tg_text text =
+		copy->time ? tg_text("from %s", tg_ago_text(copy->time).str) : tg_text("none");
+
+	if (!status->options.inband)
+		tg_text_add(&text, ", ", "as trapguard.inband is off");
+	else if (*copy->failure)
+		tg_text_add(&text, "; ", "the SM at LID %u was asked, and %s", copy->lid,
+			    copy->failure);
+	return text;
 }
 
 struct tg_text tg_status_traps(const struct tg_status *status)

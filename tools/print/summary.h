@@ -21,6 +21,9 @@ struct tg_text tg_status_headline(const struct tg_status *status);
 /* "master, LID 1, 0x..." */
 struct tg_text tg_status_sm(const struct tg_status *status);
 
+/* Of a standby: "from 1s ago", or why there is none. */
+struct tg_text tg_status_copy(const struct tg_status *status);
+
 /* "3120 received, 12 reported, 3108 held back" */
 struct tg_text tg_status_traps(const struct tg_status *status);
 

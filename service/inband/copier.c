@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/inband/copier.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "service/inband/server.h"
+#include "trap/wire.h"
+
+/* A new master takes a moment to tell the port of itself. */
+#define SEARCH_INTERVAL (200 * TG_MSEC)
+#define AT_LOW_TID 12
+
+struct tg_copier {
+	struct tg_copier_sink sink;
+	struct ibrmpp_endpoint *endpoint; /* of the last try; NULL once that has failed */
+	struct ibrmpp_address source; /* its LID is 0 if there is none */
+	struct tg_digests digests;
+	bool master;
+	bool lost; /* the last try has failed, so the master may be elsewhere */
+	bool asking;
+	bool settled;
+	uint32_t tid;
+	tg_time due; /* the next try, or the end of this one */
+	tg_time asked_at;
+	tg_time first_answer; /* from this source */
+	tg_time took_over;
+};
+
+struct tg_copier *tg_copier_new(const struct tg_copier_sink *sink, uint32_t seed)
+{
+	struct tg_copier *copier = malloc(sizeof(*copier));
+
+	if (copier)
+		*copier = (struct tg_copier){ .sink = *sink, .tid = seed };
+	return copier;
+}
+
+static void hang_up(struct tg_copier *copier)
+{
+	ibrmpp_endpoint_free(g_steal_pointer(&copier->endpoint));
+	copier->asking = false;
+}
+
+void tg_copier_free(struct tg_copier *copier)
+{
+	if (copier)
+		hang_up(copier);
+	free(copier);
+}
+
+static void set_source(struct tg_copier *copier, const struct ibrmpp_address *source)
+{
+	copier->source = *source;
+	copier->digests = (struct tg_digests){ 0 };
+	copier->first_answer = 0;
+	copier->asking = copier->settled = copier->lost = false;
+	copier->due = copier->master ? TG_NEVER : 0;
+}
+
+static void finish(struct tg_copier *copier)
+{
+	set_source(copier, &(struct ibrmpp_address){ 0 });
+}
+
+static void fail(struct tg_copier *copier, const char *failure, bool refusal, tg_time due)
+{
+	hang_up(copier);
+	copier->lost = true;
+	copier->due = due;
+	if (!copier->master)
+		copier->sink.outcome(copier->sink.context, copier->source.lid, failure, refusal,
+				     copier->asked_at);
+	else if (refusal)
+		finish(copier);
+}
+
+static void ask(struct tg_copier *copier, uint64_t key, tg_time now)
+{
+	const struct ibrmpp_send_options options = { .response_time =
+							     TG_COPY_ANSWER_TIME / TG_MSEC };
+	uint8_t request[IBRMPP_MAD_SIZE];
+
+	/* Once, so that each record is judged again. */
+	if (!copier->settled && !copier->master && copier->first_answer &&
+	    tg_since(now, copier->first_answer) >= TG_COPY_SETTLING) {
+		copier->settled = true;
+		copier->digests = (struct tg_digests){ 0 };
+	}
+	hang_up(copier);
+	copier->asked_at = now;
+	tg_inband_make_copy_request(request, ++copier->tid, key, &copier->digests);
+	if (ibrmpp_endpoint_new(&copier->endpoint) ||
+	    ibrmpp_set_limit(copier->endpoint, IBRMPP_LIMIT_MESSAGE_SIZE, TG_INBAND_MESSAGE_SIZE) ||
+	    ibrmpp_set_limit(copier->endpoint, IBRMPP_LIMIT_TRANSFERS, 2) ||
+	    ibrmpp_send(copier->endpoint, &copier->source, request, sizeof(request), &options,
+			now / TG_MSEC)) {
+		fail(copier, "there is no memory to ask it", false,
+		     tg_after(now, TG_COPY_INTERVAL));
+		return;
+	}
+	copier->asking = true;
+	copier->due = tg_after(now, TG_COPY_ANSWER_TIME);
+}
+
+static void change_role(struct tg_copier *copier, bool master, tg_time now)
+{
+	copier->master = master;
+	copier->took_over = now;
+	if (!master || !copier->source.lid)
+		finish(copier);
+	else if (!copier->asking)
+		copier->due = 0;
+}
+
+bool tg_copier_run(struct tg_copier *copier, bool master, uint64_t key, tg_time now)
+{
+	if (master != copier->master)
+		change_role(copier, master, now);
+	if (master && copier->source.lid &&
+	    tg_since(now, copier->took_over) >= TG_COPY_HANDOVER_TIME) {
+		hang_up(copier);
+		finish(copier);
+	}
+	if (copier->asking && tg_is_due(copier->due, now))
+		fail(copier, "it does not answer", false, now);
+	if (!tg_is_due(copier->due, now))
+		return false;
+	if (copier->source.lid)
+		ask(copier, key, now);
+	else
+		copier->due = tg_after(now, SEARCH_INTERVAL);
+	return !master && (copier->lost || !copier->source.lid);
+}
+
+void tg_copier_locate(struct tg_copier *copier, const struct ibrmpp_address *master)
+{
+	if (copier->master || !memcmp(master, &copier->source, sizeof(*master)))
+		return;
+	hang_up(copier);
+	set_source(copier, master);
+}
+
+static void succeed(struct tg_copier *copier, bool whole, tg_time now)
+{
+	copier->asking = copier->lost = false;
+	copier->first_answer = copier->first_answer ?: now;
+	copier->due = tg_after(copier->asked_at, whole && !copier->master ? TG_COPY_INTERVAL : 0);
+	if (whole)
+		copier->sink.outcome(copier->sink.context, copier->source.lid, NULL, false,
+				     copier->asked_at);
+	if (whole && copier->master && copier->asked_at >= copier->took_over)
+		finish(copier);
+}
+
+static void take_copy(struct tg_copier *copier, const uint8_t *bytes, size_t length, tg_time now)
+{
+	TG_SNAPSHOT(snapshot);
+	struct tg_copy copy = { .snapshot = snapshot };
+
+	if (!tg_copy_read(bytes, length, &copy, &copier->digests)) {
+		fail(copier, "its answer cannot be read", true, tg_after(now, TG_COPY_INTERVAL));
+		return;
+	}
+	copier->sink.merge(copier->sink.context,
+			   &(struct tg_merge){ .copy = &copy,
+					       .asked_at = copier->asked_at,
+					       .settled = copier->settled && !copier->master });
+	succeed(copier, copy.whole, now);
+}
+
+static void take_answer(struct tg_copier *copier, const uint8_t *message, size_t length,
+			tg_time now)
+{
+	const int status = tg_inband_parse_answer(message, length, TG_INBAND_COPY);
+	const tg_time later = tg_after(now, TG_COPY_INTERVAL);
+
+	switch (status) {
+	case TG_INBAND_OK:
+		take_copy(copier, message + TG_INBAND_HEADERS, length - TG_INBAND_HEADERS, now);
+		break;
+	case TG_INBAND_UNCHANGED:
+		succeed(copier, true, now);
+		break;
+	case TG_INBAND_BUSY:
+		fail(copier, "it is busy", false, tg_after(now, SEARCH_INTERVAL));
+		break;
+	case TG_INBAND_NOT_MASTER:
+		fail(copier, "it is not the master", copier->master, later);
+		break;
+	case TG_INBAND_WRONG_KEY:
+		fail(copier, "it has another sa_key", true, later);
+		break;
+	default:
+		fail(copier, "it serves no copy; it needs trapguard 1.1 or later, with inband=yes",
+		     true, later);
+	}
+}
+
+void tg_copier_feed(struct tg_copier *copier, const struct ibrmpp_address *from, const uint8_t *mad,
+		    size_t length, tg_time now)
+{
+	struct ibrmpp_event event;
+
+	if (!copier->endpoint || length != IBRMPP_MAD_SIZE ||
+	    tg_inband_parse_answer(mad, length, TG_INBAND_COPY) < 0 ||
+	    tg_get_be(mad + AT_LOW_TID, 4) != copier->tid)
+		return;
+	/* The endpoint matches the sender's address to the request. */
+	ibrmpp_feed(copier->endpoint, from, mad, length, now / TG_MSEC);
+	if (copier->asking)
+		copier->due = tg_earlier(tg_after(now, TG_COPY_SILENCE),
+					 tg_after(copier->asked_at, TG_INBAND_TOTAL_TIME));
+	while (copier->endpoint && ibrmpp_take_event(copier->endpoint, &event) > 0) {
+		if (copier->asking && event.type == IBRMPP_EVENT_RESPONSE)
+			take_answer(copier, event.message, event.length, now);
+		free(event.message);
+	}
+}
+
+bool tg_copier_take(struct tg_copier *copier, struct ibrmpp_packet *packet, tg_time now)
+{
+	return copier->endpoint && ibrmpp_take_packet(copier->endpoint, packet, now / TG_MSEC) > 0;
+}
+
+tg_time tg_copier_deadline(const struct tg_copier *copier)
+{
+	return copier->due;
+}

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* A copier and a server, joined by a wire that loses packets, on a simulated clock. */
+#include "service/inband/copier.h"
+#include "service/inband/server.h"
+#include "tests/unit/sample-record.h"
+
+#define KEY 7
+
+struct rig {
+	struct tg_inband_server *server;
+	struct tg_copier *copier;
+	GRand *generator;
+	tg_time now;
+	uint64_t key;
+	bool master; /* the copier's SM */
+	unsigned int loss; /* per cent */
+	unsigned int cables, changed;
+	unsigned int packets, merged;
+	tg_time copied;
+	const char *failure;
+};
+
+static const struct ibrmpp_address master = { .qpn = 1, .lid = 1 },
+				   standby = { .qpn = 1, .lid = 2 };
+
+static struct tg_inband_terms terms(G_GNUC_UNUSED void *context)
+{
+	return (struct tg_inband_terms){ .master = true, .key = KEY };
+}
+
+static tg_time snapshot(void *context, struct tg_snapshot *snapshot)
+{
+	const struct rig *rig = context;
+	struct tg_record record = sample;
+
+	for (unsigned int i = 0; i < rig->cables; i++) {
+		record.end.port.id.guid = record.peer.port.id.guid = 1 + i;
+		record.flaps = i < rig->changed;
+		g_array_append_val(snapshot->records, record);
+	}
+	return rig->now;
+}
+
+static void copied(G_GNUC_UNUSED void *context, uint16_t lid, G_GNUC_UNUSED tg_time time)
+{
+	g_assert_cmpuint(lid, ==, standby.lid);
+}
+
+static void merge(void *context, struct tg_merge *merge)
+{
+	((struct rig *)context)->merged += merge->copy->snapshot.records->len;
+}
+
+static void outcome(void *context, G_GNUC_UNUSED uint16_t lid, const char *failure,
+		    G_GNUC_UNUSED bool refusal, tg_time asked_at)
+{
+	struct rig *rig = context;
+
+	rig->failure = failure;
+	rig->copied = failure ? rig->copied : asked_at;
+}
+
+static bool arrives(struct rig *rig)
+{
+	rig->packets++;
+	return g_rand_int(rig->generator) % 100 >= rig->loss;
+}
+
+static void pass(struct rig *rig, tg_time span)
+{
+	struct ibrmpp_packet packet;
+	uint8_t reply[IBRMPP_MAD_SIZE];
+
+	for (const tg_time end = rig->now + span; rig->now < end; rig->now += TG_MSEC) {
+		while (tg_copier_take(rig->copier, &packet, rig->now))
+			if (arrives(rig) &&
+			    tg_inband_server_feed(rig->server, &standby, packet.mad,
+						  IBRMPP_MAD_SIZE, reply, rig->now) &&
+			    arrives(rig))
+				tg_copier_feed(rig->copier, &master, reply, sizeof(reply),
+					       rig->now);
+		tg_copier_run(rig->copier, rig->master, rig->key, rig->now);
+		while (tg_inband_server_take(rig->server, &packet, rig->now))
+			if (arrives(rig))
+				tg_copier_feed(rig->copier, &master, packet.mad, IBRMPP_MAD_SIZE,
+					       rig->now);
+	}
+}
+
+static void set_up(struct rig *rig, G_GNUC_UNUSED gconstpointer data)
+{
+	*rig = (struct rig){
+		.generator = g_rand_new_with_seed(1), .now = TG_HOUR, .key = KEY, .cables = 3
+	};
+	rig->server = tg_inband_server_new(
+		&(struct tg_inband_source){ rig, terms, NULL, snapshot, copied });
+	rig->copier = tg_copier_new(&(struct tg_copier_sink){ rig, merge, outcome }, 0);
+	tg_copier_locate(rig->copier, &master);
+}
+
+static void tear_down(struct rig *rig, G_GNUC_UNUSED gconstpointer data)
+{
+	tg_copier_free(rig->copier);
+	tg_inband_server_free(rig->server);
+	g_rand_free(rig->generator);
+}
+
+#define TEST(name) static void name(struct rig *rig, G_GNUC_UNUSED gconstpointer data)
+
+TEST(no_change_costs_two_packets)
+{
+	pass(rig, TG_SEC / 2);
+	g_assert_cmpuint(rig->merged, ==, 3);
+	rig->packets = 0;
+	pass(rig, 10 * TG_SEC);
+	g_assert_cmpuint(rig->packets, ==, 20);
+	g_assert_cmpuint(rig->merged, ==, 3);
+}
+
+TEST(a_change_sends_its_part)
+{
+	rig->cables = 5000;
+	pass(rig, 4 * TG_SEC);
+	g_assert_cmpuint(rig->merged, ==, 5000);
+	rig->merged = 0;
+	rig->changed = 1;
+	pass(rig, 2 * TG_SEC);
+	g_assert_cmpuint(rig->merged, >, 0);
+	g_assert_cmpuint(rig->merged, <, 5000 / TG_COPY_PARTS * 2);
+}
+
+TEST(loss_leaves_it_fresh)
+{
+	rig->loss = 5;
+	rig->cables = 100;
+	pass(rig, 4 * TG_SEC);
+	for (int tenth = 0; tenth < 500; tenth++) {
+		rig->changed = tenth / 10;
+		pass(rig, TG_SEC / 10);
+		g_assert_cmpuint(rig->now - rig->copied, <, 5 * TG_SEC);
+	}
+}
+
+TEST(a_wrong_key_gets_nothing)
+{
+	rig->key = KEY + 1;
+	pass(rig, 3 * TG_SEC);
+	g_assert_cmpuint(rig->merged, ==, 0);
+	g_assert_cmpstr(rig->failure, ==, "it has another sa_key");
+}
+
+TEST(a_new_master_asks_once)
+{
+	pass(rig, TG_SEC / 2);
+	rig->master = true;
+	rig->changed = 1;
+	pass(rig, TG_SEC);
+	g_assert_cmpuint(rig->merged, ==, 4);
+	rig->packets = 0;
+	rig->changed = 3;
+	tg_copier_locate(rig->copier, &standby);
+	pass(rig, TG_MINUTE);
+	g_assert_cmpuint(rig->packets, ==, 0);
+}
+
+/* The same answer counts only from the SM that was asked, and only while the question stands. */
+TEST(only_the_answer_is_taken)
+{
+	struct ibrmpp_packet packet;
+	uint8_t reply[IBRMPP_MAD_SIZE];
+
+	rig->cables = 0;
+	pass(rig, TG_SEC / 2);
+	rig->copied = 0;
+	rig->now += TG_SEC;
+	tg_copier_run(rig->copier, false, KEY, rig->now);
+	g_assert_true(tg_copier_take(rig->copier, &packet, rig->now));
+	g_assert_true(tg_inband_server_feed(rig->server, &standby, packet.mad, IBRMPP_MAD_SIZE,
+					    reply, rig->now));
+	tg_copier_feed(rig->copier, &standby, reply, sizeof(reply), rig->now);
+	g_assert_cmpuint(rig->copied, ==, 0);
+	tg_copier_feed(rig->copier, &master, reply, sizeof(reply), rig->now);
+	g_assert_cmpuint(rig->copied, ==, rig->now);
+	rig->copied = 0;
+	tg_copier_feed(rig->copier, &master, reply, sizeof(reply), rig->now);
+	g_assert_cmpuint(rig->copied, ==, 0);
+}
+
+#define ADD(test) g_test_add("/copier/" #test, struct rig, NULL, set_up, test, tear_down)
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	ADD(no_change_costs_two_packets);
+	ADD(a_change_sends_its_part);
+	ADD(loss_leaves_it_fresh);
+	ADD(a_wrong_key_gets_nothing);
+	ADD(a_new_master_asks_once);
+	ADD(only_the_answer_is_taken);
+	return g_test_run();
+}
