@@ -43,6 +43,7 @@ include route/local.mk
 include cable/local.mk
 include config/local.mk
 include record/local.mk
+include history/local.mk
 include service/local.mk
 include plugin/local.mk
 include tools/local.mk

@@ -158,6 +158,7 @@ struct tg_health {
 	tg_time guards_due;
 
 	uint64_t flaps;
+	uint64_t collected_flaps; /* those that a history has */
 	tg_time losses[TG_MOST_FLAPS]; /* the last that were counted, by `flaps` */
 	uint8_t phase; /* enum tg_phase */
 	tg_time changed_at;
@@ -166,6 +167,7 @@ struct tg_health {
 	uint8_t unvouched; /* a bit for each end that has yet to */
 	tg_time lost_at;
 
+	uint64_t uncollected[TG_ERROR_KINDS];
 	float excess[2][TG_ERROR_KINDS]; /* each end's errors, beyond those that it may have */
 	tg_time excess_at[2];
 	tg_time poll_gap; /* of perfmgr */

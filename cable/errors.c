@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "cable/health.h"
+#include "cable/totals.h"
 #include "trap/counter.h"
 
 bool tg_errors_between(const struct tg_counts *before, const struct tg_counts *after,
@@ -50,12 +51,14 @@ static void weigh(struct tg_ledger *ledger, struct tg_health *health, unsigned i
 
 	health->excess_at[side] = now;
 	health->poll_gap = growth->interval;
+	tg_totals_changed(ledger);
 	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++) {
 		const double more = growth->errors[kind] -
 				    tg_errors_allowed(kind, bits, max_ber, growth->interval);
 		const double left =
 			health->excess[side][kind] - tg_errors_allowed(kind, bits, max_ber, quiet);
 
+		health->uncollected[kind] += growth->errors[kind];
 		health->excess[side][kind] =
 			(float)CLAMP(MAX(left, 0) + more, 0, tg_errors_margin(kind));
 		if (more <= 0 || health->excess[side][kind] < (float)tg_errors_margin(kind) ||

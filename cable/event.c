@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "trap/text.h"
 
@@ -48,9 +49,50 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_SUSPECT] = "suspect",
 		[TG_EVENT_FOUND] = "found",
 		[TG_EVENT_COPIED] = "copied",
+		[TG_EVENT_QUIET] = "quiet",
 	};
 
 	return kind < TG_EVENT_KINDS ? names[kind] : NULL;
+}
+
+const char *tg_duty_name(unsigned int duty)
+{
+	static const char *const names[TG_DUTIES] = { "in use", "drained", "disabled" };
+
+	return duty < TG_DUTIES ? names[duty] : NULL;
+}
+
+enum tg_event_kind tg_event_kind_of(const char *name)
+{
+	enum tg_event_kind kind = 0;
+
+	while (kind < TG_EVENT_KINDS && strcmp(name, tg_event_kind_name(kind)))
+		kind++;
+	return kind;
+}
+
+static bool is_same(const struct tg_port *a, const struct tg_port *b)
+{
+	return a->id.guid && tg_same_port(a->id, b->id);
+}
+
+bool tg_event_concerns(const struct tg_event *event, const struct tg_port *port,
+		       const struct tg_port *peer)
+{
+	return is_same(&event->port, port) || is_same(&event->port, peer) ||
+	       is_same(&event->peer, port);
+}
+
+struct tg_event tg_event_gap(const struct tg_event *next, uint64_t missed, const char *output)
+{
+	struct tg_event gap = { .number = next->number - 1,
+				.time = next->time,
+				.kind = TG_EVENT_ERROR,
+				.missed = missed };
+
+	snprintf(gap.detail, sizeof(gap.detail), "the %s missed %" PRIu64 " events", output,
+		 missed);
+	return gap;
 }
 
 const char *tg_event_name(const struct tg_event *event)

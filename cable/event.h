@@ -23,6 +23,7 @@ enum tg_event_kind {
 	TG_EVENT_ENGINE,
 	TG_EVENT_SUSPECT,
 	TG_EVENT_ACTIVE, /* the first that is routine */
+	TG_EVENT_QUIET,
 	TG_EVENT_CHRONIC,
 	TG_EVENT_NOISY,
 	TG_EVENT_DOWN,
@@ -75,6 +76,10 @@ struct tg_event {
 	uint32_t uid;
 	uint64_t missed; /* how many lost events this one stands for */
 	char detail[TG_DETAIL_SIZE];
+
+	/* Only the history has these. */
+	enum tg_duty duty; /* of the cable afterwards */
+	bool refused; /* an order */
 };
 
 /* Whether it comes of the fabric alone, so that a storm can bring thousands. Logs limit these. */
@@ -83,12 +88,22 @@ static inline bool tg_event_is_routine(enum tg_event_kind kind)
 	return kind >= TG_EVENT_ACTIVE && kind <= TG_EVENT_RECOVERED;
 }
 
+/* Whether it is about the cable of `port`. `peer` is that cable's other end, or zero. */
+bool tg_event_concerns(const struct tg_event *event, const struct tg_port *port,
+		       const struct tg_port *peer);
+
+/* Stands in for the events before `next` that an output was too slow for, as the last of them. */
+struct tg_event tg_event_gap(const struct tg_event *next, uint64_t missed, const char *output);
+
 /* Sets the detail, as text that is safe to print. */
 __attribute__((format(printf, 2, 0))) void tg_event_describe(struct tg_event *event,
 							     const char *format, va_list arguments);
 
-/* NULL from TG_EVENT_KINDS on. */
+/* Each is NULL beyond the last. */
+const char *tg_duty_name(unsigned int duty);
 const char *tg_event_kind_name(unsigned int kind);
+
+enum tg_event_kind tg_event_kind_of(const char *name);
 const char *tg_event_name(const struct tg_event *event);
 
 /* One line, without a newline: the kind, both ends of the cable, the detail and the counts. */

@@ -7,6 +7,7 @@
 #include "cable/detours.h"
 #include "cable/health.h"
 #include "cable/switches.h"
+#include "cable/totals.h"
 
 /* Nobody makes a link Active so soon after a change, but an older answer may come that late. */
 #define SETTLING TG_SEC
@@ -151,6 +152,7 @@ static void count(struct tg_ledger *ledger, struct tg_health *health, tg_time no
 {
 	for (; health->uncounted; health->uncounted--)
 		health->losses[health->flaps++ % TG_MOST_FLAPS] = health->lost_at;
+	tg_totals_changed(ledger);
 	if (tg_cable_has(health->cable, TG_CAUSE_FLAPPING))
 		health->conditions[TG_CAUSE_FLAPPING].last = now;
 	else if (recent_losses(ledger, health, now) >= ledger->rules.flap_count)
@@ -196,6 +198,7 @@ static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time 
 	}
 	*last = 0;
 	health->flaps--;
+	tg_totals_changed(ledger);
 }
 
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)

@@ -300,9 +300,15 @@ struct tg_event *tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind
 
 bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event)
 {
+	const struct tg_cable *cable;
+
 	if (!ledger->event_count)
 		return false;
 	*event = ledger->events[ledger->event_head];
+	/* Only now, as some are raised before the change that they tell of. */
+	cable = event->port.id.guid ? tg_ledger_find_cable(ledger, event->port.id) : NULL;
+	if (cable && event->kind != TG_EVENT_RECABLED)
+		event->duty = tg_cable_duty(cable);
 	ledger->event_head = (ledger->event_head + 1) % TG_LEDGER_EVENTS;
 	ledger->event_count--;
 	return true;

@@ -21,7 +21,7 @@
 #define TG_MOST_HEALTHS 32768
 #define TG_MOST_SWITCHES 8192
 #define TG_MOST_SMS 64 /* besides this one */
-#define TG_LEDGER_EVENTS 64 /* one call raises a few, and the caller then takes them */
+#define TG_LEDGER_EVENTS 320 /* one call raises a few, or one for each port of a switch */
 
 /* Each trap that was received has exactly one. The policy gives the first three. */
 enum tg_trap_outcome {
@@ -55,8 +55,9 @@ struct tg_rules {
 	bool (*is_listed)(const char *protect, const struct tg_port *port);
 };
 
-/* A meter's Reports, apart from it because no trap of a flood touches them. */
+/* Apart from its meter, because no trap of a flood touches it. */
 struct tg_tally {
+	uint64_t collected[TG_SIGNALS]; /* of the meter's counts, those that a history has */
 	uint64_t sent[TG_SIGNALS];
 	uint32_t reported[TG_SIGNALS];
 };
@@ -96,6 +97,7 @@ struct tg_ledger {
 	uint64_t outcomes[TG_TRAP_OUTCOMES];
 	uint64_t evicted;
 	uint64_t evicted_traps;
+	bool uncollected, uncollected_told; /* see cable/totals.h */
 
 	struct tg_pool cables;
 	struct tg_index end_index;

@@ -34,6 +34,7 @@ cable_libcable_la_SOURCES = \
 	cable/suspicion.c cable/suspicion.h \
 	cable/sweeps.c cable/sweeps.h \
 	cable/switches.c cable/switches.h \
+	cable/totals.c cable/totals.h \
 	cable/unexplained.c cable/unexplained.h \
 	cable/verdict.c cable/verdict.h \
 	cable/work.c cable/work.h

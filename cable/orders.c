@@ -220,6 +220,12 @@ static struct order_context begin(struct tg_ledger *ledger, const struct tg_orde
 				       now,    outcome };
 }
 
+static void sign(struct tg_event *event, const struct tg_order *order)
+{
+	event->ordered = true;
+	event->uid = order->uid;
+}
+
 static bool conclude(const struct order_context *context, bool done)
 {
 	static const enum tg_event_kind kinds[] = {
@@ -236,8 +242,8 @@ static bool conclude(const struct order_context *context, bool done)
 		done && order->force ? ", by force" : "", order->note ? "; " : "",
 		order->note ?: "", warning ? "; " : "", warning ?: "");
 
-	event->ordered = true;
-	event->uid = order->uid;
+	sign(event, order);
+	event->refused = !done;
 	tg_ledger_tidy(context->ledger, context->cable);
 	return done;
 }
@@ -272,6 +278,16 @@ static const char *check_whole(struct tg_ledger *ledger, const struct tg_order *
 	return hold ? tg_hold_text(hold) : NULL;
 }
 
+static bool end_drain_of_switch(const struct order_context *context)
+{
+	if (!end_drain(context))
+		return false;
+	sign(tg_ledger_say(context->ledger, TG_EVENT_RELEASE, context->cable, context->side,
+			   context->now, "the drain of its switch has ended"),
+	     context->order);
+	return true;
+}
+
 bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
 			 const struct tg_sighting *sighting, const struct tg_links *links,
 			 tg_time now, char outcome[TG_DETAIL_SIZE])
@@ -283,7 +299,7 @@ bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
 
 	for (unsigned int i = 0; !refusal && i < links->count; i++) {
 		context = begin(ledger, order, &links->list[i], now, outcome);
-		count += draining ? drain(&context) : end_drain(&context);
+		count += draining ? drain(&context) : end_drain_of_switch(&context);
 		tg_ledger_tidy(ledger, context.cable);
 	}
 	context = begin(ledger, order, sighting, now, outcome);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cable/rate.h"
+#include "cable/totals.h"
 
 #define FIRST_SUMMARY 100
 
@@ -69,6 +70,8 @@ static void end_run(const struct tg_ledger *ledger, struct tg_meter *meter, tg_t
 	remind(ledger, meter, now);
 	if (meter->state >= TG_NOISY)
 		meter->changes |= TG_RECOVERED;
+	else if (meter->run > 1) /* `active` has told of the first */
+		meter->changes |= TG_ENDED;
 	become_quiet(meter);
 }
 
@@ -202,6 +205,8 @@ static void announce(struct tg_ledger *ledger, const struct tg_meter *meter, tg_
 			      cable->health && cable->health->conditions[TG_CAUSE_TRAPS].relapses ?
 				      "after a relapse, routes stay off it for longer" :
 				      "back in routing");
+	if (meter->changes & TG_ENDED)
+		tg_ledger_say(ledger, TG_EVENT_QUIET, cable, side, now, "a short run has ended");
 	if (meter->changes & TG_STARTED)
 		tg_ledger_say(ledger, TG_EVENT_ACTIVE, cable, side, now,
 			      "a run of traps has begun");
@@ -261,6 +266,7 @@ void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 	remind(ledger, meter, now);
 	announce(ledger, meter, now);
 	hand_out(ledger, meter, work);
+	tg_totals_changed(ledger);
 	tg_ledger_file(ledger, meter, deadline_of(ledger, meter));
 }
 

@@ -34,6 +34,7 @@ enum tg_change {
 	TG_BECAME_NOISY = 1 << 4,
 	TG_SUMMARY = 1 << 5, /* the run reached 100, 1,000, 10,000 ... */
 	TG_OVER_LIMIT = 1 << 6, /* the disable threshold is reached; check the guards */
+	TG_ENDED = 1 << 7, /* a run of several traps, which did not become noisy */
 };
 
 /* What is to be done outside the ledger for one port. */

@@ -38,6 +38,9 @@ struct tg_options {
 	char socket[TG_PATH_SIZE];
 	char socket_group[TG_GROUP_SIZE];
 	char state_file[TG_PATH_SIZE];
+	bool history;
+	char history_file[TG_PATH_SIZE];
+	uint32_t history_size;
 	char journal[TG_PATH_SIZE];
 	uint32_t journal_size;
 	bool syslog;

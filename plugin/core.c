@@ -5,6 +5,7 @@
 
 #include "cable/detours.h"
 #include "cable/health.h"
+#include "cable/totals.h"
 #include "config/port-spec.h"
 
 struct tg_core {
@@ -96,7 +97,8 @@ void tg_core_tell_events(struct tg_core *core)
 
 void tg_core_tell(struct tg_core *core)
 {
-	const struct tg_ledger *ledger = tg_core_lock(core);
+	struct tg_ledger *ledger = tg_core_lock(core);
+	const bool counted = tg_totals_have_news(ledger);
 	const bool revised = ledger->revision != core->revision_told, events = ledger->event_count;
 	const bool wished = ledger->wishes != core->wishes_told;
 
@@ -105,8 +107,8 @@ void tg_core_tell(struct tg_core *core)
 	tg_core_unlock(core);
 	if (wished)
 		tg_bell_ring(&core->bells[TG_ROUTER]);
-	if (revised)
-		tg_history_nudge(tg_log_history(core->log));
+	if (revised || counted)
+		tg_recent_nudge(tg_log_recent(core->log));
 	if (events)
 		tg_core_tell_events(core);
 }

@@ -42,7 +42,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/worker.c plugin/worker.h
 plugin_libtrapguard_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) $(UMAD_CFLAGS)
 plugin_libtrapguard_la_LIBADD = service/libservice.la service/libshared.la \
-	$(RECORD_LIBS) $(UMAD_LIBS)
+	history/libhistory.la $(RECORD_LIBS) $(UMAD_LIBS)
 # now: an OpenSM that lacks a function refuses the plugin, and does not crash on the first trap.
 # nodelete: neither we nor GLib can be unloaded safely.
 plugin_libtrapguard_la_LDFLAGS = -module -avoid-version -export-symbols-regex '^osm_event_plugin$$' \

@@ -12,7 +12,7 @@
 
 struct tg_log {
 	osm_log_t *opensm_log;
-	struct tg_history *history;
+	struct tg_recent *recent;
 	pthread_mutex_t lock;
 	struct tg_limiter limit;
 	uint64_t unlogged;
@@ -25,10 +25,10 @@ struct tg_log *tg_log_new(osm_log_t *opensm_log)
 	if (!log)
 		return NULL;
 	*log = (struct tg_log){ .opensm_log = opensm_log,
-				.history = tg_history_new(),
+				.recent = tg_recent_new(),
 				.lock = PTHREAD_MUTEX_INITIALIZER,
 				.limit = { .interval = LOG_GAP, .burst = LOG_BURST } };
-	if (log->history)
+	if (log->recent)
 		return log;
 	free(log);
 	return NULL;
@@ -37,13 +37,13 @@ struct tg_log *tg_log_new(osm_log_t *opensm_log)
 void tg_log_free(struct tg_log *log)
 {
 	if (log)
-		tg_history_free(log->history);
+		tg_recent_free(log->recent);
 	free(log);
 }
 
-struct tg_history *tg_log_history(const struct tg_log *log)
+struct tg_recent *tg_log_recent(const struct tg_log *log)
 {
-	return log->history;
+	return log->recent;
 }
 
 static void write_line(const struct tg_log *log, const char *text)
@@ -57,7 +57,7 @@ static void publish(struct tg_log *log, struct tg_event *event)
 	char text[TG_EVENT_TEXT_SIZE];
 
 	event->time = tg_read_clock(CLOCK_REALTIME);
-	tg_history_add(log->history, event);
+	tg_recent_add(log->recent, event);
 	if (tg_event_is_routine(event->kind) && !tg_limiter_take(&log->limit, tg_now())) {
 		log->unlogged++;
 		return;

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Tells the operator what has happened, in OpenSM's log and in the history. Any thread of ours. */
+/* Tells the operator what has happened, in OpenSM's log and as an event. Any thread of ours. */
 #ifndef PLUGIN_LOG_H
 #define PLUGIN_LOG_H
 
 #include "plugin/osm/osm.h"
 
-#include "service/history.h"
+#include "service/recent.h"
 
 /* NULL without memory. */
 struct tg_log *tg_log_new(osm_log_t *opensm_log);
 void tg_log_free(struct tg_log *log);
 
-struct tg_history *tg_log_history(const struct tg_log *log);
+struct tg_recent *tg_log_recent(const struct tg_log *log);
 
 /* Gives the event its time. */
 void tg_log_publish(struct tg_log *log, struct tg_event *event);

@@ -208,8 +208,7 @@ bool tg_event_read(const json_t *json, struct tg_event *event, char why[TG_WHY_S
 	if (!tg_fields_read(json, event_fields, event, false, why) ||
 	    (event->ordered && !tg_fields_read(json, order_fields, event, false, why)))
 		return false;
-	while (event->kind < TG_EVENT_KINDS && strcmp(event->name, tg_event_kind_name(event->kind)))
-		event->kind++;
+	event->kind = tg_event_kind_of(event->name);
 	return read_part(json, "guid", port_event_fields, event, why) &&
 	       read_part(json, "missed", gap_fields, event, why);
 }

@@ -37,6 +37,7 @@ static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *
 		tg_policy_resume(ledger, meter, past_from_wall(end->since, moment), moment.now);
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
 		meter->counts[signal] += end->traps[signal];
+		tally->collected[signal] += end->traps[signal];
 		tally->reported[signal] += end->reported[signal];
 		tally->sent[signal] += end->sent[signal];
 	}
@@ -74,6 +75,7 @@ static void restore_health(struct tg_ledger *ledger, struct tg_cable *cable,
 	if (!health)
 		return;
 	health->flaps += record->flaps;
+	health->collected_flaps += record->flaps;
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
 		const struct tg_condition_record *stored = &record->conditions[cause];
 		struct tg_condition *condition = &health->conditions[cause];

@@ -10,17 +10,18 @@
 
 #include "cable/orders.h"
 #include "cable/preview.h"
+#include "cable/totals.h"
 #include "config/port-spec.h"
 #include "record/merge.h"
 #include "record/status.h"
-#include "service/history.h"
+#include "service/recent.h"
 
 struct tg_backend {
 	void *context;
 	const char *config_file; /* OpenSM's, or NULL */
 	const char *cache_folder; /* where OpenSM keeps guid2lid */
 	uint64_t sm_guid;
-	struct tg_history *history; /* nudged when the revision changes, or has been stored */
+	struct tg_recent *recent; /* nudged for a new revision, a stored one, and new counts */
 
 	void (*status)(void *context, struct tg_status *status);
 
@@ -54,7 +55,10 @@ struct tg_backend {
 	void (*stored)(void *context, uint64_t revision);
 	void (*restore)(void *context, const struct tg_snapshot *snapshot);
 
-	/* Gives the event its time, logs it, and adds it to the history. */
+	/* As in cable/totals.h. */
+	void (*collect)(void *context, struct tg_collection *collection);
+
+	/* Gives the event its time, logs it, and adds it to `recent`. */
 	void (*publish)(void *context, struct tg_event *event);
 };
 

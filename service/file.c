@@ -108,6 +108,13 @@ static void flush(struct tg_draft *draft)
 	g_string_truncate(draft->buffer, 0);
 }
 
+void tg_draft_add(struct tg_draft *draft, const char *text, size_t length)
+{
+	g_string_append_len(draft->buffer, text, (gssize)length);
+	if (draft->buffer->len >= CHUNK)
+		flush(draft);
+}
+
 void tg_draft_printf(struct tg_draft *draft, const char *format, ...)
 {
 	va_list arguments;

@@ -40,6 +40,7 @@ struct tg_draft {
 };
 
 void tg_draft_begin(struct tg_draft *draft, const char *path, mode_t mode);
+void tg_draft_add(struct tg_draft *draft, const char *text, size_t length);
 __attribute__((format(printf, 2, 3))) void tg_draft_printf(struct tg_draft *draft,
 							   const char *format, ...);
 

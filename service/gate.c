@@ -23,7 +23,7 @@ size_t tg_gate_ports(struct tg_gate *gate, uint32_t *cursor, struct tg_record *r
 
 uint64_t tg_gate_latest(struct tg_gate *gate)
 {
-	const uint64_t latest = tg_history_latest(tg_gate_enter(gate)->history);
+	const uint64_t latest = tg_recent_latest(tg_gate_enter(gate)->recent);
 
 	tg_gate_leave(gate);
 	return latest;
@@ -31,7 +31,7 @@ uint64_t tg_gate_latest(struct tg_gate *gate)
 
 bool tg_gate_next(struct tg_gate *gate, uint64_t after, struct tg_event *event)
 {
-	const bool found = tg_history_next(tg_gate_enter(gate)->history, after, event);
+	const bool found = tg_recent_next(tg_gate_enter(gate)->recent, after, event);
 
 	tg_gate_leave(gate);
 	return found;

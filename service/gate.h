@@ -33,7 +33,7 @@ void tg_gate_leave(struct tg_gate *gate);
 
 size_t tg_gate_ports(struct tg_gate *gate, uint32_t *cursor, struct tg_record *rows, size_t room);
 
-/* As in service/history.h. */
+/* As in service/recent.h. */
 uint64_t tg_gate_latest(struct tg_gate *gate);
 bool tg_gate_next(struct tg_gate *gate, uint64_t after, struct tg_event *event);
 

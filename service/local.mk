@@ -10,7 +10,7 @@ service_libshared_la_SOURCES = \
 	service/inband/table.c service/inband/table.h
 service_libshared_la_LIBADD = rmpp/libcore.la
 
-# To link it, add libshared.la too.
+# To link it, add libshared.la and libhistory.la too.
 noinst_LTLIBRARIES += service/libservice.la
 service_libservice_la_SOURCES = \
 	service/backend.h \
@@ -24,10 +24,13 @@ service_libservice_la_SOURCES = \
 	service/control/server.c service/control/server.h \
 	service/file.c service/file.h \
 	service/gate.c service/gate.h \
-	service/history.c service/history.h \
+	service/group.c service/group.h \
+	service/output/history-file.c service/output/history-file.h \
+	service/output/history.c service/output/history.h \
 	service/output/journal.c service/output/journal.h \
 	service/output/metrics.c service/output/metrics.h \
 	service/output/syslog.c service/output/syslog.h \
+	service/recent.c service/recent.h \
 	service/round.h \
 	service/runner.c service/runner.h \
 	service/services.c service/services.h \

@@ -16,6 +16,7 @@ enum tg_output {
 	TG_OUTPUT_STATE,
 	TG_OUTPUT_SYSLOG,
 	TG_OUTPUT_JOURNAL,
+	TG_OUTPUT_HISTORY,
 	TG_OUTPUT_METRICS,
 	TG_OUTPUTS,
 };
@@ -41,7 +42,7 @@ static inline void tg_round_wake_at(struct tg_round *round, tg_time time)
 static inline const char *tg_output_name(enum tg_output output)
 {
 	static const char *const names[TG_OUTPUTS] = { "state_file", "syslog", "journal",
-						       "metrics_file" };
+						       "history_file", "metrics_file" };
 
 	return names[output];
 }

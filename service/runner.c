@@ -105,11 +105,11 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		runner->outputs[output].complaints =
 			(struct tg_limiter){ .interval = COMPLAINT_GAP, .burst = COMPLAINT_BURST };
-	tg_history_listen(backend->history, hear_news, runner);
+	tg_recent_listen(backend->recent, hear_news, runner);
 	error = tg_thread_start(&runner->thread, name, run, runner);
 	runner->running = !error;
 	if (error)
-		tg_history_unlisten(backend->history, runner);
+		tg_recent_unlisten(backend->recent, runner);
 	return error;
 }
 
@@ -121,14 +121,15 @@ bool tg_runner_await_first(struct tg_runner *runner, tg_time deadline)
 void tg_runner_stop(struct tg_runner *runner)
 {
 	runner->stopping = true;
-	tg_bell_ring(&runner->news);
+	if (runner->running)
+		tg_bell_ring(&runner->news);
 }
 
 bool tg_runner_join(struct tg_runner *runner, tg_time deadline)
 {
 	if (!runner->running)
 		return true;
-	tg_history_unlisten(runner->gate.backend->history, runner);
+	tg_recent_unlisten(runner->gate.backend->recent, runner);
 	if (tg_bell_wait(&runner->ended, deadline))
 		return !pthread_join(runner->thread, NULL);
 	tg_gate_enter(&runner->gate);

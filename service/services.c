@@ -3,6 +3,7 @@
 
 #include "service/clock.h"
 #include "service/control/server.h"
+#include "service/output/history.h"
 #include "service/output/journal.h"
 #include "service/output/metrics.h"
 #include "service/output/syslog.h"
@@ -19,6 +20,10 @@ struct tg_services {
 	/* A thread of its own, since disables wait for it. */
 	struct tg_runner keeper;
 	struct tg_store store;
+
+	/* Likewise, since a compaction takes a while. */
+	struct tg_runner historian;
+	struct tg_history history;
 
 	struct tg_runner writer;
 	struct tg_syslog syslog;
@@ -44,6 +49,23 @@ static void start_store(struct tg_services *services, const struct tg_options *o
 		tg_backend_say(backend, TG_EVENT_ERROR,
 			       "state_file is slow to load, and OpenSM starts meanwhile");
 	}
+}
+
+static void start_history(struct tg_services *services, const struct tg_options *options)
+{
+	int error;
+
+	tg_history_init(&services->history, services->backend, options);
+	if (!options->history)
+		return;
+	services->historian.outputs[TG_OUTPUT_HISTORY] = (struct tg_runner_output){
+		.turn = tg_history_run, .data = &services->history, .eager = true
+	};
+	error = tg_runner_start(&services->historian, "tg-history", services->backend,
+				services->failing);
+	if (error)
+		tg_backend_say(services->backend, TG_EVENT_ERROR, "no history: no thread: %s",
+			       g_strerror(error));
 }
 
 static void start_outputs(struct tg_services *services)
@@ -74,8 +96,9 @@ struct tg_services *tg_services_start(const struct tg_backend *backend)
 	backend->options(backend->context, &options);
 	/* First, so that nobody is shown the ports before the state file is loaded. */
 	start_store(services, &options);
+	start_history(services, &options);
 	start_outputs(services);
-	services->control = tg_control_start(backend, &options);
+	services->control = tg_control_start(backend, &options, &services->history);
 	return services;
 }
 
@@ -86,8 +109,10 @@ void tg_services_stop(struct tg_services *services)
 
 	tg_control_stop(services->control);
 	tg_runner_stop(&services->keeper);
+	tg_runner_stop(&services->historian);
 	tg_runner_stop(&services->writer);
 	ended = tg_runner_join(&services->keeper, deadline);
+	ended &= tg_runner_join(&services->historian, deadline);
 	if (!tg_runner_join(&services->writer, deadline) || !ended) {
 		tg_backend_say(
 			services->backend, TG_EVENT_ERROR,
@@ -95,6 +120,7 @@ void tg_services_stop(struct tg_services *services)
 		return;
 	}
 	tg_store_destroy(&services->store);
+	tg_history_destroy(&services->history);
 	tg_syslog_destroy(&services->syslog);
 	g_free(services);
 }

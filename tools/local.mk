@@ -1,8 +1,8 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) $(OPENSM_CFLAGS) \
 	$(CURSES_CFLAGS) $(SMARTCOLS_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
-tools_trapguard_LDADD = service/libshared.la rmpp/umad/libtransport.la $(RECORD_LIBS) \
-	$(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) $(SMARTCOLS_LIBS) -ldl
+tools_trapguard_LDADD = service/libshared.la rmpp/umad/libtransport.la history/libhistory.la \
+	$(RECORD_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) $(SMARTCOLS_LIBS) -ldl
 
 # Copied into the build tree, where the uninstalled command looks for them.
 pkglibexec_SCRIPTS = tools/demo/trapguard-demo tools/demo/trapguard-rehearsal \
@@ -18,6 +18,7 @@ CLEANFILES += $(pkglibexec_SCRIPTS)
 # Each folder uses only those that are listed before it.
 tools_trapguard_SOURCES = tools/main.c
 tools_trapguard_SOURCES += \
+	tools/print/account.c tools/print/account.h \
 	tools/print/columns.c tools/print/columns.h \
 	tools/print/notice.c tools/print/notice.h \
 	tools/print/rows.c tools/print/rows.h \
@@ -27,6 +28,7 @@ tools_trapguard_SOURCES += \
 tools_trapguard_SOURCES += \
 	tools/cli/message.c tools/cli/message.h \
 	tools/cli/name-map.c tools/cli/name-map.h \
+	tools/cli/opensm-paths.h \
 	tools/cli/options.c tools/cli/options.h \
 	tools/cli/process.c tools/cli/process.h \
 	tools/cli/since.c tools/cli/since.h
@@ -37,6 +39,14 @@ tools_trapguard_SOURCES += \
 	tools/client/exchange.c tools/client/exchange.h \
 	tools/client/order.c tools/client/order.h \
 	tools/client/preview.c tools/client/preview.h
+tools_trapguard_SOURCES += \
+	tools/past/events.c tools/past/events.h \
+	tools/past/files.c tools/past/files.h
+tools_trapguard_SOURCES += \
+	tools/report/html.c \
+	tools/report/ranking.c tools/report/ranking.h \
+	tools/report/tables.c \
+	tools/report/timeline.c tools/report/timeline.h
 tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
@@ -92,6 +102,7 @@ tools_trapguard_SOURCES += \
 	tools/cmd/ports.c \
 	tools/cmd/release.c \
 	tools/cmd/reload.c \
+	tools/cmd/report.c \
 	tools/cmd/send.c \
 	tools/cmd/status.c \
 	tools/cmd/subscribers.c \

@@ -25,6 +25,7 @@ static const struct command {
 	{ "ports", tg_cmd_ports, "List the ports that have sent traps, worst first" },
 	{ "top", tg_cmd_top, "Watch the worst ports, live" },
 	{ "events", tg_cmd_events, "Print what the plugin has seen and done" },
+	{ "report", tg_cmd_report, "Rank the cables by their history" },
 	{ "subscribers", tg_cmd_subscribers, "List who gets the Reports" },
 	{ "listen", tg_cmd_listen, "Subscribe to link error traps, and print them" },
 	{ "send", tg_cmd_send, "Raise one of these traps from the local node" },

@@ -15,6 +15,9 @@ void tg_text_clean(char *clean, size_t size, const char *text)
 {
 	size_t used = 0;
 
+	/* Nearly all text is plain ASCII, and a history has millions of names. */
+	while (g_ascii_isprint(*text) && used + 1 < size)
+		clean[used++] = *text++;
 	while (*text) {
 		const gunichar character = g_utf8_get_char_validated(text, -1);
 		const gboolean valid = g_unichar_validate(character);

@@ -228,7 +228,7 @@ static void note_stored(void *context, uint64_t revision)
 	if (!news)
 		return;
 	tg_core_wake(served->core);
-	tg_history_nudge(tg_log_history(served->log));
+	tg_recent_nudge(tg_log_recent(served->log));
 }
 
 static void restore(void *context, const struct tg_snapshot *snapshot)
@@ -263,6 +263,12 @@ static void merge(void *context, struct tg_merge *merge)
 	tg_core_wake(served->core);
 }
 
+static void collect(void *context, struct tg_collection *collection)
+{
+	tg_totals_collect(tg_core_lock(core_of(context)), collection);
+	tg_core_unlock(core_of(context));
+}
+
 static void publish(void *context, struct tg_event *event)
 {
 	tg_log_publish(((const struct tg_served *)context)->log, event);
@@ -278,7 +284,7 @@ struct tg_backend tg_backend_of(struct tg_served *served)
 		.config_file = subnet->opt.config_file,
 		.cache_folder = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR,
 		.sm_guid = cl_ntoh64(subnet->sm_port_guid),
-		.history = tg_log_history(served->log),
+		.recent = tg_log_recent(served->log),
 		.status = read_status,
 		.ports = list_ports,
 		.subscribers = list_subscribers,
@@ -293,6 +299,7 @@ struct tg_backend tg_backend_of(struct tg_served *served)
 		.stored = note_stored,
 		.restore = restore,
 		.merge = merge,
+		.collect = collect,
 		.publish = publish,
 	};
 }

@@ -4,11 +4,12 @@
 #define SERVICE_CONTROL_LINES_H
 
 #include "record/json.h"
-#include "service/backend.h"
 #include "service/control/request.h"
+#include "service/output/history.h"
 
 struct tg_reply {
 	const struct tg_backend *backend;
+	struct tg_history *history;
 	struct tg_reading **reading; /* shared by all replies; see tg_control_reload() */
 	struct tg_request request;
 	uint32_t uid;
@@ -19,7 +20,8 @@ struct tg_reply {
 	uint64_t seen; /* the number of the last event dealt with */
 	uint64_t until;
 	struct tg_port port, peer; /* whose events are wanted, or what an order is about */
-	tg_time open_until; /* of an order that has been given, and whose outcome is awaited */
+	tg_time open_until; /* while the outcome of an order, or the history, is awaited */
+	uint64_t asked; /* of the history */
 	bool whole; /* the order is about a switch */
 	char outcome[TG_DETAIL_SIZE];
 	char warning[TG_DETAIL_SIZE];

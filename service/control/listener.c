@@ -9,32 +9,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "config/value.h"
 #include "service/control/place.h"
+#include "service/group.h"
 
 #define BACKLOG 128
 #define MOST_SOCKETS 64 /* in one folder */
 #define LOCK_TRIES 100
 #define LOCK_PAUSE_US 10000
-#define GROUP_ENTRY_SIZE ((size_t)1024 * 1024) /* it lists every member */
 #define SOCKET_TYPE (SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
-
-static bool find_group(const char *name, gid_t *group)
-{
-	struct group entry, *found = NULL;
-	uint64_t number;
-	char *buffer;
-
-	if (tg_parse_count(name, 0, UINT32_MAX - 1, &number)) {
-		*group = (gid_t)number;
-		return true;
-	}
-	buffer = g_try_malloc(GROUP_ENTRY_SIZE);
-	if (buffer && getgrnam_r(name, &entry, buffer, GROUP_ENTRY_SIZE, &found) == 0 && found)
-		*group = found->gr_gid;
-	g_free(buffer);
-	return found;
-}
 
 /*
  * Between bind() and listen() a socket looks stale, so OpenSMs that start together take turns.
@@ -178,7 +160,7 @@ static void open_to_group(struct tg_listener *listener, const struct tg_backend 
 {
 	const char *path = listener->address.sun_path, *failure = NULL;
 
-	if (!find_group(name, &listener->group))
+	if (!tg_group_find(name, &listener->group))
 		failure = "no such group";
 	else if (lchown(path, (uid_t)-1, listener->group) != 0 ||
 		 fchmodat(AT_FDCWD, path, 0660, AT_SYMLINK_NOFOLLOW) != 0)

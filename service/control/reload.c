@@ -20,7 +20,8 @@ struct tg_reading {
 };
 
 static const char *const fixed_keys[] = {
-	"max_ports", "max_subscribers", "socket", "socket_group", "state_file", "inband", NULL,
+	"max_ports", "max_subscribers", "socket", "socket_group", "state_file",
+	"history",   "history_file",	"inband", NULL,
 };
 
 static G_GNUC_PRINTF(3, 4) void record(const struct tg_backend *backend, uint32_t uid,

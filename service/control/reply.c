@@ -3,11 +3,13 @@
 
 #include <inttypes.h>
 
+#include "service/clock.h"
 #include "service/control/orders.h"
 #include "service/control/reload.h"
 #include "record/json.h"
 
 #define PAGE 32 /* rows or events in one piece */
+#define HISTORY_PATIENCE (4 * TG_SEC)
 
 static void tell_status(struct tg_reply *reply)
 {
@@ -55,29 +57,23 @@ static void tell_subscribers(struct tg_reply *reply)
 
 static bool begin_events(struct tg_reply *reply)
 {
-	const uint64_t latest = tg_history_latest(reply->backend->history);
+	const uint64_t latest = tg_recent_latest(reply->backend->recent);
 	struct tg_record row = { 0 };
 
 	if (reply->request.has_port && !tg_reply_resolve(reply, &row))
 		return false;
 	reply->port = row.end.port;
 	reply->peer = row.peer.port;
-	reply->seen = latest > TG_HISTORY_SIZE ? latest - TG_HISTORY_SIZE : 0;
+	reply->seen = latest > TG_RECENT_EVENTS ? latest - TG_RECENT_EVENTS : 0;
 	reply->until = reply->request.follow ? UINT64_MAX : latest;
 	return true;
-}
-
-static bool is_same(const struct tg_port *a, const struct tg_port *b)
-{
-	return a->id.guid && tg_same_port(a->id, b->id);
 }
 
 static bool is_wanted(const struct tg_reply *reply, const struct tg_event *event)
 {
 	if (event->number > reply->until || event->time < reply->request.since)
 		return false;
-	return !reply->request.has_port || is_same(&event->port, &reply->port) ||
-	       is_same(&event->port, &reply->peer) || is_same(&event->peer, &reply->port);
+	return !reply->request.has_port || tg_event_concerns(event, &reply->port, &reply->peer);
 }
 
 /* In the form of an event, so that a reader needs no second one. */
@@ -101,7 +97,7 @@ static void tell_events(struct tg_reply *reply)
 	if (!reply->begun && !begin_events(reply))
 		return;
 	for (int i = 0; i < PAGE && reply->seen < reply->until; i++) {
-		if (!tg_history_next(reply->backend->history, reply->seen, &event))
+		if (!tg_recent_next(reply->backend->recent, reply->seen, &event))
 			break;
 		if (event.number > reply->seen + 1 && event.time >= reply->request.since)
 			put_gap(reply, &event);
@@ -118,14 +114,35 @@ static void reload(struct tg_reply *reply)
 	tg_reply_end(reply, tg_control_reload(reply->backend, reply->uid, reply->reading));
 }
 
+static bool has_history(const struct tg_reply *reply)
+{
+	return !reply->history->file.path || reply->history->answered >= reply->asked ||
+	       reply->open_until <= tg_now();
+}
+
+static void tell_history(struct tg_reply *reply)
+{
+	if (!reply->begun) {
+		reply->asked = ++reply->history->asked;
+		reply->open_until = tg_after(tg_now(), HISTORY_PATIENCE);
+		tg_recent_nudge(reply->backend->recent);
+		return;
+	}
+	tg_reply_put(reply, json_pack("{s:o, s:b}", "file", tg_json_text(reply->history->file.path),
+				      "complete", reply->history->complete >= reply->asked));
+	tg_reply_succeed(reply, "");
+}
+
 bool tg_reply_is_ready(struct tg_reply *reply)
 {
 	if (reply->ended)
 		return false;
+	if (reply->open_until && reply->request.command == TG_COMMAND_HISTORY)
+		return has_history(reply);
 	if (reply->open_until)
 		return tg_reply_has_outcome(reply);
 	return !reply->begun || !reply->request.follow ||
-	       reply->seen < tg_history_latest(reply->backend->history);
+	       reply->seen < tg_recent_latest(reply->backend->recent);
 }
 
 void tg_reply_continue(struct tg_reply *reply)
@@ -142,9 +159,10 @@ void tg_reply_continue(struct tg_reply *reply)
 		[TG_COMMAND_RELOAD] = reload,
 		[TG_COMMAND_DRAIN] = tg_reply_give_order,
 		[TG_COMMAND_PREVIEW] = tg_reply_preview,
+		[TG_COMMAND_HISTORY] = tell_history,
 	};
 
-	if (reply->open_until)
+	if (reply->open_until && reply->request.command != TG_COMMAND_HISTORY)
 		tg_reply_tell_outcome(reply);
 	else
 		steps[reply->request.command](reply);

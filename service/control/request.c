@@ -25,6 +25,7 @@ static const struct {
 	[TG_COMMAND_RELOAD] = { "reload", false },
 	[TG_COMMAND_DRAIN] = { "drain", true },
 	[TG_COMMAND_PREVIEW] = { "preview", true },
+	[TG_COMMAND_HISTORY] = { "history", false },
 };
 
 /* A key that is null counts as left out. */
@@ -47,8 +48,8 @@ static const char *read_command(struct tg_request *request, const json_t *object
 			return NULL;
 		}
 	}
-	return "\"command\" must be status, ports, port, subscribers, events, disable, drain, "
-	       "preview, release, mute or reload";
+	return "\"command\" must be status, ports, port, subscribers, events, history, disable, "
+	       "drain, preview, release, mute or reload";
 }
 
 static const char *read_port(struct tg_request *request, const json_t *object)

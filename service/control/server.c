@@ -32,6 +32,7 @@ struct client {
 
 struct tg_control {
 	const struct tg_backend *backend;
+	struct tg_history *history;
 	struct tg_listener listener;
 	struct tg_reading *reading;
 	pthread_t thread;
@@ -185,6 +186,7 @@ static void admit(struct tg_control *control)
 			.fd = fd,
 			.active = now_ms(),
 			.reply = { .backend = control->backend,
+				   .history = control->history,
 				   .reading = &control->reading,
 				   .uid = uid,
 				   .text = g_string_new(NULL) },
@@ -284,7 +286,7 @@ static void free_control(struct tg_control *control)
 {
 	if (!control)
 		return;
-	tg_history_unlisten(control->backend->history, control);
+	tg_recent_unlisten(control->backend->recent, control);
 	tg_listener_close(&control->listener);
 	if (control->wake_fd >= 0)
 		close(control->wake_fd);
@@ -292,7 +294,7 @@ static void free_control(struct tg_control *control)
 }
 
 struct tg_control *tg_control_start(const struct tg_backend *backend,
-				    const struct tg_options *options)
+				    const struct tg_options *options, struct tg_history *history)
 {
 	struct tg_control *control = g_try_new0(struct tg_control, 1);
 	int error = ENOMEM;
@@ -303,9 +305,10 @@ struct tg_control *tg_control_start(const struct tg_backend *backend,
 			return NULL;
 		}
 		control->backend = backend;
+		control->history = history;
 		for (int i = 0; i < MOST_CLIENTS; i++)
 			control->clients[i].fd = -1;
-		tg_history_listen(backend->history, hear_news, control);
+		tg_recent_listen(backend->recent, hear_news, control);
 		control->wake_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 		error = control->wake_fd < 0 ?
 				errno :

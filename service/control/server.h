@@ -3,11 +3,11 @@
 #ifndef SERVICE_CONTROL_SERVER_H
 #define SERVICE_CONTROL_SERVER_H
 
-#include "service/backend.h"
+#include "service/output/history.h"
 
 /* Publishes why it failed, and returns NULL. */
 struct tg_control *tg_control_start(const struct tg_backend *backend,
-				    const struct tg_options *options);
+				    const struct tg_options *options, struct tg_history *history);
 
 /* Takes NULL too. */
 void tg_control_stop(struct tg_control *control);

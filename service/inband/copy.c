@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "service/inband/request.h"
 #include "service/inband/row.h"
 #include "trap/wire.h"
 

@@ -3,13 +3,7 @@
 #ifndef SERVICE_INBAND_COPY_H
 #define SERVICE_INBAND_COPY_H
 
-#include "record/merge.h"
-
-/* What a standby has: 0 for nothing, or else as the master has told it. */
-struct tg_digests {
-	uint32_t head; /* of the stamps and the budget */
-	uint32_t parts[TG_COPY_PARTS];
-};
+#include "service/inband/request.h"
 
 #define TG_COPY_LEAST_ROOM 16384
 

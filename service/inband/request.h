@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "record/merge.h"
 #include "rmpp/ibrmpp.h"
-#include "service/inband/copy.h"
 
 #define TG_INBAND_CLASS 0x30
 #define TG_INBAND_OUI 0x001405 /* OpenIB */
@@ -33,6 +33,12 @@ enum tg_inband_kind {
 	TG_INBAND_JUNK, /* gets no answer */
 	TG_INBAND_REQUEST,
 	TG_INBAND_CONTROL, /* an ACK, STOP or ABORT of an answer */
+};
+
+/* What a standby has: 0 for nothing, or else as the master has told it. */
+struct tg_digests {
+	uint32_t head; /* of the stamps and the budget */
+	uint32_t parts[TG_COPY_PARTS];
 };
 
 struct tg_inband_request {

@@ -2,7 +2,6 @@
 #include "service/output/journal.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,23 +69,12 @@ static int write_line(int *fd, const struct tg_options *options, json_t *fields)
 	return error ? error : tg_file_append(*fd, line, length);
 }
 
-/* Stands in for the events before `next` that left the history unwritten, as the last of them. */
-static json_t *gap_json(const struct tg_event *next, uint64_t missed)
-{
-	struct tg_event gap = { .number = next->number - 1,
-				.time = next->time,
-				.kind = TG_EVENT_ERROR,
-				.missed = missed };
-
-	snprintf(gap.detail, sizeof(gap.detail), "the journal missed %" PRIu64 " events", missed);
-	return tg_event_json(&gap);
-}
-
 static int write_event(struct tg_journal *journal, int *fd, const struct tg_options *options,
 		       const struct tg_event *event)
 {
 	const uint64_t missed = event->number - journal->written - 1;
-	int error = missed ? write_line(fd, options, gap_json(event, missed)) : 0;
+	const struct tg_event gap = tg_event_gap(event, missed, "journal");
+	int error = missed ? write_line(fd, options, tg_event_json(&gap)) : 0;
 
 	if (error)
 		return error;

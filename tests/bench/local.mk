@@ -1,5 +1,6 @@
 # Built by `make check`, so that they keep compiling, and run only by their own targets.
-check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger
+check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger tests/bench/bench-history
+tests_bench_bench_history_LDADD = history/libhistory.la $(TRAP_TEST_LIBS)
 tests_bench_bench_rmpp_LDADD = rmpp/libibrmpp.la $(GLIB_LIBS)
 tests_bench_bench_ledger_LDADD = $(TRAP_TEST_LIBS)
 
@@ -12,11 +13,12 @@ EXTRA_DIST += docs/performance.md tests/bench/timing.h \
 	tests/bench/load.py tests/bench/rig.py tests/bench/routes.py \
 	tests/bench/scenarios.py tests/bench/storms.py
 
-.PHONY: bench bench-ledger bench-rmpp bench-storms
+.PHONY: bench bench-history bench-ledger bench-rmpp bench-storms
 # One after the other, even with -j.
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-rmpp
 	$(MAKE) $(AM_MAKEFLAGS) bench-ledger
+	$(MAKE) $(AM_MAKEFLAGS) bench-history
 	$(MAKE) $(AM_MAKEFLAGS) bench-storms
 
 bench-rmpp: tests/bench/bench-rmpp
@@ -24,6 +26,9 @@ bench-rmpp: tests/bench/bench-rmpp
 
 bench-ledger: tests/bench/bench-ledger
 	@tests/bench/bench-ledger
+
+bench-history: tests/bench/bench-history tools/trapguard
+	@tests/bench/bench-history tools/trapguard
 
 # TOPOLOGY=FILE gives the fabric for the sweep figures; BENCH_FLAGS=--help shows the rest.
 bench-storms: all tests/bench/libfloor.la tests/fabric/libsafe-exit.la

@@ -132,7 +132,8 @@ def test_only_a_port_that_has_left_can_be_forgotten(make_fabric):
     fabric.sim.plug(LEAF_END, SPINE_END)
     wait_active(fabric, LEAF_END)
     sweep(sm)
-    assert fabric.sim.port_state(PORT).disabled and not sm.ask("ports")
+    wait_row(sm, PORT, unexplained=True)
+    assert fabric.sim.port_state(PORT).disabled
     sm.cli("release", name(PORT))
     wait_active(fabric, PORT)
 

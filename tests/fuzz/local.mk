@@ -41,6 +41,9 @@ FUZZ_inband_copier = $(FUZZ_inband_server)
 FUZZ_TARGETS += inband-table
 FUZZ_inband_table = service/inband/table.c service/inband/row.c $(FUZZ_RECORD)
 
+FUZZ_TARGETS += history
+FUZZ_history = $(history_libhistory_la_SOURCES) cable/event.c cable/signal.c trap/text.c $(GLIB_LIBS)
+
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all

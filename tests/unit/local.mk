@@ -35,7 +35,8 @@ tests_unit_test_outbox_LDADD = $(TRAP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-outputs
 TESTS += tests/unit/test-outputs
-tests_unit_test_outputs_LDADD = service/libservice.la service/libshared.la $(RECORD_LIBS)
+tests_unit_test_outputs_LDADD = service/libservice.la service/libshared.la history/libhistory.la \
+	$(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-state-format
 TESTS += tests/unit/test-state-format
@@ -127,3 +128,7 @@ tests_unit_test_copier_LDADD = $(INBAND_TEST_LIBS)
 check_PROGRAMS += tests/unit/test-inband-server
 TESTS += tests/unit/test-inband-server
 tests_unit_test_inband_server_LDADD = $(INBAND_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-history
+TESTS += tests/unit/test-history
+tests_unit_test_history_LDADD = history/libhistory.la $(TRAP_TEST_LIBS)

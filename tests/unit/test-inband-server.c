@@ -37,7 +37,9 @@ static size_t read_ports(void *context, uint32_t *cursor, struct tg_record *rows
 static void set_up(struct rig *rig, const void *unused)
 {
 	(void)unused;
-	*rig = (struct rig){ .terms = { true, KEY }, .rows = 3000, .now = TG_HOUR };
+	*rig = (struct rig){ .terms = { .master = true, .key = KEY },
+			     .rows = 3000,
+			     .now = TG_HOUR };
 	rig->server = tg_inband_server_new(
 		&(struct tg_inband_source){ rig, read_terms, .ports = read_ports });
 }
@@ -146,7 +148,7 @@ static void test_refusals(struct rig *rig, const void *unused)
 	rig->terms.master = false;
 	g_assert_cmpint(ask(rig, 1, KEY), ==, TG_INBAND_NOT_MASTER);
 	tg_inband_make_request(mad, 1, KEY);
-	mad[17]++; /* another attribute */
+	mad[17]--; /* another attribute */
 	g_assert_true(
 		tg_inband_server_feed(rig->server, &peer, mad, sizeof(mad), refusal, rig->now));
 	g_assert_cmpint(refusal[5], ==, TG_INBAND_OFF);

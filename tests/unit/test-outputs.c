@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* What a fabric cannot bring about: disks that fill or hang, and more than the history holds. */
+/* What a fabric cannot bring about: disks that fill or hang, and more events than are kept. */
+#include <fcntl.h>
 #include <glib.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
@@ -7,6 +8,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
+#include "history/reader.h"
 #include "service/services.h"
 
 /* The test's own time limit fails it. */
@@ -18,7 +20,7 @@ static struct tg_backend backend;
 static struct tg_services *services;
 static struct tg_options options;
 static char *folder;
-static atomic_uint errors, backend_calls, stored;
+static atomic_uint errors, backend_calls, stored, uncollected;
 static atomic_bool link_disabled, disk_hangs, disk_entered;
 
 /* Takes the place of the C library's. */
@@ -59,10 +61,21 @@ static void note_stored(void *context, uint64_t revision)
 	stored = revision;
 }
 
+static void collect(void *context, struct tg_collection *collection)
+{
+	(void)context;
+	collection->cables[0] =
+		(struct tg_cable_totals){ .port.id.guid = 1,
+					  .totals = { atomic_exchange(&uncollected, 0) } };
+	collection->count = !!collection->cables[0].totals[0];
+	collection->done = true;
+}
+
 static void publish(void *context, struct tg_event *event)
 {
 	(void)context;
-	tg_history_add(backend.history, event);
+	event->time = g_get_real_time() * TG_USEC;
+	tg_recent_add(backend.recent, event);
 	errors += event->kind == TG_EVENT_ERROR;
 }
 
@@ -71,23 +84,26 @@ static void set_up(void)
 	alarm(120);
 	folder = g_dir_make_tmp("trapguard-XXXXXX", NULL);
 	backend = (struct tg_backend){ .cache_folder = folder,
-				       .history = tg_history_new(),
+				       .recent = tg_recent_new(),
 				       .options = read_options,
 				       .revision = read_revision,
 				       .snapshot = take_snapshot,
 				       .stored = note_stored,
+				       .collect = collect,
 				       .publish = publish };
-	options = (struct tg_options){ .journal_size = 1 << 30 };
+	options = (struct tg_options){ .journal_size = 1 << 30, .history_size = 256 << 10 };
+	g_snprintf(options.history_file, sizeof(options.history_file), "%s/history", folder);
 	g_snprintf(options.journal, sizeof(options.journal), "%s/journal", folder);
 	g_snprintf(options.state_file, sizeof(options.state_file), "%s/state", folder);
 	g_snprintf(options.socket, sizeof(options.socket), "%s/socket", folder);
-	errors = 0;
+	errors = stored = link_disabled = disk_entered = 0;
 }
 
 static void tear_down(void)
 {
-	tg_history_free(backend.history);
+	tg_recent_free(backend.recent);
 	g_unlink(options.journal);
+	g_unlink(options.history_file);
 	g_unlink(options.state_file);
 	g_assert_cmpint(g_rmdir(folder), ==, 0);
 	g_free(folder);
@@ -151,11 +167,11 @@ static void test_missed_events_are_counted(void)
 	json_t *events;
 
 	set_up();
-	say(TG_HISTORY_SIZE + 25);
+	say(TG_RECENT_EVENTS + 25);
 	services = tg_services_start(&backend);
 	tg_services_stop(services);
 	events = read_journal();
-	g_assert_cmpuint(json_array_size(events), ==, TG_HISTORY_SIZE + 1);
+	g_assert_cmpuint(json_array_size(events), ==, TG_RECENT_EVENTS + 1);
 	g_assert_cmpint(number_at(events, 0, "missed"), ==, 25);
 	g_assert_cmpint(number_at(events, 1, "number"), ==, 26);
 	json_decref(events);
@@ -169,7 +185,7 @@ static void test_hung_disk(void)
 	set_up();
 	services = tg_services_start(&backend);
 	disk_hangs = link_disabled = true;
-	tg_history_nudge(backend.history);
+	tg_recent_nudge(backend.recent);
 	WAIT_FOR(disk_entered);
 	g_assert_cmpuint(stored, ==, 0);
 
@@ -187,11 +203,133 @@ static void test_hung_disk(void)
 	tear_down();
 }
 
+struct written {
+	uint64_t events, missed, traps, size;
+};
+
+/* Fails unless every line is whole. */
+static struct written read_history(void)
+{
+	static struct tg_history_reader reader;
+	const int fd = open(options.history_file, O_RDONLY);
+	struct written written = { 0 };
+	struct tg_entry entry;
+
+	g_assert_cmpint(tg_history_begin(&reader, fd), ==, TG_HISTORY_GOOD);
+	while (tg_history_next(&reader, &entry)) {
+		written.events += entry.event.kind == TG_EVENT_ACTIVE;
+		written.missed += entry.event.missed;
+		written.traps += entry.sum.totals[0];
+	}
+	g_assert_true(!reader.damaged && reader.start == reader.end);
+	written.size = reader.offset;
+	close(fd);
+	return written;
+}
+
+static void set_up_history(void)
+{
+	set_up();
+	options.history = true;
+	*options.journal = '\0';
+}
+
+/* As one run of OpenSM. */
+static void run_with(unsigned int events, unsigned int traps)
+{
+	tg_recent_free(backend.recent);
+	backend.recent = tg_recent_new();
+	say(events);
+	uncollected = traps;
+	tg_services_stop(tg_services_start(&backend));
+}
+
+static void test_history_on_a_full_disk(void)
+{
+	struct written before;
+	struct rlimit usual;
+
+	set_up_history();
+	run_with(20, 3);
+	before = read_history();
+	getrlimit(RLIMIT_FSIZE, &usual);
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ before.size + 10, usual.rlim_max });
+	uncollected = 400;
+	services = tg_services_start(&backend);
+	WAIT_FOR(errors);
+	say(1000);
+	setrlimit(RLIMIT_FSIZE, &usual);
+	tg_services_stop(services);
+	g_assert_cmpuint(errors, ==, 1);
+	g_assert_cmpuint(read_history().events, ==, 20 + 20 + 1000);
+	g_assert_cmpuint(read_history().traps, ==, 403);
+	tear_down();
+}
+
+static void test_history_after_a_crash(void)
+{
+	set_up_history();
+	run_with(5, 123456);
+	g_assert_cmpint(truncate(options.history_file, (off_t)read_history().size - 1), ==, 0);
+	run_with(2, 7);
+	g_assert_true(read_history().events == 7 && read_history().traps == 7);
+	g_assert_cmpint(truncate(options.history_file, 9), ==, 0);
+	run_with(1, 0);
+	g_assert_true(read_history().events == 1 && !errors);
+	tear_down();
+}
+
+static void test_history_stays_within_its_size(void)
+{
+	set_up_history();
+	for (unsigned int run = 1; run <= 3; run++) {
+		run_with(TG_RECENT_EVENTS, 1000);
+		g_assert_cmpuint(read_history().size, <=, options.history_size);
+		g_assert_cmpuint(read_history().size, >, options.history_size / 2);
+		g_assert_cmpuint(read_history().traps, ==, run * 1000UL);
+	}
+	g_assert_cmpuint(errors, ==, 0);
+	tear_down();
+}
+
+static void test_history_counts_what_it_missed(void)
+{
+	set_up_history();
+	options.history_size = 1 << 30;
+	run_with(TG_RECENT_EVENTS + 25, 0);
+	g_assert_true(read_history().missed == 25 && read_history().events == TG_RECENT_EVENTS);
+	tear_down();
+}
+
+static void test_history_overwrites_no_other_file(void)
+{
+	static const char *const texts[] = { "trapguard-history 2\nmore\n", "somebody's notes" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+		g_autofree char *aside = NULL, *text = NULL;
+
+		set_up_history();
+		aside = g_strconcat(options.history_file, i ? ".damaged" : ".newer", NULL);
+		g_assert_true(g_file_set_contents(options.history_file, texts[i], -1, NULL));
+		run_with(1, 0);
+		g_assert_true(g_file_get_contents(aside, &text, NULL, NULL));
+		g_assert_cmpstr(text, ==, texts[i]);
+		g_assert_true(read_history().events == 1 && errors == 1);
+		g_unlink(aside);
+		tear_down();
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/outputs/full-disk", test_full_disk);
 	g_test_add_func("/outputs/missed-events", test_missed_events_are_counted);
+	g_test_add_func("/history/full-disk", test_history_on_a_full_disk);
+	g_test_add_func("/history/crash", test_history_after_a_crash);
+	g_test_add_func("/history/size", test_history_stays_within_its_size);
+	g_test_add_func("/history/missed-events", test_history_counts_what_it_missed);
+	g_test_add_func("/history/other-files", test_history_overwrites_no_other_file);
 	g_test_add_func("/outputs/hung-disk", test_hung_disk);
 	return g_test_run();
 }

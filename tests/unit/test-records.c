@@ -48,7 +48,7 @@ static void test_an_event_reads_back(void)
 		  true,
 		  0,
 		  0,
-		  "b" },
+		  .detail = "b" },
 		{ 3, SAMPLE_TIME(3), TG_EVENT_OTHER, "missed", .missed = 9 },
 	};
 

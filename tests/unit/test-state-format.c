@@ -81,7 +81,8 @@ static void test_format_2_stays_readable(void)
 	g_assert_cmpint(parse(text, strlen(text)), ==, TG_STATE_GOOD);
 	again = tg_state_format(&snapshot);
 	later = g_regex_new(
-		",\"(forced|avoided|drained|drain_note|left|causes|flaps|suspect|conditions)\":(false|null|0|\\[]|{[^}]*})",
+		",\"(forced|avoided|drained|drain_note|left|causes|flaps|suspect|conditions|stamps?|"
+		"floor|unexplained|inherited)\":(false|null|0|\\[]|{[^}]*})",
 		0, 0, NULL);
 	without = g_regex_replace_literal(later, again, -1, 0, "", 0, NULL);
 	g_assert_cmpstr(without, ==, text);

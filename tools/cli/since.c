@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "config/value.h"
+#include "tools/cli/options.h"
 
 static int64_t microseconds(GDateTime *time)
 {
@@ -73,13 +73,12 @@ static bool read_moment(char *text, int64_t now, int64_t *since)
 	return strcmp(text, "NOW") == 0 || read_date(text, since) || read_ago(text, now, since);
 }
 
-bool tg_parse_since(const char *text, int64_t now, int64_t *since)
+tg_time tg_since_option(const char *text)
 {
 	g_autofree char *upper = g_strstrip(g_ascii_strup(text, -1));
 	int64_t moment;
 
-	if (!g_str_is_ascii(upper) || !read_moment(upper, now, &moment))
-		return false;
-	*since = MAX(moment, 0);
-	return true;
+	if (!g_str_is_ascii(upper) || !read_moment(upper, g_get_real_time(), &moment))
+		tg_bad_value("--since", text, "a time such as 10m, 03:10 or '2026-12-25 03:10'");
+	return CLAMP(moment, 0, INT64_MAX / (int64_t)TG_USEC) * TG_USEC;
 }

@@ -3,14 +3,13 @@
 #ifndef TOOLS_CLI_SINCE_H
 #define TOOLS_CLI_SINCE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "trap/time.h"
 
 /*
- * Reads "10m", "2 hours ago", "2026-12-25", "2026-12-25 03:10[:07]", RFC 3339, "03:10" (the last
- * time that it was), "now", "today", "yesterday" or "@SECONDS". Without a zone it is local time.
- * `now` and `since` are microseconds since 1970.
+ * Reads the value of --since: "10m", "2 hours ago", "2026-12-25", "2026-12-25 03:10[:07]", RFC
+ * 3339, "03:10" (the last time that it was), "now", "today", "yesterday" or "@SECONDS". Without a
+ * zone it is local time. Returns the time since 1970, or does not return.
  */
-bool tg_parse_since(const char *text, int64_t now, int64_t *since);
+tg_time tg_since_option(const char *text);
 
 #endif

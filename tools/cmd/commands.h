@@ -17,6 +17,7 @@ int tg_cmd_mute(char **argv);
 int tg_cmd_ports(char **argv);
 int tg_cmd_release(char **argv);
 int tg_cmd_reload(char **argv);
+int tg_cmd_report(char **argv);
 int tg_cmd_send(char **argv);
 int tg_cmd_status(char **argv);
 int tg_cmd_subscribers(char **argv);

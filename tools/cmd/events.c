@@ -7,6 +7,8 @@
 #include "tools/client/ask.h"
 #include "tools/cmd/commands.h"
 #include "tools/exec/exec.h"
+#include "tools/past/events.h"
+#include "tools/past/files.h"
 #include "tools/print/words.h"
 
 #define RETRY_PAUSE (500 * TG_MSEC)
@@ -14,7 +16,7 @@
 G_STATIC_ASSERT(TG_EVENT_OTHER < 64);
 
 struct reader {
-	int64_t since; /* microseconds since 1970 */
+	tg_time since; /* since 1970 */
 	uint64_t kinds; /* a bit for each; 0 for all */
 	uint64_t number; /* of the last event */
 	tg_time time; /* the latest so far */
@@ -33,11 +35,12 @@ static const GOptionEntry options[] = {
 	TG_VALUE("port", 'p', &given.port, "Only events of this port's cable", "PORT"),
 	TG_VALUES("event", 'e', &given.kinds, "Only these kinds, such as held,disabled",
 		  "KIND[,KIND]"),
+	TG_HISTORY_OPTION,
 	TG_JSON_FLAG("Print JSON Lines"),
 	{ 0 },
 };
 
-/* Each connection repeats the history. A new OpenSM numbers from 1 again, but at a later time. */
+/* Each connection repeats the events. A new OpenSM numbers from 1 again, but at a later time. */
 static bool is_new(struct reader *reader, const struct tg_event *event)
 {
 	if (event->number <= reader->number && event->time <= reader->time)
@@ -53,14 +56,12 @@ static bool is_new(struct reader *reader, const struct tg_event *event)
 	return true;
 }
 
-static void show(void *data, const struct tg_event *event)
+static void print(const struct reader *reader, const struct tg_event *event)
 {
-	struct reader *reader = data;
 	g_autofree char *json = NULL;
 	struct tg_text text;
 
-	if (!tg_output_is_wanted() || !is_new(reader, event) ||
-	    (reader->kinds && !(reader->kinds >> event->kind & 1)))
+	if (!tg_output_is_wanted() || (reader->kinds && !(reader->kinds >> event->kind & 1)))
 		return;
 	text = tg_event_text(event);
 	json = tg_json_line(tg_event_json(event));
@@ -69,13 +70,62 @@ static void show(void *data, const struct tg_event *event)
 	tg_exec_add(text.str, json, !given.follow);
 }
 
-static bool read_events(struct reader *reader, bool follow, GError **error)
+static void show(void *reader, const struct tg_event *event)
+{
+	if (tg_output_is_wanted() && is_new(reader, event))
+		print(reader, event);
+}
+
+static void show_past(void *data, const struct tg_event *event)
+{
+	struct reader *reader = data;
+
+	reader->number = event->number;
+	reader->time = event->time;
+	print(reader, event);
+}
+
+static json_t *request_of(const struct reader *reader, bool follow)
 {
 	json_t *request = tg_request_new("events", given.port);
 
-	json_object_set_new(request, "since", json_real((double)reader->since / G_USEC_PER_SEC));
+	json_object_set_new(request, "since", json_real((double)reader->since / (double)TG_SEC));
 	json_object_set_new(request, "follow", json_boolean(follow));
-	return tg_ask_events(request, show, reader, error) || !tg_output_is_wanted();
+	return request;
+}
+
+static bool read_events(struct reader *reader, bool follow, GError **error)
+{
+	return tg_ask_events(request_of(reader, follow), show, reader, error) ||
+	       !tg_output_is_wanted();
+}
+
+static bool read_with_past(struct reader *reader, GError **error)
+{
+	g_autoptr(GArray) live = tg_events_new();
+	g_autoptr(GError) trouble = NULL;
+	struct tg_record cable;
+
+	if ((given.port && !tg_ask_record(tg_request_new("port", given.port), &cable, error)) ||
+	    !tg_ask_events(request_of(reader, false), tg_events_add, live, error))
+		return !tg_output_is_wanted();
+	if (!tg_past_events(live, given.port ? &cable : NULL, reader->since, show_past, reader,
+			    &trouble) &&
+	    tg_output_is_wanted())
+		tg_note("earlier events are left out: %s", trouble->message);
+	/* Whatever the clock did between two runs, these are new. */
+	if (live->len)
+		reader->number = reader->time = 0;
+	for (guint i = 0; i < live->len; i++)
+		show(reader, &g_array_index(live, struct tg_event, i));
+	return true;
+}
+
+static bool read_first(struct reader *reader, GError **error)
+{
+	if (tg_history_option)
+		return tg_past_events_in_files(given.port, reader->since, show_past, reader, error);
+	return given.since ? read_with_past(reader, error) : read_events(reader, false, error);
 }
 
 static void follow(struct reader *reader)
@@ -96,12 +146,12 @@ static void read_options(struct reader *reader)
 	for (unsigned int kind = 0; kind <= TG_EVENT_KINDS; kind++)
 		names[kind] = tg_event_kind_name(kind);
 	reader->kinds = tg_names_option("--event", given.kinds, names);
-	if (given.since && !tg_parse_since(given.since, g_get_real_time(), &reader->since))
-		tg_bad_value("--since", given.since,
-			     "a time such as 10m, 03:10 or '2026-12-25 03:10'");
+	if (given.follow && tg_history_option)
+		tg_usage_error("give --follow or --history, not both");
+	reader->since = given.since ? tg_since_option(given.since) : 0;
 	/* A daemon that is started again must not run its commands for old events again. */
 	if (tg_exec_start() && given.follow && !given.since)
-		reader->since = g_get_real_time();
+		reader->since = tg_wall_now();
 }
 
 int tg_cmd_events(char **argv)
@@ -120,7 +170,7 @@ int tg_cmd_events(char **argv)
 	tg_catch_stop_signals();
 	tg_wait_while(tg_output_is_wanted);
 	/* What fails at first is a mistake, and what fails later is an SM that may come back. */
-	if (!read_events(&reader, false, &error))
+	if (!read_first(&reader, &error))
 		status = tg_fail("%s", error->message);
 	else if (given.follow)
 		follow(&reader);

@@ -4,6 +4,7 @@
 #include "tools/cmd/commands.h"
 #include "tools/explain/explanation.h"
 #include "tools/mad/open.h"
+#include "tools/past/events.h"
 #include "tools/print/words.h"
 
 static struct {
@@ -19,11 +20,6 @@ static const GOptionEntry options[] = {
 	TG_JSON_FLAG("Print the result as JSON"),
 	{ 0 },
 };
-
-static void add_event(void *events, const struct tg_event *event)
-{
-	g_array_append_vals(events, event, 1);
-}
 
 static struct tg_evidence locate(const struct tg_port *port)
 {
@@ -73,7 +69,7 @@ int tg_cmd_explain(char **argv)
 	};
 	const char *port = *tg_parse_args(&usage, argv);
 	const uint64_t m_key = tg_key_option("--m-key", given.m_key);
-	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct tg_event));
+	g_autoptr(GArray) events = tg_events_new();
 	struct tg_explanation explanation = { .events = events };
 	g_autoptr(GError) error = NULL;
 	struct tg_status status;
@@ -83,9 +79,11 @@ int tg_cmd_explain(char **argv)
 	explanation.interval =
 		tg_time_option("--interval", given.interval, 10 * TG_MSEC, TG_HOUR, TG_SEC);
 	if (!tg_ask_record(tg_request_new("port", port), &explanation.record, &error) ||
-	    !tg_ask_events(tg_request_new("events", port), add_event, events, &error) ||
+	    !tg_ask_events(tg_request_new("events", port), tg_events_add, events, &error) ||
 	    !tg_ask_status(&status, &error))
 		return tg_fail("%s", error->message);
+	if (!tg_past_of_cable(&explanation.record, events, &explanation.account, &error))
+		tg_note("earlier events are left out: %s", error->message);
 	examine(&explanation, m_key, status.options.max_ber);
 	if (tg_json_wanted)
 		tg_explanation_print_json(&explanation);

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/doctor/process.h"
 
-/* osm_config.h must come first. It has the paths that OpenSM was configured with. */
-#undef HAVE_CONFIG_H
-#include <opensm/osm_config.h>
-
-#include <opensm/osm_base.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "tools/cli/opensm-paths.h"
 
 #define START_FIELD 19 /* of /proc/PID/stat, counted from the state */
 #define DELETED " (deleted)"

@@ -65,8 +65,10 @@ void tg_explanation_print_json(const struct tg_explanation *explanation)
 		json_array_append_new(ends, end_json(&explanation->ends[i]));
 	for (size_t i = 0; i < explanation->hints.count; i++)
 		json_array_append_new(hints, hint_json(&explanation->hints.list[i]));
-	tg_print_json(json_pack("{s:o, s:o, s:f, s:o, s:o}", "port",
-				tg_record_json(&explanation->record), "events", events, "interval",
-				(double)explanation->interval / (double)TG_SEC, "ends", ends,
-				"hints", hints));
+	tg_print_json(json_pack("{s:o, s:o, s:o, s:f, s:o, s:o}", "port",
+				tg_record_json(&explanation->record), "events", events, "history",
+				explanation->account.last ? tg_account_json(&explanation->account) :
+							    json_null(),
+				"interval", (double)explanation->interval / (double)TG_SEC, "ends",
+				ends, "hints", hints));
 }

@@ -21,7 +21,7 @@ struct tg_text tg_span_text(tg_time span)
 	return minutes ? tg_text("%llum%02llus", minutes, seconds % 60) : tg_text("%llus", seconds);
 }
 
-static struct tg_text date_text(tg_time time)
+struct tg_text tg_date_text(tg_time time)
 {
 	const time_t seconds = (time_t)(time / TG_SEC);
 	struct tg_text text = { "-" };
@@ -34,10 +34,10 @@ static struct tg_text date_text(tg_time time)
 
 struct tg_text tg_clock_text(tg_time time)
 {
-	const struct tg_text text = date_text(time);
+	const struct tg_text text = tg_date_text(time);
 	const size_t date = strlen("2026-12-25 ");
 
-	return strncmp(text.str, date_text(tg_wall_now()).str, date) ?
+	return strncmp(text.str, tg_date_text(tg_wall_now()).str, date) ?
 		       text :
 		       tg_text("%s", text.str + date);
 }
@@ -102,7 +102,7 @@ struct tg_text tg_counts_text(const uint64_t counts[TG_SIGNALS], const char *col
 struct tg_text tg_event_text(const struct tg_event *event)
 {
 	struct tg_text line =
-		tg_text("%s  %-9s  ", date_text(event->time).str, tg_event_name(event));
+		tg_text("%s  %-9s  ", tg_date_text(event->time).str, tg_event_name(event));
 
 	if (event->port.id.guid)
 		tg_text_add(&line, "", "%s: ", tg_cable_text(&event->port, &event->peer).str);

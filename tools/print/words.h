@@ -9,6 +9,7 @@
 tg_time tg_wall_now(void);
 
 struct tg_text tg_span_text(tg_time span); /* "42s", "3m20s", "5h07m" or "2d03h" */
+struct tg_text tg_date_text(tg_time time); /* "2026-12-25 03:10:07" */
 struct tg_text tg_clock_text(tg_time time); /* "03:10:07" if that is today, or else with its date */
 struct tg_text tg_ago_text(tg_time time); /* "3m20s ago" */
 struct tg_text tg_rate_text(double rate); /* "0", "0.25", "7.5" or "1200" */

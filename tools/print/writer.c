@@ -79,18 +79,18 @@ void tg_print_json(json_t *object)
 	puts(line);
 }
 
-void tg_print_wrapped(const char *text)
+void tg_print_paragraph(const char *text, const char *indent)
 {
 	g_auto(GStrv) words = g_strsplit(text, " ", -1);
 	struct tg_text line = { "" };
 
 	for (char **word = words; *word; word++) {
 		if (*line.str &&
-		    tg_text_width(tg_text("  %s %s", line.str, *word).str) > LINE_WIDTH) {
-			tg_print("  %s", line.str);
+		    tg_text_width(tg_text("%s%s %s", indent, line.str, *word).str) > LINE_WIDTH) {
+			tg_print("%s%s", indent, line.str);
 			*line.str = '\0';
 		}
 		tg_text_add(&line, " ", "%s", *word);
 	}
-	tg_print("  %s", line.str);
+	tg_print("%s%s", indent, line.str);
 }

@@ -26,8 +26,9 @@ unsigned int tg_text_width(const char *text);
 void tg_write(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define tg_print(...) tg_write(stdout, __VA_ARGS__)
 
-/* A paragraph, indented, in lines of up to 80 columns. */
-void tg_print_wrapped(const char *text);
+/* In lines of up to 80 columns. */
+void tg_print_paragraph(const char *text, const char *indent);
+#define tg_print_wrapped(text) tg_print_paragraph(text, "  ")
 
 /* Both steal the object, and give a line of ASCII that begins with its "version". */
 char *tg_json_line(json_t *object);

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What the lines of one cable add up to. */
+#ifndef HISTORY_ACCOUNT_H
+#define HISTORY_ACCOUNT_H
+
+#include "history/entry.h"
+
+struct tg_account {
+	struct tg_port ends[2]; /* as they were last named; the second is zero if it is not known */
+	uint32_t index; /* in its book */
+	tg_time last; /* of its lines */
+	enum tg_duty duty;
+	enum tg_repute repute;
+	struct tg_sum sum; /* its traps are those of `ends`, in that order */
+};
+
+/* Adds the next line of the cable. What happened before `since` only sets its duty and repute. */
+void tg_account_add(struct tg_account *account, const struct tg_entry *entry, tg_time since);
+
+/* Adds the time out of service from its last line until `now`. */
+void tg_account_advance(struct tg_account *account, tg_time now, tg_time since);
+
+/* The line that stands for all of its sum. */
+void tg_account_entry(const struct tg_account *account, struct tg_entry *entry);
+
+/* A bit, if an event of this kind gives a cable a cause. */
+unsigned int tg_causes_of_event(enum tg_event_kind kind);
+
+/* Of both ends. */
+void tg_sum_traps(const struct tg_sum *sum, uint64_t traps[TG_SIGNALS]);
+uint64_t tg_sum_flaps(const struct tg_sum *sum);
+uint64_t tg_sum_errors(const struct tg_sum *sum);
+
+/* Traps, flaps and errors on one scale, on which a trap is 1. */
+double tg_sum_weight(const struct tg_sum *sum);
+
+static inline bool tg_sum_is_troubled(const struct tg_sum *sum)
+{
+	return sum->causes || sum->disables;
+}
+
+static inline bool tg_sum_has_news(const struct tg_sum *sum)
+{
+	return tg_sum_is_troubled(sum) || sum->out || tg_sum_weight(sum) > 0;
+}
+
+/* For qsort(), on pointers to accounts. */
+int tg_account_worst_first(const void *first, const void *second);
+
+#endif

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/output/history.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "history/entry.h"
+
+#define BATCH_SIZE 16384 /* with a page of counts, it fits in what a compaction frees */
+#define FIRST_GAP TG_SEC
+#define LONGEST_GAP (10 * TG_SEC)
+
+void tg_history_init(struct tg_history *history, const struct tg_backend *backend,
+		     const struct tg_options *options)
+{
+	*history = (struct tg_history){ .collect_at = TG_NEVER, .gap = FIRST_GAP, .file.fd = -1 };
+	if (!options->history)
+		return;
+	history->batch = g_string_new(NULL);
+	history->file.path = options->history_file[0] ?
+				     g_strdup(options->history_file) :
+				     g_strdup_printf("%s/trapguard-0x%016" PRIx64 ".history",
+						     backend->cache_folder, backend->sm_guid);
+}
+
+void tg_history_destroy(struct tg_history *history)
+{
+	if (history->batch)
+		g_string_free(history->batch, TRUE);
+	g_free(history->file.path);
+}
+
+/* A batch that is not written stays, and nothing is added to it meanwhile. */
+static int write_batch(struct tg_history *history, struct tg_round *round, size_t least)
+{
+	int error;
+
+	if (history->batch->len < least)
+		return 0;
+	error = tg_history_file_append(&history->file, round, history->batch);
+	if (!error)
+		g_string_truncate(history->batch, 0);
+	return error;
+}
+
+static void add_outage(GString *batch, const struct tg_record *record, tg_time now)
+{
+	const struct tg_service *service = &record->service;
+	const bool off = service->seen == TG_OFF;
+	const struct tg_entry entry = {
+		.type = TG_ENTRY_OUT,
+		.event = { .time = (off ? service->since : service->drain_note.time) ?: now,
+			   .port = record->end.port,
+			   .peer = record->peer.port,
+			   .duty = off ? TG_DUTY_DISABLED : TG_DUTY_DRAINED },
+		.sum.causes = record->causes,
+	};
+
+	if ((off || service->drained) && !service->recabled && !service->unexplained)
+		tg_entry_format(batch, &entry);
+}
+
+/* The file may be younger than a disable, or have missed it. */
+static int write_outages(struct tg_history *history, struct tg_round *round)
+{
+	const tg_time now = g_get_real_time() * TG_USEC;
+	TG_SNAPSHOT(snapshot);
+	int error = 0;
+
+	TG_THROUGH(round->gate, snapshot, &snapshot);
+	for (guint i = 0; !error && i < snapshot.records->len; i++) {
+		add_outage(history->batch, &g_array_index(snapshot.records, struct tg_record, i),
+			   now);
+		error = write_batch(history, round, BATCH_SIZE);
+	}
+	history->introduced = !error;
+	return error;
+}
+
+static int write_events(struct tg_history *history, struct tg_round *round, uint64_t latest)
+{
+	struct tg_entry entry = { .type = TG_ENTRY_EVENT };
+	int error = 0;
+
+	while (!error && history->written < latest &&
+	       tg_gate_next(round->gate, history->written, &entry.event)) {
+		const uint64_t missed = entry.event.number - history->written - 1;
+
+		if (missed) {
+			tg_entry_format(
+				history->batch,
+				&(struct tg_entry){
+					.event = tg_event_gap(&entry.event, missed, "history") });
+			history->introduced = false;
+		}
+		tg_entry_format(history->batch, &entry);
+		history->written = entry.event.number;
+		error = write_batch(history, round, BATCH_SIZE);
+	}
+	return error;
+}
+
+static void add_counts(GString *batch, const struct tg_cable_totals *cable)
+{
+	struct tg_entry entry = { .type = TG_ENTRY_COUNTS,
+				  .event = { .time = g_get_real_time() * TG_USEC,
+					     .port = cable->port,
+					     .peer = cable->peer } };
+
+	memcpy(entry.sum.totals, cable->totals, sizeof(cable->totals));
+	tg_entry_format(batch, &entry);
+}
+
+/* The longer that cables go on counting, the less often they get a line. */
+static int write_counts(struct tg_history *history, struct tg_round *round)
+{
+	struct tg_collection collection = { 0 };
+	bool busy = false;
+	int error = 0;
+
+	while (!error && !collection.done) {
+		TG_THROUGH(round->gate, collect, &collection);
+		for (unsigned int i = 0; i < collection.count; i++)
+			add_counts(history->batch, &collection.cables[i]);
+		busy |= collection.count || collection.noisy;
+		error = write_batch(history, round, BATCH_SIZE);
+	}
+	history->gap = busy ? tg_earlier(2 * history->gap, LONGEST_GAP) : FIRST_GAP;
+	history->collect_at = error ? 0 : busy ? round->now + history->gap : TG_NEVER;
+	return error;
+}
+
+static int write_all(struct tg_history *history, struct tg_round *round, bool counts)
+{
+	int error = write_batch(history, round, 1);
+
+	error = error ?: write_events(history, round, tg_gate_latest(round->gate));
+	if (!error && !history->introduced)
+		error = write_outages(history, round);
+	if (!error && counts)
+		error = write_counts(history, round);
+	return error ?: write_batch(history, round, 1);
+}
+
+int tg_history_run(void *history_data, struct tg_round *round)
+{
+	struct tg_history *history = history_data;
+	const uint64_t asked = history->asked;
+	int error;
+
+	round->place = history->file.path;
+	/* Only news wakes this thread while no collection is due. */
+	if (history->collect_at == TG_NEVER)
+		history->collect_at = round->now + history->gap;
+	error = write_all(history, round,
+			  round->urgent || asked != history->answered ||
+				  tg_is_due(history->collect_at, round->now));
+	if (!error)
+		history->complete = asked;
+	history->answered = asked;
+	error = tg_history_file_close(&history->file) ?: error;
+	if (!error)
+		tg_round_wake_at(round, history->collect_at);
+	return error;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* Writes events and counts to the history, on a thread of its own. */
+#ifndef SERVICE_OUTPUT_HISTORY_H
+#define SERVICE_OUTPUT_HISTORY_H
+
+#include "service/output/history-file.h"
+
+struct tg_history {
+	struct tg_history_file file; /* its path is NULL if the history is off */
+
+	/* Whoever wants the file up to date raises `asked`, nudges, and waits for `answered`. */
+	_Atomic uint64_t asked, answered;
+	_Atomic uint64_t complete; /* the last of those for which nothing failed */
+
+	GString *batch; /* lines that are not in the file yet */
+	uint64_t written; /* the last event that is in the file or the batch */
+	bool introduced; /* the cables that are out of service have been listed */
+	tg_time collect_at; /* the counts */
+	tg_time gap; /* between two collections */
+};
+
+void tg_history_init(struct tg_history *history, const struct tg_backend *backend,
+		     const struct tg_options *options);
+void tg_history_destroy(struct tg_history *history);
+
+tg_turn_fn tg_history_run;
+
+#endif

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "service/recent.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#define LISTENERS 4 /* the socket, the store, the history and the other outputs */
+
+struct listener {
+	void (*hear)(void *context);
+	void *context;
+};
+
+struct tg_recent {
+	pthread_mutex_t lock;
+	struct listener listeners[LISTENERS];
+	uint64_t latest;
+	struct tg_event ring[TG_RECENT_EVENTS];
+};
+
+struct tg_recent *tg_recent_new(void)
+{
+	struct tg_recent *recent = calloc(1, sizeof(*recent));
+
+	if (recent)
+		pthread_mutex_init(&recent->lock, NULL);
+	return recent;
+}
+
+void tg_recent_free(struct tg_recent *recent)
+{
+	if (recent)
+		pthread_mutex_destroy(&recent->lock);
+	free(recent);
+}
+
+static void replace_listener(struct tg_recent *recent, const void *old, struct listener new)
+{
+	pthread_mutex_lock(&recent->lock);
+	for (int i = 0; i < LISTENERS; i++) {
+		if (recent->listeners[i].context == old) {
+			recent->listeners[i] = new;
+			break;
+		}
+	}
+	pthread_mutex_unlock(&recent->lock);
+}
+
+void tg_recent_listen(struct tg_recent *recent, void (*hear)(void *context), void *context)
+{
+	replace_listener(recent, NULL, (struct listener){ hear, context });
+}
+
+void tg_recent_unlisten(struct tg_recent *recent, const void *context)
+{
+	replace_listener(recent, context, (struct listener){ 0 });
+}
+
+void tg_recent_nudge(struct tg_recent *recent)
+{
+	pthread_mutex_lock(&recent->lock);
+	for (int i = 0; i < LISTENERS; i++)
+		if (recent->listeners[i].hear)
+			recent->listeners[i].hear(recent->listeners[i].context);
+	pthread_mutex_unlock(&recent->lock);
+}
+
+void tg_recent_add(struct tg_recent *recent, const struct tg_event *event)
+{
+	struct tg_event *place;
+
+	pthread_mutex_lock(&recent->lock);
+	place = &recent->ring[++recent->latest % TG_RECENT_EVENTS];
+	*place = *event;
+	place->number = recent->latest;
+	pthread_mutex_unlock(&recent->lock);
+	tg_recent_nudge(recent);
+}
+
+uint64_t tg_recent_latest(struct tg_recent *recent)
+{
+	uint64_t latest;
+
+	pthread_mutex_lock(&recent->lock);
+	latest = recent->latest;
+	pthread_mutex_unlock(&recent->lock);
+	return latest;
+}
+
+bool tg_recent_next(struct tg_recent *recent, uint64_t after, struct tg_event *event)
+{
+	bool found;
+
+	pthread_mutex_lock(&recent->lock);
+	found = after < recent->latest;
+	if (found && recent->latest - after > TG_RECENT_EVENTS)
+		after = recent->latest - TG_RECENT_EVENTS;
+	if (found)
+		*event = recent->ring[(after + 1) % TG_RECENT_EVENTS];
+	pthread_mutex_unlock(&recent->lock);
+	return found;
+}

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/print/account.h"
+
+#include <inttypes.h>
+
+#define ACCOUNT(...) TG_FIELD(struct tg_account, __VA_ARGS__)
+
+static const uint64_t *traps_of(const struct tg_account *account, unsigned int side)
+{
+	return &account->sum.totals[side ? TG_TOTAL_PEER_TRAPS : TG_TOTAL_TRAPS];
+}
+
+unsigned int tg_account_first_end(const struct tg_account *account)
+{
+	return account->ends[1].id.guid &&
+	       tg_signals_total(traps_of(account, 1)) > tg_signals_total(traps_of(account, 0));
+}
+
+struct tg_text tg_account_cable(const struct tg_account *account)
+{
+	const unsigned int first = tg_account_first_end(account);
+
+	return tg_cable_text(&account->ends[first], &account->ends[!first]);
+}
+
+struct tg_text tg_causes_text(unsigned int causes, const char *separator)
+{
+	struct tg_text text = { "" };
+
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (causes >> cause & 1)
+			tg_text_add(&text, separator, "%s", tg_cause_name(cause));
+	return text;
+}
+
+static struct tg_text times_text(uint64_t count)
+{
+	return count == 1 ? tg_text("once") : tg_text("%" PRIu64 " times", count);
+}
+
+struct tg_text tg_account_notes(const struct tg_account *account)
+{
+	const struct tg_sum *sum = &account->sum;
+	struct tg_text notes = { "" };
+
+	if (account->duty != TG_DUTY_IN_USE)
+		tg_text_add(&notes, "; ", "still %s", tg_duty_name(account->duty));
+	if (sum->causes)
+		tg_text_add(&notes, "; ", "bad for %s", tg_causes_text(sum->causes, ", ").str);
+	if (sum->repairs)
+		tg_text_add(&notes, "; ", "put back %s", times_text(sum->repairs).str);
+	if (sum->relapses)
+		tg_text_add(&notes, "; ", "relapsed %s", times_text(sum->relapses).str);
+	return notes;
+}
+
+struct tg_text tg_account_text(const struct tg_account *account)
+{
+	const struct tg_sum *sum = &account->sum;
+	struct tg_text text;
+	uint64_t traps[TG_SIGNALS];
+
+	tg_sum_traps(sum, traps);
+	text = tg_text("Since %s: traps %s", tg_date_text(sum->from).str,
+		       tg_counts_text(traps, ": ", ", ").str);
+	if (tg_sum_flaps(sum))
+		tg_text_add(&text, "; ", "losses of link: %" PRIu64, tg_sum_flaps(sum));
+	if (tg_sum_errors(sum))
+		tg_text_add(&text, "; ", "errors: %" PRIu64, tg_sum_errors(sum));
+	if (sum->out)
+		tg_text_add(&text, "; ", "out of service for %s", tg_span_text(sum->out).str);
+	if (*tg_account_notes(account).str)
+		tg_text_add(&text, "; ", "%s", tg_account_notes(account).str);
+	tg_text_add(&text, "", ".");
+	return text;
+}
+
+static json_t *traps_json(const uint64_t traps[TG_SIGNALS])
+{
+	json_t *json = json_object();
+
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		json_object_set_new(json, tg_signal_key(signal),
+				    json_integer((json_int_t)traps[signal]));
+	return json;
+}
+
+static json_t *end_json(const struct tg_account *account, unsigned int side)
+{
+	json_t *json;
+
+	if (!account->ends[side].id.guid)
+		return json_null();
+	json = tg_fields_write(json_object(), tg_port_fields, &account->ends[side]);
+	json_object_set_new(json, "traps", traps_json(traps_of(account, side)));
+	return json;
+}
+
+json_t *tg_account_json(const struct tg_account *account)
+{
+	static const struct tg_field error_fields[] = {
+		ACCOUNT("symbol", COUNT, sum.totals[TG_TOTAL_ERRORS + TG_ERRORS_SYMBOL]),
+		ACCOUNT("recovery", COUNT, sum.totals[TG_TOTAL_ERRORS + TG_ERRORS_RECOVERY]),
+		ACCOUNT("receive", COUNT, sum.totals[TG_TOTAL_ERRORS + TG_ERRORS_RECEIVE]),
+		{ 0 },
+	};
+	static const struct tg_field fields[] = {
+		TG_GROUP("errors", .fields = error_fields),
+		ACCOUNT("causes", SET, sum.causes, 0, tg_cause_name),
+		ACCOUNT("state", CHOICE, duty, 0, tg_duty_name),
+		ACCOUNT("disables", COUNT, sum.disables),
+		ACCOUNT("repairs", COUNT, sum.repairs),
+		ACCOUNT("relapses", COUNT, sum.relapses),
+		ACCOUNT("first", TIME, sum.from),
+		{ 0 },
+	};
+	const unsigned int first = tg_account_first_end(account);
+	const struct tg_sum *sum = &account->sum;
+	json_t *json = tg_fields_write(json_object(), tg_port_fields, &account->ends[first]);
+	uint64_t traps[TG_SIGNALS];
+
+	tg_sum_traps(sum, traps);
+	json_object_set_new(json, "peer", end_json(account, !first));
+	json_object_set_new(json, "traps", traps_json(traps));
+	json_object_set_new(json, "flaps", json_integer((json_int_t)tg_sum_flaps(sum)));
+	json_object_set_new(json, "out_of_service",
+			    json_real((double)(sum->out - sum->out % TG_MSEC) / (double)TG_SEC));
+	json_object_set_new(json, "relapsed", json_boolean(sum->relapses));
+	return tg_fields_write(json, fields, account);
+}

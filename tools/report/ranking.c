@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/report/ranking.h"
+
+#include "tools/past/files.h"
+
+static void add_mark(struct tg_ranking *ranking, const struct tg_account *account,
+		     struct tg_mark mark)
+{
+	if (!ranking->marks || mark.until < ranking->since ||
+	    !(mark.weight > 0 || mark.causes || mark.duty || mark.repair))
+		return;
+	while (ranking->marks->len <= account->index)
+		g_ptr_array_add(ranking->marks, g_array_new(FALSE, FALSE, sizeof(mark)));
+	g_array_append_val(ranking->marks->pdata[account->index], mark);
+}
+
+/* `before` is the account without the line, or without the time since its last. */
+static void mark_outage(struct tg_ranking *ranking, const struct tg_account *before,
+			const struct tg_account *account)
+{
+	const tg_time out = account->sum.out - before->sum.out;
+
+	/* A sum does not say when in its time the cable was out. */
+	if (out)
+		add_mark(ranking, account,
+			 (struct tg_mark){ .from = account->last - out,
+					   .until = account->last,
+					   .duty = before->duty ?: TG_DUTY_DISABLED });
+}
+
+static void take_entry(void *data, const struct tg_entry *entry)
+{
+	struct tg_ranking *ranking = data;
+	struct tg_account *account = tg_book_find(&ranking->book, entry);
+	const tg_time time = entry->event.time, from = entry->sum.from ?: time;
+	struct tg_account before;
+
+	ranking->oldest = tg_earlier(ranking->oldest ?: TG_NEVER, from);
+	if (!account || entry->type == TG_ENTRY_KEPT)
+		return;
+	if (from < ranking->since && ranking->since <= time)
+		ranking->reaches_back = tg_earlier(ranking->reaches_back ?: TG_NEVER, from);
+	before = *account;
+	tg_account_add(account, entry, ranking->since);
+	mark_outage(ranking, &before, account);
+	add_mark(ranking, account,
+		 (struct tg_mark){ .from = from,
+				   .until = time,
+				   .weight = (float)tg_sum_weight(&entry->sum),
+				   .causes = entry->sum.causes |
+					     (tg_entry_is_event(entry) ?
+						      tg_causes_of_event(entry->event.kind) :
+						      0),
+				   .repair = account->sum.repairs > before.sum.repairs,
+				   .relapse = account->sum.relapses > before.sum.relapses });
+}
+
+bool tg_ranking_make(struct tg_ranking *ranking, bool marks, GError **error)
+{
+	tg_book_init(&ranking->book, UINT32_MAX);
+	ranking->ranked = g_ptr_array_new();
+	ranking->marks =
+		marks ? g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) : NULL;
+	if (!tg_past_read(ranking->paths, take_entry, ranking, error))
+		return false;
+	if (ranking->book.starved)
+		return tg_set_error(error, "there is no memory for so many cables");
+	for (guint i = 0; i < ranking->book.accounts->len; i++) {
+		struct tg_account *account = ranking->book.accounts->pdata[i];
+		const struct tg_account before = *account;
+
+		tg_account_advance(account, ranking->until, ranking->since);
+		mark_outage(ranking, &before, account);
+		if (tg_sum_has_news(&account->sum))
+			g_ptr_array_add(ranking->ranked, account);
+	}
+	g_ptr_array_sort(ranking->ranked, tg_account_worst_first);
+	return true;
+}
+
+void tg_ranking_clear(struct tg_ranking *ranking)
+{
+	tg_book_clear(&ranking->book);
+	g_ptr_array_unref(ranking->ranked);
+	g_clear_pointer(&ranking->marks, g_ptr_array_unref);
+}
+
+struct tg_text tg_ranking_heading(const struct tg_ranking *ranking)
+{
+	const guint count = ranking->ranked->len;
+	struct tg_text text =
+		tg_text("From %s to %s, ", tg_date_text(ranking->since ?: ranking->oldest).str,
+			tg_date_text(ranking->until).str);
+
+	if (count)
+		tg_text_add(&text, "", "%u %s", count, count == 1 ? "cable" : "cables");
+	tg_text_add(&text, "", "%s had traps, flaps, errors or time out of service.",
+		    count ? "" : "no cable");
+	if (ranking->shown < count)
+		tg_text_add(&text, " ", "These are the worst %u.", ranking->shown);
+	if (ranking->since && ranking->oldest > ranking->since)
+		tg_text_add(&text, " ", "The history begins at %s.",
+			    tg_date_text(ranking->oldest).str);
+	if (ranking->reaches_back)
+		tg_text_add(&text, " ",
+			    "Older counts are kept as sums, so some of these reach back to %s.",
+			    tg_date_text(ranking->reaches_back).str);
+	return text;
+}

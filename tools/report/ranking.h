@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What `trapguard report` prints. */
+#ifndef TOOLS_REPORT_RANKING_H
+#define TOOLS_REPORT_RANKING_H
+
+#include "history/book.h"
+#include "tools/print/account.h"
+
+/* A stretch of a cable's timeline. */
+struct tg_mark {
+	tg_time from, until;
+	float weight; /* as tg_sum_weight() has it */
+	uint8_t causes;
+	uint8_t duty; /* if it was out of service for some of the time */
+	bool repair, relapse;
+};
+
+struct tg_ranking {
+	tg_time since, until;
+	tg_time oldest; /* of all that the files have, or 0 */
+	tg_time reaches_back; /* the start of a sum that began before `since`, or 0 */
+	GPtrArray *paths;
+	struct tg_book book;
+	GPtrArray *marks; /* a GArray for each account of the book; NULL unless they are wanted */
+	GPtrArray *ranked; /* the accounts that have anything to tell, worst first */
+	guint shown; /* of those */
+};
+
+/* Reads `paths`, which the caller has filled along with the times. */
+bool tg_ranking_make(struct tg_ranking *ranking, bool marks, GError **error);
+void tg_ranking_clear(struct tg_ranking *ranking);
+
+/* One sentence on the time and the number of cables, and one on each doubt. */
+struct tg_text tg_ranking_heading(const struct tg_ranking *ranking);
+
+void tg_ranking_print_text(const struct tg_ranking *ranking);
+void tg_ranking_print_json(const struct tg_ranking *ranking);
+void tg_ranking_print_csv(const struct tg_ranking *ranking);
+void tg_ranking_print_html(const struct tg_ranking *ranking);
+
+#endif

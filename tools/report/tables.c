@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The report as text, JSON and CSV. */
+#include <inttypes.h>
+
+#include "tools/print/columns.h"
+#include "tools/report/ranking.h"
+
+#define RANKING(...) TG_FIELD(struct tg_ranking, __VA_ARGS__)
+
+static void add_row(struct tg_columns *table, const struct tg_account *account)
+{
+	const struct tg_sum *sum = &account->sum;
+	uint64_t traps[TG_SIGNALS];
+
+	tg_sum_traps(sum, traps);
+	tg_columns_put(table, tg_account_cable(account));
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		tg_cell(table, "%" PRIu64, traps[signal]);
+	tg_cell(table, "%" PRIu64, tg_sum_flaps(sum));
+	tg_cell(table, "%" PRIu64, tg_sum_errors(sum));
+	tg_columns_put(table, sum->out ? tg_span_text(sum->out) : tg_text("-"));
+	tg_columns_put(table, tg_account_notes(account));
+}
+
+void tg_ranking_print_text(const struct tg_ranking *ranking)
+{
+	struct tg_columns table = { 0 };
+
+	tg_print_paragraph(tg_ranking_heading(ranking).str, "");
+	if (!ranking->shown)
+		return;
+	putchar('\n');
+	tg_columns_add(&table, "CABLE");
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		tg_columns_add(&table, tg_text(">%s", tg_signal_key(signal)).str);
+	tg_columns_add(&table, ">FLAPS\t>ERRORS\t>OUT\tNOTES");
+	for (guint i = 0; i < ranking->shown; i++)
+		add_row(&table, ranking->ranked->pdata[i]);
+	tg_columns_print(&table);
+}
+
+void tg_ranking_print_json(const struct tg_ranking *ranking)
+{
+	static const struct tg_field fields[] = {
+		RANKING("since", TIME, since),
+		RANKING("until", TIME, until),
+		RANKING("oldest", TIME, oldest),
+		RANKING("reaches_back", TIME, reaches_back),
+		{ 0 },
+	};
+	json_t *json = tg_fields_write(json_object(), fields, ranking);
+	json_t *files = json_array(), *cables = json_array();
+
+	for (guint i = 0; i < ranking->paths->len; i++)
+		json_array_append_new(files, tg_json_text(ranking->paths->pdata[i]));
+	for (guint i = 0; i < ranking->shown; i++)
+		json_array_append_new(cables, tg_account_json(ranking->ranked->pdata[i]));
+	json_object_set_new(json, "files", files);
+	json_object_set_new(json, "total", json_integer(ranking->ranked->len));
+	json_object_set_new(json, "cables", cables);
+	tg_print_json(json);
+}
+
+/*
+ * A spreadsheet runs a cell that begins like a formula, even in quotes. In some languages it
+ * splits cells at semicolons, and then ignores quotes that do not follow one.
+ */
+static void put_text(const char *text)
+{
+	bool at_start = true;
+
+	putchar('"');
+	for (; *text; text = g_utf8_next_char(text)) {
+		const gunichar character = g_utf8_get_char(text);
+		gunichar plain; /* full-width signs count too */
+
+		g_unichar_fully_decompose(character, TRUE, &plain, 1);
+		if (at_start && plain < 0x80 && strchr("=+-@", (int)plain))
+			putchar('\'');
+		at_start = plain == ';' || (at_start && (plain == '"' || g_unichar_isspace(plain)));
+		if (character == '"')
+			putchar('"');
+		fwrite(text, g_utf8_next_char(text) - text, 1, stdout);
+	}
+	fputs("\",", stdout);
+}
+
+static void put_end(const struct tg_port *port)
+{
+	put_text(port->name);
+	if (port->id.guid)
+		printf("%u,0x%016" PRIx64 ",", port->id.number, port->id.guid);
+	else
+		fputs(",,", stdout);
+}
+
+static void put_row(const struct tg_account *account, guint rank)
+{
+	const unsigned int first = tg_account_first_end(account);
+	const struct tg_sum *sum = &account->sum;
+	uint64_t traps[TG_SIGNALS];
+
+	printf("%u,", rank);
+	put_end(&account->ends[first]);
+	put_end(&account->ends[!first]);
+	tg_sum_traps(sum, traps);
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		printf("%" PRIu64 ",", traps[signal]);
+	printf("%" PRIu64 ",", tg_sum_flaps(sum));
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+		printf("%" PRIu64 ",", sum->totals[TG_TOTAL_ERRORS + kind]);
+	printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s\r\n", sum->out / TG_SEC,
+	       sum->disables, sum->repairs, sum->relapses, tg_causes_text(sum->causes, " ").str,
+	       tg_duty_name(account->duty));
+}
+
+void tg_ranking_print_csv(const struct tg_ranking *ranking)
+{
+	fputs("rank,name,port,guid,peer_name,peer_port,peer_guid,", stdout);
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		printf("traps_%s,", tg_signal_key(signal));
+	fputs("flaps,symbol_errors,recoveries,receive_errors,seconds_out_of_service,disables,"
+	      "repairs,relapses,causes,state\r\n",
+	      stdout);
+	for (guint i = 0; i < ranking->shown; i++)
+		put_row(ranking->ranked->pdata[i], i + 1);
+}
