@@ -39,6 +39,8 @@ config/completions/trapguard: config/trapguard.bash
 
 dist_doc_DATA += \
 	docs/architecture.md \
+	docs/failover.md \
+	docs/history.md \
 	docs/inband.md \
 	docs/install.md \
 	docs/interop.md \

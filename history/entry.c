@@ -153,7 +153,7 @@ bool tg_entry_parse(struct tg_entry *entry, char *text)
 	fields(&line, entry);
 	if (tg_entry_is_event(entry))
 		entry->event.kind = tg_event_kind_of(event->name);
-	if (line.wrong || line.at || !event->time)
+	if (line.wrong || line.at || !event->time || entry->sum.from > event->time)
 		return false;
 	return event->port.id.guid ? !tg_same_port(event->port.id, event->peer.id) :
 				     tg_entry_is_event(entry) && !event->peer.id.guid;

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "service/inband/copier.h"
 
-#include "service/inband/copy.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#include "service/inband/copy.h"
 #include "service/inband/server.h"
 #include "trap/wire.h"
 

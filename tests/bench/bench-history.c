@@ -165,8 +165,7 @@ static void bench(char *command, unsigned int hosts)
 	printf("  compaction to %.0f MiB: %.2f s\n", (double)compacted / (1 << 20),
 	       (tg_bench_now() - start) / 1e9);
 	close(fd);
-	if (!g_getenv("TG_KEEP"))
-		g_unlink(path);
+	g_unlink(path);
 }
 
 int main(int argc, char **argv)

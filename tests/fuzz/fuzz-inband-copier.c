@@ -5,6 +5,7 @@
  */
 #include "record/view.h"
 #include "service/inband/copier.h"
+#include "service/inband/copy.h"
 #include "service/inband/server.h"
 #include "tests/fuzz/row.h"
 #include "tests/unit/sample-record.h"

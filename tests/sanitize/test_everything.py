@@ -114,12 +114,16 @@ def give_orders(sm):
     assert sm.reply("reload")[-1]["changes"]
 
 
-def check_ledger(fabric, sm, sent):
+def traps_in_rows(sm):
+    return sum(sum(each["traps"].values()) for each in sm.ask("ports"))
+
+
+def check_ledger(fabric, sm, sent, copied=0):
     fabric.ping_sa()
     wait_for(lambda: sm.ask("status")[0]["traps"]["received"] == sent, f"{sent} traps counted")
     traps = sm.ask("status")[0]["traps"]
     assert sum(traps[fate] for fate in FATES) == sent
-    in_rows = sum(sum(each["traps"].values()) for each in sm.ask("ports"))
+    in_rows = traps_in_rows(sm) - copied
     assert in_rows + traps["of_evicted_ports"] == traps["reported"] + traps["held_back"]
 
 
@@ -186,9 +190,12 @@ def test_handover_in_a_storm(fabric):
         first.send_conf(sm_priority=1)
         second.wait_master()
         first.wait_standby()
+    # From here on, no more counts can be copied from it.
+    first.close()
+    copied = traps_in_rows(second)
     storm = Storm(fabric)
     storm.step()
-    check_ledger(fabric, second, storm.sent)
+    check_ledger(fabric, second, storm.sent, copied)
 
 
 def test_sigterm_in_a_storm(fabric):

@@ -71,7 +71,7 @@ static void put_cable(const struct tg_ranking *ranking, guint rank, tg_time from
 	put("<tr id=\"c%u\"><td class=\"n\">%u</td><td class=\"end\" title=\"%s &#8596; %s\">",
 	    rank, rank, tg_guid_text(port).str, tg_guid_text(peer).str);
 	put_port(port);
-	put(" &#8596; ");
+	put("<br>&#8596; ");
 	put_port(peer);
 	put("<small>%s</small></td>", tg_account_notes(account).str);
 	tg_sum_traps(sum, traps);
