@@ -49,19 +49,19 @@ TG_NEED_TOOLCHAIN
 # The argument after the version keeps newer macros from stopping without naming a package.
 PKG_PROG_PKG_CONFIG([], [:])
 AS_IF([test $enable_plugin = yes], [
-	TG_NEED_MODULE([GLIB], [glib-2.0], [libglib2.0-dev], [glib2-devel])
-	TG_NEED_MODULE([JANSSON], [jansson], [libjansson-dev], [jansson-devel])
+	TG_NEED_MODULE([GLIB], [glib-2.0 >= 2.56], [libglib2.0-dev], [glib2-devel])
+	TG_NEED_MODULE([JANSSON], [jansson >= 2.11], [libjansson-dev], [jansson-devel])
 	TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
 	TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
 	TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
-	TG_NEED_MODULE([SMARTCOLS], [smartcols], [libsmartcols-dev], [libsmartcols-devel])
+	TG_NEED_MODULE([SMARTCOLS], [smartcols >= 2.32], [libsmartcols-dev], [libsmartcols-devel])
 	TG_OPENSM
 	have_umad=yes have_mad=yes have_glib=yes have_pytest=yes
 ], [
 	PKG_CHECK_MODULES([UMAD], [libibumad], [have_umad=yes], [have_umad=no])
 	# These only decide whether `ibsim-rmpp --strict` is built, and which tests can run.
 	PKG_CHECK_MODULES([MAD], [libibmad], [have_mad=yes], [have_mad=no])
-	PKG_CHECK_MODULES([GLIB], [glib-2.0], [have_glib=yes], [have_glib=no])
+	PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.56], [have_glib=yes], [have_glib=no])
 	AS_IF([test -n "$PKG_CONFIG" && /usr/bin/python3 -c 'import pytest' 2>/dev/null],
 		[have_pytest=yes], [have_pytest=no])
 ])
@@ -77,6 +77,20 @@ AC_PROG_AWK
 AC_PROG_SED
 AM_PROG_AR
 LT_INIT([disable-static])
+
+AS_IF([test $enable_plugin = yes], [
+	AC_MSG_CHECKING([for glibc 2.28 or later])
+	AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#include <features.h>
+#if !__GLIBC_PREREQ(2, 28)
+#error
+#endif
+	]])], [AC_MSG_RESULT([yes])], [AC_MSG_ERROR([the plugin needs glibc 2.28 or later])])
+	# From rdma-core 56, for adapters that have one device for SMPs and one for other MADs.
+	tg_libs=$LIBS LIBS="$LIBS $UMAD_LIBS"
+	AC_CHECK_FUNCS([umad_get_smi_gsi_pair_by_ca_name])
+	LIBS=$tg_libs
+])
 
 AC_CONFIG_FILES([Makefile rmpp/libibrmpp.pc])
 AC_CONFIG_FILES([rmpp/umad/libibrmpp-umad.pc])

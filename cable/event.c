@@ -50,6 +50,7 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_FOUND] = "found",
 		[TG_EVENT_COPIED] = "copied",
 		[TG_EVENT_QUIET] = "quiet",
+		[TG_EVENT_SUBSCRIBER] = "subscriber",
 	};
 
 	return kind < TG_EVENT_KINDS ? names[kind] : NULL;

@@ -19,6 +19,7 @@ cable_libcable_la_SOURCES = \
 	cable/index.c cable/index.h \
 	cable/inspection.c cable/inspection.h \
 	cable/ledger.c cable/ledger.h \
+	cable/names.c cable/names.h \
 	cable/orders.c cable/orders.h \
 	cable/policy.c cable/policy.h \
 	cable/pool.c cable/pool.h \

@@ -33,6 +33,7 @@ struct tg_port {
 	uint8_t lmc;
 	enum tg_node_type type;
 	char name[TG_NAME_SIZE];
+	bool name_shared; /* with another node */
 };
 
 #endif

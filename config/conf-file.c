@@ -160,6 +160,10 @@ static void read_line(const struct reader *reader, char *line)
 	if (!token)
 		return;
 	value = bare_value(value);
+	if (!strcmp(token, "node_name_map_name")) {
+		g_free(reader->conf->node_name_map);
+		reader->conf->node_name_map = strcmp(value, "(null)") ? g_strdup(value) : NULL;
+	}
 	for (enum key key = 0; key < KEYS; key++) {
 		if (!strcmp(token, keys[key])) {
 			read_setting(reader, key, value);
@@ -264,4 +268,5 @@ void tg_conf_clear(struct tg_conf *conf)
 {
 	g_clear_pointer(&conf->plugin_name, g_free);
 	g_clear_pointer(&conf->plugin_options, g_free);
+	g_clear_pointer(&conf->node_name_map, g_free);
 }

@@ -3,6 +3,7 @@ config_libconfig_la_SOURCES = \
 	config/conf-file.c config/conf-file.h \
 	config/option-types.c config/option-types.h \
 	config/options.c config/options.h config/options-parse.c \
+	config/pattern.c config/pattern.h \
 	config/port-spec.c config/port-spec.h \
 	config/value.c config/value.h \
 	config/words.c config/words.h
@@ -10,20 +11,21 @@ config_libconfig_la_LIBADD = $(GLIB_LIBS)
 
 dist_doc_DATA = config/opensm.conf.sample
 
-dist_doc_DATA += config/trapguard.rules.yml
+dist_doc_DATA += config/trapguard.rules.yml config/trapguard.dashboard.json config/slurm-drain.sh
 EXTRA_DIST += config/trapguard.rules.test.yml
 
-EXTRA_DIST += config/trapguard-listen.service.in config/trapguard.logrotate config/trapguard.bash
+EXTRA_DIST += $(units:=.in) config/trapguard.logrotate config/trapguard.bash
 
-# Made at each run of make, since `make install prefix=...` may change the paths in it.
-config/trapguard-listen.service: config/trapguard-listen.service.in config-paths-may-change
+# Made at each run of make, since `make install prefix=...` may change the paths in them.
+units = config/trapguard-events.service config/trapguard-listen.service
+$(units): config-paths-may-change
 	$(AM_V_at)$(MKDIR_P) config && text=$$($(SED) -e 's|@bindir[@]|$(bindir)|' \
-		-e 's|@sysconfdir[@]|$(sysconfdir)|' $(srcdir)/config/trapguard-listen.service.in) && \
+		-e 's|@sysconfdir[@]|$(sysconfdir)|' $(srcdir)/$@.in) && \
 	{ test "$$text" = "$$(cat $@ 2>/dev/null)" || printf '%s\n' "$$text" >$@; }
 .PHONY: config-paths-may-change
-CLEANFILES += config/trapguard-listen.service
+CLEANFILES += $(units)
 if WITH_SYSTEMD
-systemdsystemunit_DATA = config/trapguard-listen.service
+systemdsystemunit_DATA = $(units)
 endif
 
 # Both are installed under the command's name.

@@ -216,9 +216,28 @@ static char *format_text(const void *field)
 }
 
 /* OpenSM's working folder is / once it is a daemon. */
+char *tg_path_expand(const char *path, uint64_t guid)
+{
+	static const char mark[] = "{guid}";
+	GString *expanded = g_string_new(NULL);
+
+	while (*path) {
+		if (g_ascii_strncasecmp(path, mark, strlen(mark))) {
+			g_string_append_c(expanded, *path++);
+		} else {
+			g_string_append_printf(expanded, "0x%016" PRIx64, guid);
+			path += strlen(mark);
+		}
+	}
+	return g_string_free(expanded, FALSE);
+}
+
 static bool parse_path(const struct tg_option *option, const char *text, void *field)
 {
-	return (!*text || *text == '/') && parse_text(option, text, field);
+	g_autofree char *expanded = tg_path_expand(text, 0);
+
+	return (!*text || *text == '/') && strlen(expanded) <= option->max &&
+	       parse_text(option, text, field);
 }
 
 static char *describe_path(const struct tg_option *option)

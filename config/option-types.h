@@ -38,6 +38,9 @@ static inline bool tg_option_is_number(const struct tg_option *option)
 /* NULL beyond the last. */
 const char *tg_action_name(unsigned int action);
 
+/* With the GUID in place of each {guid}, in any letter case. g_free() it. */
+char *tg_path_expand(const char *path, uint64_t guid);
+
 /* Of its field in struct tg_options. */
 size_t tg_option_size(const struct tg_option *option);
 

@@ -18,6 +18,8 @@ const struct tg_option tg_option_table[] = {
 	{ OPTION(report_window, COUNT), "16", 1, 64, "unanswered Reports to one subscriber" },
 	{ OPTION(max_in_flight, COUNT), "256", 2, 500, "unanswered Reports to all subscribers" },
 	{ OPTION(max_subscribers, COUNT), "2048", 1, 16384, "subscribers served at one time" },
+	{ OPTION(subscriber_timeout, DURATION), "1h", 0, 30 * (24 * TG_HOUR),
+	  "silence after which a subscriber is dropped; 0 is never" },
 	{ OPTION(max_ports, COUNT), "131072", 16, 1048576, "ports tracked at one time" },
 	{ OPTION(max_disables, COUNT), "10", 0, TG_BUDGET_MOST,
 	  "links that the policy may disable in an hour" },
@@ -73,4 +75,16 @@ char *tg_option_value(const struct tg_option *option, const struct tg_options *o
 char *tg_option_allowed(const struct tg_option *option)
 {
 	return tg_option_types[option->type].describe(option);
+}
+
+void tg_options_expand(struct tg_options *options, uint64_t guid)
+{
+	for (const struct tg_option *option = tg_option_table; option->key; option++) {
+		char *path = (char *)options + option->offset;
+		g_autofree char *expanded =
+			option->type == TG_OPTION_PATH ? tg_path_expand(path, guid) : NULL;
+
+		if (expanded)
+			g_strlcpy(path, expanded, TG_PATH_SIZE);
+	}
 }

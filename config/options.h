@@ -21,6 +21,7 @@ struct tg_options {
 	uint32_t report_window;
 	uint32_t max_in_flight;
 	uint32_t max_subscribers;
+	tg_time subscriber_timeout;
 	uint32_t max_ports;
 	uint32_t max_disables;
 	uint32_t min_uplinks;
@@ -59,6 +60,9 @@ typedef void tg_complain_fn(void *context, const char *message);
  */
 unsigned int tg_options_parse(struct tg_options *options, const char *line,
 			      tg_complain_fn *complain, void *context);
+
+/* Puts the port GUID in place of each {guid} in the paths. */
+void tg_options_expand(struct tg_options *options, uint64_t guid);
 
 /* Every option, in the manual's order. A NULL key ends it. */
 extern const struct tg_option tg_option_table[];

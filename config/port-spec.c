@@ -4,10 +4,13 @@
 #include <glib.h>
 #include <string.h>
 
+#include "cable/names.h"
+#include "config/pattern.h"
 #include "config/value.h"
 #include "trap/notice.h"
 
 #define GUID_DIGITS 16
+#define LEAST_TAIL 4
 
 static char *unquote(char *text)
 {
@@ -51,10 +54,35 @@ static void parse_number(struct tg_port_spec *spec)
 		spec->lid = number;
 }
 
+static void parse_tail(struct tg_port_spec *spec)
+{
+	const char *at = strrchr(spec->name, '@');
+	const char *digits = at ? at + 1 + 2 * !g_ascii_strncasecmp(at, "@0x", 3) : "";
+	const size_t count = strlen(digits);
+
+	if (at == spec->name || count < LEAST_TAIL || count > GUID_DIGITS ||
+	    !g_ascii_string_to_unsigned(digits, 16, 0, UINT64_MAX, (guint64 *)&spec->tail, NULL))
+		return;
+	spec->tail_mask = UINT64_MAX >> (64 - 4 * count);
+	spec->tail_at = at - spec->name;
+}
+
+static const char *parse_ports(struct tg_port_spec *spec, char *text)
+{
+	const char *first = strsep(&text, "-");
+	uint64_t port, last;
+
+	if (!tg_parse_count(first, 0, UINT8_MAX, &port) ||
+	    !tg_parse_count(text ?: first, 0, UINT8_MAX, &last))
+		return "a port number is from 0 to 255";
+	spec->port = (int)port;
+	spec->last_port = (int)last;
+	return last < port ? "a range of ports must go upwards" : NULL;
+}
+
 const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size_t length)
 {
 	char copy[2 * TG_NAME_SIZE] = "", *node, *slash;
-	uint64_t port;
 
 	*spec = (struct tg_port_spec){ .port = TG_ANY_PORT };
 	if (length >= sizeof(copy))
@@ -67,9 +95,10 @@ const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size
 	if (slash && !g_strchug(slash + 1)[0])
 		return "a port number must follow the slash";
 	if (slash && (g_ascii_isdigit(slash[1]) || slash[1] == '-')) {
-		if (!tg_parse_count(slash + 1, 0, UINT8_MAX, &port))
-			return "a port number is from 0 to 255";
-		spec->port = (int)port;
+		const char *mistake = parse_ports(spec, slash + 1);
+
+		if (mistake)
+			return mistake;
 		*slash = '\0';
 		node = unquote(node);
 	}
@@ -78,31 +107,71 @@ const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size
 	if (g_strlcpy(spec->name, node, sizeof(spec->name)) >= sizeof(spec->name))
 		return "a name has at most 127 bytes";
 	parse_number(spec);
+	parse_tail(spec);
 	return NULL;
+}
+
+/* Of a modular switch, the chassis stands for each of its chips. */
+static bool starts_with_words(const char *name, const char *typed, const char *separators)
+{
+	const char *rest = tg_pattern_skip(typed, name);
+
+	return rest && strchr(separators, *rest);
+}
+
+/* Where both have a domain, it must be the same. */
+static bool matches_short(const char *typed, const char *name)
+{
+	char short_typed[TG_NAME_SIZE], short_name[TG_NAME_SIZE];
+
+	tg_short_name(short_name, name);
+	if (strcmp(short_name, name) &&
+	    starts_with_words(short_name, typed, strchr(name, ';') ? " /" : " "))
+		return true;
+	if (!strchr(typed, '.'))
+		return false;
+	tg_short_name(short_typed, typed);
+	return starts_with_words(name, short_typed, " ");
+}
+
+static enum tg_match match_name(const char *typed, const char *name)
+{
+	const char *rest = tg_pattern_skip(typed, name);
+
+	if (!rest || (*rest && *rest != ' '))
+		return matches_short(typed, name) ? TG_MATCH_SHORT : TG_MATCH_NONE;
+	if (g_ascii_strncasecmp(typed, name, strlen(typed)))
+		return TG_MATCH_SHORT;
+	return *rest ? TG_MATCH_FIRST_WORD : TG_MATCH_NAME;
+}
+
+static bool matches_tail(const struct tg_port_spec *spec, const struct tg_port *port)
+{
+	char typed[TG_NAME_SIZE];
+
+	if (!spec->tail_mask ||
+	    ((port->node_guid ?: port->id.guid) & spec->tail_mask) != spec->tail)
+		return false;
+	g_strlcpy(typed, spec->name, spec->tail_at + 1);
+	return match_name(typed, port->name);
 }
 
 enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_port *port)
 {
-	const size_t length = strlen(spec->name);
-
-	if (!port->id.guid || (spec->port != TG_ANY_PORT && spec->port != port->id.number))
+	if (!port->id.guid || !tg_port_spec_has_number(spec, port->id.number))
 		return TG_MATCH_NONE;
 	if (spec->guid && (spec->guid == port->id.guid || spec->guid == port->node_guid))
 		return TG_MATCH_NUMBER;
 	if (spec->lid && spec->lid >> port->lmc == port->lid >> port->lmc)
 		return TG_MATCH_NUMBER;
-	if (g_ascii_strncasecmp(spec->name, port->name, length) != 0)
-		return TG_MATCH_NONE;
-	if (!port->name[length])
-		return TG_MATCH_NAME;
-	return port->name[length] == ' ' ? TG_MATCH_FIRST_WORD : TG_MATCH_NONE;
+	return matches_tail(spec, port) ? TG_MATCH_SHORT : match_name(spec->name, port->name);
 }
 
 /* Takes the next port off the list, and says whether it is well written. */
 static bool take(const char **list, struct tg_port_spec *spec)
 {
 	const char *text = *list;
-	const size_t length = strcspn(text, ",");
+	const size_t length = tg_pattern_length(text);
 
 	*list += length + (text[length] == ',');
 	return !tg_port_spec_parse(spec, text, length);
@@ -126,4 +195,32 @@ bool tg_port_list_has(const char *list, const struct tg_port *port)
 		if (take(&list, &spec) && tg_port_spec_match(&spec, port))
 			return true;
 	return false;
+}
+
+void tg_port_list_check(const char *list, char *unmatched,
+			bool (*exists)(void *context, const struct tg_port_spec *spec),
+			void *context)
+{
+	char *end = unmatched;
+
+	while (*list) {
+		const char *entry = list;
+		struct tg_port_spec spec;
+
+		if (take(&list, &spec) && !exists(context, &spec))
+			end = mempcpy(end, entry, list - entry);
+	}
+	end[end > unmatched && end[-1] == ',' ? -1 : 0] = '\0';
+}
+
+char **tg_port_list_split(const char *list)
+{
+	GPtrArray *entries = g_ptr_array_new();
+
+	for (size_t length; *list; list += length + (list[length] == ',')) {
+		length = tg_pattern_length(list);
+		g_ptr_array_add(entries, g_strstrip(g_strndup(list, length)));
+	}
+	g_ptr_array_add(entries, NULL);
+	return (char **)g_ptr_array_free(entries, FALSE);
 }

@@ -182,6 +182,9 @@ _trapguard() {
 	fi
 	if [[ $pending ]]; then
 		[[ ! ${takes[$pending]-} ]] || _trapguard_value "${takes[$pending]}" "$pending"
+	elif [[ $cur != -* && ${operands[0]-} == *PORT*...* ]] && ((position)); then
+		_trapguard_ports
+		_trapguard_value "${operands[1]-none}" ''
 	elif [[ ! $ended && $cur == -* ]] || ((position >= ${#operands[@]})); then
 		_trapguard_offer "${long[@]}"
 	else

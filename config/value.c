@@ -14,6 +14,7 @@ static const struct unit {
 	tg_time length;
 	const char *names[6];
 } units[] = {
+	{ 7 * (24 * TG_HOUR), { "w", "wk", "wks", "week", "weeks" } },
 	{ 24 * TG_HOUR, { "d", "day", "days" } },
 	{ TG_HOUR, { "h", "hr", "hrs", "hour", "hours" } },
 	{ TG_MINUTE, { "m", "min", "mins", "minute", "minutes" } },
@@ -118,7 +119,7 @@ bool tg_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *coun
 
 const char *tg_format_duration(tg_time duration, char text[TG_DURATION_SIZE])
 {
-	const struct unit *unit = duration ? units : find_unit("s", 1);
+	const struct unit *unit = find_unit(duration ? "d" : "s", 1);
 
 	while (unit < &units[G_N_ELEMENTS(units) - 1] && duration % unit->length)
 		unit++;

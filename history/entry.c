@@ -75,6 +75,7 @@ static void port_fields(struct line *line, struct tg_port *port)
 	NUMBER(line, port->lid, UINT16_MAX);
 	NUMBER(line, port->lmc, 7);
 	NUMBER(line, port->type, TG_NODE_SWITCH);
+	NUMBER(line, port->name_shared, 1);
 	text_field(line, port->name, sizeof(port->name));
 }
 

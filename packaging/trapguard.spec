@@ -19,8 +19,8 @@ License:        GPL-2.0-only OR BSD-2-Clause
 Source0:        %{name}-%{version}.tar.gz
 
 BuildRequires:  gcc
-BuildRequires:  glib2-devel
-BuildRequires:  jansson-devel
+BuildRequires:  glib2-devel >= 2.56
+BuildRequires:  jansson-devel >= 2.11
 BuildRequires:  libsmartcols-devel
 BuildRequires:  make
 BuildRequires:  ncurses-devel
@@ -94,7 +94,7 @@ mv %{buildroot}%{_docdir}/%{name}/examples %{buildroot}%{_docdir}/libibrmpp-deve
 # Nothing is enabled, started or restarted, and the trigger of glibc runs ldconfig.
 %preun
 if [ "$1" = 0 ] && [ -d /run/systemd/system ]; then
-    systemctl --quiet disable --now trapguard-listen.service || :
+    systemctl --quiet disable --now trapguard-listen.service trapguard-events.service || :
 fi
 
 %files
@@ -106,7 +106,7 @@ fi
 %{_libdir}/libtrapguard.so
 %{_libexecdir}/trapguard
 %{_mandir}/man[578]/trapguard*
-%{_unitdir}/trapguard-listen.service
+%{_unitdir}/trapguard-*.service
 
 %files -n libibrmpp
 %license COPYING

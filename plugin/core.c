@@ -11,11 +11,13 @@
 struct tg_core {
 	osm_opensm_t *osm;
 	struct tg_log *log;
+	struct tg_directory *directory;
 	struct tg_bell bells[TG_SLEEPERS];
 
 	pthread_mutex_t lock;
 	struct tg_ledger *ledger;
 	struct tg_options options;
+	char unmatched[TG_LIST_SIZE];
 	uint64_t revision_told;
 	uint64_t wishes_told;
 };
@@ -24,8 +26,9 @@ struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct 
 {
 	struct tg_core *core = calloc(1, sizeof(*core));
 
-	if (!core || !(core->ledger = tg_ledger_new(options->max_ports))) {
-		free(core);
+	if (!core || !(core->ledger = tg_ledger_new(options->max_ports)) ||
+	    !(core->directory = tg_directory_new())) {
+		tg_core_free(core);
 		return NULL;
 	}
 	core->ledger->run = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
@@ -40,8 +43,10 @@ struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct 
 
 void tg_core_free(struct tg_core *core)
 {
-	if (core)
-		tg_ledger_free(core->ledger);
+	if (!core)
+		return;
+	tg_directory_free(core->directory);
+	tg_ledger_free(core->ledger);
 	free(core);
 }
 
@@ -53,6 +58,11 @@ osm_opensm_t *tg_core_osm(const struct tg_core *core)
 struct tg_log *tg_core_log(const struct tg_core *core)
 {
 	return core->log;
+}
+
+struct tg_directory *tg_core_directory(const struct tg_core *core)
+{
+	return core->directory;
 }
 
 struct tg_ledger *tg_core_lock(struct tg_core *core)
@@ -87,6 +97,10 @@ static bool take_event(void *core, struct tg_event *event)
 	const bool taken = tg_ledger_take_event(tg_core_lock(core), event);
 
 	tg_core_unlock(core);
+	if (taken) {
+		tg_directory_complete(tg_core_directory(core), &event->port);
+		tg_directory_complete(tg_core_directory(core), &event->peer);
+	}
 	return taken;
 }
 
@@ -148,6 +162,15 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 				   .is_listed = tg_port_list_has };
 	tg_detours_reopen(ledger, false);
 	tg_health_review(ledger, tg_now());
+	tg_core_unlock(core);
+}
+
+void tg_core_unmatched(struct tg_core *core, char old[TG_LIST_SIZE], const char *new)
+{
+	tg_core_lock(core);
+	memcpy(old, core->unmatched, TG_LIST_SIZE);
+	if (new)
+		g_strlcpy(core->unmatched, new, TG_LIST_SIZE);
 	tg_core_unlock(core);
 }
 

@@ -10,6 +10,7 @@
 
 #include "cable/ledger.h"
 #include "config/options.h"
+#include "plugin/osm/directory.h"
 #include "service/clock.h"
 #include "service/thread.h"
 
@@ -20,6 +21,7 @@ void tg_core_free(struct tg_core *core);
 
 osm_opensm_t *tg_core_osm(const struct tg_core *core);
 struct tg_log *tg_core_log(const struct tg_core *core);
+struct tg_directory *tg_core_directory(const struct tg_core *core);
 
 /* The only way to the ledger, which must not be kept beyond the unlock. */
 struct tg_ledger *tg_core_lock(struct tg_core *core);
@@ -37,6 +39,9 @@ void tg_core_tell_events(struct tg_core *core);
 
 void tg_core_options(struct tg_core *core, struct tg_options *options);
 void tg_core_configure(struct tg_core *core, const struct tg_options *options);
+
+/* Reads the entries of `protect` that match no port, and then sets them unless `new` is NULL. */
+void tg_core_unmatched(struct tg_core *core, char old[TG_LIST_SIZE], const char *new);
 
 /* Any thread may wake the worker, and does not block. */
 void tg_core_wake(struct tg_core *core);

@@ -5,6 +5,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/act/sweeps.c plugin/act/sweeps.h \
 	plugin/core.c plugin/core.h \
 	plugin/log.c plugin/log.h \
+	plugin/osm/directory.c plugin/osm/directory.h \
 	plugin/osm/groups.c plugin/osm/groups.h \
 	plugin/osm/handler.h \
 	plugin/osm/layout.c plugin/osm/layout.h \
@@ -16,6 +17,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/osm/subnet.c plugin/osm/subnet.h \
 	plugin/osm/subscriptions.c plugin/osm/subscriptions.h \
 	plugin/osm/tables.c plugin/osm/tables.h \
+	plugin/osm/vendor.c plugin/osm/vendor.h \
 	plugin/osm/wire.c plugin/osm/wire.h \
 	plugin/plugin.c \
 	plugin/sense/audits.c plugin/sense/audits.h \
@@ -23,6 +25,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/sense/inbox.c plugin/sense/inbox.h \
 	plugin/sense/link-traps.c plugin/sense/link-traps.h \
 	plugin/sense/perfmgr.c plugin/sense/perfmgr.h \
+	plugin/sense/protect.c plugin/sense/protect.h \
 	plugin/sense/readings.c plugin/sense/readings.h \
 	plugin/sense/traps.c plugin/sense/traps.h \
 	plugin/serve/backend.c plugin/serve/backend.h \

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "cable/names.h"
+
 #define PORT(...) TG_FIELD(struct tg_port, __VA_ARGS__)
 #define END(...) TG_FIELD(struct tg_end_record, __VA_ARGS__)
 #define NOTE(...) TG_FIELD(struct tg_note, __VA_ARGS__)
@@ -45,6 +47,7 @@ const struct tg_field tg_port_fields[] = {
 	PORT("lmc", COUNT, lmc, TG_OPTIONAL, .most = 7),
 	PORT("port", COUNT, id.number),
 	PORT("name", TEXT, name),
+	PORT("name_shared", FLAG, name_shared, TG_ADDED),
 	PORT("node_type", CHOICE, type, TG_OPTIONAL, node_type_name),
 	{ 0 },
 };
@@ -147,9 +150,22 @@ const struct tg_field tg_record_fields[] = {
 	{ 0 },
 };
 
+static json_t *add_host(json_t *json, const struct tg_port *port, const struct tg_port *peer)
+{
+	const struct tg_port *host = port->type == TG_NODE_HOST ? port : peer;
+	const size_t length = tg_host_name_length(host);
+
+	json_object_set_new(json, "host_end",
+			    host->type == TG_NODE_HOST ? json_string(side_name(host == peer)) :
+							 json_null());
+	json_object_set_new(json, "host", length ? json_stringn(host->name, length) : json_null());
+	return json;
+}
+
 json_t *tg_record_json(const struct tg_record *record)
 {
-	return tg_fields_write(json_object(), tg_record_fields, record);
+	return add_host(tg_fields_write(json_object(), tg_record_fields, record), &record->end.port,
+			&record->peer.port);
 }
 
 bool tg_record_read(const json_t *json, struct tg_record *record, char why[TG_WHY_SIZE])
@@ -191,7 +207,8 @@ json_t *tg_event_json(const struct tg_event *event)
 	json_object_set_new(json, "event", tg_json_text(tg_event_name(event)));
 	json_object_set_new(json, "uid", event->ordered ? json_integer(event->uid) : json_null());
 	if (event->port.id.guid)
-		tg_fields_write(json, port_event_fields, event);
+		add_host(tg_fields_write(json, port_event_fields, event), &event->port,
+			 &event->peer);
 	return event->missed ? tg_fields_write(json, gap_fields, event) : json;
 }
 

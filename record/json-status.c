@@ -16,6 +16,7 @@ static const struct tg_field sm_fields[] = {
 	STATUS("priority", COUNT, sm_priority, TG_OPTIONAL),
 	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
 	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
+	STATUS("subnet_timeout", COUNT, subnet_timeout, TG_OPTIONAL),
 	STATUS("perfmgr", FLAG, perfmgr, TG_OPTIONAL),
 	{ 0 },
 };
@@ -89,6 +90,7 @@ static const struct tg_field status_fields[] = {
 	STATUS("suspect_switches", COUNT, suspect_switches, TG_OPTIONAL),
 	STATUS("suspect_switch", OBJECT, suspect_switch, TG_OPTIONAL | TG_NULLABLE,
 	       .fields = tg_port_fields),
+	STATUS("unmatched_protect", TEXT, unmatched, TG_OPTIONAL | TG_NULLABLE),
 	STATUS("disables_left", COUNT, disables_left),
 	TG_GROUP("reports", .fields = reports_fields),
 	STATUS("subscribers", COUNT, subscribers),
@@ -195,6 +197,7 @@ static const struct tg_field subscriber_fields[] = {
 	SUBSCRIBER("sent", COUNT, sent),
 	SUBSCRIBER("answered", COUNT, answered),
 	SUBSCRIBER("failed", COUNT, failed),
+	SUBSCRIBER("no_shared_pkey", COUNT, no_pkey, TG_OPTIONAL),
 	SUBSCRIBER("in_flight", COUNT, in_flight),
 	SUBSCRIBER("waiting", COUNT, waiting),
 	{ 0 },

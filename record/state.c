@@ -95,7 +95,8 @@ static json_t *header_json(const struct tg_snapshot *snapshot)
 
 static json_t *line_json(const struct tg_record *record)
 {
-	return tg_fields_write(tg_record_json(record), lineage_fields, &record->service);
+	return tg_fields_write(tg_fields_write(json_object(), tg_record_fields, record),
+			       lineage_fields, &record->service);
 }
 
 char *tg_state_format(const struct tg_snapshot *snapshot)

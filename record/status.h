@@ -55,11 +55,13 @@ struct tg_status {
 	uint32_t pid;
 	char config_file[PATH_MAX]; /* OpenSM's, or empty */
 	struct tg_options options;
+	char unmatched[TG_LIST_SIZE]; /* the entries of `protect` that match no port */
 
 	uint64_t sm_guid;
 	uint16_t sm_lid;
 	enum tg_sm_state sm_state;
 	uint8_t sm_priority;
+	uint8_t subnet_timeout;
 	struct tg_sm_record other_sms[TG_MOST_SMS];
 	unsigned int other_sm_count;
 	struct tg_copy_status copy;
@@ -97,6 +99,7 @@ struct tg_subscriber_record {
 	uint64_t sent;
 	uint64_t answered;
 	uint64_t failed;
+	uint64_t no_pkey;
 };
 
 /* Each is NULL beyond the last. */

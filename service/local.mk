@@ -14,6 +14,7 @@ service_libshared_la_LIBADD = rmpp/libcore.la
 noinst_LTLIBRARIES += service/libservice.la
 service_libservice_la_SOURCES = \
 	service/backend.h \
+	service/claim.c service/claim.h \
 	service/clock.c service/clock.h \
 	service/control/lines.c service/control/lines.h \
 	service/control/listener.c service/control/listener.h \

@@ -8,6 +8,7 @@
 
 #include <stdatomic.h>
 
+#include "service/claim.h"
 #include "service/gate.h"
 
 #define TG_RETRY_GAP (2 * TG_SEC)
@@ -29,6 +30,7 @@ struct tg_round {
 	uint64_t latest; /* the last event of this round */
 	bool urgent; /* nothing is put off: the options are new, or OpenSM exits */
 	const char *place; /* a turn says here where it writes */
+	struct tg_claim *claim; /* that of the output whose turn it is */
 	atomic_bool *failing; /* by output, those of other threads too */
 };
 
@@ -37,6 +39,13 @@ typedef int tg_turn_fn(void *data, struct tg_round *round);
 static inline void tg_round_wake_at(struct tg_round *round, tg_time time)
 {
 	round->next = tg_earlier(round->next, time);
+}
+
+/* A turn that writes a file begins with this, and leaves the file alone if it fails. */
+static inline int tg_round_claim(struct tg_round *round, const char *path)
+{
+	round->place = path;
+	return tg_claim_take(round->claim, path);
 }
 
 static inline const char *tg_output_name(enum tg_output output)

@@ -11,6 +11,7 @@
 static void reread_options(struct tg_runner *runner)
 {
 	TG_THROUGH(&runner->gate, options, &runner->round.options);
+	tg_options_expand(&runner->round.options, runner->sm_guid);
 	runner->round.urgent = true;
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		runner->outputs[output].told = false;
@@ -38,12 +39,19 @@ static void note_failure(struct tg_runner *runner, enum tg_output which, int err
 	struct tg_round *round = &runner->round;
 
 	output->retry_at = round->now + TG_RETRY_GAP;
-	tg_round_wake_at(round, output->retry_at);
+	if (error != -TG_ETAKEN)
+		tg_round_wake_at(round, output->retry_at);
 	if (output->told || !tg_limiter_take(&output->complaints, round->now))
 		return;
 	output->told = true;
-	tg_gate_complain(&runner->gate, "%s does not work, and will be retried: %s: %s",
-			 tg_output_name(which), tg_file_error(error), round->place);
+	if (error == -TG_ETAKEN)
+		tg_gate_complain(
+			&runner->gate,
+			"%s has another writer, and is left alone; put {guid} in its path: %s",
+			tg_output_name(which), round->place);
+	else
+		tg_gate_complain(&runner->gate, "%s does not work, and will be retried: %s: %s",
+				 tg_output_name(which), tg_file_error(error), round->place);
 }
 
 static void give_turn(struct tg_runner *runner, enum tg_output which)
@@ -57,6 +65,7 @@ static void give_turn(struct tg_runner *runner, enum tg_output which)
 		tg_round_wake_at(round, output->retry_at);
 		return;
 	}
+	round->claim = &output->claim;
 	error = output->turn(output->data, round);
 	round->failing[which] = error;
 	if (error)
@@ -82,6 +91,8 @@ static void *run(void *context)
 		if (!last)
 			tg_bell_wait(&runner->news, round->next);
 	}
+	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
+		tg_claim_drop(&runner->outputs[output].claim);
 	tg_bell_ring(&runner->ended);
 	return NULL;
 }
@@ -98,7 +109,9 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 
 	runner->gate = (struct tg_gate){ PTHREAD_MUTEX_INITIALIZER, backend };
 	runner->round = (struct tg_round){ .gate = &runner->gate, .failing = failing };
+	runner->sm_guid = backend->sm_guid;
 	backend->options(backend->context, &runner->round.options);
+	tg_options_expand(&runner->round.options, runner->sm_guid);
 	tg_bell_init(&runner->news);
 	tg_bell_init(&runner->begun);
 	tg_bell_init(&runner->ended);

@@ -12,6 +12,7 @@ struct tg_runner_output {
 	void *data;
 	bool eager; /* it gets its turns even while it fails */
 
+	struct tg_claim claim;
 	tg_time retry_at;
 	bool told;
 	struct tg_limiter complaints;
@@ -20,6 +21,7 @@ struct tg_runner_output {
 /* Zeroed at first, but for each output's first three fields. */
 struct tg_runner {
 	struct tg_runner_output outputs[TG_OUTPUTS];
+	uint64_t sm_guid;
 	pthread_t thread;
 	struct tg_gate gate;
 	struct tg_round round;

@@ -94,6 +94,7 @@ struct tg_services *tg_services_start(const struct tg_backend *backend)
 
 	services->backend = backend;
 	backend->options(backend->context, &options);
+	tg_options_expand(&options, backend->sm_guid);
 	/* First, so that nobody is shown the ports before the state file is loaded. */
 	start_store(services, &options);
 	start_history(services, &options);

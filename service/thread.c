@@ -2,7 +2,10 @@
 #include "service/thread.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 #include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "service/clock.h"
 
@@ -23,24 +26,25 @@ int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), v
 
 void tg_bell_init(struct tg_bell *bell)
 {
-	sem_init(&bell->semaphore, 0, 0);
 	bell->rung = false;
 }
 
 void tg_bell_ring(struct tg_bell *bell)
 {
 	if (!atomic_exchange(&bell->rung, true))
-		sem_post(&bell->semaphore);
+		syscall(SYS_futex, &bell->rung, FUTEX_WAKE_PRIVATE, 1);
 }
 
 bool tg_bell_wait(struct tg_bell *bell, tg_time deadline)
 {
 	const tg_time at = tg_since(deadline, TG_CLOCK_BIAS);
-	const struct timespec until = { (time_t)(at / TG_SEC), (long)(at % TG_SEC) };
+	/* The system call has a long for each, whatever the size of time_t. */
+	const long until[] = { (long)(at / TG_SEC), (long)(at % TG_SEC) };
 
-	while (deadline == TG_NEVER ? sem_wait(&bell->semaphore) :
-				      sem_clockwait(&bell->semaphore, CLOCK_MONOTONIC, &until))
-		if (errno != EINTR)
+	while (!atomic_exchange(&bell->rung, false))
+		if (syscall(SYS_futex, &bell->rung, FUTEX_WAIT_BITSET_PRIVATE, false,
+			    deadline == TG_NEVER ? NULL : until, NULL, FUTEX_BITSET_MATCH_ANY) &&
+		    errno != EINTR && errno != EAGAIN)
 			return false;
-	return atomic_exchange(&bell->rung, false);
+	return true;
 }

@@ -4,7 +4,6 @@
 #define SERVICE_THREAD_H
 
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 
 #include "trap/time.h"
@@ -14,8 +13,7 @@ int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), v
 
 /* Wakes one sleeper. However often it is rung meanwhile, the sleeper wakes once. */
 struct tg_bell {
-	sem_t semaphore;
-	atomic_bool rung;
+	atomic_int rung; /* a futex: before glibc 2.30 a semaphore waits only by the wall clock */
 };
 
 void tg_bell_init(struct tg_bell *bell);

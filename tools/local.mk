@@ -20,7 +20,10 @@ tools_trapguard_SOURCES = tools/main.c
 tools_trapguard_SOURCES += \
 	tools/print/account.c tools/print/account.h \
 	tools/print/columns.c tools/print/columns.h \
+	tools/print/fit.c tools/print/fit.h \
+	tools/print/narrow.c tools/print/narrow.h \
 	tools/print/notice.c tools/print/notice.h \
+	tools/print/ports.c tools/print/ports.h \
 	tools/print/rows.c tools/print/rows.h \
 	tools/print/summary.c tools/print/summary.h \
 	tools/print/words.c tools/print/words.h \
@@ -38,7 +41,9 @@ tools_trapguard_SOURCES += \
 	tools/client/connect.c tools/client/connect.h \
 	tools/client/exchange.c tools/client/exchange.h \
 	tools/client/order.c tools/client/order.h \
-	tools/client/preview.c tools/client/preview.h
+	tools/client/orders.c tools/client/orders.h \
+	tools/client/preview.c tools/client/preview.h \
+	tools/client/targets.c tools/client/targets.h
 tools_trapguard_SOURCES += \
 	tools/past/events.c tools/past/events.h \
 	tools/past/files.c tools/past/files.h
@@ -72,7 +77,6 @@ tools_trapguard_SOURCES += \
 	tools/explain/probe.c tools/explain/probe.h \
 	tools/explain/text.c tools/explain/ticket.c
 tools_trapguard_SOURCES += \
-	tools/top/fit.c tools/top/fit.h \
 	tools/top/screen.c tools/top/screen.h \
 	tools/top/trends.c tools/top/trends.h
 tools_trapguard_SOURCES += \
@@ -82,7 +86,8 @@ tools_trapguard_SOURCES += \
 	tools/doctor/findings.c tools/doctor/findings.h \
 	tools/doctor/loader.c tools/doctor/loader.h \
 	tools/doctor/plugin.c \
-	tools/doctor/process.c tools/doctor/process.h
+	tools/doctor/process.c tools/doctor/process.h \
+	tools/doctor/settings.c
 tools_trapguard_SOURCES += \
 	tools/demo/dump.c tools/demo/dump.h \
 	tools/demo/fabric.c tools/demo/fabric.h \

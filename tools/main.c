@@ -5,6 +5,7 @@
 #include <locale.h>
 #include <string.h>
 
+#include "tools/cli/name-map.h"
 #include "tools/client/connect.h"
 #include "tools/cmd/commands.h"
 
@@ -61,6 +62,7 @@ static int dispatch(char **argv)
 	static gboolean version;
 	static const GOptionEntry options[] = {
 		TG_SOCKET_OPTION("The plugin's socket, if not the usual one"),
+		TG_MAP_OPTION,
 		TG_FLAG("version", 'V', &version, "Show the version"),
 		{ 0 },
 	};

@@ -122,12 +122,17 @@ void tg_outbox_prune(struct tg_outbox *outbox)
 	outbox->counts.dropped += tg_roster_prune(&outbox->roster);
 }
 
-static bool lane_has_room(const struct tg_outbox *outbox, enum tg_lane lane)
+static bool is_below_share(const struct tg_outbox *outbox, enum tg_lane lane, uint32_t count)
 {
 	static const unsigned int eighths[TG_LANES] = { 8, 3, 3, 1 };
 
+	return count * 8 < outbox->limits.in_flight * eighths[lane];
+}
+
+static bool lane_has_room(const struct tg_outbox *outbox, enum tg_lane lane)
+{
 	return outbox->in_flight < outbox->limits.in_flight &&
-	       outbox->in_lane[lane] * 8 < outbox->limits.in_flight * eighths[lane];
+	       is_below_share(outbox, lane, outbox->in_lane[lane]);
 }
 
 static enum tg_lane lane_of(const struct tg_subscriber *subscriber)
@@ -188,6 +193,17 @@ static struct tg_flight *new_flight(struct tg_outbox *outbox)
 	return flight;
 }
 
+/* A crowd of dead subscribers must not keep a new one waiting for its first Report. */
+static tg_time timeout_in(const struct tg_outbox *outbox, enum tg_lane lane)
+{
+	uint32_t untried = 0;
+
+	for (uint32_t i = 0; lane == TG_LANE_TRIAL && i < outbox->roster.count; i++)
+		untried += outbox->roster.members[i]->standing == TG_UNTRIED;
+	return outbox->limits.timeout /
+	       (untried > 1 && !is_below_share(outbox, lane, untried) ? 4 : 1);
+}
+
 bool tg_outbox_next(struct tg_outbox *outbox, tg_time now, struct tg_report *report)
 {
 	struct tg_subscriber *subscriber;
@@ -201,6 +217,7 @@ bool tg_outbox_next(struct tg_outbox *outbox, tg_time now, struct tg_report *rep
 	flight->lane = lane_of(subscriber);
 	flight->sent_at = outbox->last_sent = now;
 	flight->report.to = subscriber->address;
+	flight->report.timeout = timeout_in(outbox, flight->lane);
 	flight->report.item = tg_backlog_take(&subscriber->backlog);
 	flight->report.source = outbox->sources[flight->report.item.slot];
 
@@ -254,12 +271,9 @@ void tg_outbox_withdraw(struct tg_outbox *outbox, uint32_t tid)
 bool tg_outbox_is_overdue(const struct tg_outbox *outbox, uint32_t tid, tg_time now)
 {
 	const struct tg_flight *flight = &outbox->flights[tid % TG_FLIGHT_RECORDS];
-	tg_time timeout = outbox->limits.timeout;
 
-	/* A crowd of dead subscribers must not keep a new one waiting for its first Report. */
-	if (flight->lane == TG_LANE_TRIAL && !lane_has_room(outbox, TG_LANE_TRIAL))
-		timeout /= 4;
-	return !is_recorded(flight, tid) || tg_since(now, flight->sent_at) >= timeout;
+	return !is_recorded(flight, tid) ||
+	       tg_since(now, flight->sent_at) >= flight->report.timeout;
 }
 
 void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now)
@@ -285,8 +299,27 @@ void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now)
 		owe(outbox, subscriber, report->item);
 	else
 		outbox->counts.dropped++;
-	if (subscriber)
-		tg_subscriber_failed(subscriber, now);
+	if (!subscriber)
+		return;
+	tg_subscriber_failed(subscriber, now);
+	if (outbox->limits.patience &&
+	    tg_since(now, subscriber->silent_since) >= outbox->limits.patience)
+		subscriber->lost = outbox->any_lost = true;
+}
+
+bool tg_outbox_take_lost(struct tg_outbox *outbox, struct tg_address *address)
+{
+	for (uint32_t i = 0; outbox->any_lost && i < outbox->roster.count; i++) {
+		struct tg_subscriber *subscriber = outbox->roster.members[i];
+
+		if (subscriber->lost) {
+			subscriber->lost = false;
+			*address = subscriber->address;
+			return true;
+		}
+	}
+	outbox->any_lost = false;
+	return false;
 }
 
 static bool is_believed(const struct tg_outbox *outbox, struct tg_flight *flight, tg_time now)
@@ -335,6 +368,13 @@ tg_time tg_outbox_deadline(const struct tg_outbox *outbox, tg_time now)
 		tg_time pause = tg_clamp(tg_since(now, outbox->last_sent) / 2, MIN_POLL, MAX_POLL);
 
 		deadline = tg_earlier(deadline, tg_after(now, pause));
+	}
+	for (unsigned int i = 0; outbox->in_flight && i < TG_FLIGHT_RECORDS; i++) {
+		const struct tg_flight *flight = &outbox->flights[i];
+		const tg_time overdue = tg_after(flight->sent_at, flight->report.timeout);
+
+		if (flight->state == TG_FLIGHT_PENDING && overdue > now)
+			deadline = tg_earlier(deadline, overdue);
 	}
 	return deadline;
 }

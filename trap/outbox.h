@@ -27,6 +27,7 @@ struct tg_outbox_limits {
 	uint32_t rate;
 	uint32_t window;
 	uint32_t in_flight;
+	tg_time patience; /* with a silent subscriber; 0 is for ever */
 };
 
 struct tg_report {
@@ -34,6 +35,7 @@ struct tg_report {
 	struct tg_source source;
 	struct tg_item item;
 	uint32_t tid;
+	tg_time timeout;
 };
 
 /* In order of precedence. Each has a share of the total in flight, so that none can take it all. */
@@ -78,6 +80,7 @@ struct tg_outbox {
 	uint32_t in_flight;
 	uint32_t serial;
 	tg_time last_sent;
+	bool any_lost;
 
 	uint64_t posting;
 	struct tg_item posting_item;
@@ -111,6 +114,9 @@ bool tg_outbox_is_overdue(const struct tg_outbox *outbox, uint32_t tid, tg_time 
 
 /* The Report is owed again. A failure may follow what was taken for an answer. */
 void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now);
+
+/* A subscriber that has been silent for longer than `patience`. Its subscriptions should go. */
+bool tg_outbox_take_lost(struct tg_outbox *outbox, struct tg_address *address);
 
 /* Every Report in flight but these has been answered. */
 void tg_outbox_settle(struct tg_outbox *outbox, const uint32_t *pending, size_t count, tg_time now);

@@ -28,6 +28,8 @@ struct tg_subscriber {
 	uint64_t sent;
 	uint64_t answered;
 	uint64_t failed;
+	uint64_t no_pkey; /* Reports that it did not get, for want of a shared P_Key */
+	bool lost; /* it has been silent for too long */
 	uint64_t posting; /* the last notice that it was given */
 	uint32_t subscriptions;
 	uint32_t named; /* since the last pruning */

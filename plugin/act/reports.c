@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/act/reports.h"
 
+#include "config/value.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/osm/subscriptions.h"
+#include "plugin/osm/vendor.h"
 
 #define SA_CLASS_VERSION 2
 #define FAILURE_IDS 64 /* dispatcher ids to try; another plugin may have taken some */
@@ -28,9 +30,10 @@ struct tg_reports {
 static struct tg_outbox_limits limits_of(const osm_opensm_t *osm, const struct tg_options *options)
 {
 	/* OpenSM crashes when its table of pending MADs overflows, and a site can shrink it. */
-	const uint32_t room = (osm->p_vendor->mtbl.max + 1) / 2;
+	const uint32_t room = (tg_vendor_tail(osm->p_vendor)->mtbl.max + 1) / 2;
 
 	return (struct tg_outbox_limits){ .timeout = options->report_timeout,
+					  .patience = options->subscriber_timeout,
 					  .rate = options->report_rate,
 					  .window = options->report_window,
 					  .in_flight = MIN(options->max_in_flight, room) };
@@ -131,8 +134,19 @@ void tg_reports_drop_all(struct tg_reports *reports)
 	pthread_mutex_unlock(&reports->lock);
 }
 
+/*
+ * In milliseconds. The kernel's last resend goes before we give up, so that it never overlaps the
+ * next Report. Its failure comes after, because OpenSM logs a whole MAD for each that it sees.
+ */
+static uint32_t time_for_each_try(const osm_opensm_t *osm, tg_time timeout)
+{
+	const uint64_t retries = osm->subn.opt.transaction_retries ?: OSM_DEFAULT_RETRY_COUNT;
+
+	return MAX(2 * timeout / (2 * retries + 1) / TG_MSEC, 1);
+}
+
 static osm_madw_t *build(struct tg_reports *reports, const osm_infr_t *subscription,
-			 const struct tg_notice *notice, uint32_t tid)
+			 const struct tg_notice *notice, const struct tg_report *report)
 {
 	osm_madw_t *madw = osm_mad_pool_get(&reports->osm->mad_pool, subscription->h_bind,
 					    MAD_BLOCK_SIZE, &subscription->report_addr);
@@ -141,13 +155,9 @@ static osm_madw_t *build(struct tg_reports *reports, const osm_infr_t *subscript
 		return NULL;
 	madw->resp_expected = TRUE;
 	madw->fail_msg = reports->failure_id;
-	/*
-	 * The kernel resends once within our own time-out. We give up before it does, because
-	 * OpenSM logs a whole MAD for each request that fails in its hands.
-	 */
-	madw->timeout = reports->outbox->limits.timeout / 2 / TG_MSEC;
+	madw->timeout = time_for_each_try(reports->osm, report->timeout);
 	ib_mad_init_new(osm_madw_get_mad_ptr(madw), IB_MCLASS_SUBN_ADM, SA_CLASS_VERSION,
-			IB_MAD_METHOD_REPORT, cl_hton64(tid), IB_MAD_ATTR_NOTICE, 0);
+			IB_MAD_METHOD_REPORT, cl_hton64(report->tid), IB_MAD_ATTR_NOTICE, 0);
 	tg_notice_build(osm_madw_get_sa_mad_ptr(madw)->data, notice);
 	return madw;
 }
@@ -159,6 +169,37 @@ static void count_sent(struct tg_core *core, const struct tg_report *report)
 	if (tg_same_port(tg_meter_at(ledger, report->item.slot)->id, tg_source_id(&report->source)))
 		ledger->tallies[report->item.slot].sent[report->item.kind]++;
 	tg_core_unlock(core);
+}
+
+/* With the subnet lock. */
+static struct tg_port port_at(osm_subn_t *subnet, uint16_t lid)
+{
+	const osm_port_t *found = osm_get_port_by_lid_ho(subnet, lid);
+	struct tg_port port = { 0 };
+
+	if (found)
+		tg_physp_describe(found->p_physp, &port);
+	return port;
+}
+
+/* Told once for each subscriber. */
+static void note_no_pkey(struct tg_reports *reports, const struct tg_report *report,
+			 const struct tg_notice *notice, bool forfeit)
+{
+	struct tg_subscriber *subscriber = tg_roster_find(&reports->outbox->roster, report->to);
+	struct tg_port to, from;
+
+	if (!subscriber || (subscriber->no_pkey++ && !forfeit))
+		return;
+	cl_plock_acquire(&reports->osm->lock);
+	to = port_at(&reports->osm->subn, report->to.lid);
+	from = port_at(&reports->osm->subn, notice->issuer_lid);
+	cl_plock_release(&reports->osm->lock);
+	tg_log_say(tg_core_log(reports->core), TG_EVENT_SUBSCRIBER,
+		   "no P_Key is shared by \"%s\" (LID %u) and \"%s\" (LID %u), so the first %s",
+		   to.name, report->to.lid, from.name, notice->issuer_lid,
+		   forfeit ? "loses its subscription to those LIDs" :
+			     "hears nothing of the other's traps; see the partitions");
 }
 
 static void send_report(struct tg_reports *reports, const struct tg_report *report)
@@ -174,7 +215,7 @@ static void send_report(struct tg_reports *reports, const struct tg_report *repo
 	notice = tg_subnet_notice(&osm->subn, &report->source, report->item.kind);
 	access = tg_subscriptions_check(&osm->subn, report->to, &notice, &subscription);
 	if (access == TG_ACCESS_GRANTED && !osm_exit_flag)
-		madw = build(reports, subscription, &notice, report->tid);
+		madw = build(reports, subscription, &notice, report);
 	cl_plock_release(&osm->lock);
 
 	if (madw) {
@@ -183,6 +224,8 @@ static void send_report(struct tg_reports *reports, const struct tg_report *repo
 	} else {
 		tg_outbox_withdraw(reports->outbox, report->tid);
 	}
+	if (access == TG_ACCESS_NO_PKEY || access == TG_ACCESS_FORFEIT)
+		note_no_pkey(reports, report, &notice, access == TG_ACCESS_FORFEIT);
 	if (access == TG_ACCESS_FORFEIT)
 		tg_subscriptions_forfeit(osm, report->to, &notice);
 }
@@ -199,7 +242,7 @@ static void collect_failures(struct tg_reports *reports, tg_time now)
 /* A Report stays in OpenSM's table of pending MADs until it is answered. The overdue go. */
 static void collect_answers(struct tg_reports *reports, tg_time now)
 {
-	osm_vendor_t *vendor = reports->osm->p_vendor;
+	struct tg_vendor_tail *vendor = tg_vendor_tail(reports->osm->p_vendor);
 	osm_madw_t *overdue[TG_FLIGHT_RECORDS];
 	uint32_t pending[TG_FLIGHT_RECORDS];
 	size_t overdue_count = 0, pending_count = 0;
@@ -229,6 +272,27 @@ static void collect_answers(struct tg_reports *reports, tg_time now)
 	tg_outbox_settle(reports->outbox, pending, pending_count, now);
 }
 
+static void drop_the_lost(struct tg_reports *reports)
+{
+	struct tg_address address;
+
+	while (tg_outbox_take_lost(reports->outbox, &address)) {
+		char time[TG_DURATION_SIZE];
+		struct tg_port port;
+
+		cl_plock_excl_acquire(&reports->osm->lock);
+		port = port_at(&reports->osm->subn, address.lid);
+		tg_subscriptions_remove(&reports->osm->subn, address);
+		tg_subscriptions_enrol(&reports->osm->subn, reports->outbox);
+		cl_plock_release(&reports->osm->lock);
+		tg_log_say(
+			tg_core_log(reports->core), TG_EVENT_SUBSCRIBER,
+			"\"%s\" (LID %u, QP %u) has answered no Report for %s, and is unsubscribed",
+			port.name, address.lid, address.qpn,
+			tg_format_duration(reports->outbox->limits.patience, time));
+	}
+}
+
 static void prune(struct tg_reports *reports, tg_time now)
 {
 	if (!reports->outbox->roster.count || tg_since(now, reports->pruned_at) < PRUNE_GAP)
@@ -250,6 +314,7 @@ tg_time tg_reports_run(struct tg_reports *reports)
 	collect_failures(reports, tg_now());
 	if (outbox->in_flight)
 		collect_answers(reports, tg_now());
+	drop_the_lost(reports);
 	for (int i = 0; i < SENDS_PER_TURN && tg_outbox_next(outbox, tg_now(), &report); i++)
 		send_report(reports, &report);
 	deadline = tg_outbox_deadline(outbox, tg_now());

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <syslog.h>
 
+#include "plugin/osm/vendor.h"
+
 #define REFUSAL "trapguard: not started, OpenSM is left as it is: %s\n"
 
 /* OpenSM's parts point at each other, so a shifted field shows before any pointer is followed. */
@@ -28,8 +30,15 @@ static const char *misplaced_field(osm_opensm_t *osm)
 	for (size_t i = 0; i < sizeof(links) / sizeof(*links); i++)
 		if (links[i].found != links[i].expected)
 			return links[i].name;
-	if (osm->p_vendor->p_log != &osm->log || osm->p_vendor->mtbl.max <= 0)
-		return "p_vendor";
+	return osm->p_vendor->p_log == &osm->log ? NULL : "p_vendor";
+}
+
+static const char *vendor_fault(osm_opensm_t *osm)
+{
+	const struct tg_vendor_tail *tail = tg_vendor_tail(osm->p_vendor);
+
+	if (!tail || tail->mtbl.max <= 0 || !tail->mtbl.tbl)
+		return "libosmvendor has a layout that this release of trapguard does not know";
 	return NULL;
 }
 
@@ -68,7 +77,7 @@ bool tg_layout_check(osm_opensm_t *osm)
 		syslog(LOG_ERR, REFUSAL, text);
 		return false;
 	}
-	fault = handler_fault(osm);
+	fault = vendor_fault(osm) ?: handler_fault(osm);
 	if (fault)
 		osm_log(&osm->log, OSM_LOG_ERROR, REFUSAL, fault);
 	return !fault;

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "plugin/osm/vendor.h"
 #include "service/clock.h"
 
 /* How a bind handle of libosmvendor begins. It is in no header, so it is checked before use. */
@@ -71,7 +72,7 @@ void tg_shortcut_install(osm_opensm_t *osm, tg_try_fn *try_take, void *context,
 	if (shortcut.osm || !binding || binding->vendor != osm->p_vendor ||
 	    binding->context != &osm->sm.mad_ctrl || binding->pool != &osm->mad_pool)
 		return;
-	pthread_mutex_lock(&osm->p_vendor->cb_mutex);
+	pthread_mutex_lock(&tg_vendor_tail(osm->p_vendor)->cb_mutex);
 	shortcut.osm = osm;
 	shortcut.try_take = try_take;
 	shortcut.context = context;
@@ -81,5 +82,5 @@ void tg_shortcut_install(osm_opensm_t *osm, tg_try_fn *try_take, void *context,
 	binding->receive = receive;
 	binding->fail = fail;
 	shortcut.installed = true;
-	pthread_mutex_unlock(&osm->p_vendor->cb_mutex);
+	pthread_mutex_unlock(&tg_vendor_tail(osm->p_vendor)->cb_mutex);
 }

@@ -107,3 +107,15 @@ void tg_subscriptions_forfeit(osm_opensm_t *osm, struct tg_address to,
 	}
 	cl_plock_release(&osm->lock);
 }
+
+void tg_subscriptions_remove(osm_subn_t *subnet, struct tg_address of)
+{
+	osm_infr_t *next;
+
+	for (osm_infr_t *each = next_of(subnet, NULL); each; each = next) {
+		next = next_of(subnet, each);
+		if (address_of(each).lid == of.lid && address_of(each).qpn == of.qpn &&
+		    wants_our_traps(each))
+			osm_infr_remove_from_db(subnet, &subnet->p_osm->log, each);
+	}
+}

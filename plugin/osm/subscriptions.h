@@ -29,4 +29,7 @@ enum tg_access tg_subscriptions_check(osm_subn_t *subnet, struct tg_address to,
 void tg_subscriptions_forfeit(osm_opensm_t *osm, struct tg_address to,
 			      const struct tg_notice *notice);
 
+/* Those that our traps could match. With the subnet lock held for writing. */
+void tg_subscriptions_remove(osm_subn_t *subnet, struct tg_address of);
+
 #endif

@@ -10,6 +10,8 @@
 #include "plugin/osm/handler.h"
 #include "plugin/osm/managers.h"
 #include "plugin/osm/subnet.h"
+#include "plugin/osm/vendor.h"
+#include "plugin/sense/protect.h"
 #include "trap/port-info.h"
 
 struct tg_discovery {
@@ -85,7 +87,7 @@ void tg_discovery_hook(struct tg_discovery *discovery)
 /* The port still names the last master, even one that has died while we were away. */
 static void note_predecessor(const struct tg_discovery *discovery)
 {
-	const umad_port_t *port = &discovery->osm->p_vendor->umad_port;
+	const umad_port_t *port = &tg_vendor_tail(discovery->osm->p_vendor)->umad_port;
 
 	if (!port->sm_lid || port->sm_lid == port->base_lid)
 		return;
@@ -170,6 +172,7 @@ static void copy_picture(struct tg_discovery *discovery)
 	const bool settled = atomic_exchange(&discovery->settled, false);
 	struct tg_ledger *ledger;
 	struct tg_graph *graph;
+	bool news = settled && !discovery->established;
 
 	discovery->established |= settled;
 	for (uint32_t slot = 0; learn_watched(discovery, slot);)
@@ -180,6 +183,8 @@ static void copy_picture(struct tg_discovery *discovery)
 	if (settled) {
 		tg_managers_recall(&discovery->osm->subn, tg_core_lock(discovery->core)->other_sms);
 		tg_core_unlock(discovery->core);
+		news |= tg_directory_update(tg_core_directory(discovery->core),
+					    &discovery->osm->subn);
 	}
 	cl_plock_release(&discovery->osm->lock);
 	/* Without memory the last copy will do, as each link is read before it is relied on. */
@@ -195,6 +200,8 @@ static void copy_picture(struct tg_discovery *discovery)
 	tg_core_unlock(discovery->core);
 	if (settled)
 		check_disabled(discovery);
+	if (news)
+		tg_protect_review(discovery->core);
 	tg_core_wake(discovery->core);
 }
 

@@ -10,6 +10,7 @@
 #include "plugin/sense/perfmgr.h"
 #include "plugin/serve/orders.h"
 #include "plugin/serve/ports.h"
+#include "plugin/sense/protect.h"
 #include "record/restore.h"
 
 #define PAGE 64 /* cables under the ledger's lock at a time */
@@ -22,6 +23,7 @@ static void read_sm(osm_subn_t *subnet, struct tg_status *status)
 	status->sm_state = subnet->sm_state & IB_SMINFO_STATE_MASTER;
 	status->babbling_port_policy = subnet->opt.babbling_port_policy;
 	status->sweep_on_trap = subnet->opt.sweep_on_trap;
+	status->subnet_timeout = subnet->opt.subnet_timeout;
 	status->sm_priority = subnet->opt.sm_priority;
 	tg_managers_list(subnet, status);
 	status->perfmgr = tg_perfmgr_is_on(subnet->p_osm);
@@ -80,6 +82,9 @@ static void read_status(void *context, struct tg_status *status)
 	read_totals(tg_core_enter(served->core), status);
 	read_sm(&tg_core_osm(served->core)->subn, status);
 	tg_core_leave(served->core);
+	tg_core_unmatched(served->core, status->unmatched, NULL);
+	for (unsigned int i = 0; i < status->other_sm_count; i++)
+		tg_directory_complete(tg_core_directory(served->core), &status->other_sms[i].port);
 	tg_copies_read(served->copies, status);
 	status->routing = tg_routing_lock(served->routing)->status;
 	tg_routing_unlock(served->routing);
@@ -106,7 +111,8 @@ static void read_subscriber(osm_subn_t *subnet, const struct tg_subscriber *subs
 					      .waiting = tg_backlog_length(&subscriber->backlog),
 					      .sent = subscriber->sent,
 					      .answered = subscriber->answered,
-					      .failed = subscriber->failed };
+					      .failed = subscriber->failed,
+					      .no_pkey = subscriber->no_pkey };
 	if (port)
 		tg_physp_describe(port->p_physp, &row->port);
 	row->port.lid = subscriber->address.lid;
@@ -128,6 +134,8 @@ static size_t list_subscribers(void *context, uint32_t *cursor, struct tg_subscr
 	struct subscriber_page page = { &tg_core_osm(served->core)->subn, cursor, rows, room, 0 };
 
 	tg_reports_read(served->reports, !*cursor, read_subscribers, &page);
+	for (size_t i = 0; i < page.count; i++)
+		tg_directory_complete(tg_core_directory(served->core), &rows[i].port);
 	return page.count;
 }
 
@@ -185,6 +193,7 @@ static void configure(void *context, const struct tg_options *options)
 
 	tg_core_configure(served->core, options);
 	tg_reports_configure(served->reports, options);
+	tg_protect_review(served->core);
 	tg_core_wake(served->core);
 }
 
@@ -265,8 +274,14 @@ static void merge(void *context, struct tg_merge *merge)
 
 static void collect(void *context, struct tg_collection *collection)
 {
-	tg_totals_collect(tg_core_lock(core_of(context)), collection);
-	tg_core_unlock(core_of(context));
+	struct tg_core *core = core_of(context);
+
+	tg_totals_collect(tg_core_lock(core), collection);
+	tg_core_unlock(core);
+	for (unsigned int i = 0; i < collection->count; i++) {
+		tg_directory_complete(tg_core_directory(core), &collection->cables[i].port);
+		tg_directory_complete(tg_core_directory(core), &collection->cables[i].peer);
+	}
 }
 
 static void publish(void *context, struct tg_event *event)

@@ -15,6 +15,8 @@ static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_recor
 	tg_view_record(ledger, cable, tg_cable_side(cable, id), tg_moment_now(), row);
 	tg_ledger_tidy(ledger, cable);
 	tg_core_leave(core);
+	tg_directory_complete(tg_core_directory(core), &row->end.port);
+	tg_directory_complete(tg_core_directory(core), &row->peer.port);
 }
 
 /* The watches' slots come first, for rows without a meter, then the meters'. */
@@ -65,8 +67,9 @@ struct search {
 	enum tg_match best;
 };
 
-static void offer(struct search *search, const struct tg_port *port)
+static void offer(void *context, const struct tg_port *port)
 {
+	struct search *search = context;
 	const enum tg_match match = tg_port_spec_match(search->spec, port);
 
 	if (match > search->best) {
@@ -87,8 +90,7 @@ static void search_subnet(struct search *search, osm_subn_t *subnet)
 			const osm_physp_t *physp = tg_node_port(node, number);
 			struct tg_port port;
 
-			if (!physp || (search->spec->port != TG_ANY_PORT &&
-				       search->spec->port != (int)number))
+			if (!physp || !tg_port_spec_has_number(search->spec, (int)number))
 				continue;
 			tg_physp_describe(physp, &port);
 			offer(search, &port);
@@ -128,7 +130,8 @@ static bool search_watch(struct search *search, struct tg_core *core, uint32_t s
 	return more;
 }
 
-/* Any other port that has left is found by its GUID, if the ledger or OpenSM remembers it. */
+/* A port that left before the plugin started is found by its GUID, if the ledger or OpenSM
+ * remembers it. */
 static void search_memory(struct search *search, struct tg_core *core)
 {
 	const struct tg_port_id id = { search->spec->guid, search->spec->port };
@@ -158,6 +161,9 @@ size_t tg_ports_find(struct tg_core *core, const struct tg_port_spec *spec, stru
 	for (uint32_t slot = 0, found = search.count;
 	     !found && search_watch(&search, core, slot, false);)
 		slot++;
+	/* A LID may be another node's by now. */
+	if (!search.count && !spec->lid)
+		tg_directory_search(tg_core_directory(core), spec, offer, &search);
 	if (!search.count)
 		search_memory(&search, core);
 	cl_plock_release(&osm->lock);

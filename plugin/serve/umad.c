@@ -7,6 +7,7 @@
 #include <infiniband/umad_types.h>
 #include <poll.h>
 
+#include "plugin/osm/vendor.h"
 #include "service/clock.h"
 #include "service/inband/request.h"
 
@@ -26,7 +27,7 @@ int tg_umad_open(struct tg_umad *port, osm_opensm_t *osm)
 {
 	uint8_t oui[3] = { TG_INBAND_OUI >> 16, TG_INBAND_OUI >> 8 & 0xff, TG_INBAND_OUI & 0xff };
 	long methods[16 / sizeof(long)] = { 1L << TG_INBAND_GET };
-	const umad_port_t *own = &osm->p_vendor->umad_port;
+	const umad_port_t *own = &tg_vendor_tail(osm->p_vendor)->umad_port;
 
 	*port = (struct tg_umad){ .osm = osm, .id = umad_open_port(own->ca_name, own->portnum) };
 	if (port->id < 0)

@@ -50,6 +50,8 @@ static void refuse_port(struct tg_reply *reply, size_t matches, const struct tg_
 		g_string_printf(why, "no port matches '%s", spec->name);
 	if (spec->port != TG_ANY_PORT)
 		g_string_append_printf(why, "/%d", spec->port);
+	if (spec->last_port > spec->port && spec->port != TG_ANY_PORT)
+		g_string_append_printf(why, "-%d", spec->last_port);
 	g_string_append_c(why, '\'');
 	for (size_t i = 0; i < MIN(count, MOST_CANDIDATES); i++)
 		json_array_append_new(candidates, tg_record_json(&rows[i]));

@@ -162,6 +162,20 @@ static json_t *apply(const struct tg_backend *backend, uint32_t uid, struct tg_o
 			 changes);
 }
 
+static void warn_of_unmatched(const struct tg_backend *backend, json_t *warnings)
+{
+	g_auto(GStrv) entries = NULL;
+	struct tg_status status;
+
+	backend->status(backend->context, &status);
+	entries = tg_port_list_split(status.unmatched);
+	for (char **entry = entries; *entry; entry++) {
+		g_autofree char *text = g_strdup_printf(TG_UNMATCHED_FORMAT, *entry);
+
+		complain(warnings, text);
+	}
+}
+
 static json_t *refuse(const struct tg_backend *backend, uint32_t uid, json_t *complaints)
 {
 	record(backend, uid, "refused: %s", json_string_value(json_array_get(complaints, 0)));
@@ -181,6 +195,8 @@ json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid,
 		line = refuse(backend, uid, json_incref((*reading)->complaints));
 	else
 		line = apply(backend, uid, &(*reading)->options);
+	if (!json_array_size((*reading)->complaints))
+		warn_of_unmatched(backend, (*reading)->warnings);
 	json_object_set(line, "warnings", (*reading)->warnings);
 	free_reading(reading);
 	return line;

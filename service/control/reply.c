@@ -9,6 +9,7 @@
 #include "record/json.h"
 
 #define PAGE 32 /* rows or events in one piece */
+#define MOST_MATCHES 2048
 #define HISTORY_PATIENCE (4 * TG_SEC)
 
 static void tell_status(struct tg_reply *reply)
@@ -41,6 +42,26 @@ static void tell_port(struct tg_reply *reply)
 		return;
 	tg_reply_put(reply, tg_record_json(&row));
 	tg_reply_succeed(reply, "");
+}
+
+static void tell_matches(struct tg_reply *reply)
+{
+	const struct tg_backend *backend = reply->backend;
+	g_autofree struct tg_record *rows = g_try_new(struct tg_record, MOST_MATCHES);
+	const size_t count =
+		rows ? backend->find(backend->context, &reply->request.port, rows, MOST_MATCHES) :
+		       0;
+
+	if (!rows || count > MOST_MATCHES) {
+		tg_reply_refuse(reply, rows ? "over " G_STRINGIFY(MOST_MATCHES) " ports match" :
+					      "out of memory");
+	} else if (!count) {
+		tell_port(reply);
+	} else {
+		for (size_t i = 0; i < count; i++)
+			tg_reply_put(reply, tg_record_json(&rows[i]));
+		tg_reply_succeed(reply, "");
+	}
 }
 
 static void tell_subscribers(struct tg_reply *reply)
@@ -128,8 +149,11 @@ static void tell_history(struct tg_reply *reply)
 		tg_recent_nudge(reply->backend->recent);
 		return;
 	}
-	tg_reply_put(reply, json_pack("{s:o, s:b}", "file", tg_json_text(reply->history->file.path),
-				      "complete", reply->history->complete >= reply->asked));
+	tg_reply_put(
+		reply,
+		json_pack("{s:o, s:b}", "file",
+			  tg_json_text(reply->history->taken ? NULL : reply->history->file.path),
+			  "complete", reply->history->complete >= reply->asked));
 	tg_reply_succeed(reply, "");
 }
 
@@ -160,6 +184,7 @@ void tg_reply_continue(struct tg_reply *reply)
 		[TG_COMMAND_DRAIN] = tg_reply_give_order,
 		[TG_COMMAND_PREVIEW] = tg_reply_preview,
 		[TG_COMMAND_HISTORY] = tell_history,
+		[TG_COMMAND_FIND] = tell_matches,
 	};
 
 	if (reply->open_until && reply->request.command != TG_COMMAND_HISTORY)

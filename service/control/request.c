@@ -26,6 +26,7 @@ static const struct {
 	[TG_COMMAND_DRAIN] = { "drain", true },
 	[TG_COMMAND_PREVIEW] = { "preview", true },
 	[TG_COMMAND_HISTORY] = { "history", false },
+	[TG_COMMAND_FIND] = { "find", true },
 };
 
 /* A key that is null counts as left out. */
@@ -48,7 +49,7 @@ static const char *read_command(struct tg_request *request, const json_t *object
 			return NULL;
 		}
 	}
-	return "\"command\" must be status, ports, port, subscribers, events, history, disable, "
+	return "\"command\" must be status, ports, port, find, subscribers, events, history, disable, "
 	       "drain, preview, release, mute or reload";
 }
 

@@ -22,6 +22,7 @@ enum tg_command {
 	TG_COMMAND_DRAIN,
 	TG_COMMAND_PREVIEW, /* not a key of an order, which an older plugin would carry out */
 	TG_COMMAND_HISTORY,
+	TG_COMMAND_FIND,
 	TG_COMMANDS,
 };
 

@@ -200,6 +200,8 @@ static void walk_row(struct tg_codec *codec, struct tg_record *row)
 	walk_routes(codec, row);
 	walk_causes(codec, row);
 	flag(codec, &row->service.unexplained);
+	flag(codec, &row->end.port.name_shared);
+	flag(codec, &row->peer.port.name_shared);
 }
 
 size_t tg_row_write(uint8_t bytes[TG_LONGEST_ROW], const struct tg_record *row)

@@ -146,15 +146,16 @@ int tg_history_run(void *history_data, struct tg_round *round)
 {
 	struct tg_history *history = history_data;
 	const uint64_t asked = history->asked;
-	int error;
+	int error = tg_round_claim(round, history->file.path);
 
-	round->place = history->file.path;
+	history->taken = error;
 	/* Only news wakes this thread while no collection is due. */
 	if (history->collect_at == TG_NEVER)
 		history->collect_at = round->now + history->gap;
-	error = write_all(history, round,
-			  round->urgent || asked != history->answered ||
-				  tg_is_due(history->collect_at, round->now));
+	error = error ?:
+			write_all(history, round,
+				  round->urgent || asked != history->answered ||
+					  tg_is_due(history->collect_at, round->now));
 	if (!error)
 		history->complete = asked;
 	history->answered = asked;

@@ -12,6 +12,8 @@ struct tg_history {
 	_Atomic uint64_t asked, answered;
 	_Atomic uint64_t complete; /* the last of those for which nothing failed */
 
+	atomic_bool taken; /* the file is another writer's */
+
 	GString *batch; /* lines that are not in the file yet */
 	uint64_t written; /* the last event that is in the file or the batch */
 	bool introduced; /* the cables that are out of service have been listed */

@@ -90,11 +90,11 @@ int tg_journal_run(void *journal_data, struct tg_round *round)
 	struct tg_event event;
 	int fd, error;
 
-	round->place = round->options.journal;
+	error = tg_round_claim(round, round->options.journal);
 	if (!round->options.journal[0])
 		journal->written = round->latest;
-	if (journal->written >= round->latest)
-		return 0;
+	if (error || journal->written >= round->latest)
+		return error;
 
 	fd = open_journal(round->options.journal);
 	error = MIN(fd, 0);

@@ -300,12 +300,13 @@ int tg_metrics_run(void *metrics_data, struct tg_round *round)
 	struct tg_metrics *metrics = metrics_data;
 	const char *path = round->options.metrics_file;
 
-	round->place = path;
 	/* The exporter would serve the old file for ever. */
 	if (metrics->path[0] && strcmp(metrics->path, path)) {
 		unlink(metrics->path);
 		metrics->path[0] = '\0';
 	}
+	if (tg_round_claim(round, path))
+		return -TG_ETAKEN;
 	if (!path[0])
 		return 0;
 	if (round->urgent || tg_is_due(metrics->due, round->now)) {

@@ -57,6 +57,7 @@ static int severity(const struct tg_event *event)
 	case TG_EVENT_HELD:
 	case TG_EVENT_DISABLED:
 	case TG_EVENT_RESET:
+	case TG_EVENT_SUBSCRIBER:
 		return LOG_WARNING;
 	default:
 		return tg_event_is_routine(event->kind) ? LOG_INFO : LOG_NOTICE;

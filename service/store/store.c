@@ -116,6 +116,15 @@ static int save(struct tg_store *store, struct tg_round *round)
 	return 0;
 }
 
+static int load_and_save(struct tg_store *store, struct tg_round *round)
+{
+	int error = tg_round_claim(round, store->path);
+
+	if (!error && !store->loaded)
+		error = load(store, round->gate);
+	return error ?: save(store, round);
+}
+
 int tg_store_run(void *store_data, struct tg_round *round)
 {
 	struct tg_store *store = store_data;
@@ -124,9 +133,10 @@ int tg_store_run(void *store_data, struct tg_round *round)
 	round->place = store->path;
 	TG_THROUGH(round->gate, revision, &revision);
 	if (round->urgent || revision != store->revision || tg_is_due(store->look_at, round->now)) {
-		store->error = (store->loaded ? 0 : load(store, round->gate)) ?: save(store, round);
+		store->error = load_and_save(store, round);
 		if (store->error)
-			store->look_at = round->now + TG_RETRY_GAP;
+			store->look_at =
+				store->error == -TG_ETAKEN ? TG_NEVER : round->now + TG_RETRY_GAP;
 		store->revision = revision;
 		/* Also after a failure: a full disk must not keep a babbling link on. */
 		TG_THROUGH(round->gate, stored, revision);

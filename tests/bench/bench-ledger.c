@@ -50,7 +50,8 @@ static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 	struct tg_observation trap = { 0 };
 
 	ledger->rules.report_interval = 10 * TG_SEC;
-	*outbox = tg_outbox_new(ports, 1, &(struct tg_outbox_limits){ TG_SEC, 1000, 16, 256 }, 0);
+	*outbox =
+		tg_outbox_new(ports, 1, &(struct tg_outbox_limits){ TG_SEC, 1000, 16, 256, 0 }, 0);
 	for (int round = 0; round < 2; round++) {
 		for (uint32_t i = 0; i < ports * TG_REPORTED_TRAPS; i++) {
 			aim(&trap, i / TG_REPORTED_TRAPS, 0);

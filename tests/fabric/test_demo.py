@@ -162,6 +162,46 @@ def test_rehearsal_of_a_flapping_cable(tmp_path):
     assert totals["Heavy sweeps"][1] < 10 <= totals["Heavy sweeps"][0]
 
 
+BACK_TO_BACK = 'Ca 2 "a"\n[2] "b"[2]\n\nCa 2 "b"\n[2] "a"[2]\n'
+# Without its tabs and with all that ibsim lets one leave out. Port 1 of `b` is in another subnet.
+SLOPPY = """Switch8 "sw"# "MF0;leaf1:MQM8700/U1"
+[1]"a"
+[2]"b"[2]
+[3]"c"[2]
+
+hcaguids=0x1000
+Hca1 "a"# "sm1 HCA-1"
+[1]"sw"
+
+Ca 0x2 "b"
+[1]"d"
+[2]"sw"[2]
+
+Ca2"c"#"sm2.example.org HCA-1"
+[2]"sw"[3]
+
+Ca 1 "d"
+[1]"b"
+"""
+
+
+def test_rehearsal_with_adapters_on_their_second_ports(tmp_path):
+    (tmp_path / "dump").write_text(BACK_TO_BACK)
+    with demo(TRAPGUARD, tmp_path / "scratch", tmp_path / "dump", "--traps", "20") as run:
+        assert [cable[1:3] for cable in outcome(run)[0]] == [("noisy", "b/2 <-> a/2")]
+
+
+def test_rehearsal_of_all_that_ibsim_reads_and_of_a_wrong_protect(tmp_path):
+    (tmp_path / "dump").write_text(SLOPPY)
+    with demo(TRAPGUARD, tmp_path / "scratch", tmp_path / "dump", "--port", "sm2",
+              "--options", "trapguard.protect=sm2,leaf9") as run:
+        cables, totals, output = outcome(run)
+    assert [cable[:3] for cable in cables] == [
+        ("disabled", "held", "sm2.example.org HCA-1/2 <-> MF0;leaf1:MQM8700/U1/3")]
+    assert re.findall("'(.*)' matches no port", output) == ["leaf9"]
+    assert totals["Reports to the subscriber"][1] >= 10
+
+
 def refusal(*arguments):
     run = subprocess.run([TRAPGUARD, "demo", *arguments], capture_output=True, text=True,
                          timeout=120, check=False)

@@ -32,5 +32,10 @@ def test_an_expected_error_does_not(fabric):
 
 
 def test_nor_does_an_smp_that_met_a_link_that_was_down(fabric):
-    sm = lose_a_question(fabric, lambda: fabric.sim.unplug(("leaf0", 5), quiet=True))
+    def cut_off_a_spine():
+        """All its cables, as OpenSM may have discovered it by any."""
+        for end in [end for end in fabric.topology.peers if end[0] == "spine0"]:
+            fabric.sim.unplug(end, quiet=True)
+
+    sm = lose_a_question(fabric, cut_off_a_spine)
     assert fabric.sim.cut_off(sm.pid)

@@ -25,7 +25,7 @@ def ago(days):
 
 def end(guid, port, name=None):
     """Switches have GUIDs below 100."""
-    return [f"{guid:x}", port, f"{guid:x}", guid, 0, 1 + (guid < 100), name or f"node{guid}"]
+    return [f"{guid:x}", port, f"{guid:x}", guid, 0, 1 + (guid < 100), 0, name or f"node{guid}"]
 
 
 def counts(days, cable, *totals):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-"""The systemd unit, the logrotate file and the manual, as `make install` leaves them."""
+"""The systemd units, the logrotate file and the manual, as `make install` leaves them."""
 
 import gzip
 import json
@@ -39,17 +39,19 @@ def find(stage, pattern):
 def stage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stage")
     run("make", "-C", BUILDDIR, f"DESTDIR={folder}", "install-logrotateDATA", "install-man",
-        "install-bashcompletionDATA", "install-dist_docDATA", "config/trapguard-listen.service")
+        "install-bashcompletionDATA", "install-dist_docDATA",
+        "config/trapguard-listen.service", "config/trapguard-events.service")
     return folder
 
 
-@pytest.fixture
-def unit(stage, tmp_path):
+@pytest.fixture(params=["listen", "events"])
+def unit(stage, tmp_path, request):
     """With the built command in place of the installed one, since systemd looks for it."""
+    name = f"trapguard-{request.param}.service"
     text, count = re.subn(r"(?m)^ExecStart=/\S+/trapguard ", f"ExecStart={TRAPGUARD} ",
-                          (BUILDDIR / "config" / "trapguard-listen.service").read_text())
+                          (BUILDDIR / "config" / name).read_text())
     assert count == 1 and not re.search(r"@\w+@|\$\{", text)
-    path = tmp_path / "trapguard-listen.service"
+    path = tmp_path / name
     path.write_text(text)
     return path
 
@@ -61,19 +63,22 @@ def test_systemd_accepts_the_unit(unit):
 
 
 @needs("systemd-analyze", "systemd")
-def test_the_unit_is_hardened_and_keeps_its_devices(unit):
+def test_the_unit_is_hardened_and_keeps_what_it_needs(unit):
     if "--offline" not in run("systemd-analyze", "--help"):
         pytest.skip("needs systemd 250")
     report = run("systemd-analyze", "security", "--offline=yes", "--threshold=20", unit)
-    assert "char-infiniband_mad:rw" in report
-    assert not re.search(r"(?m)^(PrivateDevices|PrivateNetwork|DynamicUser|User)=", unit.read_text())
+    assert not re.search(r"(?m)^(PrivateNetwork|DynamicUser|User)=", unit.read_text())
+    if "listen" in unit.name:
+        assert "char-infiniband_mad:rw" in report and "PrivateDevices" not in unit.read_text()
+    else:
+        assert "/run/trapguard" not in unit.read_text()
 
 
 @needs("logrotate", "logrotate")
 def test_logrotate_loses_no_event(stage, fabric, tmp_path):
     journal, conf = tmp_path / "trapguard.jsonl", tmp_path / "logrotate.conf"
     conf.write_text(find(stage, "logrotate.d/trapguard").read_text()
-                    .replace("/var/log/trapguard.jsonl", str(journal)))
+                    .replace("/var/log", str(tmp_path)))
     conf.chmod(0o644)
 
     def rotate():

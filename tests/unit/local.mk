@@ -2,17 +2,17 @@ TRAP_TEST_LIBS = cable/libcable.la route/libroute.la trap/libtrap.la $(GLIB_LIBS
 
 check_PROGRAMS += tests/unit/test-options
 TESTS += tests/unit/test-options
-tests_unit_test_options_LDADD = config/libconfig.la $(GLIB_LIBS)
+tests_unit_test_options_LDADD = config/libconfig.la $(TRAP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-option-types
 TESTS += tests/unit/test-option-types
-tests_unit_test_option_types_LDADD = config/libconfig.la $(GLIB_LIBS)
+tests_unit_test_option_types_LDADD = config/libconfig.la $(TRAP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-tools
 TESTS += tests/unit/test-tools
 tests_unit_test_tools_SOURCES = tests/unit/test-tools.c tools/listen/filter.c \
 	tools/listen/repeats.c tools/print/notice.c tools/print/rows.c tools/print/columns.c \
-	tools/print/words.c tools/print/writer.c tools/top/fit.c
+	tools/print/words.c tools/print/writer.c tools/print/fit.c
 tests_unit_test_tools_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_tools_LDADD = $(RECORD_LIBS) $(SMARTCOLS_LIBS)
 
@@ -132,3 +132,13 @@ tests_unit_test_inband_server_LDADD = $(INBAND_TEST_LIBS)
 check_PROGRAMS += tests/unit/test-history
 TESTS += tests/unit/test-history
 tests_unit_test_history_LDADD = history/libhistory.la $(TRAP_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-names
+TESTS += tests/unit/test-names
+tests_unit_test_names_LDADD = config/libconfig.la $(TRAP_TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test-vendor
+TESTS += tests/unit/test-vendor
+tests_unit_test_vendor_SOURCES = tests/unit/test-vendor.c plugin/osm/vendor.c
+tests_unit_test_vendor_CPPFLAGS = $(plugin_libtrapguard_la_CPPFLAGS)
+tests_unit_test_vendor_LDADD = $(GLIB_LIBS)

@@ -66,7 +66,7 @@ static void expect(struct cable *cable, const char *pattern)
 		g_string_append_printf(all, "[%s: %s]", hints.list[i].cause,
 				       hints.list[i].evidence.str);
 	if (!g_pattern_match_simple(pattern, all->str))
-		g_test_fail_printf("got %s, not %s", all->str, pattern);
+		g_error("got %s, not %s", all->str, pattern);
 }
 
 static void test_counters(void)

@@ -129,12 +129,12 @@ static void compact(struct past *past, uint64_t size)
 static void test_format_1_stays_readable(void)
 {
 	static const char lines[] =
-		"sum\t1800000000000\ta\t7\tb\t12\t1\t2\tleaf 1\t0\t1\t3\t1\t2\t3\t0\t0\t0\t5\t1\t7\t8\t9"
+		"sum\t1800000000000\ta\t7\tb\t12\t1\t2\t0\tleaf 1\t0\t1\t3\t1\t2\t3\t0\t0\t0\t5\t1\t7\t8\t9"
 		"\t1700000000000\t4000\t1\t2\t3\t2\n"
-		"kept\t1800000000001\ta\t7\tb\t12\t1\t2\tleaf 1\t0\t2\t9\tdisabled\t0\t0\t0\t1\t2\t3\toff\n"
-		"counts\t1800000001000\tc\t1\tc\t3\t0\t1\th\xc3\xb6st\ta\t7\tb\t12\t1\t2\tleaf 1"
+		"kept\t1800000000001\ta\t7\tb\t12\t1\t2\t0\tleaf 1\t0\t2\t9\tdisabled\t0\t0\t0\t1\t2\t3\toff\n"
+		"counts\t1800000001000\tc\t1\tc\t3\t0\t1\t1\th\xc3\xb6st\ta\t7\tb\t12\t1\t2\t0\tleaf 1"
 		"\t10\t20\t30\t100\t0\t0\t0\t0\t0\t0\t0\n"
-		"out\t1800000002000\ta\t7\tb\t12\t1\t2\tleaf 1\t0\t2\t4\n"
+		"out\t1800000002000\ta\t7\tb\t12\t1\t2\t0\tleaf 1\t0\t2\t4\n"
 		"event\t1800000003000\t0\t0\t0\t4\treload\t6\t1000\t0\t0\t0\t0\trefused\n";
 	static const uint64_t totals[TG_TOTALS] = { 101, 2, 3, 10, 20, 30, 5, 1, 7, 8, 9 };
 	PAST(past);
@@ -142,12 +142,13 @@ static void test_format_1_stays_readable(void)
 	g_string_append(past.text, lines);
 	past.now += 3 * TG_SEC;
 	READING(reading, &past, 0);
-	const struct tg_account *account = account_of(&reading, 0xc);
+	const struct tg_account *account = account_of(&reading, 0xa);
 	const struct tg_event *events = (struct tg_event *)(void *)reading.events->data;
 
 	g_assert_cmpuint(reading.damaged, ==, 0);
 	g_assert_cmpuint(reading.book.accounts->len, ==, 1);
 	g_assert_cmpmem(account->sum.totals, sizeof(totals), totals, sizeof(totals));
+	g_assert_true(account->ends[1].name_shared);
 	g_assert_cmpstr(account->ends[1].name, ==, "h\xc3\xb6st");
 	g_assert_true(account->ends[0].lid == 12 && account->ends[0].lmc == 1);
 	g_assert_cmpuint(account->sum.from, ==, 1700000000 * TG_SEC);

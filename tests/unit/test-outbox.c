@@ -22,7 +22,7 @@ struct world {
 	struct peer peers[PEERS];
 };
 
-static const struct tg_outbox_limits limits = { TG_SEC, 1000, 16, 256 };
+static const struct tg_outbox_limits limits = { TG_SEC, 1000, 16, 256, 0 };
 
 static void set_up(struct world *world, G_GNUC_UNUSED gconstpointer data)
 {
@@ -147,7 +147,7 @@ TEST(every_port_is_heard_at_the_rate)
 
 TEST(busy_ports_and_kinds_starve_no_other)
 {
-	tg_outbox_set_limits(world->outbox, &(struct tg_outbox_limits){ TG_SEC, 10, 16, 256 });
+	tg_outbox_set_limits(world->outbox, &(struct tg_outbox_limits){ TG_SEC, 10, 16, 256, 0 });
 	post(world, 0, 2, 1, 1);
 	post(world, 9, 0, 1, 1);
 	for (int i = 0; i < 200; i++) {

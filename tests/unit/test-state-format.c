@@ -21,7 +21,7 @@ static char *read_sample(const char *name)
 /* From a copy of its exact size, so that a sanitizer sees any read beyond it. */
 static enum tg_state_verdict parse(const char *text, size_t length)
 {
-	g_autofree char *copy = g_memdup2(text, MAX(length, 1));
+	g_autofree char *copy = memcpy(g_malloc(MAX(length, 1)), text, length);
 
 	g_array_set_size(records, 0);
 	snapshot.budget.count = 0;
@@ -30,10 +30,11 @@ static enum tg_state_verdict parse(const char *text, size_t length)
 
 static enum tg_state_verdict parse_with(const char *old, const char *new)
 {
-	g_autoptr(GString) text = g_string_new(sample);
+	g_auto(GStrv) parts = g_strsplit(sample, old, -1);
+	g_autofree char *text = g_strjoinv(new, parts);
 
-	g_assert_cmpuint(g_string_replace(text, old, new, 0), >, 0);
-	return parse(text->str, text->len);
+	g_assert_cmpuint(g_strv_length(parts), >, 1);
+	return parse(text, strlen(text));
 }
 
 static void check_format_1_links(void)
@@ -82,7 +83,7 @@ static void test_format_2_stays_readable(void)
 	again = tg_state_format(&snapshot);
 	later = g_regex_new(
 		",\"(forced|avoided|drained|drain_note|left|causes|flaps|suspect|conditions|stamps?|"
-		"floor|unexplained|inherited)\":(false|null|0|\\[]|{[^}]*})",
+		"floor|name_shared|unexplained|inherited)\":(false|null|0|\\[]|{[^}]*})",
 		0, 0, NULL);
 	without = g_regex_replace_literal(later, again, -1, 0, "", 0, NULL);
 	g_assert_cmpstr(without, ==, text);

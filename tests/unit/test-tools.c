@@ -8,7 +8,7 @@
 #include "tools/print/notice.h"
 #include "tools/print/rows.h"
 #include "tools/print/columns.h"
-#include "tools/top/fit.h"
+#include "tools/print/fit.h"
 
 static char *json_of(const char *name)
 {

@@ -1,26 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/cli/name-map.h"
 
+#include "tools/cli/opensm-paths.h"
+
 #include <complib/cl_nodenamemap.h>
 
+#include "config/conf-file.h"
 #include "trap/text.h"
 
 #define DEFAULT_MAP "/etc/rdma/ib-node-name-map"
 
 char *tg_map_file;
 static nn_map_t *map;
+static GHashTable *shared; /* the names that it has more than once */
+
+static void open_map(const char *path)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+	map = open_node_name_map(path);
+	shared = g_hash_table_new(g_str_hash, g_str_equal);
+	for (cl_map_item_t *item = map ? cl_qmap_head(map) : NULL; item && item != cl_qmap_end(map);
+	     item = cl_qmap_next(item)) {
+		char *name = g_strchomp(((name_map_item_t *)item)->name);
+
+		if (!g_hash_table_add(seen, name))
+			g_hash_table_add(shared, name);
+	}
+}
+
+/* That of infiniband-diags, or else OpenSM's. g_free() it. */
+static char *usual_map(void)
+{
+	struct tg_conf conf;
+	char *path;
+
+	if (g_file_test(DEFAULT_MAP, G_FILE_TEST_EXISTS) ||
+	    !tg_conf_read(&conf, OSM_DEFAULT_CONFIG_FILE, NULL, NULL, NULL))
+		return g_strdup(DEFAULT_MAP);
+	path = g_strdup(conf.node_name_map ?: DEFAULT_MAP);
+	tg_conf_clear(&conf);
+	return path;
+}
 
 bool tg_map_load(GError **error)
 {
 	static bool tried;
-	const char *path = tg_map_file ? tg_map_file : DEFAULT_MAP;
+	const char *variable = g_getenv("TRAPGUARD_NODE_NAME_MAP");
+	const char *named = tg_map_file ?: variable && *variable ? variable : NULL;
 
-	if (!tried && g_file_test(path, G_FILE_TEST_EXISTS) &&
-	    !g_file_test(path, G_FILE_TEST_IS_DIR))
-		map = open_node_name_map(path);
+	if (!tried) {
+		g_autofree char *path = named ? g_strdup(named) : usual_map();
+
+		if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+			open_map(path);
+	}
 	tried = true;
-	return map || !tg_map_file ||
-	       tg_set_error(error, "cannot read '%s' as a node name map", path);
+	return map || !named || tg_set_error(error, "cannot read '%s' as a node name map", named);
 }
 
 /* Not remap_node_name(), which cannot say that it found nothing and blanks out UTF-8. */
@@ -28,16 +64,17 @@ const char *tg_map_name(uint64_t node_guid)
 {
 	cl_map_item_t *item = map ? cl_qmap_get(map, node_guid) : NULL;
 
-	return item && item != cl_qmap_end(map) ? g_strchomp(((name_map_item_t *)item)->name) :
-						  NULL;
+	return item && item != cl_qmap_end(map) ? ((name_map_item_t *)item)->name : NULL;
 }
 
 void tg_map_rename(struct tg_port *port)
 {
 	const char *name = tg_map_name(port->node_guid);
 
-	if (name)
-		tg_text_clean(port->name, sizeof(port->name), name);
+	if (!name)
+		return;
+	tg_text_clean(port->name, sizeof(port->name), name);
+	port->name_shared = g_hash_table_contains(shared, name);
 }
 
 enum tg_match tg_map_find(const struct tg_port_spec *spec, GArray *nodes)

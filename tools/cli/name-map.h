@@ -11,7 +11,7 @@
 
 extern char *tg_map_file;
 
-/* Reads the option's file, or else that of infiniband-diags if there is one. Only once. */
+/* Reads the option's file, that of TRAPGUARD_NODE_NAME_MAP, or the usual one if any. Only once. */
 bool tg_map_load(GError **error);
 
 /* A node's name as the file has it, or NULL. */

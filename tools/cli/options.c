@@ -41,7 +41,7 @@ static void check_operands(const struct tg_usage *usage, char **operands)
 	g_auto(GStrv) wanted = g_strsplit(usage->operands ? usage->operands : "", " ", -1);
 	const guint count = g_strv_length(operands), most = g_strv_length(wanted);
 
-	if (count > most)
+	if (count > most && !strstr(usage->operands ?: "", "..."))
 		tg_usage_error("unexpected argument '%s'", operands[most]);
 	if (count < most && *wanted[count] != '[')
 		tg_usage_error("%s", usage->missing ? usage->missing :
@@ -54,7 +54,7 @@ char **tg_parse_args(const struct tg_usage *usage, char **argv)
 	static const GOptionEntry common[] = { TG_FLAG("help", 'h', &help, "Show this help"),
 					       { 0 } };
 	g_autoptr(GOptionContext) context = g_option_context_new(usage->operands);
-	const bool open_ended = usage->operands && strstr(usage->operands, "...");
+	const bool open_ended = usage->operands && g_str_has_prefix(usage->operands, "COMMAND");
 	g_autoptr(GError) error = NULL;
 	int argc = (int)g_strv_length(argv);
 
@@ -116,6 +116,16 @@ uint64_t tg_key_option(const char *option, const char *text)
 	if (text && !tg_parse_count(text, 0, UINT64_MAX, &key))
 		tg_usage_error("%s takes a 64-bit number, such as 0x1", option);
 	return key;
+}
+
+struct tg_port_spec tg_port_option(const char *text)
+{
+	struct tg_port_spec spec;
+	const char *mistake = tg_port_spec_parse(&spec, text, strlen(text));
+
+	if (mistake)
+		tg_usage_error("'%s' is not a port: %s", text, mistake);
+	return spec;
 }
 
 /* 0 for a list that is empty or has an unknown word. */

@@ -3,6 +3,7 @@
 #ifndef TOOLS_CLI_OPTIONS_H
 #define TOOLS_CLI_OPTIONS_H
 
+#include "config/port-spec.h"
 #include "config/value.h"
 #include "tools/cli/message.h"
 
@@ -25,7 +26,7 @@ struct tg_option_group {
 };
 
 struct tg_usage {
-	const char *operands; /* such as "PORT [FILE]"; after "...", options end at the first */
+	const char *operands; /* such as "PORT... [FILE]"; with a COMMAND, options end at that */
 	const char *missing; /* what to say if there are too few; by default, `operands` */
 	const char *summary;
 	const GOptionEntry *options; /* may be NULL */
@@ -43,6 +44,8 @@ uint64_t tg_count_option(const char *option, const char *text, uint64_t least, u
 tg_time tg_time_option(const char *option, const char *text, tg_time least, tg_time most,
 		       tg_time usual);
 uint64_t tg_key_option(const char *option, const char *text);
+
+struct tg_port_spec tg_port_option(const char *text);
 
 /* Has bit N for each use of names[N], in any letter case, between commas or spaces. 64 at most. */
 uint64_t tg_names_option(const char *option, char **values, const char *const *names);

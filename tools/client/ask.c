@@ -22,9 +22,16 @@ static bool ask(json_t *request, tg_item_fn *each, void *data, GError **error)
 	return last;
 }
 
-static bool take_status(void *status, const json_t *item, char why[TG_WHY_SIZE])
+static bool take_status(void *data, const json_t *item, char why[TG_WHY_SIZE])
 {
-	return tg_status_read(item, status, why);
+	struct tg_status *status = data;
+
+	if (!tg_status_read(item, status, why))
+		return false;
+	tg_map_rename(&status->suspect_switch);
+	for (unsigned int i = 0; i < status->other_sm_count; i++)
+		tg_map_rename(&status->other_sms[i].port);
+	return true;
 }
 
 bool tg_ask_status(struct tg_status *status, GError **error)

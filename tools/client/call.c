@@ -8,6 +8,8 @@
 #include "tools/client/connect.h"
 #include "tools/print/words.h"
 
+#define MOST_CANDIDATES 16
+
 static const GOptionEntry options[] = {
 	TG_SOCKET_OPTION("The plugin's socket, if not the usual one"),
 	TG_MAP_OPTION,
@@ -25,6 +27,13 @@ bool tg_take_record(void *record, const json_t *item, char why[TG_WHY_SIZE])
 	tg_map_rename(&read->end.port);
 	tg_map_rename(&read->peer.port);
 	return true;
+}
+
+bool tg_add_record(void *rows, const json_t *item, char why[TG_WHY_SIZE])
+{
+	struct tg_record record;
+
+	return tg_take_record(&record, item, why) && g_array_append_val(rows, record);
 }
 
 /* A tg_item_fn for an array of struct tg_port, each of another node. */
@@ -56,11 +65,11 @@ static void add_rivals(GArray *nodes, const char *port)
 }
 
 /* A node from the map has no LID, and no port to name. */
-static bool refuse_ambiguous(const GArray *nodes, const char *name, GError **error)
+bool tg_refuse_ambiguous(const GArray *nodes, const char *name, GError **error)
 {
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	for (guint i = 0; i < nodes->len; i++) {
+	for (guint i = 0; i < MIN(nodes->len, MOST_CANDIDATES); i++) {
 		const struct tg_port *node = &g_array_index(nodes, struct tg_port, i);
 
 		g_string_append_printf(
@@ -69,8 +78,20 @@ static bool refuse_ambiguous(const GArray *nodes, const char *name, GError **err
 				tg_port_label(node).str :
 				tg_text("%s (0x%016" PRIx64 ")", node->name, node->node_guid).str);
 	}
-	return tg_set_error(error, "%u nodes match '%s'; the candidates are:%s", nodes->len, name,
-			    list->str);
+	g_set_error(error, G_FILE_ERROR, TG_MANY_PORTS_ERROR,
+		    "%u nodes match '%s'; the candidates are:%s", nodes->len, name, list->str);
+	return false;
+}
+
+static json_t *by_guid(const struct tg_port_spec *spec, const struct tg_port *node)
+{
+	struct tg_text text = tg_text("0x%016" PRIx64, node->node_guid);
+
+	if (spec->port != TG_ANY_PORT)
+		tg_text_add(&text, "/", "%d", spec->port);
+	if (spec->port != TG_ANY_PORT && spec->last_port > spec->port)
+		tg_text_add(&text, "-", "%d", spec->last_port);
+	return json_string(text.str);
 }
 
 /* Turns a name from the map into its GUID. A first word does not outrank OpenSM's own names. */
@@ -79,18 +100,17 @@ static bool translate(json_t *request, GError **error)
 	const char *port = json_string_value(json_object_get(request, "port"));
 	g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(struct tg_port));
 	struct tg_port_spec spec;
-	struct tg_text guid;
+	enum tg_match match;
 
 	if (!port || tg_port_spec_parse(&spec, port, strlen(port)))
 		return true;
-	if (tg_map_find(&spec, nodes) == TG_MATCH_FIRST_WORD)
+	match = tg_map_find(&spec, nodes);
+	if (match && match < TG_MATCH_NAME)
 		add_rivals(nodes, port);
 	if (nodes->len != 1)
-		return !nodes->len || refuse_ambiguous(nodes, spec.name, error);
-	guid = tg_text("0x%016" PRIx64, g_array_index(nodes, struct tg_port, 0).node_guid);
-	if (spec.port != TG_ANY_PORT)
-		tg_text_add(&guid, "/", "%d", spec.port);
-	json_object_set_new(request, "port", json_string(guid.str));
+		return !nodes->len || tg_refuse_ambiguous(nodes, spec.name, error);
+	json_object_set_new(request, "port",
+			    by_guid(&spec, &g_array_index(nodes, struct tg_port, 0)));
 	return true;
 }
 
@@ -121,8 +141,9 @@ static void set_refusal(const json_t *last, GError **error)
 	add_texts(text, json_object_get(last, "complaints"));
 	add_texts(text, json_object_get(last, "warnings"));
 	g_set_error_literal(error, G_FILE_ERROR,
-			    matches && !json_integer_value(matches) ? TG_NO_SUCH_PORT_ERROR :
-								      G_FILE_ERROR_FAILED,
+			    !matches			? G_FILE_ERROR_FAILED :
+			    json_integer_value(matches) ? TG_MANY_PORTS_ERROR :
+							  TG_NO_SUCH_PORT_ERROR,
 			    text->str);
 }
 
@@ -137,4 +158,40 @@ json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error)
 		return json_incref(last);
 	set_refusal(last, error);
 	return NULL;
+}
+
+/* Steals `port`. A node of the map need not be in the fabric, so finding none is left to the end.
+ */
+static bool find(json_t *port, GArray *rows, json_t **last, GError **error)
+{
+	json_auto_t *request = tg_request_new("find", NULL);
+
+	json_object_set_new(request, "port", port);
+	json_decref(*last);
+	*last = tg_exchange(request, tg_add_record, rows, error);
+	if (!json_object_get(*last, "error") || json_object_get(*last, "matches"))
+		return *last;
+	if (g_str_has_prefix(json_string_value(json_object_get(*last, "error")) ?: "",
+			     "\"command\""))
+		return tg_set_error(error,
+				    "name one port: the plugin that is running takes no more");
+	set_refusal(*last, error);
+	return false;
+}
+
+bool tg_call_find(const char *port, GArray *rows, GError **error)
+{
+	g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(struct tg_port));
+	const struct tg_port_spec spec = tg_port_option(port);
+	json_auto_t *last = NULL;
+	bool good = tg_map_load(error);
+
+	if (good && tg_map_find(&spec, nodes) < TG_MATCH_NAME)
+		good = find(tg_json_text(port), rows, &last, error);
+	for (guint i = 0; good && i < nodes->len; i++)
+		good = find(by_guid(&spec, &g_array_index(nodes, struct tg_port, i)), rows, &last,
+			    error);
+	if (good && !rows->len)
+		set_refusal(last, error);
+	return good && rows->len;
 }

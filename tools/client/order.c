@@ -1,41 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/client/order.h"
 
-#include <string.h>
-
-#include "config/port-spec.h"
 #include "tools/cli/process.h"
 #include "tools/client/ask.h"
 #include "tools/client/connect.h"
 #include "tools/print/rows.h"
 
 #define POLL_PAUSE (50 * TG_MSEC)
-
-static char *note;
-
-static const GOptionEntry options[] = {
-	TG_VALUE("note", 'm', &note, "Say why, for whoever looks next", "TEXT"),
-	TG_JSON_FLAG("Print JSON"),
-	{ 0 },
-};
-
-const struct tg_option_group tg_order_options = { "The order:", options };
-
-json_t *tg_order_new(const char *command, const char *port)
-{
-	struct tg_port_spec spec;
-	const char *mistake = tg_port_spec_parse(&spec, port, strlen(port));
-	json_t *request;
-
-	if (mistake)
-		tg_usage_error("'%s' is not a port: %s", port, mistake);
-	if (note && strlen(note) > TG_NOTE_MOST)
-		tg_usage_error("a note has at most %d bytes", TG_NOTE_MOST);
-	request = tg_request_new(command, port);
-	if (note)
-		json_object_set_new(request, "note", tg_json_text(note));
-	return request;
-}
 
 /* The plugin of release 1.0.0 shows nothing as pending, so the state has to agree too. */
 static bool is_done(const struct tg_record *record, enum tg_pending awaited)
@@ -156,29 +127,21 @@ static void print_outcome(GArray *rows, const char *message, const char *warning
 	json_decref(json);
 }
 
-static bool take_row(void *rows, const json_t *item, char why[TG_WHY_SIZE])
+bool tg_order_send(json_t *request, enum tg_pending awaited, GError **error)
 {
-	struct tg_record record;
-
-	return tg_take_record(&record, item, why) && g_array_append_val(rows, record);
-}
-
-int tg_order_send(json_t *request, enum tg_pending awaited)
-{
-	g_autoptr(GError) error = NULL;
 	g_autoptr(GArray) rows = tg_rows_new();
-	json_auto_t *last = tg_call(request, take_row, rows, &error);
+	json_auto_t *last = tg_call(request, tg_add_record, rows, error);
 	const char *message = json_string_value(json_object_get(last, "message")) ?: "";
 	const char *warning = json_string_value(json_object_get(last, "warning"));
 	const char *result;
 
-	if (!last || (!rows->len && !tg_bad_reply(&error, "it holds no port")))
-		return tg_fail("%s", error->message);
+	if (!last || (!rows->len && !tg_bad_reply(error, "it holds no port")))
+		return false;
 	if (warning)
 		tg_note("warning: %s", warning);
 	result = result_of(rows, awaited);
-	if (result && await_all(rows, awaited, &error))
+	if (result && await_all(rows, awaited, error))
 		message = result;
-	print_outcome(rows, tg_text("%s", message).str, warning, !error);
-	return error ? tg_fail("%s", error->message) : EXIT_SUCCESS;
+	print_outcome(rows, tg_text("%s", message).str, warning, !*error);
+	return !*error;
 }

@@ -65,22 +65,20 @@ static void print_text(const struct tg_preview *preview)
 		tg_print(LINE, "Warning", preview->warning);
 }
 
-int tg_preview_send(json_t *request)
+bool tg_preview_send(json_t *request, GError **error)
 {
-	g_autoptr(GError) error = NULL;
 	struct tg_preview preview = { .refusal = "the reply holds no preview" };
 	json_auto_t *last = NULL;
 
 	json_object_set(request, "order", json_object_get(request, "command"));
 	json_object_set_new(request, "command", json_string("preview"));
-	last = tg_call(request, take_preview, &preview, &error);
+	last = tg_call(request, take_preview, &preview, error);
 	if (!last)
-		return tg_fail("%s", error->message);
+		return false;
 	if (tg_json_wanted)
 		tg_print_json(tg_preview_json(&preview));
 	else
 		print_text(&preview);
 	fflush(stdout);
-	return *preview.refusal ? tg_fail("it would be refused: %s", preview.refusal) :
-				  EXIT_SUCCESS;
+	return !*preview.refusal || tg_set_error(error, "it would be refused: %s", preview.refusal);
 }

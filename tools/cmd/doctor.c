@@ -2,6 +2,7 @@
 /* trapguard doctor: why the plugin is not running. */
 #include <unistd.h>
 
+#include "tools/cli/name-map.h"
 #include "tools/client/connect.h"
 #include "tools/cmd/commands.h"
 #include "tools/doctor/checks.h"
@@ -117,6 +118,7 @@ int tg_cmd_doctor(char **argv)
 		TG_JSON_FLAG("Print one JSON object"),
 		TG_VALUE("pid", 0, &pid, "Examine this OpenSM, if several run", "PID"),
 		TG_SOCKET_OPTION("Examine the OpenSM that has this socket"),
+		TG_MAP_OPTION,
 		TG_VALUE("config", 'F', &config_file,
 			 "Read this file, and not the one that OpenSM uses", "FILE"),
 		{ 0 },

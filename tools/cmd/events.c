@@ -104,13 +104,10 @@ static bool read_with_past(struct reader *reader, GError **error)
 {
 	g_autoptr(GArray) live = tg_events_new();
 	g_autoptr(GError) trouble = NULL;
-	struct tg_record cable;
 
-	if ((given.port && !tg_ask_record(tg_request_new("port", given.port), &cable, error)) ||
-	    !tg_ask_events(request_of(reader, false), tg_events_add, live, error))
+	if (!tg_ask_events(request_of(reader, false), tg_events_add, live, error))
 		return !tg_output_is_wanted();
-	if (!tg_past_events(live, given.port ? &cable : NULL, reader->since, show_past, reader,
-			    &trouble) &&
+	if (!tg_past_events(live, given.port, reader->since, show_past, reader, &trouble) &&
 	    tg_output_is_wanted())
 		tg_note("earlier events are left out: %s", trouble->message);
 	/* Whatever the clock did between two runs, these are new. */

@@ -18,18 +18,21 @@ struct listener {
 	struct tg_subscription subscription;
 	struct tg_printer printer;
 	tg_time check_interval;
-	uint64_t wanted; /* Reports still to print */
+	bool closing;
+	struct tg_port_spec from;
 };
 
 static struct {
 	char **traps;
-	char *lids, *guid, *count, *check_interval, *sa_key;
+	char *lids, *guid, *from, *count, *check_interval, *sa_key;
 } given;
 
 static const GOptionEntry options[] = {
 	TG_VALUES("trap", 't', &given.traps, "Only these traps; may be repeated", "TRAP[,TRAP]"),
 	TG_VALUE("lid", 'l', &given.lids, "Only from this LID or range", "A[-B]"),
 	TG_VALUE("guid", 'g', &given.guid, "Only from this port GUID", "GUID"),
+	TG_VALUE("from", 0, &given.from, "Only from these ports, such as leaf1 or leaf1/1-20",
+		 "PORT"),
 	TG_JSON_FLAG("Print JSON Lines"),
 	TG_VALUE("count", 'c', &given.count, "Exit after N Reports", "N"),
 	TG_VALUE("check-interval", 0, &given.check_interval,
@@ -56,12 +59,17 @@ static void read_options(struct listener *listener)
 {
 	const uint64_t sa_key = tg_key_option("--sa-key", given.sa_key);
 
-	listener->wanted = tg_count_option("--count", given.count, 1, UINT64_MAX, UINT64_MAX);
+	listener->printer.wanted =
+		tg_count_option("--count", given.count, 1, UINT64_MAX, UINT64_MAX);
 	listener->check_interval = tg_time_option("--check-interval", given.check_interval,
 						  10 * TG_MSEC, TG_NEVER, 5 * TG_SEC);
 	listener->subscription.port = listener->printer.names.port = &listener->port;
 	listener->subscription.sa_key = listener->printer.names.sa_key = sa_key;
 	read_filter(&listener->subscription.filter);
+	if (given.from) {
+		listener->from = tg_port_option(given.from);
+		listener->printer.from = &listener->from;
+	}
 }
 
 /* The filter is applied here too: the SA may hold other subscriptions of this port. */
@@ -70,7 +78,8 @@ static bool on_report(void *data, const union tg_mad *report, uint16_t from_lid)
 	struct listener *listener = data;
 	struct tg_notice notice;
 
-	if (!listener->wanted || be16toh(report->hdr.attr_id) != UMAD_ATTR_NOTICE ||
+	if (listener->closing || !listener->printer.wanted ||
+	    be16toh(report->hdr.attr_id) != UMAD_ATTR_NOTICE ||
 	    !tg_notice_parse(&notice, report->sa.data, TG_NOTICE_SIZE) ||
 	    !tg_filter_matches(&listener->subscription.filter, &notice))
 		return true;
@@ -78,10 +87,8 @@ static bool on_report(void *data, const union tg_mad *report, uint16_t from_lid)
 	if (tg_printer_is_full(&listener->printer))
 		return false;
 	if (!tg_repeats_check(&listener->subscription.repeats, from_lid, be64toh(report->hdr.tid),
-			      &notice, tg_monotonic_now())) {
+			      &notice, tg_monotonic_now()))
 		tg_printer_add(&listener->printer, &notice);
-		listener->wanted--;
-	}
 	return true;
 }
 
@@ -94,7 +101,7 @@ static void after_wait(void *data)
 
 static bool goes_on(const struct listener *listener)
 {
-	return listener->wanted && !listener->printer.error && !listener->port.broken &&
+	return listener->printer.wanted && !listener->printer.error && !listener->port.broken &&
 	       !tg_stop_requested();
 }
 
@@ -121,7 +128,7 @@ static int finish_output(struct listener *listener)
 {
 	struct tg_printer *printer = &listener->printer;
 
-	listener->wanted = 0;
+	listener->closing = true;
 	while (tg_printer_is_busy(printer))
 		tg_local_wait(&listener->port, TG_NEVER);
 	if (printer->error == EPIPE)

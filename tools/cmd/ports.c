@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard ports: the ports that have trapped or whose cable is bad, worst first. */
-#include <inttypes.h>
-
 #include "tools/cli/name-map.h"
 #include "tools/client/ask.h"
+#include "tools/client/targets.h"
 #include "tools/cmd/commands.h"
 #include "tools/mad/inband.h"
 #include "tools/mad/open.h"
-#include "tools/print/rows.h"
-#include "tools/print/columns.h"
+#include "tools/print/ports.h"
 
 /* What --state takes, after the states themselves. */
 enum {
@@ -53,7 +51,19 @@ static uint64_t read_states(void)
 	return tg_names_option("--state", given.states, names);
 }
 
-static GArray *choose(const GArray *all, uint64_t states, uint64_t limit)
+static bool is_named(const GArray *specs, const struct tg_record *row)
+{
+	for (guint i = 0; i < specs->len; i++) {
+		const struct tg_port_spec *spec = &g_array_index(specs, struct tg_port_spec, i);
+
+		if (tg_port_spec_match(spec, &row->end.port) ||
+		    tg_port_spec_match(spec, &row->peer.port))
+			return true;
+	}
+	return !specs->len;
+}
+
+static GArray *choose(const GArray *all, const GArray *specs, uint64_t states, uint64_t limit)
 {
 	GArray *rows = tg_rows_new();
 
@@ -64,48 +74,17 @@ static GArray *choose(const GArray *all, uint64_t states, uint64_t limit)
 			tg_record_is_muted(row) << MUTED | row->service.drained << DRAINED |
 			row->service.unexplained << UNEXPLAINED | row->causes << FIRST_CAUSE;
 
-		if (!states || states & has)
+		if ((!states || states & has) && is_named(specs, row))
 			g_array_append_vals(rows, row, 1);
 	}
 	return rows;
 }
 
-static struct tg_text name_of(const struct tg_port *port)
-{
-	return given.guids ? tg_guid_text(port) : tg_port_text(port);
-}
-
-static void add_port(struct tg_columns *table, const char *mark, const struct tg_port *port)
-{
-	tg_cell(table, "%s%s", mark, name_of(port).str);
-	tg_cell(table, port->lid ? "%u" : "-", port->lid);
-}
-
-static void add_row(struct tg_columns *table, const struct tg_record *row, bool second)
-{
-	tg_cell(table, "%s", tg_state_name(row->end.state));
-	add_port(table, second ? TG_SAME_CABLE : "", &row->end.port);
-	add_port(table, "", &row->peer.port);
-	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
-		tg_cell(table, "%" PRIu64, row->end.traps[signal]);
-	tg_columns_put(table, tg_rate_text(row->end.rate));
-	tg_columns_put(table, tg_clock_text(row->end.since));
-	tg_columns_put(table, tg_ago_text(row->end.last));
-	tg_columns_put(table, tg_row_notes(row, name_of));
-}
-
 static void print_table(const GArray *chosen, const GArray *all)
 {
 	g_autoptr(GArray) rows = tg_rows_by_cable(chosen, all);
-	struct tg_columns table = { 0 };
 
-	tg_columns_add(&table, "STATE\tPORT\t>LID\tPEER\t>LID");
-	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
-		tg_columns_add(&table, tg_text(">%s", tg_signals[signal].key).str);
-	tg_columns_add(&table, ">RATE\tSINCE\t>LAST\tNOTES");
-	for (guint i = 0; i < rows->len; i++)
-		add_row(&table, tg_row_at(rows, i), tg_row_is_second(rows, i));
-	tg_columns_print(&table);
+	tg_ports_print(rows, given.guids);
 }
 
 /* Worst first. */
@@ -128,27 +107,30 @@ static GArray *fetch_rows(uint32_t *omitted)
 int tg_cmd_ports(char **argv)
 {
 	static const struct tg_usage usage = {
-		.summary = "List the ports that have sent traps, worst first.",
+		.operands = "[PORT...]",
+		.summary =
+			"List the ports of bad cables, worst first: all, or those of these cables.",
 		.options = options,
 		.groups = { &tg_client_options, &tg_local_options },
 	};
-	g_autoptr(GArray) all = NULL, rows = NULL;
+	g_autoptr(GArray) specs = NULL, all = NULL, rows = NULL;
 	uint64_t states, limit;
 	uint32_t omitted = 0;
 
-	tg_parse_args(&usage, argv);
+	specs = tg_specs_of(tg_parse_args(&usage, argv));
 	limit = tg_count_option("--limit", given.limit, 1, UINT64_MAX, UINT64_MAX);
 	states = read_states();
 	all = fetch_rows(&omitted);
 	if (!all)
 		return EXIT_FAILURE;
-	rows = choose(all, states, limit);
+	rows = choose(all, specs, states, limit);
 	if (tg_json_wanted)
 		tg_print_json(json_pack("{s:o, s:o*}", "ports", tg_rows_json(rows), "omitted",
 					omitted ? json_integer(omitted) : NULL));
 	else if (rows->len)
 		print_table(rows, all);
 	else
-		tg_print(states ? "No port is in such a state." : "No port has sent a trap.");
+		tg_print(states || specs->len ? "No port is in such a state." :
+						"No port has sent a trap.");
 	return EXIT_SUCCESS;
 }

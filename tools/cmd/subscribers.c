@@ -30,7 +30,7 @@ static void print_table(const GArray *rows)
 	struct tg_columns table = { 0 };
 
 	tg_columns_add(&table, "STATE\tPORT\t>LID\t>QPN\t>SUBS\t>SENT\t>ANSWERED\t>FAILED\t"
-			       ">IN-FLIGHT\t>WAITING");
+			       ">IN-FLIGHT\t>WAITING\tNOTES");
 	for (guint i = 0; i < rows->len; i++) {
 		const struct tg_subscriber_record *row = ROW(rows, i);
 		const uint64_t counts[] = { row->port.lid,  row->qpn,	   row->subscriptions,
@@ -41,6 +41,12 @@ static void print_table(const GArray *rows)
 		tg_columns_put(&table, tg_port_text(&row->port));
 		for (size_t column = 0; column < G_N_ELEMENTS(counts); column++)
 			tg_cell(&table, "%" PRIu64, counts[column]);
+		tg_columns_put(&table,
+			       row->no_pkey ?
+				       tg_text("%" PRIu64
+					       " not sent: no P_Key is shared with their ports",
+					       row->no_pkey) :
+				       tg_text("%s", ""));
 	}
 	tg_columns_print(&table);
 }

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "tools/cli/message.h"
+#include "tools/cli/name-map.h"
 
 #define MAX_MIB 64
 #define MAX_SIZE ((size_t)MAX_MIB << 20)
@@ -18,7 +18,8 @@
 #define GUID_STEP 0x100
 
 #define HEX "(?:0x)?([0-9a-f]{1,16})"
-#define PORT "\\[(\\d{1,3})\\](?:\\[ext \\d+\\])?"
+#define PORT "\\[\\s*(\\d{1,3})\\s*\\]"
+#define KIND "(Switch|Ca|Hca|Rt)"
 
 struct cable_end {
 	struct tg_sim_port *port;
@@ -47,7 +48,7 @@ static uint64_t hex(const char *text)
 
 static unsigned int decimal(const char *text)
 {
-	return g_ascii_strtoull(text, NULL, 10);
+	return g_ascii_strtoull(text, NULL, g_ascii_strncasecmp(text, "0x", 2) ? 10 : 16);
 }
 
 static uint16_t first_lid(const char *text)
@@ -110,8 +111,13 @@ static void take_node(struct reader *reader, char **field)
 	node->guid = reader->guid ? reader->guid : FIRST_GUID + index * GUID_STEP;
 	node->last_port = last_port;
 	for (unsigned int number = 0; number <= last_port; number++)
-		node->ports[number] = (struct tg_sim_port){ .node = node, .number = number };
+		node->ports[number] =
+			(struct tg_sim_port){ .node = node, .number = number, .label = number };
 	describe(node, field[4]);
+	if (tg_map_name(node->guid)) {
+		g_free(node->name);
+		node->name = g_strndup(tg_text("%s", tg_map_name(node->guid)).str, NAME_BYTES);
+	}
 	g_ptr_array_add(reader->fabric->nodes, node);
 	reader->node = node;
 	reader->guid = 0;
@@ -124,7 +130,8 @@ static void take_port(struct reader *reader, char **field)
 {
 	struct tg_sim_node *node = reader->node;
 	const unsigned int number = decimal(field[1]);
-	struct cable_end end = { .far_port = decimal(field[4]), .line = reader->line };
+	struct cable_end end = { .far_port = *field[4] ? decimal(field[4]) : 1,
+				 .line = reader->line };
 
 	if (!node)
 		refuse(reader, "a port before any node; is the start of the file missing?");
@@ -145,6 +152,12 @@ static void take_broken(struct reader *reader, char **field G_GNUC_UNUSED)
 	refuse(reader, "this is not a whole line of a node or port; is the file truncated?");
 }
 
+static void take_module(struct reader *reader, char **field G_GNUC_UNUSED)
+{
+	refuse(reader,
+	       "ibsim's modules and aliases are not read; run ibnetdiscover on that simulator");
+}
+
 static void take_command(struct reader *reader, char **field G_GNUC_UNUSED)
 {
 	if (!reader->commands++)
@@ -157,11 +170,13 @@ static const struct {
 	const char *pattern;
 	void (*take)(struct reader *reader, char **field);
 } forms[] = {
-	{ "^" PORT "(?:\\(" HEX "\\))?\\s*\"([^\"]+)\"\\s*" PORT "(.*)", take_port },
-	{ "^(Switch|Ca|Hca|Rt)\\s+(\\d{1,9})\\s+\"([^\"]+)\"(.*)", take_node },
-	{ "^(?:switch|ca|rt)guid\\s*=\\s*" HEX, take_guid },
+	{ "^" PORT "(?:\\[ext \\d+\\])?(?:\\(" HEX "\\))?[^\"#]*\"([^\"]+)\"(?:\\s*" PORT ")?(.*)",
+	  take_port },
+	{ "^" KIND "\\D*?(0x[0-9a-f]{1,7}|\\d{1,9})[^\"#]*\"([^\"]+)\"(.*)", take_node },
+	{ "^(?:switch|h?ca|rt)guids?\\s*=\\s*" HEX, take_guid },
 	{ "^#\\s*Initiated from node " HEX " port " HEX, take_origin },
-	{ "^(\\[\\d{0,3}(\\]|$)|(Switch|Ca|Hca|Rt)\\s+\\d+\\s*(\"|$))", take_broken },
+	{ "^(\\[\\d{0,3}(\\]|$)|" KIND "\\s*\\d+\\s*(\"|$))", take_broken },
+	{ "^(@\\[|module\\s*=)", take_module },
 	{ "^(do|include)\\b", take_command },
 };
 

@@ -23,7 +23,7 @@ struct tg_port tg_sim_end(const struct tg_sim_port *port)
 	const struct tg_sim_node *node = port->node;
 	const struct tg_sim_port *addressed = node->kind == TG_SIM_SWITCH ? node->ports : port;
 	struct tg_port end = {
-		.id = { addressed->guid ? addressed->guid : node->guid, port->number },
+		.id = { addressed->guid ? addressed->guid : node->guid, port->label },
 		.node_guid = node->guid,
 		.lid = addressed->lid,
 	};

@@ -18,6 +18,7 @@ struct tg_sim_port {
 	uint64_t guid; /* a switch's GUID and LID are those of its port 0 */
 	uint16_t lid;
 	uint8_t number;
+	uint8_t label; /* its number in the dump, which differs if the cable had to be moved */
 };
 
 struct tg_sim_node {

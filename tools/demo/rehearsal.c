@@ -10,6 +10,7 @@
 #include "config/conf-file.h"
 #include "config/options.h"
 #include "config/words.h"
+#include "tools/cli/name-map.h"
 #include "tools/demo/dump.h"
 #include "tools/demo/roles.h"
 
@@ -33,6 +34,7 @@ static const GOptionEntry options[] = {
 	TG_VALUE("flaps", 0, &given.flaps, "Each loses its link N times, and sends no trap", "N"),
 	TG_VALUE("policy", 0, &given.policy, "babbling_port_policy (TRUE)", "TRUE|FALSE"),
 	TG_VALUES("options", 0, &given.options, "The plugin's options, as in opensm.conf", "WORDS"),
+	TG_MAP_OPTION,
 	{ 0 },
 };
 
@@ -127,8 +129,8 @@ static char *port_argument(const struct tg_fabric *fabric, const struct tg_sim_p
 
 	return g_strdup_printf("n%u %u n%u %u 0x%016" PRIx64 " %s/%u <-> %s/%u", port->node->index,
 			       port->number, peer->node->index, peer->number, tg_sim_guid(port),
-			       tg_sim_label(fabric, port->node).str, port->number,
-			       tg_sim_label(fabric, peer->node).str, peer->number);
+			       tg_sim_label(fabric, port->node).str, port->label,
+			       tg_sim_label(fabric, peer->node).str, peer->label);
 }
 
 /* ibsim makes up the GUIDs of a host's ports, which may bring one into the list, or out of it. */
@@ -137,12 +139,42 @@ static void check_protection_of(const struct tg_sim_port *port, const char *prot
 	struct tg_port end = tg_sim_end(port);
 	const bool really = tg_port_list_has(protect, &end);
 
-	end.id.guid = tg_sim_guid(port);
+	end.id = (struct tg_port_id){ tg_sim_guid(port), port->number };
 	if (tg_port_list_has(protect, &end) != really)
 		tg_note("0x%016" PRIx64 "/%u is %s on the real fabric, unlike here, where ibsim "
-			"gives it the port GUID 0x%016" PRIx64,
-			end.node_guid, end.id.number, really ? "protected" : "unprotected",
-			end.id.guid);
+			"has it as port %u, with the port GUID 0x%016" PRIx64,
+			end.node_guid, port->label, really ? "protected" : "unprotected",
+			port->number, end.id.guid);
+}
+
+static bool exists(void *data, const struct tg_port_spec *spec)
+{
+	const struct tg_fabric *fabric = data;
+
+	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
+		const struct tg_sim_node *node = fabric->nodes->pdata[i];
+
+		for (unsigned int number = node->kind != TG_SIM_SWITCH; number <= node->last_port;
+		     number++) {
+			const struct tg_port end = tg_sim_end(&node->ports[number]);
+
+			if (tg_port_spec_match(spec, &end))
+				return true;
+		}
+	}
+	return false;
+}
+
+static void check_protect(struct tg_fabric *fabric, const char *protect)
+{
+	char unmatched[TG_LIST_SIZE];
+	g_auto(GStrv) entries = NULL;
+
+	tg_port_list_check(protect, unmatched, exists, fabric);
+	entries = tg_port_list_split(unmatched);
+	for (char **entry = entries; *entry; entry++)
+		tg_print("Warning: " TG_UNMATCHED_FORMAT, *entry);
+	fflush(stdout);
 }
 
 static void add_fabric(GPtrArray *arguments, const struct tg_fabric *fabric,
@@ -172,6 +204,7 @@ void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 	const uint64_t traps = tg_count_option("--traps", given.traps, 1, MAX_TRAPS, DEFAULT_TRAPS);
 	static struct tg_fabric fabric;
 	static struct tg_roles roles;
+	g_autoptr(GError) error = NULL;
 	struct tg_options parsed;
 
 	if (given.named && g_strv_length(given.named) > TG_MOST_BABBLING)
@@ -181,7 +214,10 @@ void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
 	g_ptr_array_add(arguments, g_strdup(read_policy()));
 	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64 " %" PRIu64, traps, flaps));
 	g_ptr_array_add(arguments, options_line(&parsed));
+	if (!tg_map_load(&error))
+		tg_die("%s", error->message);
 	tg_dump_read(&fabric, dump);
 	tg_roles_choose(&roles, &fabric, given.sm, given.named, ports);
+	check_protect(&fabric, parsed.protect);
 	add_fabric(arguments, &fabric, &roles, parsed.protect);
 }

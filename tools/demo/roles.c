@@ -33,7 +33,7 @@ static enum tg_match match_node(struct tg_port_spec spec, struct tg_sim_node *no
 static struct tg_sim_port *find(const struct tg_fabric *fabric, const struct tg_port_spec *spec)
 {
 	struct tg_sim_port *found = NULL, *port = NULL;
-	enum tg_match best = TG_MATCH_FIRST_WORD;
+	enum tg_match best = TG_MATCH_SHORT;
 	unsigned int count = 0;
 
 	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
@@ -61,6 +61,8 @@ static struct tg_sim_port *find_cable(const struct tg_fabric *fabric, const char
 
 	if (mistake)
 		tg_die("'%s': %s", text, mistake);
+	if (spec.last_port > spec.port && spec.port != TG_ANY_PORT)
+		tg_die("'%s': name one port; --port may be repeated", text);
 	port = find(fabric, &spec);
 	if (spec.port > (int)port->node->last_port)
 		tg_die("'%s': the node's last port is %u", text, port->node->last_port);
@@ -97,19 +99,24 @@ static struct tg_sim_port *default_sm(struct tg_roles *roles, const struct tg_fa
 	return host ? host : any;
 }
 
-/* Exchanges the places of a host's port and its port 1, the only one where ibsim runs an SM. */
+static bool can_attach(const struct tg_sim_port *port)
+{
+	return port->node->kind == TG_SIM_SWITCH || port->number == 1;
+}
+
+/* Exchanges the places of a host's port and its port 1, the only one where ibsim runs a program. */
 static void move_to_port_1(struct tg_sim_port *port, GPtrArray *chosen)
 {
 	struct tg_sim_port *first = &port->node->ports[1];
 	const struct tg_sim_port was_first = *first;
 
-	tg_note("ibsim runs an SM on port 1, so that and port %u of its host change places",
-		port->number);
-	first->peer = port->peer;
-	first->lid = port->lid;
+	if (can_attach(port))
+		return;
+	*first = *port;
+	*port = was_first;
+	port->number = first->number;
+	first->number = 1;
 	first->peer->peer = first;
-	port->peer = was_first.peer;
-	port->lid = was_first.lid;
 	if (port->peer)
 		port->peer->peer = port;
 	for (unsigned int i = 0; i < chosen->len; i++)
@@ -193,17 +200,36 @@ static void add_default_ports(struct tg_roles *roles, const GPtrArray *order, un
 		tg_die("--ports %u: the SM reaches only %u cables", count, roles->ports->len);
 }
 
-/* The nearest host whose port 1 has a cable that does not babble, or else the SM's neighbour. */
-static struct tg_sim_node *choose_listener(const struct tg_roles *roles, const GPtrArray *order)
+/* A host passes nothing on, so its other ports may lead to other subnets. */
+static bool is_reached(const struct tg_roles *roles, const struct tg_sim_port *port)
+{
+	const struct tg_sim_port *ends[] = { port, port->peer };
+
+	for (int i = 0; port->peer && i < 2; i++)
+		if (ends[i]->node->hops && (ends[i]->node->kind == TG_SIM_SWITCH ||
+					    (ends[i]->node == roles->sm && ends[i]->number == 1)))
+			return true;
+	return false;
+}
+
+/* On the nearest host that has no cable that babbles, or else on the SM's neighbour. */
+static struct tg_sim_port *choose_listener(const struct tg_roles *roles, const GPtrArray *order)
 {
 	for (unsigned int i = 1; i < order->len; i++) {
 		struct tg_sim_node *node = order->pdata[i];
+		struct tg_sim_port *found = NULL;
+		bool quiet = node->kind == TG_SIM_HOST;
 
-		if (node->kind == TG_SIM_HOST && node->ports[1].peer &&
-		    !babbles(roles, &node->ports[1]))
-			return node;
+		for (unsigned int number = node->last_port; quiet && number; number--) {
+			struct tg_sim_port *port = &node->ports[number];
+
+			found = is_reached(roles, port) ? port : found;
+			quiet = !port->peer || !babbles(roles, port);
+		}
+		if (quiet && found)
+			return found;
 	}
-	return tg_sim_first_cable(roles->sm)->peer->node;
+	return tg_sim_first_cable(roles->sm)->peer;
 }
 
 static void add_named(struct tg_roles *roles, const struct tg_fabric *fabric, char *const *named)
@@ -216,16 +242,29 @@ static void add_named(struct tg_roles *roles, const struct tg_fabric *fabric, ch
 	}
 }
 
-static void check_named(struct tg_roles *roles)
+static void check_named(const struct tg_roles *roles)
 {
 	for (unsigned int i = 0; i < roles->ports->len; i++) {
 		const struct tg_sim_port *port = roles->ports->pdata[i];
 
-		if (!port->node->hops || !port->peer->node->hops)
-			tg_die("no cables lead from the SM to %s/%u", port->node->id, port->number);
-		if (port->node->kind != TG_SIM_SWITCH && port->number != 1) {
-			tg_note("ibsim cannot send from %s/%u, so its cable's other end babbles",
-				port->node->id, port->number);
+		if (!is_reached(roles, port))
+			tg_die("no cables lead from the SM to %s/%u", port->node->id, port->label);
+	}
+}
+
+/* A port that needs a host's port 1 gets it, unless that is taken. Then its other end babbles. */
+static void make_senders(struct tg_roles *roles)
+{
+	for (unsigned int i = 0; i < roles->ports->len; i++) {
+		struct tg_sim_port *port = roles->ports->pdata[i];
+		const struct tg_sim_node *node = port->node;
+
+		if (node != roles->sm && node != roles->listener &&
+		    !g_ptr_array_find(roles->ports, &node->ports[1], NULL)) {
+			move_to_port_1(port, roles->ports);
+		} else if (!can_attach(port)) {
+			tg_note("ibsim sends from one port of a host, so the other end of %s/%u babbles",
+				node->id, port->label);
 			roles->ports->pdata[i] = port->peer;
 		}
 	}
@@ -236,14 +275,13 @@ void tg_roles_choose(struct tg_roles *roles, struct tg_fabric *fabric, const cha
 {
 	g_autoptr(GPtrArray) order = NULL;
 	const struct tg_sim_node *farthest;
-	struct tg_sim_port *sm_port;
+	struct tg_sim_port *sm_port, *listener;
 
 	*roles = (struct tg_roles){ .ports = g_ptr_array_new(), .sm_reason = "as --sm says" };
 	sm_port = sm ? find_cable(fabric, sm) : default_sm(roles, fabric);
 	roles->sm = sm_port->node;
 	add_named(roles, fabric, named);
-	if (roles->sm->kind != TG_SIM_SWITCH && sm_port->number != 1)
-		move_to_port_1(sm_port, roles->ports);
+	move_to_port_1(sm_port, roles->ports);
 	order = explore(roles->sm);
 	farthest = order->pdata[order->len - 1];
 	if (farthest->hops - 1 > MAX_HOPS)
@@ -251,5 +289,8 @@ void tg_roles_choose(struct tg_roles *roles, struct tg_fabric *fabric, const cha
 		       MAX_HOPS);
 	check_named(roles);
 	add_default_ports(roles, order, count);
-	roles->listener = choose_listener(roles, order);
+	listener = choose_listener(roles, order);
+	roles->listener = listener->node;
+	move_to_port_1(listener, roles->ports);
+	make_senders(roles);
 }

@@ -136,11 +136,14 @@ count_reachable() {
 # trial NAME [LINE-FOR-OPENSM.CONF...]
 trial() {
 	local before
+	progress "starting the simulator and OpenSM"
 	start_fabric "$@"
+	progress "the subnet is up"
 	before=$(wc -c <opensm.log)
 	storm "$1"
 	result[$1.log]=$(($(wc -c <opensm.log) - before))
 	result[$1.sweeps]=$(($(logged "SUBNET UP") - 1))
+	progress "counting the nodes that are left"
 	count_reachable
 	result[$1.nodes]=$reachable
 	stop listen

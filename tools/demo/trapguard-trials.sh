@@ -33,6 +33,10 @@ fail() {
 	exit 1
 }
 
+progress() {
+	echo "  ($*)" >&2
+}
+
 # Without the preloaded library, opensm would manage a real fabric.
 find_tools() {
 	command -v opensm >/dev/null || fail "opensm not found: install opensm"
@@ -100,11 +104,16 @@ clean_up() {
 
 # await WHAT COMMAND...: polls until the command succeeds.
 await() {
-	local deadline=$((SECONDS + patience)) name
+	local deadline=$((SECONDS + patience)) start=$SECONDS told=$SECONDS name
 	until "${@:2}"; do
 		for name in ibsim opensm listen; do
-			[[ ! -v pid[$name] ]] || alive $name || fail "$name ended while waiting for $1"
+			[[ ! -v pid[$name] ]] || alive $name ||
+				fail "$name ended while waiting for $1: $(tail -n 1 $name.out)"
 		done
+		if ((SECONDS >= told + 10)); then
+			told=$SECONDS
+			progress "still waiting for $1, after $((SECONDS - start)) s"
+		fi
 		((SECONDS < deadline)) || fail "gave up waiting for $1"
 		meanwhile
 		sleep 0.05
@@ -114,7 +123,7 @@ await() {
 # try_wait COMMAND...: as await, but gives up quietly.
 try_wait() {
 	local give_up_at=$((SECONDS + grace))
-	await "$1" true_or_late "$@"
+	await "OpenSM" true_or_late "$@"
 }
 
 true_or_late() {
@@ -161,6 +170,20 @@ sent_json() {
 	jq --raw-input "fromjson? | .$1" send.out
 }
 
+# OpenSM would go on trying for ever.
+subnet_is_up() {
+	has 1 "SUBNET UP" opensm.log && return
+	has 1 "SM port is down" opensm.log || has 3 "Errors during initialization" opensm.log || return 1
+	fail "OpenSM cannot bring the subnet up: $(grep -E -m 1 ' ERR |SM port is down' opensm.log)"
+}
+
+is_subscribed() {
+	local cause
+	has 1 subscribed listen.out && return
+	cause=$(grep -s -m 1 'knows of no SM' listen.out) || return 1
+	fail "the subnet is up without the subscriber's port: $cause"
+}
+
 # start_fabric TRIAL [LINE-FOR-OPENSM.CONF...]: leaves us in the trial's folder.
 start_fabric() {
 	mkdir "$scratch/$1"
@@ -179,10 +202,10 @@ start_fabric() {
 	start opensm "$sm" OSM_CACHE_DIR=. OSM_TMP_DIR=. \
 		LD_LIBRARY_PATH="${plugin%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
 		opensm -F opensm.conf -f opensm.log
-	await "the subnet" has 1 "SUBNET UP" opensm.log
+	await "OpenSM to bring the subnet up" subnet_is_up
 	(($# == 0)) || has 1 "trapguard: started" opensm.log || fail "the plugin did not start"
 	start listen "$listener" "$trapguard" listen
-	await "the subscription" has 1 subscribed listen.out
+	await "the subscription" is_subscribed
 }
 
 # ask_plugin ARGUMENT...: runs trapguard on the SM's host, into query.out.

@@ -15,5 +15,6 @@ void tg_doctor_ask(struct tg_doctor *doctor);
 void tg_doctor_check_config(struct tg_doctor *doctor);
 void tg_doctor_check_library(struct tg_doctor *doctor);
 void tg_doctor_check_plugin(struct tg_doctor *doctor);
+void tg_doctor_check_settings(struct tg_doctor *doctor); /* of a plugin that has answered */
 
 #endif

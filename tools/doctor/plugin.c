@@ -170,19 +170,6 @@ static void check_copies(struct tg_doctor *doctor)
 			   tg_status_copy(status).str);
 }
 
-static void check_perfmgr(struct tg_doctor *doctor)
-{
-	doctor->check = "perfmgr";
-	if (doctor->status->perfmgr)
-		tg_finding(doctor, TG_FOUND_OK, NULL,
-			   "perfmgr is on, so error counters are watched");
-	else
-		tg_finding(
-			doctor, TG_FOUND_WARNING,
-			"set perfmgr TRUE in opensm.conf, and restart OpenSM",
-			"perfmgr is off, so symbol errors, receive errors and link recoveries are not watched");
-}
-
 /* The files are in order, as far as we could see, and yet nothing listens. */
 static void check_missing_socket(struct tg_doctor *doctor)
 {
@@ -242,7 +229,7 @@ void tg_doctor_check_plugin(struct tg_doctor *doctor)
 		tg_finding(doctor, TG_FOUND_OK, NULL, "the plugin answers on %s", doctor->socket);
 		check_sm(doctor);
 		check_copies(doctor);
-		check_perfmgr(doctor);
+		tg_doctor_check_settings(doctor);
 	} else if (!doctor->socket) {
 		if (!doctor->problems && doctor->opensm.pid)
 			check_missing_socket(doctor);

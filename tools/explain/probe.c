@@ -15,7 +15,7 @@
 #define MELLANOX 0x0002c9
 
 struct prober {
-	struct ibmad_port *mad;
+	struct ibmad_port *smi, *gsi; /* the same, unless the adapter has a device for each */
 	uint16_t pkey_index;
 };
 
@@ -27,9 +27,9 @@ static bool ask(struct prober *prober, const struct tg_evidence *end, int class,
 
 	memset(data, 0, IB_MAD_SIZE);
 	if (class == IB_SMI_CLASS)
-		return smp_query_via(data, &to, attribute, port, 0, prober->mad);
+		return smp_query_via(data, &to, attribute, port, 0, prober->smi);
 	to.pkey_idx = prober->pkey_index;
-	return pma_query_via(data, &to, port, 0, attribute, prober->mad);
+	return pma_query_via(data, &to, port, 0, attribute, prober->gsi);
 }
 
 /* These return what went wrong, or NULL. */
@@ -127,6 +127,17 @@ static void restore_stderr(int saved)
 	close(saved);
 }
 
+static struct ibmad_port *open_device(char *ca, int number, int *classes, int count)
+{
+	struct ibmad_port *port = mad_rpc_open_port(ca, number, classes, count);
+
+	if (port) {
+		mad_rpc_set_timeout(port, TIMEOUT_MS);
+		mad_rpc_set_retries(port, TRIES);
+	}
+	return port;
+}
+
 /* tg_local chooses the port, and says why if it cannot be had. */
 static const char *open_port(struct prober *prober)
 {
@@ -141,25 +152,29 @@ static const char *open_port(struct prober *prober)
 	tg_local_close(&local);
 	if (!has_lid)
 		return "the local port has no LID: choose another with -C and -P";
-	prober->mad = mad_rpc_open_port(local.ca, local.number, classes, G_N_ELEMENTS(classes));
-	return prober->mad ? NULL : "the local port cannot send management packets";
+	if (strcmp(local.smi_ca, local.ca)) {
+		prober->smi = open_device(local.smi_ca, local.smi_number, classes, 2);
+		prober->gsi = open_device(local.ca, local.number, &classes[2], 1);
+	} else {
+		prober->smi = prober->gsi = open_device(local.ca, local.number, classes, 3);
+	}
+	return prober->smi && prober->gsi ? NULL : "the local port cannot send management packets";
 }
 
 void tg_probe(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key)
 {
 	struct prober prober = { 0 };
-	const char *problem = open_port(&prober);
-	int saved;
 
-	if (problem) {
-		ends[0].problem = ends[1].problem = problem;
-		return;
+	ends[0].problem = ends[1].problem = open_port(&prober);
+	if (!ends[0].problem) {
+		const int saved = silence_stderr();
+
+		smp_mkey_set(prober.smi, m_key);
+		read_twice(&prober, ends, interval);
+		restore_stderr(saved);
 	}
-	mad_rpc_set_timeout(prober.mad, TIMEOUT_MS);
-	mad_rpc_set_retries(prober.mad, TRIES);
-	smp_mkey_set(prober.mad, m_key);
-	saved = silence_stderr();
-	read_twice(&prober, ends, interval);
-	restore_stderr(saved);
-	mad_rpc_close_port(prober.mad);
+	if (prober.gsi && prober.gsi != prober.smi)
+		mad_rpc_close_port(prober.gsi);
+	if (prober.smi)
+		mad_rpc_close_port(prober.smi);
 }

@@ -9,6 +9,7 @@
 #include "tools/cli/process.h"
 #include "tools/exec/exec.h"
 #include "tools/print/notice.h"
+#include "trap/text.h"
 
 #define MOST_WAITING 65536
 #define LOOK_AHEAD 16 /* lines whose names are fetched while the first waits for its own */
@@ -89,6 +90,16 @@ static int print(const struct line *line, const char *name)
 	return error;
 }
 
+static bool is_wanted(const struct tg_printer *printer, const struct tg_notice *notice,
+		      const char *name)
+{
+	struct tg_port port = { .id = { notice->issuer_gid.guid, notice->port },
+				.lid = notice->lid };
+
+	tg_text_clean(port.name, sizeof(port.name), name ?: "");
+	return !printer->from || tg_port_spec_match(printer->from, &port);
+}
+
 /* A long queue at an SA that answers is worth the wait. A silent SA is not. */
 static bool may_wait_for_name(const struct tg_printer *printer, const struct line *line)
 {
@@ -106,7 +117,10 @@ void tg_printer_run(struct tg_printer *printer)
 		if (!tg_names_get(&printer->names, line->notice.issuer_gid.guid, &name) &&
 		    may_wait_for_name(printer, line))
 			break;
-		printer->error = print(line, name);
+		if (printer->wanted && is_wanted(printer, &line->notice, name)) {
+			printer->error = print(line, name);
+			printer->wanted--;
+		}
 		printer->last_progress = tg_monotonic_now();
 		g_free(g_queue_pop_head(&printer->waiting));
 	}

@@ -6,9 +6,12 @@
 #ifndef TOOLS_LISTEN_PRINTER_H
 #define TOOLS_LISTEN_PRINTER_H
 
+#include "config/port-spec.h"
 #include "tools/listen/names.h"
 
 struct tg_printer {
+	const struct tg_port_spec *from; /* the only ports to print, or NULL */
+	uint64_t wanted; /* lines still to print */
 	struct tg_names names;
 	GQueue waiting;
 	tg_time last_progress;

@@ -60,10 +60,8 @@ static enum tg_sa_state check(struct tg_subscription *subscription)
 
 	if (!tg_local_refresh(port))
 		return TG_SA_NO_SM;
-	mad = tg_sa_get_subscription(&port->state.gid, subscription->sa_key);
-	if (!tg_local_call(port, &mad))
-		return TG_SA_SILENT;
-	if (tg_sa_status(&mad) == UMAD_SA_STATUS_NO_RECORDS ||
+	mad = tg_sa_get_subscriptions(&port->state.gid, subscription->sa_key);
+	if ((tg_local_call(port, &mad) && tg_sa_is_empty(&mad)) ||
 	    port->state.sm_lid != subscription->sm_lid) {
 		subscription->repeats.count = 0;
 		if (subscription->state == TG_SA_SUBSCRIBED)

@@ -48,8 +48,8 @@ static bool transmit(struct tg_local *port, struct packet *packet, const union t
 		     tg_time timeout)
 {
 	memcpy(umad_get_mad(packet), mad, sizeof(*mad));
-	return umad_send(port->fd, port->agents[agent_for(mad)], packet, sizeof(*mad),
-			 (int)(timeout / TG_MSEC), 0) == 0;
+	return umad_send(tg_local_fd(port, agent_for(mad)), port->agents[agent_for(mad)], packet,
+			 sizeof(*mad), (int)(timeout / TG_MSEC), 0) == 0;
 }
 
 static bool originate(struct tg_local *port, const union tg_mad *mad, tg_time timeout)
@@ -139,13 +139,29 @@ static void serve(struct tg_local *port, struct packet *packet, union tg_mad *ma
 	}
 }
 
+/* Of a longer message, which the kernel has put together, only the start is kept. */
+static bool read_packet(const struct tg_local *port, struct packet *packet)
+{
+	int length = sizeof(union tg_mad);
+	g_autofree void *whole = NULL;
+
+	if (umad_recv(port->fd, packet, &length, 0) >= 0)
+		return true;
+	if (errno != ENOSPC)
+		return false;
+	whole = g_malloc0(sizeof(*packet) + length);
+	if (umad_recv(port->fd, whole, &length, 0) < 0)
+		return false;
+	memcpy(packet, whole, sizeof(*packet));
+	return true;
+}
+
 static void receive(struct tg_local *port)
 {
 	struct packet packet = { 0 };
 	union tg_mad mad;
-	int length = sizeof(mad);
 
-	if (umad_recv(port->fd, &packet, &length, 0) < 0) {
+	if (!read_packet(port, &packet)) {
 		if (errno != EAGAIN && errno != EINTR && !port->broken) {
 			tg_note("cannot read from %s port %d: %s", port->ca, port->number,
 				g_strerror(errno));

@@ -53,6 +53,10 @@ struct tg_local {
 	char ca[UMAD_CA_NAME_LEN];
 	int number;
 	int fd;
+	/* The same three, but on an adapter that has a device of its own for SMPs. */
+	char smi_ca[UMAD_CA_NAME_LEN];
+	int smi_number;
+	int smi_fd; /* nothing is read from it */
 	int agents[TG_AGENTS];
 	int issm_fd;
 	/* If set, turns a request that is no Report into its answer, or returns false. */
@@ -62,6 +66,11 @@ struct tg_local {
 	uint32_t next_tid;
 	GQueue requests;
 };
+
+static inline int tg_local_fd(const struct tg_local *port, enum tg_agent agent)
+{
+	return agent == TG_AGENT_SMP ? port->smi_fd : port->fd;
+}
 
 /* `answer` is NULL if none came in time. */
 typedef void tg_answer_fn(void *data, const union tg_mad *answer);

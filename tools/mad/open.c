@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/mad/open.h"
 
+#include "build-config.h"
+
 #include <endian.h>
 #include <errno.h>
 #include <string.h>
@@ -25,6 +27,25 @@ static const GOptionEntry options[] = {
 
 const struct tg_option_group tg_local_options = { "The local port:", options };
 
+/* Either device of a multi-plane adapter stands for both. */
+static void find_pair(struct tg_local *port)
+{
+	g_strlcpy(port->smi_ca, port->ca, sizeof(port->smi_ca));
+	port->smi_number = port->number;
+#ifdef HAVE_UMAD_GET_SMI_GSI_PAIR_BY_CA_NAME
+	struct umad_ca_pair pair;
+
+	if (port->simulated ||
+	    umad_get_smi_gsi_pair_by_ca_name(port->ca, chosen_number, &pair, 0) ||
+	    !*pair.smi_name || !*pair.gsi_name || strcmp(pair.smi_name, pair.gsi_name) == 0)
+		return;
+	g_strlcpy(port->ca, pair.gsi_name, sizeof(port->ca));
+	g_strlcpy(port->smi_ca, pair.smi_name, sizeof(port->smi_ca));
+	port->number = (int)pair.gsi_preferred_port;
+	port->smi_number = (int)pair.smi_preferred_port;
+#endif
+}
+
 static bool find(struct tg_local *port)
 {
 	umad_port_t found;
@@ -42,6 +63,7 @@ static bool find(struct tg_local *port)
 	port->simulated = g_str_has_prefix(port->ca, "ibsim");
 	ethernet = strcmp(found.link_layer, "Ethernet") == 0;
 	umad_release_port(&found);
+	find_pair(port);
 	if (ethernet)
 		tg_note("%s port %d is Ethernet; choose another with -C and -P", port->ca,
 			port->number);
@@ -53,7 +75,10 @@ static bool add_agent(struct tg_local *port, enum tg_agent agent, uint8_t class,
 	long methods[16 / sizeof(long)] = { 1L << UMAD_METHOD_REPORT };
 	int version = tg_mad_new(class, 0, 0).hdr.class_version;
 
-	port->agents[agent] = umad_register(port->fd, class, version, 0, reports ? methods : NULL);
+	/* The kernel is to put a listener's tables together, and acknowledge them. */
+	port->agents[agent] =
+		umad_register(tg_local_fd(port, agent), class, version,
+			      reports ? UMAD_RMPP_VERSION : 0, reports ? methods : NULL);
 	if (port->agents[agent] >= 0)
 		return true;
 	/* Linux gives a method to one agent a port. Its own SA client takes none. */
@@ -79,6 +104,16 @@ static bool add_agents(struct tg_local *port)
 		(!port->user.on_report || tg_sim_claim(port)));
 }
 
+static int open_device(const char *ca, int number)
+{
+	const int fd = umad_open_port(ca, number);
+
+	if (fd < 0)
+		tg_note("cannot open %s port %d: %s; it takes access to /dev/infiniband/umad*", ca,
+			number, g_strerror(errno));
+	return fd;
+}
+
 bool tg_local_open(struct tg_local *port, const struct tg_local_user *user)
 {
 	*port = (struct tg_local){ .user = *user, .issm_fd = -1, .next_tid = g_random_int() };
@@ -86,13 +121,12 @@ bool tg_local_open(struct tg_local *port, const struct tg_local_user *user)
 	unsetenv("SIM_SET_ISSM");
 	if (!find(port))
 		return false;
-	port->fd = umad_open_port(port->ca, port->number);
-	if (port->fd < 0) {
-		tg_note("cannot open %s port %d: %s; it takes access to /dev/infiniband/umad*",
-			port->ca, port->number, g_strerror(errno));
+	port->fd = port->smi_fd = open_device(port->ca, port->number);
+	if (port->fd < 0)
 		return false;
-	}
-	if (add_agents(port))
+	if (user->sends_traps && strcmp(port->smi_ca, port->ca))
+		port->smi_fd = open_device(port->smi_ca, port->smi_number);
+	if (port->smi_fd >= 0 && add_agents(port))
 		return true;
 	tg_local_close(port);
 	return false;
@@ -102,6 +136,8 @@ void tg_local_close(struct tg_local *port)
 {
 	while (port->requests.length)
 		g_free(g_queue_pop_head(&port->requests));
+	if (port->smi_fd >= 0 && port->smi_fd != port->fd)
+		umad_close_port(port->smi_fd);
 	if (!port->simulated) {
 		umad_close_port(port->fd);
 		return;

@@ -32,10 +32,11 @@ union tg_mad tg_sa_get_node(uint64_t port_guid, uint64_t key)
 	return mad;
 }
 
-union tg_mad tg_sa_get_subscription(const struct tg_gid *subscriber, uint64_t key)
+/* As a table: OpenSM logs an error for a Get that finds more than one. */
+union tg_mad tg_sa_get_subscriptions(const struct tg_gid *subscriber, uint64_t key)
 {
-	union tg_mad mad =
-		question(UMAD_METHOD_GET, UMAD_SA_ATTR_INFORM_INFO_REC, BY_SUBSCRIBER_GID, key);
+	union tg_mad mad = question(UMAD_SA_METHOD_GET_TABLE, UMAD_SA_ATTR_INFORM_INFO_REC,
+				    BY_SUBSCRIBER_GID, key);
 
 	tg_put_be(mad.sa.data, 8, subscriber->prefix);
 	tg_put_be(mad.sa.data + 8, 8, subscriber->guid);
@@ -55,6 +56,12 @@ int tg_sa_status(const union tg_mad *answer)
 	uint16_t status = be16toh(answer->hdr.status);
 
 	return status & 0xff ? -1 : status >> 8;
+}
+
+bool tg_sa_is_empty(const union tg_mad *table)
+{
+	return tg_sa_status(table) == UMAD_SA_STATUS_NO_RECORDS ||
+	       (tg_sa_status(table) == UMAD_SA_STATUS_SUCCESS && !table->sa.attr_offset);
 }
 
 bool tg_sa_parse_node(struct tg_node_record *node, const union tg_mad *answer)

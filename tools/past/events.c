@@ -72,21 +72,26 @@ static bool run(struct search *search, bool (*find)(GPtrArray *paths, GError **e
 	return find(paths, error) && tg_past_read(paths, take_entry, search, error);
 }
 
-bool tg_past_events(const GArray *live, const struct tg_record *cable, tg_time since,
-		    tg_event_fn *each, void *data, GError **error)
+bool tg_past_events(const GArray *live, const char *port, tg_time since, tg_event_fn *each,
+		    void *data, GError **error)
 {
-	return run(&(struct search){ first_of(live), cable, NULL, since, each, data, NULL },
-		   tg_past_ask, error);
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	struct tg_record cable;
+
+	if (!tg_past_ask(paths, error) ||
+	    (paths->len && port && !tg_ask_record(tg_request_new("port", port), &cable, error)))
+		return false;
+	return tg_past_read(paths, take_entry,
+			    &(struct search){ first_of(live), port ? &cable : NULL, NULL, since,
+					      each, data, NULL },
+			    error);
 }
 
 bool tg_past_events_in_files(const char *port, tg_time since, tg_event_fn *each, void *data,
 			     GError **error)
 {
-	struct tg_port_spec spec;
-	const char *mistake = port ? tg_port_spec_parse(&spec, port, strlen(port)) : NULL;
+	const struct tg_port_spec spec = port ? tg_port_option(port) : (struct tg_port_spec){ 0 };
 
-	if (mistake)
-		return tg_set_error(error, "%s", mistake);
 	return run(&(struct search){ NULL, NULL, port ? &spec : NULL, since, each, data, NULL },
 		   tg_past_find, error);
 }

@@ -10,11 +10,11 @@
 GArray *tg_events_new(void);
 void tg_events_add(void *events, const struct tg_event *event);
 
-/* From the plugin's history, up to the first of `live`. `cable` may be NULL for all. */
-bool tg_past_events(const GArray *live, const struct tg_record *cable, tg_time since,
-		    tg_event_fn *each, void *data, GError **error);
+/* From the plugin's history, up to the first of `live`. `port` is as it was typed, or NULL. */
+bool tg_past_events(const GArray *live, const char *port, tg_time since, tg_event_fn *each,
+		    void *data, GError **error);
 
-/* From the files of --history, without the plugin. `port` is as it was typed, or NULL. */
+/* The same from the files of --history, without the plugin. */
 bool tg_past_events_in_files(const char *port, tg_time since, tg_event_fn *each, void *data,
 			     GError **error);
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,14 +63,20 @@ static void add_folder(GPtrArray *paths, const char *path)
 
 static void add_configured(GPtrArray *paths)
 {
+	g_autoptr(GRegex) mark = g_regex_new("\\{guid}", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	g_autofree char *pattern = NULL;
 	struct tg_options options;
+	glob_t found = { 0 };
 	struct tg_conf conf;
 
 	if (!tg_conf_read(&conf, OSM_DEFAULT_CONFIG_FILE, NULL, NULL, NULL))
 		return;
 	tg_options_parse(&options, conf.plugin_options, NULL, NULL);
-	if (g_file_test(options.history_file, G_FILE_TEST_EXISTS))
-		g_ptr_array_add(paths, g_strdup(options.history_file));
+	pattern = g_regex_replace_literal(mark, options.history_file, -1, 0, "0x*", 0, NULL);
+	if (pattern && !glob(pattern, 0, NULL, &found))
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
+	globfree(&found);
 	tg_conf_clear(&conf);
 }
 

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cable/names.h"
+
 tg_time tg_wall_now(void)
 {
 	return g_get_real_time() * TG_USEC;
@@ -64,14 +66,32 @@ struct tg_text tg_guid_text(const struct tg_port *port)
 			       tg_text("-");
 }
 
-struct tg_text tg_port_text(const struct tg_port *port)
-{
-	return *port->name ? tg_text("%s/%u", port->name, port->id.number) : tg_guid_text(port);
-}
-
 struct tg_text tg_node_text(const struct tg_port *port)
 {
-	return *port->name ? tg_text("%s", port->name) : tg_text("0x%016" PRIx64, port->id.guid);
+	if (!*port->name)
+		return tg_text("0x%016" PRIx64, port->id.guid);
+	return port->name_shared ?
+		       tg_text("%s@0x%016" PRIx64, port->name, port->node_guid ?: port->id.guid) :
+		       tg_text("%s", port->name);
+}
+
+struct tg_text tg_port_text(const struct tg_port *port)
+{
+	return *port->name ? tg_text("%s/%u", tg_node_text(port).str, port->id.number) :
+			     tg_guid_text(port);
+}
+
+struct tg_text tg_short_port_text(const struct tg_port *port)
+{
+	char name[TG_NAME_SIZE];
+
+	tg_short_name(name, port->name);
+	if (!*name)
+		return tg_guid_text(port);
+	if (!port->name_shared)
+		return tg_text("%s/%u", name, port->id.number);
+	return tg_text("%.*s@%06" PRIx64 "/%u", (int)strcspn(name, " "), name,
+		       (port->node_guid ?: port->id.guid) & 0xffffff, port->id.number);
 }
 
 struct tg_text tg_port_label(const struct tg_port *port)

@@ -18,7 +18,10 @@ struct tg_text tg_rate_text(double rate); /* "0", "0.25", "7.5" or "1200" */
 struct tg_text tg_guid_text(const struct tg_port *port);
 struct tg_text tg_port_text(const struct tg_port *port);
 
-/* The name, or else the GUID. */
+/* The same in few columns: the short name, and the end of a GUID. */
+struct tg_text tg_short_port_text(const struct tg_port *port);
+
+/* The name, NAME@GUID if other nodes have it too, or else the GUID. */
 struct tg_text tg_node_text(const struct tg_port *port);
 
 /* NAME/PORT (GUID/PORT) */

@@ -79,18 +79,29 @@ void tg_print_json(json_t *object)
 	puts(line);
 }
 
-void tg_print_paragraph(const char *text, const char *indent)
+char **tg_text_wrap(const char *text, const char *indent, unsigned int width)
 {
 	g_auto(GStrv) words = g_strsplit(text, " ", -1);
+	GPtrArray *lines = g_ptr_array_new();
 	struct tg_text line = { "" };
 
 	for (char **word = words; *word; word++) {
 		if (*line.str &&
-		    tg_text_width(tg_text("%s%s %s", indent, line.str, *word).str) > LINE_WIDTH) {
-			tg_print("%s%s", indent, line.str);
+		    tg_text_width(tg_text("%s%s %s", indent, line.str, *word).str) > width) {
+			g_ptr_array_add(lines, g_strconcat(indent, line.str, NULL));
 			*line.str = '\0';
 		}
 		tg_text_add(&line, " ", "%s", *word);
 	}
-	tg_print("%s%s", indent, line.str);
+	g_ptr_array_add(lines, g_strconcat(indent, line.str, NULL));
+	g_ptr_array_add(lines, NULL);
+	return (char **)g_ptr_array_free(lines, FALSE);
+}
+
+void tg_print_paragraph(const char *text, const char *indent)
+{
+	g_auto(GStrv) lines = tg_text_wrap(text, indent, LINE_WIDTH);
+
+	for (char **line = lines; *line; line++)
+		tg_print("%s", *line);
 }

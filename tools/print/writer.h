@@ -26,6 +26,9 @@ unsigned int tg_text_width(const char *text);
 void tg_write(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define tg_print(...) tg_write(stdout, __VA_ARGS__)
 
+/* Breaks it between words, into lines of up to `width` columns. g_strfreev() them. */
+char **tg_text_wrap(const char *text, const char *indent, unsigned int width);
+
 /* In lines of up to 80 columns. */
 void tg_print_paragraph(const char *text, const char *indent);
 #define tg_print_wrapped(text) tg_print_paragraph(text, "  ")

@@ -7,14 +7,15 @@
 #include "tools/cli/message.h"
 #include "tools/cli/process.h"
 #include "tools/print/summary.h"
-#include "tools/print/columns.h"
-#include "tools/top/fit.h"
+#include "tools/print/fit.h"
+#include "tools/print/narrow.h"
 #include "tools/top/trends.h"
 
 #define TITLE_LINE 3
 #define FIRST_ROW_LINE (TITLE_LINE + 1)
 #define CONTROL(key) ((key)&0x1f)
-#define OTHER_WIDTH 38 /* of the columns before the notes, without the names and the trend */
+#define LEVELS 3
+#define LEAST_TREND 8
 #define LATE (3 * TG_SEC) /* beyond the interval */
 
 static struct {
@@ -26,6 +27,7 @@ static struct {
 	tg_time interval;
 	tg_time updated; /* since 1970 */
 	int scroll;
+	int shown; /* rows */
 	bool quit;
 } screen;
 
@@ -96,40 +98,30 @@ static void draw_head(const struct tg_status *status)
 			 .str);
 }
 
-static void add_row(struct tg_columns *table, int index)
+/* From level 1 there is no LAST, and from 2 no RATE. */
+static void fill(const struct tg_narrow *narrow, struct tg_columns *table)
 {
-	const int trend = CLAMP(COLS / 6, 8, TG_TREND_LENGTH);
-	const int name = MAX((COLS - OTHER_WIDTH - trend) / 2, 10);
-	const struct tg_record *row = tg_row_at(screen.rows, index);
-	const struct tg_end_record *end = &row->end;
-	const struct tg_text port =
-		tg_text("%s%s", tg_row_is_second(screen.rows, index) ? TG_SAME_CABLE : "",
-			tg_port_text(&end->port).str);
+	static const char *const titles[LEVELS] = { ">RATE\tTREND\t>LAST", ">RATE\tTREND",
+						    "TREND" };
+	const int trend =
+		narrow->level ? LEAST_TREND : CLAMP(COLS / 6, LEAST_TREND, TG_TREND_LENGTH);
 
-	tg_cell(table, "%s", tg_state_name(end->state));
-	tg_columns_put(table, tg_fit_name(port.str, name));
-	tg_columns_put(table, tg_fit_name(tg_port_text(&row->peer.port).str, name));
-	tg_cell(table, "%" PRIu64, tg_signals_total(end->traps));
-	tg_columns_put(table, tg_rate_text(end->rate));
-	tg_columns_put(table, tg_trends_sparkline(&screen.trends, end, trend, g_get_charset(NULL)));
-	tg_columns_put(table, tg_ago_text(end->last));
-	tg_columns_put(table, tg_row_notes(row, tg_port_text));
-}
+	tg_columns_add(table, "STATE\tPORT\tPEER\t>TRAPS");
+	tg_columns_add(table, titles[narrow->level]);
+	for (guint i = narrow->first; i < narrow->first + narrow->count; i++) {
+		const struct tg_end_record *end = &tg_row_at(narrow->rows, i)->end;
 
-static void draw_rows(int count)
-{
-	struct tg_columns table = { 0 };
-	g_auto(GStrv) lines = NULL;
-
-	tg_columns_add(&table, "STATE\tPORT\tPEER\t>TRAPS\t>RATE\tTREND\t>LAST\tNOTES");
-	for (int i = 0; i < count; i++)
-		add_row(&table, screen.scroll + i);
-	lines = tg_columns_lines(&table);
-	put_line(TITLE_LINE, A_REVERSE, lines[0]);
-	mvchgat(TITLE_LINE, 0, -1, A_REVERSE, 0, NULL);
-	for (int i = 0; i < count; i++)
-		put_line(FIRST_ROW_LINE + i, look_of_row(tg_row_at(screen.rows, screen.scroll + i)),
-			 lines[i + 1]);
+		tg_cell(table, "%s", tg_state_name(end->state));
+		tg_columns_put(table, tg_narrow_port(narrow, i));
+		tg_columns_put(table, tg_narrow_peer(narrow, i));
+		tg_cell(table, "%" PRIu64, tg_signals_total(end->traps));
+		if (narrow->level < 2)
+			tg_columns_put(table, tg_rate_text(end->rate));
+		tg_columns_put(table, tg_trends_sparkline(&screen.trends, end, trend,
+							  g_get_charset(NULL)));
+		if (!narrow->level)
+			tg_columns_put(table, tg_ago_text(end->last));
+	}
 }
 
 /* Lines for rows; the last of the screen tells of those that do not fit. */
@@ -138,21 +130,43 @@ static int room(void)
 	return MAX(LINES - FIRST_ROW_LINE - 1, 1);
 }
 
+/* Returns how many rows it had room for. */
+static int draw_rows(int most)
+{
+	g_auto(GStrv) rows =
+		tg_narrow_lines(&(struct tg_narrow){ screen.rows, screen.scroll, most, COLS,
+						     tg_short_port_text, fill, .levels = LEVELS });
+	int used = 0, count = 0;
+
+	put_line(TITLE_LINE, A_REVERSE, rows[0]);
+	mvchgat(TITLE_LINE, 0, -1, A_REVERSE, 0, NULL);
+	for (; count < most; count++) {
+		const attr_t look = look_of_row(tg_row_at(screen.rows, screen.scroll + count));
+		g_auto(GStrv) lines = g_strsplit(rows[count + 1], "\n", -1);
+
+		if (count && used + (int)g_strv_length(lines) > room())
+			break;
+		for (char **line = lines; *line && used < room(); line++)
+			put_line(FIRST_ROW_LINE + used++, look, *line);
+	}
+	return count;
+}
+
 static void draw(void)
 {
-	const int total = (int)screen.rows->len, count = MIN(total, room());
+	const int total = (int)screen.rows->len;
 
-	screen.scroll = CLAMP(screen.scroll, 0, total - count);
+	screen.scroll = CLAMP(screen.scroll, 0, MAX(total - 1, 0));
 	erase();
 	draw_head(&screen.status);
 	if (total)
-		draw_rows(count);
+		screen.shown = draw_rows(MIN(total - screen.scroll, room()));
 	else
 		put_line(FIRST_ROW_LINE, A_NORMAL, "No port has sent a trap.");
-	if (count < total)
-		put_line(FIRST_ROW_LINE + count, A_NORMAL,
+	if (screen.shown < total)
+		put_line(FIRST_ROW_LINE + room(), A_NORMAL,
 			 tg_text("%d to %d of the worst %d; the arrow keys scroll",
-				 screen.scroll + 1, screen.scroll + count, total)
+				 screen.scroll + 1, screen.scroll + screen.shown, total)
 				 .str);
 	refresh();
 }
@@ -176,16 +190,18 @@ void tg_screen_warn(const char *trouble)
 
 static void take_key(int key)
 {
+	const bool more = screen.scroll + screen.shown < (int)screen.rows->len;
+
 	if (key == 'q' || key == 'Q')
 		screen.quit = true;
 	else if (key == KEY_DOWN || key == 'j')
-		screen.scroll++;
+		screen.scroll += more;
 	else if (key == KEY_UP || key == 'k')
 		screen.scroll--;
 	else if (key == KEY_NPAGE || key == ' ')
-		screen.scroll += room();
+		screen.scroll += more * screen.shown;
 	else if (key == KEY_PPAGE)
-		screen.scroll -= room();
+		screen.scroll -= screen.shown;
 	else if (key == KEY_HOME)
 		screen.scroll = 0;
 	else if (key == CONTROL('L'))

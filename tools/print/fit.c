@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/top/fit.h"
+#include "tools/print/fit.h"
 
 struct tg_text tg_fit_line(const char *text, unsigned int width, bool utf8)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* Text cut to a number of a terminal's columns. */
-#ifndef TOOLS_TOP_FIT_H
-#define TOOLS_TOP_FIT_H
+#ifndef TOOLS_PRINT_FIT_H
+#define TOOLS_PRINT_FIT_H
 
 #include "tools/print/writer.h"
 

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "tools/client/orders.h"
+
+#include <string.h>
+
+#include "tools/client/order.h"
+#include "tools/client/preview.h"
+#include "tools/client/targets.h"
+#include "tools/print/rows.h"
+
+static char *note;
+
+static const GOptionEntry options[] = {
+	TG_VALUE("note", 'm', &note, "Say why, for whoever looks next", "TEXT"),
+	TG_JSON_FLAG("Print JSON, a line for each link"),
+	{ 0 },
+};
+
+const struct tg_option_group tg_order_options = { "The order:", options };
+
+json_t *tg_order_new(const char *command)
+{
+	json_t *request = tg_request_new(command, NULL);
+
+	if (note && strlen(note) > TG_NOTE_MOST)
+		tg_usage_error("a note has at most %d bytes", TG_NOTE_MOST);
+	if (note)
+		json_object_set_new(request, "note", tg_json_text(note));
+	return request;
+}
+
+static bool give(const struct tg_orders *orders, const char *port, GError **error)
+{
+	json_t *request = json_copy(orders->request);
+
+	json_object_set_new(request, "port", tg_json_text(port));
+	return orders->dry_run ? tg_preview_send(request, error) :
+				 tg_order_send(request, orders->awaited, error);
+}
+
+static bool is_switch(const struct tg_orders *orders, const struct tg_record *row)
+{
+	return !row->end.port.id.number &&
+	       (orders->awaited == TG_PENDING_DRAIN || orders->awaited == TG_PENDING_RELEASE);
+}
+
+static struct tg_text label_of(const struct tg_orders *orders, const struct tg_record *row)
+{
+	return is_switch(orders, row) ? tg_node_text(&row->end.port) :
+					tg_cable_text(&row->end.port, &row->peer.port);
+}
+
+static bool is_confirmed(const struct tg_orders *orders, const GArray *rows, GError **error)
+{
+	char answer[8] = "";
+
+	for (guint i = 0; i < rows->len; i++) {
+		const struct tg_text notes = tg_row_notes(tg_row_at(rows, i), tg_port_text);
+
+		tg_write(stderr, "  %s%s%s", label_of(orders, tg_row_at(rows, i)).str,
+			 *notes.str ? ": " : "", notes.str);
+	}
+	fprintf(stderr, "%s %u %s? [y/N] ", orders->all ? "Release" : "Disable", rows->len,
+		rows->len == 1 ? "link" : "links");
+	if (!fgets(answer, sizeof(answer), stdin))
+		fputc('\n', stderr);
+	g_strstrip(answer);
+	return !g_ascii_strcasecmp(answer, "y") || !g_ascii_strcasecmp(answer, "yes") ||
+	       tg_set_error(error, "nothing was done; answer yes, or give --yes");
+}
+
+static int give_each(const struct tg_orders *orders, const GArray *rows)
+{
+	guint failed = 0;
+
+	if (orders->dry_run && rows->len > 1)
+		tg_note("each is judged as if it were the only one");
+	for (guint i = 0; i < rows->len; i++) {
+		const struct tg_record *row = tg_row_at(rows, i);
+		struct tg_text port = tg_guid_text(&row->end.port);
+		g_autoptr(GError) error = NULL;
+
+		if (is_switch(orders, row))
+			*strchr(port.str, '/') = '\0';
+		if (orders->dry_run && !tg_json_wanted)
+			tg_print("== %s", label_of(orders, row).str);
+		if (give(orders, port.str, &error))
+			continue;
+		tg_note("%s: %s", label_of(orders, row).str, error->message);
+		failed++;
+	}
+	if (failed && rows->len > 1)
+		tg_note("%u of %u failed", failed, rows->len);
+	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+/* A forgotten port number must not disable a whole switch. */
+static int give_many(const struct tg_orders *orders, char *const *operands)
+{
+	g_autoptr(GArray) rows = tg_rows_new();
+	struct tg_targets targets = { .rows = rows };
+	g_autoptr(GError) error = NULL;
+	bool asks;
+
+	if (!(orders->all ? tg_targets_find_out_of_service(&targets, &error) :
+			    tg_targets_find(&targets, operands, orders->awaited, &error)))
+		return tg_fail("%s", error->message);
+	if (!rows->len)
+		tg_note("no link is disabled or drained");
+	asks = orders->all || (targets.whole && orders->awaited == TG_PENDING_DISABLE);
+	if (rows->len && asks && !orders->yes && !orders->dry_run &&
+	    !is_confirmed(orders, rows, &error))
+		return tg_fail("%s", error->message);
+	return give_each(orders, rows);
+}
+
+/* One operand goes as it is first: a name may have a comma, and an older plugin knows no `find`. */
+int tg_orders_give(const struct tg_orders *orders, char *const *operands)
+{
+	json_auto_t *request G_GNUC_UNUSED = orders->request;
+	g_autoptr(GArray) specs = tg_specs_of(operands);
+	g_autoptr(GError) error = NULL;
+	struct tg_port_spec spec;
+
+	if (!*operands || operands[1] || tg_port_spec_parse(&spec, *operands, strlen(*operands)))
+		return give_many(orders, operands);
+	if (give(orders, *operands, &error))
+		return EXIT_SUCCESS;
+	if (g_error_matches(error, G_FILE_ERROR, TG_MANY_PORTS_ERROR) ||
+	    (g_error_matches(error, G_FILE_ERROR, TG_NO_SUCH_PORT_ERROR) && specs->len > 1))
+		return give_many(orders, operands);
+	return tg_fail("%s", error->message);
+}

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The checks of settings with which the plugin runs, and does less than was meant. */
+#include "tools/doctor/checks.h"
+
+/* 4.096 us << 21 is over 8 s, and a run of traps ends after 5. */
+#define SLOWEST_SUBNET_TIMEOUT 20
+
+#define WARN(doctor, advice, ...) tg_finding(doctor, TG_FOUND_WARNING, advice, __VA_ARGS__)
+
+static void check_protect(struct tg_doctor *doctor)
+{
+	g_auto(GStrv) entries = tg_port_list_split(doctor->status->unmatched);
+
+	doctor->check = "protect";
+	for (char **entry = entries; *entry; entry++)
+		WARN(doctor,
+		     "correct it, and run 'trapguard reload'; the plugin knows the names of a map only "
+		     "if node_name_map_name in opensm.conf names it",
+		     TG_UNMATCHED_FORMAT, *entry);
+}
+
+static void check_policy(struct tg_doctor *doctor)
+{
+	const struct tg_status *status = doctor->status;
+	const struct tg_options *options = &status->options;
+	const bool disables = options->on_flapping == TG_DISABLE ||
+			      options->on_errors == TG_DISABLE ||
+			      options->on_degraded == TG_DISABLE;
+
+	if (status->subnet_timeout > SLOWEST_SUBNET_TIMEOUT)
+		WARN(doctor, "set subnet_timeout in opensm.conf to its default, 18",
+		     "with subnet_timeout %u a port's traps are over 5 s apart, so none becomes noisy",
+		     status->subnet_timeout);
+	if (!status->sweep_on_trap)
+		WARN(doctor, "set sweep_on_trap TRUE in opensm.conf",
+		     "with sweep_on_trap FALSE, routes leave a bad link only when OpenSM next routes");
+	if (disables && !status->babbling_port_policy)
+		WARN(doctor, "set babbling_port_policy TRUE in opensm.conf",
+		     "an option asks for a disable, and with babbling_port_policy FALSE there is none");
+	if (status->babbling_port_policy && !options->max_disables)
+		WARN(doctor, "raise trapguard.max_disables",
+		     "with max_disables=0 the policy disables no link");
+	if (options->min_uplinks == 100)
+		WARN(doctor, "lower trapguard.min_uplinks",
+		     "with min_uplinks=100%% the policy takes no uplink out of routing");
+}
+
+static void check_engine(struct tg_doctor *doctor)
+{
+	const char *engine = doctor->status->routing.engine;
+
+	if (g_str_equal(engine, "lash") || g_str_equal(engine, "torus-2QoS"))
+		WARN(doctor, "see Routing in trapguard-plugin(7)",
+		     "under %s routes cannot leave a bad link that is still up", engine);
+}
+
+static void check_perfmgr(struct tg_doctor *doctor)
+{
+	doctor->check = "perfmgr";
+	if (doctor->status->perfmgr)
+		tg_finding(doctor, TG_FOUND_OK, NULL,
+			   "perfmgr is on, so error counters are watched");
+	else
+		WARN(doctor, "set perfmgr TRUE in opensm.conf, and restart OpenSM",
+		     "perfmgr is off, so symbol errors, receive errors and link recoveries are not watched");
+}
+
+void tg_doctor_check_settings(struct tg_doctor *doctor)
+{
+	check_protect(doctor);
+	doctor->check = "settings";
+	check_policy(doctor);
+	check_engine(doctor);
+	check_perfmgr(doctor);
+}
