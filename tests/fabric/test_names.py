@@ -12,6 +12,7 @@ import termios
 import pytest
 
 from harness import Topology, fat_tree, wait_for
+from harness.errors import LISTENER
 from harness.paths import TRAPGUARD
 from links import events, really_off, sweep, wait_event, wait_off
 from steps import NO_REMINDERS, POLICY_ON, flood
@@ -73,14 +74,19 @@ def test_one_wrong_operand_and_no_order_is_given(fabric, operands, cause):
 
 
 def answer(sm, text, *argv):
-    return subprocess.run([TRAPGUARD, "--socket", sm.socket, *argv], input=text, text=True,
-                          capture_output=True, timeout=60, check=False)
+    """At a terminal."""
+    master, slave = os.openpty()
+    with open(master, "w") as keyboard, open(slave) as terminal:
+        print(text, file=keyboard, flush=True)
+        return subprocess.run([TRAPGUARD, "--socket", sm.socket, *argv], stdin=terminal, text=True,
+                              capture_output=True, timeout=60, check=False)
 
 
 def test_disabling_a_node_and_releasing_all_ask_first(fabric):
     sm = fabric.start_sm()
+    assert "--yes" in sm.cli("disable", "gpu01", check=False).stderr
     assert answer(sm, "", "disable", "gpu01").returncode == 1 and not really_off(fabric)
-    assert answer(sm, "y\n", "disable", "gpu01").returncode == 0
+    assert answer(sm, "y", "disable", "gpu01").returncode == 0
     sweep(sm)
     partly = sm.cli("disable", "host0-0", "gpu02", check=False)
     assert partly.returncode == 1 and "1 of 2 failed" in partly.stderr
@@ -88,7 +94,7 @@ def test_disabling_a_node_and_releasing_all_ask_first(fabric):
     sm.cli("drain", "leaf1/5")
     assert really_off(fabric) == leaf1(2, 3, 4)
 
-    asked = answer(sm, "no\n", "release", "--all")
+    asked = answer(sm, "no", "release", "--all")
     assert asked.returncode == 1 and "Release 4 links?" in asked.stderr
     assert really_off(fabric) == leaf1(2, 3, 4)
     sm.cli("release", "gpu01")
@@ -130,6 +136,7 @@ def test_events_say_which_end_is_a_host(fabric):
         ("peer", "sm2.example.org"), ("port", "gpu02"), (None, None), ("peer", None)]
 
 
+@pytest.mark.expect_errors(LISTENER)
 def test_filters(fabric):
     sm = fabric.start_sm()
     listener = fabric.spawn("host0-1", "trapguard", "listen", "--json", "--from", "leaf1/2-3",

@@ -42,7 +42,7 @@ def test_refusals_and_usage_errors(fabric):
     sm = fabric.start_sm()
     assert "refused: it is the SM's own link" in failure(sm, "disable", "leaf0/1")
     assert "refused" in events(sm, "disable")[0]["detail"]
-    for argv, message in [(["disable"], "PORT"), (["release", "a/1", "b"], "'b'"),
+    for argv, message in [(["disable"], "PORT"), (["release", "a/1", "--all"], "--all"),
                           (["disable", "a/256"], "0 to 255"), (["mute", "a/1", "soon"], "soon"),
                           (["mute", "a/1", "366d"], "365d"),
                           (["disable", "a/1", "-m", "x" * 161], "160")]:

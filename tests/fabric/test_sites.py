@@ -6,6 +6,7 @@ import json
 import pytest
 
 from harness import Log, wait_for
+from harness.errors import LISTENER, REPORT_FAILED
 from links import disable, events, wait_event, wait_off
 from steps import NO_REMINDERS, flood
 
@@ -54,6 +55,8 @@ def test_a_second_writer_leaves_the_files_alone(make_fabric, tmp_path):
         assert "of the second" not in text
 
 
+# Only on ibsim does a listener pose as an SM, and so get asked for its SMInfo.
+@pytest.mark.expect_errors(LISTENER, "ERR 3111")
 @pytest.mark.parametrize("rmpp", [False, True])
 def test_listen_costs_opensm_no_error_and_notices_a_restart(make_fabric, rmpp):
     fabric = make_fabric(rmpp=rmpp)
@@ -75,7 +78,7 @@ def test_the_kernels_resends_end_before_the_next_report(make_fabric, retries):
     fabric = make_fabric(rmpp=True)
     sm = fabric.start_sm(options={"report_timeout": "400ms", **NO_REMINDERS},
                          conf={"transaction_retries": retries})
-    sm.expect_errors("ERR 541", "ERR 1A", "ERR 0207")
+    sm.expect_errors(REPORT_FAILED)
     subscriber = fabric.subscriber("host0-1", silent=True)
     flood(fabric, fabric.port("leaf1", 1), 1)
     wait_for(lambda: len({one.packet.mad.tid for one in subscriber.reports()}) == 3, "three tries")
@@ -85,7 +88,7 @@ def test_the_kernels_resends_end_before_the_next_report(make_fabric, retries):
 
 def test_a_subscriber_that_stays_silent_is_dropped(fabric):
     sm = fabric.start_sm(options={"report_timeout": "50ms", "subscriber_timeout": "500ms"})
-    sm.expect_errors("ERR 541", "ERR 1A")
+    sm.expect_errors(REPORT_FAILED)
     old, new = fabric.subscriber("host0-1", silent=True), fabric.subscriber("host0-1")
     flood(fabric, fabric.port("leaf1", 1), 1)
     assert f"QP {old.qp})" in wait_event(sm, "subscriber")["detail"]

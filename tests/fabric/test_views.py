@@ -12,6 +12,7 @@ import pytest
 
 from harness import wait_for
 from harness.paths import TRAPGUARD
+from links import sweep
 from steps import NO_REMINDERS, POLICY_ON, flood, wait_active, wait_disabled
 
 
@@ -127,7 +128,8 @@ def test_release_of_a_port_that_has_left(fabric, forget):
     sm.cli("disable", "leaf1/2")
     for end in uplinks:
         fabric.sim.unplug(end)
-    wait_for(lambda: "error" in sm.reply("port", port="leaf1/3")[-1], "leaf1 to leave the subnet")
+    sm.wait_log("Removed port .* of node:leaf1")
+    sweep(sm)
 
     result = sm.cli("release", "leaf1/2", check=False, env={"TRAPGUARD_TIMEOUT": "1h"})
     assert result.returncode == 1 and "has left the subnet" in result.stderr

@@ -405,10 +405,19 @@ static void test_compaction_keeps_every_total(gconstpointer random)
 	for (guint i = 0; i < wanted.book.accounts->len; i++) {
 		const struct tg_account *a = wanted.book.accounts->pdata[i];
 		const struct tg_account *b = account_of(&got, a->ends[0].id.guid);
+		const bool swapped = a->ends[0].id.guid != b->ends[0].id.guid;
 
 		g_assert_true(a->duty == b->duty && a->repute == b->repute);
-		g_assert_cmpmem(&a->sum, offsetof(struct tg_sum, causes), &b->sum,
-				offsetof(struct tg_sum, causes));
+		for (enum tg_total total = 0; total < TG_TOTALS; total++)
+			g_assert_cmpuint(
+				a->sum.totals[total], ==,
+				b->sum.totals[swapped && total < TG_TOTAL_LOSSES ?
+						      (total + TG_SIGNALS) % TG_TOTAL_LOSSES :
+						      total]);
+		g_assert_true(a->sum.from == b->sum.from && a->sum.out == b->sum.out);
+		g_assert_true(a->sum.disables == b->sum.disables &&
+			      a->sum.repairs == b->sum.repairs);
+		g_assert_cmpuint(a->sum.relapses, ==, b->sum.relapses);
 		g_assert_cmpuint(a->sum.causes, ==, b->sum.causes);
 	}
 }

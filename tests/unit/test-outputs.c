@@ -180,6 +180,7 @@ static void test_missed_events_are_counted(void)
 
 static void test_hung_disk(void)
 {
+	g_autofree char *lock = NULL;
 	unsigned int calls;
 
 	set_up();
@@ -200,6 +201,8 @@ static void test_hung_disk(void)
 	disk_hangs = false;
 	WAIT_FOR(!access(options.state_file, F_OK));
 	g_assert_cmpuint(backend_calls, ==, calls);
+	/* A thread that is shut out keeps its claim. */
+	g_assert_cmpint(g_unlink(lock = g_strconcat(options.state_file, ".lock", NULL)), ==, 0);
 	tear_down();
 }
 

@@ -257,8 +257,8 @@ TEST(a_trickle_is_chronic_and_a_flood_is_not)
 TEST(the_rate_follows_the_traps_and_dies_away)
 {
 	flood(world, 3000, 10 * TG_MSEC);
-	g_assert_cmpfloat_with_epsilon(
-		tg_rate_read(port0(world)->level, port0(world)->last, world->now), 100, 2);
+	g_assert_cmpfloat(
+		ABS(tg_rate_read(port0(world)->level, port0(world)->last, world->now) - 100), <, 2);
 	g_assert_cmpfloat(
 		tg_rate_read(port0(world)->level, port0(world)->last, world->now + TG_MINUTE), <,
 		0.01);

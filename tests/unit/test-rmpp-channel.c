@@ -64,7 +64,8 @@ static void transmit(struct run *run, unsigned int side, const uint8_t *mad)
 		/* The kernel claims the upper half of the TID in all but responses. */
 		if (!(mad[AT_METHOD] & RESPONSE_BIT))
 			put32(flight.mad, AT_TID_HIGH, 0xa0 + side);
-		g_sequence_insert_sorted(run->flights, g_memdup2(&flight, sizeof(flight)),
+		g_sequence_insert_sorted(run->flights,
+					 memcpy(g_malloc(sizeof(flight)), &flight, sizeof(flight)),
 					 by_arrival, NULL);
 	}
 }

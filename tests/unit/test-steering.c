@@ -29,7 +29,7 @@ static size_t table_size(const struct bed *bed)
 static void set_up(struct bed *bed, struct tg_fabric *fabric, const void *generator)
 {
 	*bed = (struct bed){ generator, fabric, tg_steering_new(fabric), .now = TG_SEC };
-	bed->table = g_memdup2(fabric->table, table_size(bed));
+	bed->table = memcpy(g_malloc(table_size(bed)), fabric->table, table_size(bed));
 	bed->wishes.list = bed->list;
 	memcpy(bed->steering->rollout.held, fabric->table, table_size(bed));
 	tg_steering_start(bed->steering, &bed->wishes);

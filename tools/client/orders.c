@@ -2,6 +2,7 @@
 #include "tools/client/orders.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "tools/client/order.h"
 #include "tools/client/preview.h"
@@ -94,8 +95,11 @@ static int give_each(const struct tg_orders *orders, const GArray *rows)
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-/* A forgotten port number must not disable a whole switch. */
-static int give_many(const struct tg_orders *orders, char *const *operands)
+/*
+ * A forgotten port number must not disable a whole switch, nor have a script wait for an answer.
+ * `refusal` is the plugin's for a single operand, or NULL.
+ */
+static int give_many(const struct tg_orders *orders, char *const *operands, const GError *refusal)
 {
 	g_autoptr(GArray) rows = tg_rows_new();
 	struct tg_targets targets = { .rows = rows };
@@ -104,12 +108,18 @@ static int give_many(const struct tg_orders *orders, char *const *operands)
 
 	if (!(orders->all ? tg_targets_find_out_of_service(&targets, &error) :
 			    tg_targets_find(&targets, operands, orders->awaited, &error)))
-		return tg_fail("%s", error->message);
+		return tg_fail("%s", refusal && refusal->code == TG_MANY_PORTS_ERROR &&
+						     error->code == refusal->code ?
+					     refusal->message :
+					     error->message);
 	if (!rows->len)
 		tg_note("no link is disabled or drained");
-	asks = orders->all || (targets.whole && orders->awaited == TG_PENDING_DISABLE);
-	if (rows->len && asks && !orders->yes && !orders->dry_run &&
-	    !is_confirmed(orders, rows, &error))
+	asks = rows->len && !orders->yes && !orders->dry_run &&
+	       (orders->all || (targets.whole && orders->awaited == TG_PENDING_DISABLE));
+	if (asks && !orders->all && !isatty(STDIN_FILENO))
+		return tg_fail("%s%sto disable all %u links, give --yes",
+			       refusal ? refusal->message : "", refusal ? "\n" : "", rows->len);
+	if (asks && !is_confirmed(orders, rows, &error))
 		return tg_fail("%s", error->message);
 	return give_each(orders, rows);
 }
@@ -123,11 +133,11 @@ int tg_orders_give(const struct tg_orders *orders, char *const *operands)
 	struct tg_port_spec spec;
 
 	if (!*operands || operands[1] || tg_port_spec_parse(&spec, *operands, strlen(*operands)))
-		return give_many(orders, operands);
+		return give_many(orders, operands, NULL);
 	if (give(orders, *operands, &error))
 		return EXIT_SUCCESS;
 	if (g_error_matches(error, G_FILE_ERROR, TG_MANY_PORTS_ERROR) ||
 	    (g_error_matches(error, G_FILE_ERROR, TG_NO_SUCH_PORT_ERROR) && specs->len > 1))
-		return give_many(orders, operands);
+		return give_many(orders, operands, error);
 	return tg_fail("%s", error->message);
 }

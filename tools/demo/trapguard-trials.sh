@@ -227,11 +227,11 @@ is_damped() {
 }
 
 # swept COUNT: whether that many sweeps have ended. One that a pulled cable has caught waits for
-# many time-outs and logs each, so try_wait's time starts again whenever the log grows.
+# many time-outs and logs each, so the time to wait starts again whenever the log grows.
 swept() {
 	local size
 	size=$(wc -c <opensm.log)
-	((size == log_size)) || log_size=$size give_up_at=$((SECONDS + grace))
+	((size == log_size)) || log_size=$size give_up_at=$((SECONDS + grace)) deadline=$((SECONDS + patience))
 	has "$1" "SUBNET UP" opensm.log
 }
 

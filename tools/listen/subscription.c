@@ -57,12 +57,17 @@ static enum tg_sa_state check(struct tg_subscription *subscription)
 {
 	struct tg_local *port = subscription->port;
 	union tg_mad mad;
+	bool answered;
 
 	if (!tg_local_refresh(port))
 		return TG_SA_NO_SM;
 	mad = tg_sa_get_subscriptions(&port->state.gid, subscription->sa_key);
-	if ((tg_local_call(port, &mad) && tg_sa_is_empty(&mad)) ||
-	    port->state.sm_lid != subscription->sm_lid) {
+	/* On ibsim, a table may be unable to get through at all. */
+	answered = tg_local_call(port, &mad);
+	if (!answered && subscription->gets_tables)
+		return TG_SA_SILENT;
+	subscription->gets_tables = answered;
+	if ((answered && tg_sa_is_empty(&mad)) || port->state.sm_lid != subscription->sm_lid) {
 		subscription->repeats.count = 0;
 		if (subscription->state == TG_SA_SUBSCRIBED)
 			subscription->state = TG_SA_NOT_ASKED;

@@ -24,6 +24,7 @@ struct tg_subscription {
 	struct tg_repeats repeats; /* forgotten when the SM turns out to be a new one */
 	enum tg_sa_state state;
 	uint16_t sm_lid; /* of the SM that last accepted it, or 0 */
+	bool gets_tables;
 	bool requested; /* an SA may hold a part of it */
 };
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """`ibsim-rmpp --strict`, and its console commands."""
 
+import re
 from dataclasses import dataclass
 from typing import Optional, Union
 
@@ -125,9 +126,9 @@ class StrictSimulator(Simulator):
         return reply
 
     def _records(self, command: str) -> list[dict[str, str]]:
+        """A line may begin with the end of a prompt, if that was being written at the start."""
         return [dict(word.split("=") for word in line.split())
-                for line in self._order(command).splitlines()
-                if line.startswith(("state=", "result="))]
+                for line in re.findall(r"(?:state|result)=.*", self._order(command))]
 
 
 def _end(end: Where) -> End:
