@@ -64,8 +64,8 @@ def test_orders_take_names_lists_ranges_and_nodes(fabric):
 
 
 @pytest.mark.parametrize("operands, cause", [
-    (["leaf1/1", "nobody"], "no port matches 'nobody'"), (["MT4129"], "2 nodes match"),
-    (["gpu01/1"], "2 nodes match"), (["core"], "2 nodes match"), (["gpu[1-2]"], "no port"),
+    (["leaf1/1", "nobody"], "no port matches 'nobody'"), (["MT4129"], "ports match"),
+    (["gpu01/1"], "ports match"), (["core"], "ports match"), (["gpu[1-2]"], "no port"),
     (["sm2.example.com"], "no port"), (["leaf1/4-2"], "upwards")])
 def test_one_wrong_operand_and_no_order_is_given(fabric, operands, cause):
     sm = fabric.start_sm()
