@@ -8,7 +8,7 @@
 #define SAMPLE_TIME(n) (1800000000 * TG_SEC + (n)*TG_MSEC)
 
 static const struct tg_record sample = {
-	.end = { .port = { { UINT64_MAX, 255 }, 2, 0xbfff, 3, TG_NODE_SWITCH, "leaf \u00e9" },
+	.end = { .port = { { UINT64_MAX, 255 }, 2, 0xbfff, 3, TG_NODE_SWITCH, "leaf \u00e9", true },
 		 .state = TG_HELD,
 		 .tracked = true,
 		 .chronic = true,
@@ -20,7 +20,7 @@ static const struct tg_record sample = {
 		 .traps = { 10, 11, 12 },
 		 .reported = { 13, 14, 15 },
 		 .sent = { 16, 17, 18 } },
-	.peer = { .port = { { 5, 8 }, 6, 7, 4, TG_NODE_HOST, "host" },
+	.peer = { .port = { { 5, 8 }, 6, 7, 4, TG_NODE_HOST, "host", true },
 		  .state = TG_DISABLED,
 		  .routed_around = true,
 		  .switched_off = true,
