@@ -6,6 +6,7 @@
 
 #include "cable/work.h"
 #include "tests/bench/timing.h"
+#include "tests/unit/heap.h"
 
 #define TRAPS 2000000
 #define ROUNDS 9
@@ -72,11 +73,6 @@ static size_t resident_bytes(void)
 	return g_ascii_strtoull(strchr(strstr(text, "RssAnon:"), ':') + 1, NULL, 10) * 1024;
 }
 
-static size_t allocated_bytes(void)
-{
-	return mallinfo2().uordblks + mallinfo2().hblkhd;
-}
-
 /* `busy` of the ports send, in a random order. */
 static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 {
@@ -105,9 +101,9 @@ static void measure(uint32_t ports)
 	const size_t before = resident_bytes();
 	struct tg_outbox *outbox;
 	struct tg_ledger *ledger = fill(ports, &outbox);
-	const size_t resident = resident_bytes() - before, allocated = allocated_bytes();
+	const size_t resident = resident_bytes() - before, allocated = heap_in_use();
 	const double few = time_decisions(ledger, 1000), all = time_decisions(ledger, ports);
-	const size_t grown = allocated_bytes() - allocated;
+	const size_t grown = heap_in_use() - allocated;
 
 	printf("| %u | %.0f | %.0f | %zu | %zu |\n", ports, few, all, grown, resident / ports);
 	tg_outbox_free(outbox);

@@ -27,5 +27,5 @@ tests_unit_test_rmpp_requests_LDADD = $(RMPP_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-rmpp-limits
 TESTS += tests/unit/test-rmpp-limits
-tests_unit_test_rmpp_limits_SOURCES = tests/unit/test-rmpp-limits.c $(RMPP_TEST_PEER)
+tests_unit_test_rmpp_limits_SOURCES = tests/unit/test-rmpp-limits.c tests/unit/heap.h $(RMPP_TEST_PEER)
 tests_unit_test_rmpp_limits_LDADD = $(RMPP_TEST_LIBS)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include <malloc.h>
 
+#include "tests/unit/heap.h"
 #include "tests/unit/rmpp-peer.h"
 
 #define MIB (1024 * 1024)
@@ -69,13 +69,6 @@ static void an_undeclared_length_is_bounded_too(void)
 	g_assert_cmpint(feed_segment(message, 6), ==, -EMSGSIZE);
 	expect_packet(STOP, 1);
 	expect_failure(RECEIVE_FAILED, EMSGSIZE, 1);
-}
-
-static size_t heap_in_use(void)
-{
-	struct mallinfo2 info = mallinfo2();
-
-	return info.uordblks + info.hblkhd;
 }
 
 static void a_declared_length_reserves_nothing(void)
