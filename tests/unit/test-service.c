@@ -127,7 +127,7 @@ TEST(nothing_is_sent_before_it_is_stored_unless_the_disk_hangs)
 TEST(a_restart_at_any_moment_loses_no_disable)
 {
 	for (tg_time delay = 0; delay < 40 * TG_MSEC; delay += TG_MSEC) {
-		world_order(world, (struct tg_order){ .kind = TG_ORDER_DISABLE, .port = UPLINK });
+		world_order(world, (struct tg_order){ .port = UPLINK, .kind = TG_ORDER_DISABLE });
 		world_pass(world, delay);
 		restart(world);
 		if (delay < world->disk_time)
@@ -278,7 +278,9 @@ TEST(a_release_waits_for_the_port_itself)
 
 TEST(only_a_port_that_has_left_can_be_forgotten)
 {
-	const struct tg_order forget = { TG_ORDER_RELEASE, HOST_PORT, .forget = true };
+	const struct tg_order forget = { .kind = TG_ORDER_RELEASE,
+					 .port = HOST_PORT,
+					 .forget = true };
 
 	order(world, TG_ORDER_DISABLE, HOST_PORT);
 	world_order(world, forget);
@@ -294,7 +296,7 @@ TEST(only_a_port_that_has_left_can_be_forgotten)
 
 TEST(a_release_finds_the_ends_that_others_have_disabled)
 {
-	const struct tg_order again = { .kind = TG_ORDER_RELEASE, .port = HOST_PORT };
+	const struct tg_order again = { .port = HOST_PORT, .kind = TG_ORDER_RELEASE };
 	char outcome[TG_DETAIL_SIZE];
 
 	for (unsigned int ends = 1; ends < 4; ends++) {
@@ -343,7 +345,7 @@ TEST(a_standby_sends_nothing)
 {
 	order(world, TG_ORDER_DISABLE, HOST_PORT);
 	world->no_sweeps = true;
-	world_order(world, (struct tg_order){ .kind = TG_ORDER_DISABLE, .port = UPLINK });
+	world_order(world, (struct tg_order){ .port = UPLINK, .kind = TG_ORDER_DISABLE });
 	tg_cabling_stand_down(world->ledger, world->now);
 	world->smps = 0;
 	g_assert_false(order(world, TG_ORDER_RELEASE, HOST_PORT));
