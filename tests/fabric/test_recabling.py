@@ -60,6 +60,7 @@ def test_a_host_that_was_moved_while_opensm_was_down(fabric):
     sm = fabric.start_sm()
     disable(sm, HOST)
     sm.close()
+    fabric.sim.set_training_time(0)  # an SM misses a link that comes up while it discovers
     fabric.sim.unplug(HOST)
     fabric.sim.plug(HOST, NEW)
     sm = fabric.restart_sm(sm)

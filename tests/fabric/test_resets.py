@@ -110,6 +110,7 @@ def test_ibportstate_releases_while_opensm_is_down(fabric):
     port = fabric.port(*PORT)
     disable(sm, PORT)
     sm.close()
+    fabric.sim.set_training_time(0)
     ibportstate(fabric, port, "enable")
     sm = fabric.restart_sm(sm)
     assert wait_verdict(sm) == ["enabled"]

@@ -24,7 +24,7 @@ static bool is_within(struct tg_span part, struct tg_span whole)
 	       part.start + part.length <= whole.start + whole.length;
 }
 
-/* A port that was read names the end that it describes, and no other port of that node. */
+/* A port that was read names the ends that it describes, and no other port of that node. */
 static void check_port(struct tg_span text)
 {
 	struct tg_port end = { .id.guid = 1 };
@@ -37,6 +37,8 @@ static void check_port(struct tg_span text)
 	require(spec.lid < 0xc000 && !(spec.lid && spec.guid));
 	memcpy(end.name, spec.name, sizeof(end.name));
 	end.id.number = spec.port;
+	require(tg_port_spec_match(&spec, &end) >= TG_MATCH_NAME);
+	end.id.number = spec.last_port;
 	require(tg_port_spec_match(&spec, &end) >= TG_MATCH_NAME);
 	end.id.number++;
 	require(!tg_port_spec_match(&spec, &end) == (spec.port != TG_ANY_PORT));

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import Iterable, Mapping, Optional, Sequence, cast
+from typing import Any, Iterable, Mapping, Optional, Sequence, cast
 
 from . import mad
 from .client import Client, Packet
@@ -66,6 +66,11 @@ class Fabric(contextlib.ExitStack):
         except BaseException:
             self.close()
             raise
+
+    def __exit__(self, *details: Any) -> bool:
+        for sm in self.sms:  # their subscribers and other SMs may end before them
+            sm.ignore_later_errors()
+        return bool(super().__exit__(*details))
 
     def start_sm(self, node: str = "", *, plugins: Sequence[str] = ("trapguard",),
                  options: Optional[Mapping[str, object]] = None,

@@ -75,9 +75,13 @@ class OpenSM(Process):
         return self._daemon_status
 
     def send_signal(self, number: int) -> None:
-        if number in (signal.SIGTERM, signal.SIGINT) and self._log_at_exit is None:
-            self._log_at_exit = self.log.size()
+        if number in (signal.SIGTERM, signal.SIGINT):
+            self.ignore_later_errors()
         super().send_signal(number)
+
+    def ignore_later_errors(self) -> None:
+        if self._log_at_exit is None:
+            self._log_at_exit = self.log.size()
 
     def wait_log(self, pattern: str, count: int = 1, since: int = 0) -> list[str]:
         """As log.wait(), but gives up at once if opensm dies."""
@@ -171,7 +175,7 @@ class OpenSM(Process):
         self.expected_errors += patterns
 
     def check_errors(self, expected: Iterable[str], cut_off: Collection[int]) -> None:
-        """Up to the signal to exit, which makes OpenSM fail whatever it is in the middle of."""
+        """Up to the end of the test or the signal to exit, which fail whatever is under way."""
         log = self.log.path.read_bytes()[:self._log_at_exit] if self.log.size() else b""
         if lines := errors.unexpected(log.decode(errors="replace"),
                                       [*expected, *self.expected_errors], cut_off):
