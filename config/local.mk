@@ -42,9 +42,11 @@ config/completions/trapguard: config/trapguard.bash
 dist_doc_DATA += \
 	docs/architecture.md \
 	docs/failover.md \
+	docs/first-trial.md \
 	docs/history.md \
 	docs/inband.md \
 	docs/install.md \
+	docs/integrations.md \
 	docs/interop.md \
 	docs/json.md \
 	docs/outputs.md \
