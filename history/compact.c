@@ -190,7 +190,7 @@ static void replay_line(struct compaction *compaction)
 	if (share->size <= share->recent) {
 		compaction->put(compaction->context, reader->line, reader->length);
 		compaction->put(compaction->context, "\n", 1);
-	} else if (share->width) {
+	} else if (account && share->width) {
 		sum_up(compaction, share, account);
 		if (is_step(&compaction->entry)) {
 			keep_step(compaction, share);
@@ -198,7 +198,7 @@ static void replay_line(struct compaction *compaction)
 		}
 	}
 	share->size -= size;
-	if (share->summing && share->size <= share->recent)
+	if (account && share->summing && share->size <= share->recent)
 		put_sum(compaction, share, account);
 }
 
@@ -227,21 +227,23 @@ static int compact(struct compaction *compaction, int fd, uint64_t room)
 
 int tg_history_compact(int fd, uint64_t size, tg_history_put_fn *put, void *context)
 {
-	g_autofree struct compaction *compaction = g_try_new0(struct compaction, 1);
-	g_autofree struct share *shares = g_try_new0(struct share, TG_MOST_COMPACTED_CABLES + 1);
+	struct compaction *compaction = g_try_new0(struct compaction, 1);
+	struct share *shares = g_try_new0(struct share, TG_MOST_COMPACTED_CABLES + 1);
 	g_autoptr(GString) text = g_string_new(NULL);
-	int error;
+	int error = -ENOMEM;
 
-	if (!compaction || !shares)
-		return -ENOMEM;
-	compaction->shares = shares;
-	compaction->text = text;
-	compaction->put = put;
-	compaction->context = context;
-	tg_book_init(&compaction->survey, TG_MOST_COMPACTED_CABLES);
-	tg_book_init(&compaction->replay, TG_MOST_COMPACTED_CABLES);
-	error = compact(compaction, fd, size - strlen(TG_HISTORY_HEADER));
-	tg_book_clear(&compaction->replay);
-	tg_book_clear(&compaction->survey);
+	if (compaction && shares) {
+		compaction->shares = shares;
+		compaction->text = text;
+		compaction->put = put;
+		compaction->context = context;
+		tg_book_init(&compaction->survey, TG_MOST_COMPACTED_CABLES);
+		tg_book_init(&compaction->replay, TG_MOST_COMPACTED_CABLES);
+		error = compact(compaction, fd, size - strlen(TG_HISTORY_HEADER));
+		tg_book_clear(&compaction->replay);
+		tg_book_clear(&compaction->survey);
+	}
+	g_free(shares);
+	g_free(compaction);
 	return error;
 }

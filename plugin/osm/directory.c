@@ -48,12 +48,9 @@ static struct tg_port_id key_of(const void *table, uint32_t slot)
 	return (struct tg_port_id){ ((const struct entry *)table)[slot].port.id.guid, 0 };
 }
 
-static struct entry *find(const struct tg_directory *directory, uint64_t guid)
+static uint32_t find(const struct tg_directory *directory, uint64_t guid)
 {
-	const uint32_t slot =
-		tg_index_find(&directory->index, key_of, (struct tg_port_id){ guid, 0 });
-
-	return slot == TG_NO_SLOT ? NULL : &directory->entries[slot];
+	return tg_index_find(&directory->index, key_of, (struct tg_port_id){ guid, 0 });
 }
 
 /* In a full table it takes the place of one that has left, if that is next in turn. */
@@ -78,12 +75,14 @@ static bool note(struct tg_directory *directory, const osm_physp_t *physp)
 	struct tg_port port = { 0 };
 	struct entry *entry;
 	bool news = false;
+	uint32_t slot;
 
 	tg_physp_describe(physp, &port);
 	if (!port.id.guid || !port.name[0])
 		return false;
 	pthread_mutex_lock(&directory->lock);
-	entry = find(directory, port.id.guid) ?: add(directory, port.id.guid);
+	slot = find(directory, port.id.guid);
+	entry = slot == TG_NO_SLOT ? add(directory, port.id.guid) : &directory->entries[slot];
 	if (entry) {
 		news = entry->port.lid != port.lid || strcmp(entry->port.name, port.name);
 		port.name_shared = entry->port.name_shared;
@@ -139,9 +138,11 @@ bool tg_directory_update(struct tg_directory *directory, osm_subn_t *subnet)
 void tg_directory_complete(struct tg_directory *directory, struct tg_port *port)
 {
 	const struct entry *entry;
+	uint32_t slot;
 
 	pthread_mutex_lock(&directory->lock);
-	entry = port->id.guid ? find(directory, port->id.guid) : NULL;
+	slot = port->id.guid ? find(directory, port->id.guid) : TG_NO_SLOT;
+	entry = slot == TG_NO_SLOT ? NULL : &directory->entries[slot];
 	if (entry && !port->name[0]) {
 		memcpy(port->name, entry->port.name, sizeof(port->name));
 		port->node_guid = entry->port.node_guid;

@@ -62,7 +62,7 @@ static void check_refusal(const uint8_t *refusal, const uint8_t *mad)
 static void feed(struct driver *driver, uint16_t peer, const uint8_t *bytes, size_t length)
 {
 	const struct ibrmpp_address from = { .qpn = 1, .lid = 1 + peer };
-	g_autofree uint8_t *mad = memcpy(g_malloc(length), bytes, length);
+	uint8_t *mad = memcpy(g_malloc(length), bytes, length);
 	struct tg_inband_request request;
 	const enum tg_inband_kind kind = tg_inband_parse_request(&request, mad, length);
 	const unsigned int tables = driver->tables;
@@ -81,6 +81,7 @@ static void feed(struct driver *driver, uint16_t peer, const uint8_t *bytes, siz
 	}
 	require(entitled || driver->tables == tables);
 	require(tg_inband_parse_answer(mad, length, TG_INBAND_PORTS) < 0 || kind == TG_INBAND_JUNK);
+	g_free(mad);
 }
 
 static void send_mad(struct driver *driver, uint8_t bits)

@@ -97,7 +97,10 @@ static void set_up(void)
 	g_snprintf(options.journal, sizeof(options.journal), "%s/journal", folder);
 	g_snprintf(options.state_file, sizeof(options.state_file), "%s/state", folder);
 	g_snprintf(options.socket, sizeof(options.socket), "%s/socket", folder);
-	errors = stored = link_disabled = disk_entered = 0;
+	errors = 0;
+	stored = 0;
+	link_disabled = false;
+	disk_entered = false;
 }
 
 static void tear_down(void)

@@ -21,11 +21,14 @@ static char *read_sample(const char *name)
 /* From a copy of its exact size, so that a sanitizer sees any read beyond it. */
 static enum tg_state_verdict parse(const char *text, size_t length)
 {
-	g_autofree char *copy = memcpy(g_malloc(MAX(length, 1)), text, length);
+	char *copy = memcpy(g_malloc(MAX(length, 1)), text, length);
+	enum tg_state_verdict verdict;
 
 	g_array_set_size(records, 0);
 	snapshot.budget.count = 0;
-	return tg_state_parse(copy, length, &snapshot, why);
+	verdict = tg_state_parse(copy, length, &snapshot, why);
+	g_free(copy);
+	return verdict;
 }
 
 static enum tg_state_verdict parse_with(const char *old, const char *new)

@@ -160,7 +160,7 @@ static bool close_source(const struct source *source, GError **error)
 
 bool tg_past_read(const GPtrArray *paths, tg_entry_fn *each, void *data, GError **error)
 {
-	g_autofree struct source *sources = NULL;
+	struct source *sources;
 	bool good = tg_map_load(error);
 	guint count = 0;
 
@@ -181,5 +181,6 @@ bool tg_past_read(const GPtrArray *paths, tg_entry_fn *each, void *data, GError 
 	}
 	while (count--)
 		good &= close_source(&sources[count], good ? error : NULL);
+	g_free(sources);
 	return good;
 }
