@@ -136,6 +136,22 @@ TEST(a_stale_copy_does_not_undo_a_release)
 	assert_wish(UPLINK, NONE);
 }
 
+TEST(of_two_records_the_later_stands)
+{
+	order(world, TG_ORDER_DRAIN, UPLINK);
+	copy(world);
+	fail_over(world);
+	order(world, TG_ORDER_MUTE, UPLINK);
+	fail_over(world);
+	g_assert_false(service_at(world->ledger, UPLINK)->muted_until);
+
+	copy(world);
+	g_assert_true(service_at(standby, UPLINK)->muted_until);
+	copy_between(world, standby, world->ledger, false);
+	g_assert_true(service_at(world->ledger, UPLINK)->muted_until);
+	assert_wish(UPLINK, DRAINED);
+}
+
 TEST(what_the_master_never_had_is_kept)
 {
 	order(world, TG_ORDER_DRAIN, UPLINK);
@@ -217,6 +233,7 @@ int main(int argc, char **argv)
 	ADD_PAIR(an_old_record_disables_nothing);
 	ADD_PAIR(a_port_that_was_seen_off_is_kept_off);
 	ADD_PAIR(a_stale_copy_does_not_undo_a_release);
+	ADD_PAIR(of_two_records_the_later_stands);
 	ADD_PAIR(what_the_master_never_had_is_kept);
 	g_test_add_func("/failover/stamps_make_room", stamps_make_room);
 	tg_test_add_seeded("/failover/orders_stand", orders_stand, 20);
