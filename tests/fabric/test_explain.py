@@ -70,7 +70,7 @@ def test_history_and_both_ends_of_a_sound_cable(fabric):
 def test_growing_errors_at_the_far_end_blame_the_cable(fabric):
     fabric.start_sm()
     set_counters(fabric, LocalLinkIntegrityErrors=15)
-    values = itertools.count(1)
+    values = itertools.count(100, 100)  # each step is more than a sound link may count
 
     def grow():
         set_counters(fabric, '"spine0"[3]', SymbolErrorCounter=next(values))
