@@ -62,7 +62,7 @@ static void check_refusal(const uint8_t *refusal, const uint8_t *mad)
 static void feed(struct driver *driver, uint16_t peer, const uint8_t *bytes, size_t length)
 {
 	const struct ibrmpp_address from = { .qpn = 1, .lid = 1 + peer };
-	uint8_t *mad = memcpy(g_malloc(length), bytes, length);
+	uint8_t *mad = memcpy(g_malloc(MAX(length, 1)), bytes, length);
 	struct tg_inband_request request;
 	const enum tg_inband_kind kind = tg_inband_parse_request(&request, mad, length);
 	const unsigned int tables = driver->tables;

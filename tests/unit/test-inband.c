@@ -26,7 +26,7 @@ static void keep(void *data, const struct tg_record *row)
 /* From a copy of the exact size, for the sanitizers. */
 static const char *read_back(size_t length)
 {
-	g_autofree uint8_t *copy = memcpy(g_malloc(length), bytes, length);
+	g_autofree uint8_t *copy = memcpy(g_malloc(MAX(length, 1)), bytes, length);
 
 	got.count = 0;
 	return tg_table_read(copy, length, keep, NULL, &got.omitted);
