@@ -3,7 +3,7 @@
 
 import pytest
 
-from harness import Fabric
+from harness import Fabric, errors
 
 
 def lose_a_question(fabric, lose):
@@ -39,3 +39,18 @@ def test_nor_does_an_smp_that_met_a_link_that_was_down(fabric):
 
     sm = lose_a_question(fabric, cut_off_a_spine)
     assert fabric.sim.cut_off(sm.pid)
+
+
+def test_a_refused_set_counts_unless_opensm_was_activating_a_link():
+    refusal = "0x01 -> log_rcv_cb_error: ERR 3111: Received MAD with error status = 0x1C"
+    activating = ("0x02 -> pi_rcv_process_set: Received error status 0x1c for SetResp() during "
+                  "ACTIVE transition")
+    arming = "0x01 -> pi_rcv_process_set: ERR 0F10: Received error status for SetResp()"
+
+    def left(*lines):
+        return errors.unexpected("\n".join([*lines, ""]), [], [])
+
+    assert left(refusal) == [refusal]
+    assert left(refusal, activating) == []
+    assert left(refusal, activating, refusal) == [refusal, refusal]
+    assert left(refusal, arming) == [arming]

@@ -15,7 +15,7 @@ from accounts import audit, status, wait_received
 from churn import Churn
 from harness import Fabric, Mad, OpenSM, Port, fat_tree, mad, wait_for
 from harness.client import Packet
-from harness.errors import REPORT_FAILED
+from harness.errors import REPORT_FAILED, SET_REFUSED
 from steps import switch_ports
 
 # By a third of these the ledger and the history of events are full.
@@ -97,7 +97,8 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
         "on_errors": "avoid", "flap_count": 2})
     # Links and subscribers go in mid-sweep, a switch traps from a LID that OpenSM has not given
     # it, and until a sweep ends the SA knows the host's old adapters too.
-    sm.expect_errors("ERR 3113", REPORT_FAILED, "ERR 7504", "ERR 3809", "ERR 4C05", "PerfMgr", "ERR 54")
+    sm.expect_errors("ERR 3113", REPORT_FAILED, SET_REFUSED, "ERR 7504", "ERR 3809", "ERR 4C05",
+                     "PerfMgr", "ERR 54")
     storm, churn = Storm(fabric, sm, rng), Churn(fabric, sm, rng)
     steps = max(_MIN_STEPS, traps // _TRAPS_PER_STEP)
     began = time.monotonic()
