@@ -215,7 +215,6 @@ static char *format_text(const void *field)
 	return g_strdup(field);
 }
 
-/* OpenSM's working folder is / once it is a daemon. */
 char *tg_path_expand(const char *path, uint64_t guid)
 {
 	static const char mark[] = "{guid}";
@@ -232,6 +231,7 @@ char *tg_path_expand(const char *path, uint64_t guid)
 	return g_string_free(expanded, FALSE);
 }
 
+/* OpenSM's working folder is / once it is a daemon. */
 static bool parse_path(const struct tg_option *option, const char *text, void *field)
 {
 	g_autofree char *expanded = tg_path_expand(text, 0);
