@@ -36,4 +36,10 @@ struct tg_port {
 	bool name_shared; /* with another node */
 };
 
+/* The port's own GUID stands in while its node's is unknown. */
+static inline uint64_t tg_node_guid(const struct tg_port *port)
+{
+	return port->node_guid ?: port->id.guid;
+}
+
 #endif

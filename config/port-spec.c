@@ -149,8 +149,7 @@ static bool matches_tail(const struct tg_port_spec *spec, const struct tg_port *
 {
 	char typed[TG_NAME_SIZE];
 
-	if (!spec->tail_mask ||
-	    ((port->node_guid ?: port->id.guid) & spec->tail_mask) != spec->tail)
+	if (!spec->tail_mask || (tg_node_guid(port) & spec->tail_mask) != spec->tail)
 		return false;
 	g_strlcpy(typed, spec->name, spec->tail_at + 1);
 	return match_name(typed, port->name);

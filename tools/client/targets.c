@@ -48,11 +48,6 @@ static bool is_same_host(const struct tg_port *a, const struct tg_port *b)
 	return length && length == tg_host_name_length(b) && !strncmp(a->name, b->name, length);
 }
 
-static uint64_t node_of(const struct tg_port *port)
-{
-	return port->node_guid ?: port->id.guid;
-}
-
 /* Several nodes are meant if a range names them, or if they are the adapters of one host. */
 static bool check_nodes(const struct tg_port_spec *spec, const GArray *rows, GError **error)
 {
@@ -64,7 +59,7 @@ static bool check_nodes(const struct tg_port_spec *spec, const GArray *rows, GEr
 	for (guint i = 0; i < rows->len; i++) {
 		struct tg_port *port = &tg_row_at(rows, i)->end.port;
 
-		port->node_guid = node_of(port);
+		port->node_guid = tg_node_guid(port);
 		if (g_hash_table_add(seen, &port->node_guid))
 			g_array_append_vals(nodes, port, 1);
 		meant &= !port->name_shared &&

@@ -70,9 +70,8 @@ struct tg_text tg_node_text(const struct tg_port *port)
 {
 	if (!*port->name)
 		return tg_text("0x%016" PRIx64, port->id.guid);
-	return port->name_shared ?
-		       tg_text("%s@0x%016" PRIx64, port->name, port->node_guid ?: port->id.guid) :
-		       tg_text("%s", port->name);
+	return port->name_shared ? tg_text("%s@0x%016" PRIx64, port->name, tg_node_guid(port)) :
+				   tg_text("%s", port->name);
 }
 
 struct tg_text tg_port_text(const struct tg_port *port)
@@ -91,7 +90,7 @@ struct tg_text tg_short_port_text(const struct tg_port *port)
 	if (!port->name_shared)
 		return tg_text("%s/%u", name, port->id.number);
 	return tg_text("%.*s@%06" PRIx64 "/%u", (int)strcspn(name, " "), name,
-		       (port->node_guid ?: port->id.guid) & 0xffffff, port->id.number);
+		       tg_node_guid(port) & 0xffffff, port->id.number);
 }
 
 struct tg_text tg_port_label(const struct tg_port *port)
