@@ -31,7 +31,7 @@ bench-history: tests/bench/bench-history tools/trapguard
 	@tests/bench/bench-history tools/trapguard
 
 # TOPOLOGY=FILE gives the fabric for the sweep figures; BENCH_FLAGS=--help shows the rest.
-bench-storms: all tests/bench/libfloor.la tests/fabric/libsafe-exit.la
+bench-storms: all tests/bench/libfloor.la tests/fabric/libsim-fixes.la
 	@$(AM_TESTS_ENVIRONMENT) PYTHONPATH='$(abs_top_srcdir)/tests/fabric' \
 		$(PYTHON) -B $(srcdir)/tests/bench/storms.py \
 		$${TOPOLOGY:+--topology "$$TOPOLOGY"} $(BENCH_FLAGS)

@@ -90,10 +90,10 @@ tests_fabric_librecorder_la_SOURCES = tests/fabric/recorder.c
 tests_fabric_librecorder_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) -UHAVE_CONFIG_H
 tests_fabric_librecorder_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 
-check_LTLIBRARIES += tests/fabric/libsafe-exit.la
-tests_fabric_libsafe_exit_la_SOURCES = tests/fabric/safe_exit.c
-tests_fabric_libsafe_exit_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
-tests_fabric_libsafe_exit_la_LIBADD = -ldl
+check_LTLIBRARIES += tests/fabric/libsim-fixes.la
+tests_fabric_libsim_fixes_la_SOURCES = tests/fabric/pkey_index.c tests/fabric/safe_exit.c
+tests_fabric_libsim_fixes_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+tests_fabric_libsim_fixes_la_LIBADD = -ldl
 
 # The plugin as it comes out when osm_config.h is missed: with another layout of OpenSM.
 check_LTLIBRARIES += tests/fabric/libmisbuilt.la

@@ -3,7 +3,7 @@
 
 import pytest
 
-from harness import Fabric, errors
+from harness import Fabric, Log, errors
 
 
 def lose_a_question(fabric, lose):
@@ -54,3 +54,14 @@ def test_a_refused_set_counts_unless_opensm_was_activating_a_link():
     assert left(refusal, activating) == []
     assert left(refusal, activating, refusal) == [refusal, refusal]
     assert left(refusal, arming) == [arming]
+
+
+def test_a_subscribers_address_does_not_depend_on_the_heap(fabric):
+    """If it does, OpenSM now and then takes the subscriber for a stranger, with ERR 4307."""
+    dirty_heap = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
+    sm = fabric.start_sm(plugins=(), conf={"sa_db_dump": "TRUE"}, env=dirty_heap)
+    fabric.subscriber("host2-0")
+    sm.reconfigure()
+    dump = Log(sm.folder / "opensm-sa.dump")
+    dump.wait("^InformInfo Record.* pkey_ix=0x.... ")
+    assert "pkey_ix=0x0000 " in dump.text()

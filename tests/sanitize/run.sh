@@ -45,7 +45,7 @@ fixed=(setarch -R)
 "${fixed[@]}" true 2>/dev/null || fixed=(env)
 status=0
 "${fixed[@]}" make -s -j"$(nproc)" check TESTS="$*" VERBOSE=1 check_PROGRAMS="$programs" \
-	check_LTLIBRARIES='tests/fabric/librecorder.la tests/fabric/libsafe-exit.la' || status=1
+	check_LTLIBRARIES='tests/fabric/librecorder.la tests/fabric/libsim-fixes.la' || status=1
 
 # A log with nothing but the table of suppressed leaks is no report, unless a count is high.
 faulty=$(find "$reports" -type f -exec awk -v most=$MOST_LEFT_AT_EXIT '

@@ -14,7 +14,7 @@ from . import mad
 from .client import Client, Packet
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM, plugin_options
-from .paths import RMPP_LAYER, SAFE_EXIT, SANITIZER_RUNTIME, program
+from .paths import RMPP_LAYER, SANITIZER_RUNTIME, SIM_FIXES, program
 from .port import Port
 from .process import Process
 from .simulator import Simulator
@@ -85,8 +85,8 @@ class Fabric(contextlib.ExitStack):
         lines = dict(conf or {})
         if plugins:
             lines["event_plugin_name"] = " ".join(plugins)
-        if SAFE_EXIT.exists() and not self.rmpp:
-            preload = [*preload, str(SAFE_EXIT)]
+        if SIM_FIXES.exists() and not self.rmpp:
+            preload = [*preload, str(SIM_FIXES)]
         sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines | _options_line(options or None),
                     self._env(node, preload, env), arguments, daemon)
         return self._adopt(sm, options, wait)

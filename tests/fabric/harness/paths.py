@@ -12,7 +12,7 @@ BUILDDIR = Path(os.environ.get("TG_BUILDDIR") or
 TRAPGUARD = BUILDDIR / "tools" / "trapguard"
 TEST_LIBS = BUILDDIR / "tests" / "fabric" / ".libs"  # built by `make check`
 PLUGIN_DIRS = [BUILDDIR / "plugin" / ".libs", TEST_LIBS]
-SAFE_EXIT = TEST_LIBS / "libsafe-exit.so"
+SIM_FIXES = TEST_LIBS / "libsim-fixes.so"
 IBSIM_RMPP = BUILDDIR / "rmpp" / "ibsim" / "ibsim-rmpp"
 RMPP_LAYER = IBSIM_RMPP.parent / ".libs" / "libibsim-rmpp.so"
 # Set for a sanitized build, whose libraries load only into a program that has this first.
