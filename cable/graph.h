@@ -22,8 +22,7 @@ void tg_graph_free(struct tg_graph *graph);
 
 bool tg_graph_has(const struct tg_graph *graph, uint64_t guid);
 
-/* Of a switch: its ports with port 0, and its cables to any node. 0 if it or the graph is missing.
- */
+/* Of a switch: its ports with port 0, and its cables to any node. 0 without it or the graph. */
 unsigned int tg_graph_ports(const struct tg_graph *graph, uint64_t guid);
 unsigned int tg_graph_cables(const struct tg_graph *graph, uint64_t guid);
 
@@ -35,8 +34,7 @@ enum tg_link_state {
 	TG_LINK_DOWN,
 };
 
-/* Links are named by either end, and one that is not in the graph is ignored. True if it is news.
- */
+/* Links are named by either end; one that is not in the graph is ignored. True if it is news. */
 bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link_state state);
 
 /* A cut link is one to do without. */

@@ -36,6 +36,17 @@ static inline uint64_t tg_index_hash(struct tg_port_id id)
 	return (hash ^ hash >> 32) * golden;
 }
 
+/* These two serve a GHashTable whose keys point to struct tg_port_id. */
+static inline unsigned int tg_port_key_hash(const void *key)
+{
+	return tg_index_hash(*(const struct tg_port_id *)key) >> 32;
+}
+
+static inline int tg_port_key_equal(const void *a, const void *b)
+{
+	return tg_same_port(*(const struct tg_port_id *)a, *(const struct tg_port_id *)b);
+}
+
 /* The port's cell, or the empty one where it would go. Inline, as every trap comes this way. */
 static inline uint32_t *tg_index_cell(const struct tg_index *index, tg_key_fn *key_of,
 				      struct tg_port_id id)

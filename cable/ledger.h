@@ -200,8 +200,7 @@ static inline struct tg_meter *tg_ledger_find_meter(const struct tg_ledger *ledg
 /* By either end. */
 struct tg_cable *tg_ledger_find_cable(const struct tg_ledger *ledger, struct tg_port_id id);
 
-/* Finds or adds the port's cable. Give a new one a meter or a watch, or tidy it, before the next.
- */
+/* Finds or adds a port's cable. Give a new one a meter or watch, or tidy it, before the next. */
 struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id id);
 
 /* Drops the cable if it has no meter, watch or health. */

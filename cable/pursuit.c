@@ -136,8 +136,7 @@ static bool guards_allow(struct tg_ledger *ledger, struct tg_watch *watch, bool 
 		tg_guards_check(ledger, watch->cable,
 				service->ordered ? TG_BY_OPERATOR : TG_BY_POLICY_AGAIN, now, &side);
 
-	/* A port that has no link may be switched off, but not one with a link to who knows what.
-	 */
+	/* A port with no link may be switched off, but not one whose peer is unknown. */
 	if (!hold && link_up && !watch->cable->ends[!service->side].type)
 		hold = TG_HOLD_UNKNOWN_PEER;
 	hold = hold ?: watch->routes.verdict;

@@ -100,8 +100,7 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 					      .stamp = was.stamp };
 	if (ledger->graph)
 		tg_ledger_stamp(ledger, watch);
-	/* A hold stands until the next routing, or the policy would drain the link again and again.
-	 */
+	/* A hold stands until the next routing, or the policy would keep draining the link. */
 	watch->routes.judged &= watch->routes.verdict && !was.ordered;
 	watch->routes.cleared = false;
 	watch->kept_until = tg_after(now, OUTCOME_KEPT);

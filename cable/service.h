@@ -27,8 +27,7 @@ enum tg_hold tg_service_disable(struct tg_ledger *ledger, struct tg_cable *cable
 void tg_service_want(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_use use,
 		     bool ordered, tg_time now);
 
-/* For a link with no record: reads `ends` ends, from `side` on, and enables one that is disabled.
- */
+/* For a link with no record: reads `ends` ends, from `side` on, and enables a disabled one. */
 void tg_service_search(struct tg_ledger *ledger, struct tg_watch *watch, unsigned int side,
 		       unsigned int ends);
 

@@ -1,17 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "history/book.h"
 
-static guint hash_port(gconstpointer key)
-{
-	const struct tg_port_id *id = key;
-
-	return (id->guid ^ (uint64_t)id->number << 56) * 0x9e3779b97f4a7c15 >> 32;
-}
-
-static gboolean is_same_port(gconstpointer a, gconstpointer b)
-{
-	return tg_same_port(*(const struct tg_port_id *)a, *(const struct tg_port_id *)b);
-}
+#include "cable/index.h"
 
 static bool has_ends(const struct tg_account *account, struct tg_port_id a, struct tg_port_id b)
 {
@@ -25,7 +15,7 @@ static guint hash_pair(gconstpointer key)
 {
 	const struct tg_account *account = key;
 
-	return hash_port(&account->ends[0].id) + hash_port(&account->ends[1].id);
+	return tg_port_key_hash(&account->ends[0].id) + tg_port_key_hash(&account->ends[1].id);
 }
 
 static gboolean is_same_pair(gconstpointer a, gconstpointer b)
@@ -38,7 +28,7 @@ static gboolean is_same_pair(gconstpointer a, gconstpointer b)
 void tg_book_init(struct tg_book *book, uint32_t most)
 {
 	*book = (struct tg_book){ .accounts = g_ptr_array_new_with_free_func(g_free),
-				  .by_port = g_hash_table_new(hash_port, is_same_port),
+				  .by_port = g_hash_table_new(tg_port_key_hash, tg_port_key_equal),
 				  .by_pair = g_hash_table_new(hash_pair, is_same_pair),
 				  .most = most };
 }

@@ -62,7 +62,7 @@ static bool store(void *at, size_t size, uint64_t value)
 	}
 }
 
-static json_t *count_json(uint64_t count)
+json_t *tg_json_count(uint64_t count)
 {
 	return json_integer((json_int_t)MIN(count, INT64_MAX));
 }
@@ -79,7 +79,7 @@ static json_t *write_members(json_t *object, const struct tg_field *field, const
 		return tg_fields_write(object, field->fields, at);
 	for (unsigned int i = 0; field->name_of(i); i++)
 		json_object_set_new(object, field->name_of(i),
-				    count_json(((const uint64_t *)at)[i]));
+				    tg_json_count(((const uint64_t *)at)[i]));
 	return object;
 }
 
@@ -101,7 +101,7 @@ static json_t *write_value(const struct tg_field *field, const void *at)
 	case TG_FIELD_FLAG:
 		return json_boolean(load(at, field->size));
 	case TG_FIELD_COUNT:
-		return count_json(load(at, field->size));
+		return tg_json_count(load(at, field->size));
 	case TG_FIELD_RATE:
 		return json_real((double)(uint64_t)(MIN(*(const double *)at, 1e12) * 100 + 0.5) /
 				 100);

@@ -74,6 +74,9 @@ bool tg_fields_read(const json_t *object, const struct tg_field *fields, void *d
 /* Any bytes; those that are not UTF-8 become U+FFFD. NULL becomes null. */
 json_t *tg_json_text(const char *text);
 
+/* One that is too large for a JSON integer becomes the largest. */
+json_t *tg_json_count(uint64_t count);
+
 /* 0x and 16 lowercase digits. */
 json_t *tg_json_guid(uint64_t guid);
 

@@ -40,8 +40,7 @@ bool tg_runner_await_first(struct tg_runner *runner, tg_time deadline);
 /* Asks for a last round, in which what is left is written. */
 void tg_runner_stop(struct tg_runner *runner);
 
-/* False if the thread hangs: it will never reach the plugin again, but it and its data must stay.
- */
+/* False if the thread hangs: it never reaches the plugin again, but it and its data must stay. */
 bool tg_runner_join(struct tg_runner *runner, tg_time deadline);
 
 #endif

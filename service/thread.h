@@ -21,8 +21,7 @@ void tg_bell_init(struct tg_bell *bell);
 /* For any thread; it does not block. */
 void tg_bell_ring(struct tg_bell *bell);
 
-/* Until it is rung, or has been since the last wait. False if the deadline, by tg_now(), is first.
- */
+/* Until it is rung, or has been since the last wait. False at the deadline, by tg_now(). */
 bool tg_bell_wait(struct tg_bell *bell, tg_time deadline);
 
 #endif

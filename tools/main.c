@@ -23,7 +23,7 @@ static const struct command {
 	{ "mute", tg_cmd_mute, "Send no Reports about a cable for a time" },
 	{ "reload", tg_cmd_reload, "Reread the plugin's options from opensm.conf" },
 	{ "status", tg_cmd_status, "Say whether any cable needs attention" },
-	{ "ports", tg_cmd_ports, "List the ports that have sent traps, worst first" },
+	{ "ports", tg_cmd_ports, "List the ports with traps or other trouble, worst first" },
 	{ "top", tg_cmd_top, "Watch the worst ports, live" },
 	{ "events", tg_cmd_events, "Print what the plugin has seen and done" },
 	{ "report", tg_cmd_report, "Rank the cables by their history" },

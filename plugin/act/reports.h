@@ -27,8 +27,7 @@ tg_time tg_reports_run(struct tg_reports *reports);
 
 typedef void tg_outbox_fn(const struct tg_outbox *outbox, void *data);
 
-/* Calls `read` under the subnet lock. With `enrol`, the subscribers are brought up to date first.
- */
+/* Calls `read` under the subnet lock. With `enrol`, the subscribers are updated first. */
 void tg_reports_read(struct tg_reports *reports, bool enrol, tg_outbox_fn *read, void *data);
 
 #endif

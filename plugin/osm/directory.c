@@ -97,7 +97,7 @@ static bool note(struct tg_directory *directory, const osm_physp_t *physp)
 }
 
 /* A node that has left does not count: its successor often has its name. */
-static void find_shared_names(struct tg_directory *directory)
+void tg_directory_find_shared_names(struct tg_directory *directory)
 {
 	g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
 	const struct entry *end = directory->entries + directory->count;
@@ -131,7 +131,6 @@ bool tg_directory_update(struct tg_directory *directory, osm_subn_t *subnet)
 	for (cl_map_item_t *item = cl_qmap_head(&subnet->port_guid_tbl);
 	     item != cl_qmap_end(&subnet->port_guid_tbl); item = cl_qmap_next(item))
 		news |= note(directory, ((const osm_port_t *)item)->p_physp);
-	find_shared_names(directory);
 	return news;
 }
 

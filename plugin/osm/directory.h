@@ -18,6 +18,9 @@ void tg_directory_free(struct tg_directory *directory);
 /* Under the subnet lock, and by one thread at a time. Returns whether anything is new. */
 bool tg_directory_update(struct tg_directory *directory, osm_subn_t *subnet);
 
+/* By the same thread after each update, once it has let go of the subnet lock. */
+void tg_directory_find_shared_names(struct tg_directory *directory);
+
 /* Gives a port that has left its name, and says whether other nodes have that name too. */
 void tg_directory_complete(struct tg_directory *directory, struct tg_port *port);
 

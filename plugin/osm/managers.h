@@ -10,8 +10,7 @@
 /* Fills in `other_sms`, as far as there is room. */
 void tg_managers_list(osm_subn_t *subnet, struct tg_status *status);
 
-/* Brings their GUIDs up to date. One that has left the subnet stays, as its link may be back soon.
- */
+/* Brings their GUIDs up to date. One that has left the subnet stays, as its link may return. */
 void tg_managers_recall(osm_subn_t *subnet, uint64_t guids[TG_MOST_SMS]);
 
 #endif

@@ -187,6 +187,8 @@ static void copy_picture(struct tg_discovery *discovery)
 					    &discovery->osm->subn);
 	}
 	cl_plock_release(&discovery->osm->lock);
+	if (settled)
+		tg_directory_find_shared_names(tg_core_directory(discovery->core));
 	/* Without memory the last copy will do, as each link is read before it is relied on. */
 	if (!graph)
 		return;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Hands the ledger the changes of state that OpenSM's own sweeps read or make on switches' ports.
- */
+/* Hands the ledger the changes of state that OpenSM's own sweeps read or make on switch ports. */
 #ifndef PLUGIN_SENSE_READINGS_H
 #define PLUGIN_SENSE_READINGS_H
 

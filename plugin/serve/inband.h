@@ -24,8 +24,7 @@ struct tg_inband {
 	_Atomic bool stopping;
 };
 
-/* For the sweeper, around each discovery: the first shows that OpenSM has its port. Does not block.
- */
+/* For the sweeper, around each discovery: the first shows that OpenSM has its port. Never waits. */
 void tg_inband_follow(struct tg_inband *inband);
 
 /* After the sweeper has stopped. */

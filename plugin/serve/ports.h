@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Rows of the table of ports, each brought up to date from OpenSM's picture. For our own threads.
- */
+/* Rows of the table of ports, each updated from OpenSM's picture. For our own threads. */
 #ifndef PLUGIN_SERVE_PORTS_H
 #define PLUGIN_SERVE_PORTS_H
 

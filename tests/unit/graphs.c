@@ -51,8 +51,7 @@ static uint32_t add_lids(struct tg_fabric *fabric, uint32_t lid, uint32_t at, un
 	return lid;
 }
 
-/* Up is towards a lower index. Gives a way of `hops` to those that can `climb`, or descend, to one.
- */
+/* Up is towards a lower index. Gives a way of `hops` to those that can climb or descend to one. */
 static void spread(struct tg_fabric *fabric, uint32_t lid, uint8_t *hops, bool climb, bool descend)
 {
 	for (unsigned int length = 1; length < MOST_SWITCHES; length++) {

@@ -8,8 +8,7 @@
 #define MOST_SWITCHES 24
 #define GRAPH_PORTS 16 /* with port 0; hosts are on the last ones */
 
-/* Connected, with parallel cables and an LMC. Its routes are shortest ones, or go up and then down.
- */
+/* Connected, with parallel cables and an LMC. Its routes are shortest ones, or go up, then down. */
 struct tg_fabric *graph_random(const void *generator, bool up_down);
 
 /* Leaves come first, and have their link to spine N on port N + 1. Each has eight hosts. */

@@ -160,8 +160,7 @@ json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error)
 	return NULL;
 }
 
-/* Steals `port`. A node of the map need not be in the fabric, so finding none is left to the end.
- */
+/* Steals `port`. A node of the map need not be in the fabric, so finding none is no failure. */
 static bool find(json_t *port, GArray *rows, json_t **last, GError **error)
 {
 	json_auto_t *request = tg_request_new("find", NULL);

@@ -2,11 +2,6 @@
 #include "tools/explain/capabilities.h"
 #include "tools/explain/explanation.h"
 
-static json_t *count_json(uint64_t count)
-{
-	return json_integer((json_int_t)MIN(count, INT64_MAX));
-}
-
 static json_t *link_json(const struct tg_link *link)
 {
 	if (!link->known)
@@ -24,10 +19,10 @@ static json_t *counter_json(const struct tg_evidence *end, enum tg_counter count
 	struct tg_counter_change change = { 0 };
 	const bool twice = tg_change_of(end, counter, &change);
 
-	return json_pack("{s:o, s:i, s:s?, s:o}", "value", count_json(latest->values[counter]),
+	return json_pack("{s:o, s:i, s:s?, s:o}", "value", tg_json_count(latest->values[counter]),
 			 "bits", latest->bits[counter], "change",
 			 twice ? tg_trend_name(change.trend) : NULL, "delta",
-			 twice && change.trend != TG_TREND_RESET ? count_json(change.delta) :
+			 twice && change.trend != TG_TREND_RESET ? tg_json_count(change.delta) :
 								   json_null());
 }
 

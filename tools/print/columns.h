@@ -14,8 +14,7 @@ struct tg_columns {
 	size_t cells;
 };
 
-/* Adds columns, with tabs between their titles. A title that starts with '>' aligns to the right.
- */
+/* Adds columns, with tabs between their titles. A title that starts with '>' aligns right. */
 void tg_columns_add(struct tg_columns *columns, const char *titles);
 
 /* Fills the next cell, row by row. */

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <pwd.h>
 
+#include "cable/index.h"
+
 GArray *tg_rows_new(void)
 {
 	return g_array_new(FALSE, FALSE, sizeof(struct tg_record));
@@ -18,21 +20,9 @@ json_t *tg_rows_json(const GArray *rows)
 	return array;
 }
 
-static guint hash_port(const void *key)
-{
-	const struct tg_port_id *id = key;
-
-	return g_int64_hash(&id->guid) * 257 + id->number;
-}
-
-static gboolean same_port(const void *one, const void *other)
-{
-	return tg_same_port(*(const struct tg_port_id *)one, *(const struct tg_port_id *)other);
-}
-
 GHashTable *tg_port_table_new(GDestroyNotify free_value)
 {
-	return g_hash_table_new_full(hash_port, same_port, NULL, free_value);
+	return g_hash_table_new_full(tg_port_key_hash, tg_port_key_equal, NULL, free_value);
 }
 
 static void place(GArray *result, GHashTable *unplaced, const struct tg_port_id *id)

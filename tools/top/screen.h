@@ -14,8 +14,7 @@ void tg_screen_update(const struct tg_status *status, const GArray *rows);
 /* Keeps the last update on the screen, under the reason why there is none newer. */
 void tg_screen_warn(const char *trouble);
 
-/* Acts on keys, a change of size and an overdue update, without waiting. False when it is to end.
- */
+/* Acts on keys, a change of size and an overdue update, without waiting. False at the end. */
 bool tg_screen_poll(void);
 
 #endif
