@@ -215,7 +215,7 @@ static char *format_text(const void *field)
 	return g_strdup(field);
 }
 
-char *tg_path_expand(const char *path, uint64_t guid)
+static char *replace_guids(const char *path, const char *text)
 {
 	static const char mark[] = "{guid}";
 	GString *expanded = g_string_new(NULL);
@@ -224,11 +224,23 @@ char *tg_path_expand(const char *path, uint64_t guid)
 		if (g_ascii_strncasecmp(path, mark, strlen(mark))) {
 			g_string_append_c(expanded, *path++);
 		} else {
-			g_string_append_printf(expanded, "0x%016" PRIx64, guid);
+			g_string_append(expanded, text);
 			path += strlen(mark);
 		}
 	}
 	return g_string_free(expanded, FALSE);
+}
+
+char *tg_path_expand(const char *path, uint64_t guid)
+{
+	g_autofree char *text = g_strdup_printf("0x%016" PRIx64, guid);
+
+	return replace_guids(path, text);
+}
+
+char *tg_path_pattern(const char *path)
+{
+	return replace_guids(path, "0x*");
 }
 
 /* OpenSM's working folder is / once it is a daemon. */

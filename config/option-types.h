@@ -41,6 +41,9 @@ const char *tg_action_name(unsigned int action);
 /* With the GUID in place of each {guid}, in any letter case. g_free() it. */
 char *tg_path_expand(const char *path, uint64_t guid);
 
+/* The same as a pattern for glob(), where the GUID is not known. */
+char *tg_path_pattern(const char *path);
+
 /* Of its field in struct tg_options. */
 size_t tg_option_size(const struct tg_option *option);
 

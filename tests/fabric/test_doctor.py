@@ -184,6 +184,18 @@ def test_ordinary_user(fabric, options, advice):
     assert as_user("--groups=4400")["ok"] == bool(options)
 
 
+@as_root
+def test_ordinary_user_finds_a_socket_named_by_guid(fabric):
+    sm = fabric.start_sm(options={"socket": fabric.folder / "sm-{GUID}", "socket_group": 4400})
+    socket, = fabric.folder.glob("sm-0x*")
+    for path in (fabric.folder, sm.folder, sm.conf_path):
+        path.chmod(0o755)
+    report = doctor("--pid", sm.pid, command=shutil.copy(TRAPGUARD, fabric.folder),
+                    before=[program("setpriv"), "--reuid=4321", "--regid=4321", "--groups=4400"])
+    assert report["socket"] == str(socket)
+    assert report["ok"]
+
+
 def alone(script, *arguments):
     """The prefix of a command that sees no other process, and has its own mounts."""
     prefix = [program("unshare"), "--map-root-user", "--pid", "--fork", "--mount-proc"]

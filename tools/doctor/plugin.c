@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The checks of the running plugin: its socket, and what it says of the SM. */
 #include <errno.h>
+#include <glob.h>
 #include <grp.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -37,9 +38,13 @@ static bool is_of_another_process(const struct tg_doctor *doctor)
 static GPtrArray *likely_sockets(const char *named)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	glob_t found = { 0 };
 
-	if (named)
-		g_ptr_array_add(paths, g_strdup(named));
+	/* With no match it is tried as it is, to learn whether its folder keeps us out. */
+	if (named && !glob(named, GLOB_NOCHECK, NULL, &found))
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
+	globfree(&found);
 	tg_list_sockets(paths);
 	return paths;
 }
@@ -67,7 +72,7 @@ static void choose_socket(struct tg_doctor *doctor, const GPtrArray *paths)
 
 static void find_socket(struct tg_doctor *doctor)
 {
-	const char *option = doctor->config.options.socket;
+	g_autofree char *option = tg_path_pattern(doctor->config.options.socket);
 	g_autofree char *named = *option ? tg_opensm_path(&doctor->opensm, option) : NULL;
 	g_autoptr(GPtrArray) paths = tg_opensm_sockets(&doctor->opensm);
 
@@ -76,7 +81,7 @@ static void find_socket(struct tg_doctor *doctor)
 	/* Another plugin may listen too. */
 	for (guint i = paths->len; i-- > 0 && paths->len > 1;)
 		if (!g_str_has_suffix(paths->pdata[i], TG_SOCKET_SUFFIX) &&
-		    g_strcmp0(paths->pdata[i], named) != 0)
+		    !(named && g_pattern_match_simple(named, paths->pdata[i])))
 			g_ptr_array_remove_index(paths, i);
 	choose_socket(doctor, paths);
 }

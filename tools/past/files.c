@@ -63,7 +63,6 @@ static void add_folder(GPtrArray *paths, const char *path)
 
 static void add_configured(GPtrArray *paths)
 {
-	g_autoptr(GRegex) mark = g_regex_new("\\{guid}", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 	g_autofree char *pattern = NULL;
 	struct tg_options options;
 	glob_t found = { 0 };
@@ -72,8 +71,8 @@ static void add_configured(GPtrArray *paths)
 	if (!tg_conf_read(&conf, OSM_DEFAULT_CONFIG_FILE, NULL, NULL, NULL))
 		return;
 	tg_options_parse(&options, conf.plugin_options, NULL, NULL);
-	pattern = g_regex_replace_literal(mark, options.history_file, -1, 0, "0x*", 0, NULL);
-	if (pattern && !glob(pattern, 0, NULL, &found))
+	pattern = tg_path_pattern(options.history_file);
+	if (!glob(pattern, 0, NULL, &found))
 		for (size_t i = 0; i < found.gl_pathc; i++)
 			g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
 	globfree(&found);
