@@ -12,7 +12,7 @@
 #define UPLINK_NEAR AT(SPINE0, 2)
 #define OTHER_UPLINK AT(LEAF1, 2)
 
-#define TEST(name) static inline void name(struct world *world, G_GNUC_UNUSED gconstpointer data)
+#define TEST(name) static void name(struct world *world, G_GNUC_UNUSED gconstpointer data)
 #define assert_events(kind, count) g_assert_cmpuint(world->events[TG_EVENT_##kind], ==, count)
 #define assert_sets(at, count) g_assert_cmpuint(world_port(world, at)->sets, ==, count)
 #define assert_off(at) g_assert_true(world_port(world, at)->disabled &&world_lists_off(world, at))
