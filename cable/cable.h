@@ -143,7 +143,7 @@ struct tg_watch {
 	tg_time set_at;
 	tg_time enabled_at;
 	tg_time kept_until; /* so that whoever gave an order can read its outcome */
-	const char *finding; /* what a release has found out, or NULL */
+	const char *finding; /* what has become of the last order, or NULL */
 	const char *failure; /* why the last order is not carried out, or NULL */
 };
 

@@ -169,6 +169,8 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_watch *watch, tg_tim
 			     "the link is off at \"%s\" port %u", target->name ?: "",
 			     target->id.number);
 		ledger->wants_sweep = true;
+		if (service->wanted == TG_OFF)
+			watch->finding = "the link is disabled";
 	}
 	service->seen = TG_OFF;
 	service->since = service->since ?: now;

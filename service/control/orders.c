@@ -141,11 +141,12 @@ void tg_reply_tell_outcome(struct tg_reply *reply)
 	struct tg_record row = { .end.port = reply->port, .peer.port = reply->peer };
 	json_t *last;
 
+	/* The row comes first: a client that sees the order done there repeats the words. */
+	find(reply, reply->port.id.number, &row, 1);
 	if (read_progress(reply) == TG_ORDER_REFUSED) {
 		refuse_order(reply);
 		return;
 	}
-	find(reply, reply->port.id.number, &row, 1);
 	tg_reply_put(reply, tg_record_json(&row));
 	if (reply->whole)
 		list_drained(reply, true);

@@ -312,6 +312,32 @@ TEST(a_release_finds_the_ends_that_others_have_disabled)
 	g_assert_cmpint(tg_order_progress(world->ledger, &again, outcome), ==, TG_ORDER_REFUSED);
 }
 
+static void assert_told(struct world *world, struct tg_order given, const char *words)
+{
+	char outcome[TG_DETAIL_SIZE];
+	const struct tg_sighting sighting = world_sighting(world, given.port);
+
+	g_assert_true(tg_order_give(world->ledger, &given, &sighting, world->now, outcome));
+	world_pass(world, TG_SEC);
+	g_assert_cmpint(tg_order_progress(world->ledger, &given, outcome), ==, TG_ORDER_TAKEN);
+	g_assert_cmpstr(outcome, ==, words);
+}
+
+/* The answer waits for the disk, and the port may be the quicker. */
+TEST(an_order_that_is_answered_late_is_told_as_done)
+{
+	const struct tg_order off = { .port = HOST_PORT, .kind = TG_ORDER_DISABLE },
+			      on = { .port = HOST_PORT, .kind = TG_ORDER_RELEASE };
+
+	assert_told(world, off, "the link is disabled");
+	assert_told(world, off, "the link is disabled already, and stays so until released");
+	world_switch_port(world, HOST_PORT, false);
+	assert_told(world, off, "the link is disabled");
+	assert_told(world, on, "the link is enabled");
+	world_switch_port(world, HOST_PORT, true);
+	assert_told(world, on, "the link is enabled");
+}
+
 TEST(automatic_release_doubles_on_relapse_across_restarts)
 {
 	world->ledger->rules.auto_release = world->rules.auto_release = TG_MINUTE;
@@ -381,6 +407,7 @@ int main(int argc, char **argv)
 	ADD(a_release_waits_for_the_port_itself);
 	ADD(only_a_port_that_has_left_can_be_forgotten);
 	ADD(a_release_finds_the_ends_that_others_have_disabled);
+	ADD(an_order_that_is_answered_late_is_told_as_done);
 	ADD(automatic_release_doubles_on_relapse_across_restarts);
 	ADD(a_mute_is_of_the_cable_and_outlasts_a_restart);
 	ADD(a_standby_sends_nothing);
