@@ -41,6 +41,17 @@ def test_nor_does_an_smp_that_met_a_link_that_was_down(fabric):
     assert fabric.sim.cut_off(sm.pid)
 
 
+def test_nor_does_a_question_to_an_sm_that_has_left(fabric):
+    """A listener poses as an SM, and may leave between a sweep's PortInfo and its SMInfo."""
+    leaving = fabric.start_sm(plugins=(), conf={"sm_priority": 9})
+    asking = fabric.start_sm("host1-0", plugins=(), wait=False)
+    asking.wait_standby()
+    assert not fabric.sim.cut_off(asking.pid)
+    leaving.close()
+    asking.wait_log(errors.MASTER_GONE)
+    assert fabric.sim.cut_off(asking.pid)
+
+
 def test_a_refused_set_counts_unless_opensm_was_activating_a_link():
     refusal = "0x01 -> log_rcv_cb_error: ERR 3111: Received MAD with error status = 0x1C"
     activating = ("0x02 -> pi_rcv_process_set: Received error status 0x1c for SetResp() during "

@@ -123,16 +123,28 @@ static void raise_trap(struct tg_sim_client *client, const struct tg_datagram *t
 	forward(client, trap);
 }
 
+/* What a request to this port would find missing, or NULL. */
+static const char *missing(struct tg_sim_port *arrival, const struct tg_datagram *request)
+{
+	if (!arrival)
+		return "link";
+	if (tg_attribute(request) == IB_ATTR_SMINFO && !tg_end_port(arrival)->is_sm)
+		return "SM";
+	return NULL;
+}
+
 static void send_request(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
 {
 	struct tg_sim_port *arrival = tg_destination(client->port, datagram);
+	const char *lack = missing(arrival, datagram);
 
 	if (arrival && tg_agent_takes(datagram)) {
 		ask_node(client, arrival, datagram, now);
 		return;
 	}
-	if (!arrival && datagram->mad.header.mgmt_class == UMAD_CLASS_SUBN_DIRECTED_ROUTE)
-		warnx("client %u: no link for TID 0x%x", client->id, (uint32_t)tg_tid(datagram));
+	if (lack && datagram->mad.header.mgmt_class == UMAD_CLASS_SUBN_DIRECTED_ROUTE)
+		warnx("client %u: no %s for TID 0x%x", client->id, lack,
+		      (uint32_t)tg_tid(datagram));
 	forward(client, datagram);
 }
 

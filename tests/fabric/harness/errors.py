@@ -4,7 +4,7 @@
 import re
 from typing import Collection, Iterable
 
-# A standby polls a master that has gone.
+# A standby polls a master that has gone, perhaps with a question unanswered.
 MASTER_GONE = r"ERR 3113: .*SubnGet\(SMInfo\)"
 # On ibsim, `trapguard listen` poses as an SM to get Reports, and has no SM_Key.
 LISTENER = "ERR 2F18"
@@ -22,9 +22,9 @@ _OWN_REFUSAL = re.compile(f"{SET_REFUSED}|status 0x1c for SetResp\\(\\) during A
 
 
 def unexpected(log: str, expected: Iterable[str], cut_off: Collection[int]) -> list[str]:
-    """`cut_off` holds the TIDs of the SMPs whose route led over a link that was down.
+    """`cut_off` holds the TIDs of the SMPs that met a link that was down, or an SM that had left.
 
-    No SM can avoid those when a link goes down in mid-sweep, which is a matter of chance.
+    No SM can avoid those when either goes in mid-sweep, which is a matter of chance.
     """
     allowed = re.compile("|".join(f"(?:{pattern})" for pattern in [_COMPANIONS, *expected]))
 

@@ -45,8 +45,8 @@ class Simulator(Process):
         return self.stderr.text(since).count(f"lid {lid} got trap repress")
 
     def cut_off(self, pid: int) -> set[int]:
-        """The TIDs of a client's SMPs that met a link that was down. Only strict mode tells."""
-        return {int(tid, 16) for tid in re.findall(rf"client {pid}: no link for TID (\w+)",
+        """The TIDs of a client's SMPs that found no link or no SM. Only strict mode tells."""
+        return {int(tid, 16) for tid in re.findall(rf"client {pid}: no (?:link|SM) for TID (\w+)",
                                                    self.stderr.text())}
 
     def start_capture(self) -> None:
