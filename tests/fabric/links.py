@@ -111,7 +111,7 @@ def answer_until(fabric: Fabric, sm: OpenSM, node: str, reached: Callable[[], ob
     """Lets a delayed node answer one request after another, and keeps back the last answer."""
     def step() -> object:
         # Stopped, OpenSM cannot slip a further request through.
-        sm.send_signal(signal.SIGSTOP)
+        sm.freeze()
         if not (done := reached()):
             fabric.sim.delay(0, node)
             fabric.sim.delay(HOUR, node)

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 
 import pytest
@@ -154,7 +153,7 @@ def test_standby_and_the_wrong_socket(fabric):
 
 def test_stopped_and_then_dead(fabric):
     sm = fabric.start_sm()
-    sm.send_signal(signal.SIGSTOP)
+    sm.freeze()
     os.waitpid(sm.pid, os.WUNTRACED)
     assert "did not answer" in only(doctor("--pid", sm.pid, TRAPGUARD_TIMEOUT="200ms"), "socket")
     sm.kill()

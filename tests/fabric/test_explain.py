@@ -149,7 +149,7 @@ def test_a_fabric_that_falls_silent(fabric):
     process = start(fabric, "leaf1/5", "--json", "--interval", "5s")
     wait_for(lambda: sum(sent.attribute == PORT_COUNTERS_EXTENDED
                          for sent in fabric.sim.captured()) >= 2, "the first readings")
-    fabric.sim.send_signal(signal.SIGSTOP)
+    fabric.sim.freeze()
     try:
         process.stdout.wait(r'"hints".*}$')
     finally:

@@ -136,7 +136,7 @@ def test_answers_do_not_wait_for_names(fabric):
     sm = fabric.start_sm(plugins=())
     listener = listen(fabric, "--json", "--check-interval", "1h")
     ports, home = [fabric.port(f"host1-{i}") for i in range(4)], fabric.node(HOME)
-    sm.send_signal(signal.SIGSTOP)
+    sm.freeze()
     for port in ports:
         assert fabric.probe.call(report_of(port), home.lid).status == 0
     records = heard(listener, 4)

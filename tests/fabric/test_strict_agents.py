@@ -184,7 +184,7 @@ def test_an_sm_gets_the_repress_for_its_own_trap(fabric):
 def test_a_flood_at_a_stopped_sm_holds_up_nobody(fabric):
     sm = fabric.start_sm()
     port, sm_lid = fabric.port("leaf1", 2), fabric.probe.sm_lid
-    sm.send_signal(signal.SIGSTOP)
+    sm.freeze()
     for _ in range(5000):
         fabric.send_trap(port.notice(), sm_lid)
     assert fabric.port_info(port).state == mad.ACTIVE

@@ -192,7 +192,7 @@ def test_a_node_is_gone_while_it_is_off(fabric, sm, name):
 def test_opensm_restores_a_switch_that_is_back_before_it_was_missed(fabric, sm):
     port = disable(fabric, sm, ("leaf1", 2))
     fabric.sim.set_training_time(0)
-    sm.send_signal(signal.SIGSTOP)
+    sm.freeze()
     fabric.sim.power_cycle("leaf1")
     sweep_after(sm, sm.send_signal, signal.SIGCONT)
 

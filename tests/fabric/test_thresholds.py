@@ -103,7 +103,7 @@ def test_represses_stop_the_resending_of_traps(fabric, either_sm):
     sm = either_sm(m_key="0x1122334455667788", m_key_protection_level=2, sweep_on_trap=False)
     port, sm_lid = fabric.port("leaf1", 2), fabric.probe.sm_lid
     fabric.sim.resend_traps(20)
-    sm.send_signal(signal.SIGSTOP)
+    sm.freeze()
     fabric.sim.start_capture()
     for number in 129, 130, 131:
         fabric.send_trap(port.notice(number), sm_lid)

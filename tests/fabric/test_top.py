@@ -91,7 +91,7 @@ def test_q_quits_while_the_sm_hangs(fabric):
     sm = fabric.start_sm()
     with Top(sm, TRAPGUARD_TIMEOUT="1h") as top:
         top.expect("OK - ")
-        sm.send_signal(signal.SIGSTOP)
+        sm.freeze()
         top.expect("NO ANSWER")
         os.write(top.master, b"q")
         top.expect_clean_exit()
@@ -102,7 +102,7 @@ def test_survives_a_stopped_and_a_restarted_sm(fabric):
     sm = fabric.start_sm()
     with Top(sm) as top:
         top.expect("OK - ")
-        sm.send_signal(signal.SIGSTOP)
+        sm.freeze()
         top.expect("NO ANSWER")
         sm.close()
         fabric.start_sm(options={"socket": sm.socket})

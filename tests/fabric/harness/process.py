@@ -68,6 +68,18 @@ class Process:
         if self.poll() is None:
             os.kill(self.pid, number)
 
+    def freeze(self) -> None:
+        """Until SIGCONT. Its threads run on for a moment after SIGSTOP, so this waits for each."""
+        def is_still(thread: Path) -> bool:
+            try:
+                return (thread / "stat").read_text().rpartition(") ")[2][0] in "TZ"
+            except (FileNotFoundError, ProcessLookupError):
+                return True
+
+        self.send_signal(signal.SIGSTOP)
+        wait_for(lambda: all(map(is_still, Path(f"/proc/{self.pid}/task").iterdir())),
+                 f"{self.name} to stop")
+
     def wait(self, timeout: float = TIMEOUT) -> int:
         wait_for(lambda: self.poll() is not None, f"{self.name} to exit", timeout)
         if self.popen.stdin:
