@@ -158,7 +158,7 @@ keep_flapping() {
 trial() {
 	local name=$1 before
 	shift
-	shown=0
+	shown=0 damped=
 
 	start_fabric "$name" "$@"
 	before=$(wc -c <opensm.log)
@@ -188,9 +188,15 @@ operate() {
 	cat query.out
 }
 
+detour_is_listed() {
+	operate ports >ports.out
+	[[ -z $damped ]] || has 1 "flapping .*routed around" ports.out
+}
+
 investigate() {
 	printf '\n== What the operator does next\n'
-	operate ports
+	try_wait detour_is_listed
+	cat ports.out
 	operate explain leaf2/4
 	operate release leaf2/4
 	await "the link to come back" port_is spine2 2 Active

@@ -67,6 +67,11 @@ read_verdict() {
 		+ ($chronic + $routed + [.reason // empty] | join(", "))' query.out)
 }
 
+confirmed() {
+	read_verdict
+	[[ -z $damped || $verdict != flapping || $why == *"routed around"* ]]
+}
+
 decided() {
 	read_verdict
 	[[ $verdict == held ]] || { [[ $verdict == disabled ]] && link_disabled; }
@@ -79,7 +84,7 @@ sm_unplugged() {
 
 # babble TRIAL: sets sent, verdict and why.
 babble() {
-	sent=0 verdict="cut off" why=
+	sent=0 verdict="cut off" why="" damped=
 	sm_unplugged || try_wait send_rest
 	((sent)) || return 0
 	verdict="left up"
@@ -91,7 +96,7 @@ babble() {
 
 # keep_flapping TRIAL: likewise.
 keep_flapping() {
-	verdict="left up" why=
+	verdict="left up" why="" damped=
 	for ((sent = 0; sent < flaps; sent++)); do
 		if link_disabled; then break; fi
 		flap "$1" "$node" "$port" "$guid"
@@ -101,7 +106,7 @@ keep_flapping() {
 
 # judge TRIAL
 judge() {
-	[[ $1 == stock ]] || read_verdict
+	[[ $1 == stock ]] || try_wait confirmed
 	if link_disabled; then
 		verdict=disabled
 		result[$1.disabled]=$((${result[$1.disabled]} + 1))

@@ -236,11 +236,14 @@ swept() {
 }
 
 # flap TRIAL NODE PORT GUID: pulls the cable and puts it back, and lets OpenSM follow each.
+# Sets damped once routes keep off it. Each time it then turns Active, the plugin stops saying so
+# until it has checked the tables again.
 flap() {
 	local step count sweeps log_size=0
 	for step in Unlink:down ReLink:up; do
 		sweeps=$(logged "SUBNET UP") count=$(logged "trapguard: ${step#*:}:")
-		if is_damped "$1" "$4/$3"; then sweeps=-1; fi
+		# shellcheck disable=SC2034 # for the scripts
+		if is_damped "$1" "$4/$3"; then sweeps=-1 damped=yes; fi
 		echo "${step%:*} \"$2\"[$3]" >console
 		[[ $1 == stock ]] || try_wait has $((count + 1)) "trapguard: ${step#*:}:" opensm.log
 		try_wait swept $((sweeps + 1))
