@@ -154,7 +154,6 @@ def test_standby_and_the_wrong_socket(fabric):
 def test_stopped_and_then_dead(fabric):
     sm = fabric.start_sm()
     sm.freeze()
-    os.waitpid(sm.pid, os.WUNTRACED)
     assert "did not answer" in only(doctor("--pid", sm.pid, TRAPGUARD_TIMEOUT="200ms"), "socket")
     sm.kill()
     assert "is not running" in only(doctor("--pid", sm.pid), "opensm")

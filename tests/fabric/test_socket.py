@@ -62,7 +62,6 @@ def test_named_path_is_never_taken_from_another(make_fabric):
 def test_stopped_sm_times_out_and_forgets_the_order(fabric):
     sm = fabric.start_sm()
     sm.freeze()
-    os.waitpid(sm.pid, os.WUNTRACED)
     result = sm.cli("disable", "leaf1/2", check=False, env={"TRAPGUARD_TIMEOUT": "200ms"})
     sm.send_signal(signal.SIGCONT)
     assert result.returncode == 1 and "did not answer" in result.stderr
