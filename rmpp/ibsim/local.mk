@@ -35,6 +35,7 @@ rmpp_ibsim_ibsim_strict_SOURCES = \
 	rmpp/ibsim/strict/portinfo.c rmpp/ibsim/strict/portinfo.h \
 	rmpp/ibsim/strict/power.c rmpp/ibsim/strict/power.h \
 	rmpp/ibsim/strict/protocol.c rmpp/ibsim/strict/protocol.h \
+	rmpp/ibsim/strict/questions.c rmpp/ibsim/strict/questions.h \
 	rmpp/ibsim/strict/relay.c rmpp/ibsim/strict/relay.h \
 	rmpp/ibsim/strict/traps.c rmpp/ibsim/strict/traps.h
 rmpp_ibsim_ibsim_strict_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS)

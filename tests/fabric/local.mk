@@ -18,6 +18,7 @@ fabric_tests += tests/fabric/test_ibsim_rmpp.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_command.py
 fabric_tests += tests/fabric/test_ibsim_rmpp_umad.py
 fabric_tests += tests/fabric/test_strict_links.py
+fabric_tests += tests/fabric/test_strict_sms.py
 fabric_tests += tests/fabric/test_strict_agents.py
 fabric_tests += tests/fabric/test_strict_command.py
 fabric_tests += tests/fabric/test_errors.py

@@ -69,7 +69,8 @@ static int run_timers(void)
 	const gint64 trained = tg_links_finish_training(now);
 	const gint64 resend = tg_traps_resend(now);
 	const gint64 answer = tg_delays_release(now);
-	const gint64 next = MIN(trained, MIN(resend, answer));
+	const gint64 question = tg_relay_ask_again(now);
+	const gint64 next = MIN(MIN(trained, resend), MIN(answer, question));
 
 	tg_relay_traps();
 	return next == TG_NEVER ? -1 : (next - now + 999) / 1000;

@@ -72,6 +72,12 @@ static inline uint64_t tg_tid(const struct tg_datagram *datagram)
 	return be64toh(datagram->mad.header.tid) << 16 >> 16;
 }
 
+/* Of the client to which a response goes. */
+static inline unsigned int tg_asker_slot(const struct tg_datagram *response)
+{
+	return be64toh(response->mad.header.tid) >> 48;
+}
+
 static inline bool tg_is_smp(const struct tg_datagram *datagram, uint8_t method)
 {
 	return tg_is_smp_class(datagram->mad.header.mgmt_class) &&

@@ -8,6 +8,7 @@
 #include "rmpp/ibsim/strict/agent.h"
 #include "rmpp/ibsim/strict/delays.h"
 #include "rmpp/ibsim/strict/mkey.h"
+#include "rmpp/ibsim/strict/questions.h"
 #include "rmpp/ibsim/strict/traps.h"
 
 static bool zero_slid;
@@ -74,18 +75,23 @@ static void ask_node(struct tg_sim_client *client, struct tg_sim_port *arrival,
 		tg_client_send(client, &failure);
 }
 
-static void forward(struct tg_sim_client *client, const struct tg_datagram *datagram)
+/* Returns whether it has arrived. */
+static bool forward(struct tg_sim_client *client, const struct tg_datagram *datagram)
 {
 	struct tg_output output;
 
-	if (tg_ibsim_send(client->slot, datagram, &output) && !deliver(&output))
-		fail(client, datagram);
+	if (!tg_ibsim_send(client->slot, datagram, &output))
+		return false;
+	if (deliver(&output))
+		return !output.datagram.status;
+	fail(client, datagram);
+	return false;
 }
 
 /* An SM that has sent a trap waits for the repress, which ibsim would drop. */
 static void return_to_sm(const struct tg_sim_port *port, const struct tg_datagram *repress)
 {
-	struct tg_sim_client *sender = tg_client(be64toh(repress->mad.header.tid) >> 48);
+	struct tg_sim_client *sender = tg_client(tg_asker_slot(repress));
 
 	if (sender && sender->is_sm && sender->port == port && tg_tid(repress))
 		tg_client_send(sender, repress);
@@ -133,19 +139,52 @@ static const char *missing(struct tg_sim_port *arrival, const struct tg_datagram
 	return NULL;
 }
 
-static void send_request(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
+static bool forward_request(struct tg_sim_client *client, struct tg_sim_port *arrival,
+			    const struct tg_datagram *datagram)
 {
-	struct tg_sim_port *arrival = tg_destination(client->port, datagram);
 	const char *lack = missing(arrival, datagram);
 
-	if (arrival && tg_agent_takes(datagram)) {
-		ask_node(client, arrival, datagram, now);
-		return;
-	}
 	if (lack && datagram->mad.header.mgmt_class == UMAD_CLASS_SUBN_DIRECTED_ROUTE)
 		warnx("client %u: no %s for TID 0x%x", client->id, lack,
 		      (uint32_t)tg_tid(datagram));
-	forward(client, datagram);
+	return forward(client, datagram);
+}
+
+static bool is_sm_info(const struct tg_datagram *datagram, uint8_t method)
+{
+	return tg_is_smp(datagram, method) && tg_attribute(datagram) == IB_ATTR_SMINFO;
+}
+
+static void send_request(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
+{
+	struct tg_sim_port *arrival = tg_destination(client->port, datagram);
+
+	if (arrival && tg_agent_takes(datagram))
+		ask_node(client, arrival, datagram, now);
+	else if (forward_request(client, arrival, datagram) &&
+		 is_sm_info(datagram, UMAD_METHOD_GET))
+		tg_questions_add(client, datagram, now);
+}
+
+static bool ask_again(struct tg_sim_client *asker, struct tg_datagram *question, bool last)
+{
+	if (!last && !asker->port->node->off)
+		return forward_request(asker, tg_destination(asker->port, question), question);
+	fail(asker, question);
+	return false;
+}
+
+gint64 tg_relay_ask_again(gint64 now)
+{
+	return tg_questions_repeat(ask_again, now);
+}
+
+static void send_response(struct tg_sim_client *client, const struct tg_datagram *datagram)
+{
+	if (!is_sm_info(datagram, UMAD_METHOD_GET_RESP))
+		forward(client, datagram);
+	else if (!tg_questions_is_answered(datagram) && forward(client, datagram))
+		tg_questions_answered(datagram);
 }
 
 static void relay(struct tg_sim_client *client, struct tg_datagram *datagram, gint64 now)
@@ -159,7 +198,7 @@ static void relay(struct tg_sim_client *client, struct tg_datagram *datagram, gi
 	else if (!tg_is_response(&datagram->mad.header))
 		send_request(client, datagram, now);
 	else
-		forward(client, datagram);
+		send_response(client, datagram);
 }
 
 void tg_relay_from(struct tg_sim_client *client, unsigned int limit)

@@ -11,5 +11,7 @@ void tg_relay_set_zero_slid(bool on);
 void tg_relay_from(struct tg_sim_client *client, unsigned int limit);
 /* Delivers the traps that ibsim has raised. */
 void tg_relay_traps(void);
+/* Repeats the questions that an SM has left open. Returns when the next is due. */
+gint64 tg_relay_ask_again(gint64 now);
 
 #endif
