@@ -16,6 +16,10 @@ def lose_a_question(fabric, lose):
     return sm
 
 
+def left(*lines, cut_off=(), went_down=()):
+    return errors.unexpected("\n".join([*lines, ""]), [], errors.Losses(cut_off, went_down))
+
+
 def test_an_error_fails_the_test_even_after_a_restart():
     with pytest.raises(AssertionError, match="unexpected errors in opensm.log:\n.*ERR 3113"):
         with Fabric() as fabric:
@@ -52,14 +56,40 @@ def test_nor_does_a_question_to_an_sm_that_has_left(fabric):
     assert fabric.sim.cut_off(asking.pid)
 
 
+def test_nor_does_a_link_that_went_before_its_far_end_was_known(fabric):
+    """A silent host leaves OpenSM as a link does that goes between PortInfo and NodeInfo."""
+    sm = fabric.start_sm(plugins=(), conf={"sweep_interval": 1})
+    sm.expect_errors(r"ERR 3113: .*IB_TIMEOUT")
+    fabric.sim.silence("host1-1")
+    fabric.sim.unplug(("leaf1", 2))
+    fabric.sim.plug(("leaf1", 2), ("host1-1", 1))
+    sm.wait_log(r"ERR 3315: .*\(leaf1\) port 2\.")
+    assert fabric.sim.went_down() == {("leaf1", 2), ("host1-1", 1)}
+
+
+def test_an_unknown_far_end_counts_on_any_other_link():
+    unknown = ("0x01 -> state_mgr_light_sweep_start: ERR 3315: Unknown remote side for node "
+               "0x0002c90000200003 (leaf3) port 5. Adding to light sweep sampling list")
+    assert left(unknown, went_down=[("leaf3", 5)]) == []
+    assert left(unknown, went_down=[("leaf3", 6), ("leaf2", 5)]) == [unknown]
+
+
+def test_a_stale_table_counts_unless_its_sweep_lost_a_block():
+    lost = ("0x01 -> sm_mad_ctrl_send_err_cb: ERR 3113: MAD completed in error (IB_TIMEOUT): "
+            "SubnSet(LinearForwardingTable), attr_mod 0x0, TID 0x1234")
+    stale = "0x01 -> ERR 331D: LFT of switch 0x0002c90000200001 (leaf1) is not up to date"
+    assert left(stale) == [stale]
+    assert left(lost, stale) == [lost]
+    assert left(lost, stale, cut_off=[0x1234]) == []
+    assert left(lost, "0x02 -> SUBNET UP", stale, cut_off=[0x1234]) == [stale]
+    assert left(lost.replace("Linear", "Multicast"), stale, cut_off=[0x1234]) == [stale]
+
+
 def test_a_refused_set_counts_unless_opensm_was_activating_a_link():
     refusal = "0x01 -> log_rcv_cb_error: ERR 3111: Received MAD with error status = 0x1C"
     activating = ("0x02 -> pi_rcv_process_set: Received error status 0x1c for SetResp() during "
                   "ACTIVE transition")
     arming = "0x01 -> pi_rcv_process_set: ERR 0F10: Received error status for SetResp()"
-
-    def left(*lines):
-        return errors.unexpected("\n".join([*lines, ""]), [], [])
 
     assert left(refusal) == [refusal]
     assert left(refusal, activating) == []

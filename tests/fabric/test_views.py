@@ -104,7 +104,7 @@ def test_the_end_that_is_off_and_the_notes_are_shown(fabric):
     assert f"off at {off.node.port_guid:#018x}/{off.number}," in sm.cli("ports", "-g").stdout
 
 
-@pytest.mark.expect_errors("ERR 3113: .*IB_TIMEOUT", "ERR 331D")  # of the silent switch
+@pytest.mark.expect_errors("ERR 3113: .*IB_TIMEOUT")  # of the silent switch
 def test_a_disable_that_fails_says_why_and_stays_pending(fabric):
     sm = fabric.start_sm(conf={"transaction_timeout": 20})
     fabric.sim.silence("leaf1")

@@ -98,7 +98,7 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
     # Links and subscribers go in mid-sweep, a switch traps from a LID that OpenSM has not given
     # it, and until a sweep ends the SA knows the host's old adapters too.
     sm.expect_errors("ERR 3113", REPORT_FAILED, SET_REFUSED, "ERR 7504", "ERR 3809", "ERR 4C05",
-                     "PerfMgr", "ERR 54")
+                     "ERR 3315", "PerfMgr", "ERR 54")
     storm, churn = Storm(fabric, sm, rng), Churn(fabric, sm, rng)
     steps = max(_MIN_STEPS, traps // _TRAPS_PER_STEP)
     began = time.monotonic()

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "rmpp/ibsim/strict/links.h"
 
+#include <err.h>
+
 #include "rmpp/ibsim/strict/ibsim.h"
 #include "rmpp/ibsim/strict/traps.h"
 
@@ -35,6 +37,8 @@ static void take_down(struct tg_sim_port *port, bool quiet, gint64 now)
 	port->state = port->peer->state = TG_DOWN;
 	port->held.link_downed++;
 	port->peer->held.link_downed++;
+	warnx("link down at \"%s\"[%u]", port->node->name, port->number);
+	warnx("link down at \"%s\"[%u]", port->peer->node->name, port->peer->number);
 	tg_ibsim_console("Unlink \"%s\"[%u]", port->node->name, port->number);
 	if (quiet)
 		tg_ibsim_drop_traps();

@@ -2,7 +2,9 @@
 """Which ERR lines of opensm.log fail a test, and patterns for those that many tests expect."""
 
 import re
-from typing import Collection, Iterable
+from typing import Collection, Iterable, Iterator, NamedTuple
+
+from .topology import End
 
 # A standby polls a master that has gone, perhaps with a question unanswered.
 MASTER_GONE = r"ERR 3113: .*SubnGet\(SMInfo\)"
@@ -16,24 +18,44 @@ SET_REFUSED = "ERR 0F10"
 # These only accompany the line that names a failed MAD: ERR 3113 for an SMP, 1A06 for the SA.
 _COMPANIONS = "ERR (5410|5411|3119|3120)"
 _TIMED_OUT_SMP = re.compile(r"ERR 3113: .*IB_TIMEOUT.* TID (0x[0-9a-f]+)")
+_UNKNOWN_FAR_END = re.compile(r"ERR 3315: .*? \((.*)\) port (\d+)\.")
+_LOST_BLOCK = re.compile(r"ERR 3113: .*SubnSet\(LinearForwardingTable\)")
+_STALE_TABLE = "ERR 331D"
 _REFUSAL = "ERR 3111: Received MAD with error status = 0x1C"
 # OpenSM follows the refusal of a Set of its own with one of these, and one of ours with neither.
 _OWN_REFUSAL = re.compile(f"{SET_REFUSED}|status 0x1c for SetResp\\(\\) during ACTIVE transition")
 
 
-def unexpected(log: str, expected: Iterable[str], cut_off: Collection[int]) -> list[str]:
-    """`cut_off` holds the TIDs of the SMPs that met a link that was down, or an SM that had left.
+class Losses(NamedTuple):
+    """What the simulator saw go. Whether that happens in mid-sweep is a matter of chance."""
 
-    No SM can avoid those when either goes in mid-sweep, which is a matter of chance.
-    """
+    cut_off: Collection[int]  # the TIDs of SMPs that met a link that was down, or no SM
+    went_down: Collection[End]
+
+
+def unexpected(log: str, expected: Iterable[str], losses: Losses) -> list[str]:
     allowed = re.compile("|".join(f"(?:{pattern})" for pattern in [_COMPANIONS, *expected]))
-
-    def is_cut_off(line: str) -> bool:
-        match = _TIMED_OUT_SMP.search(line)
-        return bool(match and int(match[1], 16) & 0xFFFFFFFF in cut_off)
-
-    lines = [line for line in log.split("\n")[:-1]
-             if " ERR " in line and not allowed.search(line) and not is_cut_off(line)]
+    lines = [line for line in _without_stale_tables(log.split("\n")[:-1])
+             if " ERR " in line and not allowed.search(line) and not _follows_from(losses, line)]
     if sum(_REFUSAL in line for line in lines) <= len(_OWN_REFUSAL.findall(log)):
         return [line for line in lines if _REFUSAL not in line]
     return lines
+
+
+def _follows_from(losses: Losses, line: str) -> bool:
+    if smp := _TIMED_OUT_SMP.search(line):
+        return int(smp[1], 16) & 0xFFFFFFFF in losses.cut_off
+    end = _UNKNOWN_FAR_END.search(line)
+    return bool(end and (end[1], int(end[2])) in losses.went_down)
+
+
+def _without_stale_tables(lines: Iterable[str]) -> Iterator[str]:
+    """A sweep that has lost a block of a table says so again at its end."""
+    lost_block = False
+    for line in lines:
+        if _LOST_BLOCK.search(line):
+            lost_block = True
+        elif "SUBNET UP" in line:
+            lost_block = False
+        if not (lost_block and _STALE_TABLE in line):
+            yield line

@@ -12,6 +12,7 @@ from typing import Any, Iterable, Mapping, Optional, Sequence, cast
 
 from . import mad
 from .client import Client, Packet
+from .errors import Losses
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM, plugin_options
 from .paths import RMPP_LAYER, SANITIZER_RUNTIME, SIM_FIXES, program
@@ -219,7 +220,7 @@ class Fabric(contextlib.ExitStack):
     def _check_errors(self, sm: OpenSM) -> None:
         # A daemon has attached before it forks, or after.
         cut_off = self.sim.cut_off(sm.pid) | self.sim.cut_off(sm.popen.pid)
-        sm.check_errors(self._expected_errors, cut_off)
+        sm.check_errors(self._expected_errors, Losses(cut_off, self.sim.went_down()))
 
     def _env(self, node: str, preload: Sequence[str],
              env: Optional[Mapping[str, str]]) -> dict[str, str]:

@@ -8,7 +8,7 @@ import signal
 import subprocess
 from pathlib import Path
 from socket import AF_UNIX, socket as Socket
-from typing import Any, Collection, Iterable, Mapping, Optional, Sequence
+from typing import Any, Iterable, Mapping, Optional, Sequence
 
 from . import errors
 from .paths import PLUGIN_DIRS, program
@@ -174,11 +174,11 @@ class OpenSM(Process):
         """Allows the ERR lines of opensm.log in which one of the regular expressions is found."""
         self.expected_errors += patterns
 
-    def check_errors(self, expected: Iterable[str], cut_off: Collection[int]) -> None:
+    def check_errors(self, expected: Iterable[str], losses: errors.Losses) -> None:
         """Up to the end of the test or the signal to exit, which fail whatever is under way."""
         log = self.log.path.read_bytes()[:self._log_at_exit] if self.log.size() else b""
         if lines := errors.unexpected(log.decode(errors="replace"),
-                                      [*expected, *self.expected_errors], cut_off):
+                                      [*expected, *self.expected_errors], losses):
             raise AssertionError(f"{len(lines)} unexpected errors in opensm.log:\n" +
                                  "\n".join(lines[:20]))
 

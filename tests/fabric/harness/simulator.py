@@ -10,7 +10,7 @@ from typing import Sequence
 from .mad import TRAP_REPRESS, Mad
 from .paths import SANITIZER_RUNTIME, program, umad2sim
 from .process import Process
-from .topology import Topology
+from .topology import End, Topology
 from .wait import wait_for
 
 
@@ -48,6 +48,11 @@ class Simulator(Process):
         """The TIDs of a client's SMPs that found no link or no SM. Only strict mode tells."""
         return {int(tid, 16) for tid in re.findall(rf"client {pid}: no (?:link|SM) for TID (\w+)",
                                                    self.stderr.text())}
+
+    def went_down(self) -> set[End]:
+        """Both ends of every link that has gone down. Only strict mode tells."""
+        return {(name, int(number))
+                for name, number in re.findall(r'link down at "(.*)"\[(\d+)\]', self.stderr.text())}
 
     def start_capture(self) -> None:
         self.console("Verbose 3")
