@@ -26,6 +26,13 @@ struct tg_sim_client *tg_client(unsigned int slot)
 	return slot < TG_SLOTS && clients[slot].port ? &clients[slot] : NULL;
 }
 
+struct tg_sim_client *tg_client_by_serial(unsigned int slot, uint64_t serial)
+{
+	struct tg_sim_client *client = tg_client(slot);
+
+	return client && client->serial == serial ? client : NULL;
+}
+
 static void forget(struct tg_sim_client *client)
 {
 	if (client->is_sm)

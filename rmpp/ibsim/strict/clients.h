@@ -22,6 +22,8 @@ void tg_clients_control(void (*drain)(struct tg_sim_client *client));
 
 /* NULL for a free slot. */
 struct tg_sim_client *tg_client(unsigned int slot);
+/* NULL if that client has left, even if another has its slot. */
+struct tg_sim_client *tg_client_by_serial(unsigned int slot, uint64_t serial);
 /* Frees the slot of one that has not said goodbye. */
 void tg_client_evict(struct tg_sim_client *client);
 /* False if the client has gone. */

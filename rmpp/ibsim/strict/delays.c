@@ -30,10 +30,10 @@ void tg_delays_send(const struct tg_sim_node *node, struct tg_sim_client *client
 static void release(GList *link)
 {
 	g_autofree struct delayed *delayed = link->data;
-	struct tg_sim_client *client = tg_client(delayed->slot);
+	struct tg_sim_client *client = tg_client_by_serial(delayed->slot, delayed->serial);
 
 	g_queue_delete_link(&queue, link);
-	if (client && client->serial == delayed->serial)
+	if (client)
 		tg_client_send(client, delayed->node->off ? &delayed->failure : &delayed->answer);
 }
 

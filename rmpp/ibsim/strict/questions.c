@@ -19,9 +19,7 @@ static GQueue queue;
 
 static struct tg_sim_client *asker_of(const struct question *question)
 {
-	struct tg_sim_client *client = tg_client(question->slot);
-
-	return client && client->serial == question->serial ? client : NULL;
+	return tg_client_by_serial(question->slot, question->serial);
 }
 
 static struct question *find(unsigned int slot, const struct tg_datagram *datagram)
