@@ -10,6 +10,7 @@ rmpp_ibsim_libibsim_rmpp_la_SOURCES = \
 	rmpp/ibsim/settings.c rmpp/ibsim/settings.h \
 	rmpp/ibsim/traffic.c rmpp/ibsim/traffic.h \
 	rmpp/ibsim/umad.c \
+	rmpp/ibsim/unserved.c rmpp/ibsim/unserved.h \
 	rmpp/ibsim/wire.c rmpp/ibsim/wire.h
 rmpp_ibsim_libibsim_rmpp_la_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS)
 rmpp_ibsim_libibsim_rmpp_la_LIBADD = rmpp/libcore.la $(UMAD_LIBS) -ldl

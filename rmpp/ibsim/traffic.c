@@ -2,10 +2,10 @@
 #include "rmpp/ibsim/traffic.h"
 
 #include <errno.h>
-#include <infiniband/umad_sm.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "rmpp/ibsim/unserved.h"
 #include "rmpp/ibsim/wire.h"
 
 #define RMPP_HEADER_END 36
@@ -127,20 +127,10 @@ int tg_traffic_send(struct tg_agent *agent, const struct ib_user_mad *umad, size
 	return error == -EEXIST ? -EINVAL : error;
 }
 
-/* A Get or Set that no agent takes is answered, so that its sender need not wait. */
 static void refuse(const struct ibrmpp_address *from, union tg_sim_mad mad, uint64_t now)
 {
-	uint16_t status = UMAD_STATUS_ATTR_NOT_SUPPORTED;
-
-	if (mad.header.method != UMAD_METHOD_GET && mad.header.method != UMAD_METHOD_SET)
-		return;
-	if (mad.header.mgmt_class == UMAD_CLASS_SUBN_DIRECTED_ROUTE)
-		status |= UMAD_SMP_DIRECTION;
-	if (ibrmpp_is_active(&mad, sizeof(mad)))
-		memset(&mad.vendor.rmpp_hdr, 0, sizeof(mad.vendor.rmpp_hdr));
-	mad.header.method = UMAD_METHOD_GET_RESP;
-	mad.header.status = htobe16(status);
-	tg_wire_send(from, &mad, now);
+	if (tg_unserved_refuse(&mad))
+		tg_wire_send(from, &mad, now);
 }
 
 /* A raw agent gets every segment. One that answers a request also ends the wait for it. */

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include "rmpp/ibsim/faults.h"
+#include "rmpp/ibsim/unserved.h"
 
 /* Senders stop at a busy wire, so little gathers here but refusals of stray requests. */
 #define BACKLOG 256
@@ -70,6 +71,19 @@ bool tg_wire_is_busy(void)
 	return wire.count;
 }
 
+/* A fabric does not return what it cannot deliver: the sender retries and times out. */
+static void arrive(struct tg_datagram *datagram, uint64_t now)
+{
+	struct tg_datagram question;
+
+	if (!datagram->status) {
+		tg_unserved_translate(datagram);
+		tg_faults_pass(&wire.in, datagram, now);
+	} else if (tg_unserved_ask(datagram, &question)) {
+		transmit(&question, now);
+	}
+}
+
 bool tg_wire_read(uint64_t now)
 {
 	struct tg_datagram datagrams[BATCH];
@@ -82,10 +96,9 @@ bool tg_wire_read(uint64_t now)
 		messages[i].msg_hdr = (struct msghdr){ .msg_iov = &parts[i], .msg_iovlen = 1 };
 	}
 	count = recvmmsg(wire.fd, messages, BATCH, MSG_DONTWAIT, NULL);
-	/* A fabric does not return what it cannot deliver: the sender retries and times out. */
 	for (int i = 0; i < count; i++)
-		if (messages[i].msg_len == sizeof(datagrams[i]) && !datagrams[i].status)
-			tg_faults_pass(&wire.in, &datagrams[i], now);
+		if (messages[i].msg_len == sizeof(datagrams[i]))
+			arrive(&datagrams[i], now);
 	return count == BATCH;
 }
 

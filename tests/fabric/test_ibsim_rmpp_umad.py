@@ -19,8 +19,13 @@ from harness.wait import TIMEOUT
 VENDOR, GET, SET, SEND, RESPONSE = 0x30, 1, 2, 3, 0x80
 DATA, ACK, ACTIVE, FIRST, LAST = 1, 2, 1, 2, 4
 LONG = int(TIMEOUT * 1000)
-LID = 9
-TOPOLOGY = f'Ca 1 "host"\n[1] "switch"[1]\n\nSwitch 2 "switch"\n[1] "host"[1]\n\ndo Baselid "host"[1] {LID}\n'
+LID, IDLE_LID = 9, 12
+TOPOLOGY = f"""Ca 1 "host"\n[1] "switch"[1]\n
+Ca 1 "idle"\n[1] "switch"[2]\n
+Switch 2 "switch"\n[1] "host"[1]\n[2] "idle"[1]\n
+do Baselid "host"[1] {LID}
+do Baselid "idle"[1] {IDLE_LID}
+"""
 
 
 def message(method, tid, data=b"", flags=0, kind=0, segment=0, length=0, mgmt_class=VENDOR):
@@ -120,6 +125,17 @@ def an_unregistered_class_or_method_is_refused():
         assert (got.status, got.data[3:6]) == (0, b"\x81\x00\x0c")
 
 
+def a_host_with_no_program_refuses_too():
+    pair = Pair()
+    for method in GET, SET:
+        pair.client.send(pair.asker, IDLE_LID, message(method, method, noise(216)), LONG // 4)
+        got = pair.client.recv()
+        assert (got.status, got.lid, number_of(got)) == (0, IDLE_LID, method)
+        assert got.data[1:6] + got.data[40:] == b"\x30\x01\x81\x00\x0c" + noise(216)
+    pair.client.send(pair.asker, IDLE_LID, message(SEND, 3), 10, 1)
+    assert pair.client.recv().status == errno.ETIMEDOUT
+
+
 def raw_agents_get_segments():
     for raw in {"rmpp": 0}, {"flags": USER_RMPP}:
         pair = Pair(client=raw)
@@ -209,7 +225,8 @@ def print_arrivals():
 
 SCENES = [all_256_bytes_arrive, double_sided_transfers, a_short_buffer_leaves_the_message_queued,
           a_request_is_retried_and_a_late_response_dropped, an_unreachable_lid_times_out,
-          an_unregistered_class_or_method_is_refused, raw_agents_get_segments,
+          an_unregistered_class_or_method_is_refused, a_host_with_no_program_refuses_too,
+          raw_agents_get_segments,
           a_raw_segment_goes_out_as_it_is_and_can_time_out, bad_calls_are_refused,
           the_descriptor_works_with_epoll, threads_flood_without_deadlock, exit_in_a_flood]
 
