@@ -5,10 +5,8 @@
 #include <infiniband/umad_types.h>
 #include <string.h>
 
+#include "rmpp/umad/pkey.h"
 #include "rmpp/umad/transport.h"
-
-#define FULL_DEFAULT_PKEY 0xffff
-#define LIMITED_DEFAULT_PKEY 0x7fff
 
 _Static_assert(sizeof(struct ibrmpp_umad_path) <= sizeof(((struct ibrmpp_address *)0)->route),
 	       "a path must fit the route");
@@ -71,19 +69,6 @@ void tg_address_from_umad(struct ibrmpp_address *address, const ib_mad_addr_t *u
 	ibrmpp_umad_make_address(address, &path);
 }
 
-static uint16_t default_pkey_index(const umad_port_t *port)
-{
-	uint16_t limited = 0;
-
-	for (unsigned int i = 0; i < port->pkeys_size; i++) {
-		if (port->pkeys[i] == FULL_DEFAULT_PKEY)
-			return i;
-		if (port->pkeys[i] == LIMITED_DEFAULT_PKEY)
-			limited = i;
-	}
-	return limited;
-}
-
 int ibrmpp_umad_sa_address(struct ibrmpp_umad *transport, struct ibrmpp_address *address)
 {
 	struct ibrmpp_umad_path path = { .qpn = 1 };
@@ -93,7 +78,7 @@ int ibrmpp_umad_sa_address(struct ibrmpp_umad *transport, struct ibrmpp_address 
 		return -ENODEV;
 	path.lid = port.sm_lid;
 	path.sl = port.sm_sl;
-	path.pkey_index = default_pkey_index(&port);
+	path.pkey_index = tg_default_pkey_index(&port);
 	umad_release_port(&port);
 	if (!path.lid)
 		return -ENETDOWN;

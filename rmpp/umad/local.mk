@@ -9,7 +9,7 @@ rmpp_umad_libtransport_la_SOURCES = \
 	rmpp/umad/ibrmpp-umad.h \
 	rmpp/umad/loop.c \
 	rmpp/umad/open.c \
-	rmpp/umad/simulator.h rmpp/umad/transport.h \
+	rmpp/umad/pkey.h rmpp/umad/simulator.h rmpp/umad/transport.h \
 	rmpp/umad/wire.c
 rmpp_umad_libtransport_la_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS)
 rmpp_umad_libtransport_la_LIBADD = $(UMAD_LIBS)

@@ -8,10 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "rmpp/umad/pkey.h"
 #include "tools/mad/sim.h"
 
-#define FULL_DEFAULT_PKEY 0xffff
-#define LIMITED_DEFAULT_PKEY 0x7fff
 #define QUIET_MS 50
 
 static char *chosen_ca;
@@ -150,19 +149,6 @@ void tg_local_close(struct tg_local *port)
 		tg_local_wait(port, 0);
 }
 
-static uint16_t default_pkey_index(const umad_port_t *info)
-{
-	uint16_t limited = 0;
-
-	for (unsigned int i = 0; i < info->pkeys_size; i++) {
-		if (info->pkeys[i] == FULL_DEFAULT_PKEY)
-			return i;
-		if (info->pkeys[i] == LIMITED_DEFAULT_PKEY)
-			limited = i;
-	}
-	return limited;
-}
-
 /* From sysfs, since an SMP to a port that an M_Key protects would count as a violation. */
 static bool read_state(const struct tg_local *port, struct tg_local_state *state)
 {
@@ -175,7 +161,7 @@ static bool read_state(const struct tg_local *port, struct tg_local_state *state
 		.lid = info.base_lid,
 		.sm_lid = info.sm_lid,
 		.sm_sl = info.sm_sl,
-		.pkey_index = default_pkey_index(&info),
+		.pkey_index = tg_default_pkey_index(&info),
 	};
 	umad_release_port(&info);
 	return true;
