@@ -4,9 +4,10 @@
 #include <glib.h>
 #include <string.h>
 
-bool tg_copies_note_own(struct tg_copies *copies, uint16_t lid, const char *failure, bool refusal,
-			tg_time time)
+bool tg_copies_note_own(struct tg_copies *copies, uint16_t lid, enum tg_copy_outcome outcome,
+			const char *failure, tg_time time)
 {
+	const bool refusal = outcome == TG_COPY_REFUSED || outcome == TG_COPY_UNSERVED;
 	bool news;
 
 	pthread_mutex_lock(&copies->lock);

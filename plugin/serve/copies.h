@@ -6,6 +6,7 @@
 #include <pthread.h>
 
 #include "record/status.h"
+#include "service/inband/copier.h"
 
 /* Zeroed at first, but for its lock. */
 struct tg_copies {
@@ -19,8 +20,8 @@ struct tg_copies {
 };
 
 /* Times are since 1970. `failure` is NULL for a good copy. True if it is a refusal, and news. */
-bool tg_copies_note_own(struct tg_copies *copies, uint16_t lid, const char *failure, bool refusal,
-			tg_time time);
+bool tg_copies_note_own(struct tg_copies *copies, uint16_t lid, enum tg_copy_outcome outcome,
+			const char *failure, tg_time time);
 void tg_copies_note_served(struct tg_copies *copies, uint16_t lid, tg_time time);
 
 /* Fills in `copy`, and `copied` of the other SMs. */

@@ -75,12 +75,12 @@ static void merge_copy(void *context, struct tg_merge *merge)
 	backend->merge(backend->context, merge);
 }
 
-static void note_outcome(void *context, uint16_t lid, const char *failure, bool refusal,
-			 tg_time asked_at)
+static void note_outcome(void *context, uint16_t lid, enum tg_copy_outcome outcome,
+			 const char *failure, tg_time asked_at)
 {
 	const struct tg_inband *inband = ((const struct session *)context)->inband;
 
-	if (tg_copies_note_own(inband->copies, lid, failure, refusal,
+	if (tg_copies_note_own(inband->copies, lid, outcome, failure,
 			       tg_to_wall(asked_at, tg_moment_now())))
 		tg_backend_say(inband->backend, TG_EVENT_ERROR,
 			       "no copy of the records of the SM at LID %u: %s", lid, failure);

@@ -8,6 +8,7 @@
 #include <poll.h>
 
 #include "plugin/osm/vendor.h"
+#include "rmpp/umad/pkey.h"
 #include "service/clock.h"
 #include "service/inband/request.h"
 
@@ -34,11 +35,12 @@ int tg_umad_open(struct tg_umad *port, osm_opensm_t *osm)
 		return -port->id;
 	fcntl(umad_get_fd(port->id), F_SETFD, FD_CLOEXEC);
 	port->agent = umad_register_oui(port->id, TG_INBAND_CLASS, RAW_SEGMENTS, oui, methods);
+	port->sa_agent = umad_register(port->id, TG_SA_CLASS, TG_SA_VERSION, 0, NULL);
 	port->smp_agent = umad_register(port->id, IB_MCLASS_SUBN_DIR, 1, 0, NULL);
-	if (port->agent >= 0 && port->smp_agent >= 0)
+	if (port->agent >= 0 && port->sa_agent >= 0 && port->smp_agent >= 0)
 		return 0;
 	tg_umad_close(port);
-	return port->agent < 0 ? EADDRINUSE : -port->smp_agent;
+	return port->agent < 0 ? EADDRINUSE : -MIN(port->sa_agent, port->smp_agent);
 }
 
 void tg_umad_close(const struct tg_umad *port)
@@ -63,7 +65,21 @@ static void set_address(struct ibrmpp_address *address, const ib_mad_addr_t *uma
 	memcpy(address->route, umad, sizeof(*umad));
 }
 
-static void read_master(ib_smp_t *smp, struct tg_arrival *arrival)
+/* Read each time, since the master may rewrite the port's table at any sweep. */
+static uint16_t read_pkey_index(const struct tg_umad *port)
+{
+	const umad_port_t *own = &tg_vendor_tail(port->osm->p_vendor)->umad_port;
+	umad_port_t present;
+	uint16_t index;
+
+	if (umad_get_port(own->ca_name, own->portnum, &present) < 0)
+		return 0;
+	index = tg_default_pkey_index(&present);
+	umad_release_port(&present);
+	return index;
+}
+
+static void read_master(const struct tg_umad *port, ib_smp_t *smp, struct tg_arrival *arrival)
 {
 	const ib_port_info_t *info = ib_smp_get_payload_ptr(smp);
 
@@ -73,7 +89,8 @@ static void read_master(ib_smp_t *smp, struct tg_arrival *arrival)
 	arrival->kind = TG_ARRIVED_MASTER;
 	set_address(&arrival->from, &(ib_mad_addr_t){ .qpn = CL_HTON32(1),
 						      .lid = info->master_sm_base_lid,
-						      .sl = ib_port_info_get_master_smsl(info) });
+						      .sl = ib_port_info_get_master_smsl(info),
+						      .pkey_index = read_pkey_index(port) });
 }
 
 int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival)
@@ -89,7 +106,7 @@ int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival)
 	if (buffer.umad.status)
 		return 0;
 	if (agent == port->smp_agent) {
-		read_master(umad_get_mad(&buffer), arrival);
+		read_master(port, umad_get_mad(&buffer), arrival);
 		return 0;
 	}
 	arrival->kind = TG_ARRIVED_MAD;
@@ -102,11 +119,13 @@ int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival)
 void tg_umad_transmit(const struct tg_umad *port, const struct ibrmpp_packet *packet)
 {
 	union buffer buffer = { .words = { 0 } };
+	const ib_mad_t *header = umad_get_mad(&buffer);
 
 	memcpy(&buffer.umad.addr, packet->to.route, sizeof(buffer.umad.addr));
 	buffer.umad.addr.qkey = cl_hton32(UMAD_QKEY); /* Linux does not tell the sender's */
 	memcpy(umad_get_mad(&buffer), packet->mad, IBRMPP_MAD_SIZE);
-	umad_send(port->id, port->agent, &buffer, IBRMPP_MAD_SIZE, (int)packet->response_time, 0);
+	umad_send(port->id, header->mgmt_class == TG_SA_CLASS ? port->sa_agent : port->agent,
+		  &buffer, IBRMPP_MAD_SIZE, (int)packet->response_time, 0);
 }
 
 void tg_umad_ask_for_master(struct tg_umad *port)

@@ -15,6 +15,7 @@ struct tg_umad {
 	osm_opensm_t *osm;
 	int id;
 	int agent; /* for the in-band class */
+	int sa_agent; /* a client, which takes no requests from OpenSM's */
 	int smp_agent;
 	uint32_t tid;
 };

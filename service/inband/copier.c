@@ -12,11 +12,20 @@
 #define SEARCH_INTERVAL (200 * TG_MSEC)
 #define AT_LOW_TID 12
 
+#define NOT_UP "its SM is not up; it may be restarting"
+
+enum question {
+	FOR_COPY,
+	FOR_SA, /* whether an SM is up where nothing serves copies */
+};
+
 struct tg_copier {
 	struct tg_copier_sink sink;
 	struct ibrmpp_endpoint *endpoint; /* of the last try; NULL once that has failed */
 	struct ibrmpp_address source; /* its LID is 0 if there is none */
 	struct tg_digests digests;
+	enum question question; /* that is out, or else the next */
+	unsigned int off_rounds; /* see TG_INBAND_OFF_ROUNDS */
 	bool master;
 	bool lost; /* the last try has failed, so the master may be elsewhere */
 	bool asking;
@@ -55,6 +64,8 @@ static void set_source(struct tg_copier *copier, const struct ibrmpp_address *so
 	copier->source = *source;
 	copier->digests = (struct tg_digests){ 0 };
 	copier->first_answer = 0;
+	copier->question = FOR_COPY;
+	copier->off_rounds = 0;
 	copier->asking = copier->settled = copier->lost = false;
 	copier->due = copier->master ? TG_NEVER : 0;
 }
@@ -64,15 +75,17 @@ static void finish(struct tg_copier *copier)
 	set_source(copier, &(struct ibrmpp_address){ 0 });
 }
 
-static void fail(struct tg_copier *copier, const char *failure, bool refusal, tg_time due)
+static void fail(struct tg_copier *copier, enum tg_copy_outcome outcome, const char *failure,
+		 tg_time due)
 {
 	hang_up(copier);
+	copier->question = FOR_COPY;
 	copier->lost = true;
 	copier->due = due;
 	if (!copier->master)
-		copier->sink.outcome(copier->sink.context, copier->source.lid, failure, refusal,
+		copier->sink.outcome(copier->sink.context, copier->source.lid, outcome, failure,
 				     copier->asked_at);
-	else if (refusal)
+	else if (outcome != TG_COPY_MISSED)
 		finish(copier);
 }
 
@@ -90,13 +103,16 @@ static void ask(struct tg_copier *copier, uint64_t key, tg_time now)
 	}
 	hang_up(copier);
 	copier->asked_at = now;
-	tg_inband_make_copy_request(request, ++copier->tid, key, &copier->digests);
+	if (copier->question == FOR_SA)
+		tg_inband_make_sa_request(request, ++copier->tid);
+	else
+		tg_inband_make_copy_request(request, ++copier->tid, key, &copier->digests);
 	if (ibrmpp_endpoint_new(&copier->endpoint) ||
 	    ibrmpp_set_limit(copier->endpoint, IBRMPP_LIMIT_MESSAGE_SIZE, TG_INBAND_MESSAGE_SIZE) ||
 	    ibrmpp_set_limit(copier->endpoint, IBRMPP_LIMIT_TRANSFERS, 2) ||
 	    ibrmpp_send(copier->endpoint, &copier->source, request, sizeof(request), &options,
 			now / TG_MSEC)) {
-		fail(copier, "there is no memory to ask it", false,
+		fail(copier, TG_COPY_MISSED, "there is no memory to ask it",
 		     tg_after(now, TG_COPY_INTERVAL));
 		return;
 	}
@@ -124,7 +140,8 @@ bool tg_copier_run(struct tg_copier *copier, bool master, uint64_t key, tg_time 
 		finish(copier);
 	}
 	if (copier->asking && tg_is_due(copier->due, now))
-		fail(copier, "it does not answer", false, now);
+		fail(copier, TG_COPY_MISSED,
+		     copier->question == FOR_SA ? NOT_UP : "it does not answer", now);
 	if (!tg_is_due(copier->due, now))
 		return false;
 	if (copier->source.lid)
@@ -148,7 +165,7 @@ static void succeed(struct tg_copier *copier, bool whole, tg_time now)
 	copier->first_answer = copier->first_answer ?: now;
 	copier->due = tg_after(copier->asked_at, whole && !copier->master ? TG_COPY_INTERVAL : 0);
 	if (whole)
-		copier->sink.outcome(copier->sink.context, copier->source.lid, NULL, false,
+		copier->sink.outcome(copier->sink.context, copier->source.lid, TG_COPY_TAKEN, NULL,
 				     copier->asked_at);
 	if (whole && copier->master && copier->asked_at >= copier->took_over)
 		finish(copier);
@@ -160,7 +177,8 @@ static void take_copy(struct tg_copier *copier, const uint8_t *bytes, size_t len
 	struct tg_copy copy = { .snapshot = snapshot };
 
 	if (!tg_copy_read(bytes, length, &copy, &copier->digests)) {
-		fail(copier, "its answer cannot be read", true, tg_after(now, TG_COPY_INTERVAL));
+		fail(copier, TG_COPY_REFUSED, "its answer cannot be read",
+		     tg_after(now, TG_COPY_INTERVAL));
 		return;
 	}
 	copier->sink.merge(copier->sink.context,
@@ -170,12 +188,20 @@ static void take_copy(struct tg_copier *copier, const uint8_t *bytes, size_t len
 	succeed(copier, copy.whole, now);
 }
 
-static void take_answer(struct tg_copier *copier, const uint8_t *message, size_t length,
+static void turn_to(struct tg_copier *copier, enum question question, tg_time due)
+{
+	hang_up(copier);
+	copier->question = question;
+	copier->due = due;
+}
+
+static void take_answer(struct tg_copier *copier, int status, const uint8_t *message, size_t length,
 			tg_time now)
 {
-	const int status = tg_inband_parse_answer(message, length, TG_INBAND_COPY);
 	const tg_time later = tg_after(now, TG_COPY_INTERVAL);
 
+	if (status != TG_INBAND_OFF)
+		copier->off_rounds = 0;
 	switch (status) {
 	case TG_INBAND_OK:
 		take_copy(copier, message + TG_INBAND_HEADERS, length - TG_INBAND_HEADERS, now);
@@ -184,18 +210,54 @@ static void take_answer(struct tg_copier *copier, const uint8_t *message, size_t
 		succeed(copier, true, now);
 		break;
 	case TG_INBAND_BUSY:
-		fail(copier, "it is busy", false, tg_after(now, SEARCH_INTERVAL));
+		fail(copier, TG_COPY_MISSED, "it is busy", tg_after(now, SEARCH_INTERVAL));
 		break;
 	case TG_INBAND_NOT_MASTER:
-		fail(copier, "it is not the master", copier->master, later);
+		fail(copier, copier->master ? TG_COPY_REFUSED : TG_COPY_MISSED,
+		     "it is not the master", later);
 		break;
 	case TG_INBAND_WRONG_KEY:
-		fail(copier, "it has another sa_key", true, later);
+		fail(copier, TG_COPY_REFUSED, "it has another sa_key", later);
+		break;
+	case TG_INBAND_OFF:
+		turn_to(copier, FOR_SA, now);
 		break;
 	default:
-		fail(copier, "it serves no copy; it needs trapguard 1.1 or later, with inband=yes",
-		     true, later);
+		fail(copier, TG_COPY_REFUSED, "it runs another version of the plugin", later);
 	}
+}
+
+static void take_sa_answer(struct tg_copier *copier, int status, tg_time now)
+{
+	const tg_time later = tg_after(now, TG_COPY_INTERVAL);
+
+	copier->off_rounds = status ? 0 : MIN(copier->off_rounds + 1, TG_INBAND_OFF_ROUNDS);
+	if (status)
+		fail(copier, TG_COPY_MISSED, NOT_UP, later);
+	else if (copier->off_rounds < TG_INBAND_OFF_ROUNDS)
+		turn_to(copier, FOR_COPY, later);
+	else
+		fail(copier, TG_COPY_UNSERVED,
+		     "it serves no copy: it runs without the plugin, without inband=yes, or with release 1.0.0",
+		     later);
+}
+
+/* The status, or -1 if this does not answer the question. */
+static int status_of(const struct tg_copier *copier, const uint8_t *message, size_t length)
+{
+	return copier->question == FOR_SA ? tg_inband_parse_sa_answer(message, length) :
+					    tg_inband_parse_answer(message, length, TG_INBAND_COPY);
+}
+
+static void take_response(struct tg_copier *copier, const uint8_t *message, size_t length,
+			  tg_time now)
+{
+	const int status = status_of(copier, message, length);
+
+	if (copier->question == FOR_SA)
+		take_sa_answer(copier, status, now);
+	else
+		take_answer(copier, status, message, length, now);
 }
 
 void tg_copier_feed(struct tg_copier *copier, const struct ibrmpp_address *from, const uint8_t *mad,
@@ -203,8 +265,7 @@ void tg_copier_feed(struct tg_copier *copier, const struct ibrmpp_address *from,
 {
 	struct ibrmpp_event event;
 
-	if (!copier->endpoint || length != IBRMPP_MAD_SIZE ||
-	    tg_inband_parse_answer(mad, length, TG_INBAND_COPY) < 0 ||
+	if (!copier->endpoint || length != IBRMPP_MAD_SIZE || status_of(copier, mad, length) < 0 ||
 	    tg_get_be(mad + AT_LOW_TID, 4) != copier->tid)
 		return;
 	/* The endpoint matches the sender's address to the request. */
@@ -214,7 +275,7 @@ void tg_copier_feed(struct tg_copier *copier, const struct ibrmpp_address *from,
 					 tg_after(copier->asked_at, TG_INBAND_TOTAL_TIME));
 	while (copier->endpoint && ibrmpp_take_event(copier->endpoint, &event) > 0) {
 		if (copier->asking && event.type == IBRMPP_EVENT_RESPONSE)
-			take_answer(copier, event.message, event.length, now);
+			take_response(copier, event.message, event.length, now);
 		free(event.message);
 	}
 }

@@ -15,12 +15,19 @@
 #define TG_COPY_HANDOVER_TIME (10 * TG_SEC) /* for the last copy */
 #define TG_COPY_SETTLING TG_MINUTE /* see struct tg_merge */
 
+enum tg_copy_outcome {
+	TG_COPY_TAKEN,
+	TG_COPY_MISSED, /* for a cause that may pass */
+	TG_COPY_REFUSED, /* until somebody changes a setting */
+	TG_COPY_UNSERVED, /* likewise: the master is up, and has no service that gives copies */
+};
+
 struct tg_copier_sink {
 	void *context;
 	void (*merge)(void *context, struct tg_merge *merge);
-	/* After each try. A refusal lasts until somebody changes a setting. */
-	void (*outcome)(void *context, uint16_t lid, const char *failure, bool refusal,
-			tg_time asked_at);
+	/* After each try. `failure` is NULL if the copy was taken. */
+	void (*outcome)(void *context, uint16_t lid, enum tg_copy_outcome outcome,
+			const char *failure, tg_time asked_at);
 };
 
 struct tg_copier;

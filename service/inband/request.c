@@ -6,6 +6,7 @@
 #include "trap/wire.h"
 
 #define GET_RESP (TG_INBAND_GET | 0x80)
+#define CLASS_PORT_INFO 0x0001
 #define RMPP_DATA 1
 #define RMPP_ACTIVE 1
 
@@ -104,6 +105,26 @@ int tg_inband_parse_answer(const uint8_t *message, size_t length, uint16_t attri
 {
 	if (length < TG_INBAND_HEADERS || !is_ours(message, GET_RESP) ||
 	    tg_get_be(message + AT_ATTRIBUTE, 2) != attribute)
+		return -1;
+	return (int)tg_get_be(message + AT_STATUS, 2);
+}
+
+void tg_inband_make_sa_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid)
+{
+	memset(mad, 0, IBRMPP_MAD_SIZE);
+	mad[AT_BASE_VERSION] = 1;
+	mad[AT_CLASS] = TG_SA_CLASS;
+	mad[AT_CLASS_VERSION] = TG_SA_VERSION;
+	mad[AT_METHOD] = TG_INBAND_GET;
+	tg_put_be(mad + AT_TID, 8, tid);
+	tg_put_be(mad + AT_ATTRIBUTE, 2, CLASS_PORT_INFO);
+}
+
+int tg_inband_parse_sa_answer(const uint8_t *message, size_t length)
+{
+	if (length < TG_INBAND_HEADERS || message[AT_CLASS] != TG_SA_CLASS ||
+	    message[AT_METHOD] != GET_RESP ||
+	    tg_get_be(message + AT_ATTRIBUTE, 2) != CLASS_PORT_INFO)
 		return -1;
 	return (int)tg_get_be(message + AT_STATUS, 2);
 }

@@ -18,6 +18,16 @@
 #define TG_INBAND_VERSION 1
 #define TG_INBAND_HEADERS 40 /* MAD, RMPP and vendor */
 
+#define TG_SA_CLASS 0x03
+#define TG_SA_VERSION 2
+
+/*
+ * TG_INBAND_OFF also comes from a port whose SM has stopped, or has only just started. It shows an
+ * SM without the service only if the SA there answers next, which it does once its SM is up; and
+ * only when that has happened this often, as the SM may have come up between the two answers.
+ */
+#define TG_INBAND_OFF_ROUNDS 2
+
 /* The status of an answer. */
 enum tg_inband_status {
 	TG_INBAND_OK = 0,
@@ -66,5 +76,9 @@ void tg_inband_make_answer(uint8_t headers[TG_INBAND_HEADERS],
 
 /* The status, which may be any 16 bits, or -1 if this is no answer about that attribute. */
 int tg_inband_parse_answer(const uint8_t *message, size_t length, uint16_t attribute);
+
+/* A Get of the SA's ClassPortInfo, which takes no key, and the status of its answer, or -1. */
+void tg_inband_make_sa_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid);
+int tg_inband_parse_sa_answer(const uint8_t *message, size_t length);
 
 #endif

@@ -201,6 +201,18 @@ def test_a_master_that_serves_none(fabric):
     assert "no copy" in wait_event(standby, "master")["detail"]
 
 
+def test_a_master_that_restarts_is_not_blamed(fabric):
+    master = start_master(fabric)
+    standby = start_standby(fabric, sminfo_polling_timeout=600_000)
+    wait_copy(standby)
+    master.close()
+    wait_for(lambda: "restarting" in (status(standby)["copy"]["failure"] or "") or
+             events(standby, "error"), lambda: str(status(standby)))
+    disable(fabric.restart_sm(master), ORDERED)
+    wait_for(lambda: listed_off(standby) == {ORDERED}, "the copy")
+    assert not events(standby, "error")
+
+
 def test_doctor_is_content_until_the_copy_is_stale(fabric):
     master = start_master(fabric)
     standby = start_standby(fabric, sminfo_polling_timeout=600_000)

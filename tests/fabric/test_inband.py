@@ -169,7 +169,19 @@ def test_off_by_default(small):
 def test_no_sm(small):
     assert "knows of no SM" in failure(fetch(small, check=False))
     start(small).close()
-    assert "does not answer" in failure(fetch(small, check=False))
+    assert "is not up" in failure(fetch(small, check=False))
+
+
+def test_waits_for_a_master_that_restarts(small):
+    sm = start(small)
+    sm.close()
+    small.sim.start_capture()
+    client = small.spawn("host1-0", *PORTS, "--sa-key", hex(KEY))
+    wait_for(lambda: client.poll() is not None or
+             len({mad.tid for mad in small.sim.captured() if mad.mgmt_class == 0x30}) > 2,
+             "three tries")
+    small.restart_sm(sm)
+    assert (client.wait(), client.stderr.text()) == (0, "")
 
 
 @pytest.mark.expect_errors(MASTER_GONE)

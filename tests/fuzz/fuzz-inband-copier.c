@@ -25,10 +25,10 @@ static void merge(void *ledger, struct tg_merge *merge)
 			require_clean(event.detail, sizeof(event.detail));
 }
 
-static void outcome(G_GNUC_UNUSED void *ledger, uint16_t lid, const char *failure, bool refusal,
-		    G_GNUC_UNUSED tg_time asked_at)
+static void outcome(G_GNUC_UNUSED void *ledger, uint16_t lid, enum tg_copy_outcome outcome,
+		    const char *failure, G_GNUC_UNUSED tg_time asked_at)
 {
-	require(lid == master.lid && (failure || !refusal));
+	require(lid == master.lid && !failure == (outcome == TG_COPY_TAKEN));
 }
 
 /* Of a few ports, so that the records contradict each other and those before. */

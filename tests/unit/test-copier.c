@@ -5,6 +5,9 @@
 #include "tests/unit/sample-record.h"
 
 #define KEY 7
+#define AT_CLASS 1
+#define AT_METHOD 3
+#define AT_LOW_STATUS 5
 
 struct rig {
 	struct tg_inband_server *server;
@@ -18,6 +21,13 @@ struct rig {
 	unsigned int packets, merged;
 	tg_time copied;
 	const char *failure;
+	enum tg_copy_outcome worst;
+	enum {
+		SERVING,
+		STOPPED,
+		STARTING,
+		STOCK
+	} sm; /* at the master's port */
 };
 
 static const struct ibrmpp_address master = { .qpn = 1, .lid = 1 },
@@ -51,12 +61,13 @@ static void merge(void *context, struct tg_merge *merge)
 	((struct rig *)context)->merged += merge->copy->snapshot.records->len;
 }
 
-static void outcome(void *context, G_GNUC_UNUSED uint16_t lid, const char *failure,
-		    G_GNUC_UNUSED bool refusal, tg_time asked_at)
+static void outcome(void *context, G_GNUC_UNUSED uint16_t lid, enum tg_copy_outcome outcome,
+		    const char *failure, tg_time asked_at)
 {
 	struct rig *rig = context;
 
 	rig->failure = failure;
+	rig->worst = MAX(rig->worst, outcome);
 	rig->copied = failure ? rig->copied : asked_at;
 }
 
@@ -66,6 +77,20 @@ static bool arrives(struct rig *rig)
 	return g_rand_int(rig->generator) % 100 >= rig->loss;
 }
 
+/* Linux refuses a class that has no agent, and OpenSM's SA is silent until its SM is up. */
+static bool answer(struct rig *rig, const uint8_t *mad, uint8_t *reply)
+{
+	const bool for_sa = mad[AT_CLASS] == TG_SA_CLASS;
+
+	if (!for_sa && rig->sm == SERVING)
+		return tg_inband_server_feed(rig->server, &standby, mad, IBRMPP_MAD_SIZE, reply,
+					     rig->now);
+	memcpy(reply, mad, IBRMPP_MAD_SIZE);
+	reply[AT_METHOD] |= 0x80;
+	reply[AT_LOW_STATUS] = for_sa && rig->sm != STOPPED ? 0 : TG_INBAND_OFF;
+	return !for_sa || rig->sm != STARTING;
+}
+
 static void pass(struct rig *rig, tg_time span)
 {
 	struct ibrmpp_packet packet;
@@ -73,10 +98,7 @@ static void pass(struct rig *rig, tg_time span)
 
 	for (const tg_time end = rig->now + span; rig->now < end; rig->now += TG_MSEC) {
 		while (tg_copier_take(rig->copier, &packet, rig->now))
-			if (arrives(rig) &&
-			    tg_inband_server_feed(rig->server, &standby, packet.mad,
-						  IBRMPP_MAD_SIZE, reply, rig->now) &&
-			    arrives(rig))
+			if (arrives(rig) && answer(rig, packet.mad, reply) && arrives(rig))
 				tg_copier_feed(rig->copier, &master, reply, sizeof(reply),
 					       rig->now);
 		tg_copier_run(rig->copier, rig->master, rig->key, rig->now);
@@ -149,6 +171,38 @@ TEST(a_wrong_key_gets_nothing)
 	g_assert_cmpstr(rig->failure, ==, "it has another sa_key");
 }
 
+TEST(a_restart_of_any_length_is_no_refusal)
+{
+	for (tg_time span = TG_MSEC; span < TG_MINUTE; span *= 3) {
+		rig->sm = STOPPED;
+		pass(rig, span);
+		rig->sm = STARTING;
+		pass(rig, span);
+		rig->sm = SERVING;
+		pass(rig, 2 * TG_SEC);
+		g_assert_null(rig->failure);
+	}
+	g_assert_cmpint(rig->worst, ==, TG_COPY_MISSED);
+}
+
+/* The service's thread may be slower to start than the first sweep of a small fabric. */
+TEST(an_sm_that_has_just_come_up_is_asked_again)
+{
+	rig->sm = STOCK;
+	pass(rig, TG_SEC / 2);
+	rig->sm = SERVING;
+	pass(rig, TG_SEC);
+	g_assert_cmpint(rig->worst, ==, TG_COPY_TAKEN);
+	g_assert_cmpuint(rig->merged, ==, 3);
+}
+
+TEST(a_master_that_is_up_and_serves_none)
+{
+	rig->sm = STOCK;
+	pass(rig, 2 * TG_SEC);
+	g_assert_cmpint(rig->worst, ==, TG_COPY_UNSERVED);
+}
+
 TEST(a_new_master_asks_once)
 {
 	pass(rig, TG_SEC / 2);
@@ -195,6 +249,9 @@ int main(int argc, char **argv)
 	ADD(a_change_sends_its_part);
 	ADD(loss_leaves_it_fresh);
 	ADD(a_wrong_key_gets_nothing);
+	ADD(a_restart_of_any_length_is_no_refusal);
+	ADD(an_sm_that_has_just_come_up_is_asked_again);
+	ADD(a_master_that_is_up_and_serves_none);
 	ADD(a_new_master_asks_once);
 	ADD(only_the_answer_is_taken);
 	return g_test_run();

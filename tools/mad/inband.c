@@ -23,6 +23,7 @@
 #define PATIENCE (10 * TG_SEC)
 
 #define NO_ANSWER "does not answer; it may be down, or this port cut off from it (try sminfo)"
+#define NOT_UP "is not up; it has stopped, or is still starting"
 #define BROKEN_OFF "broke off in the middle of the table"
 
 struct query {
@@ -32,6 +33,7 @@ struct query {
 	uint8_t *answer;
 	size_t length;
 	struct tg_text failure; /* of the last try */
+	unsigned int off_rounds; /* see TG_INBAND_OFF_ROUNDS */
 	bool temporary; /* it may pass with a failover, or when another client has been served */
 };
 
@@ -130,18 +132,31 @@ static const char *refusal_text(int status, uint64_t key)
 		return "is busy with other requests for the table; try again later";
 	case TG_INBAND_BAD_VERSION:
 		return "serves another version of the table; use the trapguard that it runs";
-	case TG_INBAND_OFF:
-		return "does not serve the table; it needs the plugin, with trapguard.inband=yes";
 	case TG_INBAND_WRONG_KEY:
 		return key ? "refused the key; --sa-key must be the sa_key of its opensm.conf" :
 			     "wants the SA key; give the sa_key of its opensm.conf with --sa-key";
 	case TG_INBAND_NOT_MASTER:
-		return "is not the master, and no other has taken this port over";
+		return "is not the master; it is still starting, or no other has taken this port over";
 	default:
 		return status < 0 ?
 			       "answered with something else than a table" :
 			       g_intern_string(tg_text("refused with status 0x%04x", status).str);
 	}
+}
+
+/* Nothing serves the class at the SM's port. Its SA tells whether an SM is up there at all. */
+static bool explain_absence(struct query *query)
+{
+	union tg_mad mad =
+		tg_mad_new(UMAD_CLASS_SUBN_ADM, UMAD_METHOD_GET, UMAD_ATTR_CLASS_PORT_INFO);
+	const bool up = tg_local_call(&query->port, &mad) && !mad.hdr.status;
+
+	query->off_rounds = up ? query->off_rounds + 1 : 0;
+	if (query->off_rounds < TG_INBAND_OFF_ROUNDS)
+		return blame_sm(query, NOT_UP, true);
+	return blame_sm(query,
+			"does not serve the table; it needs the plugin, with trapguard.inband=yes",
+			false);
 }
 
 static bool await_answer(struct query *query)
@@ -162,6 +177,8 @@ static bool await_answer(struct query *query)
 				event.error == -ETIMEDOUT && !event.status ? NO_ANSWER : BROKEN_OFF,
 				true);
 	status = tg_inband_parse_answer(query->answer, query->length, TG_INBAND_PORTS);
+	if (status == TG_INBAND_OFF)
+		return explain_absence(query);
 	return status == TG_INBAND_OK ||
 	       blame_sm(query, refusal_text(status, query->key),
 			status == TG_INBAND_BUSY || status == TG_INBAND_NOT_MASTER);
