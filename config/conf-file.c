@@ -17,6 +17,7 @@ enum key {
 	PLUGIN_OPTIONS,
 	BABBLING_PORT_POLICY,
 	SWEEP_ON_TRAP,
+	ROUTING_ENGINE,
 	KEYS
 };
 
@@ -25,6 +26,7 @@ static const char *const keys[KEYS] = {
 	[PLUGIN_OPTIONS] = "event_plugin_options",
 	[BABBLING_PORT_POLICY] = "babbling_port_policy",
 	[SWEEP_ON_TRAP] = "sweep_on_trap",
+	[ROUTING_ENGINE] = "routing_engine",
 };
 
 struct reader {
@@ -81,15 +83,26 @@ static bool read_boolean(const struct reader *reader, enum key key, const char *
 	return on;
 }
 
+static void replace(char **field, const char *value)
+{
+	g_free(*field);
+	*field = strcmp(value, "(null)") ? g_strdup(value) : NULL;
+}
+
 static void read_string(const struct reader *reader, enum key key, const char *value, char **field,
 			unsigned int *line)
 {
 	if (*field && **field && !strstr(value, *field))
 		mistake(reader, "%s here replaces that of line %u: put both on one line", keys[key],
 			*line);
-	g_free(*field);
-	*field = strcmp(value, "(null)") ? g_strdup(value) : NULL;
+	replace(field, value);
 	*line = reader->line;
+}
+
+static void read_engines(const struct reader *reader, const char *value)
+{
+	replace(&reader->conf->routing_engine, value);
+	reader->conf->routing_engine_line = reader->line;
 }
 
 static void read_setting(const struct reader *reader, enum key key, const char *value)
@@ -100,6 +113,8 @@ static void read_setting(const struct reader *reader, enum key key, const char *
 		read_string(reader, key, value, &conf->plugin_name, &conf->plugin_name_line);
 	else if (key == PLUGIN_OPTIONS)
 		read_string(reader, key, value, &conf->plugin_options, &conf->plugin_options_line);
+	else if (key == ROUTING_ENGINE)
+		read_engines(reader, value);
 	else if (key == BABBLING_PORT_POLICY)
 		conf->babbling_port_policy = read_boolean(reader, key, value);
 	else
@@ -160,10 +175,8 @@ static void read_line(const struct reader *reader, char *line)
 	if (!token)
 		return;
 	value = bare_value(value);
-	if (!strcmp(token, "node_name_map_name")) {
-		g_free(reader->conf->node_name_map);
-		reader->conf->node_name_map = strcmp(value, "(null)") ? g_strdup(value) : NULL;
-	}
+	if (!strcmp(token, "node_name_map_name"))
+		replace(&reader->conf->node_name_map, value);
 	for (enum key key = 0; key < KEYS; key++) {
 		if (!strcmp(token, keys[key])) {
 			read_setting(reader, key, value);
@@ -269,4 +282,5 @@ void tg_conf_clear(struct tg_conf *conf)
 	g_clear_pointer(&conf->plugin_name, g_free);
 	g_clear_pointer(&conf->plugin_options, g_free);
 	g_clear_pointer(&conf->node_name_map, g_free);
+	g_clear_pointer(&conf->routing_engine, g_free);
 }

@@ -14,8 +14,10 @@ struct tg_conf {
 	char *plugin_name; /* event_plugin_name, or NULL */
 	char *plugin_options; /* event_plugin_options, or NULL */
 	char *node_name_map; /* node_name_map_name, or NULL */
+	char *routing_engine; /* or NULL */
 	unsigned int plugin_name_line; /* 0 if the file has none */
 	unsigned int plugin_options_line;
+	unsigned int routing_engine_line;
 	bool babbling_port_policy;
 	bool sweep_on_trap;
 };

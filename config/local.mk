@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += config/libconfig.la
 config_libconfig_la_SOURCES = \
 	config/conf-file.c config/conf-file.h \
+	config/engine-list.c config/engine-list.h \
 	config/option-types.c config/option-types.h \
 	config/options.c config/options.h config/options-parse.c \
 	config/pattern.c config/pattern.h \

@@ -20,6 +20,8 @@ GOOD = {
     "others": f"event_plugin_name other,trapguard\n{OPTIONS}--level 3 {RATE} report_rate=9\n",
     "after null": f"event_plugin_name (null)\n{OPTIONS}(null)\n{NAME}{OPTIONS}{RATE}\n",
     "longest line": NAME + OPTIONS + RATE.rjust(1022 - len(OPTIONS)) + "\n",
+    "engines": f"{NAME}{OPTIONS}{RATE}\nrouting_engine 'ftree, updn\tminhop,,no_fallback'\r\n",
+    "engine replaced": f"routing_engine ar_updn\n{NAME}{OPTIONS}{RATE}\nrouting_engine (null)\n",
     "mark before a comment": f"\ufeff# ours\n{NAME}{OPTIONS}{RATE}\n",
 }
 
@@ -43,6 +45,14 @@ BAD = {
     "utf-16": ("\0".join(NAME), 1, "UTF-16"),
     "empty": ("", 0, "event_plugin_name trapguard"),
     "file name": ("event_plugin_name libtrapguard.so\n", 1, "not load"),
+    "engine": (f"{NAME}routing_engine ar_updn\n", 2, "'ar_updn', and skips it and tries minhop"),
+    "later engine": (f"routing_engine ftree,ar_updn\n{NAME}", 1, "'ar_updn'"),
+    "earlier engine": (f"{NAME}routing_engine ar_ftree updn\r\n", 2, "tries updn"),
+    "engine in capitals": (f"{NAME}routing_engine torus-2qos\n", 2, "no routing engine 'torus-2qos'"),
+    "no engine left": (f"{NAME}routing_engine ar_updn,no_fallback\n", 2, "routes nothing"),
+    "no_fallback alone": (f"{NAME}routing_engine no_fallback\n", 2, "routes nothing"),
+    "engine with equals": (f"{NAME}routing_engine=updn\n", 2, "a space and the value"),
+    "engine none": (f"{NAME}routing_engine updn,none\n", 2, "crashes"),
     "second comma": ("event_plugin_name a,b,trapguard\n", 1, "not load"),
 }
 
@@ -92,8 +102,23 @@ def test_agrees_with_opensm(conf, tmp_path, case):
     subprocess.run([program("opensm"), "-F", path, "-c", understood], check=True, timeout=60,
                    capture_output=True)
     ours, theirs = check(path), check(understood)
-    for key in ("loaded", "babbling_port_policy", "sweep_on_trap", "options"):
+    for key in ("loaded", "babbling_port_policy", "sweep_on_trap", "routing_engine", "options"):
         assert ours[key] == theirs[key]
+
+
+def test_knows_the_engines_that_opensm_has(conf, fabric):
+    """At this level OpenSM logs its table of engines, in which "none" is no engine."""
+    sm = fabric.start_sm(plugins=(), conf={"log_flags": "0x07"})
+    theirs = {line.split()[-4] for line in sm.log.lines(r"name: \S+ - Type: ")} - {"none"}
+    [mistake] = check(conf(f"{NAME}routing_engine ar_updn\n"))["mistakes"]
+    assert set(mistake["message"].split("it has ")[1].split(", ")) == theirs
+
+
+def test_another_plugin_may_add_an_engine(conf):
+    path = conf("event_plugin_name other trapguard\nrouting_engine ar_updn\n")
+    verdict = check(path)
+    assert verdict["ok"] and [each["line"] for each in verdict["warnings"]] == [2]
+    assert f"{path}:2: unless another plugin adds" in run(path).stderr
 
 
 def test_sample_is_right():

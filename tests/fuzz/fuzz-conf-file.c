@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* opensm.conf, as any bytes. */
 #include "config/conf-file.h"
+#include "config/engine-list.h"
 #include "tests/fuzz/text.h"
 
 #define MOST_LINES 12 /* more would add time, and reach nothing new */
@@ -15,6 +16,13 @@ static void complain(void *context, unsigned int line, const char *message)
 
 	require(line >= place->line && line <= place->lines);
 	place->line = line;
+	require_message(message);
+}
+
+static void complain_of_engine(void *context, const char *unknown, const char *message)
+{
+	(void)context;
+	require(!unknown || *unknown);
 	require_message(message);
 }
 
@@ -56,6 +64,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	require(conf.plugin_name_line <= place.lines && conf.plugin_options_line <= place.lines);
 	check_value(conf.plugin_name, conf.plugin_name_line, data, size);
 	check_value(conf.plugin_options, conf.plugin_options_line, data, size);
+	check_value(conf.routing_engine, conf.routing_engine_line, data, size);
+	tg_engine_list_check(conf.routing_engine, complain_of_engine, NULL);
 	require(!conf.babbling_port_policy || memmem(data, size, "TRUE", 4));
 	if (tg_conf_loads(&conf, "trapguard", &plugins))
 		require(plugins && conf.plugin_name && strstr(conf.plugin_name, "trapguard"));

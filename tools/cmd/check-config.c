@@ -5,22 +5,29 @@
 
 #define ROW "%-28s %-10s %s"
 
-static void print_json(const char *path, const struct tg_config *config)
+static json_t *mistakes_json(const GPtrArray *list)
 {
 	json_t *mistakes = json_array();
 
-	for (guint i = 0; i < config->mistakes->len; i++) {
-		const struct tg_mistake *mistake = config->mistakes->pdata[i];
+	for (guint i = 0; i < list->len; i++) {
+		const struct tg_mistake *mistake = list->pdata[i];
 
 		json_array_append_new(mistakes,
 				      json_pack("{s:i, s:o}", "line", (int)mistake->line, "message",
 						tg_json_text(mistake->message)));
 	}
-	tg_print_json(json_pack("{s:o, s:b, s:b, s:b, s:b, s:o, s:o}", "file", tg_json_text(path),
-				"ok", !config->mistakes->len, "loaded", config->loaded,
-				"babbling_port_policy", config->conf.babbling_port_policy,
-				"sweep_on_trap", config->conf.sweep_on_trap, "options",
-				tg_options_json(&config->options), "mistakes", mistakes));
+	return mistakes;
+}
+
+static void print_json(const char *path, const struct tg_config *config)
+{
+	tg_print_json(json_pack(
+		"{s:o, s:b, s:b, s:b, s:b, s:o, s:o, s:o, s:o}", "file", tg_json_text(path), "ok",
+		!config->mistakes->len, "loaded", config->loaded, "babbling_port_policy",
+		config->conf.babbling_port_policy, "sweep_on_trap", config->conf.sweep_on_trap,
+		"routing_engine", tg_json_text(config->conf.routing_engine), "options",
+		tg_options_json(&config->options), "mistakes", mistakes_json(config->mistakes),
+		"warnings", mistakes_json(config->warnings)));
 }
 
 static void print_settings(const struct tg_config *config)
@@ -41,16 +48,22 @@ static void print_settings(const struct tg_config *config)
 	}
 }
 
-static void print_text(const char *path, const struct tg_config *config)
+static void print_mistakes(const char *path, const GPtrArray *list)
 {
-	print_settings(config);
-	fflush(stdout);
-	for (guint i = 0; i < config->mistakes->len; i++) {
-		const struct tg_mistake *mistake = config->mistakes->pdata[i];
+	for (guint i = 0; i < list->len; i++) {
+		const struct tg_mistake *mistake = list->pdata[i];
 
 		tg_write(stderr, "%s%s: %s", path,
 			 mistake->line ? tg_text(":%u", mistake->line).str : "", mistake->message);
 	}
+}
+
+static void print_text(const char *path, const struct tg_config *config)
+{
+	print_settings(config);
+	fflush(stdout);
+	print_mistakes(path, config->mistakes);
+	print_mistakes(path, config->warnings);
 }
 
 int tg_cmd_check_config(char **argv)

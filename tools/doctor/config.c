@@ -3,16 +3,32 @@
 
 #include <string.h>
 
+#include "config/engine-list.h"
 #include "config/words.h"
 
-static void add_mistake(void *context, unsigned int line, const char *message)
+static void add(GPtrArray *list, unsigned int line, const char *message)
 {
-	struct tg_config *config = context;
 	struct tg_mistake *mistake = g_malloc(sizeof(*mistake) + strlen(message) + 1);
 
 	mistake->line = line;
 	g_stpcpy(mistake->message, message);
-	g_ptr_array_add(config->mistakes, mistake);
+	g_ptr_array_add(list, mistake);
+}
+
+static void add_mistake(void *context, unsigned int line, const char *message)
+{
+	add(((struct tg_config *)context)->mistakes, line, message);
+}
+
+static void add_wrong_engine(void *context, const char *unknown, const char *message)
+{
+	struct tg_config *config = context;
+	g_autofree char *doubt = g_strconcat(TG_UNLESS_ADDED, message, NULL);
+
+	if (unknown && config->other_plugins)
+		add(config->warnings, config->conf.routing_engine_line, doubt);
+	else
+		add(config->mistakes, config->conf.routing_engine_line, message);
 }
 
 static void add_wrong_word(void *context, const char *message)
@@ -42,7 +58,8 @@ bool tg_config_check(struct tg_config *config, const char *path, GError **error)
 {
 	unsigned int plugins;
 
-	*config = (struct tg_config){ .mistakes = g_ptr_array_new_with_free_func(g_free) };
+	*config = (struct tg_config){ .mistakes = g_ptr_array_new_with_free_func(g_free),
+				      .warnings = g_ptr_array_new_with_free_func(g_free) };
 	if (!tg_conf_read(&config->conf, path, add_mistake, config, error))
 		return false;
 	config->loaded = tg_conf_loads(&config->conf, "trapguard", &plugins);
@@ -52,7 +69,9 @@ bool tg_config_check(struct tg_config *config, const char *path, GError **error)
 			"OpenSM would not load the plugin: write 'event_plugin_name trapguard', "
 			"with any other plugins after a space");
 	tg_options_parse(&config->options, config->conf.plugin_options, add_wrong_word, config);
-	if (config->loaded && plugins == 1)
+	config->other_plugins = plugins - config->loaded;
+	if (config->loaded && !config->other_plugins)
 		check_stray_words(config);
+	tg_engine_list_check(config->conf.routing_engine, add_wrong_engine, config);
 	return true;
 }

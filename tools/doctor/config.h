@@ -6,6 +6,8 @@
 #include "config/conf-file.h"
 #include "config/options.h"
 
+#define TG_UNLESS_ADDED "unless another plugin adds that engine: "
+
 struct tg_mistake {
 	unsigned int line; /* 0 if it is about the whole file */
 	char message[];
@@ -15,7 +17,9 @@ struct tg_config {
 	struct tg_conf conf;
 	struct tg_options options;
 	bool loaded; /* OpenSM would load the plugin */
+	unsigned int other_plugins;
 	GPtrArray *mistakes;
+	GPtrArray *warnings; /* mistakes, unless another plugin makes them right */
 };
 
 bool tg_config_check(struct tg_config *config, const char *path, GError **error);

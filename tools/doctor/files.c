@@ -41,14 +41,10 @@ static void check_named(struct tg_doctor *doctor)
 			   "%s does not name the plugin", doctor->config_file);
 }
 
-static void check_options(struct tg_doctor *doctor)
+static void list_mistakes(struct tg_doctor *doctor, const GPtrArray *mistakes)
 {
-	json_auto_t *written = tg_options_json(&doctor->config.options);
-	json_auto_t *in_force = doctor->status ? tg_options_json(&doctor->status->options) : NULL;
-
-	doctor->check = "options";
-	for (guint i = 0; i < doctor->config.mistakes->len; i++) {
-		const struct tg_mistake *mistake = doctor->config.mistakes->pdata[i];
+	for (guint i = 0; i < mistakes->len; i++) {
+		const struct tg_mistake *mistake = mistakes->pdata[i];
 
 		if (mistake->line)
 			tg_finding(doctor, TG_FOUND_WARNING,
@@ -56,6 +52,18 @@ static void check_options(struct tg_doctor *doctor)
 				   "%s:%u: %s", doctor->config_file, mistake->line,
 				   mistake->message);
 	}
+}
+
+static void check_options(struct tg_doctor *doctor)
+{
+	json_auto_t *written = tg_options_json(&doctor->config.options);
+	json_auto_t *in_force = doctor->status ? tg_options_json(&doctor->status->options) : NULL;
+
+	doctor->check = "options";
+	list_mistakes(doctor, doctor->config.mistakes);
+	/* A running SM shows whether another plugin has added the engine. */
+	if (!doctor->status)
+		list_mistakes(doctor, doctor->config.warnings);
 	if (in_force && !json_equal(written, in_force))
 		tg_finding(doctor, TG_FOUND_WARNING,
 			   "run 'trapguard reload', which names those that need a restart",
