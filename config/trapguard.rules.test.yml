@@ -135,6 +135,10 @@ tests:
         values: 0 2x20
       - series: 'trapguard_output_failing{sm="0xa", output="journal"}'
         values: 1x20
+      - series: 'trapguard_warning{sm="0xa", name="state_file"}'
+        values: 1x20
+      - series: 'trapguard_warning{sm="0xa", name="another"}'
+        values: 0 1x20
       - series: 'trapguard_output_failing{sm="0xa", output="syslog"}'
         values: 0x20
       - series: 'trapguard_update_interval_seconds{sm="0xa"}'
@@ -158,6 +162,14 @@ tests:
             exp_annotations:
               summary: "trapguard cannot write its journal"
               action: trapguard events
+      - {eval_time: 1m, alertname: TrapguardWarning}
+      - eval_time: 2m
+        alertname: TrapguardWarning
+        exp_alerts:
+          - exp_labels: {sm: "0xa", name: another, severity: warning}
+            exp_annotations:
+              summary: "trapguard warns of another"
+              action: trapguard doctor
       - {eval_time: 7m, alertname: TrapguardMetricsStale}
       - eval_time: 8m
         alertname: TrapguardMetricsStale

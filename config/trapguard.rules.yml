@@ -105,6 +105,16 @@ groups:
           summary: "trapguard cannot write its {{ $labels.output }}"
           action: "trapguard events"
 
+      # The state file has the alert above.
+      - alert: TrapguardWarning
+        expr: trapguard_warning{name!="state_file"} == 1
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "trapguard warns of {{ $labels.name }}"
+          action: "trapguard doctor"
+
       - alert: TrapguardMetricsStale
         expr: |
           time() - trapguard_last_update_timestamp_seconds

@@ -7,6 +7,7 @@
 #define STATUS(...) TG_FIELD(struct tg_status, __VA_ARGS__)
 #define CENSUS(...) TG_FIELD(struct tg_census, __VA_ARGS__)
 #define OTHER_SM(...) TG_FIELD(struct tg_sm_record, __VA_ARGS__)
+#define WARNING(...) TG_FIELD(struct tg_warning, __VA_ARGS__)
 #define SUBSCRIBER(...) TG_FIELD(struct tg_subscriber_record, __VA_ARGS__)
 
 static const struct tg_field sm_fields[] = {
@@ -17,6 +18,7 @@ static const struct tg_field sm_fields[] = {
 	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
 	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
 	STATUS("subnet_timeout", COUNT, subnet_timeout, TG_OPTIONAL),
+	STATUS("routing_engine", TEXT, routing_engine, TG_OPTIONAL | TG_NULLABLE),
 	STATUS("perfmgr", FLAG, perfmgr, TG_OPTIONAL),
 	{ 0 },
 };
@@ -26,6 +28,14 @@ static const struct tg_field other_sm_fields[] = {
 	OTHER_SM("state", CHOICE, state, 0, tg_sm_state_name),
 	OTHER_SM("priority", COUNT, priority),
 	OTHER_SM("copied", TIME, copied),
+	{ 0 },
+};
+
+static const struct tg_field warning_fields[] = {
+	WARNING("name", TEXT, name),
+	WARNING("since", TIME, since),
+	WARNING("message", TEXT, message),
+	WARNING("advice", TEXT, advice),
 	{ 0 },
 };
 
@@ -162,14 +172,28 @@ static bool read_options(const json_t *json, struct tg_options *options, char wh
 json_t *tg_status_json(const struct tg_status *status)
 {
 	json_t *json = tg_fields_write(json_object(), status_fields, status);
-	json_t *sms = json_array();
+	json_t *sms = json_array(), *warnings = json_array();
 
 	for (unsigned int i = 0; i < status->other_sm_count; i++)
 		json_array_append_new(sms, tg_fields_write(json_object(), other_sm_fields,
 							   &status->other_sms[i]));
+	for (unsigned int i = 0; i < status->warning_count; i++)
+		json_array_append_new(warnings, tg_fields_write(json_object(), warning_fields,
+								&status->warnings[i]));
 	json_object_set_new(json, "other_sms", sms);
+	json_object_set_new(json, "warnings", warnings);
 	json_object_set_new(json, "options", tg_options_json(&status->options));
 	return json;
+}
+
+static bool read_warnings(const json_t *list, struct tg_status *status, char why[TG_WHY_SIZE])
+{
+	status->warning_count = MIN(json_array_size(list), TG_MOST_WARNINGS);
+	for (unsigned int i = 0; i < status->warning_count; i++)
+		if (!tg_fields_read(json_array_get(list, i), warning_fields, &status->warnings[i],
+				    false, why))
+			return false;
+	return true;
 }
 
 bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WHY_SIZE])
@@ -182,7 +206,8 @@ bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WH
 		if (!tg_fields_read(json_array_get(sms, i), other_sm_fields, &status->other_sms[i],
 				    false, why))
 			return false;
-	if (!tg_fields_read(json, status_fields, status, false, why))
+	if (!tg_fields_read(json, status_fields, status, false, why) ||
+	    !read_warnings(json_object_get(json, "warnings"), status, why))
 		return false;
 	if (!json_object_get(json, "cables")) /* release 1.0.0 counts only ports */
 		status->cables = status->ports;

@@ -10,6 +10,7 @@
 #include "trap/outbox.h"
 
 #define TG_VERSION_SIZE 32
+#define TG_MOST_WARNINGS 8
 
 enum tg_sm_state {
 	TG_SM_NOT_ACTIVE,
@@ -49,6 +50,19 @@ struct tg_copy_status {
 	char failure[TG_REASON_SIZE]; /* of the last try */
 };
 
+enum tg_warning_kind {
+	TG_WARNING_STATE_FILE,
+	TG_WARNING_KINDS,
+};
+
+/* A fault that lasts. It carries its own words, so that a command shows those of a later plugin. */
+struct tg_warning {
+	char name[TG_VERSION_SIZE];
+	tg_time since; /* since 1970 */
+	char message[TG_DETAIL_SIZE + TG_PATH_SIZE];
+	char advice[TG_DETAIL_SIZE];
+};
+
 struct tg_status {
 	char plugin_version[TG_VERSION_SIZE];
 	tg_time started; /* since 1970 */
@@ -56,12 +70,15 @@ struct tg_status {
 	char config_file[PATH_MAX]; /* OpenSM's, or empty */
 	struct tg_options options;
 	char unmatched[TG_LIST_SIZE]; /* the entries of `protect` that match no port */
+	struct tg_warning warnings[TG_MOST_WARNINGS];
+	unsigned int warning_count;
 
 	uint64_t sm_guid;
 	uint16_t sm_lid;
 	enum tg_sm_state sm_state;
 	uint8_t sm_priority;
 	uint8_t subnet_timeout;
+	char routing_engine[TG_DETAIL_SIZE]; /* OpenSM's list as it was given, or empty */
 	struct tg_sm_record other_sms[TG_MOST_SMS];
 	unsigned int other_sm_count;
 	struct tg_copy_status copy;
@@ -106,5 +123,8 @@ struct tg_subscriber_record {
 const char *tg_sm_state_name(unsigned int state);
 const char *tg_trap_outcome_name(unsigned int outcome);
 const char *tg_standing_name(unsigned int standing);
+const char *tg_warning_name(unsigned int kind);
+
+bool tg_status_warns(const struct tg_status *status, enum tg_warning_kind kind);
 
 #endif

@@ -15,6 +15,7 @@
 #include "record/merge.h"
 #include "record/status.h"
 #include "service/recent.h"
+#include "service/warnings.h"
 
 struct tg_backend {
 	void *context;
@@ -22,6 +23,7 @@ struct tg_backend {
 	const char *cache_folder; /* where OpenSM keeps guid2lid */
 	uint64_t sm_guid;
 	struct tg_recent *recent; /* nudged for a new revision, a stored one, and new counts */
+	struct tg_warnings *warnings;
 
 	void (*status)(void *context, struct tg_status *status);
 

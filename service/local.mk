@@ -36,4 +36,5 @@ service_libservice_la_SOURCES = \
 	service/runner.c service/runner.h \
 	service/services.c service/services.h \
 	service/store/store.c service/store/store.h \
-	service/thread.c service/thread.h
+	service/thread.c service/thread.h \
+	service/warnings.c service/warnings.h

@@ -44,6 +44,9 @@ static void start_store(struct tg_services *services, const struct tg_options *o
 	if (error) {
 		tg_backend_say(backend, TG_EVENT_ERROR, "no state file: no thread: %s",
 			       g_strerror(error));
+		tg_warnings_raise(backend->warnings, TG_WARNING_STATE_FILE, 0, "restart OpenSM",
+				  "state_file is not written, as it has no thread: %s",
+				  g_strerror(error));
 		backend->stored(backend->context, UINT64_MAX);
 	} else if (!tg_runner_await_first(&services->keeper, tg_now() + PATIENCE)) {
 		tg_backend_say(backend, TG_EVENT_ERROR,
@@ -99,7 +102,8 @@ struct tg_services *tg_services_start(const struct tg_backend *backend)
 	start_store(services, &options);
 	start_history(services, &options);
 	start_outputs(services);
-	services->control = tg_control_start(backend, &options, &services->history);
+	services->control =
+		tg_control_start(backend, &options, &services->history, &services->store);
 	return services;
 }
 

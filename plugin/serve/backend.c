@@ -24,6 +24,8 @@ static void read_sm(osm_subn_t *subnet, struct tg_status *status)
 	status->babbling_port_policy = subnet->opt.babbling_port_policy;
 	status->sweep_on_trap = subnet->opt.sweep_on_trap;
 	status->subnet_timeout = subnet->opt.subnet_timeout;
+	g_strlcpy(status->routing_engine, subnet->opt.routing_engine_names ?: "",
+		  sizeof(status->routing_engine));
 	status->sm_priority = subnet->opt.sm_priority;
 	tg_managers_list(subnet, status);
 	status->perfmgr = tg_perfmgr_is_on(subnet->p_osm);
@@ -72,7 +74,7 @@ static void count_subscribers(const struct tg_outbox *outbox, void *data)
 
 static void read_status(void *context, struct tg_status *status)
 {
-	const struct tg_served *served = context;
+	struct tg_served *served = context;
 
 	*status = (struct tg_status){ .plugin_version = TG_VERSION,
 				      .started = served->started,
@@ -86,6 +88,7 @@ static void read_status(void *context, struct tg_status *status)
 	for (unsigned int i = 0; i < status->other_sm_count; i++)
 		tg_directory_complete(tg_core_directory(served->core), &status->other_sms[i].port);
 	tg_copies_read(served->copies, status);
+	tg_warnings_read(&served->warnings, status);
 	status->routing = tg_routing_lock(served->routing)->status;
 	tg_routing_unlock(served->routing);
 	count_cables(served->core, status);
@@ -294,12 +297,14 @@ struct tg_backend tg_backend_of(struct tg_served *served)
 	const osm_subn_t *subnet = &tg_core_osm(served->core)->subn;
 	const char *cache = getenv("OSM_CACHE_DIR");
 
+	served->warnings = (struct tg_warnings){ .lock = PTHREAD_MUTEX_INITIALIZER };
 	return (struct tg_backend){
 		.context = served,
 		.config_file = subnet->opt.config_file,
 		.cache_folder = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR,
 		.sm_guid = cl_ntoh64(subnet->sm_port_guid),
 		.recent = tg_log_recent(served->log),
+		.warnings = &served->warnings,
 		.status = read_status,
 		.ports = list_ports,
 		.subscribers = list_subscribers,

@@ -17,6 +17,7 @@ struct tg_served {
 	struct tg_routing *routing;
 	struct tg_copies *copies;
 	tg_time started; /* since 1970 */
+	struct tg_warnings warnings; /* tg_backend_of() sets it up */
 };
 
 /* `served` must outlast the backend. */

@@ -6,10 +6,12 @@
 #include "record/json.h"
 #include "service/control/request.h"
 #include "service/output/history.h"
+#include "service/store/store.h"
 
 struct tg_reply {
 	const struct tg_backend *backend;
 	struct tg_history *history;
+	struct tg_store *store;
 	struct tg_reading **reading; /* shared by all replies; see tg_control_reload() */
 	struct tg_request request;
 	uint32_t uid;
@@ -22,6 +24,7 @@ struct tg_reply {
 	struct tg_port port, peer; /* whose events are wanted, or what an order is about */
 	tg_time open_until; /* while the outcome of an order, or the history, is awaited */
 	uint64_t asked; /* of the history */
+	uint64_t revision; /* the ledger's, once the order was given */
 	bool whole; /* the order is about a switch */
 	char outcome[TG_DETAIL_SIZE];
 	char warning[TG_DETAIL_SIZE];

@@ -118,10 +118,13 @@ void tg_reply_give_order(struct tg_reply *reply)
 		return;
 	order = order_of(reply);
 	order.duration_text = tg_format_duration(order.duration, duration);
-	if (reply->backend->order(reply->backend->context, &order, reply->outcome, reply->warning))
-		reply->open_until = tg_after(tg_now(), ORDER_PATIENCE);
-	else
+	if (!reply->backend->order(reply->backend->context, &order, reply->outcome,
+				   reply->warning)) {
 		refuse_order(reply);
+		return;
+	}
+	reply->backend->revision(reply->backend->context, &reply->revision);
+	reply->open_until = tg_after(tg_now(), ORDER_PATIENCE);
 }
 
 static enum tg_order_progress read_progress(struct tg_reply *reply)
@@ -136,10 +139,30 @@ bool tg_reply_has_outcome(struct tg_reply *reply)
 	return reply->open_until <= tg_now() || read_progress(reply) != TG_ORDER_OPEN;
 }
 
+/* The order stands even if it is not stored. */
+static json_t *acknowledgement(const struct tg_reply *reply)
+{
+	struct tg_warning fault;
+	const bool failing =
+		tg_warnings_get(reply->backend->warnings, TG_WARNING_STATE_FILE, &fault);
+	const bool stored = reply->store->written >= reply->revision;
+	json_t *line = json_pack("{s:b, s:o, s:b}", "ok", true, "message",
+				 tg_json_text(reply->outcome), "stored", stored);
+	g_autoptr(GString) warning = g_string_new(reply->warning);
+
+	if (!stored)
+		g_string_append_printf(warning, "%sa restart of OpenSM would forget this order: %s",
+				       warning->len ? "; " : "",
+				       failing ? fault.message :
+						 "state_file is slow to be written");
+	if (warning->len)
+		json_object_set_new(line, "warning", tg_json_text(warning->str));
+	return line;
+}
+
 void tg_reply_tell_outcome(struct tg_reply *reply)
 {
 	struct tg_record row = { .end.port = reply->port, .peer.port = reply->peer };
-	json_t *last;
 
 	/* The row comes first: a client that sees the order done there repeats the words. */
 	find(reply, reply->port.id.number, &row, 1);
@@ -150,8 +173,5 @@ void tg_reply_tell_outcome(struct tg_reply *reply)
 	tg_reply_put(reply, tg_record_json(&row));
 	if (reply->whole)
 		list_drained(reply, true);
-	last = json_pack("{s:b, s:o}", "ok", true, "message", tg_json_text(reply->outcome));
-	if (reply->warning[0])
-		json_object_set_new(last, "warning", tg_json_text(reply->warning));
-	tg_reply_end(reply, last);
+	tg_reply_end(reply, acknowledgement(reply));
 }

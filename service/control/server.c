@@ -33,6 +33,7 @@ struct client {
 struct tg_control {
 	const struct tg_backend *backend;
 	struct tg_history *history;
+	struct tg_store *store;
 	struct tg_listener listener;
 	struct tg_reading *reading;
 	pthread_t thread;
@@ -187,6 +188,7 @@ static void admit(struct tg_control *control)
 			.active = now_ms(),
 			.reply = { .backend = control->backend,
 				   .history = control->history,
+				   .store = control->store,
 				   .reading = &control->reading,
 				   .uid = uid,
 				   .text = g_string_new(NULL) },
@@ -294,7 +296,8 @@ static void free_control(struct tg_control *control)
 }
 
 struct tg_control *tg_control_start(const struct tg_backend *backend,
-				    const struct tg_options *options, struct tg_history *history)
+				    const struct tg_options *options, struct tg_history *history,
+				    struct tg_store *store)
 {
 	struct tg_control *control = g_try_new0(struct tg_control, 1);
 	int error = ENOMEM;
@@ -306,6 +309,7 @@ struct tg_control *tg_control_start(const struct tg_backend *backend,
 		}
 		control->backend = backend;
 		control->history = history;
+		control->store = store;
 		for (int i = 0; i < MOST_CLIENTS; i++)
 			control->clients[i].fd = -1;
 		tg_recent_listen(backend->recent, hear_news, control);

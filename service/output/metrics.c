@@ -107,7 +107,13 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 	       "Links that the policy may still disable in this hour.");
 	family(page, "output_failing", "Whether an output cannot be written.");
 	for (enum tg_output output = 0; output < TG_OUTPUT_METRICS; output++)
-		labelled(page, "output", tg_output_name(output), round->failing[output]);
+		labelled(page, "output", tg_output_name(output),
+			 output == TG_OUTPUT_STATE ?
+				 tg_status_warns(status, TG_WARNING_STATE_FILE) :
+				 round->failing[output]);
+	family(page, "warning", "Whether the status has that warning.");
+	for (enum tg_warning_kind kind = 0; kind < TG_WARNING_KINDS; kind++)
+		labelled(page, "name", tg_warning_name(kind), tg_status_warns(status, kind));
 }
 
 static void write_totals(struct page *page, const struct tg_status *status, uint64_t listed)

@@ -8,6 +8,7 @@
 
 #define MODE 0640
 #define LOOK_GAP (5 * TG_SEC) /* counts change without a new revision */
+#define HUNG_SECONDS 3 /* less than an order waits, so that it can be told why */
 
 void tg_store_init(struct tg_store *store, const struct tg_backend *backend,
 		   const struct tg_options *options)
@@ -92,7 +93,15 @@ static int make_way(struct tg_store *store, struct tg_gate *gate)
 	return 0;
 }
 
-static int save(struct tg_store *store, struct tg_round *round)
+static bool is_up_to_date(const struct tg_store *store, const char *text, bool empty)
+{
+	if (!store->saved)
+		return empty;
+	return !strcmp(text, store->saved) && (empty || !access(store->path, F_OK));
+}
+
+/* With `in_doubt` it writes even what is not new, since nothing else shows whether it can. */
+static int save(struct tg_store *store, struct tg_round *round, bool in_doubt)
 {
 	g_autofree char *text = NULL;
 	TG_SNAPSHOT(snapshot);
@@ -105,8 +114,7 @@ static int save(struct tg_store *store, struct tg_round *round)
 	text = tg_state_format(&snapshot);
 	if (!text)
 		return -ENOMEM;
-	if (store->saved ? !strcmp(text, store->saved) && (empty || !access(store->path, F_OK)) :
-			   empty)
+	if (is_up_to_date(store, text, empty) && (!in_doubt || store->newer))
 		return 0;
 	error = make_way(store, round->gate) ?: write_file(store->path, text);
 	if (error)
@@ -119,10 +127,56 @@ static int save(struct tg_store *store, struct tg_round *round)
 static int load_and_save(struct tg_store *store, struct tg_round *round)
 {
 	int error = tg_round_claim(round, store->path);
+	/* A folder that takes no lock file should not wait for the first order to be found out. */
+	const bool in_doubt = store->error || (!store->loaded && !round->claim->held);
 
 	if (!error && !store->loaded)
 		error = load(store, round->gate);
-	return error ?: save(store, round);
+	return error ?: save(store, round, in_doubt);
+}
+
+static void warn(const struct tg_store *store, struct tg_warnings *warnings)
+{
+	if (store->error == -TG_ETAKEN)
+		tg_warnings_raise(warnings, TG_WARNING_STATE_FILE, 0,
+				  "put {guid} in trapguard.state_file, and restart OpenSM",
+				  "state_file is not written, as it has another writer: %s",
+				  store->path);
+	else if (store->error)
+		tg_warnings_raise(
+			warnings, TG_WARNING_STATE_FILE, 0,
+			"mend the file, its folder or its disk before OpenSM restarts; it is retried every 2 s",
+			"state_file is not written%s: %s: %s",
+			store->loaded ? "" : ", as it cannot be read", tg_file_error(store->error),
+			store->path);
+	else
+		tg_warnings_clear(warnings, TG_WARNING_STATE_FILE);
+}
+
+static void warn_of_hang(const struct tg_store *store, struct tg_warnings *warnings)
+{
+	if (!store->error)
+		tg_warnings_raise(
+			warnings, TG_WARNING_STATE_FILE, HUNG_SECONDS * TG_SEC,
+			"mend its disk before OpenSM restarts",
+			"state_file is not written, as its disk has not answered in %d s: %s",
+			HUNG_SECONDS, store->path);
+}
+
+static void try_revision(struct tg_store *store, struct tg_round *round, uint64_t revision)
+{
+	warn_of_hang(store, tg_gate_enter(round->gate)->warnings);
+	tg_gate_leave(round->gate);
+	store->error = load_and_save(store, round);
+	store->revision = revision;
+	if (store->error)
+		store->look_at = store->error == -TG_ETAKEN ? TG_NEVER : round->now + TG_RETRY_GAP;
+	else
+		store->written = revision;
+	warn(store, tg_gate_enter(round->gate)->warnings);
+	tg_gate_leave(round->gate);
+	/* Also after a failure: a full disk must not keep a babbling link on. */
+	TG_THROUGH(round->gate, stored, revision);
 }
 
 int tg_store_run(void *store_data, struct tg_round *round)
@@ -132,15 +186,8 @@ int tg_store_run(void *store_data, struct tg_round *round)
 
 	round->place = store->path;
 	TG_THROUGH(round->gate, revision, &revision);
-	if (round->urgent || revision != store->revision || tg_is_due(store->look_at, round->now)) {
-		store->error = load_and_save(store, round);
-		if (store->error)
-			store->look_at =
-				store->error == -TG_ETAKEN ? TG_NEVER : round->now + TG_RETRY_GAP;
-		store->revision = revision;
-		/* Also after a failure: a full disk must not keep a babbling link on. */
-		TG_THROUGH(round->gate, stored, revision);
-	}
+	if (round->urgent || revision != store->revision || tg_is_due(store->look_at, round->now))
+		try_revision(store, round, revision);
 	tg_round_wake_at(round, store->look_at);
 	return store->error;
 }

@@ -11,7 +11,9 @@ struct tg_store {
 	bool newer; /* the file is of a later trapguard */
 	char *saved; /* what the file holds, in today's format; NULL if there is none */
 	char *format_1; /* its own text while it is in that format */
-	uint64_t revision;
+	uint64_t revision; /* of the last try */
+	_Atomic uint64_t
+		written; /* the last revision that the file is known to hold; for any thread */
 	tg_time look_at;
 	int error; /* of the last try */
 };

@@ -96,6 +96,33 @@ def test_options_that_are_wrong_or_not_in_force(fabric):
     assert not found(doctor("--pid", sm.pid), "warning")
 
 
+@pytest.mark.parametrize("engines, in_file, running", [
+    ("dnup,minhop", None, None),
+    ("ar_updn", "'ar_updn'", "minhop routes the fabric, in place of ar_updn"),
+    ("dnup,ar_updn,no_fallback", "'ar_updn'", None),
+    ("no_fallback,torus-2QoS,dnup", None, "dnup routes the fabric, in place of torus-2QoS")])
+def test_routing_engine(fabric, engines, in_file, running):
+    fabric.expect_errors("ERR 4E11")  # torus-2QoS has no file of its own
+    sm = fabric.start_sm(conf={"routing_engine": engines, "qos": "torus" in engines,
+                               "torus_config": fabric.folder / "absent"})
+    warnings = found(doctor("--pid", sm.pid), "warning")
+    expected = {check: words for check, words in (("options", in_file), ("routing", running)) if words}
+    assert warnings.keys() == expected.keys()
+    assert all(words in warnings[check] for check, words in expected.items())
+
+
+def test_routing_engine_on_the_command_line(fabric):
+    sm = fabric.start_sm(conf={"routing_engine": "minhop"}, arguments=["-R", "dnup,ar_updn"])
+    assert "no routing engine 'ar_updn'" in only(doctor("--pid", sm.pid), "routing", "warning")
+
+
+def test_no_routing_engine_is_left(fabric):
+    sm = fabric.start_sm(conf={"routing_engine": "ar_updn,no_fallback"}, wait=False)
+    sm.wait_log("No routing engine able")
+    warnings = found(doctor("--pid", sm.pid), "warning")
+    assert "routes nothing" in warnings["options"] and "no engine routes" in warnings["routing"]
+
+
 @not_installed
 @pytest.mark.expect_errors("ERR 1000")
 def test_not_on_the_path_and_then_installed_late(fabric):

@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """Disabled links outlive OpenSM."""
 
+import ctypes
+import fcntl
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from harness import wait_for
+from harness import Log, wait_for
 from steps import POLICY_ON, event, flood, wait_active
 
 SAMPLE = (Path(__file__).parent / "data" / "format-1.state").read_text()
@@ -144,3 +147,75 @@ def test_the_other_ends_counts_survive_too(fabric):
     second = fabric.restart_sm(first)
     rows = {row["name"]: (row["state"], row["traps"]["130"]) for row in second.ask("ports")}
     assert rows == {"leaf1": ("disabled", 0), "host1-1": ("disabled", 4)}
+
+
+@pytest.fixture
+def start_unprivileged():
+    """Starts an SM that has to obey modes even as root, from a thread that lasts as long as it."""
+    def drop_overrides():
+        for capability in (1, 2):  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+            ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)  # PR_CAPBSET_DROP
+
+    with ThreadPoolExecutor(1, initializer=drop_overrides) as thread:
+        yield lambda fabric, **how: thread.submit(fabric.start_sm, **how).result()
+
+
+def assert_warned(sm, metrics, words):
+    """`words` is None if nothing is to be wrong."""
+    count = int(words is not None)
+    nagios = sm.cli("status", "--nagios", check=False)
+    assert nagios.returncode == count and f" warnings={count};0;;0" in nagios.stdout
+    assert nagios.stdout.startswith("TRAPGUARD WARNING - " if count else "TRAPGUARD OK - ")
+    warnings = json.loads(sm.cli("status", "--json").stdout)["warnings"]
+    assert [each["name"] for each in warnings] == ["state_file"] * count
+    findings = [each for each in json.loads(sm.cli("doctor", "--json").stdout)["findings"]
+                if each["check"] == "state_file"]
+    assert [each["result"] for each in findings] == ["warning"] * count
+    if count:
+        assert all(words in text for text in (nagios.stdout, sm.cli("status").stdout,
+                                              warnings[0]["message"], findings[0]["message"]))
+    for series in ('warning.*name="state_file"', 'output_failing.*output="state_file"'):
+        wait_for(lambda: Log(metrics).lines(f"^trapguard_{series}}} {count}$"), series)
+
+
+def assert_orders_told(sm, words):
+    for order in (["mute", "leaf1/1-2", "1h"], ["drain", "leaf1/5"], ["disable", "leaf1/3"],
+                  ["release", "leaf1/3", "leaf1/5"], ["mute", "leaf1/1-2", "off"]):
+        result = sm.cli(*order, "--json")
+        assert "would forget this order" in result.stderr and words in result.stderr
+        assert {json.loads(line)["stored"] for line in result.stdout.splitlines()} == {False}
+
+
+@pytest.mark.parametrize("fault, words", [("no folder", "No such file or directory"),
+                                          ("closed folder", "Permission denied"),
+                                          ("closed file", "cannot be read: Permission denied")])
+def test_unwritten_file_is_a_warning_until_it_is_written(start_unprivileged, fabric, fault, words):
+    path, metrics = fabric.folder / "folder" / "state", fabric.folder / "metrics.prom"
+    if fault != "no folder":
+        path.parent.mkdir(0o500 if fault == "closed folder" else 0o700)
+    if fault == "closed file":
+        path.write_text('{"format":"trapguard-state","version":2,"links":0,"disables":[]}\n')
+        path.chmod(0)
+    sm = start_unprivileged(fabric, options={"state_file": path, "metrics_file": metrics,
+                                             "metrics_interval": "100ms"})
+    assert_warned(sm, metrics, words)
+    assert_orders_told(sm, words)
+    assert_warned(sm, metrics, words)  # although nothing is left to hold
+
+    path.parent.mkdir(exist_ok=True)
+    (path if fault == "closed file" else path.parent).chmod(0o700)
+    result = sm.cli("mute", "leaf1/1", "1h", "--json")
+    assert (result.stderr, json.loads(result.stdout)["stored"], len(links(path))) == ("", True, 1)
+    assert_warned(sm, metrics, None)
+
+
+def test_file_of_another_writer_is_a_warning(fabric):
+    path, metrics = fabric.folder / "state", fabric.folder / "metrics.prom"
+    with open(f"{path}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        sm = fabric.start_sm(options={"state_file": path, "metrics_file": metrics,
+                                      "metrics_interval": "100ms"})
+    assert_orders_told(sm, "another writer")
+    assert_warned(sm, metrics, "another writer")
+    sm.cli("disable", "leaf1/4")
+    assert sm.cli("status", "--nagios", check=False).returncode == 2

@@ -6,7 +6,9 @@
 #include <jansson.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "history/reader.h"
@@ -18,6 +20,7 @@
 	g_usleep(1000)
 
 static struct tg_backend backend;
+static struct tg_warnings warnings = { .lock = PTHREAD_MUTEX_INITIALIZER };
 static struct tg_services *services;
 static struct tg_options options;
 static char *folder;
@@ -62,6 +65,34 @@ static void note_stored(void *context, uint64_t revision)
 	stored = revision;
 }
 
+static size_t find_port(void *context, const struct tg_port_spec *spec, struct tg_record *rows,
+			size_t room)
+{
+	(void)context;
+	g_assert_cmpuint(room, >, 0);
+	*rows = (struct tg_record){ .end.port.id = { spec->guid, spec->port } };
+	return 1;
+}
+
+static bool give_order(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
+		       char warning[TG_DETAIL_SIZE])
+{
+	(void)context;
+	*outcome = *warning = '\0';
+	link_disabled = order->kind == TG_ORDER_DISABLE;
+	tg_recent_nudge(backend.recent);
+	return true;
+}
+
+static enum tg_order_progress read_progress(void *context, const struct tg_order *order,
+					    char outcome[TG_DETAIL_SIZE])
+{
+	(void)context;
+	(void)order;
+	*outcome = '\0';
+	return stored ? TG_ORDER_TAKEN : TG_ORDER_OPEN;
+}
+
 static void collect(void *context, struct tg_collection *collection)
 {
 	(void)context;
@@ -86,6 +117,10 @@ static void set_up(void)
 	folder = g_dir_make_tmp("trapguard-XXXXXX", NULL);
 	backend = (struct tg_backend){ .cache_folder = folder,
 				       .recent = tg_recent_new(),
+				       .warnings = &warnings,
+				       .find = find_port,
+				       .order = give_order,
+				       .progress = read_progress,
 				       .options = read_options,
 				       .revision = read_revision,
 				       .snapshot = take_snapshot,
@@ -163,6 +198,62 @@ static void test_full_disk(void)
 	for (size_t i = 0; i < 101; i++)
 		g_assert_cmpint(number_at(events, i, "number"), ==, i + 1);
 	json_decref(events);
+	tear_down();
+}
+
+static bool is_warned(const char *words)
+{
+	struct tg_warning warning;
+
+	return tg_warnings_get(&warnings, TG_WARNING_STATE_FILE, &warning) &&
+	       strstr(warning.message, words);
+}
+
+/* Orders a disable on the socket, and fails unless it is told as unstored, with such a warning. */
+static void expect_unstored(const char *words)
+{
+	static const char request[] =
+		"{\"version\":1,\"command\":\"disable\",\"port\":\"0x10000/1\"}\n";
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+	char reply[8192] = "";
+
+	g_strlcpy(address.sun_path, options.socket, sizeof(address.sun_path));
+	g_assert_cmpint(connect(fd, (struct sockaddr *)&address, sizeof(address)), ==, 0);
+	g_assert_cmpint(send(fd, request, strlen(request), 0), ==, strlen(request));
+	g_assert_cmpint(recv(fd, reply, sizeof(reply) - 1, MSG_WAITALL), >, 0);
+	close(fd);
+	g_assert_nonnull(
+		strstr(reply, "\"stored\":false,\"warning\":\"a restart of OpenSM would forget"));
+	WAIT_FOR(is_warned(words));
+}
+
+static void test_state_file_on_a_full_disk(void)
+{
+	struct rlimit usual;
+
+	set_up();
+	*options.journal = '\0';
+	getrlimit(RLIMIT_FSIZE, &usual);
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 100, usual.rlim_max });
+	services = tg_services_start(&backend);
+	expect_unstored(g_strerror(EFBIG));
+	setrlimit(RLIMIT_FSIZE, &usual);
+	tg_services_stop(services);
+	g_assert_false(is_warned(""));
+	tear_down();
+}
+
+static void test_state_file_on_a_slow_disk(void)
+{
+	set_up();
+	services = tg_services_start(&backend);
+	disk_hangs = true;
+	expect_unstored("has not answered");
+	disk_hangs = false;
+	WAIT_FOR(stored);
+	g_assert_false(is_warned(""));
+	tg_services_stop(services);
 	tear_down();
 }
 
@@ -331,6 +422,8 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/outputs/full-disk", test_full_disk);
+	g_test_add_func("/state/full-disk", test_state_file_on_a_full_disk);
+	g_test_add_func("/state/slow-disk", test_state_file_on_a_slow_disk);
 	g_test_add_func("/outputs/missed-events", test_missed_events_are_counted);
 	g_test_add_func("/history/full-disk", test_history_on_a_full_disk);
 	g_test_add_func("/history/crash", test_history_after_a_crash);

@@ -108,12 +108,13 @@ static const char *result_of(const GArray *rows, enum tg_pending awaited)
 								    "the link is enabled";
 }
 
-static void print_outcome(GArray *rows, const char *message, const char *warning, bool confirmed)
+static void print_outcome(GArray *rows, const char *message, const json_t *last, bool confirmed)
 {
 	const struct tg_record *record = tg_row_at(rows, 0);
 	struct tg_text cable = tg_port_label(&record->end.port);
-	json_t *json = json_pack("{s:b, s:s, s:o, s:o}", "confirmed", confirmed, "message", message,
-				 "warning", tg_json_text(warning), "port", tg_record_json(record));
+	json_t *json = json_pack("{s:b, s:O?, s:s, s:O?, s:o}", "confirmed", confirmed, "stored",
+				 json_object_get(last, "stored"), "message", message, "warning",
+				 json_object_get(last, "warning"), "port", tg_record_json(record));
 
 	if (record->peer.port.id.guid)
 		tg_text_add(&cable, " to ", "%s", tg_port_label(&record->peer.port).str);
@@ -142,6 +143,6 @@ bool tg_order_send(json_t *request, enum tg_pending awaited, GError **error)
 	result = result_of(rows, awaited);
 	if (result && await_all(rows, awaited, error))
 		message = result;
-	print_outcome(rows, tg_text("%s", message).str, warning, !*error);
+	print_outcome(rows, tg_text("%s", message).str, last, !*error);
 	return !*error;
 }

@@ -13,7 +13,7 @@
 /* The headline, with the cable that is most to blame. */
 static struct tg_text verdict(const struct tg_status *status)
 {
-	g_autoptr(GArray) rows = tg_status_alarm(status) ? tg_ask_worst(1, false, NULL) : NULL;
+	g_autoptr(GArray) rows = tg_cables_alarm(status) ? tg_ask_worst(1, false, NULL) : NULL;
 	const struct tg_record *worst = rows && rows->len ? tg_row_at(rows, 0) : NULL;
 	struct tg_text text = tg_status_headline(status);
 
@@ -86,6 +86,12 @@ static void print_text(const struct tg_status *status)
 	if (*status->config_file)
 		tg_text_add(&plugin, ", ", "%s", status->config_file);
 	tg_print("%s", verdict(status).str);
+	for (const struct tg_warning *warning = status->warnings;
+	     warning < status->warnings + status->warning_count; warning++)
+		tg_print(LINE, "Warning",
+			 tg_text("%s, from %s: %s", warning->name, tg_ago_text(warning->since).str,
+				 warning->advice)
+				 .str);
 	tg_print(LINE, "SM", tg_status_sm(status).str);
 	for (const struct tg_sm_record *sm = status->other_sms;
 	     sm < status->other_sms + status->other_sm_count; sm++)
@@ -117,11 +123,11 @@ static void print_nagios(const struct tg_status *status)
 	tg_print("TRAPGUARD %s | disabled=%" PRIu64 ";;0;0 held=%" PRIu64 ";;0;0 noisy=%" PRIu64
 		 ";0;;0 chronic=%" PRIu64 ";0;;0 muted=%" PRIu64
 		 ";;;0 subscribers=%u;;;0 traps=%" PRIu64 "c reports=%" PRIu64
-		 "c failed_reports=%" PRIu64 "c",
+		 "c failed_reports=%" PRIu64 "c warnings=%u;0;;0",
 		 g_strdelimit(text.str, "|", '?'), cables->unmuted[TG_DISABLED],
 		 ports->unmuted[TG_HELD], ports->unmuted[TG_NOISY], ports->chronic, cables->muted,
 		 status->subscribers, status->received, status->reports.sent,
-		 status->reports.failed);
+		 status->reports.failed, status->warning_count);
 }
 
 /* GLib forgets the options that it has read once it meets a wrong one. */

@@ -131,6 +131,17 @@ static void check_sm(struct tg_doctor *doctor)
 			   "the SM is %s, and only a master gets traps", tg_sm_state_name(state));
 }
 
+/* Each is a check of its own name. */
+static void check_warnings(struct tg_doctor *doctor)
+{
+	for (unsigned int i = 0; i < doctor->status->warning_count; i++) {
+		const struct tg_warning *warning = &doctor->status->warnings[i];
+
+		doctor->check = warning->name;
+		tg_finding(doctor, TG_FOUND_WARNING, warning->advice, "%s", warning->message);
+	}
+}
+
 static bool is_fresh(tg_time copied)
 {
 	return tg_since(tg_wall_now(), copied) <= STALE_AFTER;
@@ -233,6 +244,7 @@ void tg_doctor_check_plugin(struct tg_doctor *doctor)
 	if (doctor->status) {
 		tg_finding(doctor, TG_FOUND_OK, NULL, "the plugin answers on %s", doctor->socket);
 		check_sm(doctor);
+		check_warnings(doctor);
 		check_copies(doctor);
 		tg_doctor_check_settings(doctor);
 	} else if (!doctor->socket) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The checks of settings with which the plugin runs, and does less than was meant. */
+#include "config/engine-list.h"
 #include "tools/doctor/checks.h"
 
 /* 4.096 us << 21 is over 8 s, and a run of traps ends after 5. */
@@ -54,6 +55,35 @@ static void check_engine(struct tg_doctor *doctor)
 		     "under %s routes cannot leave a bad link that is still up", engine);
 }
 
+/* What is said of opensm.conf is not said again, and an engine that routes does exist. */
+static void warn_of_list(void *context, const char *unknown, const char *message)
+{
+	struct tg_doctor *doctor = context;
+	const struct tg_status *status = doctor->status;
+	const bool in_file = !g_strcmp0(status->routing_engine, doctor->config.conf.routing_engine);
+	const bool in_doubt = unknown && doctor->config.other_plugins;
+
+	if ((!in_file || in_doubt) && (!unknown || !g_str_equal(unknown, status->routing.engine)))
+		WARN(doctor,
+		     "correct routing_engine in opensm.conf, or OpenSM's -R, and restart OpenSM",
+		     "%s%s", in_doubt ? TG_UNLESS_ADDED : "", message);
+}
+
+static void check_routing(struct tg_doctor *doctor)
+{
+	const struct tg_status *status = doctor->status;
+	g_autofree char *first = tg_engine_list_first(status->routing_engine);
+	const char *engine = status->routing.engine;
+
+	doctor->check = "routing";
+	tg_engine_list_check(status->routing_engine, warn_of_list, doctor);
+	if (status->sm_state != TG_SM_MASTER || !*status->routing_engine ||
+	    g_str_equal(engine, first))
+		return;
+	WARN(doctor, "see in OpenSM's log why that engine is missing, or has refused this fabric",
+	     "%s routes the fabric, in place of %s", *engine ? engine : "no engine", first);
+}
+
 static void check_perfmgr(struct tg_doctor *doctor)
 {
 	doctor->check = "perfmgr";
@@ -71,5 +101,6 @@ void tg_doctor_check_settings(struct tg_doctor *doctor)
 	doctor->check = "settings";
 	check_policy(doctor);
 	check_engine(doctor);
+	check_routing(doctor);
 	check_perfmgr(doctor);
 }

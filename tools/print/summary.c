@@ -5,7 +5,7 @@
 
 #include "tools/print/words.h"
 
-enum tg_alarm tg_status_alarm(const struct tg_status *status)
+enum tg_alarm tg_cables_alarm(const struct tg_status *status)
 {
 	const struct tg_census *cables = &status->cables;
 
@@ -15,6 +15,11 @@ enum tg_alarm tg_status_alarm(const struct tg_status *status)
 		if (status->causes[cause])
 			return TG_ALARM_WARNING;
 	return cables->unmuted[TG_NOISY] || cables->chronic ? TG_ALARM_WARNING : TG_ALARM_OK;
+}
+
+enum tg_alarm tg_status_alarm(const struct tg_status *status)
+{
+	return tg_cables_alarm(status) ?: status->warning_count ? TG_ALARM_WARNING : TG_ALARM_OK;
 }
 
 void tg_add_count(struct tg_text *list, uint64_t count, const char *what)
@@ -50,7 +55,7 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 		tg_add_count(&list, status->cables.unmuted[state], tg_state_name(state));
 	tg_add_count(&list, status->cables.chronic, "chronic");
 	add_causes(&list, status);
-	if (!*list.str && status->sm_state == TG_SM_MASTER)
+	if (!*list.str && status->sm_state == TG_SM_MASTER && !status->warning_count)
 		list = tg_text("no port needs attention");
 	tg_add_count(&list, status->cables.muted, "muted");
 	tg_add_count(&list, status->cables.drained, "drained");
@@ -60,6 +65,8 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 	else if (status->sm_state != TG_SM_MASTER)
 		tg_text_add(&list, ", ", "this SM is %s, and takes no traps",
 			    tg_sm_state_name(status->sm_state));
+	for (unsigned int i = 0; i < status->warning_count; i++)
+		tg_text_add(&list, "; ", "%s", status->warnings[i].message);
 	return tg_text("%s - %s", alarms[tg_status_alarm(status)], list.str);
 }
 

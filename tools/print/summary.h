@@ -13,9 +13,11 @@ enum tg_alarm {
 	TG_ALARM_UNKNOWN,
 };
 
+/* Of the cables alone, and with the plugin's warnings too. */
+enum tg_alarm tg_cables_alarm(const struct tg_status *status);
 enum tg_alarm tg_status_alarm(const struct tg_status *status);
 
-/* "CRITICAL - 1 disabled, 2 noisy", of cables. Muted ones count apart, and a standby says so. */
+/* "CRITICAL - 1 disabled, 2 noisy", of cables; then that this is a standby, and any warnings. */
 struct tg_text tg_status_headline(const struct tg_status *status);
 
 /* "master, LID 1, 0x..." */
