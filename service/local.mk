@@ -4,6 +4,7 @@ service_libshared_la_SOURCES = \
 	service/control/place.c service/control/place.h \
 	service/inband/copier.c service/inband/copier.h \
 	service/inband/copy.c service/inband/copy.h \
+	service/inband/privacy.c service/inband/privacy.h \
 	service/inband/request.c service/inband/request.h \
 	service/inband/row.c service/inband/row.h \
 	service/inband/server.c service/inband/server.h \

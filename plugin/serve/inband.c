@@ -5,15 +5,28 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "plugin/osm/subnet.h"
 #include "plugin/serve/umad.h"
 #include "rmpp/umad/simulator.h"
 #include "service/clock.h"
 #include "service/inband/copier.h"
 #include "service/inband/server.h"
 #include "service/thread.h"
+#include "trap/limiter.h"
 
 #define READS_AT_ONCE 256 /* so that a flood does not put transfers off */
 #define ROLE_CHECK TG_SEC /* of a master that has a standby, as a handover raises no event */
+/* A flood of requests must not contend for the subnet lock. */
+#define SMS_INTERVAL (50 * TG_MSEC)
+#define SMS_BURST 16
+#define SMS_STALE TG_MINUTE
+
+struct known_sms {
+	struct tg_limiter readings;
+	tg_time time; /* when they were read */
+	unsigned int count;
+	uint16_t lids[TG_MOST_SMS + 1];
+};
 
 struct session {
 	struct tg_inband *inband;
@@ -21,6 +34,7 @@ struct session {
 	struct tg_inband_server *server;
 	struct tg_copier *copier;
 	tg_time master_at; /* when this SM was last seen to be master */
+	struct known_sms sms;
 };
 
 /* Without the subnet lock, as the SA reads them: a flood of requests must not contend for it. */
@@ -66,6 +80,88 @@ static tg_time take_snapshot(void *context, struct tg_snapshot *snapshot)
 static void note_served(void *context, uint16_t lid, tg_time time)
 {
 	tg_copies_note_served(((const struct session *)context)->inband->copies, lid, time);
+}
+
+/* OpenSM's table has those with its sm_key. With ignore_other_sm it asks none, and keeps none. */
+static bool has_known_sm(const osm_subn_t *subnet, const osm_port_t *port)
+{
+	return port->p_physp->port_info.capability_mask & IB_PORT_CAP_IS_SM &&
+	       (subnet->opt.ignore_other_sm ||
+		cl_qmap_get(&subnet->sm_guid_tbl, port->guid) != cl_qmap_end(&subnet->sm_guid_tbl));
+}
+
+/* Never waits for the subnet lock: a standby needs its copy during a long routing too. */
+static void read_sms(osm_opensm_t *osm, struct known_sms *sms)
+{
+	const cl_qmap_t *ports = &osm->subn.port_guid_tbl;
+
+	if (pthread_rwlock_tryrdlock(&osm->lock.lock))
+		return;
+	sms->time = tg_now();
+	sms->count = 0;
+	for (const cl_map_item_t *item = cl_qmap_head(ports);
+	     item != cl_qmap_end(ports) && sms->count < G_N_ELEMENTS(sms->lids);
+	     item = cl_qmap_next(item))
+		if (has_known_sm(&osm->subn, (const osm_port_t *)item))
+			sms->lids[sms->count++] =
+				cl_ntoh16(osm_port_get_base_lid((const osm_port_t *)item));
+	cl_plock_release(&osm->lock);
+}
+
+static bool is_sm(void *context, uint16_t lid)
+{
+	struct session *session = context;
+	struct known_sms *sms = &session->sms;
+
+	if (tg_limiter_take(&sms->readings, tg_now()))
+		read_sms(session->inband->osm, sms);
+	for (unsigned int i = 0; i < sms->count; i++)
+		if (sms->lids[i] == lid)
+			return tg_since(tg_now(), sms->time) < SMS_STALE;
+	return false;
+}
+
+/* NULL until OpenSM has read its P_Keys, as until then it would share one with every port. */
+static const osm_physp_t *end_port_of(const osm_port_t *port)
+{
+	return port && !cl_is_map_empty(&port->p_physp->pkeys.keys) ? port->p_physp : NULL;
+}
+
+/* Every port is in the default partition, so its full members see even those that have left. */
+static enum tg_inband_view read_view(void *context, uint16_t lid)
+{
+	osm_opensm_t *osm = ((const struct session *)context)->inband->osm;
+	enum tg_inband_view view = TG_VIEW_UNKNOWN;
+	const osm_physp_t *requester;
+
+	cl_plock_acquire(&osm->lock);
+	requester = end_port_of(osm_get_port_by_lid_ho(&osm->subn, lid));
+	if (requester)
+		view = osm_physp_share_this_pkey(requester, requester, IB_DEFAULT_PKEY,
+						 osm->subn.opt.allow_both_pkeys) ?
+			       TG_VIEW_ALL :
+			       TG_VIEW_SHARED;
+	cl_plock_release(&osm->lock);
+	return view;
+}
+
+/* The SA judges a switch by port 0, and each other port by its own table, which is its host's. */
+static bool shares_pkey(void *context, uint16_t lid, struct tg_port_id id)
+{
+	osm_opensm_t *osm = ((const struct session *)context)->inband->osm;
+	const osm_physp_t *requester, *end_port, *port;
+	bool shared;
+
+	cl_plock_acquire(&osm->lock);
+	requester = end_port_of(osm_get_port_by_lid_ho(&osm->subn, lid));
+	end_port = end_port_of(osm_get_port_by_guid(&osm->subn, cl_hton64(id.guid)));
+	port = tg_subnet_port(&osm->subn, id);
+	shared = requester && end_port && port &&
+		 osm_physp_share_pkey(&osm->log, requester, end_port,
+				      osm->subn.opt.allow_both_pkeys) &&
+		 osm_physp_share_pkey(&osm->log, requester, port, osm->subn.opt.allow_both_pkeys);
+	cl_plock_release(&osm->lock);
+	return shared;
 }
 
 static void merge_copy(void *context, struct tg_merge *merge)
@@ -142,7 +238,8 @@ static int serve(struct session *session)
 		int error = 0;
 
 		tg_umad_wait(&session->port, inband->wake_fd, take_turn(session));
-		eventfd_read(inband->wake_fd, &wakes);
+		if (!eventfd_read(inband->wake_fd, &wakes))
+			tg_copier_note_sweep(session->copier);
 		for (int i = 0; i < READS_AT_ONCE && !error; i++)
 			error = receive(session);
 		if (error && error != EAGAIN && error != EINTR)
@@ -153,9 +250,18 @@ static int serve(struct session *session)
 
 static int hold_session(struct tg_inband *inband)
 {
-	struct session session = { .inband = inband };
-	const struct tg_inband_source source = { &session, read_terms, read_ports, take_snapshot,
-						 note_served };
+	struct session session = { .inband = inband,
+				   .sms.readings = { SMS_INTERVAL, SMS_BURST, 0 } };
+	const struct tg_inband_source source = {
+		.context = &session,
+		.terms = read_terms,
+		.ports = read_ports,
+		.snapshot = take_snapshot,
+		.copied = note_served,
+		.is_sm = is_sm,
+		.view = read_view,
+		.shares_pkey = shares_pkey,
+	};
 	const struct tg_copier_sink sink = { &session, merge_copy, note_outcome };
 	int error = tg_umad_open(&session.port, inband->osm);
 

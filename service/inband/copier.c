@@ -10,6 +10,8 @@
 
 /* A new master takes a moment to tell the port of itself. */
 #define SEARCH_INTERVAL (200 * TG_MSEC)
+/* A master may hand over as soon as it has found this SM, so that is not left to wait. */
+#define FIRST_PAUSE (5 * TG_MSEC)
 #define AT_LOW_TID 12
 
 #define NOT_UP "its SM is not up; it may be restarting"
@@ -32,6 +34,7 @@ struct tg_copier {
 	bool settled;
 	uint32_t tid;
 	tg_time due; /* the next try, or the end of this one */
+	tg_time stranger_pause; /* between tries, while the source does not know this SM; else 0 */
 	tg_time asked_at;
 	tg_time first_answer; /* from this source */
 	tg_time took_over;
@@ -66,6 +69,7 @@ static void set_source(struct tg_copier *copier, const struct ibrmpp_address *so
 	copier->first_answer = 0;
 	copier->question = FOR_COPY;
 	copier->off_rounds = 0;
+	copier->stranger_pause = 0;
 	copier->asking = copier->settled = copier->lost = false;
 	copier->due = copier->master ? TG_NEVER : 0;
 }
@@ -151,6 +155,13 @@ bool tg_copier_run(struct tg_copier *copier, bool master, uint64_t key, tg_time 
 	return !master && (copier->lost || !copier->source.lid);
 }
 
+void tg_copier_note_sweep(struct tg_copier *copier)
+{
+	if (copier->stranger_pause && !copier->asking)
+		copier->due = 0;
+	copier->stranger_pause = 0;
+}
+
 void tg_copier_locate(struct tg_copier *copier, const struct ibrmpp_address *master)
 {
 	if (copier->master || !memcmp(master, &copier->source, sizeof(*master)))
@@ -202,6 +213,8 @@ static void take_answer(struct tg_copier *copier, int status, const uint8_t *mes
 
 	if (status != TG_INBAND_OFF)
 		copier->off_rounds = 0;
+	if (status != TG_INBAND_UNKNOWN_SM)
+		copier->stranger_pause = 0;
 	switch (status) {
 	case TG_INBAND_OK:
 		take_copy(copier, message + TG_INBAND_HEADERS, length - TG_INBAND_HEADERS, now);
@@ -218,6 +231,13 @@ static void take_answer(struct tg_copier *copier, int status, const uint8_t *mes
 		break;
 	case TG_INBAND_WRONG_KEY:
 		fail(copier, TG_COPY_REFUSED, "it has another sa_key", later);
+		break;
+	case TG_INBAND_UNKNOWN_SM:
+		copier->stranger_pause =
+			CLAMP(2 * copier->stranger_pause, FIRST_PAUSE, TG_COPY_INTERVAL);
+		fail(copier, TG_COPY_MISSED,
+		     "it does not know this SM yet; that takes a heavy sweep, and the same sm_key",
+		     tg_after(now, copier->stranger_pause));
 		break;
 	case TG_INBAND_OFF:
 		turn_to(copier, FOR_SA, now);

@@ -39,6 +39,9 @@ void tg_copier_free(struct tg_copier *copier);
 /* Before taking packets. True if the port is to be read, to find out where the master is. */
 bool tg_copier_run(struct tg_copier *copier, bool master, uint64_t key, tg_time now);
 
+/* This SM has begun or ended a discovery, perhaps to take over from a master that has found it. */
+void tg_copier_note_sweep(struct tg_copier *copier);
+
 /* The port has named another SM as its master. */
 void tg_copier_locate(struct tg_copier *copier, const struct ibrmpp_address *master);
 

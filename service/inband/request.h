@@ -37,6 +37,7 @@ enum tg_inband_status {
 	TG_INBAND_WRONG_KEY = 0x0100,
 	TG_INBAND_NOT_MASTER = 0x0200,
 	TG_INBAND_UNCHANGED = 0x0300,
+	TG_INBAND_UNKNOWN_SM = 0x0400,
 };
 
 enum tg_inband_kind {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "service/inband/copy.h"
+#include "service/inband/privacy.h"
 #include "service/inband/table.h"
 #include "trap/limiter.h"
 
@@ -16,6 +17,12 @@ struct transfer {
 	uint32_t qpn;
 	uint64_t tid;
 	tg_time copy_time; /* 0 for a table */
+};
+
+struct requester {
+	uint16_t lid;
+	bool trusted; /* it knows a key that is a secret */
+	enum tg_inband_view view;
 };
 
 struct tg_inband_server {
@@ -106,16 +113,32 @@ static void reap(struct tg_inband_server *server)
 	}
 }
 
-static size_t write_table(struct tg_inband_server *server, uint8_t *bytes, size_t room)
+/* False if the requester may not see the row at all. */
+static bool filter_row(const struct tg_inband_source *source, const struct requester *requester,
+		       struct tg_record *row)
+{
+	if (!requester->trusted)
+		tg_remove_notes(row);
+	if (requester->view == TG_VIEW_ALL)
+		return true;
+	if (!source->shares_pkey(source->context, requester->lid, row->peer.port.id))
+		row->peer = (struct tg_end_record){ 0 };
+	return source->shares_pkey(source->context, requester->lid, row->end.port.id);
+}
+
+static size_t write_table(struct tg_inband_server *server, const struct requester *requester,
+			  uint8_t *bytes, size_t room)
 {
 	const struct tg_inband_source *source = &server->source;
 	struct tg_table_writer writer = tg_table_begin(bytes, room);
 	uint32_t cursor = 0;
 	size_t count;
 
+	writer.filtered = requester->view != TG_VIEW_ALL;
 	while ((count = source->ports(source->context, &cursor, server->page, PAGE)))
 		for (size_t i = 0; i < count; i++)
-			tg_table_add(&writer, &server->page[i]);
+			if (filter_row(source, requester, &server->page[i]))
+				tg_table_add(&writer, &server->page[i]);
 	return tg_table_end(&writer);
 }
 
@@ -134,6 +157,14 @@ static size_t write_copy(struct tg_inband_server *server, struct transfer *trans
 	return length;
 }
 
+static struct requester identify(const struct tg_inband_source *source, uint16_t lid, uint64_t key)
+{
+	const bool trusted = tg_is_secret_key(key);
+
+	return (struct requester){ lid, trusted,
+				   trusted ? TG_VIEW_ALL : source->view(source->context, lid) };
+}
+
 static enum tg_inband_status answer(struct tg_inband_server *server,
 				    const struct ibrmpp_address *to,
 				    const struct tg_inband_request *request, tg_time now)
@@ -143,16 +174,24 @@ static enum tg_inband_status answer(struct tg_inband_server *server,
 	struct transfer *transfer = find_free(server);
 	const struct ibrmpp_send_options options = { .user = transfer };
 	g_autofree uint8_t *message = NULL;
+	struct requester requester = { .view = TG_VIEW_ALL };
 	size_t length;
 
+	/* Before the limiter, so that others cannot use up the standbys' share. */
+	if (copy && !server->source.is_sm(server->source.context, to->lid))
+		return TG_INBAND_UNKNOWN_SM;
 	if (!transfer || !tg_limiter_take(copy ? &server->copies : &server->tables, now) ||
 	    !(message = g_try_malloc(TG_INBAND_MESSAGE_SIZE)))
+		return TG_INBAND_BUSY;
+	if (!copy)
+		requester = identify(&server->source, to->lid, request->key);
+	if (requester.view == TG_VIEW_UNKNOWN)
 		return TG_INBAND_BUSY;
 	*transfer = (struct transfer){ .lid = to->lid, .qpn = to->qpn, .tid = request->tid };
 	tg_inband_make_answer(message, request, TG_INBAND_OK);
 	length = copy ? write_copy(server, transfer, &request->digests, message + TG_INBAND_HEADERS,
 				   room) :
-			write_table(server, message + TG_INBAND_HEADERS, room);
+			write_table(server, &requester, message + TG_INBAND_HEADERS, room);
 	if (!length)
 		return TG_INBAND_UNCHANGED;
 	transfer->busy = !ibrmpp_send(server->endpoint, to, message, TG_INBAND_HEADERS + length,

@@ -32,6 +32,13 @@ struct tg_inband_terms {
 	uint64_t key;
 };
 
+/* How much of the subnet a requester may see. */
+enum tg_inband_view {
+	TG_VIEW_UNKNOWN, /* the SM has yet to read its port */
+	TG_VIEW_SHARED, /* the ports with which it shares a P_Key */
+	TG_VIEW_ALL,
+};
+
 struct tg_inband_source {
 	void *context;
 	struct tg_inband_terms (*terms)(void *context);
@@ -41,6 +48,11 @@ struct tg_inband_source {
 	tg_time (*snapshot)(void *context, struct tg_snapshot *snapshot);
 	/* The SM at that LID has got the snapshot of that time. */
 	void (*copied)(void *context, uint16_t lid, tg_time time);
+
+	/* Of the requester at that LID. A port that has left the subnet shares nothing. */
+	bool (*is_sm)(void *context, uint16_t lid);
+	enum tg_inband_view (*view)(void *context, uint16_t lid);
+	bool (*shares_pkey)(void *context, uint16_t lid, struct tg_port_id port);
 };
 
 struct tg_inband_server;

@@ -9,6 +9,7 @@
 
 enum offset {
 	AT_VERSION = 0,
+	AT_FILTERED = 1,
 	AT_HEADER_SIZE = 2,
 	AT_ROWS = 4,
 	AT_OMITTED = 8,
@@ -40,6 +41,7 @@ void tg_table_add(struct tg_table_writer *writer, const struct tg_record *row)
 
 size_t tg_table_end(struct tg_table_writer *writer)
 {
+	writer->bytes[AT_FILTERED] = writer->filtered;
 	tg_put_be(writer->bytes + AT_ROWS, 4, writer->rows);
 	tg_put_be(writer->bytes + AT_OMITTED, 4, writer->omitted);
 	return writer->length;
@@ -68,4 +70,9 @@ const char *tg_table_read(const uint8_t *bytes, size_t length, tg_table_row_fn *
 		at += taken;
 	}
 	return at == length ? NULL : "it goes on after its last row";
+}
+
+bool tg_table_is_filtered(const uint8_t *bytes)
+{
+	return bytes[AT_FILTERED];
 }

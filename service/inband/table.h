@@ -13,6 +13,7 @@ struct tg_table_writer {
 	size_t length;
 	uint32_t rows;
 	uint32_t omitted;
+	bool filtered; /* by P_Key, whether or not that has hidden a row */
 };
 
 /* `room` is at least TG_TABLE_HEADER. */
@@ -30,5 +31,8 @@ typedef void tg_table_row_fn(void *data, const struct tg_record *row);
 /* Takes any bytes. Returns what is wrong with them, perhaps after some rows, or NULL. */
 const char *tg_table_read(const uint8_t *bytes, size_t length, tg_table_row_fn *each, void *data,
 			  uint32_t *omitted);
+
+/* Of a table that has been read. */
+bool tg_table_is_filtered(const uint8_t *bytes);
 
 #endif

@@ -158,6 +158,13 @@ def test_a_returning_master_leaves_a_released_link_on(fabric, options):
     assert len(sets_of(fabric, ORDERED, PHYSICALLY_DISABLED)) == 1
 
 
+def test_an_sm_that_takes_over_as_it_starts_has_the_records(fabric):
+    first = fabric.start_sm(STANDBY, options=ON, conf={"sm_priority": 1})
+    disable(first, ORDERED, note="ticket 7")
+    second = start_master(fabric)
+    assert wait_row(second, ORDERED, unexplained=False)["disable_note"]["text"] == "ticket 7"
+
+
 def test_two_masters_merge(fabric):
     uplinks = [("leaf2", number) for number in range(5, 9)]
     peers = dict(fabric.topology.peers)
@@ -189,6 +196,37 @@ def test_a_wrong_key(fabric):
     standby.send_conf(sa_key="0x1")
     wait_for(lambda: listed_off(standby) == {ORDERED}, "the copy")
     assert len(events(standby, "error")) == 1
+
+
+def test_an_sm_that_the_master_ignores_has_its_copy(fabric):
+    master, standby = start_master(fabric, ignore_other_sm=True), start_standby(fabric)
+    disable(master, ORDERED)
+    wait_for(lambda: listed_off(standby) == {ORDERED}, lambda: str(status(standby)["copy"]))
+
+
+@pytest.mark.expect_errors("ERR 2F18")
+def test_an_sm_with_another_sm_key_has_none(fabric):
+    master = start_master(fabric, sm_key="0x5")
+    disable(master, ORDERED)
+    stranger = start_standby(fabric, sm_key="0x0")
+    master.wait_log("ERR 2F18")
+    sweep(master)
+    fabric.sim.start_capture()
+    answers = wait_for(lambda: {each.status for each in fabric.sim.captured()
+                                if (each.mgmt_class, each.method) == (0x30, 0x81)}, "an answer")
+    assert answers == {0x400} and not stranger.ask("ports")
+    assert "sm_key" in warnings(stranger)
+
+
+def test_a_standby_that_restarts_has_its_copy(fabric):
+    master, standby = start_master(fabric), start_standby(fabric)
+    standby.close()
+    wait_for(lambda: not status(master)["other_sms"], "the standby to go")
+    disable(master, ORDERED)
+    again = fabric.restart_sm(standby, wait=False)
+    again.wait_standby()
+    wait_for(lambda: listed_off(again) == {ORDERED}, lambda: str(status(again)["copy"]))
+    assert not events(again, "error")
 
 
 def test_a_master_that_serves_none(fabric):

@@ -2,6 +2,7 @@
 """trapguard ports --inband, and the plugin's side of it."""
 
 import json
+import re
 import struct
 from datetime import datetime
 
@@ -11,6 +12,7 @@ from harness import Client, Mad, fat_tree, wait_for
 from harness.client import Packet
 from harness.errors import MASTER_GONE
 from harness.paths import RMPP_LAYER
+from links import disable, sweep
 from steps import NO_REMINDERS, POLICY_ON, flood, switch_ports
 
 KEY = 0x1122334455667788
@@ -18,7 +20,8 @@ ON = {"inband": "yes", **NO_REMINDERS}
 CONF = {"sa_key": hex(KEY), "sweep_on_trap": False}
 PORTS = ("trapguard", "ports", "--inband")
 DATA, ACK, ABORT = 1, 2, 4
-BUSY, WRONG_KEY, NOT_MASTER = 0x0001, 0x0100, 0x0200
+TABLE, COPY = 0x7467, 0x7468
+BUSY, WRONG_KEY, NOT_MASTER, UNKNOWN_SM = 0x0001, 0x0100, 0x0200, 0x0400
 
 
 class Requester(Client):
@@ -30,8 +33,8 @@ class Requester(Client):
         fabric.callback(self.close)
         self.route = (lid or self.sm_lid, self.lid, 1, 1)
 
-    def request(self, tid, key=KEY):
-        self._send(tid, bytes(12), struct.pack(">B7xQ", 1, key))
+    def request(self, tid, key=KEY, attribute=TABLE):
+        self._send(tid, bytes(12), struct.pack(">B7xQ", 1, key), attribute)
 
     def acknowledge(self, tid, segment, window):
         self._send(tid, struct.pack(">BBBxII", 1, ACK, 1, segment, window), b"")
@@ -43,8 +46,8 @@ class Requester(Client):
         return wait_for(lambda: [mad for mad in self.answers(tid) if kind in (None, mad.body[1])],
                         f"an answer to request {tid}")[0]
 
-    def _send(self, tid, rmpp, data):
-        mad = Mad(0x30, 1, 0x7467, tid=self.slot << 48 | tid, body=rmpp + b"\0\0\x14\x05" + data)
+    def _send(self, tid, rmpp, data, attribute=TABLE):
+        mad = Mad(0x30, 1, attribute, tid=self.slot << 48 | tid, body=rmpp + b"\0\0\x14\x05" + data)
         self.send(Packet(mad, *self.route))
 
     def _dispatch(self, packet):
@@ -159,6 +162,77 @@ def test_only_the_live_key_gets_data(small):
     sm.reconfigure(sa_key="0x5")
     assert "refused the key" in failure(fetch(small, check=False))
     assert len(rows(small, key=5)) == 1
+
+
+def cables(table):
+    return {(row["name"], row["port"], row["peer"] and row["peer"]["name"]) for row in table}
+
+
+def divide(sm, guids, default, **conf):
+    """host1-0, which asks, and host1-1 are one tenant. host1-2 is another."""
+    def members(*hosts):
+        return ", ".join(f"{guids[host]}=full" for host in hosts)
+
+    (sm.folder / "partitions.conf").write_text(
+        f"Default=0x7fff : {default};\n"
+        f"ours=0x10 : {members('host1-0', 'host1-1')};\n"
+        f"theirs=0x20 : {members('host1-2')};\n")
+    sm.reconfigure(**conf)
+
+
+@pytest.mark.parametrize("both", [False, True], ids=["one_pkey", "both_pkeys"])
+def test_the_default_key_shows_what_shares_a_pkey(small, both):
+    sm = start(small, sa_key="0x1", allow_both_pkeys=both)
+    for end in [("host1-1", 1), ("host1-2", 1), *(("leaf1", number) for number in (2, 3, 5))]:
+        flood(small, small.port(*end), 1)
+    disable(sm, ("leaf1", 4))
+    sweep(sm)
+    guids = {f"host1-{n}": hex(small.node(f"host1-{n}").port_guid) for n in range(3)}
+    everything = cables(sm.ask("ports"))
+    assert ("leaf1", 4, "host1-3") in everything
+
+    divide(sm, guids, "ALL=limited, SELF=full")
+    result = fetch(small, "--json", key=1)
+    assert cables(json.loads(result.stdout)["ports"]) == {("host1-1", 1, None)}
+    assert json.loads(result.stdout)["filtered"] and "share a P_Key" in result.stderr
+    assert "may see" in fetch(small, "host1-2", key=1).stdout
+
+    divide(sm, guids, "ALL=limited, ALL_SWITCHES=full, SELF=full")
+    assert cables(rows(small, key=1)) == {
+        ("host1-1", 1, "leaf1"), ("leaf1", 2, "host1-1"), ("leaf1", 4, None),
+        ("leaf1", 5, "spine0")}
+
+    divide(sm, guids, f"ALL=limited, SELF=full, {guids['host1-0']}=full")
+    result = fetch(small, "--json", key=1)
+    assert cables(json.loads(result.stdout)["ports"]) == everything
+    assert "filtered" not in result.stdout and not result.stderr
+
+    divide(sm, guids, "ALL=limited, SELF=full", sa_key=hex(KEY))
+    assert cables(rows(small)) == everything
+
+
+def test_notes_need_a_secret_key(small):
+    sm = start(small, sa_key="0x1")
+    for order in "disable leaf1/2", "disable leaf1/3", "mute leaf1/4 1h", "drain leaf1/5":
+        sm.cli(*order.split(), "--note", "private")
+    flood(small, small.port("leaf1", 3), 1)
+    sm.cli("release", "leaf1/3")
+    table = rows(small, key=1)
+    assert cables(table) == cables(sm.ask("ports")) and len(table) == 4
+    assert "private" not in str(table) and not re.search(r"\buid", str(table))
+    assert "ordered by an operator" in fetch(small, key=1).stdout
+
+    sm.reconfigure(sa_key=hex(KEY))
+    assert fetch(small).stdout.count("private") == 3
+
+
+@pytest.mark.parametrize("ignore", [False, True], ids=["listed", "ignore_other_sm"])
+def test_a_host_with_no_sm_gets_no_copy(small, ignore):
+    start(small, ignore_other_sm=ignore)
+    stranger = Requester(small, "host2-0")
+    stranger.request(1, attribute=COPY)
+    refusal = stranger.wait(1)
+    assert (refusal.status, any(refusal.body[16:])) == (UNKNOWN_SM, False)
 
 
 def test_off_by_default(small):

@@ -44,11 +44,17 @@ static tg_time snapshot(void *context, struct tg_snapshot *snapshot)
 	return driver->now;
 }
 
+/* The last peer is no SM. */
+static bool is_sm(G_GNUC_UNUSED void *context, uint16_t lid)
+{
+	return lid < PEERS;
+}
+
 static void copied(void *context, uint16_t lid, tg_time time)
 {
 	const struct driver *driver = context;
 
-	require(lid && lid <= PEERS && driver->entitled[lid - 1] && time <= driver->now);
+	require(lid && lid < PEERS && driver->entitled[lid - 1] && time <= driver->now);
 }
 
 static void check_refusal(const uint8_t *refusal, const uint8_t *mad)
@@ -140,8 +146,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	/* A table takes a buffer of 4 MiB, which is slow under ASan, so few inputs get many. */
 	driver.most_tables = size % 16 < 2 ? TG_INBAND_TRANSFERS + 1 : 1;
-	driver.server = tg_inband_server_new(
-		&(struct tg_inband_source){ &driver, terms, ports, snapshot, copied });
+	driver.server = tg_inband_server_new(&(struct tg_inband_source){
+		&driver, terms, ports, snapshot, copied, .is_sm = is_sm });
 	require(driver.server);
 	for (int moves = 0; driver.input.size && moves < MOST_MOVES; moves++) {
 		const uint8_t move = next_byte(&driver.input);

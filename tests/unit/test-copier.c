@@ -16,6 +16,7 @@ struct rig {
 	tg_time now;
 	uint64_t key;
 	bool master; /* the copier's SM */
+	bool undiscovered; /* by the other */
 	unsigned int loss; /* per cent */
 	unsigned int cables, changed;
 	unsigned int packets, merged;
@@ -49,6 +50,11 @@ static tg_time snapshot(void *context, struct tg_snapshot *snapshot)
 		g_array_append_val(snapshot->records, record);
 	}
 	return rig->now;
+}
+
+static bool is_sm(void *context, uint16_t lid)
+{
+	return lid == standby.lid && !((const struct rig *)context)->undiscovered;
 }
 
 static void copied(G_GNUC_UNUSED void *context, uint16_t lid, G_GNUC_UNUSED tg_time time)
@@ -115,7 +121,7 @@ static void set_up(struct rig *rig, G_GNUC_UNUSED gconstpointer data)
 		.generator = g_rand_new_with_seed(1), .now = TG_HOUR, .key = KEY, .cables = 3
 	};
 	rig->server = tg_inband_server_new(
-		&(struct tg_inband_source){ rig, terms, NULL, snapshot, copied });
+		&(struct tg_inband_source){ rig, terms, NULL, snapshot, copied, .is_sm = is_sm });
 	rig->copier = tg_copier_new(&(struct tg_copier_sink){ rig, merge, outcome }, 0);
 	tg_copier_locate(rig->copier, &master);
 }
@@ -217,6 +223,20 @@ TEST(a_new_master_asks_once)
 	g_assert_cmpuint(rig->packets, ==, 0);
 }
 
+TEST(an_sm_that_takes_over_as_it_is_found_gets_a_copy)
+{
+	rig->undiscovered = true;
+	pass(rig, 10 * TG_SEC);
+	g_assert_cmpuint(rig->merged, ==, 0);
+	g_assert_cmpuint(rig->packets, <, 40);
+	tg_copier_note_sweep(rig->copier);
+	pass(rig, 3 * TG_MSEC);
+	rig->undiscovered = false;
+	pass(rig, 20 * TG_MSEC);
+	g_assert_cmpuint(rig->merged, ==, 3);
+	g_assert_cmpint(rig->worst, ==, TG_COPY_MISSED);
+}
+
 /* The same answer counts only from the SM that was asked, and only while the question stands. */
 TEST(only_the_answer_is_taken)
 {
@@ -253,6 +273,7 @@ int main(int argc, char **argv)
 	ADD(an_sm_that_has_just_come_up_is_asked_again);
 	ADD(a_master_that_is_up_and_serves_none);
 	ADD(a_new_master_asks_once);
+	ADD(an_sm_that_takes_over_as_it_is_found_gets_a_copy);
 	ADD(only_the_answer_is_taken);
 	return g_test_run();
 }

@@ -13,7 +13,9 @@ static const struct ibrmpp_address peer = { .qpn = 1, .lid = 7 };
 struct rig {
 	struct tg_inband_server *server;
 	struct tg_inband_terms terms;
+	enum tg_inband_view view;
 	uint32_t rows;
+	uint32_t shared; /* the first so many of them */
 	unsigned int tables; /* that it began to read */
 	tg_time now;
 };
@@ -34,6 +36,18 @@ static size_t read_ports(void *context, uint32_t *cursor, struct tg_record *rows
 	return count;
 }
 
+static enum tg_inband_view read_view(void *context, uint16_t lid)
+{
+	g_assert_cmpuint(lid, ==, peer.lid);
+	return ((struct rig *)context)->view;
+}
+
+static bool shares_pkey(void *context, uint16_t lid, struct tg_port_id port)
+{
+	g_assert_cmpuint(lid, ==, peer.lid);
+	return port.guid <= ((struct rig *)context)->shared;
+}
+
 static void set_up(struct rig *rig, const void *unused)
 {
 	(void)unused;
@@ -41,7 +55,8 @@ static void set_up(struct rig *rig, const void *unused)
 			     .rows = 3000,
 			     .now = TG_HOUR };
 	rig->server = tg_inband_server_new(
-		&(struct tg_inband_source){ rig, read_terms, .ports = read_ports });
+		&(struct tg_inband_source){ rig, read_terms, .ports = read_ports, .view = read_view,
+					    .shares_pkey = shares_pkey });
 }
 
 static void tear_down(struct rig *rig, const void *unused)
@@ -107,7 +122,7 @@ static uint32_t fetch(struct rig *rig)
 	uint32_t count = 0, omitted = 0;
 
 	g_assert_cmpint(ibrmpp_endpoint_new(&client), ==, 0);
-	g_assert_cmpint(ask(rig, 99, KEY), ==, SILENT);
+	g_assert_cmpint(ask(rig, 99, rig->terms.key), ==, SILENT);
 	run(rig, client);
 	g_assert_cmpint(ibrmpp_take_event(client, &event), ==, 1);
 	g_assert_cmpint(tg_inband_parse_answer(event.message, event.length, TG_INBAND_PORTS), ==,
@@ -115,7 +130,7 @@ static uint32_t fetch(struct rig *rig)
 	g_assert_cmpuint(event.length, <=, 4 << 20);
 	g_assert_null(tg_table_read((uint8_t *)event.message + TG_INBAND_HEADERS,
 				    event.length - TG_INBAND_HEADERS, count_row, &count, &omitted));
-	g_assert_cmpuint(count + omitted, ==, rig->rows);
+	g_assert_cmpuint(count + omitted, ==, rig->shared ?: rig->rows);
 	free(event.message);
 	ibrmpp_endpoint_free(client);
 	return omitted;
@@ -129,6 +144,22 @@ static void test_sizes(struct rig *rig, const void *unused)
 	g_assert_cmpuint(fetch(rig), ==, 0);
 	rig->rows = 200000;
 	g_assert_cmpuint(fetch(rig), >, 0);
+}
+
+static void test_hidden_rows_are_not_counted(struct rig *rig, const void *unused)
+{
+	static const uint64_t known_keys[] = { 0, 1, UINT64_C(1) << 56 };
+
+	(void)unused;
+	rig->rows = 200000;
+	rig->shared = 10;
+	for (size_t i = 0; i < G_N_ELEMENTS(known_keys); i++) {
+		rig->terms.key = known_keys[i];
+		rig->view = TG_VIEW_UNKNOWN;
+		g_assert_cmpint(ask(rig, 1, rig->terms.key), ==, TG_INBAND_BUSY);
+		rig->view = TG_VIEW_SHARED;
+		g_assert_cmpuint(fetch(rig), ==, 0);
+	}
 }
 
 static void test_refusals(struct rig *rig, const void *unused)
@@ -204,6 +235,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	add("/inband/sizes", test_sizes);
+	add("/inband/hidden-rows-are-not-counted", test_hidden_rows_are_not_counted);
 	add("/inband/refusals", test_refusals);
 	add("/inband/wrong-keys-silence-nobody-else", test_wrong_keys_silence_nobody_else);
 	add("/inband/silent-clients-are-dropped", test_silent_clients_are_dropped);

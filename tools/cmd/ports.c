@@ -88,7 +88,7 @@ static void print_table(const GArray *chosen, const GArray *all)
 }
 
 /* Worst first. */
-static GArray *fetch_rows(uint32_t *omitted)
+static GArray *fetch_rows(struct tg_table_gaps *gaps)
 {
 	const uint64_t key = tg_key_option("--sa-key", given.sa_key);
 	g_autoptr(GError) error = NULL;
@@ -97,7 +97,7 @@ static GArray *fetch_rows(uint32_t *omitted)
 	if (given.sa_key && !given.inband)
 		tg_usage_error("--sa-key goes only with --inband");
 	if (tg_map_load(&error))
-		rows = given.inband ? tg_inband_fetch(key, omitted) :
+		rows = given.inband ? tg_inband_fetch(key, gaps) :
 				      tg_ask_worst(SIZE_MAX, true, &error);
 	if (error)
 		tg_note("%s", error->message);
@@ -115,20 +115,23 @@ int tg_cmd_ports(char **argv)
 	};
 	g_autoptr(GArray) specs = NULL, all = NULL, rows = NULL;
 	uint64_t states, limit;
-	uint32_t omitted = 0;
+	struct tg_table_gaps gaps = { 0 };
 
 	specs = tg_specs_of(tg_parse_args(&usage, argv));
 	limit = tg_count_option("--limit", given.limit, 1, UINT64_MAX, UINT64_MAX);
 	states = read_states();
-	all = fetch_rows(&omitted);
+	all = fetch_rows(&gaps);
 	if (!all)
 		return EXIT_FAILURE;
 	rows = choose(all, specs, states, limit);
 	if (tg_json_wanted)
-		tg_print_json(json_pack("{s:o, s:o*}", "ports", tg_rows_json(rows), "omitted",
-					omitted ? json_integer(omitted) : NULL));
+		tg_print_json(json_pack("{s:o, s:o*, s:o*}", "ports", tg_rows_json(rows), "omitted",
+					gaps.omitted ? json_integer(gaps.omitted) : NULL,
+					"filtered", gaps.filtered ? json_true() : NULL));
 	else if (rows->len)
 		print_table(rows, all);
+	else if (gaps.filtered)
+		tg_print("There is no such port among those that this one may see.");
 	else
 		tg_print(states || specs->len ? "No port is in such a state." :
 						"No port has sent a trap.");

@@ -221,27 +221,30 @@ static void add_row(void *rows, const struct tg_record *row)
 	g_array_append_val(rows, named);
 }
 
-static GArray *read_rows(const struct query *query, uint32_t *omitted)
+static GArray *read_rows(const struct query *query, struct tg_table_gaps *gaps)
 {
 	GArray *rows = tg_rows_new();
 	const char *fault =
 		tg_table_read(query->answer + TG_INBAND_HEADERS, query->length - TG_INBAND_HEADERS,
-			      add_row, rows, omitted);
+			      add_row, rows, &gaps->omitted);
 
 	if (fault) {
 		tg_note("cannot read the table from LID %u: %s", query->port.state.sm_lid, fault);
 		g_array_unref(rows);
 		return NULL;
 	}
-	if (*omitted)
+	gaps->filtered = tg_table_is_filtered(query->answer + TG_INBAND_HEADERS);
+	if (gaps->filtered)
+		tg_note("the SM shows only ports that share a P_Key with this one, as its sa_key is no secret");
+	if (gaps->omitted)
 		tg_note("the table was cut at its size limit, and lacks %u ports; "
 			"the SM's socket has them all",
-			*omitted);
+			gaps->omitted);
 	tg_records_keep_worst(rows, SIZE_MAX);
 	return rows;
 }
 
-GArray *tg_inband_fetch(uint64_t key, uint32_t *omitted)
+GArray *tg_inband_fetch(uint64_t key, struct tg_table_gaps *gaps)
 {
 	struct query query = { .key = key };
 	GArray *rows = NULL;
@@ -249,7 +252,7 @@ GArray *tg_inband_fetch(uint64_t key, uint32_t *omitted)
 	if (!tg_local_open(&query.port, &(struct tg_local_user){ 0 }))
 		return NULL;
 	if (ask_patiently(&query))
-		rows = read_rows(&query, omitted);
+		rows = read_rows(&query, gaps);
 	else
 		tg_note("%s", query.failure.str);
 	tg_local_close(&query.port);
