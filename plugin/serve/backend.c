@@ -10,6 +10,7 @@
 #include "plugin/sense/perfmgr.h"
 #include "plugin/serve/orders.h"
 #include "plugin/serve/ports.h"
+#include "plugin/serve/umad.h"
 #include "plugin/sense/protect.h"
 #include "record/restore.h"
 
@@ -84,6 +85,9 @@ static void read_status(void *context, struct tg_status *status)
 	read_totals(tg_core_enter(served->core), status);
 	read_sm(&tg_core_osm(served->core)->subn, status);
 	tg_core_leave(served->core);
+	/* OpenSM knows its own LID only from having assigned it. */
+	if (status->sm_state == TG_SM_STANDBY)
+		status->sm_lid = tg_umad_read_port(tg_core_osm(served->core)).lid ?: status->sm_lid;
 	tg_core_unmatched(served->core, status->unmatched, NULL);
 	for (unsigned int i = 0; i < status->other_sm_count; i++)
 		tg_directory_complete(tg_core_directory(served->core), &status->other_sms[i].port);

@@ -65,18 +65,18 @@ static void set_address(struct ibrmpp_address *address, const ib_mad_addr_t *uma
 	memcpy(address->route, umad, sizeof(*umad));
 }
 
-/* Read each time, since the master may rewrite the port's table at any sweep. */
-static uint16_t read_pkey_index(const struct tg_umad *port)
+struct tg_own_port tg_umad_read_port(osm_opensm_t *osm)
 {
-	const umad_port_t *own = &tg_vendor_tail(port->osm->p_vendor)->umad_port;
+	const umad_port_t *own = &tg_vendor_tail(osm->p_vendor)->umad_port;
+	struct tg_own_port state = { 0 };
 	umad_port_t present;
-	uint16_t index;
 
 	if (umad_get_port(own->ca_name, own->portnum, &present) < 0)
-		return 0;
-	index = tg_default_pkey_index(&present);
+		return state;
+	state.lid = present.base_lid;
+	state.pkey_index = tg_default_pkey_index(&present);
 	umad_release_port(&present);
-	return index;
+	return state;
 }
 
 static void read_master(const struct tg_umad *port, ib_smp_t *smp, struct tg_arrival *arrival)
@@ -87,10 +87,11 @@ static void read_master(const struct tg_umad *port, ib_smp_t *smp, struct tg_arr
 	    info->master_sm_base_lid == info->base_lid)
 		return;
 	arrival->kind = TG_ARRIVED_MASTER;
-	set_address(&arrival->from, &(ib_mad_addr_t){ .qpn = CL_HTON32(1),
-						      .lid = info->master_sm_base_lid,
-						      .sl = ib_port_info_get_master_smsl(info),
-						      .pkey_index = read_pkey_index(port) });
+	set_address(&arrival->from,
+		    &(ib_mad_addr_t){ .qpn = CL_HTON32(1),
+				      .lid = info->master_sm_base_lid,
+				      .sl = ib_port_info_get_master_smsl(info),
+				      .pkey_index = tg_umad_read_port(port->osm).pkey_index });
 }
 
 int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival)

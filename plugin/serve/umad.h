@@ -31,6 +31,14 @@ struct tg_arrival {
 	size_t length;
 };
 
+struct tg_own_port {
+	uint16_t lid;
+	uint16_t pkey_index; /* of the default partition */
+};
+
+/* What a master has last given OpenSM's port, from sysfs, or zeros. Only once that is bound. */
+struct tg_own_port tg_umad_read_port(osm_opensm_t *osm);
+
 /* Returns 0, or an errno value: EADDRINUSE if the class is taken. */
 int tg_umad_open(struct tg_umad *port, osm_opensm_t *osm);
 void tg_umad_close(const struct tg_umad *port);

@@ -26,6 +26,7 @@ def start_pair(fabric, **conf):
 def test_status_lists_the_other_sms(fabric):
     master, standby = start_pair(fabric)
     assert other_sms(standby) == [("host0-0", "master", 10)]
+    assert f"SM           standby, LID {fabric.node('host2-3').lid}," in standby.cli("status").stdout
     assert "Other SM     standby, LID " in master.cli("status").stdout
 
 
