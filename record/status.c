@@ -23,7 +23,7 @@ const char *tg_standing_name(unsigned int standing)
 
 const char *tg_warning_name(unsigned int kind)
 {
-	return TG_NTH(kind, "state_file");
+	return TG_NTH(kind, "state_file", "master_plugin");
 }
 
 bool tg_status_warns(const struct tg_status *status, enum tg_warning_kind kind)

@@ -171,11 +171,24 @@ static void merge_copy(void *context, struct tg_merge *merge)
 	backend->merge(backend->context, merge);
 }
 
+static void warn_of_master(struct tg_warnings *warnings, uint16_t lid)
+{
+	tg_warnings_raise(
+		warnings, TG_WARNING_MASTER_PLUGIN, 0,
+		"run trapguard doctor on the master's host; it needs this release, with trapguard.inband=yes",
+		"the master at LID %u runs without the plugin, without trapguard.inband=yes, or with release 1.0.0",
+		lid);
+}
+
 static void note_outcome(void *context, uint16_t lid, enum tg_copy_outcome outcome,
 			 const char *failure, tg_time asked_at)
 {
 	const struct tg_inband *inband = ((const struct session *)context)->inband;
 
+	if (outcome == TG_COPY_UNSERVED)
+		warn_of_master(inband->backend->warnings, lid);
+	else
+		tg_warnings_clear(inband->backend->warnings, TG_WARNING_MASTER_PLUGIN);
 	if (tg_copies_note_own(inband->copies, lid, outcome, failure,
 			       tg_to_wall(asked_at, tg_moment_now())))
 		tg_backend_say(inband->backend, TG_EVENT_ERROR,
@@ -216,6 +229,8 @@ static tg_time take_turn(struct session *session)
 {
 	const struct tg_inband_terms terms = read_terms(session);
 
+	if (terms.master)
+		tg_warnings_clear(backend_of(session)->warnings, TG_WARNING_MASTER_PLUGIN);
 	/* The last ACK of a copy goes before the next request. */
 	transmit(session);
 	if (tg_copier_run(session->copier, terms.master, terms.key, tg_now()))

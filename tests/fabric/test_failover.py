@@ -235,8 +235,26 @@ def test_a_master_that_serves_none(fabric):
     sweep(master)
     assert "has no copy" in warnings(master)
     assert "no copy" in master.cli("status").stdout
-    master.kill()
+    assert alarm(standby) == (1, True)
+    master.send_conf(sm_priority=0)
     assert "no copy" in wait_event(standby, "master")["detail"]
+    wait_for(lambda: alarm(standby) == (0, False), lambda: str(status(standby)))
+
+
+def alarm(sm):
+    result = sm.cli("status", "--nagios", check=False)
+    return result.returncode, "runs without the plugin" in result.stdout
+
+
+def test_a_master_without_the_plugin_is_a_warning(fabric):
+    master = fabric.start_sm(plugins=(), options=ON, conf={"sm_priority": 10})
+    standby = start_standby(fabric, sminfo_polling_timeout=600_000)
+    wait_for(lambda: alarm(standby) == (1, True), lambda: str(status(standby)))
+    report = json.loads(standby.cli("doctor", "--json", check=False).stdout)
+    assert [each["result"] for each in report["findings"]
+            if each["check"] == "master_plugin"] == ["warning"]
+    fabric.restart_sm(master, conf={"event_plugin_name": "trapguard"})
+    wait_for(lambda: alarm(standby) == (0, False), lambda: str(status(standby)))
 
 
 def test_a_master_that_restarts_is_not_blamed(fabric):
@@ -246,6 +264,7 @@ def test_a_master_that_restarts_is_not_blamed(fabric):
     master.close()
     wait_for(lambda: "restarting" in (status(standby)["copy"]["failure"] or "") or
              events(standby, "error"), lambda: str(status(standby)))
+    assert alarm(standby) == (0, False)
     disable(fabric.restart_sm(master), ORDERED)
     wait_for(lambda: listed_off(standby) == {ORDERED}, "the copy")
     assert not events(standby, "error")
@@ -261,6 +280,7 @@ def test_doctor_is_content_until_the_copy_is_stale(fabric):
         assert "copy" in [each["check"] for each in findings(sm)]
     master.kill()
     wait_for(lambda: "stale" in warnings(standby), "the copy to be stale")
+    assert "inband" not in str(findings(standby))
 
 
 def test_no_change_costs_two_packets(fabric):

@@ -16,6 +16,7 @@
 
 #define SEE_LOG "look for 'trapguard' in OpenSM's log, and in syslog"
 #define COPY_ADVICE "give every SM trapguard.inband=yes and the same sa_key, and restart them"
+#define MASTER_ADVICE "if that lasts, run trapguard doctor on the master's host"
 #define STALE_AFTER (5 * TG_SEC)
 
 void tg_doctor_try_socket(struct tg_doctor *doctor, const char *path)
@@ -179,7 +180,8 @@ static void check_copies(struct tg_doctor *doctor)
 	if (is_fresh(status->copy.time))
 		tg_finding(doctor, TG_FOUND_OK, NULL, "this standby keeps a copy of the records");
 	else
-		tg_finding(doctor, TG_FOUND_WARNING, COPY_ADVICE, "%s: %s",
+		tg_finding(doctor, TG_FOUND_WARNING,
+			   status->options.inband ? MASTER_ADVICE : COPY_ADVICE, "%s: %s",
 			   status->copy.time ?
 				   "this standby's copy of the records is stale" :
 				   "a failover would lose the records; this standby's copy",
