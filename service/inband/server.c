@@ -180,12 +180,11 @@ static enum tg_inband_status answer(struct tg_inband_server *server,
 	/* Before the limiter, so that others cannot use up the standbys' share. */
 	if (copy && !server->source.is_sm(server->source.context, to->lid))
 		return TG_INBAND_UNKNOWN_SM;
-	if (!transfer || !tg_limiter_take(copy ? &server->copies : &server->tables, now) ||
-	    !(message = g_try_malloc(TG_INBAND_MESSAGE_SIZE)))
+	if (!transfer || !tg_limiter_take(copy ? &server->copies : &server->tables, now))
 		return TG_INBAND_BUSY;
 	if (!copy)
 		requester = identify(&server->source, to->lid, request->key);
-	if (requester.view == TG_VIEW_UNKNOWN)
+	if (requester.view == TG_VIEW_UNKNOWN || !(message = g_try_malloc(TG_INBAND_MESSAGE_SIZE)))
 		return TG_INBAND_BUSY;
 	*transfer = (struct transfer){ .lid = to->lid, .qpn = to->qpn, .tid = request->tid };
 	tg_inband_make_answer(message, request, TG_INBAND_OK);
