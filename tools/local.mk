@@ -29,6 +29,7 @@ tools_trapguard_SOURCES += \
 	tools/print/words.c tools/print/words.h \
 	tools/print/writer.c tools/print/writer.h
 tools_trapguard_SOURCES += \
+	tools/cli/key.c tools/cli/key.h \
 	tools/cli/message.c tools/cli/message.h \
 	tools/cli/name-map.c tools/cli/name-map.h \
 	tools/cli/opensm-paths.h \

@@ -61,6 +61,8 @@ def test_it_knows_every_command_and_option(typed):
     ("check-config my\t", "check-config|my opensm.conf"),
     ("status my\t", "status|my"),
     ("ports --node-name-map=my\t", "ports|--node-name-map=my opensm.conf"),
+    ("listen --sa-key-file my\t", "listen|--sa-key-file|my opensm.conf"),
+    ("explain --m-key-file=my\t", "explain|--m-key-file=my opensm.conf"),
     ("ports --state no\t", "ports|--state|noisy"),
     ("ports --state=held,mu\t", "ports|--state=held,muted"),
     ("events -fe disable-\t", "events|-fe|disable-failed"),

@@ -160,10 +160,13 @@ def test_a_fabric_that_falls_silent(fabric):
         assert end["link"]["state"] == "Active"
 
 
-def test_it_asks_first_only_reads_and_sends_the_m_key(fabric):
+@pytest.mark.parametrize("option", ["--m-key", "--m-key-file"])
+def test_it_asks_first_only_reads_and_sends_the_m_key(fabric, option):
+    key, file = "0x1122334455667788", fabric.folder / "key"
+    file.write_text(key)
     fabric.start_sm()
     fabric.sim.start_capture()
-    explain(fabric, "leaf1/5", "--m-key", "0x1122334455667788")
+    explain(fabric, "leaf1/5", option, key if option == "--m-key" else file)
     sent = fabric.sim.captured()
     counters = [one for one in sent if one.mgmt_class == PERFORMANCE]
     smps = [one for one in sent if one.mgmt_class == 1]

@@ -4,6 +4,7 @@
 import json
 import re
 import struct
+import subprocess
 from datetime import datetime
 
 import pytest
@@ -11,7 +12,8 @@ import pytest
 from harness import Client, Mad, fat_tree, wait_for
 from harness.client import Packet
 from harness.errors import MASTER_GONE
-from harness.paths import RMPP_LAYER
+from harness.paths import RMPP_LAYER, TRAPGUARD
+from harness.wait import TIMEOUT
 from links import disable, sweep
 from steps import NO_REMINDERS, POLICY_ON, flood, switch_ports
 
@@ -164,6 +166,32 @@ def test_only_the_live_key_gets_data(small):
     assert len(rows(small, key=5)) == 1
 
 
+@pytest.fixture
+def key_file(tmp_path):
+    return tmp_path / "key"
+
+
+def test_the_key_comes_from_a_file(small, key_file):
+    start(small)
+    for text in f"{KEY:#x}", f"#\r{KEY}\r", f"\ufeff# sa_key\r\n\r\n  {KEY:#X}\t# since May\r\n":
+        key_file.write_bytes(text.encode())
+        assert "No port" in small.run("host1-0", *PORTS, "--sa-key-file", key_file).stdout
+
+
+@pytest.mark.parametrize("content, message", [
+    (None, "No such file"), (b"# none\n", "holds no key"), (b"\nsecret\n", "line 2: expected"),
+    (b"0x1\n0x2\n", "lines 1 and 2"), (b"0x10000000000000000", "64-bit"),
+    ("0x1".encode("utf-16"), "not plain text"), (b"1" + b" " * 4096, "over 4096 bytes")],
+    ids=["missing", "empty", "word", "two", "long", "utf16", "large"])
+def test_a_bad_key_file(key_file, content, message):
+    if content:
+        key_file.write_bytes(content)
+    for command in "ports --inband --sa-key-file", "listen --sa-key-file", "explain a --m-key-file":
+        error = failure(subprocess.run([TRAPGUARD, *command.split(), key_file], text=True,
+                                       capture_output=True, timeout=TIMEOUT))
+        assert message in error and str(key_file) in error and "secret" not in error
+
+
 def cables(table):
     return {(row["name"], row["port"], row["peer"] and row["peer"]["name"]) for row in table}
 
@@ -309,6 +337,8 @@ def test_plain_simulator_is_left_alone(fabric, inband):
 
 @pytest.mark.parametrize("arguments, message", [
     (("--sa-key", "1"), "only with --inband"),
+    (("--sa-key-file", "key"), "only with --inband"),
+    (("--inband", "--sa-key", "1", "--sa-key-file", "key"), "not both"),
     (("--inband", "--sa-key", "secret"), "64-bit number"),
 ])
 def test_mistakes(small, arguments, message):

@@ -235,7 +235,8 @@ def test_unsubscribes_when_the_output_ends(fabric, output, status):
 def test_sa_key(fabric):
     fabric.start_sm(plugins=(), conf={"sa_key": "0x1234"})
     assert listen(fabric, "--sa-key", "0x1234").stop() == 0
-    wrong = fabric.spawn(HOME, "trapguard", "listen", "--sa-key", "0x4321")
+    (fabric.folder / "key").write_text("0x4321\n")
+    wrong = fabric.spawn(HOME, "trapguard", "listen", "--sa-key-file", fabric.folder / "key")
     wrong.stderr.wait("does not answer.*--sa-key")
     assert not is_subscribed(fabric)
 

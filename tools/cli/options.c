@@ -108,16 +108,6 @@ tg_time tg_time_option(const char *option, const char *text, tg_time least, tg_t
 			tg_text("a time from %s to %s", from, tg_format_duration(most, to)).str);
 }
 
-/* A mistyped key is still a secret, so it is not repeated. */
-uint64_t tg_key_option(const char *option, const char *text)
-{
-	uint64_t key = 0;
-
-	if (text && !tg_parse_count(text, 0, UINT64_MAX, &key))
-		tg_usage_error("%s takes a 64-bit number, such as 0x1", option);
-	return key;
-}
-
 struct tg_port_spec tg_port_option(const char *text)
 {
 	struct tg_port_spec spec;

@@ -38,12 +38,11 @@ char **tg_parse_args(const struct tg_usage *usage, char **argv);
 
 G_GNUC_NORETURN void tg_bad_value(const char *option, const char *value, const char *allowed);
 
-/* These read an option's value. If `text` is NULL, they return `usual`, or 0. */
+/* These read an option's value. If `text` is NULL, they return `usual`. */
 uint64_t tg_count_option(const char *option, const char *text, uint64_t least, uint64_t most,
 			 uint64_t usual);
 tg_time tg_time_option(const char *option, const char *text, tg_time least, tg_time most,
 		       tg_time usual);
-uint64_t tg_key_option(const char *option, const char *text);
 
 struct tg_port_spec tg_port_option(const char *text);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard explain: what the plugin knows of a port, and what the ends of its cable say. */
+#include "tools/cli/key.h"
 #include "tools/client/ask.h"
 #include "tools/cmd/commands.h"
 #include "tools/explain/explanation.h"
@@ -8,14 +9,15 @@
 #include "tools/print/words.h"
 
 static struct {
-	char *interval, *m_key;
+	char *interval;
+	struct tg_given_key m_key;
 	gboolean ticket;
 } given;
 
 static const GOptionEntry options[] = {
 	TG_VALUE("interval", 'i', &given.interval, "Time between the two readings (1s)", "TIME"),
-	TG_VALUE("m-key", 'y', &given.m_key, "The M_Key of both ends", "KEY"),
-	{ "m_key", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &given.m_key, NULL, NULL },
+	TG_KEY_OPTIONS("m-key", 'y', &given.m_key, "The M_Key of both ends"),
+	{ "m_key", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &given.m_key.text, NULL, NULL },
 	TG_FLAG("ticket", 0, &given.ticket, "Print a work order for a technician"),
 	TG_JSON_FLAG("Print the result as JSON"),
 	{ 0 },
@@ -68,7 +70,7 @@ int tg_cmd_explain(char **argv)
 		.groups = { &tg_local_options, &tg_client_options },
 	};
 	const char *port = *tg_parse_args(&usage, argv);
-	const uint64_t m_key = tg_key_option("--m-key", given.m_key);
+	const uint64_t m_key = tg_key_option("--m-key", &given.m_key);
 	g_autoptr(GArray) events = tg_events_new();
 	struct tg_explanation explanation = { .events = events };
 	g_autoptr(GError) error = NULL;

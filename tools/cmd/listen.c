@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <errno.h>
 
+#include "tools/cli/key.h"
 #include "tools/cli/name-map.h"
 #include "tools/cmd/commands.h"
 #include "tools/exec/exec.h"
@@ -24,7 +25,8 @@ struct listener {
 
 static struct {
 	char **traps;
-	char *lids, *guid, *from, *count, *check_interval, *sa_key;
+	char *lids, *guid, *from, *count, *check_interval;
+	struct tg_given_key sa_key;
 } given;
 
 static const GOptionEntry options[] = {
@@ -37,7 +39,7 @@ static const GOptionEntry options[] = {
 	TG_VALUE("count", 'c', &given.count, "Exit after N Reports", "N"),
 	TG_VALUE("check-interval", 0, &given.check_interval,
 		 "Renew the subscription this often (5s)", "TIME"),
-	TG_VALUE("sa-key", 0, &given.sa_key, "Ask as a trusted client", "KEY"),
+	TG_KEY_OPTIONS("sa-key", 0, &given.sa_key, "Ask as a trusted client"),
 	TG_MAP_OPTION,
 	{ 0 },
 };
@@ -57,7 +59,7 @@ static void read_filter(struct tg_filter *filter)
 
 static void read_options(struct listener *listener)
 {
-	const uint64_t sa_key = tg_key_option("--sa-key", given.sa_key);
+	const uint64_t sa_key = tg_key_option("--sa-key", &given.sa_key);
 
 	listener->printer.wanted =
 		tg_count_option("--count", given.count, 1, UINT64_MAX, UINT64_MAX);

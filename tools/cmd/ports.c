@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard ports: the ports that have trapped or whose cable is bad, worst first. */
+#include "tools/cli/key.h"
 #include "tools/cli/name-map.h"
 #include "tools/client/ask.h"
 #include "tools/client/targets.h"
@@ -20,7 +21,8 @@ enum {
 
 static struct {
 	char **states;
-	char *limit, *sa_key;
+	char *limit;
+	struct tg_given_key sa_key;
 	gboolean guids, inband;
 } given;
 
@@ -33,7 +35,7 @@ static const GOptionEntry options[] = {
 	TG_FLAG("guids", 'g', &given.guids, "Show GUIDs in place of names"),
 	TG_JSON_FLAG("Print JSON"),
 	TG_FLAG("inband", 0, &given.inband, "Ask the master SM across the fabric"),
-	TG_VALUE("sa-key", 0, &given.sa_key, "OpenSM's sa_key, for --inband", "KEY"),
+	TG_KEY_OPTIONS("sa-key", 0, &given.sa_key, "OpenSM's sa_key, for --inband"),
 	{ 0 },
 };
 
@@ -90,12 +92,14 @@ static void print_table(const GArray *chosen, const GArray *all)
 /* Worst first. */
 static GArray *fetch_rows(struct tg_table_gaps *gaps)
 {
-	const uint64_t key = tg_key_option("--sa-key", given.sa_key);
 	g_autoptr(GError) error = NULL;
 	GArray *rows = NULL;
+	uint64_t key;
 
-	if (given.sa_key && !given.inband)
-		tg_usage_error("--sa-key goes only with --inband");
+	if ((given.sa_key.text || given.sa_key.file) && !given.inband)
+		tg_usage_error("--sa-key%s goes only with --inband",
+			       given.sa_key.file ? "-file" : "");
+	key = tg_key_option("--sa-key", &given.sa_key);
 	if (tg_map_load(&error))
 		rows = given.inband ? tg_inband_fetch(key, gaps) :
 				      tg_ask_worst(SIZE_MAX, true, &error);

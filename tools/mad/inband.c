@@ -133,8 +133,8 @@ static const char *refusal_text(int status, uint64_t key)
 	case TG_INBAND_BAD_VERSION:
 		return "serves another version of the table; use the trapguard that it runs";
 	case TG_INBAND_WRONG_KEY:
-		return key ? "refused the key; --sa-key must be the sa_key of its opensm.conf" :
-			     "wants the SA key; give the sa_key of its opensm.conf with --sa-key";
+		return key ? "refused the key; it must be the sa_key of its opensm.conf" :
+			     "wants the SA key; give the sa_key of its opensm.conf with --sa-key-file or --sa-key";
 	case TG_INBAND_NOT_MASTER:
 		return "is not the master; it is still starting, or no other has taken this port over";
 	default:
