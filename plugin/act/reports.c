@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/act/reports.h"
 
+#include <errno.h>
+#include <fcntl.h>
+
 #include "config/value.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/osm/subscriptions.h"
@@ -11,6 +14,9 @@
 #define SENDS_PER_TURN 64
 #define PRUNE_GAP (100 * TG_MSEC)
 
+/* The size of libibumad's header is known only at run time. */
+typedef uint64_t umad_buffer[(sizeof(ib_user_mad_t) + MAD_BLOCK_SIZE) / sizeof(uint64_t)];
+
 struct tg_reports {
 	struct tg_core *core;
 	osm_opensm_t *osm;
@@ -19,6 +25,18 @@ struct tg_reports {
 	pthread_mutex_t lock; /* taken before the subnet lock, and never by OpenSM's threads */
 	struct tg_outbox *outbox;
 	tg_time pruned_at;
+
+	/*
+	 * Reports leave by a port of our own, since Linux returns an unanswered one to its sender,
+	 * and OpenSM logs each that it gets back. Each also has an entry in OpenSM's table of
+	 * pending MADs until it is answered, since umad2sim hands all SA MADs to OpenSM's port.
+	 */
+	enum {
+		PORT_UNTRIED,
+		PORT_REFUSED,
+		PORT_OPEN
+	} port_state;
+	int port, agent;
 
 	struct {
 		pthread_mutex_t lock;
@@ -61,8 +79,11 @@ struct tg_reports *tg_reports_new(struct tg_core *core, const struct tg_options 
 
 void tg_reports_free(struct tg_reports *reports)
 {
-	if (reports)
-		tg_outbox_free(reports->outbox);
+	if (!reports)
+		return;
+	if (reports->port_state == PORT_OPEN)
+		umad_close_port(reports->port);
+	tg_outbox_free(reports->outbox);
 	free(reports);
 }
 
@@ -134,15 +155,96 @@ void tg_reports_drop_all(struct tg_reports *reports)
 	pthread_mutex_unlock(&reports->lock);
 }
 
-/*
- * In milliseconds. The kernel's last resend goes before we give up, so that it never overlaps the
- * next Report. Its failure comes after, because OpenSM logs a whole MAD for each that it sees.
- */
-static uint32_t time_for_each_try(const osm_opensm_t *osm, tg_time timeout)
+/* Returns 0 or an errno value. An agent of no class gets only the answers to what it sends. */
+static int open_port(struct tg_reports *reports)
 {
-	const uint64_t retries = osm->subn.opt.transaction_retries ?: OSM_DEFAULT_RETRY_COUNT;
+	osm_vendor_t *vendor = reports->osm->p_vendor;
+	const umad_port_t *own = &tg_vendor_tail(vendor)->umad_port;
+	int error;
 
-	return MAX(2 * timeout / (2 * retries + 1) / TG_MSEC, 1);
+	reports->port = umad_open_port(own->ca_name, own->portnum);
+	if (reports->port < 0)
+		return -reports->port;
+	fcntl(umad_get_fd(reports->port), F_SETFD, FD_CLOEXEC);
+	reports->agent = umad_register(reports->port, 0, 0, 0, NULL);
+	if (reports->agent < 0) {
+		error = errno;
+		umad_close_port(reports->port);
+		return error;
+	}
+	/* OpenSM must know the number under which umad2sim hands it our answers. */
+	if (reports->agent < OSM_UMAD_MAX_AGENTS && !vendor->agents[reports->agent])
+		vendor->agents[reports->agent] = reports->osm->sa.mad_ctrl.h_bind;
+	return 0;
+}
+
+/* Tries for each Report, and tells of the first failure. */
+static bool has_port(struct tg_reports *reports)
+{
+	const int error = reports->port_state == PORT_OPEN ? 0 : open_port(reports);
+
+	if (error && reports->port_state == PORT_UNTRIED)
+		tg_log_say(tg_core_log(reports->core), TG_EVENT_ERROR,
+			   "Reports wait, as the port cannot be opened for them: %s",
+			   g_strerror(error));
+	reports->port_state = error ? PORT_REFUSED : PORT_OPEN;
+	return !error;
+}
+
+/* As osm_vendor_send() does, but it evicts nothing. False if the table is full. */
+static bool add_pending(osm_vendor_t *vendor, osm_madw_t *madw)
+{
+	struct tg_vendor_tail *tail = tg_vendor_tail(vendor);
+	umad_match_t *entry, *end = tail->mtbl.tbl + tail->mtbl.max;
+
+	pthread_mutex_lock(&tail->match_tbl_mutex);
+	for (entry = tail->mtbl.tbl; entry < end && (entry->tid || entry->mgmt_class); entry++)
+		continue;
+	if (entry < end)
+		*entry = (umad_match_t){ .tid = osm_madw_get_mad_ptr(madw)->trans_id,
+					 .v = madw,
+					 .version = cl_atomic_inc(
+						 (atomic32_t *)&tail->mtbl.last_version),
+					 .mgmt_class = IB_MCLASS_SUBN_ADM };
+	pthread_mutex_unlock(&tail->match_tbl_mutex);
+	return entry < end;
+}
+
+static void set_address(void *umad, const osm_mad_addr_t *to)
+{
+	const ib_grh_t *grh = &to->addr_type.gsi.grh_info;
+
+	umad_set_addr_net(umad, to->dest_lid, to->addr_type.gsi.remote_qp,
+			  to->addr_type.gsi.service_level, IB_QP1_WELL_KNOWN_Q_KEY);
+	umad_set_pkey(umad, to->addr_type.gsi.pkey_ix);
+	if (to->addr_type.gsi.global_route) {
+		ib_mad_addr_t route = { .hop_limit = grh->hop_limit };
+
+		ib_grh_get_ver_class_flow(grh->ver_class_flow, NULL, &route.traffic_class,
+					  &route.flow_label);
+		memcpy(route.gid, &grh->dest_gid, sizeof(route.gid));
+		umad_set_grh(umad, &route);
+	}
+}
+
+/* The kernel's last resend goes before we give up, so that it never overlaps the next Report. */
+static void transmit(struct tg_reports *reports, osm_madw_t *madw, const struct tg_report *report)
+{
+	osm_opensm_t *osm = reports->osm;
+	const uint64_t retries = osm->subn.opt.transaction_retries ?: OSM_DEFAULT_RETRY_COUNT;
+	const int each_try = MAX(report->timeout / (retries + 1) / TG_MSEC, 1);
+	umad_buffer umad = { 0 };
+
+	set_address(umad, &madw->mad_addr);
+	memcpy(umad_get_mad(umad), osm_madw_get_mad_ptr(madw), MAD_BLOCK_SIZE);
+	if (!add_pending(osm->p_vendor, madw)) {
+		osm_mad_pool_put(&osm->mad_pool, madw);
+		tg_outbox_failed(reports->outbox, report->tid, tg_now());
+	} else if (has_port(reports)) {
+		/* One that does not leave becomes overdue. */
+		cl_atomic_inc(&osm->stats.sa_mads_sent);
+		umad_send(reports->port, reports->agent, umad, MAD_BLOCK_SIZE, each_try, retries);
+	}
 }
 
 static osm_madw_t *build(struct tg_reports *reports, const osm_infr_t *subscription,
@@ -155,7 +257,6 @@ static osm_madw_t *build(struct tg_reports *reports, const osm_infr_t *subscript
 		return NULL;
 	madw->resp_expected = TRUE;
 	madw->fail_msg = reports->failure_id;
-	madw->timeout = time_for_each_try(reports->osm, report->timeout);
 	ib_mad_init_new(osm_madw_get_mad_ptr(madw), IB_MCLASS_SUBN_ADM, SA_CLASS_VERSION,
 			IB_MAD_METHOD_REPORT, cl_hton64(report->tid), IB_MAD_ATTR_NOTICE, 0);
 	tg_notice_build(osm_madw_get_sa_mad_ptr(madw)->data, notice);
@@ -220,7 +321,7 @@ static void send_report(struct tg_reports *reports, const struct tg_report *repo
 
 	if (madw) {
 		count_sent(reports->core, report);
-		osm_sa_send(&osm->sa, madw, TRUE);
+		transmit(reports, madw, report);
 	} else {
 		tg_outbox_withdraw(reports->outbox, report->tid);
 	}
@@ -239,35 +340,56 @@ static void collect_failures(struct tg_reports *reports, tg_time now)
 	pthread_mutex_unlock(&reports->failures.lock);
 }
 
-/* A Report stays in OpenSM's table of pending MADs until it is answered. The overdue go. */
+/* Marks what our port has an answer for, by its TID. Time-outs are judged by the outbox. */
+static void read_answers(const struct tg_reports *reports, uint32_t answered[TG_FLIGHT_RECORDS])
+{
+	umad_buffer umad;
+	int length = MAD_BLOCK_SIZE;
+
+	while (reports->port_state == PORT_OPEN &&
+	       umad_recv(reports->port, umad, &length, 0) >= 0) {
+		const uint32_t tid = tid_of(((const ib_mad_t *)umad_get_mad(umad))->trans_id);
+
+		if (!umad_status(umad))
+			answered[tid % TG_FLIGHT_RECORDS] = tid;
+		length = MAD_BLOCK_SIZE;
+	}
+}
+
+/* Takes the answered and the overdue out of OpenSM's table, and tells the outbox what is left. */
 static void collect_answers(struct tg_reports *reports, tg_time now)
 {
 	struct tg_vendor_tail *vendor = tg_vendor_tail(reports->osm->p_vendor);
-	osm_madw_t *overdue[TG_FLIGHT_RECORDS];
-	uint32_t pending[TG_FLIGHT_RECORDS];
-	size_t overdue_count = 0, pending_count = 0;
+	uint32_t answered[TG_FLIGHT_RECORDS] = { 0 }, pending[TG_FLIGHT_RECORDS];
+	osm_madw_t *ended[TG_FLIGHT_RECORDS];
+	size_t ended_count = 0, pending_count = 0;
 
+	read_answers(reports, answered);
 	pthread_mutex_lock(&vendor->match_tbl_mutex);
-	for (int i = 0; i < vendor->mtbl.max && overdue_count + pending_count < TG_FLIGHT_RECORDS;
+	for (int i = 0; i < vendor->mtbl.max && ended_count + pending_count < TG_FLIGHT_RECORDS;
 	     i++) {
 		umad_match_t *entry = &vendor->mtbl.tbl[i];
+		const uint32_t tid = tid_of(entry->tid);
 
-		if (entry->mgmt_class != IB_MCLASS_SUBN_ADM || !tg_outbox_owns(tid_of(entry->tid)))
+		if (entry->mgmt_class != IB_MCLASS_SUBN_ADM || !tg_outbox_owns(tid))
 			continue;
-		if (tg_outbox_is_overdue(reports->outbox, tid_of(entry->tid), now)) {
-			overdue[overdue_count++] = entry->v;
+		if (answered[tid % TG_FLIGHT_RECORDS] == tid ||
+		    tg_outbox_is_overdue(reports->outbox, tid, now)) {
+			ended[ended_count++] = entry->v;
 			entry->tid = 0;
 			entry->mgmt_class = 0;
 		} else {
-			pending[pending_count++] = tid_of(entry->tid);
+			pending[pending_count++] = tid;
 		}
 	}
 	pthread_mutex_unlock(&vendor->match_tbl_mutex);
 
-	for (size_t i = 0; i < overdue_count; i++) {
-		tg_outbox_failed(reports->outbox,
-				 tid_of(osm_madw_get_mad_ptr(overdue[i])->trans_id), now);
-		osm_mad_pool_put(&reports->osm->mad_pool, overdue[i]);
+	for (size_t i = 0; i < ended_count; i++) {
+		const uint32_t tid = tid_of(osm_madw_get_mad_ptr(ended[i])->trans_id);
+
+		if (answered[tid % TG_FLIGHT_RECORDS] != tid)
+			tg_outbox_failed(reports->outbox, tid, now);
+		osm_mad_pool_put(&reports->osm->mad_pool, ended[i]);
 	}
 	tg_outbox_settle(reports->outbox, pending, pending_count, now);
 }
