@@ -17,6 +17,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "rmpp/ibsim/pkeys.h"
 #include "rmpp/ibsim/pump.h"
 
 #define EXIT_USAGE 2
@@ -36,16 +37,26 @@ __attribute__((constructor)) static void read_settings(void)
 		_exit(EXIT_USAGE);
 }
 
+static const char *sockname(void)
+{
+	return getenv("IBSIM_SOCKNAME") ?: "sim";
+}
+
 /* Its abstract name is "SOCKNAME:outN". */
 static bool is_data_socket(const struct sockaddr_un *address, socklen_t size)
 {
-	const char *base = getenv("IBSIM_SOCKNAME") ?: "sim";
+	const char *base = sockname();
 	size_t length = strlen(base);
 
 	return size > offsetof(struct sockaddr_un, sun_path) + 1 + length + strlen(":out") &&
 	       address->sun_family == AF_UNIX && !address->sun_path[0] &&
 	       !memcmp(address->sun_path + 1, base, length) &&
 	       !memcmp(address->sun_path + 1 + length, ":out", strlen(":out"));
+}
+
+static unsigned int slot_of(const struct sockaddr_un *address)
+{
+	return strtoul(address->sun_path + 1 + strlen(sockname()) + strlen(":out"), NULL, 10);
 }
 
 static int take_over(int fd)
@@ -68,6 +79,7 @@ int connect(int fd, __CONST_SOCKADDR_ARG addr, socklen_t len)
 		return error;
 	/* We may be called before our constructor, from that of another library. */
 	read_settings();
+	tg_pkeys_init(sockname(), slot_of(addr.__sockaddr_un__));
 	error = take_over(fd);
 	if (!error)
 		return 0;

@@ -20,6 +20,7 @@ struct tg_datagram {
 	uint32_t dlid, slid; /* big-endian 16-bit values in native fields; SLID 0 means our own */
 	__be32 dqp, sqp;
 	__be32 status; /* not 0: a packet of ours that ibsim could not deliver */
+	__be16 pkey, pkey_complement; /* padding to ibsim; other clients leave anything there */
 	__be64 length;
 	union tg_sim_mad mad;
 };

@@ -8,6 +8,8 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
+#include "rmpp/ibsim/datagram.h"
+#include "rmpp/ibsim/pkeys.h"
 #include "rmpp/ibsim/settings.h"
 
 #define MAX_MESSAGES 65536
@@ -16,7 +18,7 @@
 struct letter {
 	STAILQ_ENTRY(letter) link;
 	uint32_t agent_id, status, qpn;
-	uint16_t lid;
+	uint16_t lid, pkey;
 	void *message;
 	size_t length;
 };
@@ -99,6 +101,7 @@ void tg_inbox_put(struct tg_inbox *inbox, uint32_t agent_id, int status,
 		.status = status,
 		.qpn = peer->qpn,
 		.lid = peer->lid,
+		.pkey = tg_address_pkey(peer),
 		.message = message,
 		.length = length,
 	};
@@ -108,11 +111,30 @@ void tg_inbox_put(struct tg_inbox *inbox, uint32_t agent_id, int status,
 		eventfd_write(inbox->fd, 1);
 }
 
-int tg_inbox_take(struct tg_inbox *inbox, struct ib_user_mad *umad, int *length)
+/* Negative for a request from a partition that the port is not in. SMPs belong to none. */
+static int pkey_index_of(const struct letter *letter)
+{
+	const struct umad_hdr *header = letter->message;
+	const int index = tg_is_smp_class(header->mgmt_class) ? 0 : tg_pkey_index(letter->pkey);
+
+	return index < 0 && (letter->status || tg_is_response(header)) ? 0 : index;
+}
+
+bool tg_inbox_needs_pkeys(const struct tg_inbox *inbox)
 {
 	const struct letter *letter = STAILQ_FIRST(&inbox->letters);
-	size_t room = *length;
 
+	return letter && !tg_is_smp_class(((const struct umad_hdr *)letter->message)->mgmt_class);
+}
+
+int tg_inbox_take(struct tg_inbox *inbox, struct ib_user_mad *umad, int *length)
+{
+	const struct letter *letter;
+	size_t room = *length;
+	int index;
+
+	while ((letter = STAILQ_FIRST(&inbox->letters)) && (index = pkey_index_of(letter)) < 0)
+		drop_first(inbox);
 	if (!letter)
 		return -EAGAIN;
 	if (room < letter->length && room < IBRMPP_MAD_SIZE)
@@ -122,7 +144,9 @@ int tg_inbox_take(struct tg_inbox *inbox, struct ib_user_mad *umad, int *length)
 		.agent_id = letter->agent_id,
 		.status = letter->status,
 		.length = sizeof(*umad) + letter->length,
-		.addr = { .qpn = htobe32(letter->qpn), .lid = htobe16(letter->lid) },
+		.addr = { .qpn = htobe32(letter->qpn),
+			  .lid = htobe16(letter->lid),
+			  .pkey_index = index },
 	};
 	*length = letter->length;
 	if (room < letter->length) {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rmpp/ibsim/pkeys.h"
+#include "rmpp/ibsim/responses.h"
 #include "rmpp/ibsim/unserved.h"
 #include "rmpp/ibsim/wire.h"
 
@@ -90,6 +92,9 @@ static int send_single(struct tg_agent *agent, struct ibrmpp_address *to, const 
 	memcpy(&mad, message, length);
 	if (!tg_is_response(&mad.header))
 		tg_agent_stamp(agent, &mad.header);
+	else if (!ibrmpp_is_active(&mad, sizeof(mad)) &&
+		 !tg_response_begin(agent, &mad.header, to->lid, now))
+		return -EINVAL;
 
 	if (options->response_time) {
 		bool segment = ibrmpp_is_active(&mad, sizeof(mad));
@@ -119,6 +124,7 @@ int tg_traffic_send(struct tg_agent *agent, const struct ib_user_mad *umad, size
 
 	if (length < RMPP_HEADER_END)
 		return -EINVAL;
+	tg_address_set_pkey(&to, tg_pkey_at(umad->addr.pkey_index));
 	if (!agent->raw && ibrmpp_is_active(umad->data, length))
 		error = send_segmented(agent, &to, umad->data, length, &options, now);
 	else
@@ -152,6 +158,24 @@ static void receive_raw(struct tg_agent *agent, const struct ibrmpp_address *fro
 		free(event.message);
 }
 
+/* ibsim's own agents answer with the key of the request, and are full members. */
+static uint16_t pkey_of(const struct tg_datagram *datagram)
+{
+	if ((datagram->pkey ^ datagram->pkey_complement) != UINT16_MAX)
+		return TG_DEFAULT_PKEY;
+	return be16toh(datagram->pkey) |
+	       (tg_is_response(&datagram->mad.header) ? TG_FULL_MEMBER : 0);
+}
+
+/* A request is judged by umad_recv(), which may wait for a fresh table. */
+static bool is_foreign_response(const struct tg_datagram *datagram)
+{
+	const struct umad_hdr *header = &datagram->mad.header;
+
+	return tg_is_response(header) && !tg_is_smp_class(header->mgmt_class) &&
+	       tg_pkey_index(pkey_of(datagram)) < 0;
+}
+
 void tg_traffic_receive(const struct tg_datagram *datagram, uint64_t now)
 {
 	struct ibrmpp_address from = { .qpn = be32toh(datagram->sqp),
@@ -159,6 +183,9 @@ void tg_traffic_receive(const struct tg_datagram *datagram, uint64_t now)
 	const union tg_sim_mad *mad = &datagram->mad;
 	struct tg_agent *agent = tg_agent_for(mad);
 
+	if (is_foreign_response(datagram))
+		return;
+	tg_address_set_pkey(&from, pkey_of(datagram));
 	if (!agent) {
 		refuse(&from, *mad, now);
 	} else if (agent->raw && ibrmpp_is_active(mad, sizeof(*mad))) {

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "rmpp/ibsim/pkeys.h"
 #include "rmpp/ibsim/pump.h"
 #include "rmpp/ibsim/traffic.h"
 
@@ -51,6 +52,20 @@ int umad_open_port(const char *ca_name, int portnum)
 	fd = tg_inbox_open();
 	tg_pump_unlock();
 	return with_errno(fd);
+}
+
+/* umad2sim shows the P_Keys as they were when the program attached. */
+int umad_get_port(const char *ca_name, int portnum, umad_port_t *port)
+{
+	__typeof__(umad_get_port) *next = dlsym(RTLD_NEXT, "umad_get_port");
+	const int error = next(ca_name, portnum, port);
+
+	if (error || !tg_pump_settings())
+		return error;
+	tg_pkeys_refresh();
+	for (unsigned int i = 0; i < port->pkeys_size; i++)
+		port->pkeys[i] = tg_pkey_at(i);
+	return 0;
 }
 
 static struct tg_agent *find_agent(int portid, int id)
@@ -185,6 +200,8 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
 	header->agent_id = agentid;
 	header->timeout_ms = timeout_ms;
 	header->retries = retries;
+	if (header->addr.qpn)
+		tg_pkeys_refresh();
 	tg_pump_lock();
 	error = send_locked(portid, header, length);
 	tg_pump_unlock();
@@ -207,6 +224,12 @@ static int take(int portid, void *umad, int *length)
 
 	tg_pump_lock();
 	inbox = tg_inbox_find(portid);
+	if (inbox && tg_inbox_needs_pkeys(inbox)) {
+		tg_pump_unlock();
+		tg_pkeys_refresh();
+		tg_pump_lock();
+		inbox = tg_inbox_find(portid);
+	}
 	result = inbox ? tg_inbox_take(inbox, umad, length) : -EBADF;
 	tg_pump_unlock();
 	return with_errno(result);

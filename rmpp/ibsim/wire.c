@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include "rmpp/ibsim/faults.h"
+#include "rmpp/ibsim/pkeys.h"
 #include "rmpp/ibsim/unserved.h"
 
 /* Senders stop at a busy wire, so little gathers here but refusals of stray requests. */
@@ -62,6 +63,8 @@ void tg_wire_send(const struct ibrmpp_address *to, const void *mad, uint64_t now
 	datagram.slid = to->lid == PERMISSIVE_LID ? PERMISSIVE_LID : 0;
 	datagram.dqp = htobe32(to->qpn);
 	datagram.sqp = htobe32(!tg_is_smp_class(datagram.mad.header.mgmt_class));
+	datagram.pkey = htobe16(tg_address_pkey(to));
+	datagram.pkey_complement = ~datagram.pkey;
 	datagram.length = htobe64(sizeof(datagram.mad));
 	tg_faults_pass(&wire.out, &datagram, now);
 }

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 from typing import Iterable, Optional, Sequence
 
-from harness import Fabric, Notice, Port, PortSet, Subscriber, wait_for
+from harness import Fabric, Notice, OpenSM, Port, PortSet, Subscriber, wait_for
 from harness.strict import Where
 from harness.topology import End
 
@@ -90,3 +90,10 @@ def set_counters(fabric: Fabric, end: str = '"leaf1"[5]', **values: int) -> None
     for name, value in values.items():
         assert "has been set" in fabric.sim.console(
             f"PerformanceSet {end} PortCounters.{name}={value}")
+
+
+def repeat_trap(fabric: Fabric, sm: OpenSM, port: Port, count: int) -> None:
+    """Raises one trap again and again with its TID, as a port does, until all are counted."""
+    fabric.raise_traps(itertools.repeat(port.notice(), count), tid=7)
+    wait_for(lambda: int(sm.ask("port", port=str(port))[0]["traps"]["129"]) >= count,
+             f"{count} traps")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """Windows, the rate, and subscribers that do not answer."""
 
+import resource
 import time
 
 import pytest
@@ -104,6 +105,44 @@ def test_silent_subscriber_is_backed_off_and_served_when_it_answers(fabric):
 
     subscriber.silent = False
     wait_heard(subscriber, ports)
+
+
+def test_reports_that_the_kernel_gives_up_stay_out_of_the_log(make_fabric):
+    fabric = make_fabric(rmpp=True)
+    sm = fabric.start_sm(options={"report_timeout": "100ms"})
+    subscriber = fabric.subscriber("host1-0", LINK_INTEGRITY, silent=True)
+    port = fabric.port("leaf1", 2)
+    flood(fabric, port, 1)
+    wait_for(lambda: len({report.packet.mad.tid for report in subscriber.reports()}) > 2,
+             "two Reports to be given up")
+    assert not sm.log.lines("ERR")
+    subscriber.silent = False
+    wait_for(lambda: sm.ask("subscribers")[0]["answered"], "an answer")
+
+
+def test_a_report_goes_in_the_partition_of_its_subscription(make_fabric):
+    fabric = make_fabric(rmpp=True)
+    sm = fabric.start_sm()
+    (sm.folder / "partitions.conf").write_text(
+        "Default=0x7fff : ALL=full;\nother=0x10, indx0 : SELF=full;\n")
+    sm.reconfigure()
+    assert fabric.probe.pkey_table[:2] == b"\x80\x10"
+    subscriber = fabric.subscriber("host1-0")
+    flood(fabric, fabric.port("leaf1", 2), 1)
+    assert subscriber.wait_reports(1)[0].packet.pkey == 0xFFFF
+
+
+def test_reports_wait_while_no_port_can_be_opened(make_fabric):
+    fabric = make_fabric(rmpp=True)
+    sm = fabric.start_sm(options={"report_timeout": "100ms"})
+    subscriber = fabric.subscriber("host1-0", LINK_INTEGRITY)
+    limits = resource.prlimit(sm.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(sm.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+    flood(fabric, fabric.port("leaf1", 2), 1)
+    sm.wait_log("Reports wait")
+    resource.prlimit(sm.pid, resource.RLIMIT_NOFILE, limits)
+    subscriber.wait_reports(1)
+    assert len(sm.log.lines("Reports wait")) == 1
 
 
 def test_what_waits_is_merged(fabric):

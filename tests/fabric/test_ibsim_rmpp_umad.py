@@ -14,7 +14,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from harness.umad import OUI, USER_RMPP, UmadPort, lib
-from harness.wait import TIMEOUT
+from harness.wait import TIMEOUT, wait_for
 
 VENDOR, GET, SET, SEND, RESPONSE = 0x30, 1, 2, 3, 0x80
 DATA, ACK, ACTIVE, FIRST, LAST = 1, 2, 1, 2, 4
@@ -26,6 +26,8 @@ Switch 2 "switch"\n[1] "host"[1]\n[2] "idle"[1]\n
 do Baselid "host"[1] {LID}
 do Baselid "idle"[1] {IDLE_LID}
 """
+# Index 0 and 1 are full memberships, 2 is a limited one, which cannot talk to itself, and 3 is empty.
+PARTITIONS = "Default=0x7fff : ALL=full;\nfull=0x10 : ALL=full;\nlimited=0x20 : ALL=limited;\n"
 
 
 def message(method, tid, data=b"", flags=0, kind=0, segment=0, length=0, mgmt_class=VENDOR):
@@ -136,6 +138,37 @@ def a_host_with_no_program_refuses_too():
     assert pair.client.recv().status == errno.ETIMEDOUT
 
 
+def a_response_is_refused_while_an_equal_one_is_in_progress():
+    pair = Pair()
+
+    def errors(lids, tids):
+        return {error_of(pair.server.send, pair.answerer, lid, message(GET | RESPONSE, tid))
+                for lid, tid in zip(lids, tids)}
+
+    assert errors(range(100, 400), [1] * 300) == errors([LID] * 300, range(2, 302)) == {0}
+    assert errors([LID] * 300, [1] * 300) == {0, errno.EINVAL}
+    wait_for(lambda: errors([LID], [1]) == {0}, "the response to complete")
+
+
+def pkey_indexes_are_those_of_the_table():
+    """See PARTITIONS."""
+    pair = Pair()
+    for index in range(4):
+        pair.client.send(pair.asker, LID, message(GET, index), 200, pkey_index=index)
+    requests = [pair.server.recv() for _ in range(2)]
+    assert [(number_of(got), got.pkey_index) for got in requests] == [(0, 0), (1, 1)]
+    assert sorted(number_of(pair.client.recv()) for _ in range(4)) == [0, 1, 2, 3]  # time-outs
+    assert pair.server.try_recv(256, 0)[0] == -errno.EAGAIN
+
+    pair.client.send(pair.asker, LID, message(GET, 4), LONG, pkey_index=1)
+    tid = tid_of(pair.server.recv())
+    for index, text in (3, b"lost"), (1, b"kept"):
+        wait_for(lambda: not error_of(pair.server.send, pair.answerer, LID,
+                                      message(GET | RESPONSE, tid, text), pkey_index=index), "a send")
+    got = pair.client.recv()
+    assert (got.data[40:44], got.pkey_index) == (b"kept", 1)
+
+
 def raw_agents_get_segments():
     for raw in {"rmpp": 0}, {"flags": USER_RMPP}:
         pair = Pair(client=raw)
@@ -226,7 +259,8 @@ def print_arrivals():
 SCENES = [all_256_bytes_arrive, double_sided_transfers, a_short_buffer_leaves_the_message_queued,
           a_request_is_retried_and_a_late_response_dropped, an_unreachable_lid_times_out,
           an_unregistered_class_or_method_is_refused, a_host_with_no_program_refuses_too,
-          raw_agents_get_segments,
+          a_response_is_refused_while_an_equal_one_is_in_progress,
+          pkey_indexes_are_those_of_the_table, raw_agents_get_segments,
           a_raw_segment_goes_out_as_it_is_and_can_time_out, bad_calls_are_refused,
           the_descriptor_works_with_epoll, threads_flood_without_deadlock, exit_in_a_flood]
 
@@ -242,7 +276,10 @@ from harness import Fabric, Topology
 @pytest.fixture(scope="module")
 def play():
     with Fabric(Topology(TOPOLOGY), rmpp=True) as fabric:
-        fabric.start_sm("switch", plugins=(), conf={"transaction_timeout": 2000}).close()
+        partitions = fabric.folder / "partitions.conf"
+        partitions.write_text(PARTITIONS)
+        fabric.start_sm("switch", plugins=(), conf={"transaction_timeout": 2000,
+                                                    "partition_config_file": partitions}).close()
 
         def run(scene, **faults):
             fabric.faults = faults

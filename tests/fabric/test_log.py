@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from harness import wait_for
-from steps import POLICY_ON, disables, drain, event, flood, padded, raise_and_wait
+from steps import POLICY_ON, disables, drain, event, flood, padded, raise_and_wait, repeat_trap
 
 
 @pytest.mark.parametrize("policy", [False, True])
@@ -80,3 +80,12 @@ def test_port_without_a_cable_is_reported(fabric):
     subscriber.wait_reports(10, port)
     sm.wait_log(event("noisy", port))
     assert not wait_for(lambda: fabric.sim.port_sets(port), "the order to disable")[0].refused
+
+
+def test_a_flood_that_repeats_its_tid_stays_out_of_the_log(make_fabric):
+    fabric = make_fabric(rmpp=True)
+    sm = fabric.start_sm()
+    port = fabric.port("leaf1", 2)
+    repeat_trap(fabric, sm, port, 1000)
+    assert not sm.log.lines("ERR 5430")
+    assert fabric.sim.repress_count(port.lid)

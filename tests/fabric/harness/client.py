@@ -14,15 +14,17 @@ import threading
 from dataclasses import dataclass, replace
 from typing import Optional
 
-from .mad import CLASS_SA, RESPONSE, Mad
+from .mad import CLASS_SA, DEFAULT_PKEY, RESPONSE, Mad
 from .wait import TIMEOUT
 
 _CONTROL = struct.Struct("=IIII64s")
 # LIDs are big-endian 16-bit values kept in native 32-bit fields.
 _LIDS = struct.Struct("=II")
-_REST = struct.Struct(">III4xQ256s")
+# ibsim passes its padding on, so the P_Key and its complement travel there.
+_REST = struct.Struct(">IIIHHQ256s")
 _MAGIC = 0xDEADBEEF
-_ERROR, _CONNECT, _DISCONNECT, _GET_PORT, _GET_PORT_INFO = 0, 1, 2, 3, 8
+_ERROR, _CONNECT, _DISCONNECT, _GET_PORT = 0, 1, 2, 3
+_GET_PORT_INFO, _SET_IS_SM, _GET_PKEYS = 8, 9, 10
 
 # ibsim wants a process id, only to name a socket. These are above any real one.
 _ids = itertools.count(1 << 23)
@@ -36,16 +38,19 @@ class Packet:
     dqp: int
     sqp: int
     status: int = 0  # not 0: our own packet, returned as undeliverable
+    pkey: int = DEFAULT_PKEY
 
     @classmethod
     def unpack(cls, raw: bytes) -> "Packet":
         dlid, slid = (socket.ntohs(lid & 0xFFFF) for lid in _LIDS.unpack_from(raw))
-        dqp, sqp, status, _, mad = _REST.unpack_from(raw, _LIDS.size)
-        return cls(Mad.unpack(mad), dlid, slid, dqp, sqp, status)
+        dqp, sqp, status, pkey, complement, _, mad = _REST.unpack_from(raw, _LIDS.size)
+        return cls(Mad.unpack(mad), dlid, slid, dqp, sqp, status,
+                   pkey if pkey ^ complement == 0xFFFF else DEFAULT_PKEY)
 
     def pack(self) -> bytes:
         return (_LIDS.pack(socket.htons(self.dlid), socket.htons(self.slid)) +
-                _REST.pack(self.dqp, self.sqp, 0, 256, self.mad.pack()))
+                _REST.pack(self.dqp, self.sqp, 0, self.pkey, self.pkey ^ 0xFFFF, 256,
+                           self.mad.pack()))
 
 
 class Client:
@@ -57,8 +62,9 @@ class Client:
         self._pending: dict[int, queue.SimpleQueue[Packet]] = {}
         self._replies: collections.deque[bytes] = collections.deque()
         self._closed = False
+        self._asking = threading.Lock()
 
-        name = next(_ids)
+        self.id = name = next(_ids)
         self._control = _bound(f"{sockname}:ctl{name}")
         self._control.connect(_address(f"{sockname}:ctl"))
         self._data = _bound(f"{sockname}:in{name}")
@@ -75,7 +81,19 @@ class Client:
 
     @property
     def sm_lid(self) -> int:
-        return int(struct.unpack_from(">H", self._ask(_GET_PORT_INFO), 18)[0])
+        return int(struct.unpack_from(">H", self.port_info, 18)[0])
+
+    @property
+    def port_info(self) -> bytes:
+        return self._ask(_GET_PORT_INFO)
+
+    @property
+    def pkey_table(self) -> bytes:
+        """Its first block."""
+        return self._ask(_GET_PKEYS)
+
+    def set_is_sm(self, is_sm: bool) -> None:
+        self._ask(_SET_IS_SM, struct.pack("=I", is_sm))
 
     def send(self, packet: Packet) -> None:
         self.send_packed(packet.pack())
@@ -121,8 +139,9 @@ class Client:
         return None
 
     def _ask(self, kind: int, data: bytes = b"") -> bytes:
-        self._control.send(_CONTROL.pack(_MAGIC, self.slot, kind, len(data), data))
-        _, _, result, _, answer = _CONTROL.unpack(self._control.recv(_CONTROL.size))
+        with self._asking:
+            self._control.send(_CONTROL.pack(_MAGIC, self.slot, kind, len(data), data))
+            _, _, result, _, answer = _CONTROL.unpack(self._control.recv(_CONTROL.size))
         if result == _ERROR:
             raise ConnectionError("ibsim refused: an unknown node, or too many clients")
         return bytes(answer)

@@ -15,8 +15,11 @@ REPORT_FAILED = r"ERR 1A06: .*SubnAdmReport|ERR 541[23]: .*class=0x3"
 # A link went just before OpenSM armed it.
 SET_REFUSED = "ERR 0F10"
 
-# These only accompany the line that names a failed MAD: ERR 3113 for an SMP, 1A06 for the SA.
-_COMPANIONS = "ERR (5410|5411|3119|3120)"
+# These only accompany the line that names a failed MAD: ERR 3113 for an SMP, 1A06 for the SA, and
+# 5430 for one that could not be sent.
+_COMPANIONS = "ERR (5410|5411|3119|3120|3E03|4C04)"
+# A request was repeated before OpenSM had answered it, and the kernel refuses the second answer.
+_ANSWERED_TWICE = r"ERR 5430: .* Method 0x[89][0-9A-F], .*\(Invalid argument\)"
 _TIMED_OUT_SMP = re.compile(r"ERR 3113: .*IB_TIMEOUT.* TID (0x[0-9a-f]+)")
 _UNKNOWN_FAR_END = re.compile(r"ERR 3315: .*? \((.*)\) port (\d+)\.")
 _LOST_BLOCK = re.compile(r"ERR 3113: .*SubnSet\(LinearForwardingTable\)")
@@ -34,7 +37,8 @@ class Losses(NamedTuple):
 
 
 def unexpected(log: str, expected: Iterable[str], losses: Losses) -> list[str]:
-    allowed = re.compile("|".join(f"(?:{pattern})" for pattern in [_COMPANIONS, *expected]))
+    allowed = re.compile("|".join(f"(?:{pattern})"
+                                  for pattern in [_COMPANIONS, _ANSWERED_TWICE, *expected]))
     lines = [line for line in _without_stale_tables(log.split("\n")[:-1])
              if " ERR " in line and not allowed.search(line) and not _follows_from(losses, line)]
     if sum(_REFUSAL in line for line in lines) <= len(_OWN_REFUSAL.findall(log)):

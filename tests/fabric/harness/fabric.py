@@ -39,11 +39,14 @@ class Fabric(contextlib.ExitStack):
 
     With `rmpp`, every SM and program runs under the RMPP layer. `faults` are then its variables
     without their prefix, such as {"loss": 5}, for all of them; `env` overrides them for one.
+
+    Its folder is made in `parent`, or else where temporary files go.
     """
 
     def __init__(self, topology: Optional[Topology] = None, probe_node: str = "", *,
                  strict: bool = True, rmpp: bool = False,
-                 faults: Optional[Mapping[str, object]] = None) -> None:
+                 faults: Optional[Mapping[str, object]] = None,
+                 parent: Optional[Path] = None) -> None:
         super().__init__()
         if faults and not rmpp:
             raise ValueError("faults need rmpp=True")
@@ -58,7 +61,8 @@ class Fabric(contextlib.ExitStack):
         self._expected_errors: list[str] = []
         self._serial = itertools.count(2)
         try:
-            self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="trapguard-")))
+            self.folder = Path(self.enter_context(
+                tempfile.TemporaryDirectory(prefix="trapguard-", dir=parent)))
             kind = StrictSimulator if strict else Simulator
             self.sim = cast(StrictSimulator, kind(self.folder, self.topology))
             self.callback(self.sim.close)
@@ -88,8 +92,9 @@ class Fabric(contextlib.ExitStack):
             lines["event_plugin_name"] = " ".join(plugins)
         if SIM_FIXES.exists() and not self.rmpp:
             preload = [*preload, str(SIM_FIXES)]
-        sm = OpenSM(self.folder / f"sm{len(self.sms)}", lines | _options_line(options or None),
-                    self._env(node, preload, env), arguments, daemon)
+        sm = self._new_sm(self.folder / f"sm{len(self.sms)}",
+                          lines | _options_line(options or None), self._env(node, preload, env),
+                          arguments, daemon)
         return self._adopt(sm, options, wait)
 
     def restart_sm(self, sm: OpenSM, kill: bool = False, *,
@@ -104,8 +109,8 @@ class Fabric(contextlib.ExitStack):
             sm.kill()
         sm.close()
         sm.set_logs_aside(str(len(self.sms)))
-        new = OpenSM(sm.folder, sm.conf | dict(conf or {}) | _options_line(options), sm.env,
-                     sm.arguments, sm.daemon)
+        new = self._new_sm(sm.folder, sm.conf | dict(conf or {}) | _options_line(options), sm.env,
+                           sm.arguments, sm.daemon)
         if options is None:
             new.socket = sm.socket
         new.expect_errors(*sm.expected_errors)
@@ -121,8 +126,9 @@ class Fabric(contextlib.ExitStack):
         name, *arguments = map(str, argv)
         if SANITIZER_RUNTIME and Path(name).name != "trapguard":
             env = {"LSAN_OPTIONS": "detect_leaks=0", **(env or {})}  # not our leaks
-        process = Process([program(name), *arguments], self.folder,
-                          f"{Path(name).name}{next(self._serial)}", self._env(node, preload, env))
+        process = self._new_process([program(name), *arguments],
+                                    f"{Path(name).name}{next(self._serial)}",
+                                    self._env(node, preload, env))
         self.callback(process.stop, signal.SIGKILL)
         return process
 
@@ -182,11 +188,12 @@ class Fabric(contextlib.ExitStack):
     def trap(self, port: Port, count: int = 1, number: int = 129) -> None:
         self.raise_traps(itertools.repeat(port.notice(number), count))
 
-    def raise_traps(self, notices: Iterable[Notice], slid: Optional[int] = None) -> None:
+    def raise_traps(self, notices: Iterable[Notice], slid: Optional[int] = None,
+                    tid: Optional[int] = None) -> None:
         """Sends traps as fast as OpenSM takes them, each from its IssuerLID or from `slid`."""
         sm_lid = self.probe.sm_lid
         for index, notice in enumerate(notices, 1):
-            self.send_trap(notice, sm_lid, slid)
+            self.send_trap(notice, sm_lid, slid, tid)
             if index % _BURST == 0:
                 self.ping_sa()
         self.ping_sa()
@@ -218,9 +225,21 @@ class Fabric(contextlib.ExitStack):
         return sm
 
     def _check_errors(self, sm: OpenSM) -> None:
+        sm.check_errors(self._expected_errors, Losses(self._cut_off(sm), self.sim.went_down()))
+        # Only plain umad2sim returns a Report of the plugin's to OpenSM, so no test expects this.
+        if self.rmpp and (lines := sm.log.lines("ERR 5412: .*class=0x3 method=0x6 ")):
+            raise AssertionError(f"OpenSM has logged an unanswered Report: {lines[0]}")
+
+    def _cut_off(self, sm: OpenSM) -> set[int]:
         # A daemon has attached before it forks, or after.
-        cut_off = self.sim.cut_off(sm.pid) | self.sim.cut_off(sm.popen.pid)
-        sm.check_errors(self._expected_errors, Losses(cut_off, self.sim.went_down()))
+        return self.sim.cut_off(sm.pid) | self.sim.cut_off(sm.popen.pid)
+
+    def _new_process(self, argv: Sequence[str], name: str, env: Mapping[str, str]) -> Process:
+        return Process(argv, self.folder, name, env)
+
+    def _new_sm(self, folder: Path, conf: Mapping[str, object], env: Mapping[str, str],
+                arguments: Sequence[str], daemon: bool) -> OpenSM:
+        return OpenSM(folder, conf, env, arguments, daemon)
 
     def _env(self, node: str, preload: Sequence[str],
              env: Optional[Mapping[str, str]]) -> dict[str, str]:

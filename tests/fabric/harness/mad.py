@@ -10,13 +10,15 @@ from dataclasses import dataclass
 CLASS_SMP, CLASS_SA, CLASS_DIRECTED = 0x01, 0x03, 0x81
 GET, SET, TRAP, REPORT, TRAP_REPRESS, RESPONSE = 0x01, 0x02, 0x05, 0x06, 0x07, 0x80
 CLASS_PORT_INFO, NOTICE, INFORM_INFO = 0x01, 0x02, 0x03
+NODE_INFO = 0x11
 NODE_RECORD, SWITCH_INFO, PORT_INFO, LINEAR_FORWARDING_TABLE = 0x11, 0x12, 0x15, 0x19
 MULTICAST_FORWARDING_TABLE, PATH_RECORD, MEMBER_RECORD = 0x1B, 0x35, 0x38
 ANY = 0xFFFF
+DEFAULT_PKEY, FULL_MEMBER = 0xFFFF, 0x8000
 DOWN, INIT, ARMED, ACTIVE = 1, 2, 3, 4
 POLLING, DISABLED, LINK_UP = 2, 3, 5
 
-_HEADER = struct.Struct(">BBBBHxBQHxxI")
+_HEADER = struct.Struct(">BBBBHBBQHxxI")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Mad:
     status: int = 0
     body: bytes = b""
     hops: int = 0
+    hop_pointer: int = 0
+    version: int = 0  # of the class; 0 is its usual one
 
     @classmethod
     def smp(cls, method: int, attribute: int, modifier: int = 0, data: bytes = b"",
@@ -47,13 +51,16 @@ class Mad:
 
     @classmethod
     def unpack(cls, raw: bytes) -> "Mad":
-        _, mgmt_class, _, method, status, hops, tid, attribute, modifier = _HEADER.unpack_from(raw)
-        return cls(mgmt_class, method, attribute, modifier, tid, status, raw[_HEADER.size:], hops)
+        (_, mgmt_class, version, method, status, hop_pointer, hops, tid, attribute,
+         modifier) = _HEADER.unpack_from(raw)
+        return cls(mgmt_class, method, attribute, modifier, tid, status, raw[_HEADER.size:], hops,
+                   hop_pointer, version)
 
     def pack(self) -> bytes:
-        version = 2 if self.mgmt_class == CLASS_SA else 1
-        return (_HEADER.pack(1, self.mgmt_class, version, self.method, self.status, self.hops,
-                             self.tid, self.attribute, self.modifier) + self.body).ljust(256, b"\0")
+        version = self.version or (2 if self.mgmt_class == CLASS_SA else 1)
+        header = _HEADER.pack(1, self.mgmt_class, version, self.method, self.status,
+                              self.hop_pointer, self.hops, self.tid, self.attribute, self.modifier)
+        return (header + self.body).ljust(256, b"\0")
 
     @property
     def data(self) -> bytes:

@@ -75,8 +75,7 @@ class OpenSM(Process):
         return self._daemon_status
 
     def send_signal(self, number: int) -> None:
-        if number in (signal.SIGTERM, signal.SIGINT):
-            self.ignore_later_errors()
+        self._note_signal(number)
         super().send_signal(number)
 
     def ignore_later_errors(self) -> None:
@@ -108,9 +107,8 @@ class OpenSM(Process):
 
     def reply(self, command: str, **keys: object) -> list[dict[str, Any]]:
         """Every line of the plugin's answer, the last one too."""
-        with self.connect() as client, client.makefile("rb") as lines:
-            client.sendall(json.dumps({"version": 1, "command": command, **keys}).encode() + b"\n")
-            return [json.loads(line) for line in lines]
+        text = self._converse(json.dumps({"version": 1, "command": command, **keys}) + "\n")
+        return [json.loads(line) for line in text.split("\n") if line]
 
     def ask(self, command: str, **keys: object) -> list[dict[str, Any]]:
         """The items of the answer. Raises RuntimeError if the plugin refuses."""
@@ -181,6 +179,15 @@ class OpenSM(Process):
                                       [*expected, *self.expected_errors], losses):
             raise AssertionError(f"{len(lines)} unexpected errors in opensm.log:\n" +
                                  "\n".join(lines[:20]))
+
+    def _note_signal(self, number: int) -> None:
+        if number in (signal.SIGTERM, signal.SIGINT):
+            self.ignore_later_errors()
+
+    def _converse(self, request: str) -> str:
+        with self.connect() as client, client.makefile("rb") as reply:
+            client.sendall(request.encode())
+            return reply.read().decode()
 
     def _last_words(self) -> str:
         return self.log.tail() + self.stderr.tail()

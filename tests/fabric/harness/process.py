@@ -52,13 +52,7 @@ class Process:
         self.name = name
         self.stdout = Log(folder / f"{name}.out")
         self.stderr = Log(folder / f"{name}.err")
-        # The child dies with us even if we are killed, and only it gets the preloads.
-        command = [program("setpriv"), "--pdeathsig", "KILL", "env", "-u", "IBSIM_SERVER_NAME",
-                   *(f"{key}={value}" for key, value in env.items()), *argv]
-        with self.stdout.path.open("wb") as out, self.stderr.path.open("wb") as err:
-            self.popen = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=out,
-                                          stderr=err, start_new_session=True)
-        self.pid = self.popen.pid
+        self.pid = self._start(argv, folder, env)
 
     def poll(self) -> Optional[int]:
         """The exit status, minus the signal that ended it, or None while it runs."""
@@ -82,8 +76,7 @@ class Process:
 
     def wait(self, timeout: float = TIMEOUT) -> int:
         wait_for(lambda: self.poll() is not None, f"{self.name} to exit", timeout)
-        if self.popen.stdin:
-            self.popen.stdin.close()
+        self._close_input()
         status = self.poll()
         assert status is not None
         return status
@@ -97,3 +90,16 @@ class Process:
         except TimeoutError:
             self.send_signal(signal.SIGKILL)
             return self.wait()
+
+    def _start(self, argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> int:
+        # The child dies with us even if we are killed, and only it gets the preloads.
+        command = [program("setpriv"), "--pdeathsig", "KILL", "env", "-u", "IBSIM_SERVER_NAME",
+                   *(f"{key}={value}" for key, value in env.items()), *argv]
+        with self.stdout.path.open("wb") as out, self.stderr.path.open("wb") as err:
+            self.popen = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=out,
+                                          stderr=err, start_new_session=True)
+        return self.popen.pid
+
+    def _close_input(self) -> None:
+        if self.popen.stdin:
+            self.popen.stdin.close()

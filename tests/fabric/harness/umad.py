@@ -13,7 +13,7 @@ OUI = 0x001405
 
 # Looked up in the whole process, so that the preloaded functions come first.
 lib = ctypes.CDLL(None, use_errno=True)
-_HEADER = struct.Struct("=5I4s4x2s34x")
+_HEADER = struct.Struct("=5I4s4x2s26xH6x")
 _REGISTRATION = struct.Struct("=BB2xIQQIB3x")
 
 
@@ -23,6 +23,7 @@ class Received:
     status: int
     lid: int
     data: bytes
+    pkey_index: int
 
 
 class UmadPort:
@@ -41,8 +42,10 @@ class UmadPort:
             raise OSError(error, "umad_register2")
         return agent.value
 
-    def send(self, agent: int, lid: int, data: bytes, timeout: int = 0, retries: int = 0) -> None:
-        header = _HEADER.pack(0, 0, 0, 0, 0, (1).to_bytes(4, "big"), lid.to_bytes(2, "big"))
+    def send(self, agent: int, lid: int, data: bytes, timeout: int = 0, retries: int = 0,
+             pkey_index: int = 0) -> None:
+        header = _HEADER.pack(0, 0, 0, 0, 0, (1).to_bytes(4, "big"), lid.to_bytes(2, "big"),
+                              pkey_index)
         _checked(lib.umad_send(self.fd, agent, ctypes.create_string_buffer(header + data),
                                len(data), timeout, retries))
 
@@ -55,9 +58,9 @@ class UmadPort:
 
     def recv(self, room: int = 256) -> Received:
         result, length, raw = self.try_recv(room, int(TIMEOUT * 1000))
-        _, status, _, _, _, _, lid = _HEADER.unpack_from(raw)
+        _, status, _, _, _, _, lid, pkey_index = _HEADER.unpack_from(raw)
         return Received(_checked(result), status, int.from_bytes(lid, "big"),
-                        raw[_HEADER.size:][:length])
+                        raw[_HEADER.size:][:length], pkey_index)
 
     def close(self) -> None:
         _checked(lib.umad_close_port(self.fd))
