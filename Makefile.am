@@ -56,6 +56,7 @@ include tests/compat/local.mk
 include tests/fuzz/local.mk
 include tests/sanitize/local.mk
 include tests/interop/local.mk
+include tests/kernel/local.mk
 include tests/bench/local.mk
 include tests/soak/local.mk
 endif

@@ -9,7 +9,6 @@ mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs dev /dev
 echo "kernel: $(uname -r)"
-depmod
 for module in dummy crc32_generic ib_umad rdma_rxe; do
 	modprobe "$module"
 done

@@ -15,7 +15,8 @@ tests_interop_exchange_LDADD = rmpp/umad/libtransport.la rmpp/libcore.la
 
 .PHONY: interop clean-interop
 interop: tests/interop/exchange$(EXEEXT)
-	$(srcdir)/tests/interop/run.sh tests/interop/exchange$(EXEEXT) tests/interop/guest
+	$(srcdir)/tests/interop/run.sh tests/interop/exchange$(EXEEXT) tests/interop/guest \
+		$(debian_packages)
 
 mostlyclean-local: clean-interop
 clean-interop:
