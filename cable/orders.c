@@ -338,5 +338,7 @@ enum tg_order_progress tg_order_progress(const struct tg_ledger *ledger,
 	}
 	if (watch && watch->finding)
 		g_strlcpy(outcome, watch->finding, TG_DETAIL_SIZE);
-	return ledger->stored < ledger->revision ? TG_ORDER_OPEN : TG_ORDER_TAKEN;
+	/* A reading may have changed what is wanted. Other cables' changes are not waited for. */
+	return ledger->stored < MAX(order->revision, watch ? watch->revision : 0) ? TG_ORDER_OPEN :
+										    TG_ORDER_TAKEN;
 }

@@ -27,6 +27,8 @@ struct tg_order {
 	/* From the preview of a drain or a disable. */
 	enum tg_hold objection;
 	const char *warning; /* or NULL */
+
+	uint64_t revision; /* once it has been given: the ledger's just after it */
 };
 
 /* `sighting` is of the order's port. Says in `outcome` what it did, or why it refused. */

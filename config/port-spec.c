@@ -108,6 +108,9 @@ const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size
 		return "a name has at most 127 bytes";
 	parse_number(spec);
 	parse_tail(spec);
+	/* The short form of "MF0;leaf1:MQM8700/U1" lacks its start. */
+	if (!spec->guid && !spec->lid && !strchr(node, ';'))
+		spec->stem = strspn(node, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
 	return NULL;
 }
 
@@ -164,6 +167,17 @@ enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct t
 	if (spec->lid && spec->lid >> port->lmc == port->lid >> port->lmc)
 		return TG_MATCH_NUMBER;
 	return matches_tail(spec, port) ? TG_MATCH_SHORT : match_name(spec->name, port->name);
+}
+
+bool tg_port_spec_may_match(const struct tg_port_spec *spec, const char *name)
+{
+	const char first[] = { g_ascii_tolower(spec->name[0]), g_ascii_toupper(spec->name[0]),
+			       '\0' };
+
+	for (; spec->stem && (name = strpbrk(name, first)); name++)
+		if (!g_ascii_strncasecmp(name, spec->name, spec->stem))
+			return true;
+	return !spec->stem;
 }
 
 /* Takes the next port off the list, and says whether it is well written. */

@@ -17,6 +17,7 @@ struct tg_port_spec {
 	int last_port;
 	uint64_t tail, tail_mask; /* of NAME@DIGITS: how the node's GUID ends */
 	uint8_t tail_at; /* in `name` */
+	uint8_t stem; /* so many bytes at the start of `name` are in each name that matches */
 	char name[TG_NAME_SIZE]; /* as typed, since a node may be called "17" */
 };
 
@@ -42,6 +43,9 @@ enum tg_match {
 };
 
 enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_port *port);
+
+/* A quick test of a node's name, for searches. If it is false, no port of that node matches. */
+bool tg_port_spec_may_match(const struct tg_port_spec *spec, const char *name);
 
 /* For a list with commas between its ports. */
 bool tg_port_list_is_valid(const char *list);

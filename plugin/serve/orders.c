@@ -14,9 +14,11 @@ struct order_context {
 	osm_subn_t *subnet;
 	struct tg_order order;
 	struct tg_sighting sighting;
+	struct tg_preview preview;
+
+	/* These are large, so they are not cleared: each is filled as far as it is used. */
 	struct tg_links links;
 	struct tg_claims claims;
-	struct tg_preview preview;
 };
 
 /* Under the subnet lock. Of a switch, links that are down count too: they may come up. */
@@ -47,7 +49,10 @@ static void consult_routing(struct order_context *context, bool thorough)
 					      &context->links, order->whole, thorough };
 
 	tg_routing_unlock(context->routing);
-	tg_routing_claims(context->routing, NULL, &context->claims);
+	/* A host's link is judged without the others. */
+	if (context->links.count && context->links.list->port.type == TG_NODE_SWITCH &&
+	    context->links.list->peer.type == TG_NODE_SWITCH)
+		tg_routing_claims(context->routing, NULL, &context->claims);
 	order->objection = tg_proposal_study(model ? model->terrain : (struct tg_terrain){ 0 },
 					     &context->claims, &proposal, &context->preview);
 	if (!tried && !thorough && order->objection != TG_HOLD_HOST_LINK)
@@ -60,7 +65,7 @@ static void consult_routing(struct order_context *context, bool thorough)
 static struct order_context *prepare(struct tg_routing *routing, const struct tg_order *order,
 				     bool thorough)
 {
-	struct order_context *context = calloc(1, sizeof(*context));
+	struct order_context *context = malloc(sizeof(*context));
 	osm_opensm_t *osm = tg_core_osm(tg_routing_core(routing));
 
 	if (!context)
@@ -69,6 +74,8 @@ static struct order_context *prepare(struct tg_routing *routing, const struct tg
 	context->core = tg_routing_core(routing);
 	context->subnet = &osm->subn;
 	context->order = *order;
+	context->claims.wishes = (struct tg_wishes){ .list = context->claims.wish_list };
+	context->preview = (struct tg_preview){ 0 };
 	if (order->kind != TG_ORDER_DISABLE && order->kind != TG_ORDER_DRAIN)
 		return context;
 	cl_plock_acquire(&osm->lock);

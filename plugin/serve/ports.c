@@ -3,6 +3,8 @@
 
 #include "plugin/osm/subnet.h"
 
+#define PAGE 64 /* watches under the ledger's lock at a time */
+
 /* A port that is not in the ledger is so only for a moment. */
 static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_record *row)
 {
@@ -80,22 +82,43 @@ static void offer(void *context, const struct tg_port *port)
 		search->rows[search->count - 1].end.port.id = port->id;
 }
 
+static void search_node(struct search *search, osm_node_t *node)
+{
+	for (unsigned int number = 0; number < osm_node_get_num_physp(node); number++) {
+		const osm_physp_t *physp = tg_node_port(node, number);
+		struct tg_port port;
+
+		if (!physp || !tg_port_spec_has_number(search->spec, (int)number))
+			continue;
+		tg_physp_describe(physp, &port);
+		offer(search, &port);
+	}
+}
+
 static void search_subnet(struct search *search, osm_subn_t *subnet)
 {
 	for (cl_map_item_t *item = cl_qmap_head(&subnet->node_guid_tbl);
-	     item != cl_qmap_end(&subnet->node_guid_tbl); item = cl_qmap_next(item)) {
-		osm_node_t *node = (osm_node_t *)item;
+	     item != cl_qmap_end(&subnet->node_guid_tbl); item = cl_qmap_next(item))
+		if (tg_port_spec_may_match(search->spec, ((osm_node_t *)item)->print_desc ?: ""))
+			search_node(search, (osm_node_t *)item);
+}
 
-		for (unsigned int number = 0; number < osm_node_get_num_physp(node); number++) {
-			const osm_physp_t *physp = tg_node_port(node, number);
-			struct tg_port port;
+/* Orders name a switch, or one port, by its port GUID. That needs no search. */
+static void look_up(struct search *search, struct tg_core *core)
+{
+	const struct tg_port_spec *spec = search->spec;
+	const osm_port_t *port =
+		osm_get_port_by_guid(&tg_core_osm(core)->subn, cl_hton64(spec->guid));
+	const bool single = spec->port != TG_ANY_PORT && spec->last_port <= spec->port;
+	const struct tg_port named = { .id = { spec->guid, spec->port } };
 
-			if (!physp || !tg_port_spec_has_number(search->spec, (int)number))
-				continue;
-			tg_physp_describe(physp, &port);
-			offer(search, &port);
-		}
-	}
+	if (port && (single || port->p_node->sw))
+		search_node(search, port->p_node);
+	if (search->count || !single)
+		return;
+	if (tg_ledger_find_cable(tg_core_lock(core), named.id))
+		offer(search, &named);
+	tg_core_unlock(core);
 }
 
 /* A node that has just returned has no name yet. */
@@ -111,40 +134,59 @@ static bool is_found_in_subnet(const struct search *search, osm_subn_t *subnet,
 }
 
 /* The ends of watched cables that have left the subnet, by what they were last called. */
-static bool search_watch(struct search *search, struct tg_core *core, uint32_t slot, bool listed)
+static void search_cable(struct search *search, osm_subn_t *subnet, const struct tg_cable *cable)
 {
-	const struct tg_ledger *ledger = tg_core_lock(core);
-	const bool more = slot < ledger->watches.high;
-	const struct tg_cable *cable = more ? tg_watch_at(ledger, slot)->cable : NULL;
-
-	if (cable && tg_view_is_out_of_service(cable) != listed)
-		cable = NULL;
-	for (unsigned int side = 0; cable && side < 2; side++) {
+	for (const struct tg_end *end = cable->ends; end < cable->ends + 2; end++) {
 		struct tg_port port;
 
-		tg_end_read(&cable->ends[side], &port);
-		if (!is_found_in_subnet(search, &tg_core_osm(core)->subn, port.id))
+		if (!tg_port_spec_may_match(search->spec, end->name ?: ""))
+			continue;
+		tg_end_read(end, &port);
+		if (!is_found_in_subnet(search, subnet, port.id))
 			offer(search, &port);
 	}
-	tg_core_unlock(core);
-	return more;
 }
 
-/* A port that left before the plugin started is found by its GUID, if the ledger or OpenSM
- * remembers it. */
+static void search_watches(struct search *search, struct tg_core *core, bool listed)
+{
+	for (uint32_t slot = 0, end = 0; slot == end;) {
+		const struct tg_ledger *ledger = tg_core_lock(core);
+
+		for (end += PAGE; slot < end && slot < ledger->watches.high; slot++) {
+			const struct tg_cable *cable = tg_watch_at(ledger, slot)->cable;
+
+			if (cable && tg_view_is_out_of_service(cable) == listed)
+				search_cable(search, &tg_core_osm(core)->subn, cable);
+		}
+		tg_core_unlock(core);
+	}
+}
+
+/* A port that left before the plugin started is found by its GUID, if OpenSM remembers it. */
 static void search_memory(struct search *search, struct tg_core *core)
 {
 	const struct tg_port_id id = { search->spec->guid, search->spec->port };
 	struct tg_sighting sighting;
-	bool known;
 
 	if (!id.guid || search->spec->port == TG_ANY_PORT)
 		return;
 	tg_subnet_look(&tg_core_osm(core)->subn, id, &sighting);
-	known = tg_ledger_find_cable(tg_core_lock(core), id);
-	tg_core_unlock(core);
-	if (known || sighting.peer.id.guid)
+	if (sighting.peer.id.guid)
 		offer(search, &sighting.port);
+}
+
+static void search_all(struct search *search, struct tg_core *core)
+{
+	search_subnet(search, &tg_core_osm(core)->subn);
+	search_watches(search, core, true);
+	/* A node that has taken the name of one that is merely remembered comes first. */
+	if (!search->count)
+		search_watches(search, core, false);
+	/* A LID may be another node's by now. */
+	if (!search->count && !search->spec->lid)
+		tg_directory_search(tg_core_directory(core), search->spec, offer, search);
+	if (!search->count)
+		search_memory(search, core);
 }
 
 size_t tg_ports_find(struct tg_core *core, const struct tg_port_spec *spec, struct tg_record *rows,
@@ -154,18 +196,10 @@ size_t tg_ports_find(struct tg_core *core, const struct tg_port_spec *spec, stru
 	osm_opensm_t *osm = tg_core_osm(core);
 
 	cl_plock_acquire(&osm->lock);
-	search_subnet(&search, &osm->subn);
-	for (uint32_t slot = 0; search_watch(&search, core, slot, true);)
-		slot++;
-	/* A node that has taken the name of one that is merely remembered comes first. */
-	for (uint32_t slot = 0, found = search.count;
-	     !found && search_watch(&search, core, slot, false);)
-		slot++;
-	/* A LID may be another node's by now. */
-	if (!search.count && !spec->lid)
-		tg_directory_search(tg_core_directory(core), spec, offer, &search);
+	if (spec->guid)
+		look_up(&search, core);
 	if (!search.count)
-		search_memory(&search, core);
+		search_all(&search, core);
 	cl_plock_release(&osm->lock);
 	for (size_t i = 0; i < MIN(search.count, room); i++)
 		make_row(core, rows[i].end.port.id, &rows[i]);

@@ -37,10 +37,9 @@ void tg_reply_refuse(struct tg_reply *reply, const char *why)
 	tg_reply_end(reply, json_pack("{s:o}", "error", tg_json_text(why)));
 }
 
-static void refuse_port(struct tg_reply *reply, size_t matches, const struct tg_record *rows,
-			size_t count)
+static json_t *refusal_of(const struct tg_port_spec *spec, size_t matches,
+			  const struct tg_record *rows, size_t count)
 {
-	const struct tg_port_spec *spec = &reply->request.port;
 	g_autoptr(GString) why = g_string_new(NULL);
 	json_t *candidates = json_array();
 
@@ -55,27 +54,34 @@ static void refuse_port(struct tg_reply *reply, size_t matches, const struct tg_
 	g_string_append_c(why, '\'');
 	for (size_t i = 0; i < MIN(count, MOST_CANDIDATES); i++)
 		json_array_append_new(candidates, tg_record_json(&rows[i]));
-	tg_reply_end(reply, json_pack("{s:o, s:o, s:I}", "error", tg_json_text(why->str),
-				      "candidates", candidates, "matches", (json_int_t)matches));
+	return json_pack("{s:o, s:o, s:I}", "error", tg_json_text(why->str), "candidates",
+			 candidates, "matches", (json_int_t)matches);
 }
 
-bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row)
+json_t *tg_resolve(const struct tg_backend *backend, const struct tg_port_spec *spec,
+		   struct tg_record *row)
 {
-	const struct tg_backend *backend = reply->backend;
-	struct tg_port_spec spec = reply->request.port;
+	struct tg_port_spec node = *spec;
 	struct tg_record rows[MOST_CANDIDATES];
-	const size_t matches = backend->find(backend->context, &spec, rows, MOST_CANDIDATES);
+	const size_t matches = backend->find(backend->context, spec, rows, MOST_CANDIDATES);
 	size_t count = matches;
 
 	if (matches == 1) {
 		*row = rows[0];
-		return true;
+		return NULL;
 	}
 	/* The node may be right, and only the number wrong. */
-	if (!matches && spec.port != TG_ANY_PORT) {
-		spec.port = TG_ANY_PORT;
-		count = backend->find(backend->context, &spec, rows, MOST_CANDIDATES);
-	}
-	refuse_port(reply, matches, rows, count);
-	return false;
+	node.port = TG_ANY_PORT;
+	if (!matches && spec->port != TG_ANY_PORT)
+		count = backend->find(backend->context, &node, rows, MOST_CANDIDATES);
+	return refusal_of(spec, matches, rows, count);
+}
+
+bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row)
+{
+	json_t *refusal = tg_resolve(reply->backend, &reply->request.port, row);
+
+	if (refusal)
+		tg_reply_end(reply, refusal);
+	return !refusal;
 }

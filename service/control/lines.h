@@ -18,16 +18,14 @@ struct tg_reply {
 	GString *text; /* the piece to be sent */
 	bool begun;
 	bool ended; /* its last line is in `text` */
-	uint32_t cursor; /* among rows */
+	uint32_t cursor; /* among rows, or the ports of a list */
 	uint64_t seen; /* the number of the last event dealt with */
 	uint64_t until;
-	struct tg_port port, peer; /* whose events are wanted, or what an order is about */
+	struct tg_port port, peer; /* whose events are wanted */
 	tg_time open_until; /* while the outcome of an order, or the history, is awaited */
 	uint64_t asked; /* of the history */
-	uint64_t revision; /* the ledger's, once the order was given */
-	bool whole; /* the order is about a switch */
-	char outcome[TG_DETAIL_SIZE];
-	char warning[TG_DETAIL_SIZE];
+	GQueue given; /* the orders whose outcomes are yet to be told */
+	tg_time giving_until; /* the end of the present round of orders */
 };
 
 /* Both steal the JSON. */
@@ -36,6 +34,10 @@ void tg_reply_end(struct tg_reply *reply, json_t *line);
 
 void tg_reply_succeed(struct tg_reply *reply, const char *message);
 void tg_reply_refuse(struct tg_reply *reply, const char *why);
+
+/* Finds the one port that `spec` names, and returns NULL; or else a last line that refuses it. */
+json_t *tg_resolve(const struct tg_backend *backend, const struct tg_port_spec *spec,
+		   struct tg_record *row);
 
 /* Finds the one port that the request names, or refuses the request. */
 bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row);

@@ -7,9 +7,11 @@
 
 void tg_reply_preview(struct tg_reply *reply);
 
-/* Refuses it, or sets `open_until`. The outcome is then to be told once there is one. */
-void tg_reply_give_order(struct tg_reply *reply);
+/* The next step of an order, or of a list of them. With `open_until` set, an outcome is awaited. */
+void tg_reply_orders(struct tg_reply *reply);
 bool tg_reply_has_outcome(struct tg_reply *reply);
-void tg_reply_tell_outcome(struct tg_reply *reply);
+
+/* For a member of `given`. */
+void tg_given_free(void *given);
 
 #endif

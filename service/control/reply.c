@@ -177,19 +177,23 @@ void tg_reply_continue(struct tg_reply *reply)
 		[TG_COMMAND_PORT] = tell_port,
 		[TG_COMMAND_SUBSCRIBERS] = tell_subscribers,
 		[TG_COMMAND_EVENTS] = tell_events,
-		[TG_COMMAND_DISABLE] = tg_reply_give_order,
-		[TG_COMMAND_RELEASE] = tg_reply_give_order,
-		[TG_COMMAND_MUTE] = tg_reply_give_order,
+		[TG_COMMAND_DISABLE] = tg_reply_orders,
+		[TG_COMMAND_RELEASE] = tg_reply_orders,
+		[TG_COMMAND_MUTE] = tg_reply_orders,
 		[TG_COMMAND_RELOAD] = reload,
-		[TG_COMMAND_DRAIN] = tg_reply_give_order,
+		[TG_COMMAND_DRAIN] = tg_reply_orders,
 		[TG_COMMAND_PREVIEW] = tg_reply_preview,
 		[TG_COMMAND_HISTORY] = tell_history,
 		[TG_COMMAND_FIND] = tell_matches,
 	};
 
-	if (reply->open_until && reply->request.command != TG_COMMAND_HISTORY)
-		tg_reply_tell_outcome(reply);
-	else
-		steps[reply->request.command](reply);
+	steps[reply->request.command](reply);
 	reply->begun = true;
+}
+
+void tg_reply_clear(struct tg_reply *reply)
+{
+	tg_request_clear(&reply->request);
+	g_list_free_full(reply->given.head, tg_given_free);
+	g_string_free(reply->text, TRUE);
 }

@@ -11,4 +11,6 @@ bool tg_reply_is_ready(struct tg_reply *reply);
 /* Adds a piece of bounded size to the text. It may be empty. */
 void tg_reply_continue(struct tg_reply *reply);
 
+void tg_reply_clear(struct tg_reply *reply);
+
 #endif

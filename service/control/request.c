@@ -13,17 +13,18 @@
 static const struct {
 	const char *name;
 	bool needs_port;
+	bool is_order;
 } commands[TG_COMMANDS] = {
 	[TG_COMMAND_STATUS] = { "status", false },
 	[TG_COMMAND_PORTS] = { "ports", false },
 	[TG_COMMAND_PORT] = { "port", true },
 	[TG_COMMAND_SUBSCRIBERS] = { "subscribers", false },
 	[TG_COMMAND_EVENTS] = { "events", false },
-	[TG_COMMAND_DISABLE] = { "disable", true },
-	[TG_COMMAND_RELEASE] = { "release", true },
-	[TG_COMMAND_MUTE] = { "mute", true },
+	[TG_COMMAND_DISABLE] = { "disable", true, true },
+	[TG_COMMAND_RELEASE] = { "release", true, true },
+	[TG_COMMAND_MUTE] = { "mute", true, true },
 	[TG_COMMAND_RELOAD] = { "reload", false },
-	[TG_COMMAND_DRAIN] = { "drain", true },
+	[TG_COMMAND_DRAIN] = { "drain", true, true },
 	[TG_COMMAND_PREVIEW] = { "preview", true },
 	[TG_COMMAND_HISTORY] = { "history", false },
 	[TG_COMMAND_FIND] = { "find", true },
@@ -53,10 +54,35 @@ static const char *read_command(struct tg_request *request, const json_t *object
 	       "drain, preview, release, mute or reload";
 }
 
+static const char *read_ports(struct tg_request *request, const json_t *ports)
+{
+	const size_t count = json_array_size(ports);
+	const char *mistake = NULL;
+
+	if (!count || count > TG_MOST_LISTED_PORTS)
+		return "\"ports\" must be an array of 1 to " G_STRINGIFY(
+			TG_MOST_LISTED_PORTS) " ports";
+	request->ports = g_array_sized_new(FALSE, FALSE, sizeof(struct tg_port_spec), count);
+	for (size_t i = 0; !mistake && i < count; i++) {
+		const json_t *port = json_array_get(ports, i);
+		struct tg_port_spec spec;
+
+		if (!json_is_string(port))
+			return "each of \"ports\" must be a string: GUID/PORT, LID/PORT or NAME/PORT";
+		mistake = tg_port_spec_parse(&spec, json_string_value(port),
+					     json_string_length(port));
+		g_array_append_val(request->ports, spec);
+	}
+	return mistake;
+}
+
 static const char *read_port(struct tg_request *request, const json_t *object)
 {
-	const json_t *port = get(object, "port");
+	const json_t *port = get(object, "port"), *ports = get(object, "ports");
 
+	if (ports && commands[request->command].is_order)
+		return port ? "an order has either \"port\" or \"ports\"" :
+			      read_ports(request, ports);
 	if (!port && !commands[request->command].needs_port)
 		return NULL;
 	if (!json_is_string(port))
@@ -152,4 +178,9 @@ const char *tg_request_parse(struct tg_request *request, const char *text, size_
 		mistake = readers[i](request, object);
 	json_decref(object);
 	return mistake;
+}
+
+void tg_request_clear(struct tg_request *request)
+{
+	g_clear_pointer(&request->ports, g_array_unref);
 }

@@ -3,10 +3,13 @@
 #ifndef SERVICE_CONTROL_REQUEST_H
 #define SERVICE_CONTROL_REQUEST_H
 
+#include <glib.h>
+
 #include "cable/cable.h"
 #include "config/port-spec.h"
 
-#define TG_REQUEST_SIZE 4096 /* with its newline */
+#define TG_REQUEST_SIZE 65536 /* with its newline */
+#define TG_MOST_LISTED_PORTS 2048 /* by their GUIDs, they fit in that size */
 #define TG_MUTE_MOST_DAYS 365
 
 enum tg_command {
@@ -30,6 +33,7 @@ struct tg_request {
 	enum tg_command command;
 	bool has_port;
 	struct tg_port_spec port;
+	GArray *ports; /* of struct tg_port_spec, if an order has a list in place of `port` */
 	tg_time since; /* since 1970 */
 	bool follow;
 	tg_time duration;
@@ -41,5 +45,8 @@ struct tg_request {
 
 /* Takes any bytes. Returns NULL, or a constant text that says what is wrong. */
 const char *tg_request_parse(struct tg_request *request, const char *text, size_t length);
+
+/* Also after a mistake. */
+void tg_request_clear(struct tg_request *request);
 
 #endif

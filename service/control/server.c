@@ -25,8 +25,7 @@ struct client {
 	int64_t active; /* when it came, or last took some of its reply */
 	bool asked;
 	bool following;
-	size_t received;
-	char line[TG_REQUEST_SIZE];
+	GString *line; /* of the request, so far */
 	struct tg_reply reply;
 };
 
@@ -60,7 +59,8 @@ static void drop(struct tg_control *control, struct client *client)
 	if (client->following)
 		control->followers--;
 	close(client->fd);
-	g_string_free(client->reply.text, TRUE);
+	g_string_free(client->line, TRUE);
+	tg_reply_clear(&client->reply);
 	*client = (struct client){ .fd = -1 };
 }
 
@@ -118,7 +118,7 @@ static const char *start_following(struct tg_control *control, struct client *cl
 
 static void take_request(struct tg_control *control, struct client *client, size_t length)
 {
-	const char *mistake = tg_request_parse(&client->reply.request, client->line, length);
+	const char *mistake = tg_request_parse(&client->reply.request, client->line->str, length);
 
 	client->asked = true;
 	client->active = now_ms();
@@ -130,18 +130,20 @@ static void take_request(struct tg_control *control, struct client *client, size
 
 static bool receive(struct tg_control *control, struct client *client)
 {
-	const ssize_t got = recv(client->fd, client->line + client->received,
-				 sizeof(client->line) - client->received, 0);
+	GString *line = client->line;
+	char piece[4096];
+	const ssize_t got =
+		recv(client->fd, piece, MIN(sizeof(piece), TG_REQUEST_SIZE - line->len), 0);
 	const char *newline;
 
 	if (got < 0)
 		return errno == EAGAIN || errno == EINTR;
-	client->received += got;
-	newline = memchr(client->line, '\n', client->received);
+	g_string_append_len(line, piece, got);
+	newline = memchr(line->str + line->len - got, '\n', got);
 	if (newline)
-		take_request(control, client, newline - client->line);
-	else if (!got || client->received == sizeof(client->line))
-		take_request(control, client, client->received);
+		take_request(control, client, newline - line->str);
+	else if (!got || line->len == TG_REQUEST_SIZE)
+		take_request(control, client, line->len);
 	return true;
 }
 
@@ -186,6 +188,7 @@ static void admit(struct tg_control *control)
 		*make_room(control) = (struct client){
 			.fd = fd,
 			.active = now_ms(),
+			.line = g_string_new(NULL),
 			.reply = { .backend = control->backend,
 				   .history = control->history,
 				   .store = control->store,

@@ -8,6 +8,7 @@
 
 #define MODE 0640
 #define LOOK_GAP (5 * TG_SEC) /* counts change without a new revision */
+#define MOST_DEFERRED (2 * TG_SEC) /* however many clients defer it: a disable may be waiting */
 #define HUNG_SECONDS 3 /* less than an order waits, so that it can be told why */
 
 void tg_store_init(struct tg_store *store, const struct tg_backend *backend,
@@ -179,6 +180,18 @@ static void try_revision(struct tg_store *store, struct tg_round *round, uint64_
 	TG_THROUGH(round->gate, stored, revision);
 }
 
+static bool is_deferred(struct tg_store *store, struct tg_round *round)
+{
+	const tg_time since = store->due_since ?: round->now;
+	const tg_time until = tg_earlier(store->deferred_until, since + MOST_DEFERRED);
+	const bool deferred = !round->urgent && round->now < until;
+
+	store->due_since = deferred ? since : 0;
+	if (deferred)
+		tg_round_wake_at(round, until);
+	return deferred;
+}
+
 int tg_store_run(void *store_data, struct tg_round *round)
 {
 	struct tg_store *store = store_data;
@@ -186,8 +199,11 @@ int tg_store_run(void *store_data, struct tg_round *round)
 
 	round->place = store->path;
 	TG_THROUGH(round->gate, revision, &revision);
-	if (round->urgent || revision != store->revision || tg_is_due(store->look_at, round->now))
+	if (round->urgent || revision != store->revision || tg_is_due(store->look_at, round->now)) {
+		if (is_deferred(store, round))
+			return store->error;
 		try_revision(store, round, revision);
+	}
 	tg_round_wake_at(round, store->look_at);
 	return store->error;
 }

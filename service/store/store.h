@@ -15,6 +15,8 @@ struct tg_store {
 	_Atomic uint64_t
 		written; /* the last revision that the file is known to hold; for any thread */
 	tg_time look_at;
+	_Atomic tg_time deferred_until; /* by the socket's thread, which has more orders to give */
+	tg_time due_since; /* of a write that is deferred, or 0 */
 	int error; /* of the last try */
 };
 

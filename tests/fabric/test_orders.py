@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """disable, release, mute and reload, and the ways to name a port."""
 
+import contextlib
+import ctypes
 import json
 import os
 
 from harness import Topology, fat_tree
+from links import really_off
 from steps import drain
 
 
@@ -69,6 +72,63 @@ def test_mute(fabric):
     sm.cli("mute", "leaf1/2", "OFF")
     fabric.trap(port)
     subscriber.wait_reports(1, port)
+
+
+@contextlib.contextmanager
+def counting_writes(path, most):
+    """Each write of the file ends with a rename to it."""
+    libc = ctypes.CDLL(None)
+    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as renames:
+        # IN_MOVED_FROM too, or equal events would be merged.
+        assert libc.inotify_add_watch(renames.fileno(), bytes(path.parent), 0xC0) > 0
+        yield
+        assert 1 <= (renames.readall() or b"").count(f"{path.name}\0".encode()) <= most
+
+
+def stored(path):
+    return [json.loads(line) for line in path.read_text().splitlines()[1:]]
+
+
+def test_many_orders_share_a_write_of_the_state_file(make_fabric):
+    fabric = make_fabric(fat_tree(leaves=5, spines=2, hosts=16, links=10))
+    path = fabric.folder / "state"
+    sm = fabric.start_sm(options={"state_file": path})
+    hosts, uplinks = "leaf[1-4]/1-16", "leaf[1-4]/19-34"
+    for order, links in ((["mute", hosts, "1h"], 64), (["drain", uplinks], 128),
+                         (["release", uplinks], 64), (["mute", hosts, "off"], 0)):
+        with counting_writes(path, most=8):
+            assert len(sm.cli(*order).stdout.splitlines()) == 64
+        assert len(stored(path)) == links
+
+    # No port answers, so that only the orders cause writes.
+    fabric.sim.delay(3_600_000)
+    ports = [f"leaf{leaf}/{number}" for leaf in range(1, 5) for number in range(1, 17)]
+    with counting_writes(path, most=8):
+        outcomes = [item["outcome"] for item in sm.ask("disable", ports=ports) if "outcome" in item]
+    assert [outcome["stored"] for outcome in outcomes] == [True] * 64
+    assert [link["service"]["wanted"] for link in stored(path)] == ["off"] * 64
+    fabric.sim.delay(0)
+    sm.cli("disable", hosts)
+    assert len(really_off(fabric)) == 64
+    sm.cli("release", "--all", "--yes")
+    assert not really_off(fabric)
+
+
+def test_each_order_of_a_list_has_its_own_outcome(fabric):
+    sm = fabric.start_sm()
+    items = sm.ask("drain", ports=["leaf1/5", "nobody/1", "leaf1/1", "spine1", "leaf1/6"])
+    assert [item.get("port") for item in items] == [5, None, None, None, 0, *range(1, 7), None, None]
+    outcomes = [item["outcome"] for item in items if "outcome" in item]
+    assert [outcome.get("ok") for outcome in outcomes] == [True, None, None, True, None]
+    assert outcomes[1]["matches"] == 0
+    # The last uplink: each order is judged with those before it.
+    assert "refused" in outcomes[4]["error"] and len(events(sm, "drain")) == 4
+
+
+def test_more_links_than_one_request_takes(make_fabric):
+    sm = make_fabric(fat_tree(leaves=18, spines=9, hosts=1, links=13), strict=False).start_sm()
+    lines = sm.cli("mute", *(f"spine{spine}" for spine in range(9)), "1h").stdout.splitlines()
+    assert len(set(lines)) == sm.ask("status")[0]["cables"]["muted"] == 18 * 9 * 13 > 2048
 
 
 def test_ways_to_name_a_port(fabric):

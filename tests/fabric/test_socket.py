@@ -97,16 +97,21 @@ def test_unknown_group_leaves_it_closed(fabric):
 def test_bad_requests(fabric):
     sm = fabric.start_sm()
     for data, message in [(b"\n", "JSON object"), (b"\xff\x00{\n", "JSON object"),
-                          (b"[" * 4000 + b"\n", "JSON object"), (b"x" * 20000, "4096 bytes"),
+                          (b"[" * 4000 + b"\n", "JSON object"), (b"x" * 70000, "65536 bytes"),
                           (b'{"version":2,"command":"status"}\n', "version")]:
         assert message in next(send(fabric, sm, data))["error"]
     for command, keys, message in [
             ("halt", {}, "command"), ("disable", {}, "port"), ("port", {"port": 5}, "port"),
             ("mute", {"port": "leaf1/2", "seconds": 1e300}, "seconds"),
+            ("drain", {"ports": []}, "1 to 2048"), ("drain", {"ports": ["a"] * 2049}, "1 to 2048"),
+            ("drain", {"ports": ["leaf1/5", 6]}, "must be a string"),
+            ("drain", {"ports": ["leaf1/5", "leaf1/256"]}, "0 to 255"),
+            ("drain", {"ports": ["leaf1/5"], "port": "leaf1/6"}, "either"),
             ("events", {"since": "now"}, "since"),
             ("release", {"port": "leaf1/2", "note": "x" * 161}, "note")]:
         assert message in sm.reply(command, **keys)[0]["error"]
-    longest = b'{"version":1,"command":"status"}'.ljust(4094) + b"\r\n"
+    assert "drain" not in [event["event"] for event in sm.ask("events")]
+    longest = b'{"version":1,"command":"status"}'.ljust(65534) + b"\r\n"
     assert next(send(fabric, sm, longest))["item"]["pid"] == sm.pid
 
 

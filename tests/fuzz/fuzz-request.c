@@ -18,18 +18,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (mistake) {
 		require_message(mistake);
+		tg_request_clear(&request);
 		return 0;
 	}
 	require(size < TG_REQUEST_SIZE && command < TG_COMMANDS);
 	if (request.has_port)
 		check_port(&request.port);
-	else
+	else if (!request.ports)
 		require(command != TG_COMMAND_PORT && command != TG_COMMAND_DISABLE &&
 			command != TG_COMMAND_RELEASE && command != TG_COMMAND_MUTE);
+	for (guint i = 0; request.ports && i < request.ports->len; i++)
+		check_port(&g_array_index(request.ports, struct tg_port_spec, i));
+	require(!request.ports || (!request.has_port && request.ports->len));
 	require(!request.follow || command == TG_COMMAND_EVENTS);
 	require(!request.duration || command == TG_COMMAND_MUTE);
 	require(request.duration <= TG_MUTE_MOST_DAYS * (24 * TG_HOUR));
 	require(request.since % TG_USEC == 0 && request.since != TG_NEVER);
 	require_clean(request.note, sizeof(request.note));
+	tg_request_clear(&request);
 	return 0;
 }

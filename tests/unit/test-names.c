@@ -25,6 +25,8 @@ static void test_matches(void)
 		{ "leaf1/1-34", "MF0;leaf1:MQM8700/U1", TG_MATCH_NONE },
 		{ "leaf1", "MF0;leaf10:MQM8700/U1", TG_MATCH_NONE },
 		{ "MF0;leaf1:MQM8700/U1/35", "MF0;leaf1:MQM8700/U1", TG_MATCH_NAME },
+		{ "MF0;a.b:MQM8700/U1", "a.b", TG_MATCH_SHORT },
+		{ "0xe09d730300858d88/35", "leaf1", TG_MATCH_NUMBER },
 		{ "core", "MF0;core:CS8500/L02/U1", TG_MATCH_SHORT },
 		{ "core/L02/35", "MF0;core:CS8500/L02/U1", TG_MATCH_SHORT },
 		{ "core/L01", "MF0;core:CS8500/L02/U1", TG_MATCH_NONE },
@@ -54,6 +56,7 @@ static void test_matches(void)
 		g_test_message("%s", cases[i].typed);
 		g_assert_null(tg_port_spec_parse(&spec, cases[i].typed, strlen(cases[i].typed)));
 		g_assert_cmpint(tg_port_spec_match(&spec, &port), ==, cases[i].match);
+		g_assert_true(!cases[i].match || tg_port_spec_may_match(&spec, port.name));
 	}
 }
 

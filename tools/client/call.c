@@ -147,6 +147,15 @@ static void set_refusal(const json_t *last, GError **error)
 			    text->str);
 }
 
+bool tg_is_accepted(const json_t *last, GError **error)
+{
+	const bool refused = json_object_get(last, "error");
+
+	if (refused)
+		set_refusal(last, error);
+	return !refused;
+}
+
 json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error)
 {
 	json_auto_t *last = NULL;
@@ -154,10 +163,7 @@ json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error)
 	if (tg_map_load(error) && translate(request, error))
 		last = tg_exchange(request, each, data, error);
 	json_decref(request);
-	if (!json_object_get(last, "error"))
-		return json_incref(last);
-	set_refusal(last, error);
-	return NULL;
+	return tg_is_accepted(last, error) ? json_incref(last) : NULL;
 }
 
 /* Steals `port`. A node of the map need not be in the fabric, so finding none is no failure. */

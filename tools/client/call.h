@@ -16,6 +16,9 @@ extern const struct tg_option_group tg_client_options;
 /* Steals the request. Returns the last line, or NULL. */
 json_t *tg_call(json_t *request, tg_item_fn *each, void *data, GError **error);
 
+/* False, with an error, if that last line is a refusal. */
+bool tg_is_accepted(const json_t *last, GError **error);
+
 /* Adds the ports that match to an array of struct tg_record, by the map or by OpenSM's names. */
 bool tg_call_find(const char *port, GArray *rows, GError **error);
 

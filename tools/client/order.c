@@ -47,7 +47,8 @@ static const char *outlook(const struct tg_record *record)
 static bool await(struct tg_record *record, enum tg_pending awaited, tg_time deadline,
 		  GError **error)
 {
-	while (!is_done(record, awaited)) {
+	/* In a list, the row is as old as the wait for those before it. */
+	for (tg_time pause = 0; !is_done(record, awaited); pause = POLL_PAUSE) {
 		const bool failed = *record->failure && awaited != TG_PENDING_DRAIN;
 		const char *delay = *record->left.why ?
 					    record->left.why :
@@ -56,7 +57,7 @@ static bool await(struct tg_record *record, enum tg_pending awaited, tg_time dea
 		if (failed || tg_monotonic_now() > deadline)
 			return tg_set_error(error, "%s%s", failed ? record->failure : delay,
 					    outlook(record));
-		tg_sleep(POLL_PAUSE);
+		tg_sleep(pause);
 		if (!refresh(record, error))
 			return false;
 	}
@@ -128,18 +129,27 @@ static void print_outcome(GArray *rows, const char *message, const json_t *last,
 	json_decref(json);
 }
 
-bool tg_order_send(json_t *request, enum tg_pending awaited, GError **error)
+/* Once is enough for a list whose orders all have the same. */
+static void warn(const char *warning)
 {
-	g_autoptr(GArray) rows = tg_rows_new();
-	json_auto_t *last = tg_call(request, tg_add_record, rows, error);
+	static char *told;
+
+	if (!warning || !g_strcmp0(warning, told))
+		return;
+	tg_note("warning: %s", warning);
+	g_free(told);
+	told = g_strdup(warning);
+}
+
+bool tg_order_follow(GArray *rows, const json_t *last, enum tg_pending awaited, GError **error)
+{
 	const char *message = json_string_value(json_object_get(last, "message")) ?: "";
 	const char *warning = json_string_value(json_object_get(last, "warning"));
 	const char *result;
 
-	if (!last || (!rows->len && !tg_bad_reply(error, "it holds no port")))
-		return false;
-	if (warning)
-		tg_note("warning: %s", warning);
+	if (!rows->len)
+		return tg_bad_reply(error, "it holds no port");
+	warn(warning);
 	result = result_of(rows, awaited);
 	if (result && await_all(rows, awaited, error))
 		message = result;

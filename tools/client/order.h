@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* One order about one link or switch. */
+/* What follows the plugin's answer to one order, about one link or switch. */
 #ifndef TOOLS_CLIENT_ORDER_H
 #define TOOLS_CLIENT_ORDER_H
 
 #include "tools/client/call.h"
 
-/* Steals the request, waits until `awaited` is no longer pending, and prints the outcome. */
-bool tg_order_send(json_t *request, enum tg_pending awaited, GError **error);
+/* Waits until `awaited` is no longer pending, and prints the outcome. `last` is the last line. */
+bool tg_order_follow(GArray *rows, const json_t *last, enum tg_pending awaited, GError **error);
 
 #endif

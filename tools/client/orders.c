@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "service/control/request.h"
 #include "tools/client/order.h"
 #include "tools/client/preview.h"
 #include "tools/client/targets.h"
@@ -33,10 +34,14 @@ json_t *tg_order_new(const char *command)
 static bool give(const struct tg_orders *orders, const char *port, GError **error)
 {
 	json_t *request = json_copy(orders->request);
+	g_autoptr(GArray) rows = tg_rows_new();
+	json_auto_t *last = NULL;
 
 	json_object_set_new(request, "port", tg_json_text(port));
-	return orders->dry_run ? tg_preview_send(request, error) :
-				 tg_order_send(request, orders->awaited, error);
+	if (orders->dry_run)
+		return tg_preview_send(request, error);
+	last = tg_call(request, tg_add_record, rows, error);
+	return last && tg_order_follow(rows, last, orders->awaited, error);
 }
 
 static bool is_switch(const struct tg_orders *orders, const struct tg_record *row)
@@ -70,29 +75,119 @@ static bool is_confirmed(const struct tg_orders *orders, const GArray *rows, GEr
 	       tg_set_error(error, "nothing was done; answer yes, or give --yes");
 }
 
+static struct tg_text port_of(const struct tg_orders *orders, const struct tg_record *row)
+{
+	struct tg_text port = tg_guid_text(&row->end.port);
+
+	if (is_switch(orders, row))
+		*strchr(port.str, '/') = '\0';
+	return port;
+}
+
+/* A tg_item_fn that keeps the items in a JSON array. */
+static bool keep_item(void *items, const json_t *item, char why[TG_WHY_SIZE])
+{
+	g_strlcpy(why, "out of memory", TG_WHY_SIZE);
+	return !json_array_append(items, (json_t *)item);
+}
+
+/*
+ * Orders as many targets from `first` on as one request takes, and returns the items of the answer.
+ * They are all read before any order is waited for, or the plugin would drop us.
+ */
+static json_t *give_list(const struct tg_orders *orders, const GArray *targets, guint first,
+			 GError **error)
+{
+	json_t *request = json_copy(orders->request), *ports = json_array(), *items = json_array();
+
+	for (guint i = first; i < MIN(targets->len, first + TG_MOST_LISTED_PORTS); i++)
+		json_array_append_new(ports,
+				      json_string(port_of(orders, tg_row_at(targets, i)).str));
+	json_object_set_new(request, "ports", ports);
+	json_decref(tg_call(request, keep_item, items, error));
+	return items;
+}
+
+struct progress {
+	const struct tg_orders *orders;
+	const GArray *targets;
+	guint done, failed;
+};
+
+static void note_result(struct progress *progress, const GError *error)
+{
+	const struct tg_record *row = tg_row_at(progress->targets, progress->done++);
+
+	if (error)
+		tg_note("%s: %s", label_of(progress->orders, row).str, error->message);
+	progress->failed += !!error;
+}
+
+/* Each order has its rows, and then its outcome. */
+static void follow_list(struct progress *progress, const json_t *items)
+{
+	g_autoptr(GArray) rows = tg_rows_new();
+	g_autoptr(GError) error = NULL;
+	char why[TG_WHY_SIZE];
+
+	for (size_t i = 0; i < json_array_size(items) && progress->done < progress->targets->len;
+	     i++) {
+		const json_t *item = json_array_get(items, i),
+			     *last = json_object_get(item, "outcome");
+
+		if (!last && !error && !tg_add_record(rows, item, why))
+			tg_bad_reply(&error, why);
+		if (!last)
+			continue;
+		if (!error && tg_is_accepted(last, &error))
+			tg_order_follow(rows, last, progress->orders->awaited, &error);
+		note_result(progress, error);
+		g_clear_error(&error);
+		g_array_set_size(rows, 0);
+	}
+}
+
+/* Leaves the targets to be ordered singly if the plugin takes no list: it then misses "port". */
+static void give_in_lists(struct progress *progress)
+{
+	g_autoptr(GError) error = NULL;
+
+	while (!error && progress->done < progress->targets->len) {
+		const guint first = progress->done;
+		json_auto_t *items = give_list(progress->orders, progress->targets, first, &error);
+
+		follow_list(progress, items);
+		if (!error && progress->done == first)
+			tg_bad_reply(&error, "it holds no outcome");
+	}
+	if (!error || g_str_has_prefix(error->message, "\"port\"") ||
+	    g_str_has_prefix(error->message, "a request has at most"))
+		return;
+	tg_note("%s\n'trapguard ports' shows what became of the other orders", error->message);
+	progress->failed += progress->targets->len - progress->done;
+	progress->done = progress->targets->len;
+}
+
 static int give_each(const struct tg_orders *orders, const GArray *rows)
 {
-	guint failed = 0;
+	struct progress progress = { .orders = orders, .targets = rows };
 
 	if (orders->dry_run && rows->len > 1)
 		tg_note("each is judged as if it were the only one");
-	for (guint i = 0; i < rows->len; i++) {
-		const struct tg_record *row = tg_row_at(rows, i);
-		struct tg_text port = tg_guid_text(&row->end.port);
+	if (!orders->dry_run)
+		give_in_lists(&progress);
+	while (progress.done < rows->len) {
+		const struct tg_record *row = tg_row_at(rows, progress.done);
 		g_autoptr(GError) error = NULL;
 
-		if (is_switch(orders, row))
-			*strchr(port.str, '/') = '\0';
 		if (orders->dry_run && !tg_json_wanted)
 			tg_print("== %s", label_of(orders, row).str);
-		if (give(orders, port.str, &error))
-			continue;
-		tg_note("%s: %s", label_of(orders, row).str, error->message);
-		failed++;
+		give(orders, port_of(orders, row).str, &error);
+		note_result(&progress, error);
 	}
-	if (failed && rows->len > 1)
-		tg_note("%u of %u failed", failed, rows->len);
-	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+	if (progress.failed && rows->len > 1)
+		tg_note("%u of %u failed", progress.failed, rows->len);
+	return progress.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 /*

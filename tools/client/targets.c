@@ -100,16 +100,25 @@ static bool is_target(const struct tg_port_spec *spec, const GArray *rows,
 	return port->id.number && (row->peer.port.id.guid || is_out_of_service(row));
 }
 
-static void add(struct tg_targets *targets, const struct tg_record *row)
+/* False if the set of ports has it already. */
+static bool add_port(GHashTable *ports, const struct tg_port *port)
 {
-	for (guint i = 0; i < targets->rows->len; i++) {
-		const struct tg_record *other = tg_row_at(targets->rows, i);
+	return g_hash_table_add(ports, g_strdup(tg_guid_text(port).str));
+}
 
-		if (tg_same_port(other->end.port.id, row->end.port.id) ||
-		    tg_same_port(other->peer.port.id, row->end.port.id))
-			return;
+/* A cable counts once, whichever of its ends are named. */
+static void drop_repeats(GArray *rows)
+{
+	g_autoptr(GHashTable) ports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	guint kept = 0;
+
+	for (guint i = 0; i < rows->len; i++) {
+		if (!add_port(ports, &tg_row_at(rows, i)->end.port))
+			continue;
+		add_port(ports, &tg_row_at(rows, i)->peer.port);
+		*tg_row_at(rows, kept++) = *tg_row_at(rows, i);
 	}
-	g_array_append_vals(targets->rows, row, 1);
+	g_array_set_size(rows, kept);
 }
 
 static bool add_entry(struct tg_targets *targets, const char *entry, enum tg_pending awaited,
@@ -124,7 +133,7 @@ static bool add_entry(struct tg_targets *targets, const char *entry, enum tg_pen
 	for (guint i = 0; i < rows->len; i++) {
 		if (!is_target(&spec, rows, tg_row_at(rows, i), awaited))
 			continue;
-		add(targets, tg_row_at(rows, i));
+		g_array_append_vals(targets->rows, tg_row_at(rows, i), 1);
 		count++;
 	}
 	targets->whole |= count > 1 && spec.port == TG_ANY_PORT;
@@ -142,6 +151,7 @@ bool tg_targets_find(struct tg_targets *targets, char *const *operands, enum tg_
 			if (!add_entry(targets, *entry, awaited, error))
 				return false;
 	}
+	drop_repeats(targets->rows);
 	return true;
 }
 
@@ -152,6 +162,7 @@ bool tg_targets_find_out_of_service(struct tg_targets *targets, GError **error)
 	for (guint i = 0; rows && i < rows->len; i++)
 		if (is_out_of_service(tg_row_at(rows, i)) &&
 		    !tg_row_at(rows, i)->service.unexplained)
-			add(targets, tg_row_at(rows, i));
+			g_array_append_vals(targets->rows, tg_row_at(rows, i), 1);
+	drop_repeats(targets->rows);
 	return rows;
 }
