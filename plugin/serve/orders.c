@@ -37,6 +37,18 @@ static void look(struct order_context *context)
 	}
 }
 
+/* A disable that was ordered just before counts, although the router has yet to judge it. */
+static void read_claims(struct order_context *context)
+{
+	struct tg_claims *claims = &context->claims;
+
+	tg_routing_claims(context->routing, NULL, claims);
+	for (uint32_t i = 0; i < claims->wishes.count; i++)
+		if (claims->list[i].ordered && claims->list[i].asking)
+			claims->wish_list[i].avoid =
+				MAX(claims->wish_list[i].avoid, TG_AVOID_LEAVING);
+}
+
 /* Before OpenSM's first routing there is no objection yet: the order waits for it. */
 static void consult_routing(struct order_context *context, bool thorough)
 {
@@ -52,7 +64,7 @@ static void consult_routing(struct order_context *context, bool thorough)
 	/* A host's link is judged without the others. */
 	if (context->links.count && context->links.list->port.type == TG_NODE_SWITCH &&
 	    context->links.list->peer.type == TG_NODE_SWITCH)
-		tg_routing_claims(context->routing, NULL, &context->claims);
+		read_claims(context);
 	order->objection = tg_proposal_study(model ? model->terrain : (struct tg_terrain){ 0 },
 					     &context->claims, &proposal, &context->preview);
 	if (!tried && !thorough && order->objection != TG_HOLD_HOST_LINK)

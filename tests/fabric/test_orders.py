@@ -125,10 +125,21 @@ def test_each_order_of_a_list_has_its_own_outcome(fabric):
     assert "refused" in outcomes[4]["error"] and len(events(sm, "drain")) == 4
 
 
+def test_a_disable_is_judged_with_those_before_it_in_its_list(make_fabric):
+    fabric = make_fabric(fat_tree(links=8))
+    sm = fabric.start_sm()
+    result = sm.cli("disable", "leaf1/5-20", "--json", check=False)
+    warnings = [json.loads(line)["warning"] for line in result.stdout.splitlines()]
+    assert warnings == [None] * 8 + [
+        f'"leaf1" keeps {kept} of its 16 uplinks, which is below min_uplinks=50%'
+        for kept in range(7, 0, -1)]
+    assert "1 of 16 failed" in result.stderr and len(really_off(fabric)) == 15
+
+
 def test_more_links_than_one_request_takes(make_fabric):
-    sm = make_fabric(fat_tree(leaves=18, spines=9, hosts=1, links=13), strict=False).start_sm()
+    sm = make_fabric(fat_tree(leaves=9, spines=9, hosts=1, links=26), strict=False).start_sm()
     lines = sm.cli("mute", *(f"spine{spine}" for spine in range(9)), "1h").stdout.splitlines()
-    assert len(set(lines)) == sm.ask("status")[0]["cables"]["muted"] == 18 * 9 * 13 > 2048
+    assert len(set(lines)) == sm.ask("status")[0]["cables"]["muted"] == 9 * 9 * 26 > 2048
 
 
 def test_ways_to_name_a_port(fabric):
