@@ -11,14 +11,23 @@ from pathlib import Path
 from typing import Iterator, Mapping, Optional
 
 from harness import Client, Fabric, Mad, Topology, mad, wait_for
+from harness.errors import REPORT_FAILED, SET_REFUSED
 from harness.paths import BUILDDIR
 from harness.topology import End
+from steps import COUNTER_GREW, POLL_LOST
 
 import routes
 from load import Load, Source
 
 VARIANTS = {"stock": (), "plugin": ("trapguard",), "floor": ("floor",)}
 _SWEEP_LIMIT = 600.0
+_ERRORS = (
+    # The subscriber answers only while a load runs.
+    REPORT_FAILED,
+    # Cables are pulled in mid-sweep, and plain ibsim does not tell which SMPs and ports that hit.
+    "ERR 3113: .*IB_TIMEOUT", "ERR 3315", SET_REFUSED,
+    # perfmgr polls while routes are missing, and ibsim counts what it drops.
+    COUNTER_GREW, POLL_LOST)
 os.environ["LD_LIBRARY_PATH"] = str(BUILDDIR / "tests" / "bench" / ".libs")  # the floor
 
 
@@ -32,7 +41,7 @@ class Rig(contextlib.ExitStack):
         self.has_plugin = variant == "plugin"
         self._lid_of = functools.cache(self._ask_lid)
         self.fabric = self.enter_context(Fabric(topology, strict=False))
-        self.fabric.expect_errors("ERR")
+        self.fabric.expect_errors(*_ERRORS)
         try:
             self.sm = self.fabric.start_sm(hosts[0], plugins=VARIANTS[variant], conf=conf, wait=False)
             self.sm.log.wait("SUBNET UP", timeout=_SWEEP_LIMIT)

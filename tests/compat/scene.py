@@ -5,6 +5,7 @@ import contextlib
 from typing import Any
 
 from harness import Fabric, InformInfo, OpenSM, Port, wait_for
+from harness.errors import REPORT_FAILED
 
 SA_KEY = "0x1122334455667788"
 # The SM is at host0-0. The others are on its switch, so that no change of routes touches them.
@@ -42,8 +43,8 @@ class Scene(contextlib.ExitStack):
         self.sm = self.fabric.start_sm(
             options=self.options, env={"OSM_CACHE_DIR": str(self.fabric.folder)},
             conf={"babbling_port_policy": True, "sa_key": SA_KEY, **patience})
-        # Links go off and OpenSM is stopped while it may be sweeping, and some Reports fail.
-        self.sm.expect_errors("ERR")
+        # One subscriber is silent. A listener poses as an SM, and its host refuses an SMInfo Get.
+        self.sm.expect_errors(REPORT_FAILED, "ERR 3111: .* status = 0xC$")
 
     def port(self, port: str) -> Port:
         name, _, number = port.partition("/")

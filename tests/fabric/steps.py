@@ -15,6 +15,14 @@ NO_REMINDERS = {"report_interval": "1h"}
 NO_RETRIES = {"report_timeout": "1m"}
 POLICY_ON = {"babbling_port_policy": True}
 
+# What perfmgr logs as errors. The vendor layer has the same numbers, so the words count too.
+# Symbol errors, recoveries, losses of link, receive errors, relay errors or discards have grown.
+COUNTER_GREW = r"ERR 543[123467]: \w+ : \d"
+# A test has set a counter to less than it was.
+COUNTER_FELL = "ERR 540A: Detected an out of band"
+# A poll met a link that had gone.
+POLL_LOST = r"ERR 5402: .* port \d+ LID"
+
 
 def raise_and_wait(fabric: Fabric, traps: Iterable[Notice], slid: Optional[int] = None) -> None:
     """Raises traps of one sender, and waits until each has been repressed."""

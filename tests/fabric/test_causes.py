@@ -9,7 +9,7 @@ import pytest
 import tables
 from harness import Topology, fat_tree, wait_for
 from links import end_of, events, flap, name, really_off, row, sweep, wait_event, wait_off, wait_row
-from steps import POLICY_ON, flood, set_counters
+from steps import COUNTER_FELL, COUNTER_GREW, POLICY_ON, POLL_LOST, flood, set_counters
 
 UPLINK, PEER = ("leaf1", 5), ("spine0", 3)
 PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 1}
@@ -51,7 +51,7 @@ def test_new_errors_are_listed_and_nothing_else_is(fabric):
     set_counters(fabric, '"leaf1"[6]', SymbolErrorCounter=40000, PortRcvErrors=30000)
     set_counters(fabric, '"leaf1"[7]', SymbolErrorCounter=65535, LinkErrorRecoveryCounter=255)
     set_counters(fabric, '"leaf1"[8]', SymbolErrorCounter=9000, PortRcvErrors=9000)
-    fabric.expect_errors("ERR 543", "ERR 540A")  # perfmgr's own word on counters that change
+    fabric.expect_errors(COUNTER_GREW, COUNTER_FELL)
     sm = fabric.start_sm(conf=PERFMGR)
     before = tables.read(fabric)
     wait_polls(fabric, sm, "leaf0")
@@ -72,7 +72,7 @@ def test_new_errors_are_listed_and_nothing_else_is(fabric):
     assert "the plugin has seen a bit error rate" in explain(fabric, sm)[0]["evidence"]
 
 
-@pytest.mark.expect_errors("ERR 543")
+@pytest.mark.expect_errors(COUNTER_GREW)
 def test_the_rate_is_for_the_extended_speed(make_fabric):
     """10,000 errors in a second are 1e-7 of the bits of 4x EDR, and over 3e-7 of those of QDR."""
     fabric = make_fabric(with_link("e=2", Topology("extspeed=3\n" + fat_tree().text, fat_tree().peers)))
@@ -84,7 +84,7 @@ def test_the_rate_is_for_the_extended_speed(make_fabric):
     assert float(evidence.split()[-1]) < 3e-7, evidence
 
 
-@pytest.mark.expect_errors("ERR 54")  # perfmgr also polls the link that has gone
+@pytest.mark.expect_errors(COUNTER_GREW, POLL_LOST)
 @pytest.mark.parametrize("policy", [False, True])
 def test_errors_disable_a_link_only_with_the_policy(fabric, policy):
     sm = fabric.start_sm(conf=PERFMGR | {"babbling_port_policy": policy}, options={"on_errors": "disable"})

@@ -9,7 +9,7 @@ import pytest
 import tables
 from detours import make_noisy, wait_settled
 from harness import fat_tree, wait_for
-from harness.errors import MASTER_GONE
+from harness.errors import MASTER_GONE, SET_REFUSED
 from links import (babble, disable, disables_left, events, listed_off, name, really_off, row,
                    sets_of, sweep, wait_event, wait_off, wait_row)
 from steps import NO_REMINDERS, POLICY_ON, wait_active
@@ -169,7 +169,10 @@ def test_two_masters_merge(fabric):
     uplinks = [("leaf2", number) for number in range(5, 9)]
     peers = dict(fabric.topology.peers)
     winner, loser = start_master(fabric), start_standby(fabric)
-    fabric.expect_errors("ERR")  # both sweep a fabric that is being cut, and joined
+    # One master tells the other of itself by trap 144, and ibsim drops the repress.
+    fabric.expect_errors(r"ERR 3113: .*SubnTrap\(Notice\)")
+    # Both sweep while the cables return, and may arm the same port.
+    fabric.expect_errors(SET_REFUSED)
     for end in uplinks:
         fabric.sim.unplug(end)
     wait_event(loser, "master")

@@ -96,7 +96,7 @@ def test_osmtest(make_fabric, flow):
     fabric = make_fabric(rmpp=True)
     sm = fabric.start_sm(plugins=(), conf=PATIENT)
     # The SA logs the bad requests that osmtest sends on purpose.
-    sm.expect_errors("ERR (1A0[24]|1B..|1F[01]9|2109|280A|4307|460[8B])")
+    sm.expect_errors("ERR (1A0[24]|1B01|1B1[012]|1B2[4568]|1F[01]9|2109|280A|4307|460[8B])")
     guid = hex(fabric.node("host1-0").port_guid)
     for step in dict.fromkeys("c" + flow):  # the others need the inventory that "c" writes
         result = fabric.run("host1-0", "osmtest", "-g", guid, "-f", step,

@@ -19,7 +19,7 @@ from harness import Fabric, InformInfo, Notice, wait_for  # noqa: E402
 from harness.errors import REPORT_FAILED  # noqa: E402
 from harness.paths import SANITIZER_RUNTIME  # noqa: E402
 from links import flap, row, wait_row  # noqa: E402
-from steps import POLICY_ON, event, set_counters, switch_ports  # noqa: E402
+from steps import COUNTER_GREW, POLICY_ON, POLL_LOST, event, set_counters, switch_ports  # noqa: E402
 
 KEY = "0x1122334455667788"
 FATES = ("reported", "held_back", "untracked", "unknown_lid", "foreign", "no_such_port")
@@ -160,7 +160,7 @@ def test_every_path_at_once(fabric):
 
 
 def test_flaps_errors_and_detours_at_once(fabric):
-    fabric.expect_errors("ERR 54")  # perfmgr's, about counters that grow and links that go
+    fabric.expect_errors(COUNTER_GREW, POLL_LOST)
     fabric.sim.narrow(("leaf2", 5))
     sm = fabric.start_sm(conf={"perfmgr": True, "perfmgr_sweep_time_s": 1},
                          options=options(fabric.folder / "sm0", on_errors="avoid", on_degraded="avoid"))

@@ -16,7 +16,7 @@ from churn import Churn
 from harness import Fabric, Mad, OpenSM, Port, fat_tree, mad, wait_for
 from harness.client import Packet
 from harness.errors import REPORT_FAILED, SET_REFUSED
-from steps import switch_ports
+from steps import COUNTER_FELL, COUNTER_GREW, POLL_LOST, switch_ports
 
 # By a third of these the ledger and the history of events are full.
 MIN_TRAPS = 300_000
@@ -98,7 +98,10 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
     # Links and subscribers go in mid-sweep, a switch traps from a LID that OpenSM has not given
     # it, and until a sweep ends the SA knows the host's old adapters too.
     sm.expect_errors("ERR 3113", REPORT_FAILED, SET_REFUSED, "ERR 7504", "ERR 3809", "ERR 4C05",
-                     "ERR 3315", "PerfMgr", "ERR 54")
+                     "ERR 3315")
+    # perfmgr drops a node that has left, perhaps while a poll of it or a clear is under way.
+    sm.expect_errors(COUNTER_GREW, COUNTER_FELL, POLL_LOST, "ERR 5407: Node", "ERR 541[25]: GUID",
+                     "ERR 540C: Failed to clear")
     storm, churn = Storm(fabric, sm, rng), Churn(fabric, sm, rng)
     steps = max(_MIN_STEPS, traps // _TRAPS_PER_STEP)
     began = time.monotonic()
