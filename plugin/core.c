@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/core.h"
 
+#include <stdatomic.h>
+
 #include <glib.h>
 
 #include "cable/detours.h"
@@ -14,7 +16,10 @@ struct tg_core {
 	struct tg_directory *directory;
 	struct tg_bell bells[TG_SLEEPERS];
 
+	atomic_bool observing;
+
 	pthread_mutex_t lock;
+	bool must_observe;
 	struct tg_ledger *ledger;
 	struct tg_options options;
 	char unmatched[TG_LIST_SIZE];
@@ -139,6 +144,7 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 	struct tg_ledger *ledger = tg_core_lock(core);
 
 	core->options = *options;
+	core->observing = options->observe || core->must_observe;
 	ledger->rules =
 		(struct tg_rules){ .report_interval = options->report_interval,
 				   .auto_release = options->auto_release,
@@ -154,8 +160,8 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 				   .babbling_port_policy = core->osm->subn.opt.babbling_port_policy,
 				   .min_uplinks = options->min_uplinks,
 				   .sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
-				   .dry_run = options->dry_run || options->observe,
-				   .observe = options->observe,
+				   .dry_run = options->dry_run || core->observing,
+				   .observe = core->observing,
 				   .copies = options->inband,
 				   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
 				   .protect = core->options.protect,
@@ -163,6 +169,19 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 	tg_detours_reopen(ledger, false);
 	tg_health_review(ledger, tg_now());
 	tg_core_unlock(core);
+}
+
+void tg_core_observe_for_good(struct tg_core *core)
+{
+	struct tg_rules *rules = &tg_core_lock(core)->rules;
+
+	core->observing = core->must_observe = rules->observe = rules->dry_run = true;
+	tg_core_unlock(core);
+}
+
+bool tg_core_is_observing(const struct tg_core *core)
+{
+	return core->observing;
 }
 
 void tg_core_unmatched(struct tg_core *core, char old[TG_LIST_SIZE], const char *new)

@@ -40,6 +40,12 @@ void tg_core_tell_events(struct tg_core *core);
 void tg_core_options(struct tg_core *core, struct tg_options *options);
 void tg_core_configure(struct tg_core *core, const struct tg_options *options);
 
+/* From now on as with the option `observe`, whatever that says. */
+void tg_core_observe_for_good(struct tg_core *core);
+
+/* Without the lock, for the path of every trap. */
+bool tg_core_is_observing(const struct tg_core *core);
+
 /* Reads the entries of `protect` that match no port, and then sets them unless `new` is NULL. */
 void tg_core_unmatched(struct tg_core *core, char old[TG_LIST_SIZE], const char *new);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What OpenSM calls: create, delete and report. */
 #include "plugin/osm/layout.h"
+#include "plugin/osm/shortcut.h"
 #include "plugin/serve/backend.h"
 #include "plugin/serve/inband.h"
 #include "plugin/steer/engines.h"
@@ -16,6 +17,7 @@ struct plugin {
 	struct tg_services *services;
 	struct tg_inband inband;
 	struct tg_copies copies;
+	bool attached; /* by the first sweep */
 };
 
 static void complain(void *log, const char *message)
@@ -88,7 +90,6 @@ static const char *start(struct plugin *plugin, osm_opensm_t *osm)
 	tg_traps_hook(parts->traps);
 	tg_readings_hook(parts->readings);
 	tg_discovery_hook(parts->discovery);
-	tg_wire_hook(parts->wire);
 	return NULL;
 }
 
@@ -141,12 +142,22 @@ static void destroy(void *context)
 	release(plugin);
 }
 
-/* Only now has OpenSM bound its port, and set up its routing engines. */
-static void begin_sweep(struct plugin *plugin)
+/* Only at its first sweep has OpenSM bound its port, and set up its routing engines. */
+static void attach(struct plugin *plugin)
 {
+	const struct tg_parts *parts = &plugin->parts;
+	const struct tg_shortcut shortcut = { parts->wire, tg_traps_try_take, parts->traps,
+					      tg_core_bell(parts->core, TG_WORKER) };
+
+	plugin->attached = true;
 	tg_worker_end_with_caller(plugin->worker);
-	tg_traps_shortcut(plugin->parts.traps);
-	tg_engines_wrap(plugin->parts.routing);
+	tg_engines_wrap(parts->routing);
+	if (tg_shortcut_install(tg_core_osm(parts->core), &shortcut))
+		return;
+	tg_core_observe_for_good(parts->core);
+	tg_log_say(parts->log, TG_EVENT_ERROR,
+		   "the plugin only observes, and reads no port: libosmvendor has a bind handle "
+		   "that this release of trapguard does not know");
 }
 
 static void report(void *context, osm_epi_event_id_t event, void *data)
@@ -155,7 +166,8 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 
 	switch (event) {
 	case OSM_EVENT_ID_HEAVY_SWEEP_START:
-		begin_sweep(plugin);
+		if (!plugin->attached)
+			attach(plugin);
 		/* fall through */
 	case OSM_EVENT_ID_HEAVY_SWEEP_DONE:
 		tg_inband_follow(&plugin->inband);

@@ -124,6 +124,7 @@ static tg_time take_turn(const struct tg_worker *worker)
 	serve_ports(worker);
 	deadline = tg_earlier(deadline, tg_reports_run(parts->reports));
 	deadline = tg_earlier(deadline, tg_smps_run(parts->smps));
+	tg_wire_flush(parts->wire);
 	follow_ledger(parts);
 	deadline = tg_earlier(deadline, tg_sweeper_run(parts->sweeper));
 	tg_traps_tell_rejects(parts->traps, parts->log);

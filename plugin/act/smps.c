@@ -65,8 +65,8 @@ static void send_smp(struct tg_smps *smps, unsigned int first_slot, const struct
 	cl_plock_acquire(&osm->lock);
 	build(&osm->subn, smp, &packet, &context);
 	cl_plock_release(&osm->lock);
-	tg_wire_send(smps->wire, first_slot + smp->probe, &packet,
-		     tg_core_bell(smps->core, TG_WORKER));
+	tg_wire_queue(smps->wire, first_slot + smp->probe, &packet,
+		      tg_core_bell(smps->core, TG_WORKER));
 }
 
 static bool take_answer(struct tg_smps *smps, unsigned int slot, struct tg_answer *answer)

@@ -52,11 +52,7 @@ static const char *handler_fault(osm_opensm_t *osm)
 	const cl_disp_reg_info_t *handler = osm->sm.trap_disp_h;
 
 	if (!handles(osm, handler, OSM_MSG_MAD_NOTICE) ||
-	    !handles(osm, osm->sm.pi_disp_h, OSM_MSG_MAD_PORT_INFO) ||
-	    !handles(osm, osm->sm.ni_disp_h, OSM_MSG_MAD_NODE_INFO) ||
-	    !handles(osm, osm->sm.si_disp_h, OSM_MSG_MAD_SWITCH_INFO) ||
-	    !handles(osm, osm->sm.lft_disp_h, OSM_MSG_MAD_LFT) ||
-	    !handles(osm, osm->sm.mft_disp_h, OSM_MSG_MAD_MFT))
+	    !handles(osm, osm->sm.pi_disp_h, OSM_MSG_MAD_PORT_INFO))
 		return "the SM's handlers are not where they should be; rebuild trapguard for this OpenSM";
 	if (handler->pfn_rcv_callback != osm_trap_rcv_process || handler->context != &osm->sm)
 		return "a plugin has taken the trap handler already; is trapguard named twice?";

@@ -1,29 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/osm/wire.h"
 
-#include "plugin/osm/handler.h"
+#include <glib.h>
+#include <stdatomic.h>
 
 /* OpenSM reports its answer or its failure, once. */
 struct request {
-	ib_net64_t tid; /* 0 unless it is out */
+	ib_net64_t tid; /* 0 unless it is queued or out */
+	osm_madw_t *unsent;
 	struct tg_bell *bell;
 	bool shared;
 	bool answered;
 	struct tg_echo echo;
 };
 
-struct hook {
-	struct tg_wire *wire;
-	struct tg_handler before;
-};
-
 struct tg_wire {
 	osm_opensm_t *osm;
-	struct hook hooks[5];
+	atomic_bool open;
 
 	pthread_mutex_t lock;
 	struct request requests[TG_SLOTS];
-	int out;
+	unsigned int out;
 	uint64_t multicast_sets;
 	struct tg_bell *multicast_bell;
 };
@@ -54,52 +51,49 @@ static struct request *find(struct tg_wire *wire, const ib_smp_t *smp)
 	return NULL;
 }
 
-/* After a failure, `smp` is the request itself. Returns whether OpenSM is to see it. */
-static bool take_answer(struct tg_wire *wire, struct request *request, const ib_smp_t *smp)
+static void take_answer(struct tg_wire *wire, struct request *request, const ib_smp_t *answer)
 {
-	request->echo.good = smp->method == IB_MAD_METHOD_GET_RESP && !ib_smp_get_status(smp);
-	memcpy(request->echo.data, smp->data, sizeof(request->echo.data));
+	request->echo.good = answer;
+	if (answer)
+		memcpy(request->echo.data, answer->data, sizeof(request->echo.data));
 	request->answered = true;
 	request->tid = 0;
 	wire->out--;
 	tg_bell_ring(request->bell);
-	return request->shared && request->echo.good;
 }
 
-static void receive(void *context, void *data)
+static void count_multicast_set(struct tg_wire *wire)
 {
-	const struct hook *hook = context;
-	const ib_smp_t *smp = osm_madw_get_smp_ptr(data);
-	struct tg_wire *wire = hook->wire;
-	struct request *request;
-	bool pass_on;
+	wire->multicast_sets++;
+	if (wire->multicast_bell)
+		tg_bell_ring(wire->multicast_bell);
+	wire->multicast_bell = NULL;
+}
+
+enum tg_sender_kind tg_wire_complete(struct tg_wire *wire, const ib_smp_t *request,
+				     const ib_smp_t *answer)
+{
+	enum tg_sender_kind sender = TG_SENT_BY_OPENSM;
+	struct request *ours;
 
 	pthread_mutex_lock(&wire->lock);
-	request = find(wire, smp);
-	pass_on = !request || take_answer(wire, request, smp);
-	if (!request && smp->attr_id == IB_MAD_ATTR_MCAST_FWD_TBL) {
-		wire->multicast_sets++;
-		if (wire->multicast_bell)
-			tg_bell_ring(wire->multicast_bell);
-		wire->multicast_bell = NULL;
+	ours = find(wire, request);
+	if (ours) {
+		sender = ours->shared ? TG_SENT_FOR_BOTH : TG_SENT_BY_US;
+		take_answer(wire, ours, answer);
+	} else if (request->attr_id == IB_MAD_ATTR_MCAST_FWD_TBL) {
+		count_multicast_set(wire);
 	}
 	pthread_mutex_unlock(&wire->lock);
-	if (pass_on)
-		tg_handler_call(&hook->before, data);
+	return sender;
 }
 
-void tg_wire_hook(struct tg_wire *wire)
+void tg_wire_open(struct tg_wire *wire)
 {
-	const osm_sm_t *sm = &wire->osm->sm;
-	const cl_disp_reg_handle_t handles[] = { sm->pi_disp_h, sm->ni_disp_h, sm->si_disp_h,
-						 sm->lft_disp_h, sm->mft_disp_h };
-
-	for (size_t i = 0; i < sizeof(wire->hooks) / sizeof(*wire->hooks); i++)
-		wire->hooks[i] = (struct hook){ wire, tg_handler_replace(handles[i], receive,
-									 &wire->hooks[i]) };
+	wire->open = true;
 }
 
-/* A failure of any attribute comes to the handler of PortInfo. NULL without memory. */
+/* NULL without memory. */
 static osm_madw_t *build(osm_opensm_t *osm, const struct tg_packet *packet)
 {
 	static const uint8_t nothing[IB_SMP_DATA_SIZE];
@@ -109,36 +103,45 @@ static osm_madw_t *build(osm_opensm_t *osm, const struct tg_packet *packet)
 	memcpy(path.path + 1, packet->route, packet->hop_count);
 	madw = osm_prepare_req_set(&osm->sm, &path, packet->data ?: nothing, IB_SMP_DATA_SIZE,
 				   packet->attribute, cl_hton32(packet->modifier), FALSE,
-				   cl_hton64(packet->m_key), 0, OSM_MSG_MAD_PORT_INFO,
+				   cl_hton64(packet->m_key), 0, CL_DISP_MSGID_NONE,
 				   packet->context);
 	if (madw && !packet->data)
 		osm_madw_get_smp_ptr(madw)->method = IB_MAD_METHOD_GET;
 	return madw;
 }
 
-void tg_wire_send(struct tg_wire *wire, unsigned int slot, const struct tg_packet *packet,
-		  struct tg_bell *bell)
+void tg_wire_queue(struct tg_wire *wire, unsigned int slot, const struct tg_packet *packet,
+		   struct tg_bell *bell)
 {
-	osm_stats_t *stats = &wire->osm->stats;
-	osm_madw_t *madw = packet->route ? build(wire->osm, packet) : NULL;
+	osm_madw_t *madw = packet->route && wire->open ? build(wire->osm, packet) : NULL;
 
 	pthread_mutex_lock(&wire->lock);
 	wire->requests[slot] =
 		(struct request){ .tid = madw ? osm_madw_get_smp_ptr(madw)->trans_id : 0,
+				  .unsent = madw,
 				  .bell = bell,
 				  .shared = packet->context,
 				  .answered = !madw };
 	wire->out += !!madw;
 	pthread_mutex_unlock(&wire->lock);
-	if (!madw) {
+	if (!madw)
 		tg_bell_ring(bell);
-		return;
+}
+
+void tg_wire_flush(struct tg_wire *wire)
+{
+	osm_madw_t *unsent[TG_SLOTS];
+	unsigned int count = 0;
+
+	pthread_mutex_lock(&wire->lock);
+	for (struct request *each = wire->requests; each < wire->requests + TG_SLOTS; each++)
+		if (each->unsent)
+			unsent[count++] = g_steal_pointer(&each->unsent);
+	pthread_mutex_unlock(&wire->lock);
+	for (unsigned int i = 0; i < count; i++) {
+		cl_atomic_inc(&wire->osm->stats.qp0_mads_sent);
+		osm_vendor_send(osm_madw_get_bind_handle(unsent[i]), unsent[i], TRUE);
 	}
-	/* As OpenSM's own sender counts them, for its receiver counts them down. */
-	osm_stats_inc_qp0_outstanding(stats);
-	cl_atomic_inc(&stats->qp0_mads_outstanding_on_wire);
-	cl_atomic_inc(&stats->qp0_mads_sent);
-	osm_vendor_send(osm_madw_get_bind_handle(madw), madw, TRUE);
 }
 
 bool tg_wire_take(struct tg_wire *wire, unsigned int slot, struct tg_echo *echo)
@@ -159,15 +162,13 @@ bool tg_wire_is_ours(struct tg_wire *wire)
 	osm_stats_t *stats = &wire->osm->stats;
 	bool ours;
 
-	pthread_mutex_lock(&wire->lock);
 #ifdef HAVE_LIBPTHREAD /* without it, OpenSM's count has no lock */
 	pthread_mutex_lock(&stats->mutex);
 #endif
-	ours = stats->qp0_mads_outstanding <= wire->out;
+	ours = !stats->qp0_mads_outstanding;
 #ifdef HAVE_LIBPTHREAD
 	pthread_mutex_unlock(&stats->mutex);
 #endif
-	pthread_mutex_unlock(&wire->lock);
 	return ours;
 }
 

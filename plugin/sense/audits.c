@@ -155,8 +155,8 @@ static void step(struct tg_audits *audits, bool chosen)
 	cl_plock_release(lock);
 	tg_core_tell(audits->core);
 	if (audits->asking)
-		tg_wire_send(audits->wire, TG_AUDIT_SLOT, &packet,
-			     tg_core_bell(audits->core, TG_WORKER));
+		tg_wire_queue(audits->wire, TG_AUDIT_SLOT, &packet,
+			      tg_core_bell(audits->core, TG_WORKER));
 }
 
 /* False if there is nothing to do, or to do yet. */

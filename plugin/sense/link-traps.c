@@ -65,9 +65,6 @@ static bool take(struct tg_link_traps *traps, const osm_madw_t *trap)
 					  tg_now());
 		tg_core_unlock(traps->core);
 	}
-	/* Without the shortcut, we would not hear of the sweeps that fail for it. */
-	if (!tg_shortcut_is_installed())
-		fate = TG_128_PASS;
 	if (fate != TG_128_PASS) {
 		traps->taken_at = tg_now();
 		tg_repress(osm, trap, &sender);

@@ -6,7 +6,6 @@
 #include "cable/policy.h"
 #include "plugin/osm/handler.h"
 #include "plugin/osm/repress.h"
-#include "plugin/osm/shortcut.h"
 #include "plugin/osm/subnet.h"
 #include "trap/limiter.h"
 
@@ -120,7 +119,7 @@ static void take(struct tg_traps *traps, const osm_madw_t *trap, const struct tg
 	tg_repress(osm, trap, &sender);
 }
 
-static bool try_take(void *context, const osm_madw_t *madw)
+bool tg_traps_try_take(void *context, const osm_madw_t *madw)
 {
 	struct tg_traps *traps = context;
 	struct tg_notice notice;
@@ -149,11 +148,6 @@ static void receive_trap(void *context, void *data)
 void tg_traps_hook(struct tg_traps *traps)
 {
 	traps->others = tg_handler_replace(traps->osm->sm.trap_disp_h, receive_trap, traps);
-}
-
-void tg_traps_shortcut(struct tg_traps *traps)
-{
-	tg_shortcut_install(traps->osm, try_take, traps, tg_core_bell(traps->core, TG_WORKER));
 }
 
 void tg_traps_tell_rejects(struct tg_traps *traps, struct tg_log *log)

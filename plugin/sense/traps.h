@@ -12,8 +12,8 @@ void tg_traps_free(struct tg_traps *traps);
 /* As the plugin is created, for good. Other traps go on to OpenSM. */
 void tg_traps_hook(struct tg_traps *traps);
 
-/* For OpenSM's sweeper, once the port is bound; see plugin/osm/shortcut.h. */
-void tg_traps_shortcut(struct tg_traps *traps);
+/* As `try_take` in plugin/osm/shortcut.h, with the traps as its context. */
+bool tg_traps_try_take(void *context, const osm_madw_t *madw);
 
 /* For the worker: tells of the traps that acted on no port. */
 void tg_traps_tell_rejects(struct tg_traps *traps, struct tg_log *log);

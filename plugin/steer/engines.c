@@ -116,7 +116,7 @@ void tg_engines_wrap(struct tg_routing *routing)
 {
 	osm_opensm_t *osm = tg_core_osm(tg_routing_core(routing));
 
-	if (engines.routing || !osm->default_routing_engine)
+	if (!osm->default_routing_engine)
 		return;
 	engines.routing = routing;
 	engines.osm = osm;

@@ -5,7 +5,7 @@
 
 #include "plugin/steer/routing.h"
 
-/* For OpenSM's sweeper, since the engines are set up after the plugins. It may be repeated. */
+/* For OpenSM's sweeper, since the engines are set up after the plugins. */
 void tg_engines_wrap(struct tg_routing *routing);
 
 /*

@@ -254,5 +254,6 @@ tg_time tg_multicast_run(struct tg_multicast *multicast, struct tg_model *model)
 		return moved ? 0 : TG_NEVER;
 	next = step(multicast, tg_routing_enter(multicast->routing), model);
 	tg_routing_leave(multicast->routing);
+	tg_wire_flush(multicast->wire);
 	return next;
 }

@@ -274,6 +274,8 @@ static void end_discovery(const struct reroute *reroute)
 	const struct tg_model *model = reroute->state->model;
 
 	reroute->state->stage = TG_STAGE_STALE;
+	/* Now, as a block that is written back later would undo the entries that the cache adds. */
+	settle(reroute);
 	if (model && model->steering->engaged &&
 	    (model->steering->rollout.unfinished ||
 	     !tg_picture_has_same_switches(&reroute->osm->subn, model->fabric)))

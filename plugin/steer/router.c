@@ -113,6 +113,7 @@ static tg_time steer(struct tg_router *router, bool *active)
 		router->model->steering->need = TG_NEEDS_NOTHING;
 	}
 	tg_routing_unlock(router->routing);
+	tg_wire_flush(router->unicast.wire);
 	if (need) {
 		tg_sweeper_want(router->sweeper, TG_SWEEP_HEAVY, need == TG_NEEDS_SWEEP_ORDERED);
 		tg_core_wake(router->core);

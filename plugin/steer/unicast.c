@@ -13,7 +13,7 @@ void tg_unicast_send_to(struct tg_wire *wire, unsigned int slot, const struct tg
 		packet.hop_count = route.length;
 	}
 	packet.m_key = model->fabric->switches[at].m_key;
-	tg_wire_send(wire, slot, &packet, bell);
+	tg_wire_queue(wire, slot, &packet, bell);
 }
 
 /* A switch answers a Set with what it has then. */
