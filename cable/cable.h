@@ -163,6 +163,7 @@ struct tg_health {
 	uint8_t phase; /* enum tg_phase */
 	tg_time changed_at;
 	bool dead; /* it has been lost, and OpenSM's last routing does not know */
+	tg_time skipped_at; /* the last change of its link that OpenSM did not sweep for, or 0 */
 	uint8_t uncounted; /* losses, until each switch at an end has shown that it was not reset */
 	uint8_t unvouched; /* a bit for each end that has yet to */
 	tg_time lost_at;

@@ -200,6 +200,7 @@ void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
 			tg_health_start_afresh(ledger, health->cable, now);
 		health->phase = TG_PHASE_UNKNOWN;
 		health->dead = false;
+		health->skipped_at = 0;
 	}
 	ledger->undiscovered = 0;
 	ledger->owes_discovery = false;

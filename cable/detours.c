@@ -171,6 +171,8 @@ void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
 	    (watch->service.avoided || !ledger->rules.sweep_on_trap)) {
 		routes->appraised = true;
 		routes->spare = outcome->spare;
+		if (!routes->spare)
+			tg_health_owe_sweep(ledger, watch->cable->health);
 	}
 	announce(ledger, watch, now);
 	if (settles && (routes->returning || watch->service.wanted == TG_OFF))

@@ -103,6 +103,8 @@ static void follow(struct tg_ledger *ledger, struct tg_health *health,
 			      "the link has come up");
 	if (phase == TG_PHASE_ACTIVE && health->dead)
 		tg_detours_revive(ledger, health);
+	if (phase == TG_PHASE_ACTIVE)
+		health->skipped_at = 0;
 	if (reading->disabled)
 		health->uncounted = health->unvouched = 0;
 	if (phase != health->phase)
@@ -136,6 +138,12 @@ void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t
 					.phase = TG_PHASE_INIT,
 					.inspected = true },
 	     now);
+}
+
+void tg_flaps_skip_sweep(struct tg_ledger *ledger, struct tg_health *health, tg_time change)
+{
+	health->skipped_at = tg_later(health->skipped_at, change);
+	pronounce_dead(ledger, health);
 }
 
 static unsigned int recent_losses(const struct tg_ledger *ledger, const struct tg_health *health,

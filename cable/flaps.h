@@ -29,6 +29,9 @@ void tg_flaps_observe(struct tg_ledger *ledger, const struct tg_port_reading *re
 /* A link that nobody has made Active has gone and come back unseen. */
 void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t guid, tg_time now);
 
+/* The link is not Active, and stays out of routing, as no sweep follows its change at that time. */
+void tg_flaps_skip_sweep(struct tg_ledger *ledger, struct tg_health *health, tg_time change);
+
 /* The switch had its LID at `when`. May raise an event, and returns whether to call it again. */
 bool tg_flaps_vouch(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now);
 

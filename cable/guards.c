@@ -132,6 +132,8 @@ enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker a
 {
 	if (ledger->rules.observe)
 		return TG_HOLD_OBSERVE;
+	if (ledger->rules.sweep_off)
+		return TG_HOLD_SWEEP_OFF;
 	return asker != TG_BY_OPERATOR && ledger->rules.dry_run ? TG_HOLD_DRY_RUN : TG_HOLD_NONE;
 }
 

@@ -19,7 +19,7 @@ enum tg_asker {
 enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
 			     enum tg_asker asker, tg_time now, uint8_t *side);
 
-/* The hold of dry_run or of observe, if either applies. */
+/* The hold of observe, of the console's `sweep off` or of dry_run, if one applies. */
 enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker asker);
 
 /* The budget that the policy is drawing on: dry_run has its own. */

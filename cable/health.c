@@ -20,29 +20,56 @@ void tg_health_drop(struct tg_ledger *ledger, struct tg_health *health)
 	tg_pool_return(&ledger->healths, health);
 }
 
-/* Those with no cause, that nothing has happened to for longer than flap_window. */
-static void prune(struct tg_ledger *ledger, tg_time now)
+/* Routes keep off a link between switches for longer if it goes bad again within this time. */
+static bool is_on_probation(const struct tg_health *health, enum tg_cause cause, tg_time now)
 {
-	ledger->health_pruned_at = now;
+	const tg_time ended = health->conditions[cause].ended;
+
+	return ended && tg_since(now, ended) < PROBATION && tg_cable_joins_switches(health->cable);
+}
+
+static bool is_needless(const struct tg_health *health, tg_time idle, tg_time now)
+{
+	if (!health->cable || health->cable->watch || tg_cable_causes(health->cable) ||
+	    health->uncounted || tg_since(now, health->touched) < idle)
+		return false;
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (is_on_probation(health, cause, now))
+			return false;
+	return true;
+}
+
+/* Drops those that are needless, and that nothing has happened to for that long. */
+static void prune(struct tg_ledger *ledger, tg_time idle, tg_time now)
+{
 	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
 		struct tg_health *health = tg_health_at(ledger, slot);
 		struct tg_cable *cable = health->cable;
 
-		if (!cable || cable->watch || tg_cable_causes(cable) ||
-		    tg_since(now, health->touched) <= ledger->rules.flap_window)
+		if (!is_needless(health, idle, now))
 			continue;
 		tg_health_drop(ledger, health);
 		tg_ledger_tidy(ledger, cable);
 	}
 }
 
+/* Whether there are fewer than `most`. Losses that could still add up go only if they have to. */
+static bool make_room(struct tg_ledger *ledger, uint32_t most, tg_time now)
+{
+	if (ledger->healths.used >= most && tg_since(now, ledger->health_pruned_at) >= PRUNE_GAP) {
+		ledger->health_pruned_at = now;
+		prune(ledger, ledger->rules.flap_window, now);
+		if (ledger->healths.used >= most)
+			prune(ledger, 0, now);
+	}
+	return ledger->healths.used < most;
+}
+
 struct tg_health *tg_health_get(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 				tg_time now)
 {
-	if (!cable->health && ledger->healths.used == ledger->healths.capacity &&
-	    tg_since(now, ledger->health_pruned_at) >= PRUNE_GAP)
-		prune(ledger, now);
-	if (!cable->health && (cable->health = tg_pool_take(&ledger->healths))) {
+	if (!cable->health && make_room(ledger, TG_MOST_HEALTHS, now)) {
+		cable->health = tg_pool_take(&ledger->healths);
 		cable->health->cable = cable;
 		cable->health->subject = side;
 	}
@@ -99,6 +126,13 @@ static void schedule(struct tg_ledger *ledger, const struct tg_health *health)
 	ledger->health_next = tg_earlier(ledger->health_next, due);
 }
 
+void tg_health_owe_sweep(struct tg_ledger *ledger, struct tg_health *health)
+{
+	if (health->skipped_at)
+		tg_ledger_owe_discovery(ledger, health->skipped_at);
+	health->skipped_at = 0;
+}
+
 void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
 {
 	const struct tg_cable *cable = health->cable;
@@ -113,6 +147,8 @@ void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_ti
 			tg_suspicion_weigh(ledger, end->id.guid, now);
 	if (tg_health_condemns(ledger, cable) == TG_CAUSES)
 		health->hold = 0;
+	if (!tg_health_is_damped(ledger, cable))
+		tg_health_owe_sweep(ledger, health);
 	ledger->wishes += !!cable->watch;
 	ledger->spanned &= !cable->watch;
 	schedule(ledger, health);
@@ -124,9 +160,7 @@ void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg
 	static const enum tg_event_kind kinds[TG_CAUSES] = { TG_EVENT_NOISY, TG_EVENT_FLAPPING,
 							     TG_EVENT_ERRORS, TG_EVENT_DEGRADED };
 	struct tg_condition *condition = &health->conditions[cause];
-	/* Damping is for routes, and a host's link has no way round. */
-	const bool relapse = condition->ended && tg_since(now, condition->ended) < PROBATION &&
-			     tg_cable_joins_switches(health->cable);
+	const bool relapse = is_on_probation(health, cause, now);
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -152,10 +186,6 @@ void tg_health_end(struct tg_ledger *ledger, struct tg_health *health, enum tg_c
 
 	if (!condition->since)
 		return;
-	/* Its flaps have caused no sweep, so it may be waiting to be made Active. */
-	if (cause == TG_CAUSE_FLAPPING && tg_health_is_damped(ledger, health->cable) &&
-	    (health->dead || health->phase != TG_PHASE_ACTIVE))
-		ledger->owes_discovery = true;
 	condition->since = 0;
 	condition->ended = health->touched = now;
 	if (why)
@@ -191,9 +221,11 @@ static void expire(struct tg_ledger *ledger, struct tg_health *health, tg_time n
 
 void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg_time now)
 {
-	/* A storm of traps leaves half of the room to the other causes. */
+	/* A storm of traps leaves room to the other causes, and hosts leave some to switches. */
+	const uint32_t most = TG_MOST_HEALTHS / 4 * (tg_cable_joins_switches(cable) ? 3 : 2);
+
 	if (is_noisy(cable) && !tg_cable_has(cable, TG_CAUSE_TRAPS) &&
-	    (cable->health || ledger->healths.used < TG_MOST_HEALTHS / 2)) {
+	    (cable->health || make_room(ledger, most, now))) {
 		struct tg_health *health =
 			tg_health_get(ledger, cable, !tg_meter_is_noisy(cable->ends[0].meter), now);
 
@@ -240,8 +272,6 @@ void tg_health_review(struct tg_ledger *ledger, tg_time now)
 		if (!health->cable || tg_cable_causes(health->cable) <= 1 << TG_CAUSE_TRAPS)
 			continue;
 		health->reconsider = true;
-		if (health->dead && !tg_health_is_damped(ledger, health->cable))
-			ledger->undiscovered = now;
 		tg_health_changed(ledger, health, now);
 	}
 }

@@ -33,6 +33,9 @@ void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg
 /* After new rules: has each health looked at again. */
 void tg_health_review(struct tg_ledger *ledger, tg_time now);
 
+/* If a sweep was skipped for its link, asks for it now. */
+void tg_health_owe_sweep(struct tg_ledger *ledger, struct tg_health *health);
+
 /* After anything else has changed a cause. */
 void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_time now);
 

@@ -16,6 +16,7 @@ const char *tg_hold_text(enum tg_hold hold)
 		[TG_HOLD_LAST_PATH] = "it is the last path between the SM and a switch",
 		[TG_HOLD_BUDGET] = "max_disables is used up for this hour",
 		[TG_HOLD_NO_ROOM] = "there is no room to keep track of another link",
+		[TG_HOLD_SWEEP_OFF] = "OpenSM's console has turned sweeps off",
 		[TG_HOLD_SUSPECT_SWITCH] =
 			"so many of its switch's cables are bad that the switch is suspect",
 		[TG_HOLD_SUSPECT_SETTING] =
@@ -37,7 +38,7 @@ const char *tg_hold_text(enum tg_hold hold)
 		[TG_HOLD_NO_DETOURS] = "the routing engine cannot avoid a link",
 		[TG_HOLD_NO_TABLES] = "there are no forwarding tables to go by",
 		[TG_HOLD_DRY_RUN] = "dry_run: the link would be disabled",
-		[TG_HOLD_OBSERVE] = "observe: neither routes nor ports are changed",
+		[TG_HOLD_OBSERVE] = "observe: the plugin changes neither routes nor ports",
 	};
 
 	return texts[hold];

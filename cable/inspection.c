@@ -15,7 +15,7 @@
 #define ROUTING_POLL (100 * TG_MSEC)
 #define ROUTING_PATIENCE (30 * TG_SEC)
 
-/* Of SwitchInfo. To set it is to clear it. */
+/* Of SwitchInfo. */
 #define AT_STATE_CHANGE 11
 #define STATE_CHANGE 0x04
 
@@ -50,7 +50,8 @@ enum tg_trap_128 tg_inspection_trap(struct tg_ledger *ledger, uint64_t guid, tg_
 	record->undecided_since = 0;
 	heeded = record->run <= HEEDED_TRAPS;
 	tg_switch_inspect(ledger, record, now);
-	if (ledger->rules.observe || (heeded && !has_damped(ledger, guid)))
+	if (ledger->rules.observe || ledger->rules.sweep_off ||
+	    (heeded && !has_damped(ledger, guid)))
 		return TG_128_PASS;
 	record->taken = true;
 	return heeded ? TG_128_REPORT : TG_128_REPRESS;
@@ -79,7 +80,8 @@ static void want_discovery(const struct step_context *step)
 static void sweep(const struct step_context *step)
 {
 	want_discovery(step);
-	step->ledger->owes_discovery |= step->inspection->step >= TG_INSPECT_CLEAR;
+	if (step->inspection->step >= TG_INSPECT_CLEAR)
+		tg_ledger_owe_discovery(step->ledger, step->now);
 	step->inspection->record->undecided_since = 0;
 	finish(step);
 }
@@ -110,16 +112,33 @@ enum appraisal {
 	NEEDED,
 };
 
-/* Of the damped links that are not Active, the worst. */
-static enum appraisal appraise(const struct tg_ledger *ledger, uint64_t guid)
+/* The next damped link that OpenSM has and that is not Active, after port `*number`; or NULL. */
+static struct tg_health *next_idle(const struct step_context *step, uint64_t guid,
+				   unsigned int *number)
+{
+	struct tg_sighting sighting;
+
+	for (struct tg_health *health;
+	     (health = tg_switch_next_health(step->ledger, guid, number));) {
+		if (!tg_health_is_damped(step->ledger, health->cable) ||
+		    health->phase == TG_PHASE_ACTIVE)
+			continue;
+		step->look(step->context, (struct tg_port_id){ guid, *number }, &sighting);
+		if (sighting.linked)
+			return health;
+	}
+	return NULL;
+}
+
+/* Of those links, the worst. */
+static enum appraisal appraise(const struct step_context *step, uint64_t guid)
 {
 	enum appraisal worst = SPARE;
+	unsigned int number = 0;
 
-	TG_EACH_HEALTH (ledger, guid, health) {
+	for (const struct tg_health *health; (health = next_idle(step, guid, &number));) {
 		const struct tg_watch *watch = health->cable->watch;
 
-		if (!tg_health_is_damped(ledger, health->cable) || health->phase == TG_PHASE_ACTIVE)
-			continue;
 		if (!watch || !watch->routes.appraised)
 			worst = MAX(worst, UNDECIDED);
 		else if (!watch->routes.spare)
@@ -128,12 +147,11 @@ static enum appraisal appraise(const struct tg_ledger *ledger, uint64_t guid)
 	return worst;
 }
 
-static bool is_waiting(const struct tg_ledger *ledger, const struct tg_switch_record *record,
-		       tg_time now)
+static bool is_waiting(const struct step_context *step, const struct tg_switch_record *record)
 {
 	return record->undecided_since &&
-	       tg_since(now, record->undecided_since) < ROUTING_PATIENCE &&
-	       appraise(ledger, record->id.guid) == UNDECIDED;
+	       tg_since(step->now, record->undecided_since) < ROUTING_PATIENCE &&
+	       appraise(step, record->id.guid) == UNDECIDED;
 }
 
 static void begin(const struct step_context *step)
@@ -144,7 +162,7 @@ static void begin(const struct step_context *step)
 	struct tg_inspection *inspection = step->inspection;
 
 	tg_heap_remove(&ledger->inspections, slot);
-	if (is_waiting(ledger, record, step->now)) {
+	if (is_waiting(step, record)) {
 		tg_switch_inspect(ledger, record, tg_after(step->now, ROUTING_POLL));
 		return;
 	}
@@ -158,16 +176,23 @@ static void begin(const struct step_context *step)
 		sweep(step);
 }
 
-static bool state_has_changed(const struct tg_inspection *inspection)
-{
-	return inspection->switch_info.bytes[AT_STATE_CHANGE] & STATE_CHANGE;
-}
-
-/* A port that is on its way to Active may be ahead of OpenSM's picture. */
+/* A port that has just become Active may be ahead of OpenSM's picture. */
 static bool is_as_pictured(const struct tg_port_reading *reading)
 {
-	return reading->phase == reading->pictured ||
-	       (reading->pictured >= TG_PHASE_INIT && reading->phase > reading->pictured);
+	return reading->phase == TG_PHASE_ACTIVE ?
+		       reading->pictured >= TG_PHASE_INIT :
+		       reading->phase == TG_PHASE_DOWN && reading->pictured == TG_PHASE_DOWN;
+}
+
+/* One that OpenSM last found down is not, as the engine has yet to route with it. */
+static bool is_known_damped_link(const struct step_context *step,
+				 const struct tg_port_reading *reading,
+				 const struct tg_sighting *sighting)
+{
+	const struct tg_cable *cable = tg_ledger_find_cable(step->ledger, reading->at);
+
+	return cable && tg_health_is_damped(step->ledger, cable) && sighting->linked &&
+	       reading->pictured >= TG_PHASE_INIT && !reading->disabled;
 }
 
 static void read_port(const struct step_context *step)
@@ -182,12 +207,10 @@ static void read_port(const struct step_context *step)
 						 .disabled = tg_port_info_is_disabled(info),
 						 .inspected = true };
 	struct tg_sighting sighting;
-	const struct tg_cable *cable;
 
 	step->look(step->context, reading.at, &sighting);
 	tg_flaps_observe(step->ledger, &reading, &sighting, step->now);
-	cable = tg_ledger_find_cable(step->ledger, reading.at);
-	if (is_as_pictured(&reading) || (cable && tg_health_is_damped(step->ledger, cable)))
+	if (is_as_pictured(&reading) || is_known_damped_link(step, &reading, &sighting))
 		return;
 	/* At once, and not after the other ports. */
 	want_discovery(step);
@@ -209,8 +232,7 @@ static void infer_loss(const struct step_context *step)
 			count++;
 		}
 	}
-	if (found && count == 1 && state_has_changed(step->inspection) &&
-	    !step->inspection->changed)
+	if (found && count == 1 && step->inspection->state_change && !step->inspection->changed)
 		tg_flaps_infer(step->ledger, found, record->id.guid, step->inspection->sent_at);
 }
 
@@ -223,26 +245,71 @@ static void put_off(const struct step_context *step)
 	finish(step);
 }
 
+/* Another cable may have been plugged in, so each link that is up is asked who is at its end. */
+static void check_next_peer(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	const struct tg_health *health;
+
+	do
+		health = next_idle(step, inspection->record->id.guid, &inspection->number);
+	while (health && health->phase == TG_PHASE_DOWN);
+	inspection->step = TG_INSPECT_PEER;
+	if (!health)
+		finish(step);
+}
+
+static void read_peer(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	const struct tg_answer *answer = &inspection->answer;
+	struct tg_sighting sighting;
+
+	step->look(step->context,
+		   (struct tg_port_id){ inspection->record->id.guid, inspection->number },
+		   &sighting);
+	if (!answer->good)
+		inspection->step = TG_INSPECT_LAST_PORT;
+	else if (tg_same_port(sighting.peer.id,
+			      (struct tg_port_id){ answer->port_guid, answer->local_port }))
+		check_next_peer(step);
+	else
+		sweep(step);
+}
+
+static void skip_sweep(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	const struct tg_switch_record *record = inspection->record;
+	unsigned int number = 0;
+
+	for (struct tg_health *health; (health = next_idle(step, record->id.guid, &number));)
+		tg_flaps_skip_sweep(step->ledger, health, record->trap_at);
+	inspection->number = 0;
+	if (inspection->step == TG_INSPECT_PORT_0 && inspection->state_change)
+		inspection->step = TG_INSPECT_CLEAR;
+	else
+		check_next_peer(step);
+}
+
 static void conclude(const struct step_context *step)
 {
 	struct tg_inspection *inspection = step->inspection;
 	struct tg_switch_record *record = inspection->record;
-	const enum appraisal appraisal = appraise(step->ledger, record->id.guid);
-	const bool again = inspection->step == TG_INSPECT_PORTS_AGAIN;
+	const enum appraisal appraisal = appraise(step, record->id.guid);
+	const struct tg_rules *rules = &step->ledger->rules;
 
 	record->attempts = 0;
-	if (inspection->changed && !again)
+	if (inspection->changed && inspection->step == TG_INSPECT_PORT_0)
 		inspection->taken = false; /* that sweep has been asked for */
-	if (!inspection->taken || inspection->changed || appraisal == NEEDED ||
-	    (appraisal == UNDECIDED && record->undecided_since &&
-	     !is_waiting(step->ledger, record, step->now)))
+	if (!inspection->taken || inspection->changed || appraisal == NEEDED || rules->observe ||
+	    rules->sweep_off ||
+	    (appraisal == UNDECIDED && record->undecided_since && !is_waiting(step, record)))
 		sweep(step);
 	else if (appraisal == UNDECIDED)
 		put_off(step);
-	else if (!again && state_has_changed(inspection))
-		inspection->step = TG_INSPECT_CLEAR;
 	else
-		finish(step);
+		skip_sweep(step);
 	if (appraisal == SPARE)
 		record->undecided_since = 0;
 }
@@ -273,7 +340,8 @@ static void take_answer(const struct step_context *step)
 		inspection->number = 1;
 		break;
 	case TG_INSPECT_SWITCH:
-		inspection->switch_info = inspection->answer.info;
+		inspection->state_change =
+			inspection->answer.info.bytes[AT_STATE_CHANGE] & STATE_CHANGE;
 		inspection->step++;
 		break;
 	case TG_INSPECT_PORT_0:
@@ -283,6 +351,12 @@ static void take_answer(const struct step_context *step)
 		inspection->record->cleared_at = inspection->sent_at;
 		inspection->number = 1;
 		inspection->step++;
+		break;
+	case TG_INSPECT_LAST_PORT: /* a link that has gone again will send another trap */
+		if (tg_port_info_is_up(&inspection->answer.info))
+			sweep(step);
+		else
+			check_next_peer(step);
 		break;
 	default:
 		read_port(step);
@@ -300,6 +374,8 @@ static void advance(const struct step_context *step)
 	inspection->answered = false;
 	if (!step->ledger->graph)
 		finish(step);
+	else if (inspection->step == TG_INSPECT_PEER)
+		read_peer(step);
 	else if (!inspection->answer.good ||
 		 (inspection->step == TG_INSPECT_NODE &&
 		  inspection->answer.port_guid != inspection->record->id.guid))
@@ -315,22 +391,27 @@ static void make_smp(const struct step_context *step, struct tg_smp *smp)
 		[TG_INSPECT_SWITCH] = TG_GET_SWITCH_INFO,
 		[TG_INSPECT_PORTS] = TG_GET_PORT_INFO,
 		[TG_INSPECT_PORT_0] = TG_GET_PORT_INFO,
-		[TG_INSPECT_CLEAR] = TG_SET_SWITCH_INFO,
+		[TG_INSPECT_CLEAR] = TG_CLEAR_STATE_CHANGE,
 		[TG_INSPECT_PORTS_AGAIN] = TG_GET_PORT_INFO,
+		[TG_INSPECT_PEER] = TG_GET_NODE_INFO,
+		[TG_INSPECT_LAST_PORT] = TG_GET_PORT_INFO,
 	};
 	struct tg_inspection *inspection = step->inspection;
 	struct tg_sighting sighting;
 
 	smp->kind = kinds[inspection->step];
 	smp->port = inspection->record->id;
-	smp->info = inspection->switch_info;
 	tg_smp_route(smp, &inspection->path, inspection->path.length);
 	inspection->sent_at = step->now;
-	if (inspection->step != TG_INSPECT_PORTS && inspection->step != TG_INSPECT_PORTS_AGAIN)
+	if (inspection->step != TG_INSPECT_PORTS && inspection->step < TG_INSPECT_PORTS_AGAIN)
 		return;
 	smp->port.number = inspection->number;
 	step->look(step->context, smp->port, &sighting);
 	inspection->pictured = sighting.phase;
+	if (inspection->step == TG_INSPECT_PEER && smp->hop_count < TG_MOST_HOPS) {
+		smp->route[smp->hop_count++] = inspection->number;
+		smp->port = sighting.peer.id;
+	}
 }
 
 static tg_time next_step_at(const struct tg_inspection *inspection, const struct tg_ledger *ledger)

@@ -2,7 +2,8 @@
 /*
  * Trap 128 names a switch and no port, so all its ports are read. OpenSM gets the trap and sweeps,
  * unless the switch has a damped cable or OpenSM would ignore it. Then the sweep is ours to ask
- * for, and if only links that routing can spare have changed, PortStateChange is cleared instead.
+ * for. It is skipped, and PortStateChange is cleared, only if it would change nothing but damped
+ * links that OpenSM has in its topology, that routing can spare, and that still have their peers.
  */
 #ifndef CABLE_INSPECTION_H
 #define CABLE_INSPECTION_H
@@ -29,12 +30,14 @@ struct tg_inspection {
 		TG_INSPECT_PORT_0,
 		TG_INSPECT_CLEAR,
 		TG_INSPECT_PORTS_AGAIN,
+		TG_INSPECT_PEER, /* of a damped link that is up */
+		TG_INSPECT_LAST_PORT, /* that link's own port, if its peer is silent */
 	} step;
 	struct tg_path path;
 	unsigned int number, ports;
 	bool taken;
 	bool changed; /* some port that is not damped is not as OpenSM has it */
-	struct tg_port_info switch_info; /* as bytes */
+	bool state_change; /* PortStateChange, as it was read */
 
 	tg_time sent_at;
 	uint8_t pictured; /* the port's phase then */

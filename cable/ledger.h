@@ -49,6 +49,7 @@ struct tg_rules {
 	bool sweep_on_trap;
 	bool dry_run; /* or `observe` */
 	bool observe;
+	bool sweep_off; /* at OpenSM's console, so the fabric is to stay as it is */
 	bool copies; /* SMs pass their records on, so those of a former master still count */
 	uint64_t sm_guid;
 	const char *protect;
@@ -135,7 +136,7 @@ struct tg_ledger {
 	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
 	bool spanned; /* the graph's ways avoid just the links that are off or going off */
 	tg_time undiscovered; /* the last change that a heavy sweep is to find, or 0 */
-	bool owes_discovery; /* one is to begin from now on, whatever sweep_on_trap says */
+	bool owes_discovery; /* no light sweep would find it, so sweep_on_trap has no say */
 	bool wants_sweep; /* a link has gone off, or waits for the next routing */
 
 	struct tg_event events[TG_LEDGER_EVENTS];
@@ -246,6 +247,13 @@ static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const str
 static inline void tg_ledger_stamp(struct tg_ledger *ledger, struct tg_watch *watch)
 {
 	watch->service.stamp = tg_stamps_next(&ledger->stamps, ledger->run);
+}
+
+/* Asks for a heavy sweep that begins after that time, whatever sweep_on_trap says. */
+static inline void tg_ledger_owe_discovery(struct tg_ledger *ledger, tg_time change)
+{
+	ledger->undiscovered = tg_later(ledger->undiscovered, change);
+	ledger->owes_discovery = true;
 }
 
 /* When the watch next needs attention. While it is probed, that is only noted. */

@@ -18,7 +18,7 @@ enum tg_smp_kind {
 	TG_GET_NODE_INFO,
 	TG_SET_PORT_INFO,
 	TG_GET_SWITCH_INFO,
-	TG_SET_SWITCH_INFO,
+	TG_CLEAR_STATE_CHANGE, /* the answer is good only if the rest is as OpenSM wants it */
 };
 
 struct tg_smp {
@@ -35,7 +35,8 @@ void tg_smp_route(struct tg_smp *smp, const struct tg_path *path, unsigned int h
 
 struct tg_answer {
 	bool good; /* it came, with status 0 */
-	uint64_t port_guid; /* from NodeInfo */
+	uint64_t port_guid; /* this and the next are from NodeInfo */
+	uint8_t local_port;
 	struct tg_port_info info; /* or the bytes of another attribute */
 };
 

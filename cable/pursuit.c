@@ -194,9 +194,11 @@ static void poll_later(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 
 static bool may_enable(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
-	if (ledger->rules.observe)
+	if (tg_guards_rehearsal(ledger, TG_BY_OPERATOR)) {
 		poll_later(ledger, watch, now);
-	if (ledger->rules.observe || is_too_soon(ledger, watch, now))
+		return false;
+	}
+	if (is_too_soon(ledger, watch, now))
 		return false;
 	if (watch->sets < MOST_ATTEMPTS)
 		return is_stored(ledger, watch, now);

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/core.h"
 
-#include <stdatomic.h>
-
 #include <glib.h>
+#include <stdatomic.h>
 
 #include "cable/detours.h"
 #include "cable/health.h"
 #include "cable/totals.h"
 #include "config/port-spec.h"
+
+#define SWEEP_OFF_POLL TG_SEC
 
 struct tg_core {
 	osm_opensm_t *osm;
@@ -73,9 +74,10 @@ struct tg_directory *tg_core_directory(const struct tg_core *core)
 struct tg_ledger *tg_core_lock(struct tg_core *core)
 {
 	pthread_mutex_lock(&core->lock);
-	/* Afresh each time, since SIGHUP changes them. */
+	/* Afresh each time, since SIGHUP and the console change them. */
 	core->ledger->rules.babbling_port_policy = core->osm->subn.opt.babbling_port_policy;
 	core->ledger->rules.sweep_on_trap = core->osm->subn.opt.sweep_on_trap;
+	core->ledger->rules.sweep_off = !core->osm->subn.sweeping_enabled;
 	return core->ledger;
 }
 
@@ -205,6 +207,11 @@ struct tg_bell *tg_core_bell(struct tg_core *core, enum tg_sleeper sleeper)
 
 void tg_core_sleep(struct tg_core *core, enum tg_sleeper sleeper, tg_time deadline)
 {
-	if (tg_now() < deadline)
+	const tg_time now = tg_now();
+
+	/* No event tells of the console's `sweep on`. */
+	if (!core->osm->subn.sweeping_enabled)
+		deadline = tg_earlier(deadline, tg_after(now, SWEEP_OFF_POLL));
+	if (now < deadline)
 		tg_bell_wait(&core->bells[sleeper], deadline);
 }

@@ -16,6 +16,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/osm/shortcut.c plugin/osm/shortcut.h \
 	plugin/osm/subnet.c plugin/osm/subnet.h \
 	plugin/osm/subscriptions.c plugin/osm/subscriptions.h \
+	plugin/osm/switch-info.c plugin/osm/switch-info.h \
 	plugin/osm/tables.c plugin/osm/tables.h \
 	plugin/osm/vendor.c plugin/osm/vendor.h \
 	plugin/osm/wire.c plugin/osm/wire.h \

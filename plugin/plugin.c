@@ -176,6 +176,7 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 	case OSM_EVENT_ID_SUBNET_UP:
 	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
 		tg_discovery_note(plugin->parts.discovery, event);
+		tg_link_traps_note(plugin->parts.link_traps, event);
 		tg_readings_note(plugin->parts.readings, event);
 		tg_sweeper_note(plugin->parts.sweeper, event);
 		tg_reroute_note(plugin->parts.routing, event, data);

@@ -42,7 +42,7 @@ static void carry_out(const struct tg_worker *worker, const struct tg_work *work
 				(struct tg_item){ work->slot, signal }, work->reports[signal]);
 		tell_plugins(worker->osm, &work->source, signal, work->reports[signal]);
 	}
-	if (work->changes & TG_EARLY_TRAP)
+	if (work->changes & TG_EARLY_TRAP && !tg_core_is_observing(worker->parts.core))
 		tg_sweeper_want(worker->parts.sweeper, TG_SWEEP_LIGHT, false);
 }
 
@@ -105,9 +105,9 @@ static void follow_ledger(const struct tg_parts *parts)
 	ledger->wants_sweep = ledger->owes_discovery = false;
 	ledger->undiscovered = 0;
 	tg_core_unlock(parts->core);
-	if (wanted)
+	if (wanted && !tg_core_is_observing(parts->core))
 		tg_sweeper_want(parts->sweeper, TG_SWEEP_HEAVY, false);
-	if (tg_link_traps_spoiled_sweep(parts->link_traps) || owed)
+	if (tg_link_traps_spoiled_sweep(parts->link_traps))
 		change = tg_now();
 	if (change)
 		tg_sweeper_want_afresh(parts->sweeper, change, owed);
@@ -124,7 +124,6 @@ static tg_time take_turn(const struct tg_worker *worker)
 	serve_ports(worker);
 	deadline = tg_earlier(deadline, tg_reports_run(parts->reports));
 	deadline = tg_earlier(deadline, tg_smps_run(parts->smps));
-	tg_wire_flush(parts->wire);
 	follow_ledger(parts);
 	deadline = tg_earlier(deadline, tg_sweeper_run(parts->sweeper));
 	tg_traps_tell_rejects(parts->traps, parts->log);

@@ -40,12 +40,14 @@ void tg_uplinks_count(const struct tg_fabric *fabric, const struct tg_wishes *wi
 	}
 	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
 	     wish++) {
-		if (wish->avoid < TG_AVOID_DRAINED && !(rehearsed && wish->rehearsed))
+		if (wish->channel == TG_NOWHERE ?
+			    !wish->avoid && !wish->rehearsed :
+			    wish->avoid < TG_AVOID_DRAINED && !(rehearsed && wish->rehearsed))
 			continue;
 		for (const uint32_t *at = wish->ends; at < wish->ends + 2; at++) {
 			if (*at == TG_NOWHERE || !fabric->switches[*at].hosts)
 				continue;
-			/* Or each disable would lower the floor for the next. */
+			/* Or each link that goes would lower the floor for the next. */
 			if (wish->channel == TG_NOWHERE)
 				uplinks[*at].total++;
 			else

@@ -4,9 +4,13 @@
 #include <glib.h>
 #include <string.h>
 
+/* An entry moves for its load only if that falls by more than this part. */
+#define TOLERANCE 16
+
 /* What a way may be like. */
 struct terms {
 	enum tg_avoid tolerated;
+	bool slower; /* or more heavily weighted */
 	bool longer;
 	bool for_hosts; /* only their traffic counts towards credit loops, as in ibdmchk */
 };
@@ -15,6 +19,7 @@ void tg_detour_init(struct tg_detour *detour, struct tg_arena *arena)
 {
 	TG_TAKE(arena, detour->pinned, detour->fabric->switch_count);
 	TG_TAKE(arena, detour->ways, detour->fabric->switch_count);
+	TG_TAKE(arena, detour->shifts, detour->fabric->channel_count);
 	TG_TAKE(arena, detour->open, detour->fabric->switch_count);
 }
 
@@ -28,7 +33,7 @@ static void set_way(struct tg_detour *detour, struct tg_way *way, uint32_t exit)
 	const struct tg_way *rest = way_behind(detour, exit);
 
 	way->exit = exit;
-	way->load = rest->load + detour->load[exit];
+	way->quality = tg_quality_of_both(rest->quality, detour->fabric->channels[exit].quality);
 	way->hops = rest->hops + 1;
 	way->mtu = MIN(rest->mtu, detour->fabric->channels[exit].mtu);
 	way->worst = MAX(rest->worst, detour->avoid[exit]);
@@ -41,13 +46,17 @@ static void take_over(struct tg_detour *detour, uint32_t at)
 	struct tg_way *way = &detour->ways[at];
 
 	*way = (struct tg_way){ .hops = TG_FAR,
+				.hosts = detour->before->hosts[at],
+				.old_quality = tg_quality_of_both(
+					rest->old_quality, detour->fabric->channels[exit].quality),
 				.old_mtu = MIN(rest->old_mtu, detour->fabric->channels[exit].mtu),
 				.old_worst = MAX(rest->old_worst, detour->avoid[exit]),
 				.bound = detour->pinned[at] };
-	way->taken = !way->old_worst;
+	way->overloaded = rest->overloaded || detour->overloaded[exit];
+	way->taken = !way->old_worst && !way->overloaded;
 	if (way->taken)
 		set_way(detour, way, exit);
-	else
+	else if (way->old_worst)
 		detour->open[detour->open_count++] = at;
 }
 
@@ -56,15 +65,26 @@ static void begin(struct tg_detour *detour)
 	const struct tg_walk *before = detour->before;
 
 	detour->open_count = 0;
-	detour->ways[before->order[0]] = (struct tg_way){
-		.exit = TG_NOWHERE, .mtu = UINT8_MAX, .old_mtu = UINT8_MAX, .taken = true
-	};
+	detour->search++;
+	detour->ways[before->order[0]] = (struct tg_way){ .exit = TG_NOWHERE,
+							  .quality = TG_BEST_QUALITY,
+							  .old_quality = TG_BEST_QUALITY,
+							  .mtu = UINT8_MAX,
+							  .old_mtu = UINT8_MAX,
+							  .taken = true };
 	for (uint32_t i = 1; i < before->count; i++)
 		take_over(detour, before->order[i]);
+	/* Those that need not move come last, when the others have added their load. */
+	for (uint32_t i = 1; detour->overloads && i < before->count; i++)
+		if (detour->ways[before->order[i]].overloaded &&
+		    !detour->ways[before->order[i]].old_worst)
+			detour->open[detour->open_count++] = before->order[i];
 	for (uint32_t at = 0; at < detour->fabric->switch_count; at++) {
 		if (before->hops[at] != TG_FAR)
 			continue;
-		detour->ways[at] = (struct tg_way){ .hops = TG_FAR, .bound = detour->pinned[at] };
+		detour->ways[at] = (struct tg_way){ .hops = TG_FAR,
+						    .old_quality = TG_ANY_QUALITY,
+						    .bound = detour->pinned[at] };
 		detour->open[detour->open_count++] = at;
 	}
 }
@@ -72,10 +92,13 @@ static void begin(struct tg_detour *detour)
 static bool fits(const struct tg_detour *detour, const struct tg_way *way, uint32_t exit,
 		 unsigned int hops, struct terms terms)
 {
-	const struct tg_way *rest = way_behind(detour, exit);
+	const struct tg_channel *out = &detour->fabric->channels[exit];
+	const struct tg_way *rest = &detour->ways[out->to];
 
 	return rest->hops < hops && MAX(rest->worst, detour->avoid[exit]) <= terms.tolerated &&
-	       MIN(rest->mtu, detour->fabric->channels[exit].mtu) >= way->old_mtu;
+	       MIN(rest->mtu, out->mtu) >= way->old_mtu &&
+	       (terms.slower || tg_quality_suffices(tg_quality_of_both(rest->quality, out->quality),
+						    way->old_quality));
 }
 
 static bool may_turn(const struct tg_detour *detour, uint32_t exit, struct terms terms)
@@ -85,40 +108,145 @@ static bool may_turn(const struct tg_detour *detour, uint32_t exit, struct terms
 	return !terms.for_hosts || next == TG_NOWHERE || tg_turns_allow(detour->turns, exit, next);
 }
 
-static uint32_t usual_exit(const struct tg_detour *detour, uint32_t at, unsigned int hops,
-			   struct terms terms)
+static uint64_t routes_over(const struct tg_detour *detour, uint32_t channel)
 {
-	const struct tg_fabric *fabric = detour->fabric;
-	const uint8_t ports[] = { fabric->table[tg_column_at(fabric, detour->lid) + at],
-				  detour->hints[0][at], detour->hints[1][at] };
+	const struct tg_shift *shift = &detour->shifts[channel];
 
-	for (size_t i = 0; i < (detour->ways[at].bound ? 1 : G_N_ELEMENTS(ports)); i++) {
-		const uint32_t exit = tg_fabric_find_link(fabric, at, ports[i]);
+	return detour->routes[channel] + (shift->search == detour->search ? shift->routes : 0);
+}
 
-		if (exit != TG_NOWHERE && fits(detour, &detour->ways[at], exit, hops, terms) &&
-		    may_turn(detour, exit, terms))
-			return exit;
+/* Of a way. The busiest channel counts first. */
+struct load {
+	uint64_t most;
+	uint64_t sum;
+};
+
+/*
+ * With that many more routes. A link of an impaired switch weighs an eighth more, since it is the
+ * other links whose routes have somewhere else to go.
+ */
+static struct load load_of(const struct tg_detour *detour, uint32_t exit, uint32_t more)
+{
+	struct load load = { 0 };
+
+	for (; exit != TG_NOWHERE; exit = way_behind(detour, exit)->exit) {
+		const struct tg_channel *out = &detour->fabric->channels[exit];
+		const uint64_t routes = routes_over(detour, exit) + more;
+		const uint64_t weight =
+			routes * (8 + (detour->impaired[out->from] || detour->impaired[out->to]));
+
+		load.most = MAX(load.most, weight);
+		load.sum += weight;
 	}
-	return TG_NOWHERE;
+	return load;
+}
+
+static bool is_beyond_peak(const struct tg_detour *detour, uint32_t exit)
+{
+	while (exit != TG_NOWHERE && routes_over(detour, exit) <= detour->peak)
+		exit = way_behind(detour, exit)->exit;
+	return exit != TG_NOWHERE;
+}
+
+/* Adds that many hosts' routes from there on. A switch with no way yet goes by the engine's. */
+static void shift_hosts(struct tg_detour *detour, uint32_t exit, int32_t hosts)
+{
+	while (hosts && exit != TG_NOWHERE) {
+		const uint32_t to = detour->fabric->channels[exit].to;
+		struct tg_shift *shift = &detour->shifts[exit];
+		struct tg_way *next = &detour->ways[to];
+
+		if (shift->search != detour->search)
+			*shift = (struct tg_shift){ .search = detour->search };
+		shift->routes += hosts;
+		next->hosts += hosts;
+		exit = next->hops == TG_FAR ? detour->before->exit[to] : next->exit;
+	}
+}
+
+/* TG_NOWHERE unless that port will do. */
+static uint32_t exit_by(const struct tg_detour *detour, uint32_t at, uint8_t port,
+			unsigned int hops, struct terms terms)
+{
+	const uint32_t exit = tg_fabric_find_link(detour->fabric, at, port);
+
+	return exit != TG_NOWHERE && fits(detour, &detour->ways[at], exit, hops, terms) &&
+			       may_turn(detour, exit, terms) ?
+		       exit :
+		       TG_NOWHERE;
 }
 
 static uint32_t least_loaded_exit(const struct tg_detour *detour, uint32_t at, unsigned int hops,
 				  struct terms terms)
 {
-	uint64_t least = UINT64_MAX;
+	struct load least = { UINT64_MAX, UINT64_MAX };
 	uint32_t best = TG_NOWHERE;
 
 	TG_EACH_LINK (detour->fabric, at, exit) {
-		const uint64_t cost =
-			(uint64_t)detour->load[exit] << 32 | way_behind(detour, exit)->load;
+		struct load load;
 
-		if (cost < least && fits(detour, &detour->ways[at], exit, hops, terms) &&
+		if (!fits(detour, &detour->ways[at], exit, hops, terms))
+			continue;
+		load = load_of(detour, exit, detour->ways[at].hosts);
+		if ((load.most < least.most || (load.most == least.most && load.sum < least.sum)) &&
 		    may_turn(detour, exit, terms)) {
-			least = cost;
+			least = load;
 			best = exit;
 		}
 	}
 	return best;
+}
+
+/* With the switch's own routes counted on neither way. */
+static bool is_as_good(const struct tg_detour *detour, uint32_t exit, uint32_t best, uint32_t hosts)
+{
+	const uint64_t least = load_of(detour, best, hosts).most;
+
+	return !hosts || load_of(detour, exit, hosts).most <= least + least / TOLERANCE;
+}
+
+/* `own` is the engine's exit, if that will do. */
+static uint32_t choose_exit(struct tg_detour *detour, uint32_t at, uint32_t own, unsigned int hops,
+			    struct terms terms)
+{
+	const uint32_t best = least_loaded_exit(detour, at, hops, terms);
+	const uint32_t hosts = detour->ways[at].hosts;
+
+	if (best == TG_NOWHERE || (own != TG_NOWHERE && is_as_good(detour, own, best, hosts)))
+		return own;
+	for (size_t i = 0; i < G_N_ELEMENTS(detour->hints); i++) {
+		const uint32_t exit = exit_by(detour, at, detour->hints[i][at], hops, terms);
+
+		if (exit == TG_NOWHERE || exit == own)
+			continue;
+		if (is_as_good(detour, exit, best, hosts))
+			return exit;
+		if (!detour->balancing) {
+			detour->hinted = true;
+			return exit;
+		}
+	}
+	return best;
+}
+
+/* Moves the switch's routes to the exit that it returns, if there is one. */
+static uint32_t find_exit(struct tg_detour *detour, uint32_t at, unsigned int hops,
+			  struct terms terms)
+{
+	const struct tg_fabric *fabric = detour->fabric;
+	const uint32_t own = exit_by(
+		detour, at, fabric->table[tg_column_at(fabric, detour->lid) + at], hops, terms);
+	const uint32_t old = detour->before->exit[at];
+	const int32_t hosts = (int32_t)detour->ways[at].hosts;
+	uint32_t exit;
+
+	if (detour->ways[at].bound ||
+	    (own != TG_NOWHERE && (!hosts || !is_beyond_peak(detour, own))))
+		return own;
+	shift_hosts(detour, old, -hosts);
+	exit = choose_exit(detour, at, own, hops, terms);
+	shift_hosts(detour, exit == TG_NOWHERE ? old : exit, hosts);
+	return exit;
 }
 
 /* Gives the switch a way of at most `hops`, if it is its turn and there is one. */
@@ -131,9 +259,7 @@ static bool offer(struct tg_detour *detour, uint32_t at, unsigned int hops, stru
 	if (way->hops != TG_FAR ||
 	    (terms.longer ? old_hops != TG_FAR && hops < old_hops : hops != old_hops))
 		return false;
-	exit = usual_exit(detour, at, hops, terms);
-	if (exit == TG_NOWHERE && !way->bound)
-		exit = least_loaded_exit(detour, at, hops, terms);
+	exit = find_exit(detour, at, hops, terms);
 	if (exit != TG_NOWHERE)
 		set_way(detour, way, exit);
 	return exit != TG_NOWHERE;
@@ -197,12 +323,13 @@ static void move(struct tg_detour *detour, needs_fn *needs, struct terms limit, 
 	}
 	if (!missing)
 		return;
-	for (; missing && terms.tolerated <= limit.tolerated; terms.tolerated++) {
-		terms.longer = false;
-		missing = search(detour, missing, terms);
-		terms.longer = true;
-		if (missing && limit.longer)
-			missing = search(detour, missing, terms);
+	for (; terms.tolerated <= limit.tolerated; terms.tolerated++) {
+		for (unsigned int worse = 0; missing && worse < 4; worse++) {
+			terms.slower = worse / 2;
+			terms.longer = worse % 2;
+			if (limit.longer || !terms.longer)
+				missing = search(detour, missing, terms);
+		}
 	}
 	take_ways(detour, column);
 }
@@ -250,8 +377,10 @@ void tg_detour_find(struct tg_detour *detour, uint8_t *column)
 	if (!detour->before->count)
 		return;
 	begin(detour);
-	move(detour, has_hosts_to_move, (struct terms){ TG_AVOID_LEAVING, true, true }, column);
+	move(detour, has_hosts_to_move,
+	     (struct terms){ TG_AVOID_LEAVING, .longer = true, .for_hosts = true }, column);
 	bind_leftovers(detour);
-	move(detour, is_at_avoided_link, (struct terms){ TG_AVOID_NONE, false, false }, column);
-	move(detour, would_lose_its_way, (struct terms){ TG_AVOID_DRAINED, true, false }, column);
+	move(detour, is_at_avoided_link, (struct terms){ .tolerated = TG_AVOID_NONE }, column);
+	move(detour, would_lose_its_way, (struct terms){ TG_AVOID_DRAINED, .longer = true },
+	     column);
 }

@@ -26,7 +26,6 @@ struct tg_engine {
 	/* That of the engine in use, and then of those that OpenSM would fall back on. */
 	uint8_t methods[TG_MOST_ENGINES];
 	unsigned int count;
-	bool fallen_back; /* an engine before it has failed */
 	bool has_root_file;
 	bool connect_roots;
 	bool tuned; /* by a file of weights, ids, port orders or the like */

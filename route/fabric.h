@@ -22,6 +22,26 @@
 #define TG_MOST_ENTRIES (1u << 27)
 #define TG_MOST_TURNS (1u << 26)
 
+/* Of a channel, or of the worst of several. */
+struct tg_quality {
+	uint16_t rate; /* Gb/s */
+	uint8_t weight; /* from hop_weights_file: the larger, the less it is to be used */
+};
+
+#define TG_BEST_QUALITY ((struct tg_quality){ UINT16_MAX, 0 })
+#define TG_ANY_QUALITY ((struct tg_quality){ 0, UINT8_MAX })
+
+static inline struct tg_quality tg_quality_of_both(struct tg_quality a, struct tg_quality b)
+{
+	return (struct tg_quality){ a.rate < b.rate ? a.rate : b.rate,
+				    a.weight > b.weight ? a.weight : b.weight };
+}
+
+static inline bool tg_quality_suffices(struct tg_quality quality, struct tg_quality least)
+{
+	return quality.rate >= least.rate && quality.weight <= least.weight;
+}
+
 /* A switch's port, as the way out of it. */
 struct tg_channel {
 	uint32_t from;
@@ -29,6 +49,7 @@ struct tg_channel {
 	uint32_t back; /* the same link's other direction */
 	uint8_t port;
 	uint8_t mtu; /* as in PortInfo: the larger, the more bytes */
+	struct tg_quality quality;
 	uint8_t dimension; /* under torus-2QoS, from 1; otherwise 0 */
 };
 

@@ -139,16 +139,9 @@ static bool is_idle(const struct tg_steering *steering, uint32_t channel)
 	return steering->avoid[channel] >= TG_AVOID_LEAVING;
 }
 
-/* A link that is down would be welcome back if the engine has done badly without it. */
 static bool is_spare(const struct tg_steering *steering, const struct tg_wish *wish)
 {
-	const struct tg_plan *plan = steering->plan;
-
-	if (!wish->wholly || !keeps_uplinks(steering, wish))
-		return false;
-	if (wish->channel != TG_NOWHERE)
-		return is_idle(steering, wish->channel);
-	return !plan->incomplete && !plan->turns.looped && !steering->fabric->engine.fallen_back;
+	return wish->wholly && keeps_uplinks(steering, wish) && is_idle(steering, wish->channel);
 }
 
 struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct tg_wish *wish,
@@ -160,9 +153,7 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct
 	unsigned int owed;
 
 	if (channel == TG_NOWHERE)
-		return (struct tg_outcome){ .clear = true,
-					    .spare = is_spare(steering, wish),
-					    .settled = true };
+		return (struct tg_outcome){ .clear = true, .settled = true };
 	out = &steering->arrears[channel];
 	back = &steering->arrears[steering->fabric->channels[channel].back];
 	owed = MAX(out->owed, back->owed);

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/plan.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MOST_TRIES 16 /* for one LID, before it keeps the engine's column */
+#define MOST_ROUNDS 6
 
 static void add_load(struct tg_plan *plan, const struct tg_walk *walk, uint32_t at, int sign)
 {
-	if (walk->hosts[at] && walk->exit[at] != TG_NOWHERE) {
+	if (walk->hosts[at] && walk->exit[at] != TG_NOWHERE)
 		plan->routes[walk->exit[at]] += (uint64_t)((int64_t)walk->hosts[at] * sign);
-		plan->load[walk->exit[at]] += (uint32_t)sign;
-	}
 }
 
 static void shift_load(struct tg_plan *plan, const struct tg_walk *from, const struct tg_walk *to)
@@ -63,16 +63,21 @@ static bool reserve(struct tg_plan *plan, const struct tg_fabric *fabric)
 	TG_TAKE(&plan->arena, plan->first_choice, tg_column_at(fabric, fabric->lid_count));
 	TG_TAKE(&plan->arena, plan->avoid, fabric->channel_count);
 	TG_TAKE(&plan->arena, plan->routes, fabric->channel_count);
-	TG_TAKE(&plan->arena, plan->load, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->overloaded, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->balanced, fabric->channel_count);
 	TG_TAKE(&plan->arena, plan->suspects, fabric->channel_count);
+	TG_TAKE(&plan->arena, plan->impaired, fabric->switch_count);
 	TG_TAKE(&plan->arena, plan->moved, fabric->lid_count);
 	TG_TAKE(&plan->arena, plan->due, fabric->lid_count);
+	TG_TAKE(&plan->arena, plan->uneven, fabric->lid_count);
 	tg_walk_init(&plan->before, fabric, &plan->arena);
 	tg_walk_init(&plan->after, fabric, &plan->arena);
 	plan->detour = (struct tg_detour){ .fabric = fabric,
 					   .turns = &plan->turns,
 					   .avoid = plan->avoid,
-					   .load = plan->load,
+					   .routes = plan->routes,
+					   .overloaded = plan->overloaded,
+					   .impaired = plan->impaired,
 					   .before = &plan->before };
 	tg_detour_init(&plan->detour, &plan->arena);
 	return !plan->arena.failed && tg_turns_init(&plan->turns, fabric);
@@ -90,6 +95,8 @@ static bool study(struct tg_plan *plan, const struct tg_fabric *fabric)
 	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
 		if (fabric->addresses[lid].host)
 			add_engine_column(plan, lid, hosts);
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		plan->detour.peak = MAX(plan->detour.peak, plan->routes[channel]);
 	return tg_turns_seal(&plan->turns);
 }
 
@@ -143,11 +150,29 @@ static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t susp
 	return false;
 }
 
+static bool frees_any_link(const struct tg_plan *plan, const uint8_t *avoid)
+{
+	for (uint32_t channel = 0; channel < plan->fabric->channel_count; channel++)
+		if (plan->avoid[channel] && !avoid[channel])
+			return true;
+	return false;
+}
+
+static void find_impaired(struct tg_plan *plan)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+
+	memset(plan->impaired, false, fabric->switch_count);
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		plan->impaired[fabric->channels[channel].from] |= plan->avoid[channel];
+}
+
 void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 {
 	const struct tg_fabric *fabric = plan->fabric;
 	const bool reconnecting = reconnect && !plan->detour.reconnect;
 	const uint32_t suspects = list_suspects(plan, avoid);
+	const bool freeing = frees_any_link(plan, avoid);
 
 	if (!suspects && !reconnecting)
 		return;
@@ -157,11 +182,18 @@ void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 		plan->due[lid] |= address->at != TG_NOWHERE &&
 				  ((reconnecting && (lid == fabric->sm_lid || !address->port)) ||
 				   is_concerned(plan, lid, suspects));
+		plan->due[lid] |= freeing && plan->moved[lid];
 	}
 	memcpy(plan->avoid, avoid, fabric->channel_count);
 	tg_turns_forget_refusals(&plan->turns);
 	plan->detour.reconnect |= reconnect;
-	plan->next = 0;
+	find_impaired(plan);
+	if (freeing) {
+		memset(plan->overloaded, false, fabric->channel_count);
+		memset(plan->balanced, 0, fabric->channel_count * sizeof(*plan->balanced));
+		plan->detour.overloads = false;
+	}
+	plan->round = plan->next = 0;
 }
 
 /* Of the first `count` switches of the new column. */
@@ -235,6 +267,7 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 	if (plan->moved[lid])
 		withdraw(plan, lid, column);
 	plan->detour.lid = lid;
+	plan->detour.hinted = false;
 	plan->detour.hints[0] = first;
 	plan->detour.hints[1] = held + start;
 	if (!find_checked(plan, lid, column)) {
@@ -244,17 +277,59 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 	shift_load(plan, &plan->before, &plan->after);
 	plan->moved[lid] = memcmp(column, own, fabric->switch_count);
 	for (uint32_t at = 0, count = fabric->switch_count; at < count; at++)
-		first[at] = column[at] == own[at] ? 0 : first[at] ?: column[at];
+		if (column[at] == own[at])
+			first[at] = 0;
+		else if (!first[at] || plan->detour.balancing)
+			first[at] = column[at];
+	plan->uneven[lid] = plan->detour.hinted;
+}
+
+/* Unless the last round has tried in vain to relieve it. */
+static void mark_overloaded(struct tg_plan *plan, uint32_t channel)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+	const struct tg_channel *out = &fabric->channels[channel];
+	const uint64_t routes = plan->routes[channel];
+	const bool tried = plan->balanced[channel] == routes;
+
+	plan->balanced[channel] = routes;
+	if (routes <= plan->detour.peak + plan->detour.peak / 4 || tried)
+		return;
+	plan->overloaded[channel] = plan->detour.overloads = true;
+	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
+		plan->uneven[lid] |=
+			fabric->addresses[lid].host &&
+			plan->table[tg_column_at(fabric, lid) + out->from] == out->port;
+}
+
+/* Loads are compared only once every detour is in place, so that no entry moves in vain. */
+static void begin_round(struct tg_plan *plan)
+{
+	const struct tg_fabric *fabric = plan->fabric;
+
+	if (++plan->round == MOST_ROUNDS)
+		return;
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		mark_overloaded(plan, channel);
+	if (memchr(plan->uneven, true, fabric->lid_count))
+		plan->next = 0;
 }
 
 uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held)
 {
-	for (; !tg_plan_is_done(plan); plan->next++) {
-		if (plan->due[plan->next]) {
-			plan->due[plan->next] = false;
-			replan(plan, plan->next, held);
-			return plan->next;
+	while (!tg_plan_is_done(plan)) {
+		const uint32_t lid = plan->next++;
+		const bool chosen = plan->round ? plan->uneven[lid] : plan->due[lid];
+
+		if (chosen) {
+			plan->due[lid] = false;
+			plan->detour.balancing = plan->round;
+			replan(plan, lid, held);
 		}
+		if (tg_plan_is_done(plan))
+			begin_round(plan);
+		if (chosen)
+			return lid;
 	}
 	return 0;
 }

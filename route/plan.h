@@ -18,13 +18,19 @@ struct tg_plan {
 	/* By channel. */
 	uint8_t *avoid; /* enum tg_avoid */
 	uint64_t *routes; /* between hosts, one for each LID of the destination */
-	uint32_t *load;
+	bool *overloaded; /* detours have taken it a quarter beyond the engine's busiest channel */
+	uint64_t *balanced; /* its routes as a round last began to relieve it */
 	uint32_t *suspects;
+
+	/* By switch. */
+	bool *impaired;
 
 	/* By LID. */
 	bool *moved;
 	bool *due;
-	uint32_t next; /* none before it is due */
+	bool *uneven; /* its detours may be on busier links than they need be */
+	unsigned int round; /* the first is for those that are due, and the others for the uneven */
+	uint32_t next; /* in this round */
 
 	struct tg_detour detour;
 	struct tg_walk before, after;

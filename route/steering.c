@@ -96,8 +96,8 @@ static void choose(struct tg_steering *steering, const struct tg_wishes *wishes)
 {
 	tg_choice_make(&steering->choice, wishes, steering->avoid);
 	for (uint32_t i = 0; i < wishes->count; i++)
-		steering->reconnect |= wishes->list[i].avoid == TG_AVOID_DOWN &&
-				       wishes->list[i].channel == TG_NOWHERE;
+		steering->reconnect |=
+			wishes->list[i].avoid && wishes->list[i].channel == TG_NOWHERE;
 	find_routes(steering);
 }
 

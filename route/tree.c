@@ -20,8 +20,9 @@ void tg_trees_init(struct tg_trees *trees, struct tg_arena *arena)
 }
 
 /* Finds the switches with members, and the links that will not do. Returns its worst link. */
-static enum tg_avoid study(struct tg_trees *trees, const bool *tree)
+static enum tg_avoid study(struct tg_trees *trees, const bool *tree, bool slower)
 {
+	struct tg_quality least = slower ? TG_ANY_QUALITY : TG_BEST_QUALITY;
 	const struct tg_fabric *fabric = trees->fabric;
 	uint8_t worst = TG_AVOID_NONE, mtu = UINT8_MAX;
 
@@ -34,11 +35,16 @@ static enum tg_avoid study(struct tg_trees *trees, const bool *tree)
 		} else if (tree[channel]) {
 			worst = MAX(worst, trees->avoid[channel]);
 			mtu = MIN(mtu, out->mtu);
+			least = tg_quality_of_both(least, out->quality);
 		}
 	}
 	for (uint32_t channel = 0; worst && channel < fabric->channel_count; channel++) {
 		const struct tg_channel *out = &fabric->channels[channel];
 		const bool unfit = out->to == TG_NOWHERE || out->mtu < mtu ||
+				   !tg_quality_suffices(
+					   tg_quality_of_both(out->quality,
+							      fabric->channels[out->back].quality),
+					   least) ||
 				   fabric->switches[out->from].no_multicast ||
 				   fabric->switches[out->to].no_multicast;
 
@@ -180,13 +186,14 @@ static bool find_tree(struct tg_trees *trees, const bool *old, uint8_t tolerated
 
 bool tg_trees_move(struct tg_trees *trees, bool *tree)
 {
-	const enum tg_avoid worst = study(trees, tree);
+	for (unsigned int worse = 0;; worse++) {
+		const enum tg_avoid tolerated = worse / 2;
 
-	for (enum tg_avoid tolerated = TG_AVOID_NONE; tolerated < worst; tolerated++) {
+		if (tolerated >= study(trees, tree, worse % 2))
+			return false;
 		if (find_tree(trees, tree, tolerated)) {
 			memcpy(tree, trees->draft, trees->fabric->channel_count);
 			return true;
 		}
 	}
-	return false;
 }

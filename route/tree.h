@@ -30,7 +30,8 @@ void tg_trees_init(struct tg_trees *trees, struct tg_arena *arena);
 
 /*
  * Replaces the tree by a shortest one that has the same members, better links, at least its MTU and
- * no new credit loop. Its turns then stay for good. False if the tree is left as it is.
+ * no new credit loop, and no slower link if it can. Its turns then stay for good. False if the tree
+ * is left as it is.
  */
 bool tg_trees_move(struct tg_trees *trees, bool *tree);
 

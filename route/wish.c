@@ -13,6 +13,7 @@ const char *tg_obstacle_text(unsigned int obstacle)
 		[TG_OBSTACLE_NEXT_ROUTING] =
 			"sweep_on_trap is FALSE, so the next routing moves them",
 		[TG_OBSTACLE_OBSERVE] = "observe is on",
+		[TG_OBSTACLE_SWEEP_OFF] = "OpenSM's console has turned sweeps off",
 		[TG_OBSTACLE_MIN_UPLINKS] = "min_uplinks keeps the link in routing",
 		[TG_OBSTACLE_CREDIT_LOOP] = "no way round is free of credit loops and has the MTU",
 		[TG_OBSTACLE_NO_WAY] = "routes have no other way",

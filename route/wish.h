@@ -23,6 +23,7 @@ enum tg_obstacle {
 	TG_OBSTACLE_SWEEP,
 	TG_OBSTACLE_NEXT_ROUTING,
 	TG_OBSTACLE_OBSERVE,
+	TG_OBSTACLE_SWEEP_OFF,
 	TG_OBSTACLE_MIN_UPLINKS, /* this and the rest do not pass by themselves */
 	TG_OBSTACLE_CREDIT_LOOP,
 	TG_OBSTACLE_NO_WAY,
@@ -55,7 +56,7 @@ struct tg_outcome {
 	enum tg_obstacle obstacle;
 	bool granted; /* routing avoids it as far as it can */
 	bool clear; /* the switches have confirmed that there is no such route */
-	bool spare; /* whether it is up or down, no table need change */
+	bool spare; /* the engine has routed with it, and no table need change if it goes */
 	bool settled; /* they have confirmed all that is going to change */
 };
 

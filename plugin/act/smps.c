@@ -2,6 +2,7 @@
 #include "plugin/act/smps.h"
 
 #include "plugin/osm/subnet.h"
+#include "plugin/osm/switch-info.h"
 
 #define STEPS_PER_TURN 32
 
@@ -10,6 +11,7 @@ struct tg_smps {
 	struct tg_wire *wire;
 	struct tg_probes probes;
 	struct tg_inspections inspections;
+	uint64_t clearing[TG_AUDIT_SLOT]; /* by slot: the switch whose SwitchInfo it sets, or 0 */
 };
 
 struct tg_smps *tg_smps_new(struct tg_core *core, struct tg_wire *wire)
@@ -26,6 +28,13 @@ struct tg_smps *tg_smps_new(struct tg_core *core, struct tg_wire *wire)
 void tg_smps_free(struct tg_smps *smps)
 {
 	free(smps);
+}
+
+static const osm_switch_t *switch_of(osm_subn_t *subnet, uint64_t guid)
+{
+	const osm_physp_t *port0 = tg_subnet_port(subnet, (struct tg_port_id){ guid, 0 });
+
+	return port0 ? port0->p_node->sw : NULL;
 }
 
 /* Under the subnet lock. OpenSM is to see a port's new state after our Set. */
@@ -49,24 +58,57 @@ static void build(osm_subn_t *subnet, const struct tg_smp *smp, struct tg_packet
 		.attribute = port ? IB_MAD_ATTR_PORT_INFO : other,
 		.modifier = port ? smp->port.number | extended : 0,
 		.m_key = tg_subnet_m_key(subnet, smp->port.guid),
-		.data = smp->kind == TG_SET_PORT_INFO || smp->kind == TG_SET_SWITCH_INFO ?
-				smp->info.bytes :
-				NULL,
+		.data = smp->kind == TG_SET_PORT_INFO ? smp->info.bytes : NULL,
 		.context = smp->kind == TG_SET_PORT_INFO ? context : NULL,
 	};
+}
+
+/* Under the subnet lock. It fails unsent if the switch has left the subnet. */
+static void clear_state_change(osm_subn_t *subnet, uint64_t guid, struct tg_packet *packet,
+			       ib_switch_info_t *info)
+{
+	const osm_switch_t *sw = switch_of(subnet, guid);
+
+	if (!sw) {
+		packet->route = NULL;
+		return;
+	}
+	*info = tg_switch_info_wanted(subnet, sw);
+	ib_switch_info_state_change_set(info);
+	packet->data = info;
 }
 
 static void send_smp(struct tg_smps *smps, unsigned int first_slot, const struct tg_smp *smp)
 {
 	osm_opensm_t *osm = tg_core_osm(smps->core);
+	const unsigned int slot = first_slot + smp->probe;
+	union {
+		uint8_t bytes[IB_SMP_DATA_SIZE];
+		ib_switch_info_t info;
+	} data = { 0 };
 	osm_madw_context_t context;
 	struct tg_packet packet;
 
+	smps->clearing[slot] = smp->kind == TG_CLEAR_STATE_CHANGE ? smp->port.guid : 0;
 	cl_plock_acquire(&osm->lock);
 	build(&osm->subn, smp, &packet, &context);
+	if (smps->clearing[slot])
+		clear_state_change(&osm->subn, smp->port.guid, &packet, &data.info);
 	cl_plock_release(&osm->lock);
-	tg_wire_queue(smps->wire, first_slot + smp->probe, &packet,
-		      tg_core_bell(smps->core, TG_WORKER));
+	tg_wire_queue(smps->wire, slot, &packet, tg_core_bell(smps->core, TG_WORKER));
+	tg_wire_flush(smps->wire);
+}
+
+static bool has_wanted_tops(osm_opensm_t *osm, uint64_t guid, const struct tg_echo *echo)
+{
+	const osm_switch_t *sw;
+	bool agrees;
+
+	cl_plock_acquire(&osm->lock);
+	sw = switch_of(&osm->subn, guid);
+	agrees = sw && tg_switch_info_agrees(&osm->subn, sw, (const ib_switch_info_t *)echo->data);
+	cl_plock_release(&osm->lock);
+	return agrees;
 }
 
 static bool take_answer(struct tg_smps *smps, unsigned int slot, struct tg_answer *answer)
@@ -75,7 +117,10 @@ static bool take_answer(struct tg_smps *smps, unsigned int slot, struct tg_answe
 
 	if (!tg_wire_take(smps->wire, slot, &echo))
 		return false;
-	answer->good = echo.good;
+	answer->good = echo.good &&
+		       (!smps->clearing[slot] ||
+			has_wanted_tops(tg_core_osm(smps->core), smps->clearing[slot], &echo));
+	answer->local_port = ib_node_info_get_local_port_num((const ib_node_info_t *)echo.data);
 	answer->port_guid = cl_ntoh64(((const ib_node_info_t *)echo.data)->port_guid);
 	memcpy(&answer->info, echo.data, sizeof(answer->info));
 	return true;

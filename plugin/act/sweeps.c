@@ -47,7 +47,7 @@ tg_time tg_sweeper_run(struct tg_sweeper *sweeper)
 	tg_time deadline = TG_NEVER;
 
 	pthread_mutex_lock(&sweeper->lock);
-	if ((osm->subn.opt.sweep_on_trap || sweeper->ordered) &&
+	if ((osm->subn.opt.sweep_on_trap || sweeper->ordered) && osm->subn.sweeping_enabled &&
 	    osm->subn.sm_state == IB_SMINFO_STATE_MASTER) {
 		sweep = tg_sweeps_next(&sweeper->sweeps, tg_now());
 		deadline = tg_sweeps_deadline(&sweeper->sweeps);

@@ -99,22 +99,6 @@ void tg_groups_write(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigne
 	}
 }
 
-bool tg_groups_raise_top(const osm_subn_t *subnet, osm_switch_t *sw, unsigned int block,
-			 ib_switch_info_t *info)
-{
-	const osm_physp_t *port0 = sw ? tg_node_port(sw->p_node, 0) : NULL;
-	const uint16_t top = mlid_of(block, TG_GROUPS - 1);
-
-	if (!port0 || !subnet->opt.use_mfttop ||
-	    !(port0->port_info.capability_mask & IB_PORT_CAP_HAS_MCAST_FDB_TOP) ||
-	    cl_ntoh16(sw->switch_info.mcast_top) >= top)
-		return false;
-	sw->switch_info.mcast_top = cl_hton16(top);
-	*info = sw->switch_info;
-	info->life_state &= ~IB_SWITCH_PSC; /* to set it would clear it, unseen by OpenSM */
-	return true;
-}
-
 /* From each switch, by its first port with the fewest hops. */
 static void add_branch(osm_switch_t *sw, osm_port_t *member, uint16_t mlid)
 {

@@ -22,10 +22,6 @@ void tg_groups_read(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigned
 void tg_groups_write(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigned int block,
 		     uint32_t groups, const uint32_t *image);
 
-/* If the switch drops packets of that block, raises its top, and gives the SwitchInfo to set. */
-bool tg_groups_raise_top(const osm_subn_t *subnet, osm_switch_t *sw, unsigned int block,
-			 ib_switch_info_t *info);
-
 /* Builds the tree that OpenSM would for an engine with no builder. It does not export its own. */
 ib_api_status_t tg_groups_build_tree(osm_sm_t *sm, osm_mgrp_box_t *box);
 

@@ -28,13 +28,23 @@ void tg_managers_list(osm_subn_t *subnet, struct tg_status *status)
 	}
 }
 
+/* By the port itself, since with ignore_other_sm OpenSM keeps no table of them. */
+static bool is_other_sm(const osm_subn_t *subnet, const osm_port_t *port)
+{
+	return port->guid != subnet->sm_port_guid &&
+	       port->p_physp->port_info.capability_mask & IB_PORT_CAP_IS_SM;
+}
+
 void tg_managers_recall(osm_subn_t *subnet, uint64_t guids[TG_MOST_SMS])
 {
 	uint64_t known[TG_MOST_SMS] = { 0 };
 	unsigned int count = 0;
 
-	for (const osm_remote_sm_t *sm = NULL; count < TG_MOST_SMS && (sm = next_sm(subnet, sm));)
-		known[count++] = cl_ntoh64(cl_qmap_key(&sm->map_item));
+	for (const cl_map_item_t *item = cl_qmap_head(&subnet->port_guid_tbl);
+	     count < TG_MOST_SMS && item != cl_qmap_end(&subnet->port_guid_tbl);
+	     item = cl_qmap_next(item))
+		if (is_other_sm(subnet, (const osm_port_t *)item))
+			known[count++] = cl_ntoh64(cl_qmap_key(item));
 	for (unsigned int i = 0; i < TG_MOST_SMS && count < TG_MOST_SMS; i++)
 		if (guids[i] && !osm_get_port_by_guid(subnet, cl_hton64(guids[i])))
 			known[count++] = guids[i];

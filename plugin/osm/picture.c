@@ -98,7 +98,6 @@ static void describe_engine(const osm_opensm_t *osm, const struct osm_routing_en
 {
 	const osm_subn_opt_t *options = &osm->subn.opt;
 
-	described->fallen_back = osm->routing_engine_list && engine != osm->routing_engine_list;
 	for (; engine && described->count < TG_MOST_ENGINES - 1; engine = engine->next)
 		described->methods[described->count++] = method_of(engine);
 	if (!osm->no_fallback_routing_engine)
@@ -167,16 +166,25 @@ static uint8_t dimension_of(const struct osm_routing_engine *engine, osm_physp_t
 	return 0;
 }
 
+static uint16_t rate_of(const osm_physp_t *physp)
+{
+	return (uint16_t)(tg_training_bits(tg_physp_training(physp, &physp->port_info)) / 1e9);
+}
+
 void tg_picture_complete(osm_subn_t *subnet, const struct osm_routing_engine *engine,
 			 struct tg_fabric *fabric)
 {
-	for (uint32_t at = 0; method_of(engine) == TG_METHOD_TORUS && at < fabric->switch_count;
-	     at++) {
+	for (uint32_t at = 0; at < fabric->switch_count; at++) {
 		osm_node_t *node = tg_picture_switch(subnet, fabric, at)->p_node;
 
-		TG_EACH_LINK (fabric, at, channel)
-			fabric->channels[channel].dimension = dimension_of(
-				engine, tg_node_port(node, fabric->channels[channel].port));
+		TG_EACH_LINK (fabric, at, channel) {
+			struct tg_channel *out = &fabric->channels[channel];
+			osm_physp_t *physp = tg_node_port(node, out->port);
+
+			out->quality = (struct tg_quality){ rate_of(physp), physp->hop_wf };
+			if (method_of(engine) == TG_METHOD_TORUS)
+				out->dimension = dimension_of(engine, physp);
+		}
 	}
 }
 

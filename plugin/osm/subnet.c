@@ -44,6 +44,15 @@ bool tg_physp_has_extended_speeds(const osm_physp_t *physp)
 	return physp && end_port_of(physp)->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS;
 }
 
+struct tg_training tg_physp_training(const osm_physp_t *physp, const void *port_info)
+{
+	struct tg_training training =
+		tg_training_decode(port_info, tg_physp_has_extended_speeds(physp));
+
+	tg_training_add_fdr10(&training, (const uint8_t *)&physp->ext_port_info);
+	return training;
+}
+
 static uint16_t lid_of(const osm_physp_t *physp)
 {
 	return cl_ntoh16(osm_physp_get_base_lid(end_port_of(physp)));

@@ -9,6 +9,7 @@
 
 #include "cable/cabling.h"
 #include "trap/outbox.h"
+#include "trap/training.h"
 
 /* NULL if there is no such port. */
 static inline osm_physp_t *tg_node_port(osm_node_t *node, unsigned int number)
@@ -42,6 +43,9 @@ static inline enum tg_phase tg_physp_phase(const osm_physp_t *physp)
 
 bool tg_physp_is_disabled(const osm_physp_t *physp);
 bool tg_physp_has_extended_speeds(const osm_physp_t *physp);
+
+/* By that PortInfo of the port. */
+struct tg_training tg_physp_training(const osm_physp_t *physp, const void *port_info);
 
 /* The first if `last` is NULL; NULL at the end. */
 osm_switch_t *tg_subnet_next_switch(osm_subn_t *subnet, osm_switch_t *last);

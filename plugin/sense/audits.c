@@ -85,19 +85,11 @@ static bool next_of_round(struct tg_audits *audits)
 	return false;
 }
 
-static struct tg_training training_of(const osm_physp_t *physp, const struct tg_port_info *info)
-{
-	struct tg_training training = tg_training_decode(info, tg_physp_has_extended_speeds(physp));
-
-	tg_training_add_fdr10(&training, (const uint8_t *)&physp->ext_port_info);
-	return training;
-}
-
 static void judge(struct tg_audits *audits, const osm_physp_t *physp)
 {
 	const struct tg_training link =
-		tg_training_of_link(training_of(physp, &audits->ends[0]),
-				    training_of(physp->p_remote_physp, &audits->ends[1]));
+		tg_training_of_link(tg_physp_training(physp, &audits->ends[0]),
+				    tg_physp_training(physp->p_remote_physp, &audits->ends[1]));
 	struct tg_sighting sighting;
 	struct tg_ledger *ledger;
 
@@ -154,9 +146,10 @@ static void step(struct tg_audits *audits, bool chosen)
 		advance(audits, &packet, &path);
 	cl_plock_release(lock);
 	tg_core_tell(audits->core);
-	if (audits->asking)
-		tg_wire_queue(audits->wire, TG_AUDIT_SLOT, &packet,
-			      tg_core_bell(audits->core, TG_WORKER));
+	if (!audits->asking)
+		return;
+	tg_wire_queue(audits->wire, TG_AUDIT_SLOT, &packet, tg_core_bell(audits->core, TG_WORKER));
+	tg_wire_flush(audits->wire);
 }
 
 /* False if there is nothing to do, or to do yet. */

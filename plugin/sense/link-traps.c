@@ -8,9 +8,8 @@
 #include "plugin/osm/repress.h"
 #include "plugin/osm/shortcut.h"
 
-/* How long before a trap, and after it, an SMP may fail for the same loss of link. */
-#define FAILS_BEFORE TG_SEC
-#define FAILS_AFTER (5 * TG_SEC)
+/* How long before its trap an SMP may fail for a loss of link. */
+#define FAILS_BEFORE (2 * TG_SEC)
 
 struct tg_link_traps {
 	struct tg_core *core;
@@ -89,12 +88,17 @@ void tg_link_traps_hook(struct tg_link_traps *traps)
 	traps->others = tg_handler_replace(traps->osm->sm.trap_disp_h, receive_trap, traps);
 }
 
+void tg_link_traps_note(struct tg_link_traps *traps, osm_epi_event_id_t stage)
+{
+	if (stage == OSM_EVENT_ID_HEAVY_SWEEP_START)
+		traps->taken_at = 0;
+}
+
 bool tg_link_traps_spoiled_sweep(struct tg_link_traps *traps)
 {
 	const tg_time failed_at = tg_shortcut_failed_at();
 	tg_time taken_at = traps->taken_at;
 
 	return taken_at && failed_at && tg_since(taken_at, failed_at) <= FAILS_BEFORE &&
-	       tg_since(failed_at, taken_at) <= FAILS_AFTER &&
 	       atomic_compare_exchange_strong(&traps->taken_at, &taken_at, 0);
 }

@@ -12,9 +12,12 @@ void tg_link_traps_free(struct tg_link_traps *traps);
 /* As the plugin is created, for good. */
 void tg_link_traps_hook(struct tg_link_traps *traps);
 
+/* For OpenSM's sweeper, at each stage of a heavy sweep. */
+void tg_link_traps_note(struct tg_link_traps *traps, osm_epi_event_id_t stage);
+
 /*
- * For the worker: whether, since it last asked, one of OpenSM's own SMPs has failed at about the
- * time of a trap that was taken. A sweep may then have lost nodes that are there.
+ * For the worker: whether one of OpenSM's own SMPs has failed since a trap was taken, or just
+ * before, with no new sweep between. OpenSM may then have lost nodes that are there.
  */
 bool tg_link_traps_spoiled_sweep(struct tg_link_traps *traps);
 

@@ -99,8 +99,9 @@ static void note_reject(struct tg_traps *traps, struct reject reject, tg_time no
 	pthread_mutex_unlock(&traps->lock);
 }
 
-/* Under the subnet lock, which it releases. */
-static void take(struct tg_traps *traps, const osm_madw_t *trap, const struct tg_notice *notice)
+/* Under the subnet lock, which it releases. Returns who is to get the repress. */
+static struct tg_sender count(struct tg_traps *traps, const osm_madw_t *trap,
+			      const struct tg_notice *notice)
 {
 	osm_opensm_t *osm = traps->osm;
 	const struct tg_sender sender = tg_sender_of(&osm->subn, trap);
@@ -111,12 +112,19 @@ static void take(struct tg_traps *traps, const osm_madw_t *trap, const struct tg
 	enum tg_trap_outcome outcome = locate(&osm->subn, sender.port, notice, &observation.at);
 
 	cl_plock_release(&osm->lock);
-	/* Counted first, so that whoever sees the repress finds the trap in the ledger. */
 	outcome = hand_in(traps->core, &observation, outcome);
 	if (outcome >= TG_UNTRACKED)
 		note_reject(traps, (struct reject){ *notice, cl_ntoh16(sender.lid), outcome, 0 },
 			    observation.when);
-	tg_repress(osm, trap, &sender);
+	return sender;
+}
+
+/* Counted first, so that whoever sees the repress finds the trap in the ledger. */
+static void take(struct tg_traps *traps, const osm_madw_t *trap, const struct tg_notice *notice)
+{
+	const struct tg_sender sender = count(traps, trap, notice);
+
+	tg_repress(traps->osm, trap, &sender);
 }
 
 bool tg_traps_try_take(void *context, const osm_madw_t *madw)
@@ -124,7 +132,7 @@ bool tg_traps_try_take(void *context, const osm_madw_t *madw)
 	struct tg_traps *traps = context;
 	struct tg_notice notice;
 
-	if (!is_ours(osm_madw_get_smp_ptr(madw), &notice) ||
+	if (!is_ours(osm_madw_get_smp_ptr(madw), &notice) || tg_core_is_observing(traps->core) ||
 	    traps->osm->subn.sm_state != IB_SMINFO_STATE_MASTER ||
 	    pthread_rwlock_tryrdlock(&traps->osm->lock.lock))
 		return false;
@@ -142,7 +150,12 @@ static void receive_trap(void *context, void *data)
 		return;
 	}
 	cl_plock_acquire(&traps->osm->lock);
-	take(traps, data, &notice);
+	if (!tg_core_is_observing(traps->core)) {
+		take(traps, data, &notice);
+		return;
+	}
+	count(traps, data, &notice);
+	tg_handler_call(&traps->others, data);
 }
 
 void tg_traps_hook(struct tg_traps *traps)

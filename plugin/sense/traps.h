@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Takes traps 129, 130 and 131 from OpenSM, represses them, and hands them to the ledger. */
+/* Hands traps 129, 130 and 131 to the ledger. Unless we only observe, OpenSM never sees them. */
 #ifndef PLUGIN_SENSE_TRAPS_H
 #define PLUGIN_SENSE_TRAPS_H
 

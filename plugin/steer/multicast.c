@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "plugin/osm/groups.h"
+#include "plugin/osm/switch-info.h"
 #include "plugin/steer/engines.h"
 #include "plugin/steer/unicast.h"
 
@@ -41,7 +42,7 @@ static bool may_begin(const struct tg_multicast *multicast, const struct tg_rout
 		      const struct tg_model *model)
 {
 	return model && tg_routing_may_steer(multicast->routing, model) &&
-	       state->stage != TG_STAGE_FINISHING;
+	       state->stage != TG_STAGE_FINISHING && osm_of(multicast)->subn.sweeping_enabled;
 }
 
 static void begin_pass(struct tg_multicast *multicast, struct tg_model *model)
@@ -145,10 +146,35 @@ static void leave_to_opensm(struct tg_multicast *multicast)
 	multicast->step = TG_PASS_READING;
 }
 
+/* If the switch would drop packets of its new blocks, gives the SwitchInfo to set first. */
+static bool raise_top(const osm_subn_t *subnet, osm_switch_t *sw, ib_switch_info_t *info)
+{
+	const ib_switch_info_t wanted = tg_switch_info_wanted(subnet, sw);
+
+	if (wanted.mcast_top == sw->switch_info.mcast_top)
+		return false;
+	sw->switch_info.mcast_top = wanted.mcast_top;
+	*info = wanted;
+	return true;
+}
+
+static bool is_confirmed(const struct tg_multicast *multicast, uint32_t raised,
+			 const struct tg_echo *echo)
+{
+	osm_subn_t *subnet = &osm_of(multicast)->subn;
+	const osm_switch_t *sw =
+		raised == TG_NOWHERE ? NULL :
+				       tg_picture_switch(subnet, multicast->model->fabric, raised);
+
+	return echo->good &&
+	       (!sw || tg_switch_info_agrees(subnet, sw, (const ib_switch_info_t *)echo->data));
+}
+
 static void send_piece(struct tg_multicast *multicast, unsigned int slot, uint32_t at)
 {
 	osm_subn_t *subnet = &osm_of(multicast)->subn;
 	struct tg_model *model = multicast->model;
+	osm_switch_t *sw = tg_picture_switch(subnet, model->fabric, at);
 	const unsigned int piece = __builtin_ctz(model->graft.unsent[at]);
 	union {
 		uint16_t ports[TG_GROUPS];
@@ -156,8 +182,8 @@ static void send_piece(struct tg_multicast *multicast, unsigned int slot, uint32
 	} data = { 0 };
 	struct tg_packet packet = { .attribute = IB_MAD_ATTR_SWITCH_INFO, .data = &data };
 
-	if (!tg_groups_raise_top(subnet, tg_picture_switch(subnet, model->fabric, at),
-				 multicast->block, &data.info)) {
+	multicast->raised[slot] = sw && raise_top(subnet, sw, &data.info) ? at : TG_NOWHERE;
+	if (multicast->raised[slot] == TG_NOWHERE) {
 		model->graft.unsent[at] &= ~(1u << piece);
 		tg_graft_piece(&model->graft, at, piece, data.ports);
 		for (unsigned int group = 0; group < TG_GROUPS; group++)
@@ -182,7 +208,8 @@ static bool exchange(struct tg_multicast *multicast, bool send)
 		if (multicast->out[slot] &&
 		    tg_wire_take(multicast->wire, TG_FIRST_MULTICAST_SLOT + slot, &echo)) {
 			multicast->out[slot] = false;
-			multicast->failed |= !echo.good;
+			multicast->failed |=
+				!is_confirmed(multicast, multicast->raised[slot], &echo);
 		}
 		while (at < model->fabric->switch_count && !model->graft.unsent[at])
 			at++;

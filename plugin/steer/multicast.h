@@ -33,6 +33,7 @@ struct tg_multicast {
 	uint64_t sets_at_read;
 	bool failed;
 	bool out[TG_MULTICAST_SLOTS];
+	uint32_t raised[TG_MULTICAST_SLOTS]; /* the switch whose top that SMP sets, or TG_NOWHERE */
 };
 
 /* Under the lock of routing.h: notes in the model whether its count of trees is out of date. */

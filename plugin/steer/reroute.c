@@ -145,12 +145,22 @@ static struct tg_model *make_model(struct reroute *reroute)
 	return model;
 }
 
+/* By opensm.conf, or NULL. OpenSM's own list lacks the names that it does not know. */
+static char *first_engine_named(const osm_opensm_t *osm)
+{
+	g_auto(GStrv) names = g_strsplit_set(osm->subn.opt.routing_engine_names ?: "", ", \t\n", 0);
+
+	for (char **name = names; *name; name++)
+		if (**name && strcmp(*name, "no_fallback"))
+			return g_strdup(*name);
+	return NULL;
+}
+
 static void announce(const struct reroute *reroute, const char *engine, bool modelled)
 {
-	const struct osm_routing_engine *first =
-		reroute->osm->routing_engine_list ?: reroute->engine;
+	g_autofree char *first = first_engine_named(reroute->osm);
 	const struct tg_routing_state *state = reroute->state;
-	const char *before = state->tried ? state->status.engine : first->name;
+	const char *before = state->tried ? state->status.engine : first ?: reroute->engine->name;
 	struct tg_log *log = tg_core_log(tg_routing_core(reroute->routing));
 
 	if (strcmp(engine, before))

@@ -76,6 +76,11 @@ static unsigned int window_of(const struct tg_router *router)
 	return window ? MIN(window, TG_UNICAST_SLOTS) : TG_UNICAST_SLOTS;
 }
 
+static bool is_sweep_off(const struct tg_router *router)
+{
+	return !tg_core_osm(router->core)->subn.sweeping_enabled;
+}
+
 /* Returns when there is more to send, unless an answer comes first. */
 static tg_time roll_out(struct tg_router *router, struct tg_model *model)
 {
@@ -86,7 +91,7 @@ static tg_time roll_out(struct tg_router *router, struct tg_model *model)
 		router->listen_at = tg_after(tg_now(), tg_since(tg_now(), router->planning_since));
 		router->planning_since = 0;
 	}
-	tg_unicast_send(&router->unicast, model, window_of(router));
+	tg_unicast_send(&router->unicast, model, is_sweep_off(router) ? 0 : window_of(router));
 	if (tg_unicast_end_surveys(&router->unicast))
 		router->copy_at = 0;
 	return tg_steering_deadline(model->steering, tg_now());
@@ -148,6 +153,8 @@ static void tell_one(struct tg_router *router, uint32_t index)
 	if (model)
 		outcome = tg_outcome_of(model->steering, &router->claims.wish_list[index],
 					&model->multicast);
+	if (!outcome.settled && is_sweep_off(router))
+		outcome.obstacle = TG_OBSTACLE_SWEEP_OFF;
 	tg_routing_tell(router->routing, &router->claims, index, &outcome);
 	if ((outcome.obstacle == TG_OBSTACLE_MIN_UPLINKS ||
 	     outcome.obstacle == TG_OBSTACLE_NO_WAY) &&

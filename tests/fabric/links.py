@@ -132,3 +132,25 @@ def flap(fabric: Fabric, sm: OpenSM, end: End, count: int = 1) -> None:
         wait_event(sm, "up", ups + 1)
         if "flapping" not in row(sm, end)["causes"] or "host" in end[0] + peer[0]:
             wait_active(fabric, end, peer)
+
+
+def wait_cleared(fabric: Fabric, *switches: str) -> None:
+    """Waits until none of them shows PortStateChange."""
+    request = mad.Mad.smp(mad.GET, mad.SWITCH_INFO)
+    wait_for(lambda: not any(fabric.probe.call(request, fabric.node(switch).lid).data[11] & 4
+                             for switch in switches), "PortStateChange to clear")
+
+
+def flap_damped(fabric: Fabric, sm: OpenSM, end: End, count: int = 1) -> None:
+    for _ in range(count):
+        flap(fabric, sm, end)
+        wait_cleared(fabric, end[0], fabric.topology.peers[end][0])
+
+
+def damp(fabric: Fabric, sm: OpenSM, end: End) -> None:
+    """Returns once the sweeps for its first three losses are over."""
+    flap(fabric, sm, end, 3)
+    wait_row(sm, end, causes=["flapping"], routed_around=True)
+    sweep(sm)
+    wait_active(fabric, end)
+    flap_damped(fabric, sm, end)

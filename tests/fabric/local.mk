@@ -24,6 +24,9 @@ fabric_tests += tests/fabric/test_strict_command.py
 fabric_tests += tests/fabric/test_errors.py
 fabric_tests += tests/fabric/test_routing.py
 fabric_tests += tests/fabric/test_flaps.py
+fabric_tests += tests/fabric/test_skipped_sweeps.py
+fabric_tests += tests/fabric/test_no_worse.py
+fabric_tests += tests/fabric/test_random_faults.py
 fabric_tests += tests/fabric/test_standby.py
 fabric_tests += tests/fabric/test_failover.py
 fabric_tests += tests/fabric/test_unexplained.py
@@ -63,6 +66,7 @@ fabric_tests += tests/fabric/test_survival_load.py
 TESTS += $(fabric_tests)
 EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/data/format-2.state tests/fabric/accounts.py
 EXTRA_DIST += tests/fabric/detours.py tests/fabric/links.py tests/fabric/tables.py
+EXTRA_DIST += tests/fabric/faults.py tests/fabric/stock.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \
@@ -85,6 +89,11 @@ ENGINE_SEEDS = 2
 check-engines:
 	TG_SEEDS=$(ENGINE_SEEDS) $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/fabric/test_engines.py
 
+FAULT_SEEDS = 200
+.PHONY: check-faults
+check-faults:
+	TG_SEEDS=$(FAULT_SEEDS) $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/fabric/test_random_faults.py
+
 # -rpath makes libtool build a shared object, although it is never installed.
 check_LTLIBRARIES += tests/fabric/librecorder.la
 tests_fabric_librecorder_la_SOURCES = tests/fabric/recorder.c
@@ -95,6 +104,12 @@ check_LTLIBRARIES += tests/fabric/libsim-fixes.la
 tests_fabric_libsim_fixes_la_SOURCES = tests/fabric/pkey_index.c tests/fabric/safe_exit.c
 tests_fabric_libsim_fixes_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 tests_fabric_libsim_fixes_la_LIBADD = -ldl
+
+check_LTLIBRARIES += tests/fabric/liblock-check.la
+tests_fabric_liblock_check_la_SOURCES = tests/fabric/lock_check.c
+tests_fabric_liblock_check_la_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS)
+tests_fabric_liblock_check_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+tests_fabric_liblock_check_la_LIBADD = -ldl
 
 # The plugin as it comes out when osm_config.h is missed: with another layout of OpenSM.
 check_LTLIBRARIES += tests/fabric/libmisbuilt.la

@@ -11,13 +11,14 @@ import re
 import struct
 import subprocess
 from dataclasses import dataclass, field, replace
-from typing import Iterator, Optional
+from typing import Iterator, NamedTuple, Optional
 
 from harness import Fabric, OpenSM, mad, wait_for
 from harness.mad import Mad, PortInfo
 from harness.topology import End
 
 BROADCAST_GID = bytes.fromhex("ff12401bffff000000000000ffffffff")
+FIRST_MLID = 0xC000
 SM_HOST = "host0-0"
 # Has OpenSM write the list of links that ibdmchk needs.
 DUMPS = {"log_flags": "0x43"}
@@ -27,6 +28,12 @@ def is_host(name: str) -> bool:
     return name.startswith("host")
 
 
+class Tops(NamedTuple):
+    """A switch drops the packets for any LID above these."""
+    unicast: int
+    multicast: int
+
+
 @dataclass
 class Tables:
     peers: dict[End, End] = field(default_factory=dict)  # of the links that are up
@@ -34,6 +41,8 @@ class Tables:
     lids: dict[str, range] = field(default_factory=dict)
     unicast: dict[str, bytes] = field(default_factory=dict)
     multicast: dict[tuple[str, int], set[int]] = field(default_factory=dict)  # by switch and group
+    tops: dict[str, Tops] = field(default_factory=dict)
+    may_loop: bool = False  # a packet that goes round is lost, as under some engines' own tables
 
     @property
     def hosts(self) -> list[str]:
@@ -45,10 +54,10 @@ class Tables:
         path: list[End] = []
         while not is_host(here):
             out = here, self.unicast[here][lid]
-            assert out not in path, f"a forwarding loop for LID {lid}: {path}"
+            assert self.may_loop or out not in path, f"a forwarding loop for LID {lid}: {path}"
             if out == (target, 0):
                 return path
-            if out not in self.peers:
+            if out in path or out not in self.peers or lid > self.tops[here].unicast:
                 return None
             path.append(out)
             here = self.peers[out][0]
@@ -65,6 +74,20 @@ class Tables:
         link = {end, self.peers.get(end)}
         return sum(not link.isdisjoint(path) for path in self.routes().values())
 
+    def loads(self) -> collections.Counter[End]:
+        """How many routes leave by each port that leads to a switch."""
+        return collections.Counter(end for path in self.routes().values() for end in path[:-1])
+
+    def low_tops(self) -> set[str]:
+        """The switches that would drop the packets for a LID in use."""
+        top = max(lids[-1] for lids in self.lids.values())
+        return {name for name, tops in self.tops.items() if tops.unicast < top}
+
+    def below_tops(self) -> "Tables":
+        """Without the multicast entries that the switches ignore."""
+        return replace(self, multicast={(name, group): ports for (name, group), ports in self.multicast.items()
+                                        if FIRST_MLID + group <= self.tops[name].multicast})
+
     def has_credit_loop(self) -> bool:
         """With one virtual lane."""
         waits = collections.defaultdict(set)
@@ -78,8 +101,8 @@ class Tables:
         return False
 
     def reaching_sm(self) -> set[str]:
-        return {name for name in self.unicast
-                if self.path(name, SM_HOST, self.lids[SM_HOST][0]) is not None}
+        paths = {name: self.path(name, SM_HOST, self.lids[SM_HOST][0]) for name in self.unicast}
+        return {name for name, path in paths.items() if path is not None and self.idle.isdisjoint(path)}
 
     def members(self, group: int = 0) -> set[str]:
         return {host for host in self.hosts if group in self.groups_on((host, 1))}
@@ -153,6 +176,7 @@ def _read_once(fabric: Fabric) -> Tables:
                     found.append(peer[0])
     blocks = max(lids[-1] for lids in tables.lids.values()) // 64 + 1
     for name in itertools.filterfalse(is_host, found):
+        tables.tops[name] = Tops(*struct.unpack_from(">6xH10xH", get(name, mad.SWITCH_INFO, 0)))
         tables.unicast[name] = b"".join(get(name, mad.LINEAR_FORWARDING_TABLE, block)
                                         for block in range(blocks))
         for position in range(max(port for node, port in tables.peers if node == name) // 16 + 1):
@@ -197,12 +221,21 @@ def steps(before: Tables, requests: list[Mad], sm_host: str = SM_HOST) -> Iterat
                                 initial=before)
 
 
-def join(fabric: Fabric, *hosts: str) -> None:
-    """Makes them members of the broadcast group, which is group 0."""
+def join(fabric: Fabric, *hosts: str, gid: bytes = BROADCAST_GID) -> None:
+    """Makes them members, by default of the broadcast group, which is group 0. Others are created."""
+    # Besides MGID, PortGID and JoinState, these take Q_Key, TClass, P_Key, SL and FlowLabel.
+    mask = 0b11 | 1 << 16 | (0 if gid == BROADCAST_GID else 0b100 | 0b11 << 6 | 0b11 << 12)
     for host in hosts:
-        record = BROADCAST_GID + fabric.node(host).gid + bytes(16) + b"\x01"
-        request = Mad.sa(mad.SET, mad.MEMBER_RECORD, record, 0b11 | 1 << 16)
-        assert not fabric.probe.call(request, fabric.probe.sm_lid).status
+        record = gid + fabric.node(host).gid + struct.pack(">I4xH6xB", 1, 0xFFFF, 1)
+        if fabric.probe.call(Mad.sa(mad.SET, mad.MEMBER_RECORD, record, mask), fabric.probe.sm_lid).status:
+            raise LookupError(f"the SA has not let {host} join")
+
+
+def group_of(fabric: Fabric, host: str, gid: bytes) -> Optional[int]:
+    """The number of that group, if the SA has the host as a member."""
+    request = Mad.sa(mad.GET, mad.MEMBER_RECORD, gid + fabric.node(host).gid, 0b11)
+    answer = fabric.probe.call(request, fabric.probe.sm_lid)
+    return None if answer.status else int.from_bytes(answer.data[36:38], "big") - FIRST_MLID
 
 
 def sa_rate(fabric: Fabric, slid: int, dlid: int) -> Optional[int]:

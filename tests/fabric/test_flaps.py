@@ -5,35 +5,13 @@ import pytest
 
 import tables
 from detours import heavy_sweeps, join_all, roots
-from harness import Log, fat_tree, mad, wait_for
-from links import (EARLY_TRAP, HOUR, disable, end_of, events, flap, name, row, sweep, wait_event, wait_off,
-                   wait_row)
+from harness import Log, fat_tree, wait_for
+from links import (EARLY_TRAP, HOUR, damp, disable, end_of, events, flap, flap_damped, name, row, sweep,
+                   wait_event, wait_off, wait_row)
 from steps import POLICY_ON, wait_active
 
 # Two cables from each leaf to each spine: ports 5 and 6 to spine0, 7 and 8 to spine1.
 UPLINK, PEER, HOST_PORT = ("leaf1", 5), ("spine0", 3), ("leaf1", 2)
-PORT_STATE_CHANGE = 4
-
-
-def state_has_changed(fabric, switch):
-    request = mad.Mad.smp(mad.GET, mad.SWITCH_INFO)
-    return fabric.probe.call(request, fabric.node(switch).lid).data[11] & PORT_STATE_CHANGE
-
-
-def flap_damped(fabric, sm, count, end=UPLINK):
-    for _ in range(count):
-        flap(fabric, sm, end)
-        for switch, _ in end, fabric.topology.peers[end]:
-            wait_for(lambda at=switch: not state_has_changed(fabric, at), "PortStateChange to clear")
-
-
-def damp(fabric, sm, end=UPLINK):
-    """Returns once the sweeps for its first three losses are over."""
-    flap(fabric, sm, end, 3)
-    wait_row(sm, end, causes=["flapping"], routed_around=True)
-    sweep(sm)
-    wait_active(fabric, end)
-    flap_damped(fabric, sm, 1, end)
 
 
 def test_the_port_is_named_though_it_is_back(fabric):
@@ -71,13 +49,13 @@ def test_routes_leave_a_dead_link_before_the_sweep_ends(fabric):
 def test_further_flaps_cause_no_routing_and_no_sweep(fabric, conf):
     sm = fabric.start_sm(conf=conf | (roots(fabric, "spine") if "routing_engine" in conf else {}))
     before = join_all(fabric, "host0-1", "host1-1", "host2-1")
-    damp(fabric, sm)
+    damp(fabric, sm, UPLINK)
     damped, sweeps = tables.read(fabric), heavy_sweeps(sm)
     assert not damped.crossing(UPLINK)
     tables.assert_no_worse(before, damped)
 
     fabric.sim.start_capture()
-    flap_damped(fabric, sm, 6)
+    flap_damped(fabric, sm, UPLINK, 6)
     assert row(sm, UPLINK)["flaps"] == row(sm, PEER)["flaps"] == 10
     assert heavy_sweeps(sm) == sweeps and not tables.table_sets(fabric)
     assert [item["causes"] for item in sm.ask("ports")] == [["flapping"]]
@@ -93,10 +71,10 @@ def test_subscribers_and_plugins_hear_of_a_damped_link_too(fabric):
     sm = fabric.start_sm(plugins=("trapguard", "recorder"), options={"flap_count": 2})
     flap(fabric, sm, UPLINK, 2)
     sweep(sm)
-    flap_damped(fabric, sm, 1)
+    flap_damped(fabric, sm, UPLINK)
     subscriber, record, leaf = fabric.subscriber("host2-0"), Log(sm.folder / "recorder.log"), fabric.node("leaf1")
     start, sweeps = record.size(), heavy_sweeps(sm)
-    flap_damped(fabric, sm, 1)
+    flap_damped(fabric, sm, UPLINK)
     reports = subscriber.wait_reports(3, number=128)
     assert leaf.gid in {report.notice.issuer_gid for report in reports}
     record.wait(f"^trap 128 .* issuer {fabric.topology.guid('leaf1'):#x}", since=start)
@@ -106,8 +84,8 @@ def test_subscribers_and_plugins_hear_of_a_damped_link_too(fabric):
 def test_another_port_is_acted_on_after_ten_traps(fabric):
     sm = fabric.start_sm()
     before = tables.read(fabric)
-    damp(fabric, sm)
-    flap_damped(fabric, sm, 6)
+    damp(fabric, sm, UPLINK)
+    flap_damped(fabric, sm, UPLINK, 6)
     sweeps = heavy_sweeps(sm)
     fabric.sim.unplug(HOST_PORT)
     sm.wait_log("SUBNET UP", sweeps + 1)
@@ -147,7 +125,7 @@ def test_an_only_uplink_is_brought_up_each_time(make_fabric):
 
 def test_it_returns_after_a_clean_time(fabric):
     sm = fabric.start_sm()
-    damp(fabric, sm)
+    damp(fabric, sm, UPLINK)
     sm.set_options(flap_quiet="1s")
     sm.cli("reload")
     assert "flapping" in wait_event(sm, "recovered")["detail"]
@@ -157,7 +135,7 @@ def test_it_returns_after_a_clean_time(fabric):
 
 def test_damping_outlasts_a_restart(fabric):
     sm = fabric.start_sm()
-    damp(fabric, sm)
+    damp(fabric, sm, UPLINK)
     sm = fabric.restart_sm(sm)
     wait_row(sm, UPLINK, causes=["flapping"], flaps=4, routed_around=True)
     assert not tables.read(fabric).crossing(UPLINK)
@@ -200,7 +178,7 @@ def test_a_link_that_is_only_reported_gets_its_routes_back(fabric, options):
 
 def test_disable_needs_the_policy(fabric):
     sm = fabric.start_sm(options={"on_flapping": "disable"})
-    damp(fabric, sm)
+    damp(fabric, sm, UPLINK)
     wait_off(fabric, sm)
     sm.reconfigure(**POLICY_ON)
     wait_off(fabric, sm, PEER)

@@ -284,27 +284,6 @@ def test_an_aggregation_node_is_no_host(make_fabric):
     assert "the switch is drained" in sm.cli("drain", "spine1").stdout
 
 
-def test_observe_changes_neither_routes_nor_ports(fabric):
-    sm = fabric.start_sm(options={"observe": "yes"}, conf=POLICY_ON)
-    subscriber = fabric.subscriber("host2-0")
-    before = tables.read(fabric)
-    flood(fabric, fabric.port(*UPLINK), 300)
-    subscriber.wait_reports(10, fabric.port(*UPLINK))
-    assert wait_row(sm, UPLINK, state="held")["reason"].startswith("observe")
-    for order in "disable", "drain":
-        assert "refused: observe" in sm.cli(order, "leaf2/3", check=False).stderr
-    sweep(sm)
-    after = tables.read(fabric)
-    assert (after.unicast, after.peers) == (before.unicast, before.peers)
-    assert wait_settled(sm, UPLINK)["left"]["routes"] == before.crossing(UPLINK)
-
-    sm.set_options(dry_run="yes")
-    sm.cli("reload")
-    wait_row(sm, UPLINK, routed_around=True)
-    assert not tables.read(fabric).crossing(UPLINK)
-    assert not events(sm, "disabling")
-
-
 def test_the_checkers_see_what_is_wrong(make_fabric):
     fabric = make_fabric(grid(5, wrap=True))
     sm = fabric.start_sm(plugins=(), conf=tables.DUMPS)

@@ -173,10 +173,13 @@ static void wish_at_random(struct bed *bed)
 
 static void test_random(const void *generator)
 {
+	const bool roomy = tg_test_below(generator, 2); /* so that no link is overloaded */
 	struct bed bed;
 
 	set_up(&bed, graph_random(generator, tg_test_below(generator, 3)), generator);
 	bed.wishes.min_uplinks = 25 * tg_test_below(generator, 3);
+	if (roomy)
+		bed.steering->plan->detour.peak = UINT32_MAX;
 	for (unsigned int round = 0; round < 4; round++) {
 		/* Wishes change while blocks are out, too. */
 		wish_at_random(&bed);
@@ -185,7 +188,8 @@ static void test_random(const void *generator)
 		wish_at_random(&bed);
 		settle(&bed);
 		assert_settled(&bed);
-		assert_only_those_moved(&bed);
+		if (roomy)
+			assert_only_those_moved(&bed);
 	}
 	bed.wishes.count = 0;
 	settle(&bed);
@@ -252,6 +256,44 @@ static void test_equal_length_and_even_spread(void)
 	tear_down(&bed);
 }
 
+static void test_links_that_return_take_their_share(void)
+{
+	struct bed bed;
+
+	set_up(&bed, graph_fat_tree(4, 6), NULL);
+	for (uint32_t channel = 1; channel <= 5; channel++)
+		wish(&bed, channel, TG_AVOID_DRAINED, 0);
+	settle(&bed);
+	wish(&bed, 4, TG_AVOID_NONE, 0);
+	wish(&bed, 5, TG_AVOID_NONE, 0);
+	settle(&bed);
+	/* 8 hosts and 24 others, both ways, over three links. */
+	for (uint32_t channel = 4; channel <= 6; channel++)
+		g_assert_cmpuint(graph_crossings(bed.fabric, bed.table, channel), <=, 128 * 9 / 8);
+	tear_down(&bed);
+}
+
+static void test_a_worse_link_is_the_last_resort(const void *worse)
+{
+	struct tg_fabric *fabric = graph_fat_tree(3, 3);
+	const uint64_t before = graph_crossings(fabric, fabric->table, 3);
+	struct bed bed;
+
+	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+		fabric->channels[channel].quality = (struct tg_quality){ 200, 1 };
+	fabric->channels[3].quality = fabric->channels[fabric->channels[3].back].quality =
+		*(const struct tg_quality *)worse;
+	set_up(&bed, fabric, NULL);
+	wish(&bed, 1, TG_AVOID_DRAINED, 0);
+	settle(&bed);
+	g_assert_true(outcome_of(&bed, 0).clear);
+	g_assert_cmpuint(graph_crossings(fabric, bed.table, 3), ==, before);
+	wish(&bed, 2, TG_AVOID_DRAINED, 0);
+	settle(&bed);
+	g_assert_true(outcome_of(&bed, 0).clear && outcome_of(&bed, 1).clear);
+	tear_down(&bed);
+}
+
 static void test_the_worst_go_first(void)
 {
 	static const uint32_t weights[] = { 20, 50, 11, 40 };
@@ -315,6 +357,12 @@ int main(int argc, char **argv)
 	tg_test_add_seeded("/steering/handover", test_handover, g_test_thorough() ? 3000 : 20);
 	g_test_add_func("/steering/equal-length-and-even-spread",
 			test_equal_length_and_even_spread);
+	g_test_add_func("/steering/links-that-return-take-their-share",
+			test_links_that_return_take_their_share);
+	g_test_add_data_func("/steering/a-slower-link-is-the-last-resort",
+			     &(struct tg_quality){ 50, 1 }, test_a_worse_link_is_the_last_resort);
+	g_test_add_data_func("/steering/a-weighted-link-is-the-last-resort",
+			     &(struct tg_quality){ 200, 9 }, test_a_worse_link_is_the_last_resort);
 	g_test_add_func("/steering/the-worst-go-first", test_the_worst_go_first);
 	g_test_add_func("/steering/a-changed-port-needs-a-sweep",
 			test_a_changed_port_needs_a_sweep);

@@ -317,6 +317,15 @@ static uint64_t follow(struct world *world, const struct tg_smp *smp)
 	return node;
 }
 
+/* The port by which it enters that node. */
+static uint8_t arrival(struct world *world, const struct tg_smp *smp)
+{
+	struct tg_smp before = *smp;
+	const uint8_t last = smp->route[--before.hop_count];
+
+	return world_port(world, AT(follow(world, &before), last))->cable.number;
+}
+
 static void set_port(struct world *world, struct tg_port_id at, const struct tg_port_info *info)
 {
 	const unsigned int physical_state = info->bytes[33] >> 4;
@@ -346,8 +355,9 @@ static void land(struct world *world, struct flight *flight)
 		set_port(world, at, &flight->smp.info);
 	if (at.guid && !world->nodes[at.guid].silent && follow(world, &flight->smp)) {
 		flight->answer.port_guid = at.guid;
+		flight->answer.local_port = arrival(world, &flight->smp);
 		get_port(world, at, &flight->answer.info);
-		world->nodes[at.guid].state_change &= flight->smp.kind != TG_SET_SWITCH_INFO;
+		world->nodes[at.guid].state_change &= flight->smp.kind != TG_CLEAR_STATE_CHANGE;
 		if (flight->smp.kind == TG_GET_SWITCH_INFO)
 			flight->answer.info.bytes[STATE_CHANGE_AT] =
 				world->nodes[at.guid].state_change << 2;
@@ -468,7 +478,7 @@ static tg_time take_turn(struct world *world)
 	if (tg_inspections_step(&world->inspections, ledger, look, world, world->now, &smp) &&
 	    smp.kind)
 		send_smp(world, &smp, true);
-	if (ledger->undiscovered || ledger->owes_discovery)
+	if (ledger->undiscovered)
 		ask_for_sweep(world);
 	ledger->undiscovered = 0;
 	ledger->owes_discovery = false;

@@ -90,6 +90,16 @@ static bool ask_port_info(const struct call *call, struct tg_sim_port *port)
 	return true;
 }
 
+/* ibsim has no MulticastFDBTop. */
+static void keep_multicast_top(const struct call *call)
+{
+	uint16_t *top = &call->arrival->node->ports[0].held.multicast_top;
+
+	if (is_set(call))
+		*top = mad_get_field(tg_data(call->request), 0, IB_SW_MCAST_FDB_TOP_F);
+	mad_set_field(tg_data(&call->answer->datagram), 0, IB_SW_MCAST_FDB_TOP_F, *top);
+}
+
 static bool ask_subnet_agent(const struct call *call)
 {
 	struct tg_sim_port *subject = tg_attribute(call->request) == IB_ATTR_PORT_INFO ?
@@ -107,6 +117,8 @@ static bool ask_subnet_agent(const struct call *call)
 		return false;
 	if (is_set(call) && succeeded(call))
 		tg_power_note_set(call->arrival->node, call->request);
+	if (tg_attribute(call->request) == IB_ATTR_SWITCH_INFO && succeeded(call))
+		keep_multicast_top(call);
 	return true;
 }
 

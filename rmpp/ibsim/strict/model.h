@@ -38,6 +38,7 @@ struct tg_sim_port {
 		bool disabled, configured;
 		uint8_t info[IB_SMP_DATA_SIZE]; /* as last set */
 		unsigned int link_downed, key_violations;
+		uint16_t multicast_top; /* of a switch, at its port 0 */
 		gint64 lease_ends_at; /* 0 unless the M_Key's lease is running out */
 	} held;
 	uint16_t lid, sm_lid;

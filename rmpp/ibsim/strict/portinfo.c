@@ -8,6 +8,7 @@
 #include "rmpp/ibsim/strict/mkey.h"
 
 #define EXTENDED_SPEEDS (1U << 31)
+#define HAS_MULTICAST_TOP (1U << 30)
 #define IS_SM (1U << 1)
 #define LAST_UNICAST_LID 0xbfff
 #define MAX_LOGGED 1000
@@ -130,6 +131,8 @@ static void show_end_port(struct tg_sim_port *port, const struct tg_datagram *re
 	tg_port_set_lid(port, get(info, IB_PORT_LID_F), get(info, IB_PORT_LMC_F),
 			get(info, IB_PORT_SMLID_F));
 	tg_mkey_show(port, request, info);
+	if (port->node->is_switch)
+		put(info, IB_PORT_CAPMASK_F, get(info, IB_PORT_CAPMASK_F) | HAS_MULTICAST_TOP);
 	/* ibsim loses the bit when the link comes up. */
 	if (port->is_sm)
 		put(info, IB_PORT_CAPMASK_F, get(info, IB_PORT_CAPMASK_F) | IS_SM);

@@ -6,7 +6,7 @@ import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterable, Mapping, Optional
+from typing import Collection, Iterable, Mapping, Optional
 
 End = tuple[str, int]
 
@@ -86,6 +86,14 @@ def fat_tree(leaves: int = 3, spines: int = 2, hosts: int = 4, links: int = 2,
     ports |= {f"leaf{leaf}": hosts + spines * links + 1 for leaf in range(leaves)}
     ports |= {f"spine{spine}": leaves * links for spine in range(spines)}
     return _build(ports | dict(spares or {}), peers)
+
+
+def recabled(topology: Topology, without: Collection[End] = (),
+             ports: Optional[Mapping[str, int]] = None) -> Topology:
+    """The same nodes with the cables that `peers` has now. `ports` is as for from_cables()."""
+    counts = {name: number for name, number in topology.ends()} | dict(ports or {})
+    return _build(counts, {end: peer for end, peer in topology.peers.items()
+                           if end not in without and peer not in without})
 
 
 def from_links(links: Iterable[tuple[str, str]]) -> Topology:
