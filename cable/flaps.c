@@ -55,8 +55,14 @@ static void note_loss(struct tg_ledger *ledger, struct tg_health *health, uint64
 							  tg_switch_get(ledger, end->id.guid, now) :
 							  NULL;
 
-		health->unvouched |= !!record << side;
-		if (record && end->id.guid != read)
+		if (!record)
+			continue;
+		health->unvouched |= 1 << side;
+		if (read && end->id.guid != read && tg_switch_is_failing(record, now))
+			tg_switch_inspect_neighbors(ledger, end->id.guid, now);
+		if (tg_cable_joins_switches(health->cable))
+			record->lost_at = now;
+		if (end->id.guid != read)
 			tg_switch_inspect(ledger, record, now);
 	}
 }

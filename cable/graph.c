@@ -136,6 +136,13 @@ static struct link *other_end(const struct link *link)
 	return &link->peer->links[link->peer_port];
 }
 
+uint64_t tg_graph_peer(const struct tg_graph *graph, struct tg_port_id end)
+{
+	const struct link *link = link_at(graph, end);
+
+	return link && link->state < TG_LINK_IDLE ? link->peer->guid : 0;
+}
+
 bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link_state state)
 {
 	struct link *link = link_at(graph, end);

@@ -34,6 +34,9 @@ enum tg_link_state {
 	TG_LINK_DOWN,
 };
 
+/* The switch at the other end, unless the link is known to carry no data; or 0. */
+uint64_t tg_graph_peer(const struct tg_graph *graph, struct tg_port_id end);
+
 /* Links are named by either end; one that is not in the graph is ignored. True if it is news. */
 bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link_state state);
 

@@ -12,6 +12,7 @@
 #define TRAP_GAP (5 * TG_SEC)
 
 #define MOST_ATTEMPTS 3
+#define AFTER_SAMPLE (100 * TG_MSEC) /* left to the detours */
 #define ROUTING_POLL (100 * TG_MSEC)
 #define ROUTING_PATIENCE (30 * TG_SEC)
 
@@ -330,14 +331,61 @@ static void read_port_0(const struct step_context *step)
 		conclude(step);
 }
 
+/* Moves on to the next port whose link leads to a switch that has just lost another, if any. */
+static bool find_sample(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+
+	for (; inspection->number < inspection->ports; inspection->number++) {
+		const struct tg_port_id port = { inspection->record->id.guid, inspection->number };
+		const uint64_t guid = tg_graph_peer(step->ledger->graph, port);
+
+		if (guid && tg_switch_is_failing(tg_switch_find(step->ledger, guid), step->now))
+			return true;
+	}
+	return false;
+}
+
+/* All the neighbors of a dead switch send traps, and routes leave it only once each is read. */
+static void read_node(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_record *record = inspection->record;
+
+	inspection->number = 1;
+	if (tg_since(step->now, record->sampled_at) >= TG_FAILING_TIME && find_sample(step)) {
+		record->sampled_at = step->now;
+		inspection->step = TG_INSPECT_SAMPLE;
+		return;
+	}
+	inspection->number = 1;
+	inspection->step = inspection->taken ? TG_INSPECT_SWITCH : TG_INSPECT_PORTS;
+}
+
+static void read_sample(const struct step_context *step)
+{
+	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_record *record = inspection->record;
+
+	read_port(step);
+	if (find_sample(step))
+		return;
+	record->taken |= inspection->taken;
+	finish(step);
+	tg_switch_inspect(step->ledger, record,
+			  inspection->changed ? tg_after(step->now, AFTER_SAMPLE) : step->now);
+}
+
 static void take_answer(const struct step_context *step)
 {
 	struct tg_inspection *inspection = step->inspection;
 
 	switch (inspection->step) {
 	case TG_INSPECT_NODE:
-		inspection->step = inspection->taken ? TG_INSPECT_SWITCH : TG_INSPECT_PORTS;
-		inspection->number = 1;
+		read_node(step);
+		break;
+	case TG_INSPECT_SAMPLE:
+		read_sample(step);
 		break;
 	case TG_INSPECT_SWITCH:
 		inspection->state_change =
@@ -388,6 +436,7 @@ static void make_smp(const struct step_context *step, struct tg_smp *smp)
 {
 	static const enum tg_smp_kind kinds[] = {
 		[TG_INSPECT_NODE] = TG_GET_NODE_INFO,
+		[TG_INSPECT_SAMPLE] = TG_GET_PORT_INFO,
 		[TG_INSPECT_SWITCH] = TG_GET_SWITCH_INFO,
 		[TG_INSPECT_PORTS] = TG_GET_PORT_INFO,
 		[TG_INSPECT_PORT_0] = TG_GET_PORT_INFO,
@@ -403,7 +452,8 @@ static void make_smp(const struct step_context *step, struct tg_smp *smp)
 	smp->port = inspection->record->id;
 	tg_smp_route(smp, &inspection->path, inspection->path.length);
 	inspection->sent_at = step->now;
-	if (inspection->step != TG_INSPECT_PORTS && inspection->step < TG_INSPECT_PORTS_AGAIN)
+	if (inspection->step != TG_INSPECT_SAMPLE && inspection->step != TG_INSPECT_PORTS &&
+	    inspection->step < TG_INSPECT_PORTS_AGAIN)
 		return;
 	smp->port.number = inspection->number;
 	step->look(step->context, smp->port, &sighting);

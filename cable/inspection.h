@@ -25,6 +25,7 @@ struct tg_inspection {
 	struct tg_switch_record *record; /* NULL while it is idle */
 	enum {
 		TG_INSPECT_NODE,
+		TG_INSPECT_SAMPLE, /* only the ports to failing switches; the rest comes later */
 		TG_INSPECT_SWITCH,
 		TG_INSPECT_PORTS,
 		TG_INSPECT_PORT_0,

@@ -69,6 +69,7 @@ struct tg_switch_record {
 	tg_time touched;
 	tg_time trap_at;
 	uint32_t run; /* of trap 128 */
+	tg_time lost_at; /* when it last lost a link to another switch */
 	tg_time booted_at; /* earlier losses of link went with a reset; TG_NEVER while it boots */
 
 	/* Of its inspection. */
@@ -76,6 +77,7 @@ struct tg_switch_record {
 	bool busy;
 	bool again;
 	uint8_t attempts;
+	tg_time sampled_at; /* when only its ports to failing switches were last read */
 	tg_time cleared_at; /* its PortStateChange, by us */
 	tg_time undecided_since;
 

@@ -57,6 +57,27 @@ void tg_switch_inspect(struct tg_ledger *ledger, struct tg_switch_record *record
 		tg_heap_set(&ledger->inspections, slot, when);
 }
 
+bool tg_switch_is_failing(const struct tg_switch_record *record, tg_time now)
+{
+	return record && record->lost_at && tg_since(now, record->lost_at) < TG_FAILING_TIME;
+}
+
+void tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+{
+	for (unsigned int number = 1; number < tg_graph_ports(ledger->graph, guid); number++) {
+		const struct tg_port_id port = { guid, number };
+		const uint64_t peer = tg_graph_peer(ledger->graph, port);
+		struct tg_switch_record *record =
+			peer && tg_graph_demote(ledger->graph, port, TG_LINK_SUSPECT) ?
+				tg_switch_get(ledger, peer, now) :
+				NULL;
+
+		if (record && !record->busy)
+			tg_switch_inspect(ledger, record, now);
+	}
+	ledger->spanned = false;
+}
+
 struct tg_health *tg_switch_next_health(const struct tg_ledger *ledger, uint64_t guid,
 					unsigned int *number)
 {

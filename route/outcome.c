@@ -59,6 +59,9 @@ static void add_arrears(struct tg_steering *steering, uint32_t lid)
 		struct tg_arrears *arrears = &steering->arrears[fabric->switches[at].first];
 		const unsigned int ports = fabric->switches[at].ports;
 
+		/* A dead switch confirms nothing, and no packet gets to it. */
+		if (tg_steering_is_cut_off(steering, at))
+			continue;
 		for (unsigned int i = 0; i < (doubt ? ports : 2); i++) {
 			const unsigned int port = doubt ? i : i ? held : planned;
 
@@ -83,7 +86,7 @@ void tg_outcomes_count(struct tg_steering *steering, const struct tg_wishes *wis
 static bool is_any_silent(const struct tg_steering *steering)
 {
 	for (uint32_t at = 0; at < steering->fabric->switch_count; at++)
-		if (steering->contacts[at].failures)
+		if (steering->contacts[at].failures && !tg_steering_is_cut_off(steering, at))
 			return true;
 	return false;
 }

@@ -107,6 +107,12 @@ void tg_steering_answer(struct tg_steering *steering, const struct tg_errand *er
 			enum tg_errand_result result, tg_time now);
 tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now);
 
+/* Whether every way from the SM to that switch has a link that is down. */
+static inline bool tg_steering_is_cut_off(const struct tg_steering *steering, uint32_t at)
+{
+	return at != steering->fabric->sm_switch && steering->contacts[at].entrance == TG_NOWHERE;
+}
+
 /* By links that are not avoided, if it can. False if there is no way. */
 bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct tg_route *route);
 

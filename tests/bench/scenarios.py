@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """What is measured. Each scenario yields its figures by name."""
 
+import functools
 import math
 import random
 import signal
@@ -28,6 +29,7 @@ POLLS = 7
 # More than about 100 packets under way deadlock the simulator.
 PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 10, "perfmgr_max_outstanding_queries": 32}
 LIGHT_SWEEP_GAP = 1.0
+QUIET_TIME = 0.5  # before the plugin is asked, which would take one of two cores from it
 
 
 def p99_ms(times: list[float]) -> float:
@@ -202,6 +204,35 @@ def failing_cables(rig: Rig) -> Figures:
     *pulled, flapper = routed_links(rig, 3)
     yield "a pulled cable until the routes have left: worst, ms", 1000 * max(pull(rig, end) for end in pulled)
     yield from flapping(rig, flapper)
+
+
+def lose_switch(rig: Rig, switch: str) -> float:
+    """Seconds, as for a pulled cable, until no route between hosts leads to the switch."""
+    ends = list(rig.cabling.links[switch].values())
+    sources, start, began = list(map(rig.source, ends)), rig.sm.log.size(), time.time()
+    rig.fabric.sim.console(f'Unlink "{switch}"')
+    if rig.has_plugin:
+        time.sleep(QUIET_TIME)
+        ended = max(wait_for(functools.partial(rig.cleared_at, each), "the detour") for each in sources)
+        if any(map(rig.routes_over, ends)):
+            raise RuntimeError(f"the switches still have routes to {switch}")
+    else:
+        ended = logged_at(rig.sm.log.wait("tables configured", since=start, timeout=600)[0])
+    rig.settle()
+    rig.fabric.sim.console(f'ReLink "{switch}"')
+    rig.settle()
+    return ended - began
+
+
+def dead_spines(rig: Rig) -> Figures:
+    """One above switches with hosts, and one above those if there are three levels."""
+    links, hosts = rig.cabling.links, rig.cabling.host_ports
+    for name, over_leaves in ("spine", True), ("top switch", False):
+        found = [switch for switch in links if not hosts[switch] and
+                 any(hosts[peer] for peer, _ in links[switch].values()) == over_leaves]
+        if found:
+            switch = random.Random(1).choice(found)
+            yield f"a dead {name} until the routes have left, ms", 1000 * lose_switch(rig, switch)
 
 
 def perfmgr(rig: Rig) -> Figures:

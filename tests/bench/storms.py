@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
-    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "perfmgr", "growth"))
+    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "spines", "perfmgr", "growth"))
     given = parser.parse_args()
     variants = given.variant or list(VARIANTS)
     routing_variants = [variant for variant in variants if variant != "floor"]  # it moves no route
@@ -77,6 +77,8 @@ def main() -> None:
         compare(title, tree, scenarios.large_fabric, given.rounds, routing_variants)
     if given.only in (None, "cables"):
         compare(title, tree, scenarios.failing_cables, given.rounds, routing_variants)
+    if given.only in (None, "spines"):
+        compare(title, tree, scenarios.dead_spines, given.rounds, routing_variants)
     if given.only in (None, "perfmgr"):
         compare(title, tree, scenarios.perfmgr, given.rounds, routing_variants, scenarios.PERFMGR)
     if given.only in (None, "growth"):

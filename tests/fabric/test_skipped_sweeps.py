@@ -21,11 +21,13 @@ def bounce_together(fabric, sm, ends):
     """The engine routes while they are down."""
     cables = {end: fabric.topology.peers[end] for end in ends}
     flaps, ups = {end: row(sm, end)["flaps"] for end in ends}, len(events(sm, "up"))
+    sweep(sm)
+    sweeps = heavy_sweeps(sm)
     for end in ends:
         fabric.sim.unplug(end)
     for end in ends:
         wait_row(sm, end, flaps=flaps[end] + 1)
-    sweep(sm)
+    sm.wait_log("SUBNET UP", sweeps + 1)
     for cable in cables.items():
         fabric.sim.plug(*cable)
     wait_event(sm, "up", ups + len(ends))

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Losses of link, and the damping of cables that flap or relapse, on a simulated clock. */
+#include "cable/health.h"
 #include "tests/unit/cases.h"
 
 #define assert_flaps(at, count) g_assert_cmpuint(world_record(world, at).flaps, ==, count)
@@ -162,6 +163,41 @@ TEST(disable_needs_the_policy)
 	assert_off(UPLINK_NEAR);
 }
 
+TEST(a_link_that_the_last_sweep_found_down_is_swept_for_once)
+{
+	unsigned int sweeps;
+
+	flap(world, UPLINK, 3, 8 * TG_SEC);
+	world_unplug(world, UPLINK);
+	world_sweep(world);
+	sweeps = world->sweeps;
+	world_plug(world, UPLINK, UPLINK_NEAR);
+	world_pass(world, TG_SEC);
+	g_assert_true(world_port(world, UPLINK)->active);
+	flap(world, UPLINK, 5, 8 * TG_SEC);
+	g_assert_cmpuint(world->sweeps, ==, sweeps + 1);
+}
+
+TEST(a_refused_clear_of_port_state_change_is_swept_for)
+{
+	flap(world, UPLINK, 3, 8 * TG_SEC);
+	world->tops_differ = true;
+	flap(world, UPLINK, 1, 8 * TG_SEC);
+	g_assert_true(world_port(world, UPLINK)->active);
+}
+
+TEST(relapses_count_however_many_hosts_have_rebooted)
+{
+	for (uint64_t host = 0; host < TG_MOST_HEALTHS; host++)
+		tg_health_get(world->ledger,
+			      tg_ledger_get_cable(world->ledger, AT(NODES + host, 1)), 0,
+			      world->now);
+	for (unsigned int relapses = 0; relapses < 3; relapses++) {
+		babble(world, UPLINK, 11);
+		assert_returns_after(world, TG_MINUTE << relapses, TG_SEC);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -169,6 +205,9 @@ int main(int argc, char **argv)
 	ADD(further_flaps_are_counted_and_cause_no_sweep);
 	ADD(a_link_that_routing_needs_is_swept_for);
 	ADD(the_clean_time_doubles_with_each_relapse_up_to_a_day);
+	ADD(a_link_that_the_last_sweep_found_down_is_swept_for_once);
+	ADD(a_refused_clear_of_port_state_change_is_swept_for);
+	ADD(relapses_count_however_many_hosts_have_rebooted);
 	ADD(a_flap_starts_the_clean_time_again);
 	ADD(a_noisy_link_is_damped_from_its_first_relapse);
 	ADD(release_brings_it_back_and_forgets_its_relapses);

@@ -354,6 +354,8 @@ static void land(struct world *world, struct flight *flight)
 	if (at.guid && flight->smp.kind == TG_SET_PORT_INFO)
 		set_port(world, at, &flight->smp.info);
 	if (at.guid && !world->nodes[at.guid].silent && follow(world, &flight->smp)) {
+		flight->answer.good &=
+			!world->tops_differ || flight->smp.kind != TG_CLEAR_STATE_CHANGE;
 		flight->answer.port_guid = at.guid;
 		flight->answer.local_port = arrival(world, &flight->smp);
 		get_port(world, at, &flight->answer.info);

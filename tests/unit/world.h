@@ -65,6 +65,7 @@ struct world {
 	struct tg_port_id picture[NODES][PORTS];
 	struct tg_port_id neighbors[NODES][PORTS];
 	bool no_sweeps; /* but for those that a test asks for */
+	bool tops_differ; /* it has set SwitchInfo while a Set of ours was under way */
 	tg_time sweep_at;
 	unsigned int sweeps;
 
