@@ -78,16 +78,6 @@ uint32_t tg_fabric_find(const struct tg_fabric *fabric, uint64_t guid)
 	return found ? (uint32_t)(found - fabric->switches) : TG_NOWHERE;
 }
 
-uint32_t tg_fabric_find_link(const struct tg_fabric *fabric, uint32_t from, unsigned int port)
-{
-	uint32_t channel;
-
-	if (from == TG_NOWHERE || port >= fabric->switches[from].ports)
-		return TG_NOWHERE;
-	channel = fabric->switches[from].first + port;
-	return fabric->channels[channel].to == TG_NOWHERE ? TG_NOWHERE : channel;
-}
-
 uint32_t tg_fabric_spread(const struct tg_fabric *fabric, const uint8_t *barred, uint8_t tolerated,
 			  uint8_t *hops, uint32_t *queue)
 {

@@ -98,7 +98,17 @@ void tg_fabric_free(struct tg_fabric *fabric);
 
 /* Both give TG_NOWHERE if there is none. The channel must lead to a switch. */
 uint32_t tg_fabric_find(const struct tg_fabric *fabric, uint64_t guid);
-uint32_t tg_fabric_find_link(const struct tg_fabric *fabric, uint32_t from, unsigned int port);
+
+static inline uint32_t tg_fabric_find_link(const struct tg_fabric *fabric, uint32_t from,
+					   unsigned int port)
+{
+	uint32_t channel;
+
+	if (from == TG_NOWHERE || port >= fabric->switches[from].ports)
+		return TG_NOWHERE;
+	channel = fabric->switches[from].first + port;
+	return fabric->channels[channel].to == TG_NOWHERE ? TG_NOWHERE : channel;
+}
 
 /* A table has a column for each LID, with the port by which each switch sends it on. */
 static inline size_t tg_column_at(const struct tg_fabric *fabric, uint32_t lid)

@@ -37,8 +37,8 @@ static bool must_wait(struct tg_steering *steering, uint32_t lid)
 	if (!steering->plan->due[lid] && !may_loop(steering, columns))
 		return false;
 	tg_walk_follow(&steering->walk, steering->fabric, columns[0], lid);
-	tg_walk_follow(&steering->plan->after, steering->fabric, columns[1], lid);
-	return tg_walk_keeps_routes(&steering->plan->after, &steering->walk);
+	tg_walk_follow(&steering->plan->walk, steering->fabric, columns[1], lid);
+	return tg_walk_keeps_routes(&steering->plan->walk, &steering->walk);
 }
 
 static bool is_as_planned(const struct tg_steering *steering, uint32_t lid)

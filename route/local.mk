@@ -4,6 +4,7 @@ route_libroute_la_SOURCES = \
 	route/arena.c route/arena.h \
 	route/choice.c route/choice.h \
 	route/detour.c route/detour.h \
+	route/diff.c route/diff.h \
 	route/engine.h \
 	route/fabric.c route/fabric.h \
 	route/forecast.c route/forecast.h \
@@ -19,4 +20,5 @@ route_libroute_la_SOURCES = \
 	route/tree.c route/tree.h \
 	route/turns.c route/turns.h \
 	route/walk.c route/walk.h \
+	route/ways.c route/ways.h \
 	route/wish.c route/wish.h

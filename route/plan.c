@@ -8,79 +8,46 @@
 #define MOST_TRIES 16 /* for one LID, before it keeps the engine's column */
 #define MOST_ROUNDS 6
 
-static void add_load(struct tg_plan *plan, const struct tg_walk *walk, uint32_t at, int sign)
-{
-	if (walk->hosts[at] && walk->exit[at] != TG_NOWHERE)
-		plan->routes[walk->exit[at]] += (uint64_t)((int64_t)walk->hosts[at] * sign);
-}
-
-static void shift_load(struct tg_plan *plan, const struct tg_walk *from, const struct tg_walk *to)
-{
-	for (uint32_t at = 0; at < plan->fabric->switch_count; at++) {
-		if (from->exit[at] != to->exit[at] || from->hosts[at] != to->hosts[at]) {
-			add_load(plan, from, at, -1);
-			add_load(plan, to, at, 1);
-		}
-	}
-}
-
-/* The channel that hosts' packets take after leaving that switch; TG_NOWHERE if they take none. */
-static uint32_t turn_after(const struct tg_walk *walk, uint32_t at)
-{
-	return walk->hosts[at] ? walk->exit[walk->next[at]] : TG_NOWHERE;
-}
-
-/* The same for the new column, unless the engine's has that turn too, which is then fixed. */
-static uint32_t new_turn_after(const struct tg_plan *plan, uint32_t at)
-{
-	const uint32_t out = turn_after(&plan->after, at);
-
-	return plan->after.exit[at] == plan->before.exit[at] &&
-			       out == turn_after(&plan->before, at) ?
-		       TG_NOWHERE :
-		       out;
-}
-
 static void add_engine_column(struct tg_plan *plan, uint32_t lid, uint32_t hosts)
 {
-	const struct tg_walk *walk = &plan->before;
+	const struct tg_walk *walk = &plan->walk;
 
-	tg_walk_follow(&plan->before, plan->fabric, plan->table + tg_column_at(plan->fabric, lid),
+	tg_walk_follow(&plan->walk, plan->fabric, plan->table + tg_column_at(plan->fabric, lid),
 		       lid);
 	plan->incomplete |= walk->hosts[plan->fabric->addresses[lid].at] < hosts;
 	for (uint32_t i = 1; i < walk->count; i++) {
-		const uint32_t at = walk->order[i], out = turn_after(walk, at);
+		const uint32_t at = walk->order[i], out = walk->exit[walk->next[at]];
 
-		add_load(plan, walk, at, 1);
-		if (out != TG_NOWHERE)
+		plan->routes[walk->exit[at]] += walk->hosts[at];
+		if (walk->hosts[at] && out != TG_NOWHERE)
 			tg_turns_fix(&plan->turns, walk->exit[at], out);
 	}
 }
 
 static bool reserve(struct tg_plan *plan, const struct tg_fabric *fabric)
 {
-	TG_TAKE(&plan->arena, plan->table, tg_column_at(fabric, fabric->lid_count));
-	TG_TAKE(&plan->arena, plan->first_choice, tg_column_at(fabric, fabric->lid_count));
-	TG_TAKE(&plan->arena, plan->avoid, fabric->channel_count);
-	TG_TAKE(&plan->arena, plan->routes, fabric->channel_count);
-	TG_TAKE(&plan->arena, plan->overloaded, fabric->channel_count);
-	TG_TAKE(&plan->arena, plan->balanced, fabric->channel_count);
-	TG_TAKE(&plan->arena, plan->suspects, fabric->channel_count);
-	TG_TAKE(&plan->arena, plan->impaired, fabric->switch_count);
-	TG_TAKE(&plan->arena, plan->moved, fabric->lid_count);
-	TG_TAKE(&plan->arena, plan->due, fabric->lid_count);
-	TG_TAKE(&plan->arena, plan->uneven, fabric->lid_count);
-	tg_walk_init(&plan->before, fabric, &plan->arena);
-	tg_walk_init(&plan->after, fabric, &plan->arena);
-	plan->detour = (struct tg_detour){ .fabric = fabric,
-					   .turns = &plan->turns,
-					   .avoid = plan->avoid,
-					   .routes = plan->routes,
-					   .overloaded = plan->overloaded,
-					   .impaired = plan->impaired,
-					   .before = &plan->before };
-	tg_detour_init(&plan->detour, &plan->arena);
-	return !plan->arena.failed && tg_turns_init(&plan->turns, fabric);
+	struct tg_obstructions *obstructions = &plan->obstructions;
+	struct tg_arena *arena = &plan->arena;
+
+	TG_TAKE(arena, plan->table, tg_column_at(fabric, fabric->lid_count));
+	TG_TAKE(arena, plan->first_choice, tg_column_at(fabric, fabric->lid_count));
+	TG_TAKE(arena, obstructions->avoid, fabric->channel_count);
+	TG_TAKE(arena, obstructions->overloaded, fabric->channel_count);
+	TG_TAKE(arena, obstructions->impaired, fabric->switch_count);
+	TG_TAKE(arena, obstructions->dead, fabric->switch_count);
+	TG_TAKE(arena, obstructions->switches, fabric->switch_count);
+	TG_TAKE(arena, plan->routes, fabric->channel_count);
+	TG_TAKE(arena, plan->balanced, fabric->channel_count);
+	TG_TAKE(arena, plan->suspects, fabric->channel_count);
+	TG_TAKE(arena, plan->moved, fabric->lid_count);
+	TG_TAKE(arena, plan->due, fabric->lid_count);
+	TG_TAKE(arena, plan->uneven, fabric->lid_count);
+	tg_walk_init(&plan->walk, fabric, arena);
+	tg_diff_init(&plan->diff, fabric, arena);
+	plan->detour = (struct tg_detour){ .ways = { fabric, obstructions, plan->routes },
+					   .turns = &plan->turns };
+	tg_detour_init(&plan->detour, arena);
+	return !arena->failed && tg_turns_init(&plan->turns, fabric);
 }
 
 static bool study(struct tg_plan *plan, const struct tg_fabric *fabric)
@@ -127,9 +94,9 @@ static uint32_t list_suspects(struct tg_plan *plan, const uint8_t *avoid)
 	uint32_t count = 0;
 
 	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
-		relaxed |= avoid[channel] < plan->avoid[channel];
+		relaxed |= avoid[channel] < plan->obstructions.avoid[channel];
 	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
-		if ((avoid[channel] != plan->avoid[channel] ||
+		if ((avoid[channel] != plan->obstructions.avoid[channel] ||
 		     (relaxed && avoid[channel] && tg_plan_routes(plan, channel))) &&
 		    channel < fabric->channels[channel].back)
 			plan->suspects[count++] = channel;
@@ -153,18 +120,9 @@ static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t susp
 static bool frees_any_link(const struct tg_plan *plan, const uint8_t *avoid)
 {
 	for (uint32_t channel = 0; channel < plan->fabric->channel_count; channel++)
-		if (plan->avoid[channel] && !avoid[channel])
+		if (plan->obstructions.avoid[channel] && !avoid[channel])
 			return true;
 	return false;
-}
-
-static void find_impaired(struct tg_plan *plan)
-{
-	const struct tg_fabric *fabric = plan->fabric;
-
-	memset(plan->impaired, false, fabric->switch_count);
-	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
-		plan->impaired[fabric->channels[channel].from] |= plan->avoid[channel];
 }
 
 void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
@@ -184,46 +142,15 @@ void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 				   is_concerned(plan, lid, suspects));
 		plan->due[lid] |= freeing && plan->moved[lid];
 	}
-	memcpy(plan->avoid, avoid, fabric->channel_count);
+	memcpy(plan->obstructions.avoid, avoid, fabric->channel_count);
 	tg_turns_forget_refusals(&plan->turns);
 	plan->detour.reconnect |= reconnect;
-	find_impaired(plan);
 	if (freeing) {
-		memset(plan->overloaded, false, fabric->channel_count);
+		memset(plan->obstructions.overloaded, false, fabric->channel_count);
 		memset(plan->balanced, 0, fabric->channel_count * sizeof(*plan->balanced));
-		plan->detour.overloads = false;
 	}
+	tg_obstructions_update(&plan->obstructions, fabric);
 	plan->round = plan->next = 0;
-}
-
-/* Of the first `count` switches of the new column. */
-static void drop_turns(struct tg_plan *plan, uint32_t count)
-{
-	const struct tg_walk *walk = &plan->after;
-
-	for (uint32_t i = 1; i < count; i++) {
-		const uint32_t out = new_turn_after(plan, walk->order[i]);
-
-		if (out != TG_NOWHERE)
-			tg_turns_drop(&plan->turns, walk->exit[walk->order[i]], out);
-	}
-}
-
-/* Takes all the new column's turns, or none: then it returns the channel into a refused one. */
-static uint32_t take_turns(struct tg_plan *plan)
-{
-	const struct tg_walk *walk = &plan->after;
-
-	for (uint32_t i = 1; i < walk->count; i++) {
-		const uint32_t in = walk->exit[walk->order[i]];
-		const uint32_t out = new_turn_after(plan, walk->order[i]);
-
-		if (out != TG_NOWHERE && !tg_turns_take(&plan->turns, in, out)) {
-			drop_turns(plan, i);
-			return in;
-		}
-	}
-	return TG_NOWHERE;
 }
 
 /* If a refused turn comes again, hosts that cannot move have run into a detour. */
@@ -236,11 +163,11 @@ static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
 	for (unsigned int tries = 0; tries < MOST_TRIES; tries++) {
 		uint32_t refused;
 
-		tg_detour_find(&plan->detour, column);
-		tg_walk_follow(&plan->after, fabric, column, lid);
-		if (!tg_walk_keeps_routes(&plan->before, &plan->after))
+		tg_detour_find(&plan->detour, lid, column);
+		tg_diff_find(&plan->diff, lid, column);
+		if (!tg_diff_keeps_routes(&plan->diff))
 			return false;
-		refused = take_turns(plan);
+		refused = tg_diff_take_turns(&plan->diff, &plan->turns);
 		if (refused == TG_NOWHERE)
 			return true;
 		plan->detour.pinned[fabric->channels[refused].to] |= refused == last;
@@ -251,40 +178,48 @@ static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
 
 static void withdraw(struct tg_plan *plan, uint32_t lid, const uint8_t *column)
 {
-	tg_walk_follow(&plan->after, plan->fabric, column, lid);
-	shift_load(plan, &plan->after, &plan->before);
-	drop_turns(plan, plan->after.count);
+	tg_diff_find(&plan->diff, lid, column);
+	tg_diff_shift_routes(&plan->diff, plan->routes, -1);
+	tg_diff_drop_turns(&plan->diff, &plan->turns);
+}
+
+static void note_choices(struct tg_plan *plan, uint32_t lid)
+{
+	const size_t start = tg_column_at(plan->fabric, lid);
+	const uint8_t *column = plan->table + start, *own = plan->fabric->table + start;
+	uint8_t *first = plan->first_choice + start;
+
+	for (uint32_t at = 0, count = plan->fabric->switch_count; at < count; at++)
+		if (column[at] == own[at])
+			first[at] = 0;
+		else if (!first[at] || plan->detour.balancing)
+			first[at] = column[at];
 }
 
 static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 {
 	const struct tg_fabric *fabric = plan->fabric;
 	const size_t start = tg_column_at(fabric, lid);
-	uint8_t *column = plan->table + start, *first = plan->first_choice + start;
-	const uint8_t *own = fabric->table + start;
+	const bool had_moved = plan->moved[lid];
+	uint8_t *column = plan->table + start;
 
-	tg_walk_follow(&plan->before, fabric, own, lid);
-	if (plan->moved[lid])
+	if (had_moved)
 		withdraw(plan, lid, column);
-	plan->detour.lid = lid;
 	plan->detour.hinted = false;
-	plan->detour.hints[0] = first;
+	plan->detour.hints[0] = plan->first_choice + start;
 	plan->detour.hints[1] = held + start;
-	if (!find_checked(plan, lid, column)) {
-		memcpy(column, own, fabric->switch_count);
-		tg_walk_follow(&plan->after, fabric, column, lid);
-	}
-	shift_load(plan, &plan->before, &plan->after);
-	plan->moved[lid] = memcmp(column, own, fabric->switch_count);
-	for (uint32_t at = 0, count = fabric->switch_count; at < count; at++)
-		if (column[at] == own[at])
-			first[at] = 0;
-		else if (!first[at] || plan->detour.balancing)
-			first[at] = column[at];
+	plan->moved[lid] = find_checked(plan, lid, column) && plan->diff.count;
+	if (plan->moved[lid])
+		tg_diff_shift_routes(&plan->diff, plan->routes, 1);
+	else
+		memcpy(column, fabric->table + start, fabric->switch_count);
+	if (had_moved || plan->moved[lid])
+		note_choices(plan, lid);
 	plan->uneven[lid] = plan->detour.hinted;
 }
 
-/* Unless the last round has tried in vain to relieve it. */
+/* That is a quarter beyond the engine's busiest channel. A round that was in vain is not repeated.
+ */
 static void mark_overloaded(struct tg_plan *plan, uint32_t channel)
 {
 	const struct tg_fabric *fabric = plan->fabric;
@@ -295,7 +230,7 @@ static void mark_overloaded(struct tg_plan *plan, uint32_t channel)
 	plan->balanced[channel] = routes;
 	if (routes <= plan->detour.peak + plan->detour.peak / 4 || tried)
 		return;
-	plan->overloaded[channel] = plan->detour.overloads = true;
+	plan->obstructions.overloaded[channel] = true;
 	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
 		plan->uneven[lid] |=
 			fabric->addresses[lid].host &&
@@ -311,8 +246,10 @@ static void begin_round(struct tg_plan *plan)
 		return;
 	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
 		mark_overloaded(plan, channel);
-	if (memchr(plan->uneven, true, fabric->lid_count))
-		plan->next = 0;
+	if (!memchr(plan->uneven, true, fabric->lid_count))
+		return;
+	tg_obstructions_update(&plan->obstructions, fabric);
+	plan->next = 0;
 }
 
 uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held)

@@ -7,6 +7,8 @@
 #define ROUTE_PLAN_H
 
 #include "route/detour.h"
+#include "route/diff.h"
+#include "route/walk.h"
 
 struct tg_plan {
 	const struct tg_fabric *fabric;
@@ -15,15 +17,12 @@ struct tg_plan {
 	struct tg_turns turns;
 	bool incomplete; /* the engine has left some pair of hosts without a route */
 
-	/* By channel. */
-	uint8_t *avoid; /* enum tg_avoid */
-	uint64_t *routes; /* between hosts, one for each LID of the destination */
-	bool *overloaded; /* detours have taken it a quarter beyond the engine's busiest channel */
-	uint64_t *balanced; /* its routes as a round last began to relieve it */
-	uint32_t *suspects;
+	struct tg_obstructions obstructions;
 
-	/* By switch. */
-	bool *impaired;
+	/* By channel. */
+	uint64_t *routes; /* between hosts, one for each LID of the destination */
+	uint64_t *balanced; /* its routes as the last round began */
+	uint32_t *suspects;
 
 	/* By LID. */
 	bool *moved;
@@ -33,7 +32,8 @@ struct tg_plan {
 	uint32_t next; /* in this round */
 
 	struct tg_detour detour;
-	struct tg_walk before, after;
+	struct tg_diff diff;
+	struct tg_walk walk;
 	struct tg_arena arena;
 };
 
@@ -41,7 +41,7 @@ struct tg_plan {
 struct tg_plan *tg_plan_new(const struct tg_fabric *fabric);
 void tg_plan_free(struct tg_plan *plan);
 
-/* `avoid` is by channel, and the same both ways. For `reconnect`, see struct tg_detour. */
+/* `avoid` is by channel, and the same both ways. For `reconnect`, see tg_ways_begin(). */
 void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect);
 
 /* Plans one LID that this concerns, and returns it; or 0. It prefers the ports in table `held`. */

@@ -97,7 +97,7 @@ static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uin
 		if (exit == TG_NOWHERE || hops == TG_FAR)
 			return (struct way){ LOST, way.confirmed || hops == TG_FAR };
 		at = fabric->channels[exit].to;
-		way.kind = rollout->plan->avoid[exit] ? AVOIDED : way.kind;
+		way.kind = rollout->plan->obstructions.avoid[exit] ? AVOIDED : way.kind;
 		way.confirmed &= !is_behind(rollout, at, lid);
 	}
 	return way;
