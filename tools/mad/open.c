@@ -176,7 +176,7 @@ bool tg_local_refresh(struct tg_local *port)
 {
 	struct tg_local_state state;
 
-	if (!(port->simulated ? tg_sim_read_state(port, &state) : read_state(port, &state)))
+	if (!read_state(port, &state) || (port->simulated && !tg_sim_read_state(port, &state)))
 		return false;
 	port->state = state;
 	return is_unicast(state.lid) && is_unicast(state.sm_lid);

@@ -34,6 +34,7 @@ bool tg_sim_read_state(struct tg_local *port, struct tg_local_state *state)
 		.lid = mad_get_field(info.smp.data, 0, IB_PORT_LID_F),
 		.sm_lid = mad_get_field(info.smp.data, 0, IB_PORT_SMLID_F),
 		.sm_sl = mad_get_field(info.smp.data, 0, IB_PORT_SMSL_F),
+		.pkey_index = state->pkey_index,
 	};
 	return true;
 }
