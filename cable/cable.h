@@ -101,7 +101,7 @@ struct tg_service {
 
 /* What routing has made of a link between switches. */
 struct tg_routes {
-	tg_time told_at; /* 0 until there is an outcome */
+	tg_time told_at; /* 0 until there is an outcome; it stands still while the link is clear */
 	struct tg_outcome outcome;
 	enum tg_avoid avoid; /* the wish that it answers */
 	uint8_t announced; /* enum tg_obstacle, that an event has told of */

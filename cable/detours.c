@@ -161,7 +161,9 @@ void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
 	const bool settles =
 		outcome->settled && !(tg_detours_outcome(ledger, watch) && routes->outcome.settled);
 
-	routes->told_at = now;
+	if (!outcome->clear || !tg_detours_outcome(ledger, watch) || !routes->outcome.clear ||
+	    outcome->groups != routes->outcome.groups)
+		routes->told_at = now;
 	routes->outcome = *outcome;
 	routes->avoid = tg_detours_wish(ledger, watch);
 	if (!routes->avoid && outcome->settled)

@@ -11,6 +11,7 @@
 
 /* Nobody makes a link Active so soon after a change, but an older answer may come that late. */
 #define SETTLING TG_SEC
+#define SAMPLING_TIME (30 * TG_MSEC) /* for all the neighbors of a dead switch to be read */
 #define LONGEST_REBOOT (15 * TG_MINUTE)
 
 static bool is_loss(enum tg_phase was, enum tg_phase phase)
@@ -43,6 +44,16 @@ static void pronounce_dead(struct tg_ledger *ledger, struct tg_health *health)
 	ledger->wishes++;
 }
 
+static void expect_more_losses(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+{
+	/* Not again at once, so that losses all over the fabric cannot hold up every detour. */
+	if (tg_switch_inspect_neighbors(ledger, guid, now) &&
+	    tg_since(now, ledger->more_losses_until) > TG_FAILING_TIME)
+		ledger->more_losses_until = tg_after(now, SAMPLING_TIME);
+	if (!tg_graph_has_peers(ledger->graph, guid))
+		ledger->more_losses_until = tg_earlier(ledger->more_losses_until, now);
+}
+
 /* The switch at `read` is being inspected already. */
 static void note_loss(struct tg_ledger *ledger, struct tg_health *health, uint64_t read,
 		      tg_time when, tg_time now)
@@ -59,7 +70,7 @@ static void note_loss(struct tg_ledger *ledger, struct tg_health *health, uint64
 			continue;
 		health->unvouched |= 1 << side;
 		if (read && end->id.guid != read && tg_switch_is_failing(record, now))
-			tg_switch_inspect_neighbors(ledger, end->id.guid, now);
+			expect_more_losses(ledger, end->id.guid, now);
 		if (tg_cable_joins_switches(health->cable))
 			record->lost_at = now;
 		if (end->id.guid != read)

@@ -143,6 +143,14 @@ uint64_t tg_graph_peer(const struct tg_graph *graph, struct tg_port_id end)
 	return link && link->state < TG_LINK_IDLE ? link->peer->guid : 0;
 }
 
+bool tg_graph_has_peers(const struct tg_graph *graph, uint64_t guid)
+{
+	for (unsigned int number = 1; number < tg_graph_ports(graph, guid); number++)
+		if (tg_graph_peer(graph, (struct tg_port_id){ guid, number }))
+			return true;
+	return false;
+}
+
 bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link_state state)
 {
 	struct link *link = link_at(graph, end);

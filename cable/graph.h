@@ -36,6 +36,7 @@ enum tg_link_state {
 
 /* The switch at the other end, unless the link is known to carry no data; or 0. */
 uint64_t tg_graph_peer(const struct tg_graph *graph, struct tg_port_id end);
+bool tg_graph_has_peers(const struct tg_graph *graph, uint64_t guid);
 
 /* Links are named by either end; one that is not in the graph is ignored. True if it is news. */
 bool tg_graph_demote(struct tg_graph *graph, struct tg_port_id end, enum tg_link_state state);

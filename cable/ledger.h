@@ -131,6 +131,7 @@ struct tg_ledger {
 	uint32_t copies; /* of another SM's records, that have been merged */
 
 	uint64_t wishes; /* rises with each change in what is asked of routing */
+	tg_time more_losses_until; /* a switch is dying, so a plan made before then is in vain */
 	tg_time listening_since; /* no silence before then counts */
 
 	struct tg_graph *graph; /* NULL unless this SM is master */

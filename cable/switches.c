@@ -62,8 +62,10 @@ bool tg_switch_is_failing(const struct tg_switch_record *record, tg_time now)
 	return record && record->lost_at && tg_since(now, record->lost_at) < TG_FAILING_TIME;
 }
 
-void tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+bool tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
+	bool any = false;
+
 	for (unsigned int number = 1; number < tg_graph_ports(ledger->graph, guid); number++) {
 		const struct tg_port_id port = { guid, number };
 		const uint64_t peer = tg_graph_peer(ledger->graph, port);
@@ -72,10 +74,12 @@ void tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_tim
 				tg_switch_get(ledger, peer, now) :
 				NULL;
 
+		any |= !!record;
 		if (record && !record->busy)
 			tg_switch_inspect(ledger, record, now);
 	}
-	ledger->spanned = false;
+	ledger->spanned &= !any;
+	return any;
 }
 
 struct tg_health *tg_switch_next_health(const struct tg_ledger *ledger, uint64_t guid,

@@ -18,8 +18,11 @@ void tg_switch_inspect(struct tg_ledger *ledger, struct tg_switch_record *record
 /* Whether it has just lost a link. `record` may be NULL. */
 bool tg_switch_is_failing(const struct tg_switch_record *record, tg_time now);
 
-/* For a switch that may be dead, so that their traps are lost. Our SMPs go round it if they can. */
-void tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now);
+/*
+ * For a switch that may be dead, so that their traps are lost. Our SMPs go round it if they can.
+ * False if there are none, or if this has been done since the last sweep.
+ */
+bool tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now);
 
 /* The health of its next cable that has one, from `*number` on, which starts at 0; or NULL. */
 struct tg_health *tg_switch_next_health(const struct tg_ledger *ledger, uint64_t guid,

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/diff.h"
 
-#define STRIDE 32 /* entries that are compared at once, as few differ */
-
 void tg_diff_init(struct tg_diff *diff, const struct tg_fabric *fabric, struct tg_arena *arena)
 {
 	*diff = (struct tg_diff){ .fabric = fabric };
@@ -44,16 +42,11 @@ static bool visit(struct tg_diff *diff, uint32_t at)
 
 static void list_changed(struct tg_diff *diff)
 {
-	const uint32_t switches = diff->fabric->switch_count;
-
-	for (uint32_t first = 0; first < switches; first += STRIDE) {
-		if (first + STRIDE <= switches &&
-		    !memcmp(diff->own + first, diff->column + first, STRIDE))
-			continue;
-		for (uint32_t at = first; at < first + STRIDE && at < switches; at++)
-			if (diff->own[at] != diff->column[at] && visit(diff, at))
-				diff->switches[diff->count++] = at;
-	}
+	for (uint32_t at = 0;
+	     (at = tg_column_difference(diff->fabric, diff->own, diff->column, at)) != TG_NOWHERE;
+	     at++)
+		if (visit(diff, at))
+			diff->switches[diff->count++] = at;
 }
 
 static void list_senders(struct tg_diff *diff)
@@ -101,6 +94,12 @@ void tg_diff_find(struct tg_diff *diff, uint32_t lid, const uint8_t *column)
 	for (uint32_t i = 0; i < diff->count; i++)
 		if (hosts_sending(diff, column, diff->switches[i]))
 			list_channels(diff, diff->switches[i]);
+}
+
+bool tg_diff_has_no_hosts(const struct tg_diff *diff, uint32_t at)
+{
+	/* The first pass has listed it, and the second, along the hosts' routes, has not. */
+	return diff->seen[at] == diff->pass - 1;
 }
 
 bool tg_diff_keeps_routes(const struct tg_diff *diff)

@@ -27,6 +27,9 @@ void tg_diff_init(struct tg_diff *diff, const struct tg_fabric *fabric, struct t
 /* Any column will do, also one with loops. It must stay as it is while the diff is used. */
 void tg_diff_find(struct tg_diff *diff, uint32_t lid, const uint8_t *column);
 
+/* Whether that is one of `switches`, and no route between hosts passes through it. */
+bool tg_diff_has_no_hosts(const struct tg_diff *diff, uint32_t at);
+
 /* Whether every switch whose packets arrive by the engine's column has them arrive by this. */
 bool tg_diff_keeps_routes(const struct tg_diff *diff);
 

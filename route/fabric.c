@@ -78,6 +78,17 @@ uint32_t tg_fabric_find(const struct tg_fabric *fabric, uint64_t guid)
 	return found ? (uint32_t)(found - fabric->switches) : TG_NOWHERE;
 }
 
+uint32_t tg_column_difference(const struct tg_fabric *fabric, const uint8_t *one,
+			      const uint8_t *other, uint32_t from)
+{
+	/* Eight at a time, as few differ. */
+	while (from + 8 <= fabric->switch_count && !memcmp(one + from, other + from, 8))
+		from += 8;
+	while (from < fabric->switch_count && one[from] == other[from])
+		from++;
+	return from < fabric->switch_count ? from : TG_NOWHERE;
+}
+
 uint32_t tg_fabric_spread(const struct tg_fabric *fabric, const uint8_t *barred, uint8_t tolerated,
 			  uint8_t *hops, uint32_t *queue)
 {

@@ -123,6 +123,10 @@ static inline bool tg_columns_agree(const struct tg_fabric *fabric, const uint8_
 		       fabric->switch_count);
 }
 
+/* The first switch, from that one on, whose entry differs in two columns; or TG_NOWHERE. */
+uint32_t tg_column_difference(const struct tg_fabric *fabric, const uint8_t *one,
+			      const uint8_t *other, uint32_t from);
+
 /* For each channel from a switch to another, by index. */
 #define TG_EACH_LINK(fabric, at, channel)                                                \
 	for (uint32_t(channel) = (fabric)->switches[at].first + 1,                       \

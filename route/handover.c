@@ -60,7 +60,7 @@ void tg_handover_routed(struct tg_steering *steering, const struct tg_steering *
 
 		if (ours && !is_as_planned(steering, lid) && must_wait(steering, lid)) {
 			steering->engaged = true;
-			tg_rollout_aim(&steering->rollout, lid);
+			tg_rollout_aim(&steering->rollout, lid, NULL);
 		} else {
 			memcpy(steering->rollout.held + tg_column_at(fabric, lid),
 			       steering->plan->table + tg_column_at(fabric, lid),
@@ -82,7 +82,7 @@ void tg_handover_cached(struct tg_steering *steering, const struct tg_wishes *wi
 	for (uint32_t lid = 0; lid < fabric->lid_count; lid++) {
 		if (!is_as_planned(steering, lid)) {
 			steering->engaged = true;
-			tg_rollout_aim(&steering->rollout, lid);
+			tg_rollout_aim(&steering->rollout, lid, NULL);
 		}
 	}
 }

@@ -32,26 +32,52 @@ static bool concerns_any(const struct tg_steering *steering, const struct tg_wis
 	return false;
 }
 
-static void add_routes(struct tg_steering *steering, const uint8_t *table, uint32_t lid, int sign)
+static void add_routes(struct tg_steering *steering, int sign)
 {
 	const struct tg_walk *walk = &steering->walk;
 
-	tg_walk_follow(&steering->walk, steering->fabric,
-		       table + tg_column_at(steering->fabric, lid), lid);
 	for (uint32_t i = 1; i < walk->count; i++)
 		steering->arrears[walk->exit[walk->order[i]]].routes +=
 			(int64_t)walk->hosts[walk->order[i]] * sign;
+}
+
+static bool are_hosts_behind(const struct tg_steering *steering, uint32_t lid)
+{
+	const struct tg_walk *walk = &steering->walk;
+
+	for (uint32_t i = 0; i < walk->count; i++)
+		if (walk->hosts[walk->order[i]] &&
+		    tg_rollout_is_behind(&steering->rollout, walk->order[i], lid))
+			return true;
+	return false;
+}
+
+/* Adds the routes that the switches have beyond the plan's, and returns what they owe. */
+static unsigned int count_routes(struct tg_steering *steering, uint32_t lid)
+{
+	const struct tg_fabric *fabric = steering->fabric;
+	const size_t start = tg_column_at(fabric, lid);
+	unsigned int owed;
+
+	if (!fabric->addresses[lid].host)
+		return TG_OWES_OWN_TRAFFIC;
+	tg_walk_follow(&steering->walk, fabric, steering->plan->table + start, lid);
+	/* Where the plan leaves a host with no route, its old one may still cross the link. */
+	if (!steering->plan->incomplete && !are_hosts_behind(steering, lid))
+		return TG_OWES_OWN_TRAFFIC;
+	owed = has_clean_ways(steering, &steering->walk) ? TG_OWES_CLEAN_WAYS : TG_OWES_ANY_WAYS;
+	add_routes(steering, -1);
+	tg_walk_follow(&steering->walk, fabric, steering->rollout.held + start, lid);
+	add_routes(steering, 1);
+	return owed;
 }
 
 static void add_arrears(struct tg_steering *steering, uint32_t lid)
 {
 	const struct tg_fabric *fabric = steering->fabric;
 	const size_t start = tg_column_at(fabric, lid);
-	unsigned int owed;
+	const unsigned int owed = count_routes(steering, lid);
 
-	add_routes(steering, steering->rollout.held, lid, 1);
-	add_routes(steering, steering->plan->table, lid, -1);
-	owed = has_clean_ways(steering, &steering->walk) ? TG_OWES_CLEAN_WAYS : TG_OWES_ANY_WAYS;
 	for (uint32_t at = 0; at < fabric->switch_count; at++) {
 		const uint8_t held = steering->rollout.held[start + at],
 			      planned = steering->plan->table[start + at];
@@ -168,7 +194,8 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct
 			   !(trees->moving && steering->avoid[channel]),
 	};
 	outcome.clear = !outcome.routes && !tg_plan_routes(steering->plan, channel) &&
-			(!owed || (owed == TG_OWES_CLEAN_WAYS && wish->clear && outcome.granted));
+			(owed <= TG_OWES_OWN_TRAFFIC ||
+			 (owed == TG_OWES_CLEAN_WAYS && wish->clear && outcome.granted));
 	outcome.spare = outcome.settled && !outcome.groups && is_spare(steering, wish);
 	if (!outcome.clear || outcome.groups || !outcome.settled)
 		outcome.obstacle = obstacle_at(steering, channel, !outcome.settled);

@@ -103,6 +103,16 @@ static uint32_t list_suspects(struct tg_plan *plan, const uint8_t *avoid)
 	return count;
 }
 
+/* A dead switch forwards nothing, and has an entry for every LID. */
+static bool is_used(const struct tg_plan *plan, const uint8_t *column, uint32_t channel)
+{
+	const struct tg_channel *out = &plan->fabric->channels[channel];
+	const bool *dead = plan->obstructions.dead;
+
+	return (column[out->from] == out->port && !dead[out->from]) ||
+	       (column[out->to] == plan->fabric->channels[out->back].port && !dead[out->to]);
+}
+
 static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t suspects)
 {
 	const struct tg_fabric *fabric = plan->fabric;
@@ -110,9 +120,9 @@ static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t susp
 
 	for (const uint32_t *channel = plan->suspects; channel < plan->suspects + suspects;
 	     channel++)
-		if (tg_column_uses(fabric, fabric->table + at, *channel) ||
-		    tg_column_uses(fabric, plan->table + at, *channel) ||
-		    (plan->moved[lid] && tg_column_uses(fabric, plan->first_choice + at, *channel)))
+		if (is_used(plan, fabric->table + at, *channel) ||
+		    (plan->moved[lid] && (is_used(plan, plan->table + at, *channel) ||
+					  is_used(plan, plan->first_choice + at, *channel))))
 			return true;
 	return false;
 }
@@ -125,23 +135,26 @@ static bool frees_any_link(const struct tg_plan *plan, const uint8_t *avoid)
 	return false;
 }
 
+/* Its own entries have not been planned while it was dead. */
+static bool revives_any_switch(const struct tg_plan *plan, const uint8_t *avoid)
+{
+	for (uint32_t channel = 0; channel < plan->fabric->channel_count; channel++)
+		if (plan->obstructions.avoid[channel] > avoid[channel] &&
+		    plan->obstructions.dead[plan->fabric->channels[channel].from])
+			return true;
+	return false;
+}
+
 void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 {
 	const struct tg_fabric *fabric = plan->fabric;
 	const bool reconnecting = reconnect && !plan->detour.reconnect;
 	const uint32_t suspects = list_suspects(plan, avoid);
 	const bool freeing = frees_any_link(plan, avoid);
+	const bool reviving = revives_any_switch(plan, avoid);
 
 	if (!suspects && !reconnecting)
 		return;
-	for (uint32_t lid = 1; lid < fabric->lid_count; lid++) {
-		const struct tg_destination *address = &fabric->addresses[lid];
-
-		plan->due[lid] |= address->at != TG_NOWHERE &&
-				  ((reconnecting && (lid == fabric->sm_lid || !address->port)) ||
-				   is_concerned(plan, lid, suspects));
-		plan->due[lid] |= freeing && plan->moved[lid];
-	}
 	memcpy(plan->obstructions.avoid, avoid, fabric->channel_count);
 	tg_turns_forget_refusals(&plan->turns);
 	plan->detour.reconnect |= reconnect;
@@ -150,6 +163,15 @@ void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 		memset(plan->balanced, 0, fabric->channel_count * sizeof(*plan->balanced));
 	}
 	tg_obstructions_update(&plan->obstructions, fabric);
+	for (uint32_t lid = 1; lid < fabric->lid_count; lid++) {
+		const struct tg_destination *address = &fabric->addresses[lid];
+
+		plan->due[lid] |=
+			address->at != TG_NOWHERE &&
+			(reviving || (reconnecting && (lid == fabric->sm_lid || !address->port)) ||
+			 is_concerned(plan, lid, suspects));
+		plan->due[lid] |= freeing && plan->moved[lid];
+	}
 	plan->round = plan->next = 0;
 }
 
@@ -208,11 +230,12 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 	plan->detour.hinted = false;
 	plan->detour.hints[0] = plan->first_choice + start;
 	plan->detour.hints[1] = held + start;
-	plan->moved[lid] = find_checked(plan, lid, column) && plan->diff.count;
-	if (plan->moved[lid])
-		tg_diff_shift_routes(&plan->diff, plan->routes, 1);
-	else
+	if (!find_checked(plan, lid, column)) {
 		memcpy(column, fabric->table + start, fabric->switch_count);
+		tg_diff_find(&plan->diff, lid, column);
+	}
+	tg_diff_shift_routes(&plan->diff, plan->routes, 1);
+	plan->moved[lid] = plan->diff.count;
 	if (had_moved || plan->moved[lid])
 		note_choices(plan, lid);
 	plan->uneven[lid] = plan->detour.hinted;

@@ -44,7 +44,10 @@ void tg_plan_free(struct tg_plan *plan);
 /* `avoid` is by channel, and the same both ways. For `reconnect`, see tg_ways_begin(). */
 void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect);
 
-/* Plans one LID that this concerns, and returns it; or 0. It prefers the ports in table `held`. */
+/*
+ * Plans one LID that this concerns, and returns it; or 0. It prefers the ports in table `held`.
+ * `diff` is then that of the LID's column.
+ */
 uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held);
 
 static inline bool tg_plan_is_done(const struct tg_plan *plan)

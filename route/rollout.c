@@ -6,6 +6,7 @@
 enum state {
 	DONE,
 	WAITING,
+	URGENT,
 	SENT,
 };
 
@@ -30,24 +31,32 @@ void tg_rollout_init(struct tg_rollout *rollout, const struct tg_plan *plan, str
 	};
 	TG_TAKE(arena, rollout->held, tg_column_at(fabric, fabric->lid_count));
 	TG_TAKE(arena, rollout->doubt, rollout->blocks);
+	TG_TAKE(arena, rollout->urgent, rollout->blocks);
 	TG_TAKE(arena, rollout->state, rollout->blocks);
 	TG_TAKE(arena, rollout->unsettled, fabric->lid_count);
 }
 
-static uint8_t *state_of(const struct tg_rollout *rollout, uint32_t at, uint32_t number)
+static size_t index_of(const struct tg_rollout *rollout, uint32_t at, uint32_t number)
 {
-	return &rollout->state[(size_t)number * rollout->plan->fabric->switch_count + at];
+	return (size_t)number * rollout->plan->fabric->switch_count + at;
 }
 
-static void add_waiting(struct tg_rollout *rollout, uint32_t at, uint32_t number)
+/* The one place where a block's state changes. It is URGENT in place of WAITING if `urgent`. */
+static void set_state(struct tg_rollout *rollout, size_t index, enum state state, uint64_t urgent)
 {
-	if (*state_of(rollout, at, number) != DONE)
-		return;
-	*state_of(rollout, at, number) = WAITING;
-	rollout->unfinished++;
+	rollout->unfinished += (state != DONE) - (rollout->state[index] != DONE);
+	rollout->urgent_count += !!urgent - !!rollout->urgent[index];
+	rollout->urgent[index] = urgent;
+	rollout->state[index] = state == WAITING && urgent ? URGENT : state;
 }
 
-static bool is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
+static void add_waiting(struct tg_rollout *rollout, size_t index, uint64_t urgent)
+{
+	set_state(rollout, index, rollout->state[index] == SENT ? SENT : WAITING,
+		  rollout->urgent[index] | urgent);
+}
+
+bool tg_rollout_is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
 {
 	const size_t entry = tg_column_at(rollout->plan->fabric, lid) + at;
 
@@ -55,22 +64,24 @@ static bool is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t li
 	       tg_rollout_doubts(rollout, at, lid);
 }
 
-void tg_rollout_aim(struct tg_rollout *rollout, uint32_t lid)
+void tg_rollout_aim(struct tg_rollout *rollout, uint32_t lid, const struct tg_diff *diff)
 {
 	const struct tg_fabric *fabric = rollout->plan->fabric;
-	const size_t start = tg_column_at(fabric, lid);
+	const uint8_t *held = rollout->held + tg_column_at(fabric, lid);
+	const uint8_t *planned = rollout->plan->table + tg_column_at(fabric, lid);
 
 	rollout->unsettled[lid] = true;
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
-		if (rollout->held[start + at] != rollout->plan->table[start + at])
-			add_waiting(rollout, at, lid / TG_BLOCK);
+	for (uint32_t at = 0; (at = tg_column_difference(fabric, held, planned, at)) != TG_NOWHERE;
+	     at++)
+		add_waiting(rollout, index_of(rollout, at, lid / TG_BLOCK),
+			    (uint64_t)(!diff || !tg_diff_has_no_hosts(diff, at)) << lid % TG_BLOCK);
 }
 
 void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t number)
 {
 	*tg_rollout_doubt(rollout, at, number) = UINT64_MAX;
 	memset(&rollout->unsettled[(size_t)number * TG_BLOCK], true, TG_BLOCK);
-	add_waiting(rollout, at, number);
+	add_waiting(rollout, index_of(rollout, at, number), UINT64_MAX);
 }
 
 bool tg_rollout_is_settled(struct tg_rollout *rollout, uint32_t lid)
@@ -78,7 +89,7 @@ bool tg_rollout_is_settled(struct tg_rollout *rollout, uint32_t lid)
 	for (uint32_t at = 0; rollout->unsettled[lid] && rollout->unfinished &&
 			      at < rollout->plan->fabric->switch_count;
 	     at++)
-		if (is_behind(rollout, at, lid))
+		if (tg_rollout_is_behind(rollout, at, lid))
 			return false;
 	rollout->unsettled[lid] = false;
 	return true;
@@ -98,7 +109,7 @@ static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uin
 			return (struct way){ LOST, way.confirmed || hops == TG_FAR };
 		at = fabric->channels[exit].to;
 		way.kind = rollout->plan->obstructions.avoid[exit] ? AVOIDED : way.kind;
-		way.confirmed &= !is_behind(rollout, at, lid);
+		way.confirmed &= !tg_rollout_is_behind(rollout, at, lid);
 	}
 	return way;
 }
@@ -109,7 +120,7 @@ static bool is_ready(const struct tg_rollout *rollout, uint32_t at, uint32_t lid
 	const uint32_t others = way.kind == CLEAN ? 0 : rollout->plan->fabric->switch_count;
 
 	for (uint32_t other = 0; way.confirmed && other < others; other++)
-		if (is_behind(rollout, other, lid) &&
+		if (tg_rollout_is_behind(rollout, other, lid) &&
 		    planned_way(rollout, other, lid).kind < way.kind)
 			return false;
 	return way.confirmed;
@@ -119,6 +130,7 @@ static bool is_ready(const struct tg_rollout *rollout, uint32_t at, uint32_t lid
 static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 {
 	const struct tg_plan *plan = rollout->plan;
+	const size_t index = index_of(rollout, block->at, block->number);
 	uint64_t behind = 0, ready = 0;
 
 	for (unsigned int i = 0; i < TG_BLOCK; i++) {
@@ -126,7 +138,7 @@ static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 		const size_t entry = tg_column_at(plan->fabric, lid) + block->at;
 
 		block->ports[i] = rollout->held[entry];
-		if (!rollout->unsettled[lid] || !is_behind(rollout, block->at, lid))
+		if (!rollout->unsettled[lid] || !tg_rollout_is_behind(rollout, block->at, lid))
 			continue;
 		behind |= 1ull << i;
 		if (is_ready(rollout, block->at, lid)) {
@@ -134,49 +146,58 @@ static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 			block->ports[i] = plan->table[entry];
 		}
 	}
-	if (!behind) {
-		*state_of(rollout, block->at, block->number) = DONE;
-		rollout->unfinished--;
-	}
+	set_state(rollout, index,
+		  !behind ? DONE :
+		  ready	  ? SENT :
+			    WAITING,
+		  rollout->urgent[index] & behind);
 	*tg_rollout_doubt(rollout, block->at, block->number) |= ready;
 	return ready;
 }
 
-static bool find_in(struct tg_rollout *rollout, uint32_t end, const bool *busy,
+static bool find_in(struct tg_rollout *rollout, enum state wanted, uint32_t end, const bool *busy,
 		    struct tg_block *block)
 {
 	const uint32_t switches = rollout->plan->fabric->switch_count;
 
 	while (rollout->cursor < end) {
-		uint8_t *state =
-			memchr(rollout->state + rollout->cursor, WAITING, end - rollout->cursor);
+		const uint8_t *state =
+			memchr(rollout->state + rollout->cursor, wanted, end - rollout->cursor);
 
 		if (!state)
 			break;
 		rollout->cursor = state - rollout->state;
 		block->at = rollout->cursor % switches;
 		block->number = rollout->cursor++ / switches;
-		if (!busy[block->at] && compose(rollout, block)) {
-			*state = SENT;
+		if (!busy[block->at] && compose(rollout, block))
 			return true;
-		}
 	}
-	rollout->cursor = 0;
 	return false;
+}
+
+/* From the cursor on, and round again. */
+static bool find(struct tg_rollout *rollout, enum state wanted, const bool *busy,
+		 struct tg_block *block)
+{
+	const uint32_t start = rollout->cursor;
+
+	if (find_in(rollout, wanted, rollout->blocks, busy, block))
+		return true;
+	rollout->cursor = 0;
+	return find_in(rollout, wanted, start, busy, block);
 }
 
 bool tg_rollout_next(struct tg_rollout *rollout, const bool *busy, struct tg_block *block)
 {
-	const uint32_t start = rollout->cursor;
-
-	return rollout->unfinished && (find_in(rollout, rollout->blocks, busy, block) ||
-				       find_in(rollout, start, busy, block));
+	return (rollout->urgent_count && find(rollout, URGENT, busy, block)) ||
+	       (rollout->unfinished && find(rollout, WAITING, busy, block));
 }
 
 void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block, bool confirmed)
 {
 	const struct tg_plan *plan = rollout->plan;
-	bool behind = !confirmed;
+	const size_t index = index_of(rollout, block->at, block->number);
+	uint64_t behind = confirmed ? 0 : UINT64_MAX;
 
 	for (unsigned int i = 0; confirmed && i < TG_BLOCK; i++) {
 		const uint32_t lid = block->number * TG_BLOCK + i;
@@ -184,11 +205,10 @@ void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block,
 
 		if (rollout->unsettled[lid]) {
 			rollout->held[entry] = block->ports[i];
-			behind |= plan->table[entry] != block->ports[i];
+			behind |= (uint64_t)(plan->table[entry] != block->ports[i]) << i;
 		}
 	}
 	if (confirmed)
 		*tg_rollout_doubt(rollout, block->at, block->number) = 0;
-	*state_of(rollout, block->at, block->number) = behind ? WAITING : DONE;
-	rollout->unfinished -= !behind;
+	set_state(rollout, index, behind ? WAITING : DONE, rollout->urgent[index] & behind);
 }

@@ -2,6 +2,7 @@
 /*
  * Brings the switches' tables to the plan, a block at a time. An entry is sent only once all the
  * switches on its new way have confirmed theirs, so no mixture of old and new has a loop or a hole.
+ * Blocks with an urgent entry go first.
  */
 #ifndef ROUTE_ROLLOUT_H
 #define ROUTE_ROLLOUT_H
@@ -20,10 +21,12 @@ struct tg_rollout {
 
 	/* By block: its number times the switches, plus its switch. */
 	uint64_t *doubt; /* a bit for each entry that may not be as `held` has it */
+	uint64_t *urgent; /* likewise for each that has yet to be sent, and that hosts may need */
 	uint8_t *state;
 	uint32_t blocks;
 	uint32_t cursor;
 	uint32_t unfinished;
+	uint32_t urgent_count; /* of those */
 
 	bool *unsettled; /* by LID: it may differ from the plan */
 };
@@ -32,8 +35,8 @@ struct tg_rollout {
 void tg_rollout_init(struct tg_rollout *rollout, const struct tg_plan *plan,
 		     struct tg_arena *arena);
 
-/* After the LID's column has changed, in the plan or in `held`. */
-void tg_rollout_aim(struct tg_rollout *rollout, uint32_t lid);
+/* After the LID's column has changed, in the plan or in `held`. `diff` is the plan's, or NULL. */
+void tg_rollout_aim(struct tg_rollout *rollout, uint32_t lid, const struct tg_diff *diff);
 
 /* Somebody else's Set of that block has failed. */
 void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t number);
@@ -41,6 +44,9 @@ void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t numbe
 /* A block that can be sent now, to a switch that is not `busy`. Each must then be finished. */
 bool tg_rollout_next(struct tg_rollout *rollout, const bool *busy, struct tg_block *block);
 void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block, bool confirmed);
+
+/* Whether that switch has yet to confirm its entry of the plan. */
+bool tg_rollout_is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid);
 
 /* Whether the switches have confirmed the LID's column of the plan. */
 bool tg_rollout_is_settled(struct tg_rollout *rollout, uint32_t lid);

@@ -112,7 +112,7 @@ static void apply(struct tg_steering *steering)
 bool tg_steering_plan(struct tg_steering *steering, unsigned int lids)
 {
 	for (uint32_t lid; lids-- && (lid = tg_plan_next(steering->plan, steering->rollout.held));)
-		tg_rollout_aim(&steering->rollout, lid);
+		tg_rollout_aim(&steering->rollout, lid, &steering->plan->diff);
 	return tg_plan_is_done(steering->plan);
 }
 

@@ -50,6 +50,7 @@ struct tg_arrears {
 	int64_t routes; /* more in their tables than in the plan */
 	enum {
 		TG_OWES_NOTHING,
+		TG_OWES_OWN_TRAFFIC, /* the switches', and no route between hosts */
 		TG_OWES_CLEAN_WAYS, /* those of hosts go first, so no mixture takes them anywhere
 				       new */
 		TG_OWES_ANY_WAYS,

@@ -38,12 +38,15 @@ static bool is_listening(const struct tg_router *router)
 	       (!router->planning_since && (!router->unicast.out || router->listen_at <= tg_now()));
 }
 
-static bool has_news(struct tg_router *router)
+/* When to copy the wishes again. */
+static tg_time news_at(struct tg_router *router)
 {
-	const bool news = tg_core_lock(router->core)->wishes != router->claims.revision;
+	const struct tg_ledger *ledger = tg_core_lock(router->core);
+	const tg_time at =
+		ledger->wishes != router->claims.revision ? ledger->more_losses_until : TG_NEVER;
 
 	tg_core_unlock(router->core);
-	return news || tg_is_due(router->copy_at, tg_now());
+	return tg_earlier(at, router->copy_at);
 }
 
 static void follow_wishes(struct tg_router *router)
@@ -97,6 +100,12 @@ static tg_time roll_out(struct tg_router *router, struct tg_model *model)
 	return tg_steering_deadline(model->steering, tg_now());
 }
 
+/* Whether hosts wait for some block. The switches' own traffic follows after that is told. */
+static bool is_urgent(const struct tg_router *router)
+{
+	return router->model && router->model->steering->rollout.urgent_count;
+}
+
 /* `active` says whether the model may be worked on. */
 static tg_time steer(struct tg_router *router, bool *active)
 {
@@ -104,13 +113,17 @@ static tg_time steer(struct tg_router *router, bool *active)
 	const unsigned int out = router->unicast.out;
 	enum tg_need need = TG_NEEDS_NOTHING;
 	tg_time next = TG_NEVER;
+	bool urgent;
 
 	follow_model(router, state->model);
+	urgent = is_urgent(router);
 	if (tg_unicast_collect(&router->unicast, router->model))
 		router->copy_at = tg_earlier(router->copy_at, tg_after(tg_now(), SURVEY_PATIENCE));
 	router->untold |= router->unicast.out != out;
+	if (urgent && !is_urgent(router))
+		router->tell_at = 0;
 	*active = tg_routing_may_steer(router->routing, router->model);
-	if (*active && is_listening(router) && has_news(router))
+	if (*active && is_listening(router) && tg_is_due(news_at(router), tg_now()))
 		follow_wishes(router);
 	if (*active && router->model) {
 		next = roll_out(router, router->model);
@@ -224,7 +237,7 @@ static tg_time follow_multicast(struct tg_router *router)
 /* When to look at the wishes again. That may have been put off. */
 static tg_time next_look(struct tg_router *router)
 {
-	const tg_time at = has_news(router) ? 0 : router->copy_at;
+	const tg_time at = news_at(router);
 
 	return router->unicast.out ? tg_later(at, router->listen_at) : at;
 }
