@@ -27,7 +27,10 @@ void tg_service_changed(struct tg_ledger *ledger, struct tg_watch *watch)
 {
 	ledger->revision++;
 	ledger->wishes++;
-	ledger->spanned = false;
+	/* A host's link is no part of the graph. */
+	if (watch->cable->ends[0].type != TG_NODE_HOST &&
+	    watch->cable->ends[1].type != TG_NODE_HOST)
+		ledger->spanned = false;
 	if (watch->service.seen == TG_OFF)
 		each_meter(ledger, watch->cable, tg_policy_freeze);
 	tg_ledger_schedule(ledger, watch, 0);
