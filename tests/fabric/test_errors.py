@@ -35,6 +35,12 @@ def test_an_expected_error_does_not(fabric):
     sm.expect_errors("ERR 1000", r"ERR 3113: .*SubnGet")
 
 
+@pytest.mark.parametrize("pattern", ["ERR", "ERR 54", "ERR 1B..", "PerfMgr", "ERR 1000|ERR", ""])
+def test_an_expected_error_needs_its_number(pattern):
+    with pytest.raises(ValueError, match="whole number"):
+        errors.unexpected("", ["ERR 1000", pattern], errors.Losses((), ()))
+
+
 def test_nor_does_an_smp_that_met_a_link_that_was_down(fabric):
     def cut_off_a_spine():
         """All its cables, as OpenSM may have discovered it by any."""

@@ -28,6 +28,10 @@ _REFUSAL = "ERR 3111: Received MAD with error status = 0x1C"
 # OpenSM follows the refusal of a Set of its own with one of these, and one of ours with neither.
 _OWN_REFUSAL = re.compile(f"{SET_REFUSED}|status 0x1c for SetResp\\(\\) during ACTIVE transition")
 
+# An expected error has its whole number, as in "ERR 1000", "ERR 541[23]: words" or "ERR (7504|3809)".
+_NUMBER = r"(?:[0-9A-Z]|\[[0-9A-F]+\]){4,}"
+_NAMED = rf"ERR (?:{_NUMBER}|\({_NUMBER}(?:\|{_NUMBER})*\))(?::[^|]*)?"
+
 
 class Losses(NamedTuple):
     """What the simulator saw go. Whether that happens in mid-sweep is a matter of chance."""
@@ -37,6 +41,9 @@ class Losses(NamedTuple):
 
 
 def unexpected(log: str, expected: Iterable[str], losses: Losses) -> list[str]:
+    expected = list(expected)
+    if wide := [each for each in expected if not re.fullmatch(rf"{_NAMED}(?:\|{_NAMED})*", each)]:
+        raise ValueError(f"name each expected error by its whole number: {wide}")
     allowed = re.compile("|".join(f"(?:{pattern})"
                                   for pattern in [_COMPANIONS, _ANSWERED_TWICE, *expected]))
     lines = [line for line in _without_stale_tables(log.split("\n")[:-1])
