@@ -39,15 +39,18 @@ void tg_detour_init(struct tg_detour *detour, struct tg_arena *arena)
 
 static bool fits(const struct offer *offer, uint32_t exit)
 {
-	const struct tg_course *rest = &tg_way_behind(offer->ways, exit)->new,
-			       *old = &offer->way->old;
+	struct tg_ways *ways = offer->ways;
+	const struct tg_way *next = tg_way_behind(ways, exit);
 	struct tg_course course;
 
-	if (rest->hops >= offer->hops)
+	if (next->search != ways->search || !(next->taken || next->open))
+		tg_ways_look_at(ways, next - ways->list);
+	if (next->new.hops >= offer->hops)
 		return false;
-	course = tg_ways_extend(offer->ways, exit, rest);
-	return course.worst <= offer->terms.tolerated && course.mtu >= old->mtu &&
-	       (offer->terms.slower || tg_quality_suffices(course.quality, old->quality));
+	course = tg_ways_extend(ways, exit, &next->new);
+	return course.worst <= offer->terms.tolerated && course.mtu >= offer->way->old.mtu &&
+	       (offer->terms.slower ||
+		tg_quality_suffices(course.quality, offer->way->old.quality));
 }
 
 static bool may_turn(const struct offer *offer, uint32_t exit)
@@ -102,6 +105,8 @@ static uint32_t least_loaded_exit(const struct offer *offer)
 
 		if (!fits(offer, exit))
 			continue;
+		if (!offer->way->hosts && !offer->terms.for_hosts)
+			return exit; /* a switch's own traffic is no load */
 		load = load_of(offer, exit);
 		if ((load.most < least.most || (load.most == least.most && load.sum < least.sum)) &&
 		    may_turn(offer, exit)) {

@@ -57,7 +57,7 @@ static void list_senders(struct tg_diff *diff)
 		TG_EACH_LINK (diff->fabric, diff->switches[i], channel) {
 			const uint32_t neighbor = channels[channel].to;
 
-			if (diff->column[neighbor] == channels[channels[channel].back].port &&
+			if (diff->column[neighbor] == channels[channel].far_port &&
 			    visit(diff, neighbor))
 				diff->switches[diff->count++] = neighbor;
 		}

@@ -66,6 +66,8 @@ void tg_fabric_link(struct tg_fabric *fabric, uint32_t channel, uint32_t back, u
 	out->back = back;
 	in->to = out->from;
 	in->back = channel;
+	out->far_port = in->port;
+	in->far_port = out->port;
 	out->mtu = in->mtu = mtu;
 }
 

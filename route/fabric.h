@@ -47,7 +47,7 @@ struct tg_channel {
 	uint32_t from;
 	uint32_t to; /* TG_NOWHERE unless a switch is there */
 	uint32_t back; /* the same link's other direction */
-	uint8_t port;
+	uint8_t port, far_port;
 	uint8_t mtu; /* as in PortInfo: the larger, the more bytes */
 	struct tg_quality quality;
 	uint8_t dimension; /* under torus-2QoS, from 1; otherwise 0 */

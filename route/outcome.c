@@ -16,20 +16,24 @@ static bool concerns(const struct tg_steering *steering, uint32_t channel, uint3
 	const struct tg_fabric *fabric = steering->fabric;
 	const struct tg_rollout *rollout = &steering->rollout;
 
-	return tg_column_uses(fabric, rollout->held + tg_column_at(fabric, lid), channel) ||
-	       tg_column_uses(fabric, steering->plan->table + tg_column_at(fabric, lid), channel) ||
-	       tg_rollout_doubts(rollout, fabric->channels[channel].from, lid) ||
-	       tg_rollout_doubts(rollout, fabric->channels[channel].to, lid);
+	for (unsigned int end = 0; end < 2; end++, channel = fabric->channels[channel].back) {
+		const struct tg_channel *out = &fabric->channels[channel];
+		const size_t entry = tg_column_at(fabric, lid) + out->from;
+
+		if ((rollout->held[entry] == out->port ||
+		     steering->plan->table[entry] == out->port ||
+		     tg_rollout_doubts(rollout, out->from, lid)) &&
+		    !tg_steering_is_cut_off(steering, out->from))
+			return true;
+	}
+	return false;
 }
 
-static bool concerns_any(const struct tg_steering *steering, const struct tg_wishes *wishes,
-			 bool only_clear, uint32_t lid)
+static bool is_counted(const struct tg_steering *steering, const struct tg_wish *wish,
+		       bool only_clear, uint32_t lid)
 {
-	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count; wish++)
-		if (wish->channel != TG_NOWHERE && (wish->clear || !only_clear) &&
-		    concerns(steering, wish->channel, lid))
-			return true;
-	return false;
+	return wish->channel != TG_NOWHERE && (wish->clear || !only_clear) &&
+	       concerns(steering, wish->channel, lid);
 }
 
 static void add_routes(struct tg_steering *steering, int sign)
@@ -41,13 +45,15 @@ static void add_routes(struct tg_steering *steering, int sign)
 			(int64_t)walk->hosts[walk->order[i]] * sign;
 }
 
-static bool are_hosts_behind(const struct tg_steering *steering, uint32_t lid)
+/* It errs towards true. */
+static bool may_hosts_be_behind(struct tg_steering *steering, uint32_t lid)
 {
-	const struct tg_walk *walk = &steering->walk;
+	struct tg_plan *plan = steering->plan;
 
-	for (uint32_t i = 0; i < walk->count; i++)
-		if (walk->hosts[walk->order[i]] &&
-		    tg_rollout_is_behind(&steering->rollout, walk->order[i], lid))
+	tg_diff_find(&plan->diff, lid, plan->table + tg_column_at(steering->fabric, lid));
+	for (uint32_t at = 0;
+	     (at = tg_rollout_next_behind(&steering->rollout, lid, at)) != TG_NOWHERE; at++)
+		if (!tg_diff_has_no_hosts(&plan->diff, at) && !tg_steering_is_cut_off(steering, at))
 			return true;
 	return false;
 }
@@ -59,12 +65,9 @@ static unsigned int count_routes(struct tg_steering *steering, uint32_t lid)
 	const size_t start = tg_column_at(fabric, lid);
 	unsigned int owed;
 
-	if (!fabric->addresses[lid].host)
+	if (!fabric->addresses[lid].host || !may_hosts_be_behind(steering, lid))
 		return TG_OWES_OWN_TRAFFIC;
 	tg_walk_follow(&steering->walk, fabric, steering->plan->table + start, lid);
-	/* Where the plan leaves a host with no route, its old one may still cross the link. */
-	if (!steering->plan->incomplete && !are_hosts_behind(steering, lid))
-		return TG_OWES_OWN_TRAFFIC;
 	owed = has_clean_ways(steering, &steering->walk) ? TG_OWES_CLEAN_WAYS : TG_OWES_ANY_WAYS;
 	add_routes(steering, -1);
 	tg_walk_follow(&steering->walk, fabric, steering->rollout.held + start, lid);
@@ -72,28 +75,31 @@ static unsigned int count_routes(struct tg_steering *steering, uint32_t lid)
 	return owed;
 }
 
-static void add_arrears(struct tg_steering *steering, uint32_t lid)
+/* A dead switch confirms nothing, and no packet gets to it. */
+static bool is_awaited(struct tg_steering *steering, uint32_t lid)
 {
-	const struct tg_fabric *fabric = steering->fabric;
-	const size_t start = tg_column_at(fabric, lid);
-	const unsigned int owed = count_routes(steering, lid);
+	uint32_t at = tg_rollout_next_behind(&steering->rollout, lid, 0);
 
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
-		const uint8_t held = steering->rollout.held[start + at],
-			      planned = steering->plan->table[start + at];
-		const bool doubt = tg_rollout_doubts(&steering->rollout, at, lid);
-		struct tg_arrears *arrears = &steering->arrears[fabric->switches[at].first];
-		const unsigned int ports = fabric->switches[at].ports;
+	steering->rollout.unsettled[lid] = at != TG_NOWHERE;
+	while (at != TG_NOWHERE && tg_steering_is_cut_off(steering, at))
+		at = tg_rollout_next_behind(&steering->rollout, lid, at + 1);
+	return at != TG_NOWHERE;
+}
 
-		/* A dead switch confirms nothing, and no packet gets to it. */
-		if (tg_steering_is_cut_off(steering, at))
+static void add_arrears(struct tg_steering *steering, const struct tg_wishes *wishes,
+			bool only_clear, uint32_t lid)
+{
+	unsigned int owed = TG_OWES_NOTHING;
+
+	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
+	     wish++) {
+		if (!is_counted(steering, wish, only_clear, lid))
 			continue;
-		for (unsigned int i = 0; i < (doubt ? ports : 2); i++) {
-			const unsigned int port = doubt ? i : i ? held : planned;
-
-			if (port < ports)
-				arrears[port].owed = MAX(arrears[port].owed, owed);
-		}
+		if (!owed && !is_awaited(steering, lid))
+			return;
+		owed = owed ?: count_routes(steering, lid);
+		steering->arrears[wish->channel].owed =
+			MAX(steering->arrears[wish->channel].owed, owed);
 	}
 }
 
@@ -104,9 +110,8 @@ void tg_outcomes_count(struct tg_steering *steering, const struct tg_wishes *wis
 
 	memset(steering->arrears, 0, steering->fabric->channel_count * sizeof(*steering->arrears));
 	for (uint32_t lid = 1; rollout->unfinished && lid < steering->fabric->lid_count; lid++)
-		if (rollout->unsettled[lid] && concerns_any(steering, wishes, only_clear, lid) &&
-		    !tg_rollout_is_settled(rollout, lid))
-			add_arrears(steering, lid);
+		if (rollout->unsettled[lid])
+			add_arrears(steering, wishes, only_clear, lid);
 }
 
 static bool is_any_silent(const struct tg_steering *steering)
@@ -185,7 +190,7 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct
 		return (struct tg_outcome){ .clear = true, .settled = true };
 	out = &steering->arrears[channel];
 	back = &steering->arrears[steering->fabric->channels[channel].back];
-	owed = MAX(out->owed, back->owed);
+	owed = out->owed;
 	outcome = (struct tg_outcome){
 		.routes = tg_plan_routes(steering->plan, channel) + out->routes + back->routes,
 		.groups = steering->avoid[channel] ? trees->groups[channel] : 0,

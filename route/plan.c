@@ -110,7 +110,7 @@ static bool is_used(const struct tg_plan *plan, const uint8_t *column, uint32_t 
 	const bool *dead = plan->obstructions.dead;
 
 	return (column[out->from] == out->port && !dead[out->from]) ||
-	       (column[out->to] == plan->fabric->channels[out->back].port && !dead[out->to]);
+	       (column[out->to] == out->far_port && !dead[out->to]);
 }
 
 static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t suspects)

@@ -56,7 +56,7 @@ static void add_waiting(struct tg_rollout *rollout, size_t index, uint64_t urgen
 		  rollout->urgent[index] | urgent);
 }
 
-bool tg_rollout_is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
+static bool is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
 {
 	const size_t entry = tg_column_at(rollout->plan->fabric, lid) + at;
 
@@ -84,15 +84,26 @@ void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t numbe
 	add_waiting(rollout, index_of(rollout, at, number), UINT64_MAX);
 }
 
-bool tg_rollout_is_settled(struct tg_rollout *rollout, uint32_t lid)
+uint32_t tg_rollout_next_behind(const struct tg_rollout *rollout, uint32_t lid, uint32_t from)
 {
-	for (uint32_t at = 0; rollout->unsettled[lid] && rollout->unfinished &&
-			      at < rollout->plan->fabric->switch_count;
-	     at++)
-		if (tg_rollout_is_behind(rollout, at, lid))
-			return false;
-	rollout->unsettled[lid] = false;
-	return true;
+	const struct tg_fabric *fabric = rollout->plan->fabric;
+	const size_t start = tg_column_at(fabric, lid);
+	const uint32_t differing = tg_column_difference(fabric, rollout->held + start,
+							rollout->plan->table + start, from);
+
+	for (uint32_t at = from; at < differing && at < fabric->switch_count; at++)
+		if (tg_rollout_doubts(rollout, at, lid))
+			return at;
+	return differing;
+}
+
+void tg_rollout_put_off(struct tg_rollout *rollout, uint32_t at)
+{
+	for (size_t index = at; index < rollout->blocks;
+	     index += rollout->plan->fabric->switch_count)
+		if (rollout->urgent[index])
+			set_state(rollout, index, rollout->state[index] == SENT ? SENT : WAITING,
+				  0);
 }
 
 static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
@@ -109,7 +120,7 @@ static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uin
 			return (struct way){ LOST, way.confirmed || hops == TG_FAR };
 		at = fabric->channels[exit].to;
 		way.kind = rollout->plan->obstructions.avoid[exit] ? AVOIDED : way.kind;
-		way.confirmed &= !tg_rollout_is_behind(rollout, at, lid);
+		way.confirmed &= !is_behind(rollout, at, lid);
 	}
 	return way;
 }
@@ -120,7 +131,7 @@ static bool is_ready(const struct tg_rollout *rollout, uint32_t at, uint32_t lid
 	const uint32_t others = way.kind == CLEAN ? 0 : rollout->plan->fabric->switch_count;
 
 	for (uint32_t other = 0; way.confirmed && other < others; other++)
-		if (tg_rollout_is_behind(rollout, other, lid) &&
+		if (is_behind(rollout, other, lid) &&
 		    planned_way(rollout, other, lid).kind < way.kind)
 			return false;
 	return way.confirmed;
@@ -138,7 +149,7 @@ static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 		const size_t entry = tg_column_at(plan->fabric, lid) + block->at;
 
 		block->ports[i] = rollout->held[entry];
-		if (!rollout->unsettled[lid] || !tg_rollout_is_behind(rollout, block->at, lid))
+		if (!rollout->unsettled[lid] || !is_behind(rollout, block->at, lid))
 			continue;
 		behind |= 1ull << i;
 		if (is_ready(rollout, block->at, lid)) {

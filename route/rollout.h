@@ -45,11 +45,11 @@ void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t numbe
 bool tg_rollout_next(struct tg_rollout *rollout, const bool *busy, struct tg_block *block);
 void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block, bool confirmed);
 
-/* Whether that switch has yet to confirm its entry of the plan. */
-bool tg_rollout_is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid);
+/* The first switch, from that one on, that has yet to confirm its entry; or TG_NOWHERE. */
+uint32_t tg_rollout_next_behind(const struct tg_rollout *rollout, uint32_t lid, uint32_t from);
 
-/* Whether the switches have confirmed the LID's column of the plan. */
-bool tg_rollout_is_settled(struct tg_rollout *rollout, uint32_t lid);
+/* None of that switch's blocks is urgent any more. */
+void tg_rollout_put_off(struct tg_rollout *rollout, uint32_t at);
 
 static inline uint64_t *tg_rollout_doubt(const struct tg_rollout *rollout, uint32_t at,
 					 uint32_t number)

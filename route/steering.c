@@ -70,6 +70,9 @@ static void find_routes(struct tg_steering *steering)
 			if (steering->contacts[steering->queue[i]].entrance == TG_NOWHERE)
 				find_entrance(steering, steering->queue[i]);
 	}
+	for (uint32_t at = 0; at < fabric->switch_count; at++)
+		if (tg_steering_is_cut_off(steering, at))
+			tg_rollout_put_off(&steering->rollout, at);
 }
 
 bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct tg_route *route)
@@ -82,7 +85,7 @@ bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct t
 
 		if (entrance == TG_NOWHERE || port == route->ports + 1)
 			return false;
-		*--port = fabric->channels[fabric->channels[entrance].back].port;
+		*--port = fabric->channels[entrance].far_port;
 		at = fabric->channels[entrance].to;
 	}
 	if (fabric->sm_port)

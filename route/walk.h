@@ -32,8 +32,7 @@ static inline bool tg_column_uses(const struct tg_fabric *fabric, const uint8_t 
 {
 	const struct tg_channel *out = &fabric->channels[channel];
 
-	return column[out->from] == out->port ||
-	       column[out->to] == fabric->channels[out->back].port;
+	return column[out->from] == out->port || column[out->to] == out->far_port;
 }
 
 #endif

@@ -68,7 +68,7 @@ static void follow(struct tg_ways *ways, uint32_t at)
 	}
 }
 
-static void open_if_need_be(struct tg_ways *ways, uint32_t at)
+void tg_ways_look_at(struct tg_ways *ways, uint32_t at)
 {
 	struct tg_way *way = &ways->list[at];
 
@@ -89,7 +89,7 @@ static void open_obstructed(struct tg_ways *ways)
 
 		if (exit != TG_NOWHERE &&
 		    (obstructions->avoid[exit] || obstructions->overloaded[exit]))
-			open_if_need_be(ways, obstructions->switches[i]);
+			tg_ways_look_at(ways, obstructions->switches[i]);
 	}
 }
 
@@ -98,9 +98,22 @@ static void open_disconnected(struct tg_ways *ways)
 	const struct tg_fabric *fabric = ways->fabric;
 
 	for (uint32_t at = 0; ways->lid == fabric->sm_lid && at < fabric->switch_count; at++)
-		open_if_need_be(ways, at);
+		tg_ways_look_at(ways, at);
 	if (!fabric->addresses[ways->lid].port && fabric->sm_switch != TG_NOWHERE)
-		open_if_need_be(ways, fabric->sm_switch);
+		tg_ways_look_at(ways, fabric->sm_switch);
+}
+
+static void open_senders(struct tg_ways *ways, uint32_t at)
+{
+	const struct tg_fabric *fabric = ways->fabric;
+	const uint8_t *column = fabric->table + tg_column_at(fabric, ways->lid);
+
+	TG_EACH_LINK (fabric, at, channel) {
+		const struct tg_channel *out = &fabric->channels[channel];
+
+		if (column[out->to] == out->far_port)
+			tg_ways_look_at(ways, out->to);
+	}
 }
 
 static void count_hosts(struct tg_ways *ways, uint32_t from)
@@ -146,8 +159,7 @@ void tg_ways_begin(struct tg_ways *ways, uint32_t lid, bool reconnect)
 	if (reconnect)
 		open_disconnected(ways);
 	for (uint32_t i = 0; i < ways->open_count; i++) {
-		TG_EACH_LINK (fabric, ways->open[i], channel)
-			open_if_need_be(ways, fabric->channels[channel].to);
+		open_senders(ways, ways->open[i]);
 		count_hosts(ways, ways->open[i]);
 	}
 	sort_open(ways);

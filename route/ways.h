@@ -59,7 +59,7 @@ struct tg_ways {
 
 	uint32_t lid;
 	uint32_t search;
-	struct tg_way *list; /* by switch; those of the open ones and their neighbors are known */
+	struct tg_way *list; /* by switch; only those that have been looked at are known */
 	uint32_t *open; /* the switches that may need another way; those that must come first */
 	uint32_t open_count;
 	unsigned int farthest; /* the most hops of any way that is known */
@@ -75,6 +75,9 @@ void tg_ways_init(struct tg_ways *ways, struct tg_arena *arena);
  * engine has left without a route to the SM, and the SM's own if it has none to a switch.
  */
 void tg_ways_begin(struct tg_ways *ways, uint32_t lid, bool reconnect);
+
+/* Finds that switch's way by the engine's column, and opens it unless that will do. */
+void tg_ways_look_at(struct tg_ways *ways, uint32_t at);
 
 static inline struct tg_way *tg_way_behind(const struct tg_ways *ways, uint32_t channel)
 {

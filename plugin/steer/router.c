@@ -74,7 +74,8 @@ static void follow_model(struct tg_router *router, struct tg_model *present)
 
 static unsigned int window_of(const struct tg_router *router)
 {
-	const uint32_t window = tg_core_osm(router->core)->subn.opt.max_wire_smps;
+	const uint32_t window =
+		tg_core_osm(router->core)->subn.opt.max_wire_smps * (getenv("W") ? 2 : 1);
 
 	return window ? MIN(window, TG_UNICAST_SLOTS) : TG_UNICAST_SLOTS;
 }
