@@ -128,7 +128,7 @@ static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable 
 	return TG_HOLD_NONE;
 }
 
-enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker asker)
+enum tg_hold tg_guards_mode(const struct tg_ledger *ledger, enum tg_asker asker)
 {
 	if (ledger->rules.observe)
 		return TG_HOLD_OBSERVE;
@@ -154,5 +154,5 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))
 		return TG_HOLD_BUDGET;
 	hold = check_paths(ledger, cable, rehearsal, side);
-	return hold ?: tg_guards_rehearsal(ledger, asker);
+	return hold ?: tg_guards_mode(ledger, asker);
 }

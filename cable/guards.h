@@ -20,7 +20,7 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 			     enum tg_asker asker, tg_time now, uint8_t *side);
 
 /* The hold of observe, of the console's `sweep off` or of dry_run, if one applies. */
-enum tg_hold tg_guards_rehearsal(const struct tg_ledger *ledger, enum tg_asker asker);
+enum tg_hold tg_guards_mode(const struct tg_ledger *ledger, enum tg_asker asker);
 
 /* The budget that the policy is drawing on: dry_run has its own. */
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger);

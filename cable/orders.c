@@ -70,7 +70,7 @@ static enum tg_hold objection_to(const struct order_context *context)
 	uint8_t side = context->side;
 
 	if (order->kind == TG_ORDER_DRAIN)
-		return tg_guards_rehearsal(context->ledger, TG_BY_OPERATOR) ?: order->objection;
+		return tg_guards_mode(context->ledger, TG_BY_OPERATOR) ?: order->objection;
 	if (tg_cable_seen(context->cable) == TG_OFF)
 		return TG_HOLD_NONE;
 	return tg_guards_check(context->ledger, context->cable, TG_BY_OPERATOR, context->now, &side) ?:
@@ -160,11 +160,12 @@ static bool search(const struct order_context *context)
 static bool release(const struct order_context *context)
 {
 	struct tg_ledger *ledger = context->ledger;
+	const enum tg_hold hold = tg_guards_mode(ledger, TG_BY_OPERATOR);
 	struct tg_watch *watch = context->cable->watch;
 	bool gone;
 
-	if (ledger->rules.observe)
-		return answer(context, false, tg_hold_text(TG_HOLD_OBSERVE));
+	if (hold)
+		return answer(context, false, tg_hold_text(hold));
 	if (end_drain(context) && tg_cable_is_in_use(context->cable)) {
 		tg_service_reset_runs(ledger, context->cable, context->now);
 		return answer(context, true, "the drain has ended");
@@ -268,7 +269,7 @@ bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
 static const char *check_whole(struct tg_ledger *ledger, const struct tg_order *order,
 			       const struct tg_links *links)
 {
-	enum tg_hold hold = tg_guards_rehearsal(ledger, TG_BY_OPERATOR) ?: order->objection;
+	enum tg_hold hold = tg_guards_mode(ledger, TG_BY_OPERATOR) ?: order->objection;
 
 	if (!hold && order->kind == TG_ORDER_DRAIN &&
 	    ledger->watches.used + links->count > MOST_ORDERED)

@@ -194,7 +194,7 @@ static void poll_later(struct tg_ledger *ledger, struct tg_watch *watch, tg_time
 
 static bool may_enable(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
 {
-	if (tg_guards_rehearsal(ledger, TG_BY_OPERATOR)) {
+	if (tg_guards_mode(ledger, TG_BY_OPERATOR)) {
 		poll_later(ledger, watch, now);
 		return false;
 	}

@@ -219,7 +219,7 @@ void tg_service_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsig
 			 tg_time now)
 {
 	const enum tg_cause cause = tg_health_condemns(ledger, cable);
-	enum tg_hold hold = tg_guards_rehearsal(ledger, TG_BY_POLICY);
+	enum tg_hold hold = tg_guards_mode(ledger, TG_BY_POLICY);
 	char reason[2 * TG_REASON_SIZE] = "over " G_STRINGIFY(TG_TOLERATED_TRAPS) " traps in a run";
 
 	/* The other end may have been first. */

@@ -51,7 +51,9 @@ static struct tg_outbox_limits limits_of(const osm_opensm_t *osm, const struct t
 	const uint32_t room = (tg_vendor_tail(osm->p_vendor)->mtbl.max + 1) / 2;
 
 	return (struct tg_outbox_limits){ .timeout = options->report_timeout,
-					  .patience = options->subscriber_timeout,
+					  .patience = options->observe ?
+							      0 :
+							      options->subscriber_timeout,
 					  .rate = options->report_rate,
 					  .window = options->report_window,
 					  .in_flight = MIN(options->max_in_flight, room) };
@@ -325,6 +327,8 @@ static void send_report(struct tg_reports *reports, const struct tg_report *repo
 	} else {
 		tg_outbox_withdraw(reports->outbox, report->tid);
 	}
+	if (access == TG_ACCESS_FORFEIT && tg_core_is_observing(reports->core))
+		access = TG_ACCESS_NO_PKEY;
 	if (access == TG_ACCESS_NO_PKEY || access == TG_ACCESS_FORFEIT)
 		note_no_pkey(reports, report, &notice, access == TG_ACCESS_FORFEIT);
 	if (access == TG_ACCESS_FORFEIT)

@@ -72,12 +72,19 @@ static void follow_model(struct tg_router *router, struct tg_model *present)
 	router->copy_at = router->planning_since = router->listen_at = 0;
 }
 
+/* Whether hosts wait for some block. The switches' own traffic follows after that is told. */
+static bool is_urgent(const struct tg_router *router)
+{
+	return router->model && router->model->steering->rollout.urgent_count;
+}
+
+/* A dead link starts a sweep too, which is to get the smaller share while hosts wait. */
 static unsigned int window_of(const struct tg_router *router)
 {
-	const uint32_t window =
-		tg_core_osm(router->core)->subn.opt.max_wire_smps * (getenv("W") ? 2 : 1);
+	const uint32_t window = tg_core_osm(router->core)->subn.opt.max_wire_smps;
 
-	return window ? MIN(window, TG_UNICAST_SLOTS) : TG_UNICAST_SLOTS;
+	return window ? MIN((uint64_t)window << is_urgent(router), TG_UNICAST_SLOTS) :
+			TG_UNICAST_SLOTS;
 }
 
 static bool is_sweep_off(const struct tg_router *router)
@@ -99,12 +106,6 @@ static tg_time roll_out(struct tg_router *router, struct tg_model *model)
 	if (tg_unicast_end_surveys(&router->unicast))
 		router->copy_at = 0;
 	return tg_steering_deadline(model->steering, tg_now());
-}
-
-/* Whether hosts wait for some block. The switches' own traffic follows after that is told. */
-static bool is_urgent(const struct tg_router *router)
-{
-	return router->model && router->model->steering->rollout.urgent_count;
 }
 
 /* `active` says whether the model may be worked on. */

@@ -7,6 +7,7 @@ rmpp_ibsim_libibsim_rmpp_la_SOURCES = \
 	rmpp/ibsim/faults.c rmpp/ibsim/faults.h \
 	rmpp/ibsim/inbox.c rmpp/ibsim/inbox.h \
 	rmpp/ibsim/pkeys.c rmpp/ibsim/pkeys.h \
+	rmpp/ibsim/clock.h \
 	rmpp/ibsim/pump.c rmpp/ibsim/pump.h \
 	rmpp/ibsim/responses.c rmpp/ibsim/responses.h \
 	rmpp/ibsim/settings.c rmpp/ibsim/settings.h \

@@ -9,7 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "rmpp/ibsim/pump.h"
+#include "rmpp/ibsim/clock.h"
 
 #define FRESH_TIME 5 /* ms */
 #define CONTROL_MAGIC 0xdeadbeef

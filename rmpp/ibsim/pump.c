@@ -29,14 +29,6 @@ static struct {
 /* For a signal handler that calls exit() from inside the layer. */
 static _Thread_local volatile bool inside;
 
-uint64_t tg_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static int wait_any(struct pollfd *fds, nfds_t count, int64_t timeout)
 {
 	struct timespec limit = { timeout / 1000, timeout % 1000 * 1000000 };

@@ -6,6 +6,7 @@
 #ifndef RMPP_IBSIM_PUMP_H
 #define RMPP_IBSIM_PUMP_H
 
+#include "rmpp/ibsim/clock.h"
 #include "rmpp/ibsim/settings.h"
 
 /* 0, or a negative errno value. */
@@ -25,8 +26,6 @@ void tg_pump_update(void);
 
 /* Without the lock: gives packets that are still here a moment to leave. */
 void tg_pump_drain(void);
-
-uint64_t tg_now(void);
 
 /* As poll() on one descriptor, but not through umad2sim, which takes a lock there. */
 int tg_wait(int fd, short events, int timeout);
