@@ -27,7 +27,7 @@ const struct tg_option tg_option_table[] = {
 	  "a switch's uplinks that the policy keeps in routing" },
 	{ OPTION(protect, PORTS), "", 0, TG_LIST_SIZE - 1, "ports whose links are never disabled" },
 	{ OPTION(dry_run, SWITCH), "no", 0, 1, "show what the policy would disable, and do not" },
-	{ OPTION(observe, SWITCH), "no", 0, 1, "report and record, and change no route or port" },
+	{ OPTION(observe, SWITCH), "no", 0, 1, "only report and record, and let OpenSM act alone" },
 	{ OPTION(auto_release, DURATION), "0s", 0, 30 * (24 * TG_HOUR),
 	  "quiet time before a link is enabled again; 0 is never" },
 	{ OPTION(on_flapping, ACTION), "avoid", 0, TG_DISABLE,

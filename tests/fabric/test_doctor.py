@@ -151,7 +151,7 @@ def test_damaged_library(fabric):
 
 @pytest.mark.expect_errors("ERR 1000")
 def test_library_that_the_loader_refuses(fabric):
-    sm = start_with(fabric, PLUGIN.read_bytes().replace(b"osm_sa_send\0", b"osm_sa_sent\0"))
+    sm = start_with(fabric, PLUGIN.read_bytes().replace(b"osm_vendor_send\0", b"osm_vendor_sent\0"))
     assert sm.log.lines("undefined symbol")
     assert "has not loaded" in only(doctor("--pid", sm.pid), "plugin")
 
