@@ -97,31 +97,71 @@ static void set(struct tg_choice *choice, uint32_t channel, enum tg_avoid avoid,
 	choice->obstacles[channel] = choice->obstacles[back] = obstacle;
 }
 
-static bool can_spare(struct tg_uplinks uplinks, unsigned int min_uplinks)
+/* The one switch that a switch without hosts still reaches, if avoided links have left just one. */
+static uint32_t last_neighbour(const struct tg_choice *choice, uint32_t at)
 {
-	uplinks.kept--;
-	return !uplinks.total || tg_uplinks_suffice(uplinks, min_uplinks);
+	uint32_t last = TG_NOWHERE;
+	bool impaired = false;
+
+	if (choice->fabric->switches[at].hosts)
+		return TG_NOWHERE;
+	TG_EACH_LINK (choice->fabric, at, channel) {
+		const uint32_t to = choice->fabric->channels[channel].to;
+
+		if (choice->avoid[channel])
+			impaired = true;
+		else if (last != TG_NOWHERE && last != to)
+			return TG_NOWHERE;
+		else
+			last = to;
+	}
+	return impaired ? last : TG_NOWHERE;
 }
 
-static void grant(struct tg_choice *choice, const struct tg_candidate *candidate,
-		  unsigned int min_uplinks)
+/* A link into a dead end can carry nothing, so it is not among those that are kept. */
+static struct tg_uplinks useful_uplinks(const struct tg_choice *choice, uint32_t at)
+{
+	struct tg_uplinks uplinks = { .total = choice->uplinks[at].total };
+
+	if (!choice->fabric->switches[at].hosts)
+		return uplinks;
+	TG_EACH_LINK (choice->fabric, at, channel)
+		uplinks.kept += !choice->avoid[channel] &&
+				last_neighbour(choice, choice->fabric->channels[channel].to) != at;
+	return uplinks;
+}
+
+static enum tg_obstacle obstacle_at(const struct tg_choice *choice, uint32_t at)
+{
+	const struct tg_uplinks left = useful_uplinks(choice, at);
+
+	if (left.kept == choice->uplinks[at].kept || tg_uplinks_suffice(left, choice->min_uplinks))
+		return TG_OBSTACLE_NONE;
+	return left.kept ? TG_OBSTACLE_MIN_UPLINKS : TG_OBSTACLE_NO_WAY;
+}
+
+/* It costs an uplink at each end, and at a switch to which it leaves a dead end. */
+static void grant(struct tg_choice *choice, const struct tg_candidate *candidate)
 {
 	const struct tg_channel *link = &choice->fabric->channels[candidate->channel];
-	struct tg_uplinks *here = &choice->uplinks[link->from], *there = &choice->uplinks[link->to];
+	uint32_t losers[] = { link->from, link->to, TG_NOWHERE, TG_NOWHERE };
+	enum tg_obstacle obstacle = TG_OBSTACLE_NONE;
 
-	if (candidate->avoid == TG_AVOID_NOISY) {
-		if (!can_spare(*here, min_uplinks) || !can_spare(*there, min_uplinks)) {
-			set(choice, candidate->channel, TG_AVOID_NONE,
-			    here->kept == 1 || there->kept == 1 ? TG_OBSTACLE_NO_WAY :
-								  TG_OBSTACLE_MIN_UPLINKS);
-			return;
-		}
-		here->kept -= !!here->total;
-		there->kept -= !!there->total;
-	}
 	set(choice, candidate->channel,
 	    candidate->wholly ? MAX(candidate->avoid, TG_AVOID_LEAVING) : candidate->avoid,
 	    TG_OBSTACLE_NONE);
+	losers[2] = last_neighbour(choice, link->from);
+	losers[3] = last_neighbour(choice, link->to);
+	for (size_t i = 0; i < G_N_ELEMENTS(losers); i++)
+		if (candidate->avoid == TG_AVOID_NOISY && losers[i] != TG_NOWHERE)
+			obstacle = MAX(obstacle, obstacle_at(choice, losers[i]));
+	if (obstacle) {
+		set(choice, candidate->channel, TG_AVOID_NONE, obstacle);
+		return;
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(losers); i++)
+		if (losers[i] != TG_NOWHERE)
+			choice->uplinks[losers[i]] = useful_uplinks(choice, losers[i]);
 }
 
 static uint32_t group_of(uint32_t *groups, uint32_t at)
@@ -226,7 +266,7 @@ void tg_choice_make(struct tg_choice *choice, const struct tg_wishes *wishes,
 	memset(choice->obstacles, TG_OBSTACLE_NONE, choice->fabric->channel_count);
 	tg_uplinks_count(choice->fabric, wishes, false, choice->uplinks);
 	for (uint32_t i = 0; i < count; i++)
-		grant(choice, &choice->candidates[i], wishes->min_uplinks);
+		grant(choice, &choice->candidates[i]);
 	if (count)
 		keep_bridges(choice, count);
 }

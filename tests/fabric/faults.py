@@ -18,7 +18,7 @@ _GROUPS = [tables.BROADCAST_GID, *(bytes.fromhex(f"ff12e01bffff{number:020}") fo
 def with_spares(topology: Topology) -> Topology:
     """Adds hosts with no cable, and a free port on each leaf."""
     last = dict(topology.ends())
-    return recabled(topology, ports={leaf: last[leaf] + 1 for leaf in last if leaf.startswith("leaf")} |
+    return recabled(topology, topology.peers, {leaf: last[leaf] + 1 for leaf in last if leaf.startswith("leaf")} |
                     dict.fromkeys(SPARE_HOSTS, 1))
 
 

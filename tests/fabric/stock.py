@@ -2,6 +2,7 @@
 """Compares the switches of a fabric with what stock OpenSM makes of the same cables."""
 
 import collections
+import itertools
 import math
 from dataclasses import dataclass, replace
 from typing import Collection, Iterator, Mapping, Optional
@@ -9,11 +10,14 @@ from typing import Collection, Iterator, Mapping, Optional
 import tables
 from harness import Fabric, OpenSM, wait_for
 from harness.topology import End, recabled
-from links import end_of
+from links import end_of, sweep
 from tables import Tables
 
 MOST_LOAD = 1.25  # of the worst link, to stock's
 MIN_UPLINKS = 0.5
+ROOT_AWAY = "ERR AB24"
+
+Cable = tuple[End, End]
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,17 @@ def excuses_of(sm: OpenSM) -> Excuses:
         lambda row: "flapping" in row["causes"], lambda row: row["routed_around"])))
 
 
-def stock_tables(fabric: Fabric, conf: Mapping[str, object], without: Collection[End]) -> Tables:
-    """On a simulator of its own, with the cables that the fabric has now."""
-    with Fabric(recabled(fabric.topology, without)) as copy:
-        copy.start_sm(plugins=(), conf=conf).ignore_later_errors()
+def stock_tables(fabric: Fabric, conf: Mapping[str, object], cables: Collection[Cable],
+                 lost: Collection[Cable]) -> Tables:
+    """On a simulator of its own, which starts with the `lost` cables too."""
+    peers = {end: peer for cable in (*cables, *lost) for end, peer in (cable, cable[::-1])}
+    with Fabric(recabled(fabric.topology, peers)) as copy:
+        copy.expect_errors(ROOT_AWAY)
+        sm = copy.start_sm(plugins=(), conf=conf)
+        sm.ignore_later_errors()
+        for end, _ in lost:
+            copy.sim.unplug(end)
+            sweep(sm)
         return replace(tables.read(copy), may_loop=True)
 
 
@@ -43,15 +54,19 @@ class Comparison:
     """It runs stock OpenSM again only when the cables or the excuses have changed."""
 
     def __init__(self, fabric: Fabric, sm: OpenSM, conf: Optional[Mapping[str, object]] = None,
-                 joined: Collection[tuple[str, bytes]] = ()) -> None:
-        """`joined` has the hosts that have asked to join a group, with its GID."""
-        self.fabric, self.sm, self.conf, self.joined = fabric, sm, conf or {}, joined
-        self._stock: dict[frozenset[tuple[End, End]], Tables] = {}
+                 joined: Collection[tuple[str, bytes]] = (), last_peers: Optional[Mapping[End, End]] = None) -> None:
+        """`joined` has the hosts that have asked to join a group, with its GID.
 
-    def stock(self, without: Collection[End]) -> Tables:
-        key = frozenset(cable for cable in self.fabric.topology.peers.items() if cable[0] not in without)
+        `last_peers` has each port's latest cable, even if that has been pulled.
+        """
+        self.fabric, self.sm, self.conf, self.joined = fabric, sm, conf or {}, joined
+        self._stock: dict[tuple[frozenset[Cable], tuple[Cable, ...]], Tables] = {}
+        self.last_peers = last_peers or {}
+
+    def stock(self, without: Collection[End], lost: tuple[Cable, ...] = ()) -> Tables:
+        key = self._cables(without), lost
         if key not in self._stock:
-            self._stock[key] = stock_tables(self.fabric, self.conf, without)
+            self._stock[key] = stock_tables(self.fabric, self.conf, *key)
         return self._stock[key]
 
     def harms(self) -> list[str]:
@@ -70,6 +85,19 @@ class Comparison:
         """The caller must have seen to it that OpenSM has heard of the last change."""
         wait_for(lambda: not self.harms(), lambda: f"an end to {self.harms()}")
 
+    def _cables(self, without: Collection[End]) -> frozenset[Cable]:
+        return frozenset((end, peer) for end, peer in self.fabric.topology.peers.items()
+                         if end < peer and end not in without and peer not in without)
+
+    def _histories(self, excuses: Excuses) -> Iterator[Tables]:
+        """Stock evens its routes out when a link comes, but not when one goes."""
+        taken = {end for cable in self._cables(excuses.disabled) for end in cable}
+        gone = sorted(cable for cable in self.last_peers.items() if cable[0] < cable[1] and taken.isdisjoint(cable))
+        for count in range(1, len(gone) + 1):
+            for lost in itertools.combinations(gone, count):
+                if len({end for cable in lost for end in cable}) == 2 * count:
+                    yield self.stock(excuses.disabled, lost)
+
     def _groups(self, ours: Tables) -> dict[int, set[str]]:
         """By the SA, which drops the members that leave the subnet."""
         groups = collections.defaultdict(set)
@@ -84,10 +112,13 @@ class Comparison:
         pulled = self.stock(excuses.avoided | excuses.disabled)
         if len(pulled.routes()) < len(ours.routes()):
             return  # a route that is lost loads no link
-        for (end, load), (_, least) in zip(ours.loads().most_common(1), pulled.loads().most_common(1)):
-            if load > MOST_LOAD * least:
-                yield (f"{end} has {load} routes, and stock's worst link has {least}; "
-                       f"{sorted(excuses.avoided)} are avoided")
+        if all(_peak(ours) > MOST_LOAD * _peak(stock) for stock in itertools.chain([pulled], self._histories(excuses))):
+            yield (f"the worst link is {ours.loads().most_common(1)}, and stock's has {_peak(pulled)} routes; "
+                   f"{sorted(excuses.avoided)} are avoided")
+
+
+def _peak(routing: Tables) -> int:
+    return max(routing.loads().values(), default=0)
 
 
 def _idle_links(ours: Tables, stock: Tables, excuses: Excuses) -> Iterator[str]:

@@ -32,6 +32,19 @@ def test_loads_are_even_when_links_return(make_fabric):
         sweep(sm)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_uplink_that_leads_nowhere_does_not_count(make_fabric, order):
+    fabric = make_fabric(fat_tree(leaves=3, spines=4, links=1))
+    sm = fabric.start_sm()
+    # Without the first two, spine0 has only leaf1.
+    for end in [("leaf0", 5), ("leaf2", 5), ("leaf1", 6), ("leaf1", 7)][::order]:
+        flood(fabric, fabric.port(*end), 11)
+        wait_row(sm, end, state="noisy")
+    wait_event(sm, "kept")
+    sweep(sm)
+    assert sum(end[0] == "leaf1" for end in tables.read(fabric).loads()) == 2
+
+
 @pytest.mark.parametrize("narrow, weighted", [(True, True), (True, False), (False, True)])
 def test_no_route_moves_onto_a_worse_spine(make_fabric, narrow, weighted):
     fabric = make_fabric(fat_tree(leaves=4, spines=3, links=1))

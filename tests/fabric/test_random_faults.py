@@ -11,7 +11,7 @@ from harness import fat_tree
 from harness.errors import SET_REFUSED
 from harness.topology import three_levels
 from links import EARLY_TRAP, sweep
-from stock import Comparison
+from stock import ROOT_AWAY, Comparison
 
 FIRST_SEED, SEEDS = (int(os.environ.get(name, usual)) for name, usual in [("TG_FIRST_SEED", 0), ("TG_SEEDS", 3)])
 BURSTS = 4
@@ -21,9 +21,8 @@ TREES = [(lambda: fat_tree(leaves=4, spines=8, hosts=4, links=1), "spine"), (thr
 ROUTINGS = [{}, {"routing_engine": "updn"}, {"routing_engine": "ftree"}, {"use_ucast_cache": True}]
 
 # What stock OpenSM logs too when the fabric changes in mid-sweep.
-ROOT_AWAY = "ERR AB24"
 CAME_UP_UNSEEN = "ERR 3315"
-LOST_IN_MID_SWEEP = "ERR (3319|332[234])"  # a description, or a LID
+LOST_IN_MID_SWEEP = "ERR (3319|332[234]|3A04)"  # a description, or a LID
 
 
 @pytest.mark.expect_errors(SET_REFUSED, EARLY_TRAP, ROOT_AWAY, CAME_UP_UNSEEN, LOST_IN_MID_SWEEP)
@@ -36,7 +35,7 @@ def test_no_burst_leaves_the_fabric_worse_than_stock(make_fabric, seed):
     sm = fabric.start_sm(conf=conf | {"sweep_interval": 1})
     fabric.sim.set_training_time(5)
     faults = Faults(fabric, sm, seed, lambda: comparison.wait_no_worse())
-    comparison = Comparison(fabric, sm, conf, faults.joined)
+    comparison = Comparison(fabric, sm, conf, faults.joined, faults.last_peers)
     for _ in range(BURSTS):
         faults.burst()
         comparison.wait_no_worse()

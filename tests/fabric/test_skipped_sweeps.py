@@ -53,7 +53,8 @@ def add_group(fabric):
 
 @pytest.mark.parametrize("add", [add_host, add_group])
 def test_no_old_top_of_a_table_is_written_back(make_fabric, add):
-    fabric = make_fabric(recabled(with_spares(fat_tree()), ports={"leaf1": 36}))
+    tree = with_spares(fat_tree())
+    fabric = make_fabric(recabled(tree, tree.peers, {"leaf1": 36}))
     sm = fabric.start_sm()
     pull_damped(fabric, sm)
     before = tables.read(fabric).tops["leaf1"]

@@ -6,7 +6,7 @@ import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Collection, Iterable, Mapping, Optional
+from typing import Iterable, Mapping, Optional
 
 End = tuple[str, int]
 
@@ -88,12 +88,10 @@ def fat_tree(leaves: int = 3, spines: int = 2, hosts: int = 4, links: int = 2,
     return _build(ports | dict(spares or {}), peers)
 
 
-def recabled(topology: Topology, without: Collection[End] = (),
-             ports: Optional[Mapping[str, int]] = None) -> Topology:
-    """The same nodes with the cables that `peers` has now. `ports` is as for from_cables()."""
+def recabled(topology: Topology, peers: Mapping[End, End], ports: Optional[Mapping[str, int]] = None) -> Topology:
+    """The same nodes with those cables, each given from both ends. `ports` is as for from_cables()."""
     counts = {name: number for name, number in topology.ends()} | dict(ports or {})
-    return _build(counts, {end: peer for end, peer in topology.peers.items()
-                           if end not in without and peer not in without})
+    return _build(counts, dict(peers))
 
 
 def from_links(links: Iterable[tuple[str, str]]) -> Topology:
