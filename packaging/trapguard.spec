@@ -12,7 +12,7 @@
 %{!?_unitdir:%global _unitdir /usr/lib/systemd/system}
 
 Name:           trapguard
-Version:        1.1.0
+Version:        1.2.0
 Release:        1%{?dist}
 Summary:        OpenSM plugin that reports and limits InfiniBand link error traps
 License:        GPL-2.0-only OR BSD-2-Clause
@@ -129,6 +129,9 @@ fi
 %{_mandir}/man1/ibsim-rmpp.1*
 
 %changelog
+* Thu Dec 31 2026 The trapguard authors <nobody@trapguard.invalid> - 1.2.0-1
+- See ChangeLog.
+
 * Fri Dec 25 2026 The trapguard authors <nobody@trapguard.invalid> - 1.1.0-1
 - See ChangeLog.
 
