@@ -2,6 +2,7 @@
 """Switches links off and on, and compares what the plugin lists with what the ports have."""
 
 import signal
+from pathlib import Path
 from typing import Any, Callable
 
 from harness import Fabric, OpenSM, PortSet, mad, wait_for
@@ -147,10 +148,27 @@ def flap_damped(fabric: Fabric, sm: OpenSM, end: End, count: int = 1) -> None:
         wait_cleared(fabric, end[0], fabric.topology.peers[end][0])
 
 
+def wait_idle(fabric: Fabric, sm: OpenSM) -> None:
+    """Waits until no thread of OpenSM's runs while the simulator answers twice, so no sweep is under way."""
+    def threads() -> list[str]:
+        return [line for status in sorted(Path(f"/proc/{sm.pid}/task").glob("*/status"))
+                for line in status.read_text().splitlines() if line.startswith("State") or "ctxt_switches" in line]
+
+    def is_idle() -> bool:
+        before = threads()
+        for _ in range(2):
+            fabric.probe.call(mad.Mad.smp(mad.GET, mad.NODE_INFO), fabric.node("leaf0").lid)
+        return threads() == before and not any("running" in line for line in before)
+
+    wait_for(is_idle, "OpenSM to be idle")
+
+
 def damp(fabric: Fabric, sm: OpenSM, end: End) -> None:
     """Returns once the sweeps for its first three losses are over."""
     flap(fabric, sm, end, 3)
     wait_row(sm, end, causes=["flapping"], routed_around=True)
     sweep(sm)
     wait_active(fabric, end)
+    wait_idle(fabric, sm)
     flap_damped(fabric, sm, end)
+    wait_idle(fabric, sm)
