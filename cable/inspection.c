@@ -448,6 +448,8 @@ static void make_smp(const struct step_context *step, struct tg_smp *smp)
 	struct tg_inspection *inspection = step->inspection;
 	struct tg_sighting sighting;
 
+	if (!inspection->record || inspection->answered)
+		return;
 	smp->kind = kinds[inspection->step];
 	smp->port = inspection->record->id;
 	tg_smp_route(smp, &inspection->path, inspection->path.length);
@@ -484,8 +486,7 @@ bool tg_inspections_step(struct tg_inspections *inspections, struct tg_ledger *l
 			continue;
 		(inspection->record ? advance : begin)(&step);
 		*smp = (struct tg_smp){ .probe = i };
-		if (inspection->record && !inspection->answered)
-			make_smp(&step, smp);
+		make_smp(&step, smp);
 		return true;
 	}
 	return false;

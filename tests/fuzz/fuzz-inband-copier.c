@@ -71,6 +71,12 @@ static void answer(struct input *input, struct tg_copier *copier, tg_time now)
 
 	if (!tg_copier_take(copier, &packet, now))
 		return;
+	if (packet.mad[1] == TG_SA_CLASS) { /* whether the master is up at all */
+		packet.mad[3] |= 0x80;
+		packet.mad[5] = next_byte(input);
+		tg_copier_feed(copier, &master, packet.mad, sizeof(packet.mad), now);
+		return;
+	}
 	require(!ibrmpp_endpoint_new(&endpoint));
 	ibrmpp_send(endpoint, &master, message, write_answer(input, packet.mad, message), NULL, 0);
 	while (ibrmpp_take_packet(endpoint, &packet, 0) > 0) {

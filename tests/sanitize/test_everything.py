@@ -160,7 +160,7 @@ def test_every_path_at_once(fabric):
 
 
 def test_flaps_errors_and_detours_at_once(fabric):
-    fabric.expect_errors(COUNTER_GREW, POLL_LOST)
+    fabric.expect_errors(COUNTER_GREW, POLL_LOST, "ERR 5407: Node")  # perfmgr drops the host that flaps
     fabric.sim.narrow(("leaf2", 5))
     sm = fabric.start_sm(conf={"perfmgr": True, "perfmgr_sweep_time_s": 1},
                          options=options(fabric.folder / "sm0", on_errors="avoid", on_degraded="avoid"))
