@@ -29,6 +29,7 @@ _TRAPS_PER_PING = 100
 # Traps queue in OpenSM while it routes, and that memory is not the plugin's.
 _TRAPS_PER_WAIT = 1000
 _HOT_PORTS = 50
+_OVERLAPS = 5
 _PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 2, "perfmgr_max_outstanding_queries": 16}
 
 
@@ -82,6 +83,23 @@ def usage(sm: OpenSM, churn: Churn) -> Usage:
     return Usage(resident * os.sysconf("SC_PAGESIZE") // 1024, min(counts))
 
 
+def reach_peak(sm: OpenSM, churn: Churn, metrics: Path) -> None:
+    """Resident memory keeps the highest demand so far. That is a listing for a client while the
+    metrics are written and other clients hold theirs, so the warm-up must not leave it to chance.
+    """
+    written: set[int] = set()
+
+    def overlapped() -> bool:
+        churn.hold_socket()
+        for _ in range(3):
+            sm.ask("ports")
+        written.add(metrics.stat().st_mtime_ns)
+        return len(written) > _OVERLAPS
+
+    wait_for(metrics.exists, "the metrics")
+    wait_for(overlapped, "the metrics to be written while ports are listed")
+
+
 def sanitized(sm: OpenSM) -> bool:
     """A sanitizer holds on to freed memory."""
     return bool(re.search(r"lib[at]san|clang_rt", Path(f"/proc/{sm.pid}/maps").read_text()))
@@ -110,6 +128,7 @@ def soak(fabric: Fabric, traps: int, seed: int) -> None:
         storm.send(traps * (step + 1) // steps - storm.sent)
         if step == steps // 3:
             churn.rest()
+            reach_peak(sm, churn, metrics)
             warm = usage(sm, churn)
             print(f"warm after {storm.sent} traps: {warm}", flush=True)
         elif step % 20 == 19:
