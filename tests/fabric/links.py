@@ -149,15 +149,18 @@ def flap_damped(fabric: Fabric, sm: OpenSM, end: End, count: int = 1) -> None:
 
 
 def wait_idle(fabric: Fabric, sm: OpenSM) -> None:
-    """Waits until no thread of OpenSM's runs while the simulator answers twice, so no sweep is under way."""
+    """No sweep is under way if no thread of OpenSM's runs while the simulator answers twice."""
+    lid = fabric.node("leaf0").lid
+
     def threads() -> list[str]:
         return [line for status in sorted(Path(f"/proc/{sm.pid}/task").glob("*/status"))
-                for line in status.read_text().splitlines() if line.startswith("State") or "ctxt_switches" in line]
+                for line in status.read_text().splitlines()
+                if line.startswith("State") or "ctxt_switches" in line]
 
     def is_idle() -> bool:
         before = threads()
         for _ in range(2):
-            fabric.probe.call(mad.Mad.smp(mad.GET, mad.NODE_INFO), fabric.node("leaf0").lid)
+            fabric.probe.call(mad.Mad.smp(mad.GET, mad.NODE_INFO), lid)
         return threads() == before and not any("running" in line for line in before)
 
     wait_for(is_idle, "OpenSM to be idle")
