@@ -40,6 +40,7 @@ endif
 
 if WITH_PLUGIN
 include trap/local.mk
+include fabric/local.mk
 include route/local.mk
 include cable/local.mk
 include config/local.mk

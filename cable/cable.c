@@ -11,7 +11,7 @@ enum tg_state tg_cable_state(const struct tg_cable *cable, unsigned int side)
 
 	if (tg_cable_seen(cable) == TG_OFF)
 		return TG_DISABLED;
-	if (cable->watch && cable->watch->held && cable->watch->subject == side)
+	if (cable->admin && cable->admin->held && cable->admin->subject == side)
 		return TG_HELD;
 	if (cable->health && cable->health->hold && cable->health->subject == side)
 		return TG_HELD;

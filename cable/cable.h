@@ -5,10 +5,10 @@
 
 #include "cable/cause.h"
 #include "cable/event.h"
-#include "cable/port.h"
+#include "fabric/port.h"
 #include "cable/signal.h"
-#include "cable/stamps.h"
-#include "route/wish.h"
+#include "cable/versions.h"
+#include "route/avoidance.h"
 #include "trap/error-rate.h"
 
 #define TG_REASON_SIZE 128
@@ -76,7 +76,7 @@ struct tg_note {
 };
 
 /* What outlasts a restart. All zero for a cable that is simply in use. */
-struct tg_service {
+struct tg_admin_record {
 	enum tg_use wanted; /* stored before anything is sent */
 	enum tg_use seen; /* only ever from an answer to a request of ours */
 	uint8_t side; /* the end that is switched off, or else the one that was named */
@@ -96,7 +96,7 @@ struct tg_service {
 	struct tg_note disable_note;
 	struct tg_note mute_note;
 	struct tg_note drain_note;
-	struct tg_stamp stamp; /* of the last decision or order */
+	struct tg_version version; /* of the last decision or order */
 };
 
 /* What routing has made of a link between switches. */
@@ -118,8 +118,8 @@ struct tg_routes {
 };
 
 /* The few cables that have a service to remember, and how far the work on it has come. */
-struct tg_watch {
-	struct tg_service service;
+struct tg_admin {
+	struct tg_admin_record stored;
 	struct tg_routes routes;
 	struct tg_cable *cable; /* NULL in a free slot */
 	uint8_t subject; /* the end that babbled or was named, which events are about */
@@ -130,7 +130,7 @@ struct tg_watch {
 	uint8_t hold; /* enum tg_hold, of a link that was off and is to be so again */
 	bool held; /* that guard still says no */
 	bool announced; /* the `disabling` event is out */
-	bool rehearsed; /* dry_run would have disabled it */
+	bool dry_run_disabled; /* dry_run would have disabled it */
 	bool insisted; /* ordered off while seen off, which a reading has yet to bear out */
 	bool surveying; /* the ends are read because a sweep saw one disabled, not for a release */
 	bool probing;
@@ -160,12 +160,12 @@ struct tg_health {
 	uint64_t flaps;
 	uint64_t collected_flaps; /* those that a history has */
 	tg_time losses[TG_MOST_FLAPS]; /* the last that were counted, by `flaps` */
-	uint8_t phase; /* enum tg_phase */
+	uint8_t port_state; /* enum tg_phase */
 	tg_time changed_at;
 	bool dead; /* it has been lost, and OpenSM's last routing does not know */
 	tg_time skipped_at; /* the last change of its link that OpenSM did not sweep for, or 0 */
 	uint8_t uncounted; /* losses, until each switch at an end has shown that it was not reset */
-	uint8_t unvouched; /* a bit for each end that has yet to */
+	uint8_t unconfirmed; /* a bit for each end that has yet to */
 	tg_time lost_at;
 
 	uint64_t uncollected[TG_ERROR_KINDS];
@@ -176,7 +176,7 @@ struct tg_health {
 
 struct tg_cable {
 	struct tg_end ends[2];
-	struct tg_watch *watch; /* or NULL */
+	struct tg_admin *admin; /* or NULL */
 	struct tg_health *health; /* likewise */
 };
 
@@ -190,12 +190,12 @@ unsigned int tg_cable_causes(const struct tg_cable *cable);
 
 static inline enum tg_use tg_cable_wanted(const struct tg_cable *cable)
 {
-	return cable->watch ? cable->watch->service.wanted : TG_IN_USE;
+	return cable->admin ? cable->admin->stored.wanted : TG_IN_USE;
 }
 
 static inline enum tg_use tg_cable_seen(const struct tg_cable *cable)
 {
-	return cable->watch ? cable->watch->service.seen : TG_IN_USE;
+	return cable->admin ? cable->admin->stored.seen : TG_IN_USE;
 }
 
 static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
@@ -203,21 +203,21 @@ static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
 	return tg_cable_wanted(cable) == TG_IN_USE && tg_cable_seen(cable) == TG_IN_USE;
 }
 
-static inline enum tg_duty tg_cable_duty(const struct tg_cable *cable)
+static inline enum tg_oper_state tg_cable_oper(const struct tg_cable *cable)
 {
 	if (tg_cable_seen(cable) == TG_OFF)
-		return TG_DUTY_DISABLED;
-	return cable->watch && cable->watch->service.drained ? TG_DUTY_DRAINED : TG_DUTY_IN_USE;
+		return TG_OPER_DISABLED;
+	return cable->admin && cable->admin->stored.drained ? TG_OPER_DRAINED : TG_OPER_IN_USE;
 }
 
 static inline bool tg_cable_is_unexplained(const struct tg_cable *cable)
 {
-	return cable->watch && cable->watch->service.unexplained;
+	return cable->admin && cable->admin->stored.unexplained;
 }
 
 static inline bool tg_cable_is_muted(const struct tg_cable *cable, tg_time now)
 {
-	return cable->watch && now < cable->watch->service.muted_until;
+	return cable->admin && now < cable->admin->stored.muted_until;
 }
 
 static inline bool tg_cable_joins_switches(const struct tg_cable *cable)
@@ -231,9 +231,9 @@ static inline bool tg_meter_is_noisy(const struct tg_meter *meter)
 }
 
 /* The port that is switched off and on. */
-static inline const struct tg_end *tg_watch_target(const struct tg_watch *watch)
+static inline const struct tg_end *tg_admin_target(const struct tg_admin *admin)
 {
-	return &watch->cable->ends[watch->service.side];
+	return &admin->cable->ends[admin->stored.side];
 }
 
 /* Which of its ends the port is. */

@@ -2,8 +2,8 @@
 #include "cable/cabling.h"
 
 #include "cable/health.h"
-#include "cable/policy.h"
-#include "cable/service.h"
+#include "cable/detect/traps.h"
+#include "cable/admin.h"
 
 static void update(struct tg_ledger *ledger, const struct tg_port *port)
 {
@@ -18,29 +18,29 @@ static bool has_both_ends(const struct tg_cable *cable)
 	return cable && cable->ends[0].id.guid && cable->ends[1].id.guid;
 }
 
-static void leave_watch_behind(struct tg_ledger *ledger, struct tg_watch *watch,
+static void leave_admin_behind(struct tg_ledger *ledger, struct tg_admin *admin,
 			       const struct tg_port *moved, const struct tg_port *to, tg_time now)
 {
-	const bool out_of_use = !tg_cable_is_in_use(watch->cable) && !watch->unread;
-	struct tg_service *service = &watch->service;
+	const bool out_of_use = !tg_cable_is_in_use(admin->cable) && !admin->unread;
+	struct tg_admin_record *stored = &admin->stored;
 
-	if (out_of_use || service->drained)
-		tg_ledger_say(ledger, TG_EVENT_RECABLED, watch->cable, service->side, now,
+	if (out_of_use || stored->drained)
+		tg_ledger_say(ledger, TG_EVENT_RECABLED, admin->cable, stored->side, now,
 			      "\"%s\" port %u is now cabled to \"%s\" port %u%s", moved->name,
 			      moved->id.number, to->name, to->id.number,
-			      service->drained ? "; the drain has ended" : "");
-	service->recabled |= out_of_use;
-	service->drained = service->avoided = false;
-	service->drain_note = (struct tg_note){ 0 };
-	watch->routes = (struct tg_routes){ 0 };
-	service->relapses = 0;
-	service->probation_until = 0;
-	watch->subject = service->side;
-	watch->unread = !!watch->unread;
-	watch->rehearsed = false;
-	watch->outdated = true;
+			      stored->drained ? "; the drain has ended" : "");
+	stored->recabled |= out_of_use;
+	stored->drained = stored->avoided = false;
+	stored->drain_note = (struct tg_note){ 0 };
+	admin->routes = (struct tg_routes){ 0 };
+	stored->relapses = 0;
+	stored->probation_until = 0;
+	admin->subject = stored->side;
+	admin->unread = !!admin->unread;
+	admin->dry_run_disabled = false;
+	admin->outdated = true;
 	if (ledger->graph)
-		tg_ledger_stamp(ledger, watch);
+		tg_ledger_version(ledger, admin);
 }
 
 /* Parts the port from the peer that it had. */
@@ -48,32 +48,32 @@ static void part(struct tg_ledger *ledger, const struct tg_port *moved, const st
 		 tg_time now)
 {
 	struct tg_cable *cable = tg_ledger_find_cable(ledger, moved->id);
-	struct tg_watch *watch;
+	struct tg_admin *admin;
 
 	if (!has_both_ends(cable))
 		return;
-	watch = cable->watch;
-	if (watch)
-		leave_watch_behind(ledger, watch, moved, to, now);
-	tg_service_reset_runs(ledger, cable, now);
+	admin = cable->admin;
+	if (admin)
+		leave_admin_behind(ledger, admin, moved, to, now);
+	tg_admin_reset_runs(ledger, cable, now);
 	if (cable->health)
 		tg_health_drop(ledger, cable->health);
-	tg_ledger_split(ledger, cable, watch && !watch->service.side);
-	if (watch)
-		tg_service_changed(ledger, watch);
+	tg_ledger_split(ledger, cable, admin && !admin->stored.side);
+	if (admin)
+		tg_admin_changed(ledger, admin);
 	tg_ledger_tidy(ledger, cable);
 }
 
 /* Ends a watch that has no more than a mute to pass on. */
-static bool absorb(struct tg_ledger *ledger, struct tg_watch *into, struct tg_watch *watch)
+static bool absorb(struct tg_ledger *ledger, struct tg_admin *into, struct tg_admin *admin)
 {
-	if (!tg_cable_is_in_use(watch->cable) || watch->probing)
+	if (!tg_cable_is_in_use(admin->cable) || admin->probing)
 		return false;
-	if (watch->service.muted_until > into->service.muted_until) {
-		into->service.muted_until = watch->service.muted_until;
-		into->service.mute_note = watch->service.mute_note;
+	if (admin->stored.muted_until > into->stored.muted_until) {
+		into->stored.muted_until = admin->stored.muted_until;
+		into->stored.mute_note = admin->stored.mute_note;
 	}
-	tg_ledger_unwatch(ledger, watch);
+	tg_ledger_drop_admin(ledger, admin);
 	return true;
 }
 
@@ -82,11 +82,11 @@ static void merge(struct tg_ledger *ledger, struct tg_cable *a, struct tg_cable 
 {
 	struct tg_cable *kept, *dropped;
 
-	if (a->watch && b->watch && !absorb(ledger, a->watch, b->watch) &&
-	    !absorb(ledger, b->watch, a->watch))
+	if (a->admin && b->admin && !absorb(ledger, a->admin, b->admin) &&
+	    !absorb(ledger, b->admin, a->admin))
 		return;
-	kept = b->watch ? b : a;
-	dropped = b->watch ? a : b;
+	kept = b->admin ? b : a;
+	dropped = b->admin ? a : b;
 	tg_health_start_afresh(ledger, dropped, now);
 	if (dropped->health)
 		tg_health_drop(ledger, dropped->health);
@@ -107,16 +107,17 @@ static void join(struct tg_ledger *ledger, struct tg_port_id one, struct tg_port
 	else
 		tg_ledger_add_end(ledger, a ?: b, a ? other : one);
 	a = tg_ledger_find_cable(ledger, one);
-	if (has_both_ends(a) && a->watch)
-		tg_service_changed(ledger, a->watch);
+	if (has_both_ends(a) && a->admin)
+		tg_admin_changed(ledger, a->admin);
 }
 
-void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_sighting *sighting, tg_time now)
+void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
+		      tg_time now)
 {
-	const struct tg_port *port = &sighting->port, *peer = &sighting->peer;
+	const struct tg_port *port = &snapshot->port, *peer = &snapshot->peer;
 
 	if (peer->id.guid && !tg_same_port(port->id, peer->id)) {
-		if (sighting->linked && tg_ledger_find_cable(ledger, port->id) !=
+		if (snapshot->linked && tg_ledger_find_cable(ledger, port->id) !=
 						tg_ledger_find_cable(ledger, peer->id)) {
 			part(ledger, port, peer, now);
 			part(ledger, peer, port, now);
@@ -127,24 +128,24 @@ void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_sighting *sighti
 	update(ledger, port);
 }
 
-struct tg_cable *tg_cabling_track(struct tg_ledger *ledger, const struct tg_sighting *sighting,
+struct tg_cable *tg_cabling_track(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
 				  tg_time now)
 {
-	tg_cabling_learn(ledger, sighting, now);
-	tg_ledger_get_cable(ledger, sighting->port.id);
-	tg_cabling_learn(ledger, sighting, now);
-	return tg_ledger_find_cable(ledger, sighting->port.id);
+	tg_cabling_learn(ledger, snapshot, now);
+	tg_ledger_get_cable(ledger, snapshot->port.id);
+	tg_cabling_learn(ledger, snapshot, now);
+	return tg_ledger_find_cable(ledger, snapshot->port.id);
 }
 
 void tg_cabling_switch_reset(struct tg_ledger *ledger, uint64_t guid)
 {
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
-		struct tg_watch *watch = tg_watch_at(ledger, slot);
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		struct tg_admin *admin = tg_admin_at(ledger, slot);
 
-		if (watch->service.wanted == TG_OFF && watch->service.seen != TG_IN_USE &&
-		    tg_watch_target(watch)->id.guid == guid) {
-			ledger->revision += !watch->service.reset;
-			watch->service.reset = watch->outdated = true;
+		if (admin->stored.wanted == TG_OFF && admin->stored.seen != TG_IN_USE &&
+		    tg_admin_target(admin)->id.guid == guid) {
+			ledger->revision += !admin->stored.reset;
+			admin->stored.reset = admin->outdated = true;
 			ledger->settled = false;
 		}
 	}
@@ -155,35 +156,35 @@ void tg_cabling_set_graph(struct tg_ledger *ledger, struct tg_graph *graph, bool
 {
 	if (!ledger->graph) {
 		ledger->listening_since = now;
-		ledger->took_over = tg_stamps_highest(&ledger->stamps);
+		ledger->took_over = tg_versions_highest(&ledger->versions);
 	}
 	tg_graph_free(ledger->graph);
 	ledger->graph = graph;
 	ledger->settled = settled;
 	ledger->spanned = false;
-	for (uint32_t slot = 0; settled && slot < ledger->watches.high; slot++) {
-		struct tg_watch *watch = tg_watch_at(ledger, slot);
+	for (uint32_t slot = 0; settled && slot < ledger->admins.high; slot++) {
+		struct tg_admin *admin = tg_admin_at(ledger, slot);
 
-		if (watch->service.wanted != watch->service.seen || watch->service.reset ||
-		    watch->service.recabled || watch->attempts)
-			tg_ledger_schedule(ledger, watch, 0);
+		if (admin->stored.wanted != admin->stored.seen || admin->stored.reset ||
+		    admin->stored.recabled || admin->attempts)
+			tg_ledger_schedule(ledger, admin, 0);
 	}
 }
 
 void tg_cabling_disown(struct tg_ledger *ledger, tg_time now)
 {
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
-		struct tg_watch *watch = tg_watch_at(ledger, slot);
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		struct tg_admin *admin = tg_admin_at(ledger, slot);
 
 		/* What becomes of the switch from here on is the other master's business. */
-		watch->service.reset = false;
-		watch->routes = (struct tg_routes){ 0 };
-		if (watch->service.wanted != TG_OFF)
+		admin->stored.reset = false;
+		admin->routes = (struct tg_routes){ 0 };
+		if (admin->stored.wanted != TG_OFF)
 			continue;
-		watch->service.inherited = watch->outdated = true;
-		tg_ledger_schedule(ledger, watch, 0);
-		if (watch->service.seen == TG_IN_USE)
-			tg_service_withdraw(ledger, watch, "this SM is not the master", now);
+		admin->stored.inherited = admin->outdated = true;
+		tg_ledger_schedule(ledger, admin, 0);
+		if (admin->stored.seen == TG_IN_USE)
+			tg_admin_withdraw(ledger, admin, "this SM is not the master", now);
 	}
 	ledger->revision++;
 }
@@ -198,7 +199,7 @@ void tg_cabling_stand_down(struct tg_ledger *ledger, tg_time now)
 		if (health->cable && tg_cable_is_in_use(health->cable) &&
 		    !tg_ledger_passes_on(ledger, health->cable))
 			tg_health_start_afresh(ledger, health->cable, now);
-		health->phase = TG_PHASE_UNKNOWN;
+		health->port_state = TG_PORT_UNKNOWN;
 		health->dead = false;
 		health->skipped_at = 0;
 	}

@@ -7,30 +7,31 @@
 #include "trap/port-info.h"
 
 /* What the SM knows of a port and its peer. */
-struct tg_sighting {
+struct tg_port_snapshot {
 	struct tg_port port;
 	struct tg_port peer; /* zero if it knows of none */
 	bool linked; /* the link is in its picture now; otherwise the peer is a memory */
 	bool disabled; /* the port is, in that picture */
-	uint8_t phase; /* enum tg_phase, of the port in that picture */
+	uint8_t port_state; /* enum tg_phase, of the port in that picture */
 };
 
-typedef void tg_look_fn(void *context, struct tg_port_id id, struct tg_sighting *sighting);
+typedef void tg_look_fn(void *context, struct tg_port_id id, struct tg_port_snapshot *snapshot);
 
 /* The links that an order is about, as the SM knows them. */
 struct tg_links {
 	unsigned int count;
-	struct tg_sighting list[UINT8_MAX];
+	struct tg_port_snapshot list[UINT8_MAX];
 };
 
 /*
  * Updates the cables of either port, if there are any. A port that is linked to another than
  * before is on a new cable, and is judged afresh; a record stays with the port that is off.
  */
-void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_sighting *sighting, tg_time now);
+void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
+		      tg_time now);
 
 /* The same, but adds the cable if there is none, as tg_ledger_get_cable() does. */
-struct tg_cable *tg_cabling_track(struct tg_ledger *ledger, const struct tg_sighting *sighting,
+struct tg_cable *tg_cabling_track(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
 				  tg_time now);
 
 /* The switch has been reset, which enables all its ports. */

@@ -3,9 +3,11 @@
 
 #include <stddef.h>
 
+#define NAME(id, name, ...) #name,
+
 const char *tg_cause_name(unsigned int cause)
 {
-	static const char *const names[TG_CAUSES] = { "traps", "flapping", "errors", "degraded" };
+	static const char *const names[TG_CAUSES] = { "traps", TG_CAUSE_TABLE(NAME) };
 
 	return cause < TG_CAUSES ? names[cause] : NULL;
 }

@@ -8,12 +8,21 @@
 #define TG_EVIDENCE_SIZE 96
 #define TG_MOST_FLAPS 16 /* that flap_count may ask for */
 
+/*
+ * The causes besides traps. A row has the cause's name, which is also that of its event, of its
+ * option on_NAME and of its file in cable/detect/; the option's default and the end of its help;
+ * and the words that follow a count of such cables.
+ */
+#define TG_CAUSE_TABLE(ROW)                                                    \
+	ROW(FLAPPING, flapping, "avoid", "a cable that flaps", "flapping")     \
+	ROW(ERRORS, errors, "report", "one that counts errors", "with errors") \
+	ROW(DEGRADED, degraded, "report", "one that trained narrow or slow", "degraded")
+
+#define TG_CAUSE_ID(id, ...) TG_CAUSE_##id,
+
 enum tg_cause {
 	TG_CAUSE_TRAPS,
-	TG_CAUSE_FLAPPING,
-	TG_CAUSE_ERRORS,
-	TG_CAUSE_DEGRADED,
-	TG_CAUSES,
+	TG_CAUSE_TABLE(TG_CAUSE_ID) TG_CAUSES,
 };
 
 /* What is done about one. Each includes those before it. */

@@ -4,208 +4,209 @@
 #include <inttypes.h>
 
 #include "cable/health.h"
-#include "cable/service.h"
+#include "cable/admin.h"
 
 static bool is_to_be_avoided(const struct tg_ledger *ledger, const struct tg_cable *cable)
 {
 	return tg_health_avoids(ledger, cable) && !ledger->rules.observe;
 }
 
-static void admit(struct tg_ledger *ledger, struct tg_watch *watch)
+static void admit(struct tg_ledger *ledger, struct tg_admin *admin)
 {
-	if (watch->service.avoided == is_to_be_avoided(ledger, watch->cable))
+	if (admin->stored.avoided == is_to_be_avoided(ledger, admin->cable))
 		return;
-	watch->service.avoided = !watch->service.avoided;
+	admin->stored.avoided = !admin->stored.avoided;
 	ledger->revision++;
-	ledger->wishes++;
-	if (tg_cable_is_in_use(watch->cable))
-		tg_ledger_schedule(ledger, watch, 0);
+	ledger->avoidances++;
+	if (tg_cable_is_in_use(admin->cable))
+		tg_ledger_schedule(ledger, admin, 0);
 }
 
 void tg_detours_notice(struct tg_ledger *ledger, struct tg_cable *cable)
 {
-	struct tg_watch *watch = cable->watch;
+	struct tg_admin *admin = cable->admin;
 
-	if (!watch && tg_health_avoids(ledger, cable)) {
-		watch = tg_ledger_watch(ledger, cable,
-					cable->health ? cable->health->subject :
-							!tg_meter_is_noisy(cable->ends[0].meter),
-					TG_MOST_DETOURS);
-		ledger->wishes += !!watch;
+	if (!admin && tg_health_avoids(ledger, cable)) {
+		admin = tg_ledger_get_admin(ledger, cable,
+					    cable->health ?
+						    cable->health->subject :
+						    !tg_meter_is_noisy(cable->ends[0].meter),
+					    TG_MOST_DETOURS);
+		ledger->avoidances += !!admin;
 	}
-	if (!watch)
+	if (!admin)
 		return;
 	if (ledger->rules.sweep_on_trap) {
-		admit(ledger, watch);
-	} else if (watch->service.avoided != is_to_be_avoided(ledger, cable)) {
+		admit(ledger, admin);
+	} else if (admin->stored.avoided != is_to_be_avoided(ledger, cable)) {
 		ledger->wants_sweep = true;
-		ledger->wishes++;
+		ledger->avoidances++;
 	}
 	if (!tg_health_avoids(ledger, cable) && tg_cable_is_in_use(cable))
-		tg_ledger_schedule(ledger, watch, 0);
+		tg_ledger_schedule(ledger, admin, 0);
 }
 
 void tg_detours_revive(struct tg_ledger *ledger, struct tg_health *health)
 {
-	struct tg_watch *watch = health->cable->watch;
+	struct tg_admin *admin = health->cable->admin;
 
 	health->dead = ledger->spanned = false;
-	if (watch && tg_cable_is_in_use(health->cable))
-		tg_ledger_schedule(ledger, watch, 0);
-	ledger->wishes++;
+	if (admin && tg_cable_is_in_use(health->cable))
+		tg_ledger_schedule(ledger, admin, 0);
+	ledger->avoidances++;
 }
 
 void tg_detours_reopen(struct tg_ledger *ledger, bool routing)
 {
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
-		struct tg_watch *watch = tg_watch_at(ledger, slot);
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		struct tg_admin *admin = tg_admin_at(ledger, slot);
 
-		if (!watch->cable)
+		if (!admin->cable)
 			continue;
 		if (routing || ledger->rules.sweep_on_trap)
-			admit(ledger, watch);
-		watch->routes.judged = false;
-		watch->routes.outcome.settled &= !routing;
-		watch->routes.appraised &= !routing;
+			admit(ledger, admin);
+		admin->routes.judged = false;
+		admin->routes.outcome.settled &= !routing;
+		admin->routes.appraised &= !routing;
 	}
-	ledger->wishes++;
+	ledger->avoidances++;
 }
 
 /* With sweep_on_trap FALSE, trap 128 changes no route either. */
-static bool is_dead(const struct tg_ledger *ledger, const struct tg_watch *watch)
+static bool is_dead(const struct tg_ledger *ledger, const struct tg_admin *admin)
 {
-	return watch->cable->health && watch->cable->health->dead &&
+	return admin->cable->health && admin->cable->health->dead &&
 	       (ledger->rules.sweep_on_trap ||
-		(watch->service.avoided && tg_health_is_damped(ledger, watch->cable)));
+		(admin->stored.avoided && tg_health_is_damped(ledger, admin->cable)));
 }
 
-enum tg_avoid tg_detours_wish(const struct tg_ledger *ledger, const struct tg_watch *watch)
+enum tg_avoid tg_detours_avoidance(const struct tg_ledger *ledger, const struct tg_admin *admin)
 {
-	const struct tg_service *service = &watch->service;
+	const struct tg_admin_record *stored = &admin->stored;
 
-	if (ledger->rules.observe || !tg_cable_joins_switches(watch->cable))
+	if (ledger->rules.observe || !tg_cable_joins_switches(admin->cable))
 		return TG_AVOID_NONE;
-	if (service->seen == TG_OFF || is_dead(ledger, watch))
+	if (stored->seen == TG_OFF || is_dead(ledger, admin))
 		return TG_AVOID_DOWN;
-	if (service->wanted == TG_OFF && watch->routes.cleared && !watch->held)
+	if (stored->wanted == TG_OFF && admin->routes.cleared && !admin->held)
 		return TG_AVOID_LEAVING;
-	if (service->drained)
+	if (stored->drained)
 		return TG_AVOID_DRAINED;
 	/* After a restart or a reset, a link that is to go off gets no routes in the meantime. */
-	return service->avoided || (service->wanted == TG_OFF &&
-				    (service->since || !watch->wanted_at)) ?
+	return stored->avoided ||
+			       (stored->wanted == TG_OFF && (stored->since || !admin->wanted_at)) ?
 		       TG_AVOID_NOISY :
 		       TG_AVOID_NONE;
 }
 
-bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_watch *watch)
+bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_admin *admin)
 {
-	const struct tg_service *service = &watch->service;
+	const struct tg_admin_record *stored = &admin->stored;
 
-	return tg_cable_joins_switches(watch->cable) &&
-	       (service->wanted == TG_OFF || service->seen == TG_OFF || service->drained ||
-		service->avoided || watch->routes.returning || watch->routes.asking ||
-		is_dead(ledger, watch) || tg_health_avoids(ledger, watch->cable));
+	return tg_cable_joins_switches(admin->cable) &&
+	       (stored->wanted == TG_OFF || stored->seen == TG_OFF || stored->drained ||
+		stored->avoided || admin->routes.returning || admin->routes.asking ||
+		is_dead(ledger, admin) || tg_health_avoids(ledger, admin->cable));
 }
 
-bool tg_detours_is_asking(const struct tg_watch *watch)
+bool tg_detours_is_asking(const struct tg_admin *admin)
 {
-	return watch->routes.asking || (watch->service.wanted == TG_OFF &&
-					watch->service.seen != TG_OFF && !watch->routes.judged);
+	return admin->routes.asking || (admin->stored.wanted == TG_OFF &&
+					admin->stored.seen != TG_OFF && !admin->routes.judged);
 }
 
 const struct tg_outcome *tg_detours_outcome(const struct tg_ledger *ledger,
-					    const struct tg_watch *watch)
+					    const struct tg_admin *admin)
 {
-	const struct tg_routes *routes = &watch->routes;
+	const struct tg_routes *routes = &admin->routes;
 
-	return routes->told_at && routes->avoid == tg_detours_wish(ledger, watch) ?
+	return routes->told_at && routes->avoid == tg_detours_avoidance(ledger, admin) ?
 		       &routes->outcome :
 		       NULL;
 }
 
-static void announce(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
+static void announce(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
-	struct tg_routes *routes = &watch->routes;
+	struct tg_routes *routes = &admin->routes;
 	const struct tg_outcome *outcome = &routes->outcome;
 	const bool kept = tg_obstacle_lasts(outcome->obstacle);
 
 	if (!outcome->settled || routes->avoid >= TG_AVOID_LEAVING)
 		return;
 	if (kept && routes->announced != outcome->obstacle)
-		tg_watch_say(ledger, watch, TG_EVENT_KEPT, now,
+		tg_admin_say(ledger, admin, TG_EVENT_KEPT, now,
 			     "%s; %" PRIu64 " routes and %" PRIu32
 			     " multicast groups are left on it",
 			     tg_obstacle_text(outcome->obstacle), outcome->routes, outcome->groups);
 	if (routes->avoid == TG_AVOID_DRAINED && !kept && !routes->drain_announced)
-		tg_watch_say(ledger, watch, TG_EVENT_DRAINED, now,
+		tg_admin_say(ledger, admin, TG_EVENT_DRAINED, now,
 			     "no route between hosts crosses the link");
 	routes->announced = outcome->obstacle;
 	routes->drain_announced = routes->avoid == TG_AVOID_DRAINED && !kept;
 }
 
 /* Why a link is not avoided that routing has not been asked to. */
-static enum tg_obstacle own_obstacle(const struct tg_ledger *ledger, const struct tg_watch *watch)
+static enum tg_obstacle own_obstacle(const struct tg_ledger *ledger, const struct tg_admin *admin)
 {
 	if (ledger->rules.observe)
 		return TG_OBSTACLE_OBSERVE;
-	return tg_health_avoids(ledger, watch->cable) && !ledger->rules.sweep_on_trap ?
+	return tg_health_avoids(ledger, admin->cable) && !ledger->rules.sweep_on_trap ?
 		       TG_OBSTACLE_NEXT_ROUTING :
 		       TG_OBSTACLE_NONE;
 }
 
-void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
+void tg_detours_tell(struct tg_ledger *ledger, struct tg_admin *admin,
 		     const struct tg_outcome *outcome, tg_time now)
 {
-	struct tg_routes *routes = &watch->routes;
+	struct tg_routes *routes = &admin->routes;
 	const bool settles =
-		outcome->settled && !(tg_detours_outcome(ledger, watch) && routes->outcome.settled);
+		outcome->settled && !(tg_detours_outcome(ledger, admin) && routes->outcome.settled);
 
-	if (!outcome->clear || !tg_detours_outcome(ledger, watch) || !routes->outcome.clear ||
+	if (!outcome->clear || !tg_detours_outcome(ledger, admin) || !routes->outcome.clear ||
 	    outcome->groups != routes->outcome.groups)
 		routes->told_at = now;
 	routes->outcome = *outcome;
-	routes->avoid = tg_detours_wish(ledger, watch);
+	routes->avoid = tg_detours_avoidance(ledger, admin);
 	if (!routes->avoid && outcome->settled)
-		routes->outcome.obstacle = own_obstacle(ledger, watch);
+		routes->outcome.obstacle = own_obstacle(ledger, admin);
 	if (outcome->obstacle != TG_OBSTACLE_UNCONFIRMED &&
-	    tg_health_is_damped(ledger, watch->cable) &&
-	    (watch->service.avoided || !ledger->rules.sweep_on_trap)) {
+	    tg_health_is_damped(ledger, admin->cable) &&
+	    (admin->stored.avoided || !ledger->rules.sweep_on_trap)) {
 		routes->appraised = true;
 		routes->spare = outcome->spare;
 		if (!routes->spare)
-			tg_health_owe_sweep(ledger, watch->cable->health);
+			tg_health_owe_sweep(ledger, admin->cable->health);
 	}
-	announce(ledger, watch, now);
-	if (settles && (routes->returning || watch->service.wanted == TG_OFF))
-		tg_ledger_schedule(ledger, watch, 0);
+	announce(ledger, admin, now);
+	if (settles && (routes->returning || admin->stored.wanted == TG_OFF))
+		tg_ledger_schedule(ledger, admin, 0);
 	routes->returning &= !outcome->settled;
 }
 
 /* Returns whether it now wants the link off. */
-static bool let_policy_decide(struct tg_ledger *ledger, struct tg_watch *watch, tg_time now)
+static bool let_policy_decide(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
-	struct tg_routes *routes = &watch->routes;
+	struct tg_routes *routes = &admin->routes;
 
-	if (tg_service_is_condemned(ledger, watch->cable, watch->subject))
-		tg_service_consider(ledger, watch->cable, watch->subject, now);
+	if (tg_admin_policy_wants_off(ledger, admin->cable, admin->subject))
+		tg_admin_consider(ledger, admin->cable, admin->subject, now);
 	/* Consent and the count of uplinks soon grow old. */
-	routes->judged = watch->service.wanted == TG_OFF ||
+	routes->judged = admin->stored.wanted == TG_OFF ||
 			 (routes->verdict && routes->verdict != TG_HOLD_MIN_UPLINKS);
-	return watch->service.wanted == TG_OFF;
+	return admin->stored.wanted == TG_OFF;
 }
 
-void tg_detours_judge(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_hold verdict,
+void tg_detours_judge(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_hold verdict,
 		      tg_time now)
 {
-	struct tg_routes *routes = &watch->routes;
+	struct tg_routes *routes = &admin->routes;
 
 	routes->asking = false;
 	routes->judged = true;
 	routes->verdict =
-		watch->service.forced && tg_hold_is_doubt(verdict) ? TG_HOLD_NONE : verdict;
-	if (watch->service.wanted == TG_OFF || let_policy_decide(ledger, watch, now))
+		admin->stored.forced && tg_hold_is_doubt(verdict) ? TG_HOLD_NONE : verdict;
+	if (admin->stored.wanted == TG_OFF || let_policy_decide(ledger, admin, now))
 		routes->cleared = !routes->verdict;
-	ledger->wishes++;
-	tg_ledger_schedule(ledger, watch, 0);
+	ledger->avoidances++;
+	tg_ledger_schedule(ledger, admin, 0);
 }

@@ -18,24 +18,24 @@ void tg_detours_revive(struct tg_ledger *ledger, struct tg_health *health);
 /* After new options, or as OpenSM is `routing`: what has waited goes ahead, and verdicts lapse. */
 void tg_detours_reopen(struct tg_ledger *ledger, bool routing);
 
-enum tg_avoid tg_detours_wish(const struct tg_ledger *ledger, const struct tg_watch *watch);
+enum tg_avoid tg_detours_avoidance(const struct tg_ledger *ledger, const struct tg_admin *admin);
 
 /* Whether the watch has anything to do with routing, and so has to stay. */
-bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_watch *watch);
+bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_admin *admin);
 
 /* Whether a verdict is awaited. */
-bool tg_detours_is_asking(const struct tg_watch *watch);
+bool tg_detours_is_asking(const struct tg_admin *admin);
 
 /* The outcome, if there is one for the present wish; or NULL. */
 const struct tg_outcome *tg_detours_outcome(const struct tg_ledger *ledger,
-					    const struct tg_watch *watch);
+					    const struct tg_admin *admin);
 
 /* What routing has made of the present wish. */
-void tg_detours_tell(struct tg_ledger *ledger, struct tg_watch *watch,
+void tg_detours_tell(struct tg_ledger *ledger, struct tg_admin *admin,
 		     const struct tg_outcome *outcome, tg_time now);
 
 /* Whether the engine can do without the link of a watch that is asking. */
-void tg_detours_judge(struct tg_ledger *ledger, struct tg_watch *watch, enum tg_hold verdict,
+void tg_detours_judge(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_hold verdict,
 		      tg_time now);
 
 #endif

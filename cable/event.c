@@ -43,9 +43,6 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_DRAINED] = "drained",
 		[TG_EVENT_DOWN] = "down",
 		[TG_EVENT_UP] = "up",
-		[TG_EVENT_FLAPPING] = "flapping",
-		[TG_EVENT_ERRORS] = "errors",
-		[TG_EVENT_DEGRADED] = "degraded",
 		[TG_EVENT_SUSPECT] = "suspect",
 		[TG_EVENT_FOUND] = "found",
 		[TG_EVENT_COPIED] = "copied",
@@ -53,14 +50,14 @@ const char *tg_event_kind_name(unsigned int kind)
 		[TG_EVENT_SUBSCRIBER] = "subscriber",
 	};
 
-	return kind < TG_EVENT_KINDS ? names[kind] : NULL;
+	return kind < TG_EVENT_KINDS ? names[kind] ?: tg_cause_name(tg_event_cause(kind)) : NULL;
 }
 
-const char *tg_duty_name(unsigned int duty)
+const char *tg_oper_state_name(unsigned int oper)
 {
-	static const char *const names[TG_DUTIES] = { "in use", "drained", "disabled" };
+	static const char *const names[TG_OPER_STATES] = { "in use", "drained", "disabled" };
 
-	return duty < TG_DUTIES ? names[duty] : NULL;
+	return oper < TG_OPER_STATES ? names[oper] : NULL;
 }
 
 enum tg_event_kind tg_event_kind_of(const char *name)

@@ -5,13 +5,16 @@
 
 #include <stdarg.h>
 
-#include "cable/port.h"
+#include "cable/cause.h"
 #include "cable/signal.h"
+#include "fabric/port.h"
 #include "trap/time.h"
 
 #define TG_DETAIL_SIZE 256
 #define TG_EVENT_NAME_SIZE 24
 #define TG_EVENT_TEXT_SIZE 1024
+
+#define TG_CAUSE_EVENT(id, ...) TG_EVENT_##id,
 
 enum tg_event_kind {
 	TG_EVENT_STARTED,
@@ -25,12 +28,9 @@ enum tg_event_kind {
 	TG_EVENT_ACTIVE, /* the first that is routine */
 	TG_EVENT_QUIET,
 	TG_EVENT_CHRONIC,
-	TG_EVENT_NOISY,
-	TG_EVENT_DOWN,
+	TG_EVENT_NOISY, /* the event of each cause follows, in the same order */
+	TG_CAUSE_TABLE(TG_CAUSE_EVENT) TG_EVENT_DOWN,
 	TG_EVENT_UP,
-	TG_EVENT_FLAPPING,
-	TG_EVENT_ERRORS,
-	TG_EVENT_DEGRADED,
 	TG_EVENT_KEPT,
 	TG_EVENT_SUMMARY,
 	TG_EVENT_HELD,
@@ -57,11 +57,11 @@ enum tg_event_kind {
 };
 
 /* What a cable does for the fabric. */
-enum tg_duty {
-	TG_DUTY_IN_USE,
-	TG_DUTY_DRAINED,
-	TG_DUTY_DISABLED,
-	TG_DUTIES,
+enum tg_oper_state {
+	TG_OPER_IN_USE,
+	TG_OPER_DRAINED,
+	TG_OPER_DISABLED,
+	TG_OPER_STATES,
 };
 
 struct tg_event {
@@ -79,7 +79,7 @@ struct tg_event {
 	char detail[TG_DETAIL_SIZE];
 
 	/* Only the history has these. */
-	enum tg_duty duty; /* of the cable afterwards */
+	enum tg_oper_state oper; /* of the cable afterwards */
 	bool refused; /* an order */
 };
 
@@ -87,6 +87,14 @@ struct tg_event {
 static inline bool tg_event_is_routine(enum tg_event_kind kind)
 {
 	return kind >= TG_EVENT_ACTIVE && kind <= TG_EVENT_RECOVERED;
+}
+
+/* The cause that an event of this kind announces, or TG_CAUSES. */
+static inline enum tg_cause tg_event_cause(enum tg_event_kind kind)
+{
+	if (kind == TG_EVENT_CHRONIC)
+		return TG_CAUSE_TRAPS;
+	return kind >= TG_EVENT_NOISY && kind < TG_EVENT_DOWN ? kind - TG_EVENT_NOISY : TG_CAUSES;
 }
 
 /* Whether it is about the cable of `port`. `peer` is that cable's other end, or zero. */
@@ -101,7 +109,7 @@ __attribute__((format(printf, 2, 0))) void tg_event_describe(struct tg_event *ev
 							     const char *format, va_list arguments);
 
 /* Each is NULL beyond the last. */
-const char *tg_duty_name(unsigned int duty);
+const char *tg_oper_state_name(unsigned int oper);
 const char *tg_event_kind_name(unsigned int kind);
 
 enum tg_event_kind tg_event_kind_of(const char *name);

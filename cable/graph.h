@@ -3,7 +3,7 @@
 #ifndef CABLE_GRAPH_H
 #define CABLE_GRAPH_H
 
-#include "cable/port.h"
+#include "fabric/port.h"
 
 #define TG_MOST_HOPS 63 /* of a directed route */
 

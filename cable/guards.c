@@ -6,17 +6,17 @@
 
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger)
 {
-	return ledger->rules.dry_run ? &ledger->rehearsal_budget : &ledger->budget;
+	return ledger->rules.dry_run ? &ledger->dry_run_budget : &ledger->budget;
 }
 
-bool tg_guards_is_rehearsed(const struct tg_watch *watch)
+bool tg_guards_would_disable(const struct tg_admin *admin)
 {
-	const struct tg_meter *meter = watch->cable->ends[watch->subject].meter;
-	const struct tg_health *health = watch->cable->health;
+	const struct tg_meter *meter = admin->cable->ends[admin->subject].meter;
+	const struct tg_health *health = admin->cable->health;
 
-	return watch->rehearsed &&
-	       ((meter && meter->state == TG_HELD && tg_hold_is_rehearsal(meter->hold)) ||
-		(health && tg_hold_is_rehearsal(health->hold)));
+	return admin->dry_run_disabled &&
+	       ((meter && meter->state == TG_HELD && tg_hold_is_dry_run(meter->hold)) ||
+		(health && tg_hold_is_dry_run(health->hold)));
 }
 
 static void cut(struct tg_graph *graph, const struct tg_cable *cable)
@@ -31,16 +31,16 @@ static bool is_unreliable(const struct tg_ledger *ledger, const struct tg_cable 
 }
 
 /* Links on their way down count as down, or two last-but-one paths could go together. */
-static void span_without(struct tg_ledger *ledger, const struct tg_cable *extra, bool rehearsal)
+static void span_without(struct tg_ledger *ledger, const struct tg_cable *extra, bool dry_run)
 {
 	tg_graph_uncut_all(ledger->graph);
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
-		const struct tg_watch *watch = tg_watch_at(ledger, slot);
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		const struct tg_admin *admin = tg_admin_at(ledger, slot);
 
-		if (watch->cable && ((!tg_cable_is_in_use(watch->cable) && !watch->held) ||
-				     is_unreliable(ledger, watch->cable) ||
-				     (rehearsal && tg_guards_is_rehearsed(watch))))
-			cut(ledger->graph, watch->cable);
+		if (admin->cable && ((!tg_cable_is_in_use(admin->cable) && !admin->held) ||
+				     is_unreliable(ledger, admin->cable) ||
+				     (dry_run && tg_guards_would_disable(admin))))
+			cut(ledger->graph, admin->cable);
 	}
 	if (extra)
 		cut(ledger->graph, extra);
@@ -110,7 +110,7 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 
 /* If the SM reaches both switches without the link, whatever used the link has a way round. */
 static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable *cable,
-				bool rehearsal, uint8_t *side)
+				bool dry_run, uint8_t *side)
 {
 	struct tg_path paths[2];
 
@@ -118,7 +118,7 @@ static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable 
 		*side = tg_graph_has(ledger->graph, cable->ends[1].id.guid);
 		return TG_HOLD_NONE;
 	}
-	span_without(ledger, cable, rehearsal);
+	span_without(ledger, cable, dry_run);
 	for (unsigned int i = 0; i < 2; i++)
 		if (!tg_graph_path(ledger->graph, cable->ends[i].id.guid, &paths[i]) ||
 		    !paths[i].firm)
@@ -140,7 +140,7 @@ enum tg_hold tg_guards_mode(const struct tg_ledger *ledger, enum tg_asker asker)
 enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
 			     enum tg_asker asker, tg_time now, uint8_t *side)
 {
-	const bool rehearsal = asker != TG_BY_OPERATOR && ledger->rules.dry_run;
+	const bool dry_run = asker != TG_BY_OPERATOR && ledger->rules.dry_run;
 	enum tg_hold hold = check_ends(ledger, &cable->ends[*side], &cable->ends[!*side]);
 
 	if (hold)
@@ -153,6 +153,6 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 	if (asker == TG_BY_POLICY &&
 	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))
 		return TG_HOLD_BUDGET;
-	hold = check_paths(ledger, cable, rehearsal, side);
+	hold = check_paths(ledger, cable, dry_run, side);
 	return hold ?: tg_guards_mode(ledger, asker);
 }

@@ -26,7 +26,7 @@ enum tg_hold tg_guards_mode(const struct tg_ledger *ledger, enum tg_asker asker)
 struct tg_budget *tg_guards_budget(struct tg_ledger *ledger);
 
 /* Whether dry_run would have disabled the link, and it is still as bad. */
-bool tg_guards_is_rehearsed(const struct tg_watch *watch);
+bool tg_guards_would_disable(const struct tg_admin *admin);
 
 /* The way to a switch, which is firm if it needs no link that is off or going off. */
 bool tg_guards_path(struct tg_ledger *ledger, uint64_t guid, struct tg_path *path);

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-#include "cable/policy.h"
+#include "cable/detect/traps.h"
 #include "cable/suspicion.h"
 #include "trap/port-info.h"
 
@@ -30,7 +30,7 @@ static bool is_on_probation(const struct tg_health *health, enum tg_cause cause,
 
 static bool is_needless(const struct tg_health *health, tg_time idle, tg_time now)
 {
-	if (!health->cable || health->cable->watch || tg_cable_causes(health->cable) ||
+	if (!health->cable || health->cable->admin || tg_cable_causes(health->cable) ||
 	    health->uncounted || tg_since(now, health->touched) < idle)
 		return false;
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
@@ -145,20 +145,18 @@ void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_ti
 	for (const struct tg_end *end = cable->ends; end < cable->ends + 2; end++)
 		if (end->type == TG_NODE_SWITCH)
 			tg_suspicion_weigh(ledger, end->id.guid, now);
-	if (tg_health_condemns(ledger, cable) == TG_CAUSES)
+	if (tg_health_disabling_cause(ledger, cable) == TG_CAUSES)
 		health->hold = 0;
 	if (!tg_health_is_damped(ledger, cable))
 		tg_health_owe_sweep(ledger, health);
-	ledger->wishes += !!cable->watch;
-	ledger->spanned &= !cable->watch;
+	ledger->avoidances += !!cable->admin;
+	ledger->spanned &= !cable->admin;
 	schedule(ledger, health);
 }
 
 void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg_cause cause,
 		     tg_time now, const char *format, ...)
 {
-	static const enum tg_event_kind kinds[TG_CAUSES] = { TG_EVENT_NOISY, TG_EVENT_FLAPPING,
-							     TG_EVENT_ERRORS, TG_EVENT_DEGRADED };
 	struct tg_condition *condition = &health->conditions[cause];
 	const bool relapse = is_on_probation(health, cause, now);
 	va_list arguments;
@@ -172,8 +170,8 @@ void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg
 	condition->since = now;
 	condition->relapses = relapse ? MIN(condition->relapses + 1, UINT8_MAX) : 0;
 	if (cause != TG_CAUSE_TRAPS) { /* the policy has told of that */
-		tg_ledger_say(ledger, kinds[cause], health->cable, health->subject, now, "%s%s",
-			      condition->evidence, relapse ? ", again" : "");
+		tg_ledger_say(ledger, TG_EVENT_NOISY + cause, health->cable, health->subject, now,
+			      "%s%s", condition->evidence, relapse ? ", again" : "");
 		health->reconsider = true;
 	}
 	tg_health_changed(ledger, health, now);
@@ -205,7 +203,7 @@ void tg_health_start_afresh(struct tg_ledger *ledger, const struct tg_cable *cab
 	memset(health->conditions, 0, sizeof(health->conditions));
 	memset(health->losses, 0, sizeof(health->losses));
 	memset(health->excess, 0, sizeof(health->excess));
-	health->uncounted = health->unvouched = 0;
+	health->uncounted = health->unconfirmed = 0;
 }
 
 static void expire(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
@@ -276,7 +274,8 @@ void tg_health_review(struct tg_ledger *ledger, tg_time now)
 	}
 }
 
-enum tg_cause tg_health_condemns(const struct tg_ledger *ledger, const struct tg_cable *cable)
+enum tg_cause tg_health_disabling_cause(const struct tg_ledger *ledger,
+					const struct tg_cable *cable)
 {
 	/* A host that keeps rebooting is never kept from coming up. */
 	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause < TG_CAUSES; cause++)

@@ -47,7 +47,8 @@ tg_time tg_health_until(const struct tg_ledger *ledger, const struct tg_health *
 			enum tg_cause cause);
 
 /* The cause for which the policy would disable the link, or TG_CAUSES. Traps go by their meters. */
-enum tg_cause tg_health_condemns(const struct tg_ledger *ledger, const struct tg_cable *cable);
+enum tg_cause tg_health_disabling_cause(const struct tg_ledger *ledger,
+					const struct tg_cable *cable);
 
 /* Whether routes are to keep off the link for a cause, and whether that is flapping. */
 bool tg_health_avoids(const struct tg_ledger *ledger, const struct tg_cable *cable);

@@ -46,7 +46,7 @@ static inline bool tg_hold_is_doubt(enum tg_hold hold)
 	return hold >= TG_HOLD_UNSURE && hold <= TG_HOLD_UNDRAINED;
 }
 
-static inline bool tg_hold_is_rehearsal(enum tg_hold hold)
+static inline bool tg_hold_is_dry_run(enum tg_hold hold)
 {
 	return hold >= TG_HOLD_DRY_RUN;
 }

@@ -13,14 +13,14 @@ static struct tg_port_id end_key(const void *table, uint32_t slot)
 static bool reserve(struct tg_ledger *ledger, uint32_t ports)
 {
 	/* Each cable has a meter, a watch or a health, but for those of the call under way. */
-	const uint32_t cables = ports + TG_MOST_WATCHES + TG_MOST_HEALTHS + 2;
+	const uint32_t cables = ports + TG_MOST_ADMINS + TG_MOST_HEALTHS + 2;
 
-	ledger->tallies = calloc(ports, sizeof(*ledger->tallies));
+	ledger->report_counts = calloc(ports, sizeof(*ledger->report_counts));
 	ledger->queue = calloc(ports, sizeof(*ledger->queue));
-	return ledger->tallies && ledger->queue &&
+	return ledger->report_counts && ledger->queue &&
 	       tg_pool_init(&ledger->meters, sizeof(struct tg_meter), ports) &&
 	       tg_pool_init(&ledger->cables, sizeof(struct tg_cable), cables) &&
-	       tg_pool_init(&ledger->watches, sizeof(struct tg_watch), TG_MOST_WATCHES) &&
+	       tg_pool_init(&ledger->admins, sizeof(struct tg_admin), TG_MOST_ADMINS) &&
 	       tg_pool_init(&ledger->healths, sizeof(struct tg_health), TG_MOST_HEALTHS) &&
 	       tg_pool_init(&ledger->switches, sizeof(struct tg_switch_record), TG_MOST_SWITCHES) &&
 	       tg_index_init(&ledger->switch_index, ledger->switches.slots, TG_MOST_SWITCHES) &&
@@ -28,7 +28,7 @@ static bool reserve(struct tg_ledger *ledger, uint32_t ports)
 	       tg_index_init(&ledger->meter_index, ledger->meters.slots, ports) &&
 	       tg_index_init(&ledger->end_index, ledger->cables.slots, 2 * cables) &&
 	       tg_heap_init(&ledger->timers, ports) && tg_heap_init(&ledger->spare, ports) &&
-	       tg_heap_init(&ledger->watch_timers, TG_MOST_WATCHES);
+	       tg_heap_init(&ledger->admin_timers, TG_MOST_ADMINS);
 }
 
 struct tg_ledger *tg_ledger_new(uint32_t max_ports)
@@ -53,18 +53,18 @@ void tg_ledger_free(struct tg_ledger *ledger)
 	tg_graph_free(ledger->graph);
 	tg_heap_destroy(&ledger->timers);
 	tg_heap_destroy(&ledger->spare);
-	tg_heap_destroy(&ledger->watch_timers);
+	tg_heap_destroy(&ledger->admin_timers);
 	tg_index_destroy(&ledger->meter_index);
 	tg_index_destroy(&ledger->end_index);
 	tg_pool_destroy(&ledger->meters);
 	tg_pool_destroy(&ledger->cables);
-	tg_pool_destroy(&ledger->watches);
+	tg_pool_destroy(&ledger->admins);
 	tg_pool_destroy(&ledger->healths);
 	tg_pool_destroy(&ledger->switches);
 	tg_index_destroy(&ledger->switch_index);
 	tg_heap_destroy(&ledger->inspections);
 	free(ledger->queue);
-	free(ledger->tallies);
+	free(ledger->report_counts);
 	free(ledger);
 }
 
@@ -131,7 +131,7 @@ struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id
 
 void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable)
 {
-	if (cable->watch || cable->health || cable->ends[0].meter || cable->ends[1].meter)
+	if (cable->admin || cable->health || cable->ends[0].meter || cable->ends[1].meter)
 		return;
 	drop_end(ledger, &cable->ends[0]);
 	drop_end(ledger, &cable->ends[1]);
@@ -161,7 +161,7 @@ static bool make_room(struct tg_ledger *ledger)
 
 		/* One that is spared is a candidate again when it is next filed. */
 		tg_heap_remove(&ledger->spare, top->slot);
-		if (!meter->queued && !tg_meter_cable(ledger, meter)->watch &&
+		if (!meter->queued && !tg_meter_cable(ledger, meter)->admin &&
 		    !tg_cable_causes(tg_meter_cable(ledger, meter)))
 			evict(ledger, meter);
 	}
@@ -180,7 +180,7 @@ struct tg_meter *tg_ledger_get_meter(struct tg_ledger *ledger, struct tg_port_id
 	meter->id = id;
 	meter->cable = cable_slot(ledger, cable);
 	meter->state = tg_cable_seen(cable) == TG_OFF ? TG_DISABLED : TG_QUIET;
-	ledger->tallies[tg_meter_slot(ledger, meter)] = (struct tg_tally){ 0 };
+	ledger->report_counts[tg_meter_slot(ledger, meter)] = (struct tg_report_counts){ 0 };
 	tg_index_set(&ledger->meter_index, tg_meter_key, id, tg_meter_slot(ledger, meter));
 	tg_ledger_enqueue(ledger, meter);
 	return meter;
@@ -241,40 +241,40 @@ tg_time tg_ledger_deadline(const struct tg_ledger *ledger)
 	return timer ? timer->key : TG_NEVER;
 }
 
-struct tg_watch *tg_ledger_watch(struct tg_ledger *ledger, struct tg_cable *cable,
-				 unsigned int side, uint32_t most)
+struct tg_admin *tg_ledger_get_admin(struct tg_ledger *ledger, struct tg_cable *cable,
+				     unsigned int side, uint32_t most)
 {
-	if (cable->watch || ledger->watches.used >= most)
-		return cable->watch;
-	cable->watch = tg_pool_take(&ledger->watches);
-	cable->watch->cable = cable;
-	cable->watch->subject = cable->watch->service.side = side;
-	tg_ledger_schedule(ledger, cable->watch, 0);
-	return cable->watch;
+	if (cable->admin || ledger->admins.used >= most)
+		return cable->admin;
+	cable->admin = tg_pool_take(&ledger->admins);
+	cable->admin->cable = cable;
+	cable->admin->subject = cable->admin->stored.side = side;
+	tg_ledger_schedule(ledger, cable->admin, 0);
+	return cable->admin;
 }
 
-void tg_ledger_unwatch(struct tg_ledger *ledger, struct tg_watch *watch)
+void tg_ledger_drop_admin(struct tg_ledger *ledger, struct tg_admin *admin)
 {
-	struct tg_cable *cable = watch->cable;
+	struct tg_cable *cable = admin->cable;
 
-	tg_ledger_schedule(ledger, watch, TG_NEVER);
-	tg_pool_return(&ledger->watches, watch);
-	cable->watch = NULL;
+	tg_ledger_schedule(ledger, admin, TG_NEVER);
+	tg_pool_return(&ledger->admins, admin);
+	cable->admin = NULL;
 	/* Its meters may be evicted again. */
 	for (unsigned int side = 0; side < 2; side++)
 		if (cable->ends[side].meter)
 			tg_ledger_enqueue(ledger, cable->ends[side].meter);
 }
 
-void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_watch *watch, tg_time when)
+void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_admin *admin, tg_time when)
 {
-	const uint32_t slot = watch - tg_watch_at(ledger, 0);
+	const uint32_t slot = admin - tg_admin_at(ledger, 0);
 
-	watch->due = when;
-	if (when == TG_NEVER || watch->probing)
-		tg_heap_remove(&ledger->watch_timers, slot);
+	admin->due = when;
+	if (when == TG_NEVER || admin->probing)
+		tg_heap_remove(&ledger->admin_timers, slot);
 	else
-		tg_heap_set(&ledger->watch_timers, slot, when);
+		tg_heap_set(&ledger->admin_timers, slot, when);
 }
 
 struct tg_event *tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind,
@@ -308,7 +308,7 @@ bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event)
 	/* Only now, as some are raised before the change that they tell of. */
 	cable = event->port.id.guid ? tg_ledger_find_cable(ledger, event->port.id) : NULL;
 	if (cable && event->kind != TG_EVENT_RECABLED)
-		event->duty = tg_cable_duty(cable);
+		event->oper = tg_cable_oper(cable);
 	ledger->event_head = (ledger->event_head + 1) % TG_LEDGER_EVENTS;
 	ledger->event_count--;
 	return true;

@@ -12,27 +12,17 @@
 #include "cable/event.h"
 #include "cable/graph.h"
 #include "cable/heap.h"
-#include "cable/index.h"
+#include "fabric/index.h"
 #include "cable/pool.h"
+#include "cable/record.h"
 
 #define TG_MOST_PORTS (1u << 20)
-#define TG_MOST_WATCHES 8192
-#define TG_MOST_DETOURS (TG_MOST_WATCHES / 2) /* the rest is left to orders and disables */
+#define TG_MOST_ADMINS 8192
+#define TG_MOST_DETOURS (TG_MOST_ADMINS / 2) /* the rest is left to orders and disables */
 #define TG_MOST_HEALTHS 32768
 #define TG_MOST_SWITCHES 8192
 #define TG_MOST_SMS 64 /* besides this one */
 #define TG_LEDGER_EVENTS 320 /* one call raises a few, or one for each port of a switch */
-
-/* Each trap that was received has exactly one. The policy gives the first three. */
-enum tg_trap_outcome {
-	TG_REPORTED,
-	TG_HELD_BACK,
-	TG_UNTRACKED, /* the ledger is full of ports that matter more */
-	TG_UNKNOWN_LID,
-	TG_FOREIGN,
-	TG_NO_SUCH_PORT,
-	TG_TRAP_OUTCOMES,
-};
 
 /* The settings that decisions go by. */
 struct tg_rules {
@@ -57,7 +47,7 @@ struct tg_rules {
 };
 
 /* Apart from its meter, because no trap of a flood touches it. */
-struct tg_tally {
+struct tg_report_counts {
 	uint64_t collected[TG_SIGNALS]; /* of the meter's counts, those that a history has */
 	uint64_t sent[TG_SIGNALS];
 	uint32_t reported[TG_SIGNALS];
@@ -91,7 +81,7 @@ struct tg_ledger {
 
 	struct tg_pool meters;
 	struct tg_index meter_index;
-	struct tg_tally *tallies; /* by the meter's slot */
+	struct tg_report_counts *report_counts; /* by the meter's slot */
 	uint32_t *queue; /* of meters that need attention */
 	uint32_t queue_head;
 	uint32_t queue_length;
@@ -118,19 +108,19 @@ struct tg_ledger {
 	tg_time suspects_due;
 	bool setting_announced;
 
-	struct tg_pool watches;
-	struct tg_heap watch_timers;
+	struct tg_pool admins;
+	struct tg_heap admin_timers;
 	struct tg_budget budget;
-	struct tg_budget rehearsal_budget;
+	struct tg_budget dry_run_budget;
 	uint64_t revision; /* rises with each change that should be stored at once */
 	uint64_t stored; /* the last revision that was stored, or that could not be */
 
 	uint64_t run; /* for stamps */
-	struct tg_stamps stamps;
+	struct tg_version_vector versions;
 	uint64_t took_over; /* the number of the last stamp before this SM became master */
 	uint32_t copies; /* of another SM's records, that have been merged */
 
-	uint64_t wishes; /* rises with each change in what is asked of routing */
+	uint64_t avoidances; /* rises with each change in what is asked of routing */
 	tg_time more_losses_until; /* a switch is dying, so a plan made before then is in vain */
 	tg_time listening_since; /* no silence before then counts */
 
@@ -162,9 +152,9 @@ static inline struct tg_cable *tg_cable_at(const struct tg_ledger *ledger, uint3
 	return (struct tg_cable *)ledger->cables.slots + slot;
 }
 
-static inline struct tg_watch *tg_watch_at(const struct tg_ledger *ledger, uint32_t slot)
+static inline struct tg_admin *tg_admin_at(const struct tg_ledger *ledger, uint32_t slot)
 {
-	return (struct tg_watch *)ledger->watches.slots + slot;
+	return (struct tg_admin *)ledger->admins.slots + slot;
 }
 
 static inline struct tg_health *tg_health_at(const struct tg_ledger *ledger, uint32_t slot)
@@ -236,20 +226,20 @@ void tg_ledger_file(struct tg_ledger *ledger, struct tg_meter *meter, tg_time de
 tg_time tg_ledger_deadline(const struct tg_ledger *ledger);
 
 /* Finds or adds the cable's watch; a new one is about `side`. NULL if `most` exist already. */
-struct tg_watch *tg_ledger_watch(struct tg_ledger *ledger, struct tg_cable *cable,
-				 unsigned int side, uint32_t most);
-void tg_ledger_unwatch(struct tg_ledger *ledger, struct tg_watch *watch);
+struct tg_admin *tg_ledger_get_admin(struct tg_ledger *ledger, struct tg_cable *cable,
+				     unsigned int side, uint32_t most);
+void tg_ledger_drop_admin(struct tg_ledger *ledger, struct tg_admin *admin);
 
 /* Whether what made routes avoid the link is kept on standing down, for the next master. */
 static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const struct tg_cable *cable)
 {
-	return ledger->rules.copies && cable->watch && cable->watch->service.avoided;
+	return ledger->rules.copies && cable->admin && cable->admin->stored.avoided;
 }
 
 /* Marks its service as decided anew by this SM. */
-static inline void tg_ledger_stamp(struct tg_ledger *ledger, struct tg_watch *watch)
+static inline void tg_ledger_version(struct tg_ledger *ledger, struct tg_admin *admin)
 {
-	watch->service.stamp = tg_stamps_next(&ledger->stamps, ledger->run);
+	admin->stored.version = tg_versions_next(&ledger->versions, ledger->run);
 }
 
 /* Asks for a heavy sweep that begins after that time, whatever sweep_on_trap says. */
@@ -260,7 +250,7 @@ static inline void tg_ledger_owe_discovery(struct tg_ledger *ledger, tg_time cha
 }
 
 /* When the watch next needs attention. While it is probed, that is only noted. */
-void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_watch *watch, tg_time when);
+void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_admin *admin, tg_time when);
 
 /* Queues an event about one end of the cable, and returns it for more to be filled in. */
 __attribute__((format(printf, 6, 7))) struct tg_event *
@@ -268,8 +258,8 @@ tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind, const struct tg
 	      unsigned int side, tg_time now, const char *format, ...);
 
 /* The same about the subject of a watch. */
-#define tg_watch_say(ledger, watch, kind, now, ...) \
-	tg_ledger_say(ledger, kind, (watch)->cable, (watch)->subject, now, __VA_ARGS__)
+#define tg_admin_say(ledger, admin, kind, now, ...) \
+	tg_ledger_say(ledger, kind, (admin)->cable, (admin)->subject, now, __VA_ARGS__)
 
 bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event);
 

@@ -3,13 +3,13 @@
 
 #include <glib.h>
 
-#include "cable/service.h"
+#include "cable/admin.h"
 #include "trap/text.h"
 
 #define NOT_MASTER "this SM is not the master"
 
 /* Mutes and drains leave a quarter of the watches to disables. */
-#define MOST_ORDERED (TG_MOST_WATCHES / 4 * 3)
+#define MOST_ORDERED (TG_MOST_ADMINS / 4 * 3)
 
 struct order_context {
 	struct tg_ledger *ledger;
@@ -34,10 +34,10 @@ static void take_note(const struct order_context *context, struct tg_note *note)
 	tg_text_clean(note->text, sizeof(note->text), context->order->note);
 }
 
-static void note_change(const struct order_context *context, struct tg_watch *watch)
+static void note_change(const struct order_context *context, struct tg_admin *admin)
 {
-	tg_ledger_stamp(context->ledger, watch);
-	tg_service_changed(context->ledger, watch);
+	tg_ledger_version(context->ledger, admin);
+	tg_admin_changed(context->ledger, admin);
 }
 
 static void give_reason(const struct tg_order *order, char reason[2 * TG_REASON_SIZE])
@@ -49,17 +49,17 @@ static void give_reason(const struct tg_order *order, char reason[2 * TG_REASON_
 /* It may have been enabled since it was last read, so it is read again. */
 static bool insist(const struct order_context *context)
 {
-	struct tg_watch *watch = context->cable->watch;
+	struct tg_admin *admin = context->cable->admin;
 	char reason[2 * TG_REASON_SIZE];
 
 	give_reason(context->order, reason);
-	if (watch->service.unexplained)
-		tg_text_clean(watch->service.reason, sizeof(watch->service.reason), reason);
-	watch->service.unexplained = false;
-	tg_service_want(context->ledger, watch, TG_OFF, true, context->now);
-	watch->insisted = true;
-	watch->service.forced |= context->order->force;
-	take_note(context, &watch->service.disable_note);
+	if (admin->stored.unexplained)
+		tg_text_clean(admin->stored.reason, sizeof(admin->stored.reason), reason);
+	admin->stored.unexplained = false;
+	tg_admin_want(context->ledger, admin, TG_OFF, true, context->now);
+	admin->insisted = true;
+	admin->stored.forced |= context->order->force;
+	take_note(context, &admin->stored.disable_note);
 	return answer(context, true, "the link is disabled already, and stays so until released");
 }
 
@@ -88,12 +88,12 @@ static bool disable(const struct order_context *context)
 		return insist(context);
 	give_reason(order, reason);
 	hold = objection_to(context) ?:
-		       tg_service_disable(context->ledger, context->cable, context->side, reason,
-					  true, context->now);
+		       tg_admin_disable(context->ledger, context->cable, context->side, reason,
+					true, context->now);
 	if (hold)
 		return answer(context, false, tg_hold_text(hold));
-	context->cable->watch->service.forced = order->force;
-	take_note(context, &context->cable->watch->service.disable_note);
+	context->cable->admin->stored.forced = order->force;
+	take_note(context, &context->cable->admin->stored.disable_note);
 	tg_ledger_get_meter(context->ledger, order->port);
 	return answer(context, true, "disabling the link");
 }
@@ -101,20 +101,20 @@ static bool disable(const struct order_context *context)
 static bool drain(const struct order_context *context)
 {
 	const enum tg_hold hold = objection_to(context);
-	struct tg_watch *watch = hold ? NULL :
-					tg_ledger_watch(context->ledger, context->cable,
-							context->side, MOST_ORDERED);
+	struct tg_admin *admin = hold ? NULL :
+					tg_ledger_get_admin(context->ledger, context->cable,
+							    context->side, MOST_ORDERED);
 
-	if (!watch)
+	if (!admin)
 		return answer(context, false, tg_hold_text(hold ?: TG_HOLD_NO_ROOM));
 	if (tg_cable_is_in_use(context->cable)) {
-		watch->subject = watch->service.side = context->side;
-		watch->failure = NULL;
+		admin->subject = admin->stored.side = context->side;
+		admin->failure = NULL;
 	}
-	watch->service.drained = true;
-	watch->routes.returning = false;
-	take_note(context, &watch->service.drain_note);
-	note_change(context, watch);
+	admin->stored.drained = true;
+	admin->routes.returning = false;
+	take_note(context, &admin->stored.drain_note);
+	note_change(context, admin);
 	tg_ledger_get_meter(context->ledger, context->cable->ends[context->side].id);
 	return answer(context, true, "draining the link");
 }
@@ -122,16 +122,16 @@ static bool drain(const struct order_context *context)
 /* Returns whether there was a drain to end. */
 static bool end_drain(const struct order_context *context)
 {
-	struct tg_watch *watch = context->cable->watch;
+	struct tg_admin *admin = context->cable->admin;
 
-	if (!watch || !watch->service.drained)
+	if (!admin || !admin->stored.drained)
 		return false;
-	watch->service.drained = false;
-	watch->service.drain_note = (struct tg_note){ 0 };
-	watch->routes.returning = tg_cable_is_in_use(context->cable);
-	watch->routes.outcome.settled = false;
-	watch->finding = watch->failure = NULL;
-	note_change(context, watch);
+	admin->stored.drained = false;
+	admin->stored.drain_note = (struct tg_note){ 0 };
+	admin->routes.returning = tg_cable_is_in_use(context->cable);
+	admin->routes.outcome.settled = false;
+	admin->finding = admin->failure = NULL;
+	note_change(context, admin);
 	return true;
 }
 
@@ -142,18 +142,18 @@ static bool search(const struct order_context *context)
 	const unsigned int side = context->side;
 	const bool here = ends[side].type == TG_NODE_SWITCH,
 		   there = ends[!side].type == TG_NODE_SWITCH;
-	struct tg_watch *watch;
+	struct tg_admin *admin;
 
-	tg_service_reset_runs(context->ledger, context->cable, context->now);
+	tg_admin_reset_runs(context->ledger, context->cable, context->now);
 	if (!ends[side].id.number || (ends[0].type == TG_NODE_HOST && ends[1].type == TG_NODE_HOST))
 		return answer(context, true, "the link is not disabled; its run starts afresh");
 	if (!here && !there)
 		return answer(context, false, "neither end of the link can be reached");
-	watch = tg_ledger_watch(context->ledger, context->cable, side, TG_MOST_WATCHES);
-	if (!watch)
+	admin = tg_ledger_get_admin(context->ledger, context->cable, side, TG_MOST_ADMINS);
+	if (!admin)
 		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
-	watch->subject = side;
-	tg_service_search(context->ledger, watch, here ? side : !side, here + there);
+	admin->subject = side;
+	tg_admin_search(context->ledger, admin, here ? side : !side, here + there);
 	return answer(context, true, "no record has the link as disabled; reading its ports");
 }
 
@@ -161,28 +161,28 @@ static bool release(const struct order_context *context)
 {
 	struct tg_ledger *ledger = context->ledger;
 	const enum tg_hold hold = tg_guards_mode(ledger, TG_BY_OPERATOR);
-	struct tg_watch *watch = context->cable->watch;
+	struct tg_admin *admin = context->cable->admin;
 	bool gone;
 
 	if (hold)
 		return answer(context, false, tg_hold_text(hold));
 	if (end_drain(context) && tg_cable_is_in_use(context->cable)) {
-		tg_service_reset_runs(ledger, context->cable, context->now);
+		tg_admin_reset_runs(ledger, context->cable, context->now);
 		return answer(context, true, "the drain has ended");
 	}
-	if (tg_cable_is_in_use(context->cable) || watch->unread)
+	if (tg_cable_is_in_use(context->cable) || admin->unread)
 		return search(context);
-	gone = !tg_graph_has(ledger->graph, tg_watch_target(watch)->id.guid);
-	if (watch->service.seen == TG_IN_USE) {
-		tg_service_close(ledger, watch, context->now);
+	gone = !tg_graph_has(ledger->graph, tg_admin_target(admin)->id.guid);
+	if (admin->stored.seen == TG_IN_USE) {
+		tg_admin_close(ledger, admin, context->now);
 		return answer(context, true, "the link is not disabled, and now will not be");
 	}
 	if (gone && context->order->forget) {
-		tg_service_close(ledger, watch, context->now);
+		tg_admin_close(ledger, admin, context->now);
 		return answer(context, true,
 			      "the disabled port has left the subnet, and is forgotten");
 	}
-	tg_service_want(ledger, watch, TG_IN_USE, true, context->now);
+	tg_admin_want(ledger, admin, TG_IN_USE, true, context->now);
 	return answer(
 		context, true,
 		gone ? "the disabled port has left the subnet; it will be enabled on its return" :
@@ -192,17 +192,17 @@ static bool release(const struct order_context *context)
 static bool mute(const struct order_context *context)
 {
 	const struct tg_order *order = context->order;
-	struct tg_watch *watch =
-		tg_ledger_watch(context->ledger, context->cable, context->side, MOST_ORDERED);
+	struct tg_admin *admin =
+		tg_ledger_get_admin(context->ledger, context->cable, context->side, MOST_ORDERED);
 
-	if (!watch && order->duration)
+	if (!admin && order->duration)
 		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
-	if (watch) {
-		watch->service.muted_until =
+	if (admin) {
+		admin->stored.muted_until =
 			order->duration ? tg_after(context->now, order->duration) : 0;
-		watch->service.mute_note = (struct tg_note){ 0 };
-		take_note(context, &watch->service.mute_note);
-		note_change(context, watch);
+		admin->stored.mute_note = (struct tg_note){ 0 };
+		take_note(context, &admin->stored.mute_note);
+		note_change(context, admin);
 		tg_ledger_get_meter(context->ledger, order->port);
 	}
 	if (!order->duration)
@@ -212,12 +212,13 @@ static bool mute(const struct order_context *context)
 }
 
 static struct order_context begin(struct tg_ledger *ledger, const struct tg_order *order,
-				  const struct tg_sighting *sighting, tg_time now, char *outcome)
+				  const struct tg_port_snapshot *snapshot, tg_time now,
+				  char *outcome)
 {
-	struct tg_cable *cable = tg_cabling_track(ledger, sighting, now);
+	struct tg_cable *cable = tg_cabling_track(ledger, snapshot, now);
 
 	return (struct order_context){ ledger, order,
-				       cable,  tg_cable_side(cable, sighting->port.id),
+				       cable,  tg_cable_side(cable, snapshot->port.id),
 				       now,    outcome };
 }
 
@@ -250,7 +251,8 @@ static bool conclude(const struct order_context *context, bool done)
 }
 
 bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
-		   const struct tg_sighting *sighting, tg_time now, char outcome[TG_DETAIL_SIZE])
+		   const struct tg_port_snapshot *snapshot, tg_time now,
+		   char outcome[TG_DETAIL_SIZE])
 {
 	static bool (*const runs[])(const struct order_context *context) = {
 		[TG_ORDER_DISABLE] = disable,
@@ -258,7 +260,7 @@ bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
 		[TG_ORDER_RELEASE] = release,
 		[TG_ORDER_MUTE] = mute,
 	};
-	const struct order_context context = begin(ledger, order, sighting, now, outcome);
+	const struct order_context context = begin(ledger, order, snapshot, now, outcome);
 
 	return conclude(&context, ledger->graph || order->kind == TG_ORDER_MUTE ?
 					  runs[order->kind](&context) :
@@ -272,7 +274,7 @@ static const char *check_whole(struct tg_ledger *ledger, const struct tg_order *
 	enum tg_hold hold = tg_guards_mode(ledger, TG_BY_OPERATOR) ?: order->objection;
 
 	if (!hold && order->kind == TG_ORDER_DRAIN &&
-	    ledger->watches.used + links->count > MOST_ORDERED)
+	    ledger->admins.used + links->count > MOST_ORDERED)
 		hold = TG_HOLD_NO_ROOM;
 	if (!ledger->graph)
 		return NOT_MASTER;
@@ -290,7 +292,7 @@ static bool end_drain_of_switch(const struct order_context *context)
 }
 
 bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
-			 const struct tg_sighting *sighting, const struct tg_links *links,
+			 const struct tg_port_snapshot *snapshot, const struct tg_links *links,
 			 tg_time now, char outcome[TG_DETAIL_SIZE])
 {
 	const char *refusal = check_whole(ledger, order, links);
@@ -303,7 +305,7 @@ bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
 		count += draining ? drain(&context) : end_drain_of_switch(&context);
 		tg_ledger_tidy(ledger, context.cable);
 	}
-	context = begin(ledger, order, sighting, now, outcome);
+	context = begin(ledger, order, snapshot, now, outcome);
 	if (refusal || !count)
 		return conclude(&context,
 				answer(&context, false, refusal ?: "none of its links is drained"));
@@ -313,9 +315,9 @@ bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
 }
 
 const char *tg_order_check(struct tg_ledger *ledger, const struct tg_order *order,
-			   const struct tg_sighting *sighting, tg_time now)
+			   const struct tg_port_snapshot *snapshot, tg_time now)
 {
-	const struct order_context context = begin(ledger, order, sighting, now, NULL);
+	const struct order_context context = begin(ledger, order, snapshot, now, NULL);
 	const enum tg_hold hold = objection_to(&context);
 
 	tg_ledger_tidy(ledger, context.cable);
@@ -329,17 +331,17 @@ enum tg_order_progress tg_order_progress(const struct tg_ledger *ledger,
 {
 	const struct tg_cable *cable = tg_ledger_find_cable(ledger, order->port);
 	const bool about_ports = order->kind == TG_ORDER_DISABLE || order->kind == TG_ORDER_RELEASE;
-	const struct tg_watch *watch = cable && about_ports ? cable->watch : NULL;
+	const struct tg_admin *admin = cable && about_ports ? cable->admin : NULL;
 
-	if (watch && (watch->unread || (watch->insisted && !watch->attempts)))
+	if (admin && (admin->unread || (admin->insisted && !admin->attempts)))
 		return TG_ORDER_OPEN;
-	if (watch && watch->failure && tg_cable_is_in_use(cable)) {
-		g_strlcpy(outcome, watch->failure, TG_DETAIL_SIZE);
+	if (admin && admin->failure && tg_cable_is_in_use(cable)) {
+		g_strlcpy(outcome, admin->failure, TG_DETAIL_SIZE);
 		return TG_ORDER_REFUSED;
 	}
-	if (watch && watch->finding)
-		g_strlcpy(outcome, watch->finding, TG_DETAIL_SIZE);
+	if (admin && admin->finding)
+		g_strlcpy(outcome, admin->finding, TG_DETAIL_SIZE);
 	/* A reading may have changed what is wanted. Other cables' changes are not waited for. */
-	return ledger->stored < MAX(order->revision, watch ? watch->revision : 0) ? TG_ORDER_OPEN :
+	return ledger->stored < MAX(order->revision, admin ? admin->revision : 0) ? TG_ORDER_OPEN :
 										    TG_ORDER_TAKEN;
 }

@@ -33,16 +33,17 @@ struct tg_order {
 
 /* `sighting` is of the order's port. Says in `outcome` what it did, or why it refused. */
 bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
-		   const struct tg_sighting *sighting, tg_time now, char outcome[TG_DETAIL_SIZE]);
+		   const struct tg_port_snapshot *snapshot, tg_time now,
+		   char outcome[TG_DETAIL_SIZE]);
 
 /* For an order about a whole switch. `sighting` is of its port 0. */
 bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
-			 const struct tg_sighting *sighting, const struct tg_links *links,
+			 const struct tg_port_snapshot *snapshot, const struct tg_links *links,
 			 tg_time now, char outcome[TG_DETAIL_SIZE]);
 
 /* Why a drain or a disable would be refused, or NULL. It changes nothing. */
 const char *tg_order_check(struct tg_ledger *ledger, const struct tg_order *order,
-			   const struct tg_sighting *sighting, tg_time now);
+			   const struct tg_port_snapshot *snapshot, tg_time now);
 
 enum tg_order_progress {
 	TG_ORDER_OPEN, /* it is not stored yet, or its outcome hangs on a reading */

@@ -4,7 +4,7 @@
 #define CABLE_PREVIEW_H
 
 #include "cable/event.h"
-#include "route/wish.h"
+#include "route/avoidance.h"
 
 #define TG_MOST_LISTED 64
 

@@ -8,7 +8,7 @@
 
 struct study {
 	struct tg_terrain terrain;
-	struct tg_claims *claims;
+	struct tg_route_requests *requests;
 	const struct tg_proposal *proposal;
 	struct tg_preview *preview;
 	uint32_t indexes[UINT8_MAX]; /* of each link's claim */
@@ -25,34 +25,34 @@ struct study {
 	uint32_t *queue;
 };
 
-static const struct tg_wish *wish_of(const struct study *study, unsigned int link)
+static const struct tg_avoidance *avoidance_of(const struct study *study, unsigned int link)
 {
-	return &study->claims->wish_list[study->indexes[link]];
+	return &study->requests->avoidance_list[study->indexes[link]];
 }
 
 static void choose(struct study *study)
 {
-	const struct tg_fabric *fabric = study->terrain.fabric;
+	const struct tg_topology *topology = study->terrain.topology;
 	const struct tg_links *links = study->proposal->links;
-	struct tg_claims *claims = study->claims;
+	struct tg_route_requests *requests = study->requests;
 
 	for (unsigned int i = 0; i < links->count; i++)
 		study->indexes[i] =
-			tg_claims_get(claims, links->list[i].port.id, links->list[i].peer.id);
-	tg_claims_locate(claims, fabric);
+			tg_requests_get(requests, links->list[i].port.id, links->list[i].peer.id);
+	tg_requests_locate(requests, topology);
 	/* The one link that an engine keeps to a drained switch carries no route between hosts. */
 	study->choice.every_switch = false;
-	tg_choice_make(&study->choice, &claims->wishes, NULL);
-	memcpy(study->avoid_now, study->choice.avoid, fabric->channel_count);
+	tg_choice_make(&study->choice, &requests->avoidances, NULL);
+	memcpy(study->avoid_now, study->choice.avoid, topology->channel_count);
 	for (unsigned int i = 0; i < links->count; i++) {
-		struct tg_wish *wish = &claims->wish_list[study->indexes[i]];
+		struct tg_avoidance *avoidance = &requests->avoidance_list[study->indexes[i]];
 
-		wish->avoid = MAX(wish->avoid, study->proposal->avoid);
-		claims->list[study->indexes[i]].ordered = true;
-		if (wish->channel != TG_NOWHERE)
-			study->links[wish->channel] = true;
+		avoidance->avoid = MAX(avoidance->avoid, study->proposal->avoid);
+		requests->list[study->indexes[i]].ordered = true;
+		if (avoidance->channel != TG_NOWHERE)
+			study->links[avoidance->channel] = true;
 	}
-	tg_choice_make(&study->choice, &claims->wishes, study->avoid_now);
+	tg_choice_make(&study->choice, &requests->avoidances, study->avoid_now);
 }
 
 static int smallest_share_first(const void *left, const void *right)
@@ -65,7 +65,7 @@ static int smallest_share_first(const void *left, const void *right)
 
 static void add_switch(struct study *study, const struct tg_port *port)
 {
-	const uint32_t at = tg_fabric_find(study->terrain.fabric, port->id.guid);
+	const uint32_t at = tg_topology_find(study->terrain.topology, port->id.guid);
 	struct tg_preview *preview = study->preview;
 	struct tg_uplinks_left row = { .port = *port };
 	const uint32_t last = MIN(preview->switch_count, TG_MOST_LISTED - 1);
@@ -84,7 +84,7 @@ static void add_switch(struct study *study, const struct tg_port *port)
 static void count_uplinks(struct study *study)
 {
 	const struct tg_links *links = study->proposal->links;
-	const unsigned int floor = study->claims->wishes.min_uplinks;
+	const unsigned int floor = study->requests->avoidances.min_uplinks;
 	struct tg_preview *preview = study->preview;
 	const struct tg_uplinks_left *worst = preview->switches;
 
@@ -101,28 +101,30 @@ static void count_uplinks(struct study *study)
 /* Those that the SM cannot reach without the links stand for all that the engine would part. */
 static void find_cut_off(struct study *study, enum tg_avoid gone)
 {
-	const struct tg_fabric *fabric = study->terrain.fabric;
-	const struct tg_wishes *wishes = &study->claims->wishes;
+	const struct tg_topology *topology = study->terrain.topology;
+	const struct tg_avoidances *avoidances = &study->requests->avoidances;
 	bool any = false;
 
-	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count; wish++)
-		if (wish->channel != TG_NOWHERE && wish->avoid >= gone)
-			study->gone[wish->channel] =
-				study->gone[fabric->channels[wish->channel].back] = true;
-	tg_fabric_measure(fabric, fabric->sm_switch, study->gone, 0, study->hops, study->queue);
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
-		any |= study->hops[at] == TG_FAR && fabric->switches[at].hosts;
-	for (uint32_t at = 0; any && at < fabric->switch_count; at++)
+	for (const struct tg_avoidance *avoidance = avoidances->list;
+	     avoidance < avoidances->list + avoidances->count; avoidance++)
+		if (avoidance->channel != TG_NOWHERE && avoidance->avoid >= gone)
+			study->gone[avoidance->channel] =
+				study->gone[topology->channels[avoidance->channel].back] = true;
+	tg_topology_measure(topology, topology->sm_switch, study->gone, 0, study->hops,
+			    study->queue);
+	for (uint32_t at = 0; at < topology->switch_count; at++)
+		any |= study->hops[at] == TG_FAR && topology->switches[at].hosts;
+	for (uint32_t at = 0; any && at < topology->switch_count; at++)
 		study->losers[at] = study->hops[at] == TG_FAR;
 }
 
 static void list_hosts(const struct study *study)
 {
-	const struct tg_fabric *fabric = study->terrain.fabric;
+	const struct tg_topology *topology = study->terrain.topology;
 	struct tg_preview *preview = study->preview;
 
-	for (uint32_t lid = 1; lid < fabric->lid_count; lid++) {
-		const struct tg_destination *address = &fabric->addresses[lid],
+	for (uint32_t lid = 1; lid < topology->lid_count; lid++) {
+		const struct tg_destination *address = &topology->addresses[lid],
 					    *previous = address - 1;
 
 		if (!address->host || !study->losers[address->at] ||
@@ -135,29 +137,30 @@ static void list_hosts(const struct study *study)
 
 static enum tg_obstacle find_obstacle(const struct study *study)
 {
-	const struct tg_engine *engine = &study->terrain.fabric->engine;
+	const struct tg_engine *engine = &study->terrain.topology->engine;
 
 	if (!tg_engine_takes_detours(engine) && !tg_engine_takes_marks(engine))
 		return TG_OBSTACLE_ENGINE;
 	for (unsigned int i = 0; i < study->proposal->links->count; i++)
-		if (wish_of(study, i)->channel != TG_NOWHERE &&
-		    study->choice.obstacles[wish_of(study, i)->channel])
-			return study->choice.obstacles[wish_of(study, i)->channel];
+		if (avoidance_of(study, i)->channel != TG_NOWHERE &&
+		    study->choice.obstacles[avoidance_of(study, i)->channel])
+			return study->choice.obstacles[avoidance_of(study, i)->channel];
 	return tg_engine_takes_marks(engine) ? TG_OBSTACLE_SWEEP : TG_OBSTACLE_CREDIT_LOOP;
 }
 
 static enum tg_hold judge(const struct study *study)
 {
-	const struct tg_fabric *fabric = study->terrain.fabric;
-	const uint32_t at = tg_fabric_find(fabric, study->proposal->links->list[0].port.id.guid);
+	const struct tg_topology *topology = study->terrain.topology;
+	const uint32_t at =
+		tg_topology_find(topology, study->proposal->links->list[0].port.id.guid);
 	const enum tg_obstacle obstacle = find_obstacle(study);
 
 	if (study->proposal->avoid == TG_AVOID_LEAVING)
-		return tg_verdict_of(study->terrain, study->claims, study->indexes[0],
-				     study->losers);
+		return tg_routability_check(study->terrain, study->requests, study->indexes[0],
+					    study->losers);
 	if (obstacle == TG_OBSTACLE_ENGINE)
 		return TG_HOLD_NO_DETOURS;
-	if (study->proposal->whole && at != TG_NOWHERE && fabric->switches[at].hosts)
+	if (study->proposal->whole && at != TG_NOWHERE && topology->switches[at].hosts)
 		return TG_HOLD_HAS_HOSTS;
 	return obstacle == TG_OBSTACLE_NO_WAY ? TG_HOLD_NO_WAY : TG_HOLD_NONE;
 }
@@ -175,7 +178,7 @@ static enum tg_hold examine(struct study *study)
 		find_cut_off(study, study->proposal->avoid);
 	list_hosts(study);
 	if (study->proposal->thorough &&
-	    !tg_impact_of(study->terrain.fabric, study->avoid_now, study->choice.avoid,
+	    !tg_impact_of(study->terrain.topology, study->avoid_now, study->choice.avoid,
 			  study->links, &preview->impact))
 		return TG_HOLD_NO_TABLES;
 	preview->obstacle = preview->impact.routes_left ? find_obstacle(study) : TG_OBSTACLE_NONE;
@@ -184,35 +187,35 @@ static enum tg_hold examine(struct study *study)
 
 static enum tg_hold study_links(struct study *study)
 {
-	const struct tg_fabric *fabric = study->terrain.fabric;
+	const struct tg_topology *topology = study->terrain.topology;
 	struct tg_arena arena = { 0 };
 	enum tg_hold hold;
 
-	tg_choice_init(&study->choice, fabric, &arena);
-	TG_TAKE(&arena, study->avoid_now, fabric->channel_count);
-	TG_TAKE(&arena, study->gone, fabric->channel_count);
-	TG_TAKE(&arena, study->links, fabric->channel_count);
-	TG_TAKE(&arena, study->losers, fabric->switch_count);
-	TG_TAKE(&arena, study->counted, fabric->switch_count);
-	TG_TAKE(&arena, study->hops, fabric->switch_count);
-	TG_TAKE(&arena, study->queue, fabric->switch_count);
+	tg_choice_init(&study->choice, topology, &arena);
+	TG_TAKE(&arena, study->avoid_now, topology->channel_count);
+	TG_TAKE(&arena, study->gone, topology->channel_count);
+	TG_TAKE(&arena, study->links, topology->channel_count);
+	TG_TAKE(&arena, study->losers, topology->switch_count);
+	TG_TAKE(&arena, study->counted, topology->switch_count);
+	TG_TAKE(&arena, study->hops, topology->switch_count);
+	TG_TAKE(&arena, study->queue, topology->switch_count);
 	hold = arena.failed ? TG_HOLD_NO_TABLES : examine(study);
 	tg_arena_clear(&arena);
 	return hold;
 }
 
-enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_claims *claims,
+enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_route_requests *requests,
 			       const struct tg_proposal *proposal, struct tg_preview *preview)
 {
-	struct study study = { terrain, claims, proposal, preview, .indexes = { 0 } };
-	const struct tg_sighting *first = proposal->links->list;
+	struct study study = { terrain, requests, proposal, preview, .indexes = { 0 } };
+	const struct tg_port_snapshot *first = proposal->links->list;
 	const bool drain = proposal->avoid == TG_AVOID_DRAINED;
 
 	memset(preview, 0, sizeof(*preview));
 	preview->links = proposal->links->count;
 	if (preview->links && first->port.type == TG_NODE_SWITCH &&
 	    first->peer.type == TG_NODE_SWITCH) {
-		if (terrain.fabric)
+		if (terrain.topology)
 			return study_links(&study);
 		return drain ? TG_HOLD_NO_TABLES : TG_HOLD_UNSURE;
 	}

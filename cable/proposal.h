@@ -5,7 +5,7 @@
 
 #include "cable/cabling.h"
 #include "cable/preview.h"
-#include "cable/verdict.h"
+#include "cable/routability.h"
 
 struct tg_proposal {
 	enum tg_avoid avoid; /* TG_AVOID_DRAINED, or TG_AVOID_LEAVING for a disable */
@@ -15,7 +15,7 @@ struct tg_proposal {
 };
 
 /* Adds the proposal to the claims. Returns what routing has against it, and sets no `refusal`. */
-enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_claims *claims,
+enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_route_requests *requests,
 			       const struct tg_proposal *proposal, struct tg_preview *preview);
 
 #endif

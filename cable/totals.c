@@ -7,7 +7,7 @@
 
 static void take_traps(struct tg_ledger *ledger, const struct tg_meter *meter, uint64_t *traps)
 {
-	uint64_t *collected = ledger->tallies[tg_meter_slot(ledger, meter)].collected;
+	uint64_t *collected = ledger->report_counts[tg_meter_slot(ledger, meter)].collected;
 
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
 		traps[signal] = meter->counts[signal] - collected[signal];

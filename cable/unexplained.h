@@ -9,10 +9,10 @@
 #include "cable/cabling.h"
 
 /* They are listed only while there are fewer watches, so that they take no room that matters. */
-#define TG_MOST_UNEXPLAINED (TG_MOST_WATCHES / 4)
+#define TG_MOST_UNEXPLAINED (TG_MOST_ADMINS / 4)
 
 /* For a port of a switch, after a sweep: has it read if the sweep and the ledger disagree. */
-void tg_unexplained_check(struct tg_ledger *ledger, const struct tg_sighting *sighting,
+void tg_unexplained_check(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
 			  tg_time now);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "cable/detours.h"
 #include "cable/health.h"
-#include "cable/service.h"
+#include "cable/admin.h"
 #include "cable/suspicion.h"
 
 static void follow_health(struct tg_ledger *ledger, struct tg_cable *cable, tg_time now)
@@ -13,14 +13,14 @@ static void follow_health(struct tg_ledger *ledger, struct tg_cable *cable, tg_t
 	if (!health || !health->reconsider)
 		return;
 	health->reconsider = false;
-	if (tg_health_condemns(ledger, cable) != TG_CAUSES)
-		tg_service_consider(ledger, cable, health->subject, now);
+	if (tg_health_disabling_cause(ledger, cable) != TG_CAUSES)
+		tg_admin_consider(ledger, cable, health->subject, now);
 }
 
 bool tg_work_next(struct tg_ledger *ledger, tg_look_fn *look, void *context, tg_time now,
 		  struct tg_work *work)
 {
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 	struct tg_meter *meter;
 	struct tg_cable *cable;
 
@@ -31,14 +31,14 @@ bool tg_work_next(struct tg_ledger *ledger, tg_look_fn *look, void *context, tg_
 	meter = tg_ledger_take(ledger, now);
 	if (!meter)
 		return false;
-	look(context, meter->id, &sighting);
-	tg_cabling_learn(ledger, &sighting, now);
+	look(context, meter->id, &snapshot);
+	tg_cabling_learn(ledger, &snapshot, now);
 	tg_policy_serve(ledger, meter, now, work);
 	cable = tg_meter_cable(ledger, meter);
 	tg_health_follow_traps(ledger, cable, now);
 	tg_detours_notice(ledger, cable);
 	if (work->changes & TG_OVER_LIMIT)
-		tg_service_consider(ledger, cable, tg_cable_side(cable, meter->id), now);
+		tg_admin_consider(ledger, cable, tg_cable_side(cable, meter->id), now);
 	follow_health(ledger, cable, now);
 	return true;
 }

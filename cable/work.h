@@ -4,7 +4,7 @@
 #define CABLE_WORK_H
 
 #include "cable/cabling.h"
-#include "cable/policy.h"
+#include "cable/detect/traps.h"
 
 /* False if there is no work to hand out. */
 bool tg_work_next(struct tg_ledger *ledger, tg_look_fn *look, void *context, tg_time now,

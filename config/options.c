@@ -4,9 +4,16 @@
 #include <glib.h>
 
 #include "cable/budget.h"
-#include "cable/cause.h"
 
 #define OPTION(field, type) #field, TG_OPTION_##type, offsetof(struct tg_options, field)
+#define ACTION_OPTION(id, name, fallback, help, ...)           \
+	{ "on_" #name,                                         \
+	  TG_OPTION_ACTION,                                    \
+	  offsetof(struct tg_options, actions[TG_CAUSE_##id]), \
+	  fallback,                                            \
+	  0,                                                   \
+	  TG_DISABLE,                                          \
+	  "what is done about " help },
 
 /* A new row needs its entry in opensm.conf.sample and trapguard-options(5); a test checks that. */
 const struct tg_option tg_option_table[] = {
@@ -30,12 +37,7 @@ const struct tg_option tg_option_table[] = {
 	{ OPTION(observe, SWITCH), "no", 0, 1, "only report and record, and let OpenSM act alone" },
 	{ OPTION(auto_release, DURATION), "0s", 0, 30 * (24 * TG_HOUR),
 	  "quiet time before a link is enabled again; 0 is never" },
-	{ OPTION(on_flapping, ACTION), "avoid", 0, TG_DISABLE,
-	  "what is done about a cable that flaps" },
-	{ OPTION(on_errors, ACTION), "report", 0, TG_DISABLE,
-	  "what is done about one that counts errors" },
-	{ OPTION(on_degraded, ACTION), "report", 0, TG_DISABLE,
-	  "what is done about one that trained narrow or slow" },
+	TG_CAUSE_TABLE(ACTION_OPTION) /* on_flapping, and so on */
 	{ OPTION(flap_count, COUNT), "3", 2, TG_MOST_FLAPS,
 	  "losses of link that make a cable flapping" },
 	{ OPTION(flap_window, DURATION), "10m", TG_SEC, 24 * TG_HOUR,

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "config/option-types.h"
-#include "trap/time.h"
+#include "cable/cause.h"
 
 #define TG_PATH_SIZE 512
 #define TG_GROUP_SIZE 64
@@ -29,9 +29,7 @@ struct tg_options {
 	bool dry_run;
 	bool observe;
 	tg_time auto_release;
-	uint32_t on_flapping;
-	uint32_t on_errors;
-	uint32_t on_degraded;
+	uint32_t actions[TG_CAUSES]; /* enum tg_action; traps have no such option */
 	uint32_t flap_count;
 	tg_time flap_window;
 	tg_time flap_quiet;

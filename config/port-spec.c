@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "cable/names.h"
+#include "fabric/names.h"
 #include "config/pattern.h"
 #include "config/value.h"
 #include "trap/notice.h"

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "cable/port.h"
+#include "fabric/port.h"
 
 #define TG_ANY_PORT (-1)
 #define TG_UNMATCHED_FORMAT "protect: '%s' matches no port, and so protects none"
@@ -36,7 +36,7 @@ static inline bool tg_port_spec_has_number(const struct tg_port_spec *spec, int 
 /* Letter case does not matter. */
 enum tg_match {
 	TG_MATCH_NONE,
-	TG_MATCH_SHORT, /* as in cable/names.h, or by a range as in config/pattern.h */
+	TG_MATCH_SHORT, /* as in fabric/names.h, or by a range as in config/pattern.h */
 	TG_MATCH_FIRST_WORD, /* the description goes on after a space */
 	TG_MATCH_NAME,
 	TG_MATCH_NUMBER,

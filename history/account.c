@@ -13,25 +13,17 @@ static void add(uint64_t *count, uint64_t more)
 
 unsigned int tg_causes_of_event(enum tg_event_kind kind)
 {
-	static const uint8_t causes[TG_EVENT_OTHER + 1] = {
-		[TG_EVENT_NOISY] = 1 << TG_CAUSE_TRAPS,
-		[TG_EVENT_CHRONIC] = 1 << TG_CAUSE_TRAPS,
-		[TG_EVENT_FLAPPING] = 1 << TG_CAUSE_FLAPPING,
-		[TG_EVENT_ERRORS] = 1 << TG_CAUSE_ERRORS,
-		[TG_EVENT_DEGRADED] = 1 << TG_CAUSE_DEGRADED,
-	};
-
-	return causes[kind];
+	return tg_event_cause(kind) < TG_CAUSES ? 1u << tg_event_cause(kind) : 0;
 }
 
 /* A reset or a recabling also ends a disable, and is nobody's verdict on the cable. */
 static bool is_repair(const struct tg_account *account, const struct tg_event *event)
 {
-	if (account->repute != TG_TROUBLED || event->duty != TG_DUTY_IN_USE)
+	if (account->repute != TG_TROUBLED || event->oper != TG_OPER_IN_USE)
 		return false;
 	return event->kind == TG_EVENT_ENABLED ||
 	       (event->kind == TG_EVENT_RELEASE && event->ordered && !event->refused) ||
-	       (event->kind == TG_EVENT_COPIED && account->duty != TG_DUTY_IN_USE);
+	       (event->kind == TG_EVENT_COPIED && account->oper != TG_OPER_IN_USE);
 }
 
 /* Fills in what the line means for the sum. */
@@ -45,7 +37,7 @@ static void follow(struct tg_account *account, const struct tg_entry *entry, str
 		more->repairs = is_repair(account, event);
 	}
 	more->relapses = more->causes && account->repute == TG_REPAIRED;
-	more->disables = event->duty == TG_DUTY_DISABLED && account->duty != TG_DUTY_DISABLED &&
+	more->disables = event->oper == TG_OPER_DISABLED && account->oper != TG_OPER_DISABLED &&
 			 !(is_event && event->kind == TG_EVENT_FOUND);
 	if (more->repairs)
 		account->repute = TG_REPAIRED;
@@ -76,7 +68,7 @@ static void pass(struct tg_account *account, tg_time now, tg_time since, tg_time
 
 void tg_account_advance(struct tg_account *account, tg_time now, tg_time since)
 {
-	pass(account, now, since, account->duty == TG_DUTY_IN_USE ? 0 : TG_NEVER);
+	pass(account, now, since, account->oper == TG_OPER_IN_USE ? 0 : TG_NEVER);
 }
 
 void tg_account_add(struct tg_account *account, const struct tg_entry *entry, tg_time since)
@@ -100,7 +92,7 @@ void tg_account_add(struct tg_account *account, const struct tg_entry *entry, tg
 	if (entry->type == TG_ENTRY_EVENT || entry->type == TG_ENTRY_OUT)
 		follow(account, entry, &more);
 	if (entry->type != TG_ENTRY_COUNTS)
-		account->duty = event->duty;
+		account->oper = event->oper;
 	if (event->time >= since)
 		add_sum(&account->sum, &more, swapped);
 }
@@ -111,7 +103,7 @@ void tg_account_entry(const struct tg_account *account, struct tg_entry *entry)
 				    .event = { .time = account->last,
 					       .port = account->ends[0],
 					       .peer = account->ends[1],
-					       .duty = account->duty },
+					       .oper = account->oper },
 				    .sum = account->sum,
 				    .repute = account->repute };
 }

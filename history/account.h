@@ -9,7 +9,7 @@ struct tg_account {
 	struct tg_port ends[2]; /* as they were last named; the second is zero if it is not known */
 	uint32_t index; /* in its book */
 	tg_time last; /* of its lines */
-	enum tg_duty duty;
+	enum tg_oper_state oper;
 	enum tg_repute repute;
 	struct tg_sum sum; /* its traps are those of `ends`, in that order */
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "history/book.h"
 
-#include "cable/index.h"
+#include "fabric/index.h"
 
 static bool has_ends(const struct tg_account *account, struct tg_port_id a, struct tg_port_id b)
 {

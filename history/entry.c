@@ -120,7 +120,7 @@ static void fields(struct line *line, struct tg_entry *entry)
 	port_fields(line, &entry->event.port);
 	port_fields(line, &entry->event.peer);
 	if (type != TG_ENTRY_COUNTS)
-		NUMBER(line, entry->event.duty, TG_DUTIES - 1);
+		NUMBER(line, entry->event.oper, TG_OPER_STATES - 1);
 	if (tg_entry_is_event(entry))
 		event_fields(line, &entry->event);
 	if (type == TG_ENTRY_OUT || type == TG_ENTRY_SUM)

@@ -15,7 +15,7 @@ struct tg_core {
 	osm_opensm_t *osm;
 	struct tg_log *log;
 	struct tg_directory *directory;
-	struct tg_bell bells[TG_SLEEPERS];
+	struct tg_wakeup wakeups[TG_SLEEPERS];
 
 	atomic_bool observing;
 
@@ -25,7 +25,7 @@ struct tg_core {
 	struct tg_options options;
 	char unmatched[TG_LIST_SIZE];
 	uint64_t revision_told;
-	uint64_t wishes_told;
+	uint64_t avoidances_told;
 };
 
 struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct tg_options *options)
@@ -40,8 +40,8 @@ struct tg_core *tg_core_new(osm_opensm_t *osm, struct tg_log *log, const struct 
 	core->ledger->run = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 	core->osm = osm;
 	core->log = log;
-	tg_bell_init(&core->bells[TG_WORKER]);
-	tg_bell_init(&core->bells[TG_ROUTER]);
+	tg_wakeup_init(&core->wakeups[TG_WORKER]);
+	tg_wakeup_init(&core->wakeups[TG_ROUTER]);
 	pthread_mutex_init(&core->lock, NULL);
 	tg_core_configure(core, options);
 	return core;
@@ -121,13 +121,13 @@ void tg_core_tell(struct tg_core *core)
 	struct tg_ledger *ledger = tg_core_lock(core);
 	const bool counted = tg_totals_have_news(ledger);
 	const bool revised = ledger->revision != core->revision_told, events = ledger->event_count;
-	const bool wished = ledger->wishes != core->wishes_told;
+	const bool wished = ledger->avoidances != core->avoidances_told;
 
 	core->revision_told = ledger->revision;
-	core->wishes_told = ledger->wishes;
+	core->avoidances_told = ledger->avoidances;
 	tg_core_unlock(core);
 	if (wished)
-		tg_bell_ring(&core->bells[TG_ROUTER]);
+		tg_wakeup_signal(&core->wakeups[TG_ROUTER]);
 	if (revised || counted)
 		tg_recent_nudge(tg_log_recent(core->log));
 	if (events)
@@ -147,27 +147,28 @@ void tg_core_configure(struct tg_core *core, const struct tg_options *options)
 
 	core->options = *options;
 	core->observing = options->observe || core->must_observe;
-	ledger->rules =
-		(struct tg_rules){ .report_interval = options->report_interval,
-				   .auto_release = options->auto_release,
-				   .flap_window = options->flap_window,
-				   .flap_quiet = options->flap_quiet,
-				   .flap_count = options->flap_count,
-				   .max_ber = options->max_ber,
-				   .actions = { [TG_CAUSE_TRAPS] = TG_AVOID,
-						[TG_CAUSE_FLAPPING] = options->on_flapping,
-						[TG_CAUSE_ERRORS] = options->on_errors,
-						[TG_CAUSE_DEGRADED] = options->on_degraded },
-				   .max_disables = options->max_disables,
-				   .babbling_port_policy = core->osm->subn.opt.babbling_port_policy,
-				   .min_uplinks = options->min_uplinks,
-				   .sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
-				   .dry_run = options->dry_run || core->observing,
-				   .observe = core->observing,
-				   .copies = options->inband,
-				   .sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
-				   .protect = core->options.protect,
-				   .is_listed = tg_port_list_has };
+	ledger->rules = (struct tg_rules){
+		.report_interval = options->report_interval,
+		.auto_release = options->auto_release,
+		.flap_window = options->flap_window,
+		.flap_quiet = options->flap_quiet,
+		.flap_count = options->flap_count,
+		.max_ber = options->max_ber,
+		.actions = { [TG_CAUSE_TRAPS] = TG_AVOID,
+			     [TG_CAUSE_FLAPPING] = options->actions[TG_CAUSE_FLAPPING],
+			     [TG_CAUSE_ERRORS] = options->actions[TG_CAUSE_ERRORS],
+			     [TG_CAUSE_DEGRADED] = options->actions[TG_CAUSE_DEGRADED] },
+		.max_disables = options->max_disables,
+		.babbling_port_policy = core->osm->subn.opt.babbling_port_policy,
+		.min_uplinks = options->min_uplinks,
+		.sweep_on_trap = core->osm->subn.opt.sweep_on_trap,
+		.dry_run = options->dry_run || core->observing,
+		.observe = core->observing,
+		.copies = options->inband,
+		.sm_guid = cl_ntoh64(core->osm->subn.sm_port_guid),
+		.protect = core->options.protect,
+		.is_listed = tg_port_list_has
+	};
 	tg_detours_reopen(ledger, false);
 	tg_health_review(ledger, tg_now());
 	tg_core_unlock(core);
@@ -197,12 +198,12 @@ void tg_core_unmatched(struct tg_core *core, char old[TG_LIST_SIZE], const char 
 
 void tg_core_wake(struct tg_core *core)
 {
-	tg_bell_ring(&core->bells[TG_WORKER]);
+	tg_wakeup_signal(&core->wakeups[TG_WORKER]);
 }
 
-struct tg_bell *tg_core_bell(struct tg_core *core, enum tg_sleeper sleeper)
+struct tg_wakeup *tg_core_wakeup(struct tg_core *core, enum tg_sleeper sleeper)
 {
-	return &core->bells[sleeper];
+	return &core->wakeups[sleeper];
 }
 
 void tg_core_sleep(struct tg_core *core, enum tg_sleeper sleeper, tg_time deadline)
@@ -213,5 +214,5 @@ void tg_core_sleep(struct tg_core *core, enum tg_sleeper sleeper, tg_time deadli
 	if (!core->osm->subn.sweeping_enabled)
 		deadline = tg_earlier(deadline, tg_after(now, SWEEP_OFF_POLL));
 	if (now < deadline)
-		tg_bell_wait(&core->bells[sleeper], deadline);
+		tg_wakeup_wait(&core->wakeups[sleeper], deadline);
 }

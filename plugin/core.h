@@ -58,7 +58,7 @@ enum tg_sleeper {
 	TG_SLEEPERS,
 };
 
-struct tg_bell *tg_core_bell(struct tg_core *core, enum tg_sleeper sleeper);
+struct tg_wakeup *tg_core_wakeup(struct tg_core *core, enum tg_sleeper sleeper);
 void tg_core_sleep(struct tg_core *core, enum tg_sleeper sleeper, tg_time deadline);
 
 #endif

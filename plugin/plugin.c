@@ -147,7 +147,7 @@ static void attach(struct plugin *plugin)
 {
 	const struct tg_parts *parts = &plugin->parts;
 	const struct tg_shortcut shortcut = { parts->wire, tg_traps_try_take, parts->traps,
-					      tg_core_bell(parts->core, TG_WORKER) };
+					      tg_core_wakeup(parts->core, TG_WORKER) };
 
 	plugin->attached = true;
 	tg_worker_end_with_caller(plugin->worker);
@@ -181,7 +181,7 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 		tg_sweeper_note(plugin->parts.sweeper, event);
 		tg_reroute_note(plugin->parts.routing, event, data);
 		tg_core_wake(plugin->parts.core);
-		tg_bell_ring(tg_core_bell(plugin->parts.core, TG_ROUTER));
+		tg_wakeup_signal(tg_core_wakeup(plugin->parts.core, TG_ROUTER));
 		break;
 	case OSM_EVENT_ID_PORT_ERRORS:
 		tg_perfmgr_note(plugin->parts.perfmgr, data);

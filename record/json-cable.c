@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-#include "cable/names.h"
+#include "fabric/names.h"
 
 #define PORT(...) TG_FIELD(struct tg_port, __VA_ARGS__)
 #define END(...) TG_FIELD(struct tg_end_record, __VA_ARGS__)
 #define NOTE(...) TG_FIELD(struct tg_note, __VA_ARGS__)
-#define SERVICE(...) TG_FIELD(struct tg_service, __VA_ARGS__)
+#define SERVICE(...) TG_FIELD(struct tg_admin_record, __VA_ARGS__)
 #define LEFT(...) TG_FIELD(struct tg_routes_record, __VA_ARGS__)
 #define CONDITION(...) TG_FIELD(struct tg_condition_record, __VA_ARGS__)
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
@@ -83,7 +83,7 @@ static const struct tg_field note_fields[] = {
 	{ 0 },
 };
 
-static const struct tg_field service_fields[] = {
+static const struct tg_field admin_fields[] = {
 	SERVICE("wanted", CHOICE, wanted, 0, wanted_name),
 	SERVICE("seen", CHOICE, seen, 0, seen_name),
 	SERVICE("at", CHOICE, side, 0, side_name),
@@ -129,24 +129,24 @@ const struct tg_field tg_record_fields[] = {
 	RECORD(NULL, OBJECT, end, .fields = end_fields),
 	RECORD("peer", OBJECT, peer, TG_NULLABLE, .fields = end_fields),
 	RECORD("reason", TEXT, reason, TG_NULLABLE),
-	RECORD("muted_until", TIME, service.muted_until),
+	RECORD("muted_until", TIME, admin.muted_until),
 	RECORD("release_at", TIME, release_at),
 	RECORD("pending", CHOICE, pending, TG_OPTIONAL, pending_name),
 	RECORD("failure", TEXT, failure, TG_OPTIONAL | TG_NULLABLE),
-	RECORD("disable_note", OBJECT, service.disable_note, TG_OPTIONAL | TG_NULLABLE,
+	RECORD("disable_note", OBJECT, admin.disable_note, TG_OPTIONAL | TG_NULLABLE,
 	       .fields = note_fields),
-	RECORD("mute_note", OBJECT, service.mute_note, TG_OPTIONAL | TG_NULLABLE,
+	RECORD("mute_note", OBJECT, admin.mute_note, TG_OPTIONAL | TG_NULLABLE,
 	       .fields = note_fields),
-	RECORD("unexplained", FLAG, service.unexplained, TG_ADDED),
-	RECORD("drained", FLAG, service.drained, TG_ADDED),
-	RECORD("drain_note", OBJECT, service.drain_note, TG_ADDED | TG_NULLABLE,
+	RECORD("unexplained", FLAG, admin.unexplained, TG_ADDED),
+	RECORD("drained", FLAG, admin.drained, TG_ADDED),
+	RECORD("drain_note", OBJECT, admin.drain_note, TG_ADDED | TG_NULLABLE,
 	       .fields = note_fields),
 	RECORD("left", OBJECT, left, TG_ADDED | TG_NULLABLE, .fields = left_fields),
 	RECORD("causes", SET, causes, TG_ADDED, tg_cause_name),
 	RECORD("flaps", COUNT, flaps, TG_ADDED),
 	RECORD("suspect", CHOICE, suspect, TG_ADDED, tg_suspect_name),
 	TG_GROUP("conditions", .flags = TG_ADDED, .fields = conditions_fields),
-	RECORD("service", OBJECT, service, TG_OPTIONAL, .fields = service_fields),
+	RECORD("service", OBJECT, admin, TG_OPTIONAL, .fields = admin_fields),
 	{ 0 },
 };
 

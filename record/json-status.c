@@ -54,9 +54,9 @@ static const struct tg_field routing_fields[] = {
 };
 
 static const struct tg_field traps_fields[] = {
-	STATUS("received", COUNT, received),
-	STATUS(NULL, COUNTS, outcomes, 0, tg_trap_outcome_name),
-	STATUS("of_evicted_ports", COUNT, evicted_traps),
+	STATUS("received", COUNT, summary.received),
+	STATUS(NULL, COUNTS, summary.outcomes, 0, tg_trap_outcome_name),
+	STATUS("of_evicted_ports", COUNT, summary.evicted_traps),
 	{ 0 },
 };
 
@@ -70,8 +70,8 @@ static const struct tg_field census_fields[] = {
 };
 
 static const struct tg_field ports_fields[] = {
-	STATUS(NULL, OBJECT, ports, .fields = census_fields),
-	STATUS("evicted", COUNT, evicted),
+	STATUS(NULL, OBJECT, summary.ports, .fields = census_fields),
+	STATUS("evicted", COUNT, summary.evicted),
 	{ 0 },
 };
 
@@ -92,16 +92,16 @@ static const struct tg_field status_fields[] = {
 	TG_GROUP("routing", .flags = TG_OPTIONAL, .fields = routing_fields),
 	TG_GROUP("traps", .fields = traps_fields),
 	TG_GROUP("ports", .fields = ports_fields),
-	STATUS("unmuted_ports", COUNTS, ports.unmuted, 0, tg_state_name),
-	STATUS("cables", OBJECT, cables, TG_OPTIONAL, .fields = census_fields),
-	STATUS("unmuted_cables", COUNTS, cables.unmuted, TG_OPTIONAL, tg_state_name),
-	STATUS("causes", COUNTS, causes, TG_OPTIONAL, tg_cause_name),
-	STATUS("suspect", CHOICE, suspect, TG_OPTIONAL, tg_suspect_name),
-	STATUS("suspect_switches", COUNT, suspect_switches, TG_OPTIONAL),
-	STATUS("suspect_switch", OBJECT, suspect_switch, TG_OPTIONAL | TG_NULLABLE,
+	STATUS("unmuted_ports", COUNTS, summary.ports.unmuted, 0, tg_state_name),
+	STATUS("cables", OBJECT, summary.cables, TG_OPTIONAL, .fields = census_fields),
+	STATUS("unmuted_cables", COUNTS, summary.cables.unmuted, TG_OPTIONAL, tg_state_name),
+	STATUS("causes", COUNTS, summary.causes, TG_OPTIONAL, tg_cause_name),
+	STATUS("suspect", CHOICE, summary.suspect, TG_OPTIONAL, tg_suspect_name),
+	STATUS("suspect_switches", COUNT, summary.suspect_switches, TG_OPTIONAL),
+	STATUS("suspect_switch", OBJECT, summary.suspect_switch, TG_OPTIONAL | TG_NULLABLE,
 	       .fields = tg_port_fields),
 	STATUS("unmatched_protect", TEXT, unmatched, TG_OPTIONAL | TG_NULLABLE),
-	STATUS("disables_left", COUNT, disables_left),
+	STATUS("disables_left", COUNT, summary.disables_left),
 	TG_GROUP("reports", .fields = reports_fields),
 	STATUS("subscribers", COUNT, subscribers),
 	STATUS("silent_subscribers", COUNT, silent_subscribers),
@@ -210,7 +210,7 @@ bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WH
 	    !read_warnings(json_object_get(json, "warnings"), status, why))
 		return false;
 	if (!json_object_get(json, "cables")) /* release 1.0.0 counts only ports */
-		status->cables = status->ports;
+		status->summary.cables = status->summary.ports;
 	return read_options(json_object_get(json, "options"), &status->options, why);
 }
 

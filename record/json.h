@@ -8,7 +8,7 @@
 
 #include "cable/preview.h"
 #include "record/fields.h"
-#include "record/record.h"
+#include "cable/record.h"
 #include "record/status.h"
 
 #define TG_JSON_VERSION 1

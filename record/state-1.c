@@ -8,11 +8,11 @@
 static const struct tg_field link_fields[] = {
 	RECORD("end", OBJECT, end.port, .fields = tg_port_fields),
 	RECORD("peer", OBJECT, peer.port, TG_NULLABLE, .fields = tg_port_fields),
-	RECORD("off_at_peer", FLAG, service.side),
-	RECORD("ordered", FLAG, service.ordered),
-	RECORD("reason", TEXT, service.reason),
-	RECORD("relapses", COUNT, service.relapses),
-	RECORD("since_ns", COUNT, service.since),
+	RECORD("off_at_peer", FLAG, admin.side),
+	RECORD("ordered", FLAG, admin.ordered),
+	RECORD("reason", TEXT, admin.reason),
+	RECORD("relapses", COUNT, admin.relapses),
+	RECORD("since_ns", COUNT, admin.since),
 	RECORD("first_ns", COUNT, end.first),
 	RECORD("last_ns", COUNT, end.last),
 	RECORD("run", COUNT, end.run),
@@ -28,10 +28,10 @@ bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_bud
 {
 	if (!tg_fields_read(json, link_fields, record, false, why))
 		return false;
-	record->service.wanted = record->service.seen = TG_OFF;
+	record->admin.wanted = record->admin.seen = TG_OFF;
 	record->end.tracked = true;
 	record->peer.tracked = record->peer.port.id.guid && tg_signals_total(record->peer.traps);
-	if (!record->service.ordered)
-		tg_budget_spend(budget, record->service.since);
+	if (!record->admin.ordered)
+		tg_budget_spend(budget, record->admin.since);
 	return true;
 }

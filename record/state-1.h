@@ -5,7 +5,7 @@
 
 #include "cable/budget.h"
 #include "record/fields.h"
-#include "record/record.h"
+#include "cable/record.h"
 
 /* Fills a zeroed record. That format has no budget but its links, so the link is charged to it. */
 bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_budget *budget,

@@ -22,47 +22,36 @@ static const char *format_name(unsigned int format)
 }
 
 /* Every format begins so. */
-static const struct tg_field version_fields[] = {
+static const struct tg_field format_fields[] = {
 	HEADER("format", CHOICE, format, 0, format_name),
 	HEADER("version", COUNT, version),
 	{ 0 },
 };
 
 static const struct tg_field header_fields[] = {
-	TG_GROUP(NULL, .fields = version_fields),
-	HEADER("links", COUNT, links, .most = TG_MOST_WATCHES),
+	TG_GROUP(NULL, .fields = format_fields),
+	HEADER("links", COUNT, links, .most = TG_MOST_ADMINS),
 	{ 0 },
 };
 
-static const struct tg_field stamp_fields[] = {
-	TG_FIELD(struct tg_stamp, "run", GUID, run),
-	TG_FIELD(struct tg_stamp, "number", COUNT, number),
+static const struct tg_field version_fields[] = {
+	TG_FIELD(struct tg_version, "run", GUID, run),
+	TG_FIELD(struct tg_version, "number", COUNT, number),
 	{ 0 },
 };
 
 static const struct tg_field floor_fields[] = {
-	TG_FIELD(struct tg_stamps, "floor", COUNT, floor, TG_ADDED),
+	TG_FIELD(struct tg_version_vector, "floor", COUNT, floor, TG_ADDED),
 	{ 0 },
 };
 
 /* What a line has besides the keys of a row. */
 static const struct tg_field lineage_fields[] = {
-	TG_FIELD(struct tg_service, "stamp", OBJECT, stamp, TG_ADDED | TG_NULLABLE,
-		 .fields = stamp_fields),
-	TG_FIELD(struct tg_service, "inherited", FLAG, inherited, TG_ADDED),
+	TG_FIELD(struct tg_admin_record, "stamp", OBJECT, version, TG_ADDED | TG_NULLABLE,
+		 .fields = version_fields),
+	TG_FIELD(struct tg_admin_record, "inherited", FLAG, inherited, TG_ADDED),
 	{ 0 },
 };
-
-struct tg_snapshot tg_snapshot_empty(void)
-{
-	return (struct tg_snapshot){ .records =
-					     g_array_new(FALSE, FALSE, sizeof(struct tg_record)) };
-}
-
-void tg_snapshot_clear(struct tg_snapshot *snapshot)
-{
-	g_array_unref(snapshot->records);
-}
 
 /* Steals `object`. */
 static bool add_line(GString *text, json_t *object)
@@ -80,23 +69,23 @@ static json_t *header_json(const struct tg_snapshot *snapshot)
 {
 	const struct header header = { 0, TG_STATE_VERSION, snapshot->records->len };
 	json_t *json = tg_fields_write(json_object(), header_fields, &header),
-	       *times = json_array(), *stamps = json_array();
+	       *times = json_array(), *versions = json_array();
 
 	for (uint32_t i = 0; i < snapshot->budget.count; i++)
 		json_array_append_new(times,
 				      tg_json_time((int64_t)(snapshot->budget.spent[i] / TG_USEC)));
-	for (uint32_t i = 0; i < snapshot->stamps.count; i++)
-		json_array_append_new(stamps, tg_fields_write(json_object(), stamp_fields,
-							      &snapshot->stamps.latest[i]));
+	for (uint32_t i = 0; i < snapshot->versions.count; i++)
+		json_array_append_new(versions, tg_fields_write(json_object(), version_fields,
+								&snapshot->versions.latest[i]));
 	json_object_set_new(json, "disables", times);
-	json_object_set_new(json, "stamps", stamps);
-	return tg_fields_write(json, floor_fields, &snapshot->stamps);
+	json_object_set_new(json, "stamps", versions);
+	return tg_fields_write(json, floor_fields, &snapshot->versions);
 }
 
 static json_t *line_json(const struct tg_record *record)
 {
 	return tg_fields_write(tg_fields_write(json_object(), tg_record_fields, record),
-			       lineage_fields, &record->service);
+			       lineage_fields, &record->admin);
 }
 
 char *tg_state_format(const struct tg_snapshot *snapshot)
@@ -159,19 +148,20 @@ static bool read_budget(struct parser *parser, const json_t *times, struct tg_bu
 	return good || fault(parser, "disables is missing or wrong");
 }
 
-static bool read_stamps(struct parser *parser, const json_t *header, struct tg_stamps *stamps)
+static bool read_versions(struct parser *parser, const json_t *header,
+			  struct tg_version_vector *versions)
 {
 	const json_t *list = json_object_get(header, "stamps");
 
 	for (size_t i = 0; i < json_array_size(list); i++) {
-		struct tg_stamp stamp = { 0 };
+		struct tg_version version = { 0 };
 
-		if (!tg_fields_read(json_array_get(list, i), stamp_fields, &stamp, true,
+		if (!tg_fields_read(json_array_get(list, i), version_fields, &version, true,
 				    parser->why))
 			return false;
-		tg_stamps_note(stamps, stamp);
+		tg_versions_note(versions, version);
 	}
-	return tg_fields_read(header, floor_fields, stamps, true, parser->why);
+	return tg_fields_read(header, floor_fields, versions, true, parser->why);
 }
 
 static bool read_header(struct parser *parser, struct header *header, struct tg_snapshot *snapshot)
@@ -179,7 +169,7 @@ static bool read_header(struct parser *parser, struct header *header, struct tg_
 	json_auto_t *json = NULL;
 
 	if (!next_line(parser, &json) ||
-	    !tg_fields_read(json, version_fields, header, true, parser->why))
+	    !tg_fields_read(json, format_fields, header, true, parser->why))
 		return false;
 	if (!header->version)
 		return fault(parser, "version is missing or wrong");
@@ -188,7 +178,7 @@ static bool read_header(struct parser *parser, struct header *header, struct tg_
 	return tg_fields_read(json, header_fields, header, true, parser->why) &&
 	       (header->version == 1 ||
 		(read_budget(parser, json_object_get(json, "disables"), &snapshot->budget) &&
-		 read_stamps(parser, json, &snapshot->stamps)));
+		 read_versions(parser, json, &snapshot->versions)));
 }
 
 static bool read_record(struct parser *parser, uint32_t version, struct tg_snapshot *snapshot)
@@ -201,7 +191,7 @@ static bool read_record(struct parser *parser, uint32_t version, struct tg_snaps
 	if (version == 1 ? !tg_state_1_read(json, &record, &snapshot->budget, parser->why) :
 			   !tg_fields_read(json, tg_record_fields, &record, true, parser->why))
 		return false;
-	if (!tg_fields_read(json, lineage_fields, &record.service, true, parser->why))
+	if (!tg_fields_read(json, lineage_fields, &record.admin, true, parser->why))
 		return false;
 	if (!tg_record_is_cable(&record) ||
 	    (!record.peer.port.id.guid && !json_is_null(json_object_get(json, "peer"))))
@@ -232,6 +222,6 @@ enum tg_state_verdict tg_state_parse(const char *text, size_t length, struct tg_
 	snprintf(why, TG_STATE_WHY_SIZE, "line %u: %s", parser.line, parser.why);
 	g_array_set_size(snapshot->records, 0);
 	snapshot->budget.count = 0;
-	snapshot->stamps = (struct tg_stamps){ 0 };
+	snapshot->versions = (struct tg_version_vector){ 0 };
 	return TG_STATE_DAMAGED;
 }

@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "cable/ledger.h"
+#include "cable/record.h"
 #include "config/options.h"
 #include "trap/outbox.h"
 
@@ -17,16 +18,6 @@ enum tg_sm_state {
 	TG_SM_DISCOVERING,
 	TG_SM_STANDBY,
 	TG_SM_MASTER,
-};
-
-/* Of ports, or of cables. A cable is in the state of its worse end. */
-struct tg_census {
-	uint64_t all[TG_STATES];
-	uint64_t unmuted[TG_STATES];
-	uint64_t chronic; /* and not muted */
-	uint64_t muted;
-	uint64_t drained;
-	uint64_t unexplained; /* and so in no state above */
 };
 
 struct tg_routing_status {
@@ -88,17 +79,7 @@ struct tg_status {
 	bool perfmgr;
 	struct tg_routing_status routing;
 
-	uint64_t received;
-	uint64_t outcomes[TG_TRAP_OUTCOMES];
-	struct tg_census ports;
-	struct tg_census cables;
-	uint64_t causes[TG_CAUSES]; /* of cables that are not muted */
-	enum tg_suspect suspect;
-	uint32_t suspect_switches;
-	struct tg_port suspect_switch; /* one of them */
-	uint64_t evicted;
-	uint64_t evicted_traps;
-	uint32_t disables_left; /* of max_disables, in this hour */
+	struct tg_summary summary;
 
 	struct tg_outbox_counts reports;
 	uint32_t in_flight;

@@ -15,40 +15,41 @@ struct tg_candidate {
 	bool wholly;
 };
 
-void tg_choice_init(struct tg_choice *choice, const struct tg_fabric *fabric,
+void tg_choice_init(struct tg_choice *choice, const struct tg_topology *topology,
 		    struct tg_arena *arena)
 {
-	choice->fabric = fabric;
-	choice->every_switch = tg_engine_takes_marks(&fabric->engine);
-	TG_TAKE(arena, choice->avoid, fabric->channel_count);
-	TG_TAKE(arena, choice->obstacles, fabric->channel_count);
-	TG_TAKE(arena, choice->uplinks, fabric->switch_count);
-	TG_TAKE(arena, choice->group, fabric->switch_count);
-	TG_TAKE(arena, choice->bridges, fabric->switch_count);
-	TG_TAKE(arena, choice->wanted, fabric->switch_count);
-	TG_TAKE(arena, choice->candidates, fabric->channel_count);
+	choice->topology = topology;
+	choice->every_switch = tg_engine_takes_marks(&topology->engine);
+	TG_TAKE(arena, choice->avoid, topology->channel_count);
+	TG_TAKE(arena, choice->obstacles, topology->channel_count);
+	TG_TAKE(arena, choice->uplinks, topology->switch_count);
+	TG_TAKE(arena, choice->group, topology->switch_count);
+	TG_TAKE(arena, choice->bridges, topology->switch_count);
+	TG_TAKE(arena, choice->wanted, topology->switch_count);
+	TG_TAKE(arena, choice->candidates, topology->channel_count);
 }
 
-void tg_uplinks_count(const struct tg_fabric *fabric, const struct tg_wishes *wishes,
-		      bool rehearsed, struct tg_uplinks *uplinks)
+void tg_uplinks_count(const struct tg_topology *topology, const struct tg_avoidances *avoidances,
+		      bool dry_run_disabled, struct tg_uplinks *uplinks)
 {
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
 		uplinks[at].total = 0;
-		TG_EACH_LINK (fabric, at, channel)
-			uplinks[at].total += !!fabric->switches[at].hosts;
+		TG_EACH_LINK (topology, at, channel)
+			uplinks[at].total += !!topology->switches[at].hosts;
 		uplinks[at].kept = uplinks[at].total;
 	}
-	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
-	     wish++) {
-		if (wish->channel == TG_NOWHERE ?
-			    !wish->avoid && !wish->rehearsed :
-			    wish->avoid < TG_AVOID_DRAINED && !(rehearsed && wish->rehearsed))
+	for (const struct tg_avoidance *avoidance = avoidances->list;
+	     avoidance < avoidances->list + avoidances->count; avoidance++) {
+		if (avoidance->channel == TG_NOWHERE ?
+			    !avoidance->avoid && !avoidance->dry_run_disabled :
+			    avoidance->avoid < TG_AVOID_DRAINED &&
+				    !(dry_run_disabled && avoidance->dry_run_disabled))
 			continue;
-		for (const uint32_t *at = wish->ends; at < wish->ends + 2; at++) {
-			if (*at == TG_NOWHERE || !fabric->switches[*at].hosts)
+		for (const uint32_t *at = avoidance->ends; at < avoidance->ends + 2; at++) {
+			if (*at == TG_NOWHERE || !topology->switches[*at].hosts)
 				continue;
 			/* Or each link that goes would lower the floor for the next. */
-			if (wish->channel == TG_NOWHERE)
+			if (avoidance->channel == TG_NOWHERE)
 				uplinks[*at].total++;
 			else
 				uplinks[*at].kept -= !!uplinks[*at].kept;
@@ -65,24 +66,25 @@ static int worst_first(const void *left, const void *right)
 	return (a->channel > b->channel) - (a->channel < b->channel);
 }
 
-static uint32_t rank(struct tg_choice *choice, const struct tg_wishes *wishes,
+static uint32_t rank(struct tg_choice *choice, const struct tg_avoidances *avoidances,
 		     const uint8_t *incumbents)
 {
 	uint32_t count = 0;
 
-	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
-	     wish++) {
-		uint64_t weight = wish->avoid == TG_AVOID_NOISY ? wish->weight : 0;
+	for (const struct tg_avoidance *avoidance = avoidances->list;
+	     avoidance < avoidances->list + avoidances->count; avoidance++) {
+		uint64_t weight = avoidance->avoid == TG_AVOID_NOISY ? avoidance->weight : 0;
 
-		if (wish->channel == TG_NOWHERE || !wish->avoid ||
-		    count == choice->fabric->channel_count)
+		if (avoidance->channel == TG_NOWHERE || !avoidance->avoid ||
+		    count == choice->topology->channel_count)
 			continue;
 		weight *= 2;
-		if (wish->incumbent || (incumbents && incumbents[wish->channel]))
+		if (avoidance->incumbent || (incumbents && incumbents[avoidance->channel]))
 			weight += 2 * (weight / 2 / HANDICAP) + 1;
 		choice->candidates[count++] =
-			(struct tg_candidate){ (uint64_t)wish->avoid << 40 | weight, wish->channel,
-					       wish->avoid, wish->wholly };
+			(struct tg_candidate){ (uint64_t)avoidance->avoid << 40 | weight,
+					       avoidance->channel, avoidance->avoid,
+					       avoidance->wholly };
 	}
 	qsort(choice->candidates, count, sizeof(*choice->candidates), worst_first);
 	return count;
@@ -91,7 +93,7 @@ static uint32_t rank(struct tg_choice *choice, const struct tg_wishes *wishes,
 static void set(struct tg_choice *choice, uint32_t channel, enum tg_avoid avoid,
 		enum tg_obstacle obstacle)
 {
-	const uint32_t back = choice->fabric->channels[channel].back;
+	const uint32_t back = choice->topology->channels[channel].back;
 
 	choice->avoid[channel] = choice->avoid[back] = avoid;
 	choice->obstacles[channel] = choice->obstacles[back] = obstacle;
@@ -103,10 +105,10 @@ static uint32_t last_neighbour(const struct tg_choice *choice, uint32_t at)
 	uint32_t last = TG_NOWHERE;
 	bool impaired = false;
 
-	if (choice->fabric->switches[at].hosts)
+	if (choice->topology->switches[at].hosts)
 		return TG_NOWHERE;
-	TG_EACH_LINK (choice->fabric, at, channel) {
-		const uint32_t to = choice->fabric->channels[channel].to;
+	TG_EACH_LINK (choice->topology, at, channel) {
+		const uint32_t to = choice->topology->channels[channel].to;
 
 		if (choice->avoid[channel])
 			impaired = true;
@@ -123,11 +125,12 @@ static struct tg_uplinks useful_uplinks(const struct tg_choice *choice, uint32_t
 {
 	struct tg_uplinks uplinks = { .total = choice->uplinks[at].total };
 
-	if (!choice->fabric->switches[at].hosts)
+	if (!choice->topology->switches[at].hosts)
 		return uplinks;
-	TG_EACH_LINK (choice->fabric, at, channel)
-		uplinks.kept += !choice->avoid[channel] &&
-				last_neighbour(choice, choice->fabric->channels[channel].to) != at;
+	TG_EACH_LINK (choice->topology, at, channel)
+		uplinks.kept +=
+			!choice->avoid[channel] &&
+			last_neighbour(choice, choice->topology->channels[channel].to) != at;
 	return uplinks;
 }
 
@@ -143,7 +146,7 @@ static enum tg_obstacle obstacle_at(const struct tg_choice *choice, uint32_t at)
 /* It costs an uplink at each end, and at a switch to which it leaves a dead end. */
 static void grant(struct tg_choice *choice, const struct tg_candidate *candidate)
 {
-	const struct tg_channel *link = &choice->fabric->channels[candidate->channel];
+	const struct tg_channel *link = &choice->topology->channels[candidate->channel];
 	uint32_t losers[] = { link->from, link->to, TG_NOWHERE, TG_NOWHERE };
 	enum tg_obstacle obstacle = TG_OBSTACLE_NONE;
 
@@ -183,13 +186,13 @@ static bool join(uint32_t *groups, const struct tg_channel *link)
 /* Groups the switches that reach each other without the avoided links. */
 static void group(struct tg_choice *choice)
 {
-	const struct tg_fabric *fabric = choice->fabric;
+	const struct tg_topology *topology = choice->topology;
 
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	for (uint32_t at = 0; at < topology->switch_count; at++)
 		choice->group[at] = at;
-	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
-		if (fabric->channels[channel].to != TG_NOWHERE && !choice->avoid[channel])
-			join(choice->group, &fabric->channels[channel]);
+	for (uint32_t channel = 0; channel < topology->channel_count; channel++)
+		if (topology->channels[channel].to != TG_NOWHERE && !choice->avoid[channel])
+			join(choice->group, &topology->channels[channel]);
 }
 
 /* Keeps, at the end of the candidates, those that join the groups. Returns the first of them. */
@@ -201,27 +204,27 @@ static struct tg_candidate *find_bridges(struct tg_choice *choice, uint32_t coun
 	while (count--)
 		if ((choice->candidates[count].avoid != TG_AVOID_DOWN || choice->every_switch) &&
 		    join(choice->group,
-			 &choice->fabric->channels[choice->candidates[count].channel]))
+			 &choice->topology->channels[choice->candidates[count].channel]))
 			*--bridges = choice->candidates[count];
 	return bridges;
 }
 
 static void find_wanted(struct tg_choice *choice)
 {
-	const struct tg_fabric *fabric = choice->fabric;
+	const struct tg_topology *topology = choice->topology;
 
 	group(choice);
-	memset(choice->wanted, false, fabric->switch_count);
-	memset(choice->bridges, 0, fabric->switch_count * sizeof(*choice->bridges));
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	memset(choice->wanted, false, topology->switch_count);
+	memset(choice->bridges, 0, topology->switch_count * sizeof(*choice->bridges));
+	for (uint32_t at = 0; at < topology->switch_count; at++)
 		choice->wanted[group_of(choice->group, at)] |=
-			fabric->switches[at].hosts || choice->every_switch;
+			topology->switches[at].hosts || choice->every_switch;
 }
 
 /* Drops the bridge if it is the only one to a group that no route between hosts needs. */
 static bool prune(struct tg_choice *choice, struct tg_candidate *bridge)
 {
-	const struct tg_channel *link = &choice->fabric->channels[bridge->channel];
+	const struct tg_channel *link = &choice->topology->channels[bridge->channel];
 	const uint32_t a = group_of(choice->group, link->from),
 		       b = group_of(choice->group, link->to);
 
@@ -237,7 +240,7 @@ static bool prune(struct tg_choice *choice, struct tg_candidate *bridge)
 static void keep_bridges(struct tg_choice *choice, uint32_t count)
 {
 	struct tg_candidate *first = find_bridges(choice, count), *end = choice->candidates + count;
-	const struct tg_channel *channels = choice->fabric->channels;
+	const struct tg_channel *channels = choice->topology->channels;
 
 	if (first == end)
 		return;
@@ -256,15 +259,15 @@ static void keep_bridges(struct tg_choice *choice, uint32_t count)
 			set(choice, bridge->channel, TG_AVOID_NONE, TG_OBSTACLE_NO_WAY);
 }
 
-void tg_choice_make(struct tg_choice *choice, const struct tg_wishes *wishes,
+void tg_choice_make(struct tg_choice *choice, const struct tg_avoidances *avoidances,
 		    const uint8_t *incumbents)
 {
-	const uint32_t count = rank(choice, wishes, incumbents);
+	const uint32_t count = rank(choice, avoidances, incumbents);
 
-	choice->min_uplinks = wishes->min_uplinks;
-	memset(choice->avoid, TG_AVOID_NONE, choice->fabric->channel_count);
-	memset(choice->obstacles, TG_OBSTACLE_NONE, choice->fabric->channel_count);
-	tg_uplinks_count(choice->fabric, wishes, false, choice->uplinks);
+	choice->min_uplinks = avoidances->min_uplinks;
+	memset(choice->avoid, TG_AVOID_NONE, choice->topology->channel_count);
+	memset(choice->obstacles, TG_OBSTACLE_NONE, choice->topology->channel_count);
+	tg_uplinks_count(choice->topology, avoidances, false, choice->uplinks);
 	for (uint32_t i = 0; i < count; i++)
 		grant(choice, &choice->candidates[i]);
 	if (count)

@@ -6,17 +6,17 @@
 #ifndef ROUTE_CHOICE_H
 #define ROUTE_CHOICE_H
 
-#include "route/fabric.h"
-#include "route/wish.h"
+#include "fabric/topology.h"
+#include "route/avoidance.h"
 
-struct tg_wishes {
-	const struct tg_wish *list;
+struct tg_avoidances {
+	const struct tg_avoidance *list;
 	uint32_t count;
 	unsigned int min_uplinks; /* per cent */
 };
 
 struct tg_choice {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	bool every_switch; /* keeps a link: nue crashes on a switch that it cannot reach */
 	unsigned int min_uplinks;
 	/* By channel. */
@@ -30,16 +30,16 @@ struct tg_choice {
 	struct tg_candidate *candidates;
 };
 
-void tg_choice_init(struct tg_choice *choice, const struct tg_fabric *fabric,
+void tg_choice_init(struct tg_choice *choice, const struct tg_topology *topology,
 		    struct tg_arena *arena);
 
 /* What is avoided so far goes first among near equals: by its wish, or by `incumbents` if given. */
-void tg_choice_make(struct tg_choice *choice, const struct tg_wishes *wishes,
+void tg_choice_make(struct tg_choice *choice, const struct tg_avoidances *avoidances,
 		    const uint8_t *incumbents);
 
 /* Counts each switch's uplinks as if only orders, disables and `rehearsed` links were avoided. */
-void tg_uplinks_count(const struct tg_fabric *fabric, const struct tg_wishes *wishes,
-		      bool rehearsed, struct tg_uplinks *uplinks);
+void tg_uplinks_count(const struct tg_topology *topology, const struct tg_avoidances *avoidances,
+		      bool dry_run_disabled, struct tg_uplinks *uplinks);
 
 static inline bool tg_uplinks_suffice(struct tg_uplinks uplinks, unsigned int min_uplinks)
 {

@@ -34,7 +34,7 @@ struct load {
 void tg_detour_init(struct tg_detour *detour, struct tg_arena *arena)
 {
 	tg_ways_init(&detour->ways, arena);
-	TG_TAKE(arena, detour->pinned, detour->ways.fabric->switch_count);
+	TG_TAKE(arena, detour->pinned, detour->ways.topology->switch_count);
 }
 
 static bool fits(const struct offer *offer, uint32_t exit)
@@ -78,7 +78,7 @@ static struct load load_of(const struct offer *offer, uint32_t exit)
 	struct load load = { 0 };
 
 	for (; exit != TG_NOWHERE; exit = tg_way_behind(ways, exit)->new.exit) {
-		const struct tg_channel *out = &ways->fabric->channels[exit];
+		const struct tg_channel *out = &ways->topology->channels[exit];
 		const uint64_t weight = (tg_ways_routes(ways, exit) + offer->way->hosts) *
 					(8 + (impaired[out->from] || impaired[out->to]));
 
@@ -100,7 +100,7 @@ static uint32_t least_loaded_exit(const struct offer *offer)
 	struct load least = { UINT64_MAX, UINT64_MAX };
 	uint32_t best = TG_NOWHERE;
 
-	TG_EACH_LINK (offer->ways->fabric, offer->at, exit) {
+	TG_EACH_LINK (offer->ways->topology, offer->at, exit) {
 		struct load load;
 
 		if (!fits(offer, exit))
@@ -134,8 +134,8 @@ static uint32_t choose_exit(const struct offer *offer, uint32_t own)
 		return own;
 	for (size_t i = 0; i < G_N_ELEMENTS(detour->hints); i++) {
 		const uint32_t exit =
-			if_allowed(offer, tg_fabric_find_link(offer->ways->fabric, offer->at,
-							      detour->hints[i][offer->at]));
+			if_allowed(offer, tg_topology_find_link(offer->ways->topology, offer->at,
+								detour->hints[i][offer->at]));
 
 		if (exit == TG_NOWHERE || exit == own)
 			continue;
@@ -206,7 +206,7 @@ static void take_ways(struct tg_ways *ways, uint8_t *column)
 			continue;
 		for (; !way->taken; way = tg_way_behind(ways, way->new.exit)) {
 			way->taken = true;
-			column[way - ways->list] = ways->fabric->channels[way->new.exit].port;
+			column[way - ways->list] = ways->topology->channels[way->new.exit].port;
 		}
 	}
 	for (uint32_t i = 0; i < ways->open_count; i++)
@@ -246,7 +246,7 @@ static bool has_hosts_to_move(const struct tg_detour *detour, uint32_t at)
 {
 	const struct tg_ways *ways = &detour->ways;
 
-	return ways->fabric->addresses[ways->lid].host && ways->fabric->switches[at].hosts &&
+	return ways->topology->addresses[ways->lid].host && ways->topology->switches[at].hosts &&
 	       ways->list[at].old.hops != TG_FAR;
 }
 
@@ -260,13 +260,13 @@ static bool is_at_avoided_link(const struct tg_detour *detour, uint32_t at)
 static bool would_lose_its_way(const struct tg_detour *detour, uint32_t at)
 {
 	const struct tg_ways *ways = &detour->ways;
-	const struct tg_fabric *fabric = ways->fabric;
+	const struct tg_topology *topology = ways->topology;
 
 	if (ways->list[at].old.hops != TG_FAR)
 		return ways->list[at].old.worst >= TG_AVOID_LEAVING;
 	return detour->reconnect &&
-	       (ways->lid == fabric->sm_lid ||
-		(at == fabric->sm_switch && !fabric->addresses[ways->lid].port));
+	       (ways->lid == topology->sm_lid ||
+		(at == topology->sm_switch && !topology->addresses[ways->lid].port));
 }
 
 /* What is done for the switches' own traffic must not move the hosts' that has to stay. */
@@ -285,9 +285,9 @@ static void bind_leftovers(struct tg_detour *detour)
 
 void tg_detour_find(struct tg_detour *detour, uint32_t lid, uint8_t *column)
 {
-	const struct tg_fabric *fabric = detour->ways.fabric;
+	const struct tg_topology *topology = detour->ways.topology;
 
-	memcpy(column, fabric->table + tg_column_at(fabric, lid), fabric->switch_count);
+	memcpy(column, topology->table + tg_column_at(topology, lid), topology->switch_count);
 	tg_ways_begin(&detour->ways, lid, detour->reconnect);
 	move(detour, has_hosts_to_move,
 	     (struct terms){ TG_AVOID_LEAVING, .longer = true, .for_hosts = true }, column);

@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/diff.h"
 
-void tg_diff_init(struct tg_diff *diff, const struct tg_fabric *fabric, struct tg_arena *arena)
+void tg_diff_init(struct tg_diff *diff, const struct tg_topology *topology, struct tg_arena *arena)
 {
-	*diff = (struct tg_diff){ .fabric = fabric };
-	TG_TAKE(arena, diff->switches, fabric->switch_count);
-	TG_TAKE(arena, diff->channels, fabric->switch_count);
-	TG_TAKE(arena, diff->seen, fabric->switch_count);
+	*diff = (struct tg_diff){ .topology = topology };
+	TG_TAKE(arena, diff->switches, topology->switch_count);
+	TG_TAKE(arena, diff->channels, topology->switch_count);
+	TG_TAKE(arena, diff->seen, topology->switch_count);
 }
 
 /* TG_NOWHERE at the last switch. */
 static uint32_t exit_of(const struct tg_diff *diff, const uint8_t *column, uint32_t at)
 {
 	return at == diff->address->at ? TG_NOWHERE :
-					 tg_fabric_find_link(diff->fabric, at, column[at]);
+					 tg_topology_find_link(diff->topology, at, column[at]);
 }
 
 static uint32_t exit_after(const struct tg_diff *diff, const uint8_t *column, uint32_t channel)
 {
-	return exit_of(diff, column, diff->fabric->channels[channel].to);
+	return exit_of(diff, column, diff->topology->channels[channel].to);
 }
 
 static bool arrives(const struct tg_diff *diff, const uint8_t *column, uint32_t at)
@@ -27,7 +27,7 @@ static bool arrives(const struct tg_diff *diff, const uint8_t *column, uint32_t 
 
 	for (unsigned int hops = 0;
 	     hops < TG_FAR - 2 && (exit = exit_of(diff, column, at)) != TG_NOWHERE; hops++)
-		at = diff->fabric->channels[exit].to;
+		at = diff->topology->channels[exit].to;
 	return at == diff->address->at && column[at] == diff->address->port;
 }
 
@@ -43,7 +43,7 @@ static bool visit(struct tg_diff *diff, uint32_t at)
 static void list_changed(struct tg_diff *diff)
 {
 	for (uint32_t at = 0;
-	     (at = tg_column_difference(diff->fabric, diff->own, diff->column, at)) != TG_NOWHERE;
+	     (at = tg_column_difference(diff->topology, diff->own, diff->column, at)) != TG_NOWHERE;
 	     at++)
 		if (visit(diff, at))
 			diff->switches[diff->count++] = at;
@@ -51,10 +51,10 @@ static void list_changed(struct tg_diff *diff)
 
 static void list_senders(struct tg_diff *diff)
 {
-	const struct tg_channel *channels = diff->fabric->channels;
+	const struct tg_channel *channels = diff->topology->channels;
 
 	for (uint32_t i = 0; i < diff->count; i++) {
-		TG_EACH_LINK (diff->fabric, diff->switches[i], channel) {
+		TG_EACH_LINK (diff->topology, diff->switches[i], channel) {
 			const uint32_t neighbor = channels[channel].to;
 
 			if (diff->column[neighbor] == channels[channel].far_port &&
@@ -66,14 +66,14 @@ static void list_senders(struct tg_diff *diff)
 
 static uint8_t hosts_sending(const struct tg_diff *diff, const uint8_t *column, uint32_t at)
 {
-	const uint8_t hosts = diff->address->host ? diff->fabric->switches[at].hosts : 0;
+	const uint8_t hosts = diff->address->host ? diff->topology->switches[at].hosts : 0;
 
 	return hosts && arrives(diff, column, at) ? hosts : 0;
 }
 
 static void list_channels(struct tg_diff *diff, uint32_t from)
 {
-	const struct tg_channel *channels = diff->fabric->channels;
+	const struct tg_channel *channels = diff->topology->channels;
 
 	for (uint32_t exit = exit_of(diff, diff->column, from);
 	     exit != TG_NOWHERE && visit(diff, channels[exit].from);
@@ -83,8 +83,8 @@ static void list_channels(struct tg_diff *diff, uint32_t from)
 
 void tg_diff_find(struct tg_diff *diff, uint32_t lid, const uint8_t *column)
 {
-	diff->address = &diff->fabric->addresses[lid];
-	diff->own = diff->fabric->table + tg_column_at(diff->fabric, lid);
+	diff->address = &diff->topology->addresses[lid];
+	diff->own = diff->topology->table + tg_column_at(diff->topology, lid);
 	diff->column = column;
 	diff->count = diff->channel_count = 0;
 	diff->pass++;

@@ -9,7 +9,7 @@
 #include "route/turns.h"
 
 struct tg_diff {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	const struct tg_destination *address;
 	const uint8_t *own, *column;
 
@@ -22,7 +22,7 @@ struct tg_diff {
 	uint32_t pass;
 };
 
-void tg_diff_init(struct tg_diff *diff, const struct tg_fabric *fabric, struct tg_arena *arena);
+void tg_diff_init(struct tg_diff *diff, const struct tg_topology *topology, struct tg_arena *arena);
 
 /* Any column will do, also one with loops. It must stay as it is while the diff is used. */
 void tg_diff_find(struct tg_diff *diff, uint32_t lid, const uint8_t *column);

@@ -9,7 +9,7 @@
 
 /* The ways to one switch. All by switch. */
 struct ways {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	const uint8_t *slopes;
 	bool first_only;
 	bool *losers;
@@ -28,7 +28,7 @@ struct ways {
 
 static bool is_legal(const struct ways *ways, uint32_t channel)
 {
-	const uint32_t to = ways->fabric->channels[channel].to;
+	const uint32_t to = ways->topology->channels[channel].to;
 
 	return ways->slopes[channel] != TG_BARRED && ways->hops[to] != TG_FAR &&
 	       (ways->slopes[channel] != TG_DOWN || !ways->climbs[to]);
@@ -37,12 +37,12 @@ static bool is_legal(const struct ways *ways, uint32_t channel)
 /* All that are nearer have been through this. */
 static void find_exits(struct ways *ways, uint32_t at)
 {
-	const struct tg_channel *channels = ways->fabric->channels;
-	uint32_t *exits = &ways->exits[ways->fabric->switches[at].first];
+	const struct tg_channel *channels = ways->topology->channels;
+	uint32_t *exits = &ways->exits[ways->topology->switches[at].first];
 	uint16_t count = 0;
 
 	ways->climbs[at] = false;
-	TG_EACH_LINK (ways->fabric, at, channel) {
+	TG_EACH_LINK (ways->topology, at, channel) {
 		if (ways->hops[channels[channel].to] + 1 != ways->hops[at] ||
 		    !is_legal(ways, channel) ||
 		    (ways->first_only && count && channels[channel].to != channels[exits[0]].to))
@@ -55,9 +55,9 @@ static void find_exits(struct ways *ways, uint32_t at)
 
 static void find_ways(struct ways *ways, uint32_t destination)
 {
-	const struct tg_fabric *fabric = ways->fabric;
+	const struct tg_topology *topology = ways->topology;
 
-	memset(ways->hops, TG_FAR, fabric->switch_count);
+	memset(ways->hops, TG_FAR, topology->switch_count);
 	ways->hops[destination] = 0;
 	ways->queue[0] = destination;
 	ways->count = 1;
@@ -65,8 +65,8 @@ static void find_ways(struct ways *ways, uint32_t destination)
 		const uint32_t at = ways->queue[i];
 
 		find_exits(ways, at);
-		TG_EACH_LINK (fabric, at, channel) {
-			const struct tg_channel *link = &fabric->channels[channel];
+		TG_EACH_LINK (topology, at, channel) {
+			const struct tg_channel *link = &topology->channels[channel];
 
 			if (ways->hops[link->to] == TG_FAR && ways->hops[at] < TG_LONGEST &&
 			    is_legal(ways, link->back)) {
@@ -82,8 +82,8 @@ static bool is_in_two_minds(const struct ways *ways, uint32_t at)
 {
 	bool descends = false, is_shortcut = false;
 
-	TG_EACH_LINK (ways->fabric, at, channel) {
-		const struct tg_channel *link = &ways->fabric->channels[channel];
+	TG_EACH_LINK (ways->topology, at, channel) {
+		const struct tg_channel *link = &ways->topology->channels[channel];
 
 		descends |= ways->slopes[channel] != TG_UP && is_legal(ways, channel);
 		is_shortcut |= ways->slopes[link->back] == TG_DOWN &&
@@ -94,32 +94,32 @@ static bool is_in_two_minds(const struct ways *ways, uint32_t at)
 
 static void add_turns(struct ways *ways, uint32_t at)
 {
-	const struct tg_fabric *fabric = ways->fabric;
-	const uint32_t *exits = &ways->exits[fabric->switches[at].first];
+	const struct tg_topology *topology = ways->topology;
+	const uint32_t *exits = &ways->exits[topology->switches[at].first];
 
 	for (const uint32_t *in = exits; in < exits + ways->exit_count[at]; in++) {
-		const uint32_t next = fabric->channels[*in].to;
+		const uint32_t next = topology->channels[*in].to;
 
 		ways->used[next] = true;
 		for (unsigned int i = 0; i < ways->exit_count[next]; i++)
 			tg_turns_fix(&ways->turns, *in,
-				     ways->exits[fabric->switches[next].first + i]);
+				     ways->exits[topology->switches[next].first + i]);
 	}
 }
 
 static void add_destination(struct ways *ways, uint32_t lid, struct tg_forecast *forecast)
 {
-	const struct tg_fabric *fabric = ways->fabric;
-	const uint32_t destination = fabric->addresses[lid].at;
+	const struct tg_topology *topology = ways->topology;
+	const uint32_t destination = topology->addresses[lid].at;
 
 	find_ways(ways, destination);
-	tg_walk_follow(&ways->now, fabric, fabric->table + tg_column_at(fabric, lid), lid);
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
-		ways->used[at] = fabric->switches[at].hosts;
+	tg_walk_follow(&ways->now, topology, topology->table + tg_column_at(topology, lid), lid);
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
+		ways->used[at] = topology->switches[at].hosts;
 		if (!ways->used[at] || ways->hops[at] != TG_FAR || ways->now.hops[at] == TG_FAR)
 			continue;
-		forecast->pairs_lost +=
-			(uint64_t)fabric->switches[at].hosts * fabric->switches[destination].hosts;
+		forecast->pairs_lost += (uint64_t)topology->switches[at].hosts *
+					topology->switches[destination].hosts;
 		if (ways->losers)
 			ways->losers[at] = true;
 	}
@@ -134,33 +134,33 @@ static void add_destination(struct ways *ways, uint32_t lid, struct tg_forecast 
 
 static bool reserve(struct ways *ways, struct tg_arena *arena)
 {
-	const struct tg_fabric *fabric = ways->fabric;
+	const struct tg_topology *topology = ways->topology;
 
-	TG_TAKE(arena, ways->hops, fabric->switch_count);
-	TG_TAKE(arena, ways->climbs, fabric->switch_count);
-	TG_TAKE(arena, ways->used, fabric->switch_count);
-	TG_TAKE(arena, ways->done, fabric->switch_count);
-	TG_TAKE(arena, ways->queue, fabric->switch_count);
-	TG_TAKE(arena, ways->exits, fabric->channel_count);
-	TG_TAKE(arena, ways->exit_count, fabric->switch_count);
-	tg_walk_init(&ways->now, fabric, arena);
-	return !arena->failed && tg_turns_init(&ways->turns, fabric);
+	TG_TAKE(arena, ways->hops, topology->switch_count);
+	TG_TAKE(arena, ways->climbs, topology->switch_count);
+	TG_TAKE(arena, ways->used, topology->switch_count);
+	TG_TAKE(arena, ways->done, topology->switch_count);
+	TG_TAKE(arena, ways->queue, topology->switch_count);
+	TG_TAKE(arena, ways->exits, topology->channel_count);
+	TG_TAKE(arena, ways->exit_count, topology->switch_count);
+	tg_walk_init(&ways->now, topology, arena);
+	return !arena->failed && tg_turns_init(&ways->turns, topology);
 }
 
-bool tg_forecast_make(const struct tg_fabric *fabric, const uint8_t *slopes, bool first_only,
+bool tg_forecast_make(const struct tg_topology *topology, const uint8_t *slopes, bool first_only,
 		      bool *losers, struct tg_forecast *forecast)
 {
 	struct ways ways = {
-		.fabric = fabric, .slopes = slopes, .first_only = first_only, .losers = losers
+		.topology = topology, .slopes = slopes, .first_only = first_only, .losers = losers
 	};
 	struct tg_arena arena = { 0 };
 	bool good = reserve(&ways, &arena);
 
 	*forecast = (struct tg_forecast){ 0 };
-	for (uint32_t lid = 1; good && lid < fabric->lid_count; lid++) {
-		if (!fabric->addresses[lid].host || ways.done[fabric->addresses[lid].at])
+	for (uint32_t lid = 1; good && lid < topology->lid_count; lid++) {
+		if (!topology->addresses[lid].host || ways.done[topology->addresses[lid].at])
 			continue;
-		ways.done[fabric->addresses[lid].at] = true;
+		ways.done[topology->addresses[lid].at] = true;
 		add_destination(&ways, lid, forecast);
 	}
 	good = good && tg_turns_seal(&ways.turns);

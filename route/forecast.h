@@ -6,7 +6,7 @@
 #ifndef ROUTE_FORECAST_H
 #define ROUTE_FORECAST_H
 
-#include "route/fabric.h"
+#include "fabric/topology.h"
 
 struct tg_forecast {
 	uint64_t pairs_lost; /* of hosts that have a route now */
@@ -18,7 +18,7 @@ struct tg_forecast {
  * `slopes` is enum tg_slope, by channel. dor takes only its first neighbour. If `losers` is given,
  * it flags the switches whose hosts lose a route. False without memory.
  */
-bool tg_forecast_make(const struct tg_fabric *fabric, const uint8_t *slopes, bool first_only,
+bool tg_forecast_make(const struct tg_topology *topology, const uint8_t *slopes, bool first_only,
 		      bool *losers, struct tg_forecast *forecast);
 
 #endif

@@ -8,11 +8,11 @@ static uint64_t routes_with(struct tg_plan *plan, const uint8_t *avoid, const ui
 {
 	uint64_t routes = 0;
 
-	if (tg_engine_takes_detours(&plan->fabric->engine))
+	if (tg_engine_takes_detours(&plan->topology->engine))
 		tg_plan_avoid(plan, avoid, false);
 	while (tg_plan_next(plan, held))
 		continue;
-	for (uint32_t channel = 0; channel < plan->fabric->channel_count; channel++)
+	for (uint32_t channel = 0; channel < plan->topology->channel_count; channel++)
 		routes += links[channel] ? tg_plan_routes(plan, channel) : 0;
 	return routes;
 }
@@ -21,12 +21,12 @@ static uint64_t routes_with(struct tg_plan *plan, const uint8_t *avoid, const ui
 static void count_changes(const struct tg_plan *plan, const uint8_t *before, uint32_t *last_block,
 			  struct tg_impact *impact)
 {
-	const struct tg_fabric *fabric = plan->fabric;
+	const struct tg_topology *topology = plan->topology;
 
-	for (uint32_t lid = 0; lid < fabric->lid_count; lid++) {
-		const size_t start = tg_column_at(fabric, lid);
+	for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
+		const size_t start = tg_column_at(topology, lid);
 
-		for (uint32_t at = 0; at < fabric->switch_count; at++) {
+		for (uint32_t at = 0; at < topology->switch_count; at++) {
 			if (before[start + at] == plan->table[start + at])
 				continue;
 			impact->entries++;
@@ -37,20 +37,20 @@ static void count_changes(const struct tg_plan *plan, const uint8_t *before, uin
 	}
 }
 
-bool tg_impact_of(const struct tg_fabric *fabric, const uint8_t *avoid_now, const uint8_t *avoid,
-		  const bool *links, struct tg_impact *impact)
+bool tg_impact_of(const struct tg_topology *topology, const uint8_t *avoid_now,
+		  const uint8_t *avoid, const bool *links, struct tg_impact *impact)
 {
-	const size_t size = tg_column_at(fabric, fabric->lid_count);
-	struct tg_plan *plan = tg_plan_new(fabric);
+	const size_t size = tg_column_at(topology, topology->lid_count);
+	struct tg_plan *plan = tg_plan_new(topology);
 	struct tg_arena arena = { .failed = !plan };
 	uint32_t *last_block;
 	uint8_t *before;
 
 	*impact = (struct tg_impact){ 0 };
 	TG_TAKE(&arena, before, size);
-	TG_TAKE(&arena, last_block, fabric->switch_count);
+	TG_TAKE(&arena, last_block, topology->switch_count);
 	if (plan && !arena.failed) {
-		impact->routes = routes_with(plan, avoid_now, fabric->table, links);
+		impact->routes = routes_with(plan, avoid_now, topology->table, links);
 		memcpy(before, plan->table, size);
 		impact->routes_left = routes_with(plan, avoid, before, links);
 		count_changes(plan, before, last_block, impact);

@@ -3,11 +3,11 @@
 #ifndef ROUTE_IMPACT_H
 #define ROUTE_IMPACT_H
 
-#include "route/fabric.h"
-#include "route/wish.h"
+#include "fabric/topology.h"
+#include "route/avoidance.h"
 
 /* All three are by channel; `links` flags one direction of each. False without memory. */
-bool tg_impact_of(const struct tg_fabric *fabric, const uint8_t *avoid_now, const uint8_t *avoid,
-		  const bool *links, struct tg_impact *impact);
+bool tg_impact_of(const struct tg_topology *topology, const uint8_t *avoid_now,
+		  const uint8_t *avoid, const bool *links, struct tg_impact *impact);
 
 #endif

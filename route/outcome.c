@@ -13,12 +13,12 @@ static bool has_clean_ways(const struct tg_steering *steering, const struct tg_w
 
 static bool concerns(const struct tg_steering *steering, uint32_t channel, uint32_t lid)
 {
-	const struct tg_fabric *fabric = steering->fabric;
+	const struct tg_topology *topology = steering->topology;
 	const struct tg_rollout *rollout = &steering->rollout;
 
-	for (unsigned int end = 0; end < 2; end++, channel = fabric->channels[channel].back) {
-		const struct tg_channel *out = &fabric->channels[channel];
-		const size_t entry = tg_column_at(fabric, lid) + out->from;
+	for (unsigned int end = 0; end < 2; end++, channel = topology->channels[channel].back) {
+		const struct tg_channel *out = &topology->channels[channel];
+		const size_t entry = tg_column_at(topology, lid) + out->from;
 
 		if ((rollout->held[entry] == out->port ||
 		     steering->plan->table[entry] == out->port ||
@@ -29,11 +29,11 @@ static bool concerns(const struct tg_steering *steering, uint32_t channel, uint3
 	return false;
 }
 
-static bool is_counted(const struct tg_steering *steering, const struct tg_wish *wish,
+static bool is_counted(const struct tg_steering *steering, const struct tg_avoidance *avoidance,
 		       bool only_clear, uint32_t lid)
 {
-	return wish->channel != TG_NOWHERE && (wish->clear || !only_clear) &&
-	       concerns(steering, wish->channel, lid);
+	return avoidance->channel != TG_NOWHERE && (avoidance->clear || !only_clear) &&
+	       concerns(steering, avoidance->channel, lid);
 }
 
 static void add_routes(struct tg_steering *steering, int sign)
@@ -41,7 +41,7 @@ static void add_routes(struct tg_steering *steering, int sign)
 	const struct tg_walk *walk = &steering->walk;
 
 	for (uint32_t i = 1; i < walk->count; i++)
-		steering->arrears[walk->exit[walk->order[i]]].routes +=
+		steering->unconfirmed[walk->exit[walk->order[i]]].routes +=
 			(int64_t)walk->hosts[walk->order[i]] * sign;
 }
 
@@ -50,7 +50,7 @@ static bool may_hosts_be_behind(struct tg_steering *steering, uint32_t lid)
 {
 	struct tg_plan *plan = steering->plan;
 
-	tg_diff_find(&plan->diff, lid, plan->table + tg_column_at(steering->fabric, lid));
+	tg_diff_find(&plan->diff, lid, plan->table + tg_column_at(steering->topology, lid));
 	for (uint32_t at = 0;
 	     (at = tg_rollout_next_behind(&steering->rollout, lid, at)) != TG_NOWHERE; at++)
 		if (!tg_diff_has_no_hosts(&plan->diff, at) && !tg_steering_is_cut_off(steering, at))
@@ -61,16 +61,16 @@ static bool may_hosts_be_behind(struct tg_steering *steering, uint32_t lid)
 /* Adds the routes that the switches have beyond the plan's, and returns what they owe. */
 static unsigned int count_routes(struct tg_steering *steering, uint32_t lid)
 {
-	const struct tg_fabric *fabric = steering->fabric;
-	const size_t start = tg_column_at(fabric, lid);
+	const struct tg_topology *topology = steering->topology;
+	const size_t start = tg_column_at(topology, lid);
 	unsigned int owed;
 
-	if (!fabric->addresses[lid].host || !may_hosts_be_behind(steering, lid))
+	if (!topology->addresses[lid].host || !may_hosts_be_behind(steering, lid))
 		return TG_OWES_OWN_TRAFFIC;
-	tg_walk_follow(&steering->walk, fabric, steering->plan->table + start, lid);
+	tg_walk_follow(&steering->walk, topology, steering->plan->table + start, lid);
 	owed = has_clean_ways(steering, &steering->walk) ? TG_OWES_CLEAN_WAYS : TG_OWES_ANY_WAYS;
 	add_routes(steering, -1);
-	tg_walk_follow(&steering->walk, fabric, steering->rollout.held + start, lid);
+	tg_walk_follow(&steering->walk, topology, steering->rollout.held + start, lid);
 	add_routes(steering, 1);
 	return owed;
 }
@@ -86,37 +86,38 @@ static bool is_awaited(struct tg_steering *steering, uint32_t lid)
 	return at != TG_NOWHERE;
 }
 
-static void add_arrears(struct tg_steering *steering, const struct tg_wishes *wishes,
-			bool only_clear, uint32_t lid)
+static void add_unconfirmed(struct tg_steering *steering, const struct tg_avoidances *avoidances,
+			    bool only_clear, uint32_t lid)
 {
 	unsigned int owed = TG_OWES_NOTHING;
 
-	for (const struct tg_wish *wish = wishes->list; wish < wishes->list + wishes->count;
-	     wish++) {
-		if (!is_counted(steering, wish, only_clear, lid))
+	for (const struct tg_avoidance *avoidance = avoidances->list;
+	     avoidance < avoidances->list + avoidances->count; avoidance++) {
+		if (!is_counted(steering, avoidance, only_clear, lid))
 			continue;
 		if (!owed && !is_awaited(steering, lid))
 			return;
 		owed = owed ?: count_routes(steering, lid);
-		steering->arrears[wish->channel].owed =
-			MAX(steering->arrears[wish->channel].owed, owed);
+		steering->unconfirmed[avoidance->channel].owed =
+			MAX(steering->unconfirmed[avoidance->channel].owed, owed);
 	}
 }
 
-void tg_outcomes_count(struct tg_steering *steering, const struct tg_wishes *wishes,
+void tg_outcomes_count(struct tg_steering *steering, const struct tg_avoidances *avoidances,
 		       bool only_clear)
 {
 	struct tg_rollout *rollout = &steering->rollout;
 
-	memset(steering->arrears, 0, steering->fabric->channel_count * sizeof(*steering->arrears));
-	for (uint32_t lid = 1; rollout->unfinished && lid < steering->fabric->lid_count; lid++)
+	memset(steering->unconfirmed, 0,
+	       steering->topology->channel_count * sizeof(*steering->unconfirmed));
+	for (uint32_t lid = 1; rollout->unfinished && lid < steering->topology->lid_count; lid++)
 		if (rollout->unsettled[lid])
-			add_arrears(steering, wishes, only_clear, lid);
+			add_unconfirmed(steering, avoidances, only_clear, lid);
 }
 
 static bool is_any_silent(const struct tg_steering *steering)
 {
-	for (uint32_t at = 0; at < steering->fabric->switch_count; at++)
+	for (uint32_t at = 0; at < steering->topology->switch_count; at++)
 		if (steering->contacts[at].failures && !tg_steering_is_cut_off(steering, at))
 			return true;
 	return false;
@@ -125,8 +126,8 @@ static bool is_any_silent(const struct tg_steering *steering)
 static enum tg_obstacle obstacle_at(const struct tg_steering *steering, uint32_t channel,
 				    bool waiting)
 {
-	const struct tg_engine *engine = &steering->fabric->engine;
-	const struct tg_channel *link = &steering->fabric->channels[channel];
+	const struct tg_engine *engine = &steering->topology->engine;
+	const struct tg_channel *link = &steering->topology->channels[channel];
 
 	if (!tg_engine_takes_detours(engine) && !tg_engine_takes_marks(engine))
 		return TG_OBSTACLE_ENGINE;
@@ -145,16 +146,16 @@ static enum tg_obstacle obstacle_at(const struct tg_steering *steering, uint32_t
 /* The routes of a link that is kept may yet leave with those of others. */
 static bool is_behind_choice(const struct tg_steering *steering, uint32_t channel)
 {
-	const struct tg_engine *engine = &steering->fabric->engine;
+	const struct tg_engine *engine = &steering->topology->engine;
 
 	return (tg_engine_takes_detours(engine) || tg_engine_takes_marks(engine)) &&
 	       (steering->avoid[channel] != steering->choice.avoid[channel] ||
 		(steering->lagging && steering->choice.obstacles[channel]));
 }
 
-static bool keeps_uplinks(const struct tg_steering *steering, const struct tg_wish *wish)
+static bool keeps_uplinks(const struct tg_steering *steering, const struct tg_avoidance *avoidance)
 {
-	for (const uint32_t *at = wish->ends; at < wish->ends + 2; at++)
+	for (const uint32_t *at = avoidance->ends; at < avoidance->ends + 2; at++)
 		if (*at == TG_NOWHERE || !tg_uplinks_suffice(steering->choice.uplinks[*at],
 							     steering->choice.min_uplinks))
 			return false;
@@ -163,33 +164,35 @@ static bool keeps_uplinks(const struct tg_steering *steering, const struct tg_wi
 
 static bool is_idle(const struct tg_steering *steering, uint32_t channel)
 {
-	const struct tg_fabric *fabric = steering->fabric;
+	const struct tg_topology *topology = steering->topology;
 
-	for (uint32_t lid = 1; lid < fabric->lid_count; lid++)
-		if (fabric->addresses[lid].at != TG_NOWHERE &&
-		    tg_column_uses(fabric, steering->plan->table + tg_column_at(fabric, lid),
+	for (uint32_t lid = 1; lid < topology->lid_count; lid++)
+		if (topology->addresses[lid].at != TG_NOWHERE &&
+		    tg_column_uses(topology, steering->plan->table + tg_column_at(topology, lid),
 				   channel))
 			return false;
 	return steering->avoid[channel] >= TG_AVOID_LEAVING;
 }
 
-static bool is_spare(const struct tg_steering *steering, const struct tg_wish *wish)
+static bool is_spare(const struct tg_steering *steering, const struct tg_avoidance *avoidance)
 {
-	return wish->wholly && keeps_uplinks(steering, wish) && is_idle(steering, wish->channel);
+	return avoidance->wholly && keeps_uplinks(steering, avoidance) &&
+	       is_idle(steering, avoidance->channel);
 }
 
-struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct tg_wish *wish,
+struct tg_outcome tg_outcome_of(const struct tg_steering *steering,
+				const struct tg_avoidance *avoidance,
 				const struct tg_multicast_state *trees)
 {
-	const uint32_t channel = wish->channel;
-	const struct tg_arrears *out, *back;
+	const uint32_t channel = avoidance->channel;
+	const struct tg_unconfirmed *out, *back;
 	struct tg_outcome outcome;
 	unsigned int owed;
 
 	if (channel == TG_NOWHERE)
 		return (struct tg_outcome){ .clear = true, .settled = true };
-	out = &steering->arrears[channel];
-	back = &steering->arrears[steering->fabric->channels[channel].back];
+	out = &steering->unconfirmed[channel];
+	back = &steering->unconfirmed[steering->topology->channels[channel].back];
 	owed = out->owed;
 	outcome = (struct tg_outcome){
 		.routes = tg_plan_routes(steering->plan, channel) + out->routes + back->routes,
@@ -200,8 +203,8 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct
 	};
 	outcome.clear = !outcome.routes && !tg_plan_routes(steering->plan, channel) &&
 			(owed <= TG_OWES_OWN_TRAFFIC ||
-			 (owed == TG_OWES_CLEAN_WAYS && wish->clear && outcome.granted));
-	outcome.spare = outcome.settled && !outcome.groups && is_spare(steering, wish);
+			 (owed == TG_OWES_CLEAN_WAYS && avoidance->clear && outcome.granted));
+	outcome.spare = outcome.settled && !outcome.groups && is_spare(steering, avoidance);
 	if (!outcome.clear || outcome.groups || !outcome.settled)
 		outcome.obstacle = obstacle_at(steering, channel, !outcome.settled);
 	if (outcome.obstacle == TG_OBSTACLE_UNCONFIRMED && trees->failed)

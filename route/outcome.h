@@ -12,11 +12,12 @@ struct tg_multicast_state {
 };
 
 /* Once the plan is done: works out the arrears of all the wishes, or of those that are clear. */
-void tg_outcomes_count(struct tg_steering *steering, const struct tg_wishes *wishes,
+void tg_outcomes_count(struct tg_steering *steering, const struct tg_avoidances *avoidances,
 		       bool only_clear);
 
 /* By that count. */
-struct tg_outcome tg_outcome_of(const struct tg_steering *steering, const struct tg_wish *wish,
+struct tg_outcome tg_outcome_of(const struct tg_steering *steering,
+				const struct tg_avoidance *avoidance,
 				const struct tg_multicast_state *trees);
 
 #endif

@@ -11,7 +11,7 @@
 #include "route/walk.h"
 
 struct tg_plan {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	uint8_t *table;
 	uint8_t *first_choice; /* the first port that each moved entry got, or 0 */
 	struct tg_turns turns;
@@ -38,7 +38,7 @@ struct tg_plan {
 };
 
 /* With no link avoided. NULL beyond the limits or the memory. The fabric must outlast it. */
-struct tg_plan *tg_plan_new(const struct tg_fabric *fabric);
+struct tg_plan *tg_plan_new(const struct tg_topology *topology);
 void tg_plan_free(struct tg_plan *plan);
 
 /* `avoid` is by channel, and the same both ways. For `reconnect`, see tg_ways_begin(). */
@@ -52,13 +52,13 @@ uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held);
 
 static inline bool tg_plan_is_done(const struct tg_plan *plan)
 {
-	return plan->next == plan->fabric->lid_count;
+	return plan->next == plan->topology->lid_count;
 }
 
 /* Over the channel's link, both ways. */
 static inline uint64_t tg_plan_routes(const struct tg_plan *plan, uint32_t channel)
 {
-	return plan->routes[channel] + plan->routes[plan->fabric->channels[channel].back];
+	return plan->routes[channel] + plan->routes[plan->topology->channels[channel].back];
 }
 
 #endif

@@ -8,10 +8,10 @@ struct distances {
 	uint32_t adapters[TG_LONGEST + 1];
 };
 
-bool tg_ranks_are_given(const struct tg_fabric *fabric)
+bool tg_ranks_are_given(const struct tg_topology *topology)
 {
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
-		if (fabric->switches[at].root)
+	for (uint32_t at = 0; at < topology->switch_count; at++)
+		if (topology->switches[at].root)
 			return true;
 	return false;
 }
@@ -28,43 +28,44 @@ static bool looks_like_root(const struct distances *distances, uint64_t adapters
 	return most == 1 && some == 1;
 }
 
-static bool guess_roots(const struct tg_fabric *fabric, const uint8_t *gone, uint8_t *hops,
+static bool guess_roots(const struct tg_topology *topology, const uint8_t *gone, uint8_t *hops,
 			uint32_t *queue)
 {
-	struct distances *distances = calloc(fabric->switch_count ?: 1, sizeof(*distances));
+	struct distances *distances = calloc(topology->switch_count ?: 1, sizeof(*distances));
 	uint64_t adapters = 0;
 
 	if (!distances)
 		return false;
-	for (uint32_t leaf = 0; leaf < fabric->switch_count; leaf++) {
-		const uint8_t here = fabric->switches[leaf].adapters;
+	for (uint32_t leaf = 0; leaf < topology->switch_count; leaf++) {
+		const uint8_t here = topology->switches[leaf].adapters;
 
-		for (uint32_t i = here ? tg_fabric_measure(fabric, leaf, gone, 0, hops, queue) : 0;
+		for (uint32_t i = here ? tg_topology_measure(topology, leaf, gone, 0, hops, queue) :
+					 0;
 		     i--;)
 			distances[queue[i]].adapters[hops[queue[i]]] += here;
 		adapters += here;
 	}
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	for (uint32_t at = 0; at < topology->switch_count; at++)
 		hops[at] = looks_like_root(&distances[at], adapters) ? 0 : TG_FAR;
 	free(distances);
 	return true;
 }
 
-bool tg_ranks_find(const struct tg_fabric *fabric, enum tg_method method, const uint8_t *gone,
+bool tg_ranks_find(const struct tg_topology *topology, enum tg_method method, const uint8_t *gone,
 		   uint8_t *ranks, uint32_t *queue)
 {
-	const bool guessed = method == TG_METHOD_UPDN && !fabric->engine.has_root_file;
+	const bool guessed = method == TG_METHOD_UPDN && !topology->engine.has_root_file;
 
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
-		const struct tg_switch *each = &fabric->switches[at];
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
+		const struct tg_switch *each = &topology->switches[at];
 
 		ranks[at] = (method == TG_METHOD_DNUP ? each->adapters : each->root) ? 0 : TG_FAR;
 	}
-	return (!guessed || guess_roots(fabric, gone, ranks, queue)) &&
-	       tg_fabric_spread(fabric, gone, 0, ranks, queue);
+	return (!guessed || guess_roots(topology, gone, ranks, queue)) &&
+	       tg_topology_spread(topology, gone, 0, ranks, queue);
 }
 
-static enum tg_slope slope_of(const struct tg_fabric *fabric, enum tg_method method,
+static enum tg_slope slope_of(const struct tg_topology *topology, enum tg_method method,
 			      const uint8_t *ranks, const struct tg_channel *link)
 {
 	const uint8_t here = ranks[link->from], there = ranks[link->to];
@@ -74,20 +75,20 @@ static enum tg_slope slope_of(const struct tg_fabric *fabric, enum tg_method met
 		return (there < here) != (method == TG_METHOD_DNUP) ? TG_UP : TG_DOWN;
 	if (method != TG_METHOD_UPDN)
 		return method == TG_METHOD_DNUP ? TG_LEVEL : TG_BARRED;
-	return here && fabric->switches[link->to].node_guid <
-				       fabric->switches[link->from].node_guid ?
+	return here && topology->switches[link->to].node_guid <
+				       topology->switches[link->from].node_guid ?
 		       TG_UP :
 		       TG_DOWN;
 }
 
-void tg_ranks_slope(const struct tg_fabric *fabric, enum tg_method method, const uint8_t *gone,
+void tg_ranks_slope(const struct tg_topology *topology, enum tg_method method, const uint8_t *gone,
 		    const uint8_t *ranks, uint8_t *slopes)
 {
-	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
-		if (gone[channel] || fabric->channels[channel].to == TG_NOWHERE)
+	for (uint32_t channel = 0; channel < topology->channel_count; channel++)
+		if (gone[channel] || topology->channels[channel].to == TG_NOWHERE)
 			slopes[channel] = TG_BARRED;
 		else
-			slopes[channel] = ranks ? slope_of(fabric, method, ranks,
-							   &fabric->channels[channel]) :
+			slopes[channel] = ranks ? slope_of(topology, method, ranks,
+							   &topology->channels[channel]) :
 						  TG_LEVEL;
 }

@@ -24,21 +24,21 @@ struct way {
 
 void tg_rollout_init(struct tg_rollout *rollout, const struct tg_plan *plan, struct tg_arena *arena)
 {
-	const struct tg_fabric *fabric = plan->fabric;
+	const struct tg_topology *topology = plan->topology;
 
 	*rollout = (struct tg_rollout){
-		.plan = plan, .blocks = fabric->lid_count / TG_BLOCK * fabric->switch_count
+		.plan = plan, .blocks = topology->lid_count / TG_BLOCK * topology->switch_count
 	};
-	TG_TAKE(arena, rollout->held, tg_column_at(fabric, fabric->lid_count));
+	TG_TAKE(arena, rollout->held, tg_column_at(topology, topology->lid_count));
 	TG_TAKE(arena, rollout->doubt, rollout->blocks);
 	TG_TAKE(arena, rollout->urgent, rollout->blocks);
 	TG_TAKE(arena, rollout->state, rollout->blocks);
-	TG_TAKE(arena, rollout->unsettled, fabric->lid_count);
+	TG_TAKE(arena, rollout->unsettled, topology->lid_count);
 }
 
 static size_t index_of(const struct tg_rollout *rollout, uint32_t at, uint32_t number)
 {
-	return (size_t)number * rollout->plan->fabric->switch_count + at;
+	return (size_t)number * rollout->plan->topology->switch_count + at;
 }
 
 /* The one place where a block's state changes. It is URGENT in place of WAITING if `urgent`. */
@@ -58,7 +58,7 @@ static void add_waiting(struct tg_rollout *rollout, size_t index, uint64_t urgen
 
 static bool is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
 {
-	const size_t entry = tg_column_at(rollout->plan->fabric, lid) + at;
+	const size_t entry = tg_column_at(rollout->plan->topology, lid) + at;
 
 	return rollout->held[entry] != rollout->plan->table[entry] ||
 	       tg_rollout_doubts(rollout, at, lid);
@@ -66,13 +66,13 @@ static bool is_behind(const struct tg_rollout *rollout, uint32_t at, uint32_t li
 
 void tg_rollout_aim(struct tg_rollout *rollout, uint32_t lid, const struct tg_diff *diff)
 {
-	const struct tg_fabric *fabric = rollout->plan->fabric;
-	const uint8_t *held = rollout->held + tg_column_at(fabric, lid);
-	const uint8_t *planned = rollout->plan->table + tg_column_at(fabric, lid);
+	const struct tg_topology *topology = rollout->plan->topology;
+	const uint8_t *held = rollout->held + tg_column_at(topology, lid);
+	const uint8_t *planned = rollout->plan->table + tg_column_at(topology, lid);
 
 	rollout->unsettled[lid] = true;
-	for (uint32_t at = 0; (at = tg_column_difference(fabric, held, planned, at)) != TG_NOWHERE;
-	     at++)
+	for (uint32_t at = 0;
+	     (at = tg_column_difference(topology, held, planned, at)) != TG_NOWHERE; at++)
 		add_waiting(rollout, index_of(rollout, at, lid / TG_BLOCK),
 			    (uint64_t)(!diff || !tg_diff_has_no_hosts(diff, at)) << lid % TG_BLOCK);
 }
@@ -86,12 +86,12 @@ void tg_rollout_distrust(struct tg_rollout *rollout, uint32_t at, uint32_t numbe
 
 uint32_t tg_rollout_next_behind(const struct tg_rollout *rollout, uint32_t lid, uint32_t from)
 {
-	const struct tg_fabric *fabric = rollout->plan->fabric;
-	const size_t start = tg_column_at(fabric, lid);
-	const uint32_t differing = tg_column_difference(fabric, rollout->held + start,
+	const struct tg_topology *topology = rollout->plan->topology;
+	const size_t start = tg_column_at(topology, lid);
+	const uint32_t differing = tg_column_difference(topology, rollout->held + start,
 							rollout->plan->table + start, from);
 
-	for (uint32_t at = from; at < differing && at < fabric->switch_count; at++)
+	for (uint32_t at = from; at < differing && at < topology->switch_count; at++)
 		if (tg_rollout_doubts(rollout, at, lid))
 			return at;
 	return differing;
@@ -100,7 +100,7 @@ uint32_t tg_rollout_next_behind(const struct tg_rollout *rollout, uint32_t lid, 
 void tg_rollout_put_off(struct tg_rollout *rollout, uint32_t at)
 {
 	for (size_t index = at; index < rollout->blocks;
-	     index += rollout->plan->fabric->switch_count)
+	     index += rollout->plan->topology->switch_count)
 		if (rollout->urgent[index])
 			set_state(rollout, index, rollout->state[index] == SENT ? SENT : WAITING,
 				  0);
@@ -108,17 +108,17 @@ void tg_rollout_put_off(struct tg_rollout *rollout, uint32_t at)
 
 static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
 {
-	const struct tg_fabric *fabric = rollout->plan->fabric;
-	const uint8_t *column = rollout->plan->table + tg_column_at(fabric, lid);
+	const struct tg_topology *topology = rollout->plan->topology;
+	const uint8_t *column = rollout->plan->table + tg_column_at(topology, lid);
 	struct way way = { CLEAN, true };
 
-	for (unsigned int hops = 0; at != fabric->addresses[lid].at; hops++) {
-		const uint32_t exit = tg_fabric_find_link(fabric, at, column[at]);
+	for (unsigned int hops = 0; at != topology->addresses[lid].at; hops++) {
+		const uint32_t exit = tg_topology_find_link(topology, at, column[at]);
 
 		/* On a loop of the engine's, nobody can be first. */
 		if (exit == TG_NOWHERE || hops == TG_FAR)
 			return (struct way){ LOST, way.confirmed || hops == TG_FAR };
-		at = fabric->channels[exit].to;
+		at = topology->channels[exit].to;
 		way.kind = rollout->plan->obstructions.avoid[exit] ? AVOIDED : way.kind;
 		way.confirmed &= !is_behind(rollout, at, lid);
 	}
@@ -128,7 +128,7 @@ static struct way planned_way(const struct tg_rollout *rollout, uint32_t at, uin
 static bool is_ready(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)
 {
 	const struct way way = planned_way(rollout, at, lid);
-	const uint32_t others = way.kind == CLEAN ? 0 : rollout->plan->fabric->switch_count;
+	const uint32_t others = way.kind == CLEAN ? 0 : rollout->plan->topology->switch_count;
 
 	for (uint32_t other = 0; way.confirmed && other < others; other++)
 		if (is_behind(rollout, other, lid) &&
@@ -146,7 +146,7 @@ static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 
 	for (unsigned int i = 0; i < TG_BLOCK; i++) {
 		const uint32_t lid = block->number * TG_BLOCK + i;
-		const size_t entry = tg_column_at(plan->fabric, lid) + block->at;
+		const size_t entry = tg_column_at(plan->topology, lid) + block->at;
 
 		block->ports[i] = rollout->held[entry];
 		if (!rollout->unsettled[lid] || !is_behind(rollout, block->at, lid))
@@ -169,7 +169,7 @@ static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 static bool find_in(struct tg_rollout *rollout, enum state wanted, uint32_t end, const bool *busy,
 		    struct tg_block *block)
 {
-	const uint32_t switches = rollout->plan->fabric->switch_count;
+	const uint32_t switches = rollout->plan->topology->switch_count;
 
 	while (rollout->cursor < end) {
 		const uint8_t *state =
@@ -212,7 +212,7 @@ void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block,
 
 	for (unsigned int i = 0; confirmed && i < TG_BLOCK; i++) {
 		const uint32_t lid = block->number * TG_BLOCK + i;
-		const size_t entry = tg_column_at(plan->fabric, lid) + block->at;
+		const size_t entry = tg_column_at(plan->topology, lid) + block->at;
 
 		if (rollout->unsettled[lid]) {
 			rollout->held[entry] = block->ports[i];

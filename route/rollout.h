@@ -54,7 +54,7 @@ void tg_rollout_put_off(struct tg_rollout *rollout, uint32_t at);
 static inline uint64_t *tg_rollout_doubt(const struct tg_rollout *rollout, uint32_t at,
 					 uint32_t number)
 {
-	return &rollout->doubt[(size_t)number * rollout->plan->fabric->switch_count + at];
+	return &rollout->doubt[(size_t)number * rollout->plan->topology->switch_count + at];
 }
 
 static inline bool tg_rollout_doubts(const struct tg_rollout *rollout, uint32_t at, uint32_t lid)

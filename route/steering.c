@@ -10,23 +10,23 @@
 #define RETRY_DOUBLINGS 8
 #define SENT_TO_ONE 2 /* so that a silent switch cannot take the whole window */
 
-struct tg_steering *tg_steering_new(const struct tg_fabric *fabric)
+struct tg_steering *tg_steering_new(const struct tg_topology *topology)
 {
 	struct tg_steering *steering = calloc(1, sizeof(*steering));
 
-	if (!steering || !(steering->plan = tg_plan_new(fabric))) {
+	if (!steering || !(steering->plan = tg_plan_new(topology))) {
 		free(steering);
 		return NULL;
 	}
-	steering->fabric = fabric;
-	TG_TAKE(&steering->arena, steering->avoid, fabric->channel_count);
-	TG_TAKE(&steering->arena, steering->arrears, fabric->channel_count);
-	TG_TAKE(&steering->arena, steering->contacts, fabric->switch_count);
-	TG_TAKE(&steering->arena, steering->busy, fabric->switch_count);
-	TG_TAKE(&steering->arena, steering->hops, fabric->switch_count);
-	TG_TAKE(&steering->arena, steering->queue, fabric->switch_count);
-	tg_walk_init(&steering->walk, fabric, &steering->arena);
-	tg_choice_init(&steering->choice, fabric, &steering->arena);
+	steering->topology = topology;
+	TG_TAKE(&steering->arena, steering->avoid, topology->channel_count);
+	TG_TAKE(&steering->arena, steering->unconfirmed, topology->channel_count);
+	TG_TAKE(&steering->arena, steering->contacts, topology->switch_count);
+	TG_TAKE(&steering->arena, steering->busy, topology->switch_count);
+	TG_TAKE(&steering->arena, steering->hops, topology->switch_count);
+	TG_TAKE(&steering->arena, steering->queue, topology->switch_count);
+	tg_walk_init(&steering->walk, topology, &steering->arena);
+	tg_choice_init(&steering->choice, topology, &steering->arena);
 	tg_rollout_init(&steering->rollout, steering->plan, &steering->arena);
 	if (!steering->arena.failed)
 		return steering;
@@ -45,10 +45,10 @@ void tg_steering_free(struct tg_steering *steering)
 
 static void find_entrance(struct tg_steering *steering, uint32_t at)
 {
-	const struct tg_channel *channels = steering->fabric->channels;
+	const struct tg_channel *channels = steering->topology->channels;
 	uint32_t *entrance = &steering->contacts[at].entrance;
 
-	TG_EACH_LINK (steering->fabric, at, channel)
+	TG_EACH_LINK (steering->topology, at, channel)
 		if (steering->hops[channels[channel].to] < steering->hops[at] &&
 		    (*entrance == TG_NOWHERE ||
 		     steering->choice.avoid[channel] < steering->choice.avoid[*entrance]))
@@ -58,55 +58,56 @@ static void find_entrance(struct tg_steering *steering, uint32_t at)
 /* Each switch gets the shortest of the ways whose worst link matters least. */
 static void find_routes(struct tg_steering *steering)
 {
-	const struct tg_fabric *fabric = steering->fabric;
+	const struct tg_topology *topology = steering->topology;
 	uint32_t reached = 0;
 
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	for (uint32_t at = 0; at < topology->switch_count; at++)
 		steering->contacts[at].entrance = TG_NOWHERE;
-	for (uint8_t worst = 0; worst < TG_AVOID_DOWN && reached < fabric->switch_count; worst++) {
-		reached = tg_fabric_measure(fabric, fabric->sm_switch, steering->choice.avoid,
-					    worst, steering->hops, steering->queue);
+	for (uint8_t worst = 0; worst < TG_AVOID_DOWN && reached < topology->switch_count;
+	     worst++) {
+		reached = tg_topology_measure(topology, topology->sm_switch, steering->choice.avoid,
+					      worst, steering->hops, steering->queue);
 		for (uint32_t i = 1; i < reached; i++)
 			if (steering->contacts[steering->queue[i]].entrance == TG_NOWHERE)
 				find_entrance(steering, steering->queue[i]);
 	}
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	for (uint32_t at = 0; at < topology->switch_count; at++)
 		if (tg_steering_is_cut_off(steering, at))
 			tg_rollout_put_off(&steering->rollout, at);
 }
 
 bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct tg_route *route)
 {
-	const struct tg_fabric *fabric = steering->fabric;
+	const struct tg_topology *topology = steering->topology;
 	uint8_t *end = route->ports + sizeof(route->ports), *port = end;
 
-	while (at != fabric->sm_switch) {
+	while (at != topology->sm_switch) {
 		const uint32_t entrance = steering->contacts[at].entrance;
 
 		if (entrance == TG_NOWHERE || port == route->ports + 1)
 			return false;
-		*--port = fabric->channels[entrance].far_port;
-		at = fabric->channels[entrance].to;
+		*--port = topology->channels[entrance].far_port;
+		at = topology->channels[entrance].to;
 	}
-	if (fabric->sm_port)
-		*--port = fabric->sm_port;
+	if (topology->sm_port)
+		*--port = topology->sm_port;
 	route->length = end - port;
 	memmove(route->ports, port, route->length);
 	return true;
 }
 
-static void choose(struct tg_steering *steering, const struct tg_wishes *wishes)
+static void choose(struct tg_steering *steering, const struct tg_avoidances *avoidances)
 {
-	tg_choice_make(&steering->choice, wishes, steering->avoid);
-	for (uint32_t i = 0; i < wishes->count; i++)
+	tg_choice_make(&steering->choice, avoidances, steering->avoid);
+	for (uint32_t i = 0; i < avoidances->count; i++)
 		steering->reconnect |=
-			wishes->list[i].avoid && wishes->list[i].channel == TG_NOWHERE;
+			avoidances->list[i].avoid && avoidances->list[i].channel == TG_NOWHERE;
 	find_routes(steering);
 }
 
 static void apply(struct tg_steering *steering)
 {
-	if (!tg_engine_takes_detours(&steering->fabric->engine))
+	if (!tg_engine_takes_detours(&steering->topology->engine))
 		return;
 	tg_plan_avoid(steering->plan, steering->avoid, steering->reconnect);
 	steering->engaged |= !tg_plan_is_done(steering->plan);
@@ -119,19 +120,19 @@ bool tg_steering_plan(struct tg_steering *steering, unsigned int lids)
 	return tg_plan_is_done(steering->plan);
 }
 
-void tg_steering_start(struct tg_steering *steering, const struct tg_wishes *wishes)
+void tg_steering_start(struct tg_steering *steering, const struct tg_avoidances *avoidances)
 {
-	choose(steering, wishes);
-	memcpy(steering->avoid, steering->choice.avoid, steering->fabric->channel_count);
+	choose(steering, avoidances);
+	memcpy(steering->avoid, steering->choice.avoid, steering->topology->channel_count);
 	apply(steering);
-	for (uint32_t channel = 0; channel < steering->fabric->channel_count; channel++)
+	for (uint32_t channel = 0; channel < steering->topology->channel_count; channel++)
 		steering->marked |= steering->avoid[channel] &&
-				    tg_engine_takes_marks(&steering->fabric->engine);
+				    tg_engine_takes_marks(&steering->topology->engine);
 	steering->changes++;
 }
 
 /* Orders a survey if it takes one. */
-static bool is_as_pictured(struct tg_steering *steering, uint32_t at, tg_time now)
+static bool is_as_sm_has_it(struct tg_steering *steering, uint32_t at, tg_time now)
 {
 	struct tg_contact *contact = &steering->contacts[at];
 
@@ -154,95 +155,97 @@ static void ask_for_sweep(struct tg_steering *steering, enum tg_avoid had, enum 
 
 static void follow_choice(struct tg_steering *steering, uint32_t channel, tg_time now)
 {
-	const struct tg_channel *link = &steering->fabric->channels[channel];
+	const struct tg_channel *link = &steering->topology->channels[channel];
 	const enum tg_avoid had = steering->avoid[channel],
 			    chosen = steering->choice.avoid[channel];
-	const bool detours = tg_engine_takes_detours(&steering->fabric->engine);
+	const bool detours = tg_engine_takes_detours(&steering->topology->engine);
 	bool agreed = detours ? chosen == TG_AVOID_DOWN : had && chosen;
 
 	if (!agreed && detours) {
-		agreed = is_as_pictured(steering, link->from, now);
-		agreed &= is_as_pictured(steering, link->to, now);
+		agreed = is_as_sm_has_it(steering, link->from, now);
+		agreed &= is_as_sm_has_it(steering, link->to, now);
 	}
 	if (agreed) {
 		steering->avoid[channel] = steering->avoid[link->back] = chosen;
 		steering->changes++;
 	} else if (detours ? is_stale(steering, link->from) || is_stale(steering, link->to) :
-			     tg_engine_takes_marks(&steering->fabric->engine) &&
+			     tg_engine_takes_marks(&steering->topology->engine) &&
 				     chosen != TG_AVOID_DOWN) {
 		ask_for_sweep(steering, had, chosen);
 	}
 }
 
-void tg_steering_wish(struct tg_steering *steering, const struct tg_wishes *wishes, tg_time now)
+void tg_steering_request(struct tg_steering *steering, const struct tg_avoidances *avoidances,
+			 tg_time now)
 {
-	const struct tg_fabric *fabric = steering->fabric;
+	const struct tg_topology *topology = steering->topology;
 
-	choose(steering, wishes);
-	for (uint32_t at = 0; at < fabric->switch_count; at++)
+	choose(steering, avoidances);
+	for (uint32_t at = 0; at < topology->switch_count; at++)
 		steering->contacts[at].to_survey = false;
-	for (uint32_t channel = 0; channel < fabric->channel_count; channel++)
+	for (uint32_t channel = 0; channel < topology->channel_count; channel++)
 		if (steering->avoid[channel] != steering->choice.avoid[channel] &&
-		    channel < fabric->channels[channel].back)
+		    channel < topology->channels[channel].back)
 			follow_choice(steering, channel, now);
-	steering->lagging = memcmp(steering->avoid, steering->choice.avoid, fabric->channel_count);
+	steering->lagging =
+		memcmp(steering->avoid, steering->choice.avoid, topology->channel_count);
 	apply(steering);
 }
 
-static bool next_survey(struct tg_steering *steering, tg_time now, struct tg_errand *errand)
+static bool next_survey(struct tg_steering *steering, tg_time now, struct tg_table_request *request)
 {
-	for (uint32_t at = 0; at < steering->fabric->switch_count; at++) {
+	for (uint32_t at = 0; at < steering->topology->switch_count; at++) {
 		struct tg_contact *contact = &steering->contacts[at];
 
 		steering->busy[at] = contact->sent >= SENT_TO_ONE || now < contact->retry_at;
 		if (contact->to_survey && !steering->busy[at]) {
 			contact->to_survey = false;
 			contact->surveying = true;
-			*errand = (struct tg_errand){ TG_ERRAND_SURVEY, { .at = at } };
+			*request = (struct tg_table_request){ TG_QUERY_SWITCH, { .at = at } };
 			return true;
 		}
 	}
 	return false;
 }
 
-bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_errand *errand)
+bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_table_request *request)
 {
-	if (!next_survey(steering, now, errand)) {
-		errand->kind = TG_ERRAND_BLOCK;
+	if (!next_survey(steering, now, request)) {
+		request->kind = TG_SET_BLOCK;
 		if (!steering->engaged || !tg_plan_is_done(steering->plan) ||
-		    !tg_rollout_next(&steering->rollout, steering->busy, &errand->block))
+		    !tg_rollout_next(&steering->rollout, steering->busy, &request->block))
 			return false;
 	}
-	steering->contacts[errand->block.at].sent++;
+	steering->contacts[request->block.at].sent++;
 	return true;
 }
 
-void tg_steering_answer(struct tg_steering *steering, const struct tg_errand *errand,
-			enum tg_errand_result result, tg_time now)
+void tg_steering_answer(struct tg_steering *steering, const struct tg_table_request *request,
+			enum tg_table_result result, tg_time now)
 {
-	struct tg_contact *contact = &steering->contacts[errand->block.at];
+	struct tg_contact *contact = &steering->contacts[request->block.at];
 
 	contact->sent--;
-	if (result == TG_ERRAND_FAILED && contact->retry_at <= now) {
+	if (result == TG_RESULT_FAILED && contact->retry_at <= now) {
 		contact->retry_at = tg_after(now, FIRST_RETRY << contact->failures);
 		contact->failures += contact->failures < RETRY_DOUBLINGS;
-	} else if (result != TG_ERRAND_FAILED) {
+	} else if (result != TG_RESULT_FAILED) {
 		contact->failures = 0;
 	}
-	if (errand->kind == TG_ERRAND_BLOCK) {
-		tg_rollout_finish(&steering->rollout, &errand->block, result == TG_ERRAND_DONE);
+	if (request->kind == TG_SET_BLOCK) {
+		tg_rollout_finish(&steering->rollout, &request->block, result == TG_RESULT_DONE);
 		return;
 	}
 	contact->surveying = false;
-	contact->changed = result == TG_ERRAND_CHANGED;
-	contact->surveyed_until = result == TG_ERRAND_DONE ? tg_after(now, SURVEY_LASTS) : 0;
+	contact->changed = result == TG_RESULT_CHANGED;
+	contact->surveyed_until = result == TG_RESULT_DONE ? tg_after(now, SURVEY_LASTS) : 0;
 }
 
 tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now)
 {
 	tg_time deadline = TG_NEVER;
 
-	for (uint32_t at = 0; at < steering->fabric->switch_count; at++)
+	for (uint32_t at = 0; at < steering->topology->switch_count; at++)
 		if (now < steering->contacts[at].retry_at)
 			deadline = tg_earlier(deadline, steering->contacts[at].retry_at);
 	return deadline;

@@ -11,20 +11,20 @@
 #include "trap/time.h"
 
 /* OpenSM's picture is relied on only once both ends of a link say that no port has changed. */
-enum tg_errand_kind {
-	TG_ERRAND_SURVEY, /* get SwitchInfo */
-	TG_ERRAND_BLOCK, /* set a block of the linear forwarding table */
+enum tg_table_request_kind {
+	TG_QUERY_SWITCH, /* get SwitchInfo */
+	TG_SET_BLOCK, /* set a block of the linear forwarding table */
 };
 
-struct tg_errand {
-	enum tg_errand_kind kind;
+struct tg_table_request {
+	enum tg_table_request_kind kind;
 	struct tg_block block; /* a survey has only the switch */
 };
 
-enum tg_errand_result {
-	TG_ERRAND_FAILED,
-	TG_ERRAND_DONE,
-	TG_ERRAND_CHANGED, /* the survey found PortStateChange */
+enum tg_table_result {
+	TG_RESULT_FAILED,
+	TG_RESULT_DONE,
+	TG_RESULT_CHANGED, /* the survey found PortStateChange */
 };
 
 /* A directed route from the SM. */
@@ -46,7 +46,7 @@ struct tg_contact {
 };
 
 /* What the switches have yet to confirm of the LIDs whose entries lead over a link. */
-struct tg_arrears {
+struct tg_unconfirmed {
 	int64_t routes; /* more in their tables than in the plan */
 	enum {
 		TG_OWES_NOTHING,
@@ -64,7 +64,7 @@ enum tg_need {
 };
 
 struct tg_steering {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	struct tg_plan *plan;
 	struct tg_choice choice;
 	struct tg_rollout rollout;
@@ -77,7 +77,7 @@ struct tg_steering {
 
 	/* By channel. */
 	uint8_t *avoid; /* what is in effect: detours, or the engine's marks */
-	struct tg_arrears *arrears; /* see route/outcome.h */
+	struct tg_unconfirmed *unconfirmed; /* see route/outcome.h */
 
 	/* By switch. */
 	struct tg_contact *contacts;
@@ -90,28 +90,29 @@ struct tg_steering {
 };
 
 /* NULL beyond the limits or the memory. The fabric must outlast it. */
-struct tg_steering *tg_steering_new(const struct tg_fabric *fabric);
+struct tg_steering *tg_steering_new(const struct tg_topology *topology);
 void tg_steering_free(struct tg_steering *steering);
 
 /* Follows the wishes with no survey, as a sweep has just ended. `rollout.held` must be filled. */
-void tg_steering_start(struct tg_steering *steering, const struct tg_wishes *wishes);
+void tg_steering_start(struct tg_steering *steering, const struct tg_avoidances *avoidances);
 
 /* Follows new wishes, as far as the surveys allow. Again when one has been answered. */
-void tg_steering_wish(struct tg_steering *steering, const struct tg_wishes *wishes, tg_time now);
+void tg_steering_request(struct tg_steering *steering, const struct tg_avoidances *avoidances,
+			 tg_time now);
 
 /* Plans up to that many LIDs, and returns whether the plan is done. Nothing is sent until then. */
 bool tg_steering_plan(struct tg_steering *steering, unsigned int lids);
 
 /* False if there is none before the deadline or an answer. Each must get exactly one answer. */
-bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_errand *errand);
-void tg_steering_answer(struct tg_steering *steering, const struct tg_errand *errand,
-			enum tg_errand_result result, tg_time now);
+bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_table_request *request);
+void tg_steering_answer(struct tg_steering *steering, const struct tg_table_request *request,
+			enum tg_table_result result, tg_time now);
 tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now);
 
 /* Whether every way from the SM to that switch has a link that is down. */
 static inline bool tg_steering_is_cut_off(const struct tg_steering *steering, uint32_t at)
 {
-	return at != steering->fabric->sm_switch && steering->contacts[at].entrance == TG_NOWHERE;
+	return at != steering->topology->sm_switch && steering->contacts[at].entrance == TG_NOWHERE;
 }
 
 /* By links that are not avoided, if it can. False if there is no way. */

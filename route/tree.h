@@ -7,10 +7,10 @@
 #define ROUTE_TREE_H
 
 #include "route/turns.h"
-#include "route/wish.h"
+#include "route/avoidance.h"
 
 struct tg_trees {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	struct tg_turns *turns;
 	const uint8_t *avoid; /* by channel: enum tg_avoid */
 

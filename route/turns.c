@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/turns.h"
 
-bool tg_turns_init(struct tg_turns *turns, const struct tg_fabric *fabric)
+bool tg_turns_init(struct tg_turns *turns, const struct tg_topology *topology)
 {
-	*turns = (struct tg_turns){ .fabric = fabric };
-	TG_TAKE(&turns->arena, turns->first, fabric->channel_count);
-	TG_TAKE(&turns->arena, turns->knot, fabric->channel_count);
-	TG_TAKE(&turns->arena, turns->level, fabric->channel_count);
-	TG_TAKE(&turns->arena, turns->queue, fabric->channel_count);
-	TG_TAKE(&turns->arena, turns->queued, fabric->channel_count);
-	for (uint32_t in = 0; !turns->arena.failed && in < fabric->channel_count; in++) {
+	*turns = (struct tg_turns){ .topology = topology };
+	TG_TAKE(&turns->arena, turns->first, topology->channel_count);
+	TG_TAKE(&turns->arena, turns->knot, topology->channel_count);
+	TG_TAKE(&turns->arena, turns->level, topology->channel_count);
+	TG_TAKE(&turns->arena, turns->queue, topology->channel_count);
+	TG_TAKE(&turns->arena, turns->queued, topology->channel_count);
+	for (uint32_t in = 0; !turns->arena.failed && in < topology->channel_count; in++) {
 		turns->first[in] = turns->count;
-		if (fabric->channels[in].to != TG_NOWHERE)
-			turns->count += fabric->switches[fabric->channels[in].to].ports;
+		if (topology->channels[in].to != TG_NOWHERE)
+			turns->count += topology->switches[topology->channels[in].to].ports;
 		turns->arena.failed = turns->count > TG_MOST_TURNS;
 	}
 	return !turns->arena.failed && TG_TAKE(&turns->arena, turns->uses, turns->count);
@@ -26,14 +26,14 @@ void tg_turns_clear(struct tg_turns *turns)
 /* The next channel that a turn from `in` leads to, from `*port` on; or TG_NOWHERE. */
 static uint32_t next_turn(const struct tg_turns *turns, uint32_t in, uint16_t *port)
 {
-	const uint32_t at = turns->fabric->channels[in].to;
+	const uint32_t at = turns->topology->channels[in].to;
 	const uint16_t *uses = &turns->uses[turns->first[in]];
 
 	if (at == TG_NOWHERE)
 		return TG_NOWHERE;
-	for (; *port < turns->fabric->switches[at].ports; ++*port)
+	for (; *port < turns->topology->switches[at].ports; ++*port)
 		if (uses[*port] && uses[*port] != TG_TURN_REFUSED)
-			return turns->fabric->switches[at].first + (*port)++;
+			return turns->topology->switches[at].first + (*port)++;
 	return TG_NOWHERE;
 }
 
@@ -89,7 +89,7 @@ static void find_knots(struct search *search, uint32_t start)
 /* A knot's level is the longest way to it. */
 static void set_levels(struct tg_turns *turns, const uint32_t *finished)
 {
-	for (uint32_t i = turns->fabric->channel_count; i--;) {
+	for (uint32_t i = turns->topology->channel_count; i--;) {
 		const uint32_t in = finished[i];
 		uint16_t port = 0;
 
@@ -103,7 +103,7 @@ static void set_levels(struct tg_turns *turns, const uint32_t *finished)
 
 bool tg_turns_seal(struct tg_turns *turns)
 {
-	const uint32_t count = turns->fabric->channel_count;
+	const uint32_t count = turns->topology->channel_count;
 	struct search search = { .turns = turns };
 	struct tg_arena arena = { 0 };
 

@@ -7,10 +7,10 @@
 #ifndef ROUTE_TURNS_H
 #define ROUTE_TURNS_H
 
-#include "route/fabric.h"
+#include "fabric/topology.h"
 
 struct tg_turns {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	uint32_t *first; /* by channel: where the turns from it begin, one for each next port */
 	uint16_t *uses;
 	uint32_t count;
@@ -29,13 +29,13 @@ struct tg_turns {
 #define TG_TURN_REFUSED (UINT16_MAX - 1)
 
 /* Fix the engine's turns, and seal. Either fails beyond TG_MOST_TURNS or the memory. */
-bool tg_turns_init(struct tg_turns *turns, const struct tg_fabric *fabric);
+bool tg_turns_init(struct tg_turns *turns, const struct tg_topology *topology);
 bool tg_turns_seal(struct tg_turns *turns);
 void tg_turns_clear(struct tg_turns *turns);
 
 static inline uint16_t *tg_turn(const struct tg_turns *turns, uint32_t in, uint32_t out)
 {
-	return &turns->uses[turns->first[in] + turns->fabric->channels[out].port];
+	return &turns->uses[turns->first[in] + turns->topology->channels[out].port];
 }
 
 static inline void tg_turns_fix(struct tg_turns *turns, uint32_t in, uint32_t out)

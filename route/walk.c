@@ -5,23 +5,24 @@
 
 #define UNSEEN (TG_FAR - 1)
 
-void tg_walk_init(struct tg_walk *walk, const struct tg_fabric *fabric, struct tg_arena *arena)
+void tg_walk_init(struct tg_walk *walk, const struct tg_topology *topology, struct tg_arena *arena)
 {
-	TG_TAKE(arena, walk->hops, fabric->switch_count);
-	TG_TAKE(arena, walk->exit, fabric->switch_count);
-	TG_TAKE(arena, walk->next, fabric->switch_count);
-	TG_TAKE(arena, walk->order, fabric->switch_count);
-	TG_TAKE(arena, walk->hosts, fabric->switch_count);
+	TG_TAKE(arena, walk->hops, topology->switch_count);
+	TG_TAKE(arena, walk->exit, topology->switch_count);
+	TG_TAKE(arena, walk->next, topology->switch_count);
+	TG_TAKE(arena, walk->order, topology->switch_count);
+	TG_TAKE(arena, walk->hosts, topology->switch_count);
 }
 
 /* Apart from the rest, since here no read of memory has to wait for another. */
-static void find_exits(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column)
+static void find_exits(struct tg_walk *walk, const struct tg_topology *topology,
+		       const uint8_t *column)
 {
-	const struct tg_switch *switches = fabric->switches;
-	const struct tg_channel *channels = fabric->channels;
+	const struct tg_switch *switches = topology->switches;
+	const struct tg_channel *channels = topology->channels;
 	uint32_t *exits = walk->exit, *next = walk->next;
 
-	for (uint32_t at = 0, count = fabric->switch_count; at < count; at++) {
+	for (uint32_t at = 0, count = topology->switch_count; at < count; at++) {
 		const uint32_t exit =
 			switches[at].first + (column[at] < switches[at].ports ? column[at] : 0);
 
@@ -54,43 +55,43 @@ static void put_in_order(struct tg_walk *walk, uint32_t switches)
 	walk->count = count;
 }
 
-static void count_hosts(struct tg_walk *walk, const struct tg_fabric *fabric)
+static void count_hosts(struct tg_walk *walk, const struct tg_topology *topology)
 {
 	uint32_t *hosts = walk->hosts;
 
 	for (uint32_t i = walk->count; i--;) {
 		const uint32_t at = walk->order[i];
 
-		hosts[at] += fabric->switches[at].hosts;
+		hosts[at] += topology->switches[at].hosts;
 		if (i)
 			hosts[walk->next[at]] += hosts[at];
 	}
 }
 
-void tg_walk_follow(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column,
+void tg_walk_follow(struct tg_walk *walk, const struct tg_topology *topology, const uint8_t *column,
 		    uint32_t lid)
 {
-	const struct tg_destination *address = &fabric->addresses[lid];
+	const struct tg_destination *address = &topology->addresses[lid];
 	const bool delivered = address->at != TG_NOWHERE && column[address->at] == address->port;
 
-	memset(walk->hops, delivered ? UNSEEN : TG_FAR, fabric->switch_count);
+	memset(walk->hops, delivered ? UNSEEN : TG_FAR, topology->switch_count);
 	walk->count = 0;
 	if (delivered) {
-		find_exits(walk, fabric, column);
+		find_exits(walk, topology, column);
 		walk->hops[address->at] = 0;
 		walk->exit[address->at] = TG_NOWHERE;
 		walk->order[walk->count++] = address->at;
-		put_in_order(walk, fabric->switch_count);
+		put_in_order(walk, topology->switch_count);
 	}
-	memset(walk->hosts, 0, fabric->switch_count * sizeof(*walk->hosts));
+	memset(walk->hosts, 0, topology->switch_count * sizeof(*walk->hosts));
 	if (address->host)
-		count_hosts(walk, fabric);
+		count_hosts(walk, topology);
 }
 
-uint32_t tg_walk_crossings(const struct tg_walk *walk, const struct tg_fabric *fabric,
+uint32_t tg_walk_crossings(const struct tg_walk *walk, const struct tg_topology *topology,
 			   uint32_t channel)
 {
-	const struct tg_channel *out = &fabric->channels[channel];
+	const struct tg_channel *out = &topology->channels[channel];
 
 	if (walk->hosts[out->from] && walk->exit[out->from] == channel)
 		return walk->hosts[out->from];

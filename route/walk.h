@@ -3,7 +3,7 @@
 #ifndef ROUTE_WALK_H
 #define ROUTE_WALK_H
 
-#include "route/fabric.h"
+#include "fabric/topology.h"
 
 /* All by switch, but for `order`. */
 struct tg_walk {
@@ -15,22 +15,22 @@ struct tg_walk {
 	uint32_t *hosts; /* how many hosts' packets pass through it, its own too */
 };
 
-void tg_walk_init(struct tg_walk *walk, const struct tg_fabric *fabric, struct tg_arena *arena);
-void tg_walk_follow(struct tg_walk *walk, const struct tg_fabric *fabric, const uint8_t *column,
+void tg_walk_init(struct tg_walk *walk, const struct tg_topology *topology, struct tg_arena *arena);
+void tg_walk_follow(struct tg_walk *walk, const struct tg_topology *topology, const uint8_t *column,
 		    uint32_t lid);
 
 /* How many routes between hosts cross the channel's link, in either direction. */
-uint32_t tg_walk_crossings(const struct tg_walk *walk, const struct tg_fabric *fabric,
+uint32_t tg_walk_crossings(const struct tg_walk *walk, const struct tg_topology *topology,
 			   uint32_t channel);
 
 /* Whether every switch whose packets arrive in `before` has them arrive in `after`. */
 bool tg_walk_keeps_routes(const struct tg_walk *before, const struct tg_walk *after);
 
 /* Whether either end of the channel's link sends the LID over it. */
-static inline bool tg_column_uses(const struct tg_fabric *fabric, const uint8_t *column,
+static inline bool tg_column_uses(const struct tg_topology *topology, const uint8_t *column,
 				  uint32_t channel)
 {
-	const struct tg_channel *out = &fabric->channels[channel];
+	const struct tg_channel *out = &topology->channels[channel];
 
 	return column[out->from] == out->port || column[out->to] == out->far_port;
 }

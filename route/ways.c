@@ -3,13 +3,14 @@
 
 #include <glib.h>
 
-void tg_obstructions_update(struct tg_obstructions *obstructions, const struct tg_fabric *fabric)
+void tg_obstructions_update(struct tg_obstructions *obstructions,
+			    const struct tg_topology *topology)
 {
 	obstructions->count = 0;
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
 		bool impaired = false, overloaded = false, dead = true;
 
-		TG_EACH_LINK (fabric, at, channel) {
+		TG_EACH_LINK (topology, at, channel) {
 			impaired |= obstructions->avoid[channel];
 			overloaded |= obstructions->overloaded[channel];
 			dead &= obstructions->avoid[channel] == TG_AVOID_DOWN;
@@ -23,17 +24,18 @@ void tg_obstructions_update(struct tg_obstructions *obstructions, const struct t
 
 void tg_ways_init(struct tg_ways *ways, struct tg_arena *arena)
 {
-	TG_TAKE(arena, ways->list, ways->fabric->switch_count);
-	TG_TAKE(arena, ways->open, ways->fabric->switch_count);
-	TG_TAKE(arena, ways->trail, ways->fabric->switch_count);
-	TG_TAKE(arena, ways->shifts, ways->fabric->channel_count);
+	TG_TAKE(arena, ways->list, ways->topology->switch_count);
+	TG_TAKE(arena, ways->open, ways->topology->switch_count);
+	TG_TAKE(arena, ways->trail, ways->topology->switch_count);
+	TG_TAKE(arena, ways->shifts, ways->topology->channel_count);
 }
 
 static uint32_t engine_exit(const struct tg_ways *ways, uint32_t at)
 {
-	const struct tg_fabric *fabric = ways->fabric;
+	const struct tg_topology *topology = ways->topology;
 
-	return tg_fabric_find_link(fabric, at, fabric->table[tg_column_at(fabric, ways->lid) + at]);
+	return tg_topology_find_link(topology, at,
+				     topology->table[tg_column_at(topology, ways->lid) + at]);
 }
 
 static void take_over(struct tg_ways *ways, struct tg_way *way)
@@ -60,7 +62,7 @@ static void follow(struct tg_ways *ways, uint32_t at)
 						  .old = { exit, TG_ANY_QUALITY, .hops = TG_FAR },
 						  .new.hops = TG_FAR };
 		ways->trail[length++] = at;
-		at = exit == TG_NOWHERE ? TG_NOWHERE : ways->fabric->channels[exit].to;
+		at = exit == TG_NOWHERE ? TG_NOWHERE : ways->topology->channels[exit].to;
 	}
 	while (length && at != TG_NOWHERE && ways->list[at].old.hops < TG_FAR - 2) {
 		at = ways->trail[--length];
@@ -95,21 +97,21 @@ static void open_obstructed(struct tg_ways *ways)
 
 static void open_disconnected(struct tg_ways *ways)
 {
-	const struct tg_fabric *fabric = ways->fabric;
+	const struct tg_topology *topology = ways->topology;
 
-	for (uint32_t at = 0; ways->lid == fabric->sm_lid && at < fabric->switch_count; at++)
+	for (uint32_t at = 0; ways->lid == topology->sm_lid && at < topology->switch_count; at++)
 		tg_ways_look_at(ways, at);
-	if (!fabric->addresses[ways->lid].port && fabric->sm_switch != TG_NOWHERE)
-		tg_ways_look_at(ways, fabric->sm_switch);
+	if (!topology->addresses[ways->lid].port && topology->sm_switch != TG_NOWHERE)
+		tg_ways_look_at(ways, topology->sm_switch);
 }
 
 static void open_senders(struct tg_ways *ways, uint32_t at)
 {
-	const struct tg_fabric *fabric = ways->fabric;
-	const uint8_t *column = fabric->table + tg_column_at(fabric, ways->lid);
+	const struct tg_topology *topology = ways->topology;
+	const uint8_t *column = topology->table + tg_column_at(topology, ways->lid);
 
-	TG_EACH_LINK (fabric, at, channel) {
-		const struct tg_channel *out = &fabric->channels[channel];
+	TG_EACH_LINK (topology, at, channel) {
+		const struct tg_channel *out = &topology->channels[channel];
 
 		if (column[out->to] == out->far_port)
 			tg_ways_look_at(ways, out->to);
@@ -118,10 +120,10 @@ static void open_senders(struct tg_ways *ways, uint32_t at)
 
 static void count_hosts(struct tg_ways *ways, uint32_t from)
 {
-	const uint8_t hosts = ways->fabric->switches[from].hosts;
+	const uint8_t hosts = ways->topology->switches[from].hosts;
 	struct tg_way *way = &ways->list[from];
 
-	if (!hosts || way->old.hops == TG_FAR || !ways->fabric->addresses[ways->lid].host)
+	if (!hosts || way->old.hops == TG_FAR || !ways->topology->addresses[ways->lid].host)
 		return;
 	for (; !way->taken; way = tg_way_behind(ways, way->old.exit))
 		way->hosts += hosts;
@@ -145,13 +147,13 @@ static void sort_open(struct tg_ways *ways)
 
 void tg_ways_begin(struct tg_ways *ways, uint32_t lid, bool reconnect)
 {
-	const struct tg_fabric *fabric = ways->fabric;
-	const struct tg_destination *address = &fabric->addresses[lid];
+	const struct tg_topology *topology = ways->topology;
+	const struct tg_destination *address = &topology->addresses[lid];
 	const struct tg_course end = { TG_NOWHERE, TG_BEST_QUALITY, .mtu = UINT8_MAX };
 
 	ways->lid = lid;
 	ways->open_count = ways->farthest = 0;
-	if (fabric->table[tg_column_at(fabric, lid) + address->at] != address->port)
+	if (topology->table[tg_column_at(topology, lid) + address->at] != address->port)
 		return;
 	ways->list[address->at] =
 		(struct tg_way){ .search = ++ways->search, .old = end, .new = end, .taken = true };

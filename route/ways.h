@@ -6,8 +6,8 @@
 #ifndef ROUTE_WAYS_H
 #define ROUTE_WAYS_H
 
-#include "route/fabric.h"
-#include "route/wish.h"
+#include "fabric/topology.h"
+#include "route/avoidance.h"
 
 /* What routes are to keep off. */
 struct tg_obstructions {
@@ -24,7 +24,8 @@ struct tg_obstructions {
 };
 
 /* After a change of its channels. */
-void tg_obstructions_update(struct tg_obstructions *obstructions, const struct tg_fabric *fabric);
+void tg_obstructions_update(struct tg_obstructions *obstructions,
+			    const struct tg_topology *topology);
 
 struct tg_course {
 	uint32_t exit;
@@ -53,7 +54,7 @@ struct tg_shift {
 };
 
 struct tg_ways {
-	const struct tg_fabric *fabric;
+	const struct tg_topology *topology;
 	const struct tg_obstructions *obstructions;
 	const uint64_t *routes; /* by channel, with the engine's column for this LID */
 
@@ -81,14 +82,14 @@ void tg_ways_look_at(struct tg_ways *ways, uint32_t at);
 
 static inline struct tg_way *tg_way_behind(const struct tg_ways *ways, uint32_t channel)
 {
-	return &ways->list[ways->fabric->channels[channel].to];
+	return &ways->list[ways->topology->channels[channel].to];
 }
 
 /* The way out by that channel, and on by `rest`. */
 static inline struct tg_course tg_ways_extend(const struct tg_ways *ways, uint32_t exit,
 					      const struct tg_course *rest)
 {
-	const struct tg_channel *out = &ways->fabric->channels[exit];
+	const struct tg_channel *out = &ways->topology->channels[exit];
 	const uint8_t avoid = ways->obstructions->avoid[exit];
 
 	return (struct tg_course){ exit, tg_quality_of_both(rest->quality, out->quality),

@@ -12,7 +12,8 @@
 #include "cable/preview.h"
 #include "cable/totals.h"
 #include "config/port-spec.h"
-#include "record/merge.h"
+#include "cable/merge.h"
+#include "record/state.h"
 #include "record/status.h"
 #include "service/recent.h"
 #include "service/warnings.h"
@@ -39,7 +40,7 @@ struct tg_backend {
 	/* Options that need a restart must be as they were. */
 	void (*configure)(void *context, const struct tg_options *options);
 
-	/* As in record/merge.h. */
+	/* As in cable/merge.h. */
 	void (*merge)(void *context, struct tg_merge *merge);
 
 	/* As in cable/orders.h. Both fill in the order's objection and warning themselves. */

@@ -87,19 +87,19 @@ static void *run(void *context)
 		for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 			if (runner->outputs[output].turn)
 				give_turn(runner, output);
-		tg_bell_ring(&runner->begun);
+		tg_wakeup_signal(&runner->begun);
 		if (!last)
-			tg_bell_wait(&runner->news, round->next);
+			tg_wakeup_wait(&runner->news, round->next);
 	}
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		tg_claim_drop(&runner->outputs[output].claim);
-	tg_bell_ring(&runner->ended);
+	tg_wakeup_signal(&runner->ended);
 	return NULL;
 }
 
 static void hear_news(void *runner)
 {
-	tg_bell_ring(&((struct tg_runner *)runner)->news);
+	tg_wakeup_signal(&((struct tg_runner *)runner)->news);
 }
 
 int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_backend *backend,
@@ -112,9 +112,9 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 	runner->sm_guid = backend->sm_guid;
 	backend->options(backend->context, &runner->round.options);
 	tg_options_expand(&runner->round.options, runner->sm_guid);
-	tg_bell_init(&runner->news);
-	tg_bell_init(&runner->begun);
-	tg_bell_init(&runner->ended);
+	tg_wakeup_init(&runner->news);
+	tg_wakeup_init(&runner->begun);
+	tg_wakeup_init(&runner->ended);
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		runner->outputs[output].complaints =
 			(struct tg_limiter){ .interval = COMPLAINT_GAP, .burst = COMPLAINT_BURST };
@@ -128,14 +128,14 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 
 bool tg_runner_await_first(struct tg_runner *runner, tg_time deadline)
 {
-	return tg_bell_wait(&runner->begun, deadline);
+	return tg_wakeup_wait(&runner->begun, deadline);
 }
 
 void tg_runner_stop(struct tg_runner *runner)
 {
 	runner->stopping = true;
 	if (runner->running)
-		tg_bell_ring(&runner->news);
+		tg_wakeup_signal(&runner->news);
 }
 
 bool tg_runner_join(struct tg_runner *runner, tg_time deadline)
@@ -143,7 +143,7 @@ bool tg_runner_join(struct tg_runner *runner, tg_time deadline)
 	if (!runner->running)
 		return true;
 	tg_recent_unlisten(runner->gate.backend->recent, runner);
-	if (tg_bell_wait(&runner->ended, deadline))
+	if (tg_wakeup_wait(&runner->ended, deadline))
 		return !pthread_join(runner->thread, NULL);
 	tg_gate_enter(&runner->gate);
 	pthread_detach(runner->thread);

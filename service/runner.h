@@ -25,7 +25,7 @@ struct tg_runner {
 	pthread_t thread;
 	struct tg_gate gate;
 	struct tg_round round;
-	struct tg_bell news, begun, ended;
+	struct tg_wakeup news, begun, ended;
 	atomic_bool stopping;
 	bool running;
 };

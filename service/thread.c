@@ -24,25 +24,25 @@ int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), v
 	return error;
 }
 
-void tg_bell_init(struct tg_bell *bell)
+void tg_wakeup_init(struct tg_wakeup *wakeup)
 {
-	bell->rung = false;
+	wakeup->rung = false;
 }
 
-void tg_bell_ring(struct tg_bell *bell)
+void tg_wakeup_signal(struct tg_wakeup *wakeup)
 {
-	if (!atomic_exchange(&bell->rung, true))
-		syscall(SYS_futex, &bell->rung, FUTEX_WAKE_PRIVATE, 1);
+	if (!atomic_exchange(&wakeup->rung, true))
+		syscall(SYS_futex, &wakeup->rung, FUTEX_WAKE_PRIVATE, 1);
 }
 
-bool tg_bell_wait(struct tg_bell *bell, tg_time deadline)
+bool tg_wakeup_wait(struct tg_wakeup *wakeup, tg_time deadline)
 {
 	const tg_time at = tg_since(deadline, TG_CLOCK_BIAS);
 	/* The system call has a long for each, whatever the size of time_t. */
 	const long until[] = { (long)(at / TG_SEC), (long)(at % TG_SEC) };
 
-	while (!atomic_exchange(&bell->rung, false))
-		if (syscall(SYS_futex, &bell->rung, FUTEX_WAIT_BITSET_PRIVATE, false,
+	while (!atomic_exchange(&wakeup->rung, false))
+		if (syscall(SYS_futex, &wakeup->rung, FUTEX_WAIT_BITSET_PRIVATE, false,
 			    deadline == TG_NEVER ? NULL : until, NULL, FUTEX_BITSET_MATCH_ANY) &&
 		    errno != EINTR && errno != EAGAIN)
 			return false;

@@ -12,16 +12,16 @@
 int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *context);
 
 /* Wakes one sleeper. However often it is rung meanwhile, the sleeper wakes once. */
-struct tg_bell {
+struct tg_wakeup {
 	atomic_int rung; /* a futex: before glibc 2.30 a semaphore waits only by the wall clock */
 };
 
-void tg_bell_init(struct tg_bell *bell);
+void tg_wakeup_init(struct tg_wakeup *wakeup);
 
 /* For any thread; it does not block. */
-void tg_bell_ring(struct tg_bell *bell);
+void tg_wakeup_signal(struct tg_wakeup *wakeup);
 
 /* Until it is rung, or has been since the last wait. False at the deadline, by tg_now(). */
-bool tg_bell_wait(struct tg_bell *bell, tg_time deadline);
+bool tg_wakeup_wait(struct tg_wakeup *wakeup, tg_time deadline);
 
 #endif

@@ -47,11 +47,11 @@ bool tg_port_info_is_active(const struct tg_port_info *info)
 	return state_of(info) == ACTIVE && !tg_port_info_is_disabled(info);
 }
 
-enum tg_phase tg_port_info_phase(const struct tg_port_info *info)
+enum tg_port_state tg_port_info_state(const struct tg_port_info *info)
 {
 	if (tg_port_info_is_disabled(info))
-		return TG_PHASE_DOWN;
-	return state_of(info) <= ACTIVE ? state_of(info) : TG_PHASE_ACTIVE;
+		return TG_PORT_DOWN;
+	return state_of(info) <= ACTIVE ? state_of(info) : TG_PORT_ACTIVE;
 }
 
 static bool is_unicast(const uint8_t *field)

@@ -22,15 +22,15 @@ bool tg_port_info_is_up(const struct tg_port_info *info);
 bool tg_port_info_is_active(const struct tg_port_info *info);
 
 /* How far a link has come. A port that is disabled is down. */
-enum tg_phase {
-	TG_PHASE_UNKNOWN,
-	TG_PHASE_DOWN,
-	TG_PHASE_INIT,
-	TG_PHASE_ARMED,
-	TG_PHASE_ACTIVE,
+enum tg_port_state {
+	TG_PORT_UNKNOWN,
+	TG_PORT_DOWN,
+	TG_PORT_INIT,
+	TG_PORT_ARMED,
+	TG_PORT_ACTIVE,
 };
 
-enum tg_phase tg_port_info_phase(const struct tg_port_info *info);
+enum tg_port_state tg_port_info_state(const struct tg_port_info *info);
 
 /* Of a switch's port 0: whether it lacks what an SM gives it, as it does after a reset. */
 bool tg_port_info_is_unconfigured(const struct tg_port_info *info);

@@ -270,7 +270,7 @@ static void count_sent(struct tg_core *core, const struct tg_report *report)
 	struct tg_ledger *ledger = tg_core_lock(core);
 
 	if (tg_same_port(tg_meter_at(ledger, report->item.slot)->id, tg_source_id(&report->source)))
-		ledger->tallies[report->item.slot].sent[report->item.kind]++;
+		ledger->report_counts[report->item.slot].sent[report->item.kind]++;
 	tg_core_unlock(core);
 }
 

@@ -95,7 +95,7 @@ static void send_smp(struct tg_smps *smps, unsigned int first_slot, const struct
 	if (smps->clearing[slot])
 		clear_state_change(&osm->subn, smp->port.guid, &packet, &data.info);
 	cl_plock_release(&osm->lock);
-	tg_wire_queue(smps->wire, slot, &packet, tg_core_bell(smps->core, TG_WORKER));
+	tg_wire_queue(smps->wire, slot, &packet, tg_core_wakeup(smps->core, TG_WORKER));
 	tg_wire_flush(smps->wire);
 }
 

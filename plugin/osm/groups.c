@@ -47,10 +47,10 @@ void tg_groups_reroute(osm_sm_t *sm, unsigned int block, uint32_t groups)
 }
 
 /* NULL if the switch has no room for the block. */
-static osm_mcast_tbl_t *table_of(osm_subn_t *subnet, const struct tg_fabric *fabric, uint32_t at,
-				 unsigned int block)
+static osm_mcast_tbl_t *table_of(osm_subn_t *subnet, const struct tg_topology *topology,
+				 uint32_t at, unsigned int block)
 {
-	osm_switch_t *sw = tg_picture_switch(subnet, fabric, at);
+	osm_switch_t *sw = tg_picture_switch(subnet, topology, at);
 
 	return sw && block * TG_GROUPS < sw->mcast_tbl.mft_depth ? &sw->mcast_tbl : NULL;
 }
@@ -71,24 +71,24 @@ static void read_switch(const osm_mcast_tbl_t *table, unsigned int block, uint32
 	}
 }
 
-void tg_groups_read(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigned int block,
+void tg_groups_read(osm_subn_t *subnet, const struct tg_topology *topology, unsigned int block,
 		    uint32_t groups, uint32_t *image)
 {
-	memset(image, 0, fabric->channel_count * sizeof(*image));
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
-		const osm_mcast_tbl_t *table = table_of(subnet, fabric, at, block);
+	memset(image, 0, topology->channel_count * sizeof(*image));
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
+		const osm_mcast_tbl_t *table = table_of(subnet, topology, at, block);
 
 		if (table)
-			read_switch(table, block, groups, &fabric->switches[at], image);
+			read_switch(table, block, groups, &topology->switches[at], image);
 	}
 }
 
-void tg_groups_write(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigned int block,
+void tg_groups_write(osm_subn_t *subnet, const struct tg_topology *topology, unsigned int block,
 		     uint32_t groups, const uint32_t *image)
 {
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
-		osm_mcast_tbl_t *table = table_of(subnet, fabric, at, block);
-		const struct tg_switch *here = &fabric->switches[at];
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
+		osm_mcast_tbl_t *table = table_of(subnet, topology, at, block);
+		const struct tg_switch *here = &topology->switches[at];
 
 		for (uint32_t rest = table ? groups : 0; rest; rest &= rest - 1)
 			osm_mcast_tbl_clear_mlid(table, mlid_of(block, __builtin_ctz(rest)));

@@ -17,9 +17,9 @@ bool tg_groups_are_due(const osm_sm_t *sm, unsigned int block);
 void tg_groups_reroute(osm_sm_t *sm, unsigned int block, uint32_t groups);
 
 /* Only those `groups` of an image of the block. Reading clears the others. */
-void tg_groups_read(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigned int block,
+void tg_groups_read(osm_subn_t *subnet, const struct tg_topology *topology, unsigned int block,
 		    uint32_t groups, uint32_t *image);
-void tg_groups_write(osm_subn_t *subnet, const struct tg_fabric *fabric, unsigned int block,
+void tg_groups_write(osm_subn_t *subnet, const struct tg_topology *topology, unsigned int block,
 		     uint32_t groups, const uint32_t *image);
 
 /* Builds the tree that OpenSM would for an engine with no builder. It does not export its own. */

@@ -9,20 +9,21 @@
 
 struct copy {
 	osm_subn_t *subnet;
-	struct tg_fabric *fabric;
+	struct tg_topology *topology;
 };
 
-static uint32_t index_of(const struct tg_fabric *fabric, const osm_node_t *node)
+static uint32_t index_of(const struct tg_topology *topology, const osm_node_t *node)
 {
-	return node->sw ? tg_fabric_find(fabric, cl_ntoh64(node->node_info.port_guid)) : TG_NOWHERE;
+	return node->sw ? tg_topology_find(topology, cl_ntoh64(node->node_info.port_guid)) :
+			  TG_NOWHERE;
 }
 
 static void add_switch(const struct copy *copy, osm_switch_t *sw)
 {
 	const uint64_t guid = cl_ntoh64(sw->p_node->node_info.port_guid);
 
-	tg_fabric_add_switch(
-		copy->fabric,
+	tg_topology_add_switch(
+		copy->topology,
 		&(struct tg_switch){ .guid = guid,
 				     .node_guid = cl_ntoh64(osm_node_get_node_guid(sw->p_node)),
 				     .m_key = tg_subnet_m_key(copy->subnet, guid),
@@ -30,47 +31,47 @@ static void add_switch(const struct copy *copy, osm_switch_t *sw)
 				     .no_multicast = !osm_switch_supports_mcast(sw) });
 }
 
-static void add_lids(struct tg_fabric *fabric, const osm_physp_t *physp,
+static void add_lids(struct tg_topology *topology, const osm_physp_t *physp,
 		     struct tg_destination address)
 {
 	const uint32_t base = cl_ntoh16(osm_physp_get_base_lid(physp));
 
 	for (uint32_t lid = base;
-	     base && lid < base + (1u << osm_physp_get_lmc(physp)) && lid < fabric->lid_count;
+	     base && lid < base + (1u << osm_physp_get_lmc(physp)) && lid < topology->lid_count;
 	     lid++)
-		fabric->addresses[lid] = address;
+		topology->addresses[lid] = address;
 }
 
 /* An adapter with its switch's SystemImageGUID, such as an aggregation node, is part of it. */
-static void add_adapter(struct tg_fabric *fabric, uint32_t at, const osm_physp_t *physp)
+static void add_adapter(struct tg_topology *topology, uint32_t at, const osm_physp_t *physp)
 {
 	const ib_net64_t system = physp->p_remote_physp->p_node->node_info.sys_guid;
 	const bool host = !system || system != physp->p_node->node_info.sys_guid;
 
-	fabric->switches[at].adapters++;
-	fabric->switches[at].hosts += host;
-	add_lids(fabric, physp->p_remote_physp,
+	topology->switches[at].adapters++;
+	topology->switches[at].hosts += host;
+	add_lids(topology, physp->p_remote_physp,
 		 (struct tg_destination){ at, physp->port_num, host });
 }
 
-static void add_ports(struct tg_fabric *fabric, osm_node_t *node)
+static void add_ports(struct tg_topology *topology, osm_node_t *node)
 {
-	const uint32_t at = index_of(fabric, node);
+	const uint32_t at = index_of(topology, node);
 
-	for (unsigned int number = 0; number < fabric->switches[at].ports; number++) {
+	for (unsigned int number = 0; number < topology->switches[at].ports; number++) {
 		const osm_physp_t *physp = tg_node_port(node, number);
 		const osm_physp_t *peer = physp && number ? physp->p_remote_physp : NULL;
-		const uint32_t to = peer ? index_of(fabric, peer->p_node) : TG_NOWHERE;
+		const uint32_t to = peer ? index_of(topology, peer->p_node) : TG_NOWHERE;
 
 		if (physp && !number)
-			add_lids(fabric, physp, (struct tg_destination){ .at = at });
+			add_lids(topology, physp, (struct tg_destination){ .at = at });
 		else if (to != TG_NOWHERE && peer->p_remote_physp == physp)
-			tg_fabric_link(fabric, fabric->switches[at].first + number,
-				       fabric->switches[to].first + peer->port_num,
-				       MIN(ib_port_info_get_mtu_cap(&physp->port_info),
-					   ib_port_info_get_mtu_cap(&peer->port_info)));
+			tg_topology_link(topology, topology->switches[at].first + number,
+					 topology->switches[to].first + peer->port_num,
+					 MIN(ib_port_info_get_mtu_cap(&physp->port_info),
+					     ib_port_info_get_mtu_cap(&peer->port_info)));
 		else if (peer && !peer->p_node->sw)
-			add_adapter(fabric, at, physp);
+			add_adapter(topology, at, physp);
 	}
 }
 
@@ -116,11 +117,11 @@ static int add_root(void *context, uint64_t guid, G_GNUC_UNUSED char *rest)
 	const osm_switch_t *sw = osm_get_switch_by_guid(copy->subnet, cl_hton64(guid));
 
 	if (sw)
-		copy->fabric->switches[index_of(copy->fabric, sw->p_node)].root = true;
+		copy->topology->switches[index_of(copy->topology, sw->p_node)].root = true;
 	return 0;
 }
 
-static struct tg_fabric *make_room(osm_subn_t *subnet)
+static struct tg_topology *make_room(osm_subn_t *subnet)
 {
 	uint32_t ports = 0, top_lid = 0;
 
@@ -128,30 +129,30 @@ static struct tg_fabric *make_room(osm_subn_t *subnet)
 		ports += osm_node_get_num_physp(sw->p_node);
 		top_lid = MAX(top_lid, sw->max_lid_ho);
 	}
-	return tg_fabric_new(cl_qmap_count(&subnet->sw_guid_tbl), ports, top_lid);
+	return tg_topology_new(cl_qmap_count(&subnet->sw_guid_tbl), ports, top_lid);
 }
 
-struct tg_fabric *tg_picture_copy(osm_opensm_t *osm, const struct osm_routing_engine *engine)
+struct tg_topology *tg_picture_copy(osm_opensm_t *osm, const struct osm_routing_engine *engine)
 {
 	osm_subn_t *subnet = &osm->subn;
 	const struct tg_port_id entrance = tg_subnet_entrance(subnet);
-	struct tg_fabric *fabric = make_room(subnet);
-	struct copy copy = { subnet, fabric };
+	struct tg_topology *topology = make_room(subnet);
+	struct copy copy = { subnet, topology };
 
-	if (!fabric)
+	if (!topology)
 		return NULL;
 	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		add_switch(&copy, sw);
-	tg_fabric_sort(fabric);
+	tg_topology_sort(topology);
 	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
-		add_ports(fabric, sw->p_node);
-	fabric->sm_lid = cl_ntoh16(subnet->sm_base_lid);
-	fabric->sm_switch = tg_fabric_find(fabric, entrance.guid);
-	fabric->sm_port = entrance.number;
-	describe_engine(osm, engine, &fabric->engine);
+		add_ports(topology, sw->p_node);
+	topology->sm_lid = cl_ntoh16(subnet->sm_base_lid);
+	topology->sm_switch = tg_topology_find(topology, entrance.guid);
+	topology->sm_port = entrance.number;
+	describe_engine(osm, engine, &topology->engine);
 	if (subnet->opt.root_guid_file)
 		parse_node_map(subnet->opt.root_guid_file, add_root, &copy);
-	return fabric;
+	return topology;
 }
 
 /* torus-2QoS has an SL bit for each dimension, which picks the odd VL on that dimension's links. */
@@ -172,13 +173,13 @@ static uint16_t rate_of(const osm_physp_t *physp)
 }
 
 void tg_picture_complete(osm_subn_t *subnet, const struct osm_routing_engine *engine,
-			 struct tg_fabric *fabric)
+			 struct tg_topology *topology)
 {
-	for (uint32_t at = 0; at < fabric->switch_count; at++) {
-		osm_node_t *node = tg_picture_switch(subnet, fabric, at)->p_node;
+	for (uint32_t at = 0; at < topology->switch_count; at++) {
+		osm_node_t *node = tg_picture_switch(subnet, topology, at)->p_node;
 
-		TG_EACH_LINK (fabric, at, channel) {
-			struct tg_channel *out = &fabric->channels[channel];
+		TG_EACH_LINK (topology, at, channel) {
+			struct tg_channel *out = &topology->channels[channel];
 			osm_physp_t *physp = tg_node_port(node, out->port);
 
 			out->quality = (struct tg_quality){ rate_of(physp), physp->hop_wf };
@@ -188,10 +189,10 @@ void tg_picture_complete(osm_subn_t *subnet, const struct osm_routing_engine *en
 	}
 }
 
-bool tg_picture_has_same_switches(osm_subn_t *subnet, const struct tg_fabric *fabric)
+bool tg_picture_has_same_switches(osm_subn_t *subnet, const struct tg_topology *topology)
 {
 	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
-		if (!sw->p_node->discovery_count || index_of(fabric, sw->p_node) == TG_NOWHERE)
+		if (!sw->p_node->discovery_count || index_of(topology, sw->p_node) == TG_NOWHERE)
 			return false;
-	return cl_qmap_count(&subnet->sw_guid_tbl) == fabric->switch_count;
+	return cl_qmap_count(&subnet->sw_guid_tbl) == topology->switch_count;
 }

@@ -5,23 +5,23 @@
 
 #include "plugin/osm/osm.h"
 
-#include "route/fabric.h"
+#include "fabric/topology.h"
 
 /* All but the table, as that engine is about to route. NULL beyond the limits or the memory. */
-struct tg_fabric *tg_picture_copy(osm_opensm_t *osm, const struct osm_routing_engine *engine);
+struct tg_topology *tg_picture_copy(osm_opensm_t *osm, const struct osm_routing_engine *engine);
 
 /* Once the engine has routed: what only it knows. */
 void tg_picture_complete(osm_subn_t *subnet, const struct osm_routing_engine *engine,
-			 struct tg_fabric *fabric);
+			 struct tg_topology *topology);
 
 /* Whether the discovery that has just ended has found the same switches. */
-bool tg_picture_has_same_switches(osm_subn_t *subnet, const struct tg_fabric *fabric);
+bool tg_picture_has_same_switches(osm_subn_t *subnet, const struct tg_topology *topology);
 
 /* NULL if it has left the subnet. */
-static inline osm_switch_t *tg_picture_switch(osm_subn_t *subnet, const struct tg_fabric *fabric,
-					      uint32_t at)
+static inline osm_switch_t *tg_picture_switch(osm_subn_t *subnet,
+					      const struct tg_topology *topology, uint32_t at)
 {
-	return osm_get_switch_by_guid(subnet, cl_hton64(fabric->switches[at].node_guid));
+	return osm_get_switch_by_guid(subnet, cl_hton64(topology->switches[at].node_guid));
 }
 
 #endif

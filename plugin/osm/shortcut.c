@@ -91,7 +91,7 @@ static void fail(void *context, osm_madw_t *madw)
 		return;
 	}
 	shortcut.failed_at = tg_now();
-	tg_bell_ring(shortcut.to.bell);
+	tg_wakeup_signal(shortcut.to.wakeup);
 	shortcut.pass_failure_on(context, madw);
 }
 

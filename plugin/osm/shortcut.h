@@ -15,7 +15,7 @@ struct tg_shortcut {
 	 */
 	bool (*try_take)(void *context, const osm_madw_t *madw);
 	void *context;
-	struct tg_bell *bell; /* it rings when one of OpenSM's own SMPs gets no answer */
+	struct tg_wakeup *wakeup; /* it rings when one of OpenSM's own SMPs gets no answer */
 };
 
 /* For OpenSM's sweeper, once the port is bound. False if its bind handle is not as we know it. */

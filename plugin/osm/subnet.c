@@ -105,35 +105,36 @@ static enum tg_node_type recall_type(osm_subn_t *subnet, struct tg_port_id id)
 }
 
 /* OpenSM keeps each port's last peer in a file, and only ever overwrites it. */
-static void recall_peer(osm_subn_t *subnet, struct tg_sighting *sighting)
+static void recall_peer(osm_subn_t *subnet, struct tg_port_snapshot *snapshot)
 {
-	const struct tg_port_id peer = neighbor_of(subnet, sighting->port.id);
+	const struct tg_port_id peer = neighbor_of(subnet, snapshot->port.id);
 	const osm_physp_t *physp = tg_subnet_port(subnet, peer);
 
-	if (!peer.guid || !tg_same_port(neighbor_of(subnet, peer), sighting->port.id))
+	if (!peer.guid || !tg_same_port(neighbor_of(subnet, peer), snapshot->port.id))
 		return;
-	sighting->peer.id = peer;
+	snapshot->peer.id = peer;
 	if (physp)
-		tg_physp_describe(physp, &sighting->peer);
+		tg_physp_describe(physp, &snapshot->peer);
 	else
-		sighting->peer.type = recall_type(subnet, peer);
+		snapshot->peer.type = recall_type(subnet, peer);
 }
 
-void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sighting)
+void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_port_snapshot *snapshot)
 {
 	const osm_physp_t *physp = tg_subnet_port(subnet, id);
 
-	*sighting = (struct tg_sighting){ .port.id = id, .linked = physp && physp->p_remote_physp };
+	*snapshot = (struct tg_port_snapshot){ .port.id = id,
+					       .linked = physp && physp->p_remote_physp };
 	if (physp)
-		tg_physp_describe(physp, &sighting->port);
-	sighting->phase = tg_physp_phase(physp);
-	sighting->disabled = tg_physp_is_disabled(physp);
-	if (sighting->linked)
-		tg_physp_describe(physp->p_remote_physp, &sighting->peer);
+		tg_physp_describe(physp, &snapshot->port);
+	snapshot->port_state = tg_physp_phase(physp);
+	snapshot->disabled = tg_physp_is_disabled(physp);
+	if (snapshot->linked)
+		tg_physp_describe(physp->p_remote_physp, &snapshot->peer);
 	else
-		recall_peer(subnet, sighting);
+		recall_peer(subnet, snapshot);
 	/* A standby does not sweep, so its picture is a memory too. */
-	sighting->linked &= ((const osm_subn_t *)subnet)->sm_state == IB_SMINFO_STATE_MASTER;
+	snapshot->linked &= ((const osm_subn_t *)subnet)->sm_state == IB_SMINFO_STATE_MASTER;
 }
 
 void tg_subnet_list_disabled(osm_subn_t *subnet, GArray *ports, unsigned int most)

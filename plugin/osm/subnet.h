@@ -35,10 +35,10 @@ static inline bool tg_joins_switches(const osm_physp_t *physp)
 }
 
 /* Each of these takes NULL. */
-static inline enum tg_phase tg_physp_phase(const osm_physp_t *physp)
+static inline enum tg_port_state tg_physp_phase(const osm_physp_t *physp)
 {
-	return physp ? tg_port_info_phase((const struct tg_port_info *)&physp->port_info) :
-		       TG_PHASE_UNKNOWN;
+	return physp ? tg_port_info_state((const struct tg_port_info *)&physp->port_info) :
+		       TG_PORT_UNKNOWN;
 }
 
 bool tg_physp_is_disabled(const osm_physp_t *physp);
@@ -58,7 +58,7 @@ uint64_t tg_subnet_m_key(osm_subn_t *subnet, uint64_t guid);
 void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port);
 
 /* A tg_look_fn. Of a port that has left the subnet, only the id is known. */
-void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_sighting *sighting);
+void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_port_snapshot *snapshot);
 
 /* Adds the ids of the switches' ports that are disabled, until there are `most`. */
 void tg_subnet_list_disabled(osm_subn_t *subnet, GArray *ports, unsigned int most);

@@ -19,17 +19,17 @@ static struct lft lft_of(const osm_switch_t *sw, enum tg_lft which)
 				     0 };
 }
 
-void tg_tables_read(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_lft which,
+void tg_tables_read(osm_subn_t *subnet, const struct tg_topology *topology, enum tg_lft which,
 		    uint8_t *table)
 {
-	for (uint32_t first = 0; first < fabric->switch_count; first += STRIPE) {
-		const uint32_t count = MIN(STRIPE, fabric->switch_count - first);
+	for (uint32_t first = 0; first < topology->switch_count; first += STRIPE) {
+		const uint32_t count = MIN(STRIPE, topology->switch_count - first);
 		struct lft lfts[STRIPE];
 
 		for (uint32_t i = 0; i < count; i++)
-			lfts[i] = lft_of(tg_picture_switch(subnet, fabric, first + i), which);
-		for (uint32_t lid = 0; lid < fabric->lid_count; lid++) {
-			uint8_t *entries = table + tg_column_at(fabric, lid) + first;
+			lfts[i] = lft_of(tg_picture_switch(subnet, topology, first + i), which);
+		for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
+			uint8_t *entries = table + tg_column_at(topology, lid) + first;
 
 			for (uint32_t i = 0; i < count; i++)
 				entries[i] = lid < lfts[i].size ? lfts[i].ports[lid] : TG_NO_PORT;
@@ -37,19 +37,20 @@ void tg_tables_read(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_
 	}
 }
 
-void tg_tables_swap(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_lft which,
+void tg_tables_swap(osm_subn_t *subnet, const struct tg_topology *topology, enum tg_lft which,
 		    const uint8_t *from, const uint8_t *to)
 {
-	for (uint32_t lid = 0; lid < fabric->lid_count; lid++) {
-		const size_t start = tg_column_at(fabric, lid);
+	for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
+		const size_t start = tg_column_at(topology, lid);
 		const uint32_t count =
-			tg_columns_agree(fabric, from, to, lid) ? 0 : fabric->switch_count;
+			tg_columns_agree(topology, from, to, lid) ? 0 : topology->switch_count;
 
 		for (uint32_t at = 0; at < count; at++) {
-			const struct lft lft = lft_of(from[start + at] == to[start + at] ?
-							      NULL :
-							      tg_picture_switch(subnet, fabric, at),
-						      which);
+			const struct lft lft =
+				lft_of(from[start + at] == to[start + at] ?
+					       NULL :
+					       tg_picture_switch(subnet, topology, at),
+				       which);
 
 			if (lid < lft.size && lft.ports[lid] == from[start + at])
 				lft.ports[lid] = to[start + at];
@@ -57,10 +58,10 @@ void tg_tables_swap(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_
 	}
 }
 
-void tg_tables_confirm(osm_opensm_t *osm, const struct tg_fabric *fabric, const uint8_t *table,
+void tg_tables_confirm(osm_opensm_t *osm, const struct tg_topology *topology, const uint8_t *table,
 		       uint32_t at, uint32_t number)
 {
-	osm_epi_lft_change_event_t change = { .p_sw = tg_picture_switch(&osm->subn, fabric, at),
+	osm_epi_lft_change_event_t change = { .p_sw = tg_picture_switch(&osm->subn, topology, at),
 					      .flags = LFT_CHANGED_BLOCK,
 					      .block_num = number };
 
@@ -69,16 +70,16 @@ void tg_tables_confirm(osm_opensm_t *osm, const struct tg_fabric *fabric, const 
 
 		for (uint32_t lid = number * TG_BLOCK; lid < MIN((number + 1) * TG_BLOCK, lft.size);
 		     lid++)
-			lft.ports[lid] = table[tg_column_at(fabric, lid) + at];
+			lft.ports[lid] = table[tg_column_at(topology, lid) + at];
 	}
 	if (change.p_sw)
 		osm_opensm_report_event(osm, OSM_EVENT_ID_LFT_CHANGE, &change);
 }
 
-void tg_tables_doubt(osm_subn_t *subnet, const struct tg_fabric *fabric, uint32_t at,
+void tg_tables_doubt(osm_subn_t *subnet, const struct tg_topology *topology, uint32_t at,
 		     uint32_t number)
 {
-	const struct lft lft = lft_of(tg_picture_switch(subnet, fabric, at), TG_LFT_HELD);
+	const struct lft lft = lft_of(tg_picture_switch(subnet, topology, at), TG_LFT_HELD);
 
 	/* As OpenSM marks a block that it has sent. */
 	if (number * TG_BLOCK < lft.size)

@@ -13,19 +13,19 @@ enum tg_lft {
 	TG_LFT_NEW, /* as OpenSM is to send it, and as the SA's paths go */
 };
 
-void tg_tables_read(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_lft which,
+void tg_tables_read(osm_subn_t *subnet, const struct tg_topology *topology, enum tg_lft which,
 		    uint8_t *table);
 
 /* Where `from` and `to` differ, and OpenSM's entry is that of `from`, makes it that of `to`. */
-void tg_tables_swap(osm_subn_t *subnet, const struct tg_fabric *fabric, enum tg_lft which,
+void tg_tables_swap(osm_subn_t *subnet, const struct tg_topology *topology, enum tg_lft which,
 		    const uint8_t *from, const uint8_t *to);
 
 /* The switch has confirmed that block. Other plugins hear of it, as of OpenSM's own. */
-void tg_tables_confirm(osm_opensm_t *osm, const struct tg_fabric *fabric, const uint8_t *table,
+void tg_tables_confirm(osm_opensm_t *osm, const struct tg_topology *topology, const uint8_t *table,
 		       uint32_t at, uint32_t number);
 
 /* What the switch has in that block is not known, so OpenSM is to send it when it next routes. */
-void tg_tables_doubt(osm_subn_t *subnet, const struct tg_fabric *fabric, uint32_t at,
+void tg_tables_doubt(osm_subn_t *subnet, const struct tg_topology *topology, uint32_t at,
 		     uint32_t number);
 
 /* Whether the switch has yet to confirm the block that OpenSM has for it. */

@@ -8,7 +8,7 @@
 struct request {
 	ib_net64_t tid; /* 0 unless it is queued or out */
 	osm_madw_t *unsent;
-	struct tg_bell *bell;
+	struct tg_wakeup *wakeup;
 	bool shared;
 	bool answered;
 	struct tg_echo echo;
@@ -22,7 +22,7 @@ struct tg_wire {
 	struct request requests[TG_SLOTS];
 	unsigned int out;
 	uint64_t multicast_sets;
-	struct tg_bell *multicast_bell;
+	struct tg_wakeup *multicast_wakeup;
 };
 
 struct tg_wire *tg_wire_new(osm_opensm_t *osm)
@@ -59,15 +59,15 @@ static void take_answer(struct tg_wire *wire, struct request *request, const ib_
 	request->answered = true;
 	request->tid = 0;
 	wire->out--;
-	tg_bell_ring(request->bell);
+	tg_wakeup_signal(request->wakeup);
 }
 
 static void count_multicast_set(struct tg_wire *wire)
 {
 	wire->multicast_sets++;
-	if (wire->multicast_bell)
-		tg_bell_ring(wire->multicast_bell);
-	wire->multicast_bell = NULL;
+	if (wire->multicast_wakeup)
+		tg_wakeup_signal(wire->multicast_wakeup);
+	wire->multicast_wakeup = NULL;
 }
 
 enum tg_sender_kind tg_wire_complete(struct tg_wire *wire, const ib_smp_t *request,
@@ -111,7 +111,7 @@ static osm_madw_t *build(osm_opensm_t *osm, const struct tg_packet *packet)
 }
 
 void tg_wire_queue(struct tg_wire *wire, unsigned int slot, const struct tg_packet *packet,
-		   struct tg_bell *bell)
+		   struct tg_wakeup *wakeup)
 {
 	osm_madw_t *madw = packet->route && wire->open ? build(wire->osm, packet) : NULL;
 
@@ -119,13 +119,13 @@ void tg_wire_queue(struct tg_wire *wire, unsigned int slot, const struct tg_pack
 	wire->requests[slot] =
 		(struct request){ .tid = madw ? osm_madw_get_smp_ptr(madw)->trans_id : 0,
 				  .unsent = madw,
-				  .bell = bell,
+				  .wakeup = wakeup,
 				  .shared = packet->context,
 				  .answered = !madw };
 	wire->out += !!madw;
 	pthread_mutex_unlock(&wire->lock);
 	if (!madw)
-		tg_bell_ring(bell);
+		tg_wakeup_signal(wakeup);
 }
 
 void tg_wire_flush(struct tg_wire *wire)
@@ -172,13 +172,13 @@ bool tg_wire_is_ours(struct tg_wire *wire)
 	return ours;
 }
 
-uint64_t tg_wire_multicast_sets(struct tg_wire *wire, struct tg_bell *bell)
+uint64_t tg_wire_multicast_sets(struct tg_wire *wire, struct tg_wakeup *wakeup)
 {
 	uint64_t count;
 
 	pthread_mutex_lock(&wire->lock);
 	count = wire->multicast_sets;
-	wire->multicast_bell = bell;
+	wire->multicast_wakeup = wakeup;
 	pthread_mutex_unlock(&wire->lock);
 	return count;
 }

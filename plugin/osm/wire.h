@@ -9,7 +9,7 @@
 
 #include "plugin/osm/osm.h"
 
-#include "cable/inspection.h"
+#include "cable/switch-query.h"
 #include "service/thread.h"
 
 #define TG_UNICAST_SLOTS 32
@@ -48,7 +48,7 @@ void tg_wire_open(struct tg_wire *wire);
 
 /* Under any lock. The slot gets exactly one echo, if only a bad one, and `bell` then rings. */
 void tg_wire_queue(struct tg_wire *wire, unsigned int slot, const struct tg_packet *packet,
-		   struct tg_bell *bell);
+		   struct tg_wakeup *wakeup);
 
 /*
  * Sends what is queued, with no lock held: a send that fails takes the vendor layer's mutex, under
@@ -73,6 +73,6 @@ enum tg_sender_kind tg_wire_complete(struct tg_wire *wire, const ib_smp_t *reque
 bool tg_wire_is_ours(struct tg_wire *wire);
 
 /* How many of OpenSM's own multicast blocks have ended. The next rings `bell`, if given. */
-uint64_t tg_wire_multicast_sets(struct tg_wire *wire, struct tg_bell *bell);
+uint64_t tg_wire_multicast_sets(struct tg_wire *wire, struct tg_wakeup *wakeup);
 
 #endif

@@ -90,17 +90,17 @@ static void judge(struct tg_audits *audits, const osm_physp_t *physp)
 	const struct tg_training link =
 		tg_training_of_link(tg_physp_training(physp, &audits->ends[0]),
 				    tg_physp_training(physp->p_remote_physp, &audits->ends[1]));
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 	struct tg_ledger *ledger;
 
 	if (!tg_port_info_is_up(&audits->ends[0]) || !tg_port_info_is_up(&audits->ends[1]))
 		return;
-	tg_subnet_look(audits->subnet, tg_physp_id(physp), &sighting);
+	tg_subnet_look(audits->subnet, tg_physp_id(physp), &snapshot);
 	ledger = tg_core_lock(audits->core);
 	if (audits->audit.growth.interval)
-		tg_errors_observe(ledger, &sighting, link, &audits->audit.growth, tg_now());
+		tg_errors_observe(ledger, &snapshot, link, &audits->audit.growth, tg_now());
 	else
-		tg_errors_observe_training(ledger, &sighting, link, tg_now());
+		tg_errors_observe_training(ledger, &snapshot, link, tg_now());
 	tg_core_unlock(audits->core);
 }
 
@@ -148,7 +148,8 @@ static void step(struct tg_audits *audits, bool chosen)
 	tg_core_tell(audits->core);
 	if (!audits->asking)
 		return;
-	tg_wire_queue(audits->wire, TG_AUDIT_SLOT, &packet, tg_core_bell(audits->core, TG_WORKER));
+	tg_wire_queue(audits->wire, TG_AUDIT_SLOT, &packet,
+		      tg_core_wakeup(audits->core, TG_WORKER));
 	tg_wire_flush(audits->wire);
 }
 

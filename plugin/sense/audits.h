@@ -9,7 +9,7 @@
 #include "plugin/core.h"
 #include "plugin/osm/wire.h"
 
-#include "cable/errors.h"
+#include "cable/detect/errors.h"
 
 struct tg_audit {
 	uint64_t node_guid;

@@ -3,9 +3,9 @@
 
 #include <stdatomic.h>
 
-#include "cable/flaps.h"
+#include "cable/detect/flapping.h"
 #include "cable/health.h"
-#include "cable/policy.h"
+#include "cable/detect/traps.h"
 #include "cable/unexplained.h"
 #include "plugin/osm/handler.h"
 #include "plugin/osm/managers.h"
@@ -112,23 +112,23 @@ void tg_discovery_note(struct tg_discovery *discovery, osm_epi_event_id_t stage)
 
 static void learn(osm_subn_t *subnet, struct tg_ledger *ledger, struct tg_port_id id)
 {
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 
 	if (!id.guid)
 		return;
-	tg_subnet_look(subnet, id, &sighting);
-	tg_cabling_learn(ledger, &sighting, tg_now());
+	tg_subnet_look(subnet, id, &snapshot);
+	tg_cabling_learn(ledger, &snapshot, tg_now());
 }
 
 /* Other cables are brought up to date when they next trap or are looked at. False at the end. */
 static bool learn_watched(struct tg_discovery *discovery, uint32_t slot)
 {
 	struct tg_ledger *ledger = tg_core_enter(discovery->core);
-	const bool more = slot < ledger->watches.high;
+	const bool more = slot < ledger->admins.high;
 
-	for (unsigned int side = 0; more && side < 2 && tg_watch_at(ledger, slot)->cable; side++)
+	for (unsigned int side = 0; more && side < 2 && tg_admin_at(ledger, slot)->cable; side++)
 		learn(&discovery->osm->subn, ledger,
-		      tg_watch_at(ledger, slot)->cable->ends[side].id);
+		      tg_admin_at(ledger, slot)->cable->ends[side].id);
 	tg_core_leave(discovery->core);
 	return more;
 }
@@ -141,12 +141,12 @@ static GArray *list_disabled(const struct tg_discovery *discovery)
 	const struct tg_ledger *ledger;
 
 	cl_plock_acquire(&discovery->osm->lock);
-	tg_subnet_list_disabled(subnet, ports, TG_MOST_WATCHES + TG_MOST_UNEXPLAINED);
+	tg_subnet_list_disabled(subnet, ports, TG_MOST_ADMINS + TG_MOST_UNEXPLAINED);
 	cl_plock_release(&discovery->osm->lock);
 	ledger = tg_core_lock(discovery->core);
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++)
-		if (tg_watch_at(ledger, slot)->service.unexplained)
-			g_array_append_vals(ports, &tg_watch_target(tg_watch_at(ledger, slot))->id,
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++)
+		if (tg_admin_at(ledger, slot)->stored.unexplained)
+			g_array_append_vals(ports, &tg_admin_target(tg_admin_at(ledger, slot))->id,
 					    1);
 	tg_core_unlock(discovery->core);
 	return ports;
@@ -158,11 +158,11 @@ static void check_disabled(const struct tg_discovery *discovery)
 
 	for (guint i = 0; i < ports->len; i++) {
 		struct tg_ledger *ledger = tg_core_enter(discovery->core);
-		struct tg_sighting sighting;
+		struct tg_port_snapshot snapshot;
 
 		tg_subnet_look(&discovery->osm->subn, g_array_index(ports, struct tg_port_id, i),
-			       &sighting);
-		tg_unexplained_check(ledger, &sighting, tg_now());
+			       &snapshot);
+		tg_unexplained_check(ledger, &snapshot, tg_now());
 		tg_core_leave(discovery->core);
 	}
 }

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "cable/inspection.h"
+#include "cable/switch-query.h"
 #include "plugin/osm/handler.h"
 #include "plugin/osm/repress.h"
 #include "plugin/osm/shortcut.h"

@@ -53,18 +53,18 @@ static bool read_change(osm_opensm_t *osm, const osm_madw_t *madw, struct tg_por
 	*reading = (struct tg_port_reading){ .at = { cl_ntoh64(context->port_guid),
 						     (uint8_t)cl_ntoh32(smp->attr_mod) },
 					     .when = tg_now(),
-					     .phase = tg_port_info_phase(info),
+					     .port_state = tg_port_info_state(info),
 					     .disabled = tg_port_info_is_disabled(info),
 					     .set = context->set_method };
 	if (ib_smp_get_status(smp) || context->light_sweep || !reading->at.number ||
-	    reading->phase == TG_PHASE_ARMED)
+	    reading->port_state == TG_PORT_ARMED)
 		return false;
 	cl_plock_acquire(&osm->lock);
 	physp = tg_subnet_port(&osm->subn, reading->at);
 	of_switch = physp && physp->p_node->sw;
-	reading->pictured = tg_physp_phase(physp);
+	reading->sm_state = tg_physp_phase(physp);
 	cl_plock_release(&osm->lock);
-	return of_switch && reading->phase != reading->pictured;
+	return of_switch && reading->port_state != reading->sm_state;
 }
 
 static void receive_port_info(void *context, void *data)
@@ -79,7 +79,7 @@ static void receive_port_info(void *context, void *data)
 	if (!changed)
 		return;
 	tg_inbox_put(&readings->waiting, &reading);
-	if (reading.phase == TG_PHASE_ACTIVE &&
+	if (reading.port_state == TG_PORT_ACTIVE &&
 	    !tg_audits_add(readings->audits,
 			   &(struct tg_audit){ node_guid, .number = reading.at.number }))
 		tg_audits_add_all(readings->audits);
@@ -106,15 +106,15 @@ tg_time tg_readings_run(struct tg_readings *readings)
 {
 	for (int i = 0; i < READINGS_PER_TURN; i++) {
 		struct tg_port_reading reading;
-		struct tg_sighting sighting;
+		struct tg_port_snapshot snapshot;
 		struct tg_ledger *ledger;
 
 		if (!tg_inbox_take(&readings->waiting, &reading))
 			return TG_NEVER;
 		ledger = tg_core_enter(readings->core);
-		tg_subnet_look(&readings->osm->subn, reading.at, &sighting);
+		tg_subnet_look(&readings->osm->subn, reading.at, &snapshot);
 		if (ledger->graph)
-			tg_flaps_observe(ledger, &reading, &sighting, tg_now());
+			tg_flaps_observe(ledger, &reading, &snapshot, tg_now());
 		tg_core_leave(readings->core);
 	}
 	return 0;

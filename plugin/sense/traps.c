@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "cable/policy.h"
+#include "cable/detect/traps.h"
 #include "plugin/osm/handler.h"
 #include "plugin/osm/repress.h"
 #include "plugin/osm/subnet.h"

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "cable/service.h"
+#include "cable/admin.h"
 #include "cable/suspicion.h"
 #include "plugin/osm/managers.h"
 #include "plugin/osm/subnet.h"
@@ -12,7 +12,7 @@
 #include "plugin/serve/ports.h"
 #include "plugin/serve/umad.h"
 #include "plugin/sense/protect.h"
-#include "record/restore.h"
+#include "cable/restore.h"
 
 #define PAGE 64 /* cables under the ledger's lock at a time */
 
@@ -35,15 +35,15 @@ static void read_sm(osm_subn_t *subnet, struct tg_status *status)
 static void read_totals(struct tg_ledger *ledger, struct tg_status *status)
 {
 	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++) {
-		status->outcomes[outcome] = ledger->outcomes[outcome];
-		status->received += ledger->outcomes[outcome];
+		status->summary.outcomes[outcome] = ledger->outcomes[outcome];
+		status->summary.received += ledger->outcomes[outcome];
 	}
-	status->suspect = tg_suspicion_of_fabric(ledger);
-	status->suspect_switches = ledger->suspects;
-	tg_suspicion_name(ledger, &status->suspect_switch);
-	status->evicted = ledger->evicted;
-	status->evicted_traps = ledger->evicted_traps;
-	status->disables_left =
+	status->summary.suspect = tg_suspicion_of_fabric(ledger);
+	status->summary.suspect_switches = ledger->suspects;
+	tg_suspicion_name(ledger, &status->summary.suspect_switch);
+	status->summary.evicted = ledger->evicted;
+	status->summary.evicted_traps = ledger->evicted_traps;
+	status->summary.disables_left =
 		tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, tg_now());
 }
 
@@ -55,7 +55,7 @@ static void count_cables(struct tg_core *core, struct tg_status *status)
 		const struct tg_ledger *ledger = tg_core_lock(core);
 
 		for (end += PAGE; slot < end && slot < ledger->cables.high; slot++)
-			tg_view_count(tg_cable_at(ledger, slot), now, status);
+			tg_view_count(tg_cable_at(ledger, slot), now, &status->summary);
 		tg_core_unlock(core);
 	}
 }
@@ -216,7 +216,7 @@ static void take_snapshot(void *context, struct tg_snapshot *snapshot)
 	const struct tg_ledger *ledger = tg_core_lock(core);
 	bool more = true;
 
-	snapshot->stamps = ledger->stamps;
+	snapshot->versions = ledger->versions;
 	tg_view_budget(ledger, tg_moment_now(), &snapshot->budget);
 	tg_core_unlock(core);
 	for (uint32_t slot = 0; more; slot++) {
@@ -224,9 +224,9 @@ static void take_snapshot(void *context, struct tg_snapshot *snapshot)
 		bool kept;
 
 		ledger = tg_core_lock(core);
-		more = slot < ledger->watches.high;
+		more = slot < ledger->admins.high;
 		kept = more &&
-		       tg_view_stored(ledger, tg_watch_at(ledger, slot), tg_moment_now(), &record);
+		       tg_view_stored(ledger, tg_admin_at(ledger, slot), tg_moment_now(), &record);
 		tg_core_unlock(core);
 		if (kept)
 			g_array_append_val(snapshot->records, record);
@@ -239,7 +239,7 @@ static void note_stored(void *context, uint64_t revision)
 	struct tg_ledger *ledger = tg_core_lock(served->core);
 	const bool news = revision > ledger->stored;
 
-	tg_service_stored(ledger, revision);
+	tg_admin_stored(ledger, revision);
 	tg_core_unlock(served->core);
 	if (!news)
 		return;
@@ -252,7 +252,7 @@ static void restore(void *context, const struct tg_snapshot *snapshot)
 	struct tg_core *core = core_of(context);
 	struct tg_ledger *ledger = tg_core_lock(core);
 
-	tg_stamps_merge(&ledger->stamps, &snapshot->stamps);
+	tg_versions_merge(&ledger->versions, &snapshot->versions);
 	tg_restore_budget(ledger, &snapshot->budget, tg_moment_now());
 	tg_core_unlock(core);
 	for (unsigned int i = 0; i < snapshot->records->len; i++) {

@@ -13,12 +13,12 @@ struct order_context {
 	struct tg_core *core;
 	osm_subn_t *subnet;
 	struct tg_order order;
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 	struct tg_preview preview;
 
 	/* These are large, so they are not cleared: each is filled as far as it is used. */
 	struct tg_links links;
-	struct tg_claims claims;
+	struct tg_route_requests requests;
 };
 
 /* Under the subnet lock. Of a switch, links that are down count too: they may come up. */
@@ -27,8 +27,8 @@ static void look(struct order_context *context)
 	const struct tg_order *order = &context->order;
 	struct tg_links *links = &context->links;
 
-	tg_subnet_look(context->subnet, order->port, &context->sighting);
-	links->list[0] = context->sighting;
+	tg_subnet_look(context->subnet, order->port, &context->snapshot);
+	links->list[0] = context->snapshot;
 	links->count = !order->whole;
 	for (unsigned int number = 1; order->whole && number < UINT8_MAX; number++) {
 		tg_subnet_look(context->subnet, (struct tg_port_id){ order->port.guid, number },
@@ -40,13 +40,13 @@ static void look(struct order_context *context)
 /* A disable that was ordered just before counts, although the router has yet to judge it. */
 static void read_claims(struct order_context *context)
 {
-	struct tg_claims *claims = &context->claims;
+	struct tg_route_requests *requests = &context->requests;
 
-	tg_routing_claims(context->routing, NULL, claims);
-	for (uint32_t i = 0; i < claims->wishes.count; i++)
-		if (claims->list[i].ordered && claims->list[i].asking)
-			claims->wish_list[i].avoid =
-				MAX(claims->wish_list[i].avoid, TG_AVOID_LEAVING);
+	tg_routing_claims(context->routing, NULL, requests);
+	for (uint32_t i = 0; i < requests->avoidances.count; i++)
+		if (requests->list[i].ordered && requests->list[i].asking)
+			requests->avoidance_list[i].avoid =
+				MAX(requests->avoidance_list[i].avoid, TG_AVOID_LEAVING);
 }
 
 /* Before OpenSM's first routing there is no objection yet: the order waits for it. */
@@ -66,7 +66,7 @@ static void consult_routing(struct order_context *context, bool thorough)
 	    context->links.list->peer.type == TG_NODE_SWITCH)
 		read_claims(context);
 	order->objection = tg_proposal_study(model ? model->terrain : (struct tg_terrain){ 0 },
-					     &context->claims, &proposal, &context->preview);
+					     &context->requests, &proposal, &context->preview);
 	if (!tried && !thorough && order->objection != TG_HOLD_HOST_LINK)
 		order->objection = TG_HOLD_NONE;
 	order->warning = context->preview.warning[0] ? context->preview.warning : NULL;
@@ -86,7 +86,8 @@ static struct order_context *prepare(struct tg_routing *routing, const struct tg
 	context->core = tg_routing_core(routing);
 	context->subnet = &osm->subn;
 	context->order = *order;
-	context->claims.wishes = (struct tg_wishes){ .list = context->claims.wish_list };
+	context->requests.avoidances =
+		(struct tg_avoidances){ .list = context->requests.avoidance_list };
 	context->preview = (struct tg_preview){ 0 };
 	if (order->kind != TG_ORDER_DISABLE && order->kind != TG_ORDER_DRAIN)
 		return context;
@@ -116,7 +117,7 @@ void tg_orders_preview(struct tg_routing *routing, const struct tg_order *order,
 	*preview = context ? context->preview : (struct tg_preview){ .refusal = NO_MEMORY };
 	if (!context)
 		return;
-	refusal = tg_order_check(tg_core_enter(context->core), &context->order, &context->sighting,
+	refusal = tg_order_check(tg_core_enter(context->core), &context->order, &context->snapshot,
 				 tg_now());
 	name_hosts(context->subnet, preview);
 	tg_core_leave(context->core);
@@ -137,9 +138,9 @@ bool tg_orders_give(struct tg_routing *routing, const struct tg_order *order,
 	}
 	ledger = tg_core_enter(context->core);
 	look(context);
-	done = order->whole ? tg_order_give_whole(ledger, &context->order, &context->sighting,
+	done = order->whole ? tg_order_give_whole(ledger, &context->order, &context->snapshot,
 						  &context->links, tg_now(), outcome) :
-			      tg_order_give(ledger, &context->order, &context->sighting, tg_now(),
+			      tg_order_give(ledger, &context->order, &context->snapshot, tg_now(),
 					    outcome);
 	tg_core_leave(context->core);
 	tg_core_wake(context->core);

@@ -9,11 +9,11 @@
 static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_record *row)
 {
 	struct tg_ledger *ledger = tg_core_enter(core);
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 	struct tg_cable *cable;
 
-	tg_subnet_look(&tg_core_osm(core)->subn, id, &sighting);
-	cable = tg_cabling_track(ledger, &sighting, tg_now());
+	tg_subnet_look(&tg_core_osm(core)->subn, id, &snapshot);
+	cable = tg_cabling_track(ledger, &snapshot, tg_now());
 	tg_view_record(ledger, cable, tg_cable_side(cable, id), tg_moment_now(), row);
 	tg_ledger_tidy(ledger, cable);
 	tg_core_leave(core);
@@ -24,13 +24,13 @@ static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_recor
 /* The watches' slots come first, for rows without a meter, then the meters'. */
 static struct tg_port_id row_at(const struct tg_ledger *ledger, uint32_t place)
 {
-	const struct tg_watch *watch = place < TG_MOST_WATCHES ? tg_watch_at(ledger, place) : NULL;
+	const struct tg_admin *admin = place < TG_MOST_ADMINS ? tg_admin_at(ledger, place) : NULL;
 	const struct tg_end *end =
-		watch && watch->cable ? &watch->cable->ends[watch->subject] : NULL;
+		admin && admin->cable ? &admin->cable->ends[admin->subject] : NULL;
 
-	if (!watch)
-		return tg_meter_at(ledger, place - TG_MOST_WATCHES)->id;
-	return end && !end->meter && tg_view_has_row(watch->cable, watch->subject, tg_now()) ?
+	if (!admin)
+		return tg_meter_at(ledger, place - TG_MOST_ADMINS)->id;
+	return end && !end->meter && tg_view_has_row(admin->cable, admin->subject, tg_now()) ?
 		       end->id :
 		       (struct tg_port_id){ 0 };
 }
@@ -41,9 +41,9 @@ static bool next_row(struct tg_core *core, uint32_t *cursor, struct tg_port_id *
 	const struct tg_ledger *ledger = tg_core_lock(core);
 	bool more;
 
-	if (*cursor >= ledger->watches.high)
-		*cursor = MAX(*cursor, TG_MOST_WATCHES);
-	more = *cursor < TG_MOST_WATCHES + ledger->meters.high;
+	if (*cursor >= ledger->admins.high)
+		*cursor = MAX(*cursor, TG_MOST_ADMINS);
+	more = *cursor < TG_MOST_ADMINS + ledger->meters.high;
 	if (more)
 		*id = row_at(ledger, (*cursor)++);
 	tg_core_unlock(core);
@@ -147,13 +147,13 @@ static void search_cable(struct search *search, osm_subn_t *subnet, const struct
 	}
 }
 
-static void search_watches(struct search *search, struct tg_core *core, bool listed)
+static void search_admins(struct search *search, struct tg_core *core, bool listed)
 {
 	for (uint32_t slot = 0, end = 0; slot == end;) {
 		const struct tg_ledger *ledger = tg_core_lock(core);
 
-		for (end += PAGE; slot < end && slot < ledger->watches.high; slot++) {
-			const struct tg_cable *cable = tg_watch_at(ledger, slot)->cable;
+		for (end += PAGE; slot < end && slot < ledger->admins.high; slot++) {
+			const struct tg_cable *cable = tg_admin_at(ledger, slot)->cable;
 
 			if (cable && tg_view_is_out_of_service(cable) == listed)
 				search_cable(search, &tg_core_osm(core)->subn, cable);
@@ -166,22 +166,22 @@ static void search_watches(struct search *search, struct tg_core *core, bool lis
 static void search_memory(struct search *search, struct tg_core *core)
 {
 	const struct tg_port_id id = { search->spec->guid, search->spec->port };
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 
 	if (!id.guid || search->spec->port == TG_ANY_PORT)
 		return;
-	tg_subnet_look(&tg_core_osm(core)->subn, id, &sighting);
-	if (sighting.peer.id.guid)
-		offer(search, &sighting.port);
+	tg_subnet_look(&tg_core_osm(core)->subn, id, &snapshot);
+	if (snapshot.peer.id.guid)
+		offer(search, &snapshot.port);
 }
 
 static void search_all(struct search *search, struct tg_core *core)
 {
 	search_subnet(search, &tg_core_osm(core)->subn);
-	search_watches(search, core, true);
+	search_admins(search, core, true);
 	/* A node that has taken the name of one that is merely remembered comes first. */
 	if (!search->count)
-		search_watches(search, core, false);
+		search_admins(search, core, false);
 	/* A LID may be another node's by now. */
 	if (!search->count && !search->spec->lid)
 		tg_directory_search(tg_core_directory(core), search->spec, offer, search);

@@ -6,7 +6,7 @@
 #include "plugin/core.h"
 
 #include "config/port-spec.h"
-#include "record/record.h"
+#include "cable/record.h"
 
 /* As `ports` and `find` in struct tg_backend. */
 size_t tg_ports_list(struct tg_core *core, uint32_t *cursor, struct tg_record *rows, size_t room);

@@ -10,9 +10,10 @@ static bool is_unreliable(const struct tg_model *model, uint32_t channel)
 
 bool tg_directed_are_stale(const struct tg_model *model)
 {
-	if (model->mended == model->steering->changes + 1 || model->fabric->sm_switch == TG_NOWHERE)
+	if (model->mended == model->steering->changes + 1 ||
+	    model->topology->sm_switch == TG_NOWHERE)
 		return false;
-	for (uint32_t channel = 0; channel < model->fabric->channel_count; channel++)
+	for (uint32_t channel = 0; channel < model->topology->channel_count; channel++)
 		if (is_unreliable(model, channel))
 			return true;
 	return false;
@@ -20,15 +21,15 @@ bool tg_directed_are_stale(const struct tg_model *model)
 
 static bool crosses_unreliable(const struct tg_model *model, const osm_dr_path_t *path)
 {
-	const struct tg_fabric *fabric = model->fabric;
-	uint32_t at = fabric->sm_switch;
+	const struct tg_topology *topology = model->topology;
+	uint32_t at = topology->sm_switch;
 
-	for (unsigned int hop = fabric->sm_port ? 2 : 1; hop <= path->hop_count; hop++) {
-		const uint32_t channel = tg_fabric_find_link(fabric, at, path->path[hop]);
+	for (unsigned int hop = topology->sm_port ? 2 : 1; hop <= path->hop_count; hop++) {
+		const uint32_t channel = tg_topology_find_link(topology, at, path->path[hop]);
 
 		if (channel == TG_NOWHERE || is_unreliable(model, channel))
 			return channel != TG_NOWHERE;
-		at = fabric->channels[channel].to;
+		at = topology->channels[channel].to;
 	}
 	return false;
 }
@@ -64,8 +65,8 @@ void tg_directed_mend(struct tg_model *model, osm_subn_t *subnet)
 	if (!tg_directed_are_stale(model))
 		return;
 	model->mended = model->steering->changes + 1;
-	for (uint32_t at = 0; at < model->fabric->switch_count; at++) {
-		const osm_switch_t *sw = tg_picture_switch(subnet, model->fabric, at);
+	for (uint32_t at = 0; at < model->topology->switch_count; at++) {
+		const osm_switch_t *sw = tg_picture_switch(subnet, model->topology, at);
 		struct tg_route route;
 
 		if (sw && tg_steering_route(model->steering, at, &route))

@@ -97,7 +97,8 @@ void tg_engines_follow(const struct tg_model *model)
 
 	if (wrapped)
 		model->engine->mcast_build_stree =
-			tg_engine_takes_detours(&model->fabric->engine) && tg_model_avoids(model) ?
+			tg_engine_takes_detours(&model->topology->engine) &&
+					tg_model_avoids(model) ?
 				build_tree :
 				wrapped->own.mcast_build_stree;
 }

@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "cable/verdict.h"
+#include "cable/routability.h"
 #include "plugin/osm/tables.h"
 #include "route/graft.h"
 #include "route/outcome.h"
@@ -14,7 +14,7 @@
 struct tg_model {
 	atomic_uint holders;
 	struct tg_terrain terrain;
-	struct tg_fabric *fabric;
+	struct tg_topology *topology;
 	struct osm_routing_engine *engine;
 	struct tg_steering *steering;
 
@@ -31,7 +31,7 @@ struct tg_model {
 };
 
 /* It takes the fabric over, even if it fails: with NULL, beyond the limits or the memory. */
-struct tg_model *tg_model_new(struct tg_fabric *fabric, struct osm_routing_engine *engine);
+struct tg_model *tg_model_new(struct tg_topology *topology, struct osm_routing_engine *engine);
 
 /* Both take NULL. The last to drop it frees it. */
 struct tg_model *tg_model_hold(struct tg_model *model);

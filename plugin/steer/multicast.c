@@ -19,7 +19,7 @@ static bool is_outdated(const struct tg_multicast *multicast, const struct tg_mo
 {
 	const bool avoids = tg_model_avoids(model);
 	const uint64_t sets =
-		tg_wire_multicast_sets(multicast->wire, avoids ? multicast->bell : NULL);
+		tg_wire_multicast_sets(multicast->wire, avoids ? multicast->wakeup : NULL);
 
 	return model != multicast->model || model->steering->changes != multicast->changes ||
 	       (avoids && sets != multicast->sets);
@@ -50,11 +50,11 @@ static void begin_pass(struct tg_multicast *multicast, struct tg_model *model)
 	tg_model_drop(multicast->model);
 	multicast->model = tg_model_hold(model);
 	multicast->changes = model->steering->changes;
-	multicast->sets = tg_wire_multicast_sets(multicast->wire, multicast->bell);
+	multicast->sets = tg_wire_multicast_sets(multicast->wire, multicast->wakeup);
 	multicast->block = 0;
 	multicast->step = tg_model_avoids(model) ? TG_PASS_READING : TG_PASS_OVER;
 	memset(model->multicast.groups, 0,
-	       model->fabric->channel_count * sizeof(*model->multicast.groups));
+	       model->topology->channel_count * sizeof(*model->multicast.groups));
 	tg_engines_follow(model);
 }
 
@@ -63,10 +63,10 @@ static void end_block(struct tg_multicast *multicast)
 	struct tg_model *model = multicast->model;
 	const uint32_t *image = model->graft.before;
 
-	for (uint32_t channel = 0; channel < model->fabric->channel_count; channel++)
+	for (uint32_t channel = 0; channel < model->topology->channel_count; channel++)
 		if (model->steering->avoid[channel])
 			model->multicast.groups[channel] += __builtin_popcount(
-				image[channel] | image[model->fabric->channels[channel].back]);
+				image[channel] | image[model->topology->channels[channel].back]);
 	multicast->block++;
 	multicast->step = TG_PASS_READING;
 }
@@ -86,10 +86,10 @@ static bool read_block(struct tg_multicast *multicast, const struct tg_routing_s
 	}
 	if (tg_groups_are_due(&osm_of(multicast)->sm, multicast->block))
 		return false;
-	tg_groups_read(subnet, model->fabric, multicast->block, UINT32_MAX, model->graft.before);
+	tg_groups_read(subnet, model->topology, multicast->block, UINT32_MAX, model->graft.before);
 	multicast->crossing = tg_graft_begin(&model->graft);
-	multicast->sets_at_read = tg_wire_multicast_sets(multicast->wire, multicast->bell);
-	if (multicast->crossing && tg_engine_takes_detours(&model->fabric->engine))
+	multicast->sets_at_read = tg_wire_multicast_sets(multicast->wire, multicast->wakeup);
+	if (multicast->crossing && tg_engine_takes_detours(&model->topology->engine))
 		multicast->step = TG_PASS_MOVING;
 	else if (is_calm(multicast, state))
 		end_block(multicast);
@@ -102,10 +102,10 @@ static bool is_as_read(const struct tg_multicast *multicast)
 {
 	struct tg_model *model = multicast->model;
 
-	tg_groups_read(&osm_of(multicast)->subn, model->fabric, multicast->block, UINT32_MAX,
+	tg_groups_read(&osm_of(multicast)->subn, model->topology, multicast->block, UINT32_MAX,
 		       model->image);
 	return !memcmp(model->image, model->graft.before,
-		       model->fabric->channel_count * sizeof(*model->image));
+		       model->topology->channel_count * sizeof(*model->image));
 }
 
 static void take_step(struct tg_multicast *multicast, void (*step)(struct tg_graft *graft))
@@ -113,7 +113,7 @@ static void take_step(struct tg_multicast *multicast, void (*step)(struct tg_gra
 	struct tg_model *model = multicast->model;
 
 	step(&model->graft);
-	tg_groups_write(&osm_of(multicast)->subn, model->fabric, multicast->block,
+	tg_groups_write(&osm_of(multicast)->subn, model->topology, multicast->block,
 			model->graft.moved, model->graft.before);
 	multicast->step++;
 }
@@ -122,7 +122,7 @@ static bool cut(struct tg_multicast *multicast, const struct tg_routing_state *s
 {
 	if (!is_calm(multicast, state))
 		return false;
-	multicast->sets_at_read = tg_wire_multicast_sets(multicast->wire, multicast->bell);
+	multicast->sets_at_read = tg_wire_multicast_sets(multicast->wire, multicast->wakeup);
 	multicast->failed = false;
 	if (!is_as_read(multicast))
 		multicast->step = TG_PASS_READING;
@@ -138,7 +138,8 @@ static void leave_to_opensm(struct tg_multicast *multicast)
 	struct tg_model *model = multicast->model;
 
 	tg_groups_reroute(&osm_of(multicast)->sm, multicast->block, model->graft.moved);
-	memset(model->graft.unsent, 0, model->fabric->switch_count * sizeof(*model->graft.unsent));
+	memset(model->graft.unsent, 0,
+	       model->topology->switch_count * sizeof(*model->graft.unsent));
 	/* Only a sweep then shows that the switch has them. */
 	model->multicast.failed |= multicast->failed;
 	if (multicast->failed)
@@ -163,8 +164,9 @@ static bool is_confirmed(const struct tg_multicast *multicast, uint32_t raised,
 {
 	osm_subn_t *subnet = &osm_of(multicast)->subn;
 	const osm_switch_t *sw =
-		raised == TG_NOWHERE ? NULL :
-				       tg_picture_switch(subnet, multicast->model->fabric, raised);
+		raised == TG_NOWHERE ?
+			NULL :
+			tg_picture_switch(subnet, multicast->model->topology, raised);
 
 	return echo->good &&
 	       (!sw || tg_switch_info_agrees(subnet, sw, (const ib_switch_info_t *)echo->data));
@@ -174,7 +176,7 @@ static void send_piece(struct tg_multicast *multicast, unsigned int slot, uint32
 {
 	osm_subn_t *subnet = &osm_of(multicast)->subn;
 	struct tg_model *model = multicast->model;
-	osm_switch_t *sw = tg_picture_switch(subnet, model->fabric, at);
+	osm_switch_t *sw = tg_picture_switch(subnet, model->topology, at);
 	const unsigned int piece = __builtin_ctz(model->graft.unsent[at]);
 	union {
 		uint16_t ports[TG_GROUPS];
@@ -193,7 +195,7 @@ static void send_piece(struct tg_multicast *multicast, unsigned int slot, uint32
 	}
 	multicast->out[slot] = true;
 	tg_unicast_send_to(multicast->wire, TG_FIRST_MULTICAST_SLOT + slot, model, at, packet,
-			   multicast->bell);
+			   multicast->wakeup);
 }
 
 /* Takes the answers, and sends more unless one has failed. Returns whether any is still out. */
@@ -211,10 +213,10 @@ static bool exchange(struct tg_multicast *multicast, bool send)
 			multicast->failed |=
 				!is_confirmed(multicast, multicast->raised[slot], &echo);
 		}
-		while (at < model->fabric->switch_count && !model->graft.unsent[at])
+		while (at < model->topology->switch_count && !model->graft.unsent[at])
 			at++;
 		if (send && !multicast->failed && !multicast->out[slot] &&
-		    at < model->fabric->switch_count)
+		    at < model->topology->switch_count)
 			send_piece(multicast, slot, at);
 		any |= multicast->out[slot];
 	}
@@ -225,9 +227,9 @@ static bool exchange(struct tg_multicast *multicast, bool send)
 static tg_time graft(struct tg_multicast *multicast, const struct tg_routing_state *state)
 {
 	const bool master = osm_of(multicast)->subn.sm_state == IB_SMINFO_STATE_MASTER;
-	const bool undisturbed =
-		master && state->model == multicast->model &&
-		tg_wire_multicast_sets(multicast->wire, multicast->bell) == multicast->sets_at_read;
+	const bool undisturbed = master && state->model == multicast->model &&
+				 tg_wire_multicast_sets(multicast->wire, multicast->wakeup) ==
+					 multicast->sets_at_read;
 
 	if (exchange(multicast, undisturbed))
 		return TG_NEVER;

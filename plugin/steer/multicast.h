@@ -16,7 +16,7 @@
 struct tg_multicast {
 	struct tg_routing *routing;
 	struct tg_wire *wire;
-	struct tg_bell *bell;
+	struct tg_wakeup *wakeup;
 
 	struct tg_model *model; /* held: that of the last pass */
 	uint64_t changes; /* the steering's, and OpenSM's Sets, as that began */

@@ -7,7 +7,7 @@
 #include "plugin/osm/groups.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/steer/directed.h"
-#include "route/handover.h"
+#include "route/sweep.h"
 
 #define PLANNING_TIME (500 * TG_MSEC) /* under the subnet lock; the router does the rest */
 
@@ -16,8 +16,8 @@ struct reroute {
 	struct tg_routing_state *state;
 	osm_opensm_t *osm;
 	struct osm_routing_engine *engine;
-	struct tg_fabric *fabric;
-	struct tg_claims *claims;
+	struct tg_topology *topology;
+	struct tg_route_requests *requests;
 };
 
 static void swap_detours(const struct reroute *reroute, enum tg_lft which, bool in)
@@ -25,9 +25,9 @@ static void swap_detours(const struct reroute *reroute, enum tg_lft which, bool 
 	const struct tg_model *model = reroute->state->model;
 
 	if (model && model->steering->engaged)
-		tg_tables_swap(&reroute->osm->subn, model->fabric, which,
-			       in ? model->fabric->table : model->steering->rollout.held,
-			       in ? model->steering->rollout.held : model->fabric->table);
+		tg_tables_swap(&reroute->osm->subn, model->topology, which,
+			       in ? model->topology->table : model->steering->rollout.held,
+			       in ? model->steering->rollout.held : model->topology->table);
 }
 
 /* Brings OpenSM's tables in line with what we know of the switches. */
@@ -41,9 +41,9 @@ static void settle(const struct reroute *reroute)
 	tg_model_write_back(model, reroute->osm);
 	for (uint32_t i = 0; rollout->unfinished && i < rollout->blocks; i++)
 		if (rollout->doubt[i])
-			tg_tables_doubt(&reroute->osm->subn, model->fabric,
-					i % model->fabric->switch_count,
-					i / model->fabric->switch_count);
+			tg_tables_doubt(&reroute->osm->subn, model->topology,
+					i % model->topology->switch_count,
+					i / model->topology->switch_count);
 }
 
 /* This routing knows that a link was lost, unless its ports are Active in OpenSM's picture. */
@@ -53,9 +53,8 @@ static void revive(struct tg_ledger *ledger, osm_subn_t *subnet)
 		struct tg_health *health = tg_health_at(ledger, slot);
 		const struct tg_end *ends = health->dead ? health->cable->ends : NULL;
 
-		if (ends &&
-		    (tg_physp_phase(tg_subnet_port(subnet, ends[0].id)) != TG_PHASE_ACTIVE ||
-		     tg_physp_phase(tg_subnet_port(subnet, ends[1].id)) != TG_PHASE_ACTIVE))
+		if (ends && (tg_physp_phase(tg_subnet_port(subnet, ends[0].id)) != TG_PORT_ACTIVE ||
+			     tg_physp_phase(tg_subnet_port(subnet, ends[1].id)) != TG_PORT_ACTIVE))
 			tg_detours_revive(ledger, health);
 	}
 }
@@ -68,26 +67,26 @@ static void copy(struct reroute *reroute, bool routing)
 	revive(ledger, &reroute->osm->subn);
 	tg_detours_reopen(ledger, routing);
 	tg_core_unlock(core);
-	reroute->claims = malloc(sizeof(*reroute->claims));
-	if (!reroute->claims)
+	reroute->requests = malloc(sizeof(*reroute->requests));
+	if (!reroute->requests)
 		return;
-	reroute->fabric = tg_picture_copy(reroute->osm, reroute->engine);
-	tg_routing_claims(reroute->routing, reroute->fabric, reroute->claims);
+	reroute->topology = tg_picture_copy(reroute->osm, reroute->engine);
+	tg_routing_claims(reroute->routing, reroute->topology, reroute->requests);
 }
 
 /* Returns whether any link is marked. */
 static bool set_marks(const struct reroute *reroute, const uint8_t *avoid, bool healthy)
 {
-	const struct tg_fabric *fabric = reroute->fabric;
+	const struct tg_topology *topology = reroute->topology;
 	bool any = false;
 
-	for (const struct tg_channel *out = fabric->channels;
-	     out < fabric->channels + fabric->channel_count; out++) {
-		if (!avoid[out - fabric->channels])
+	for (const struct tg_channel *out = topology->channels;
+	     out < topology->channels + topology->channel_count; out++) {
+		if (!avoid[out - topology->channels])
 			continue;
 		osm_physp_set_health(
 			tg_node_port(
-				tg_picture_switch(&reroute->osm->subn, fabric, out->from)->p_node,
+				tg_picture_switch(&reroute->osm->subn, topology, out->from)->p_node,
 				out->port),
 			healthy);
 		any = true;
@@ -108,9 +107,9 @@ static bool route_with_marks(const struct reroute *reroute, tg_route_fn *route, 
 	struct tg_choice choice;
 	bool marked = false, routed;
 
-	tg_choice_init(&choice, reroute->fabric, &arena);
+	tg_choice_init(&choice, reroute->topology, &arena);
 	if (!arena.failed) {
-		tg_choice_make(&choice, &reroute->claims->wishes, NULL);
+		tg_choice_make(&choice, &reroute->requests->avoidances, NULL);
 		marked = set_marks(reroute, choice.avoid, false);
 	}
 	routed = route(context);
@@ -130,15 +129,15 @@ static struct tg_model *make_model(struct reroute *reroute)
 	const tg_time limit = tg_after(tg_now(), PLANNING_TIME);
 	struct tg_model *model;
 
-	if (!reroute->fabric)
+	if (!reroute->topology)
 		return NULL;
-	tg_picture_complete(subnet, reroute->engine, reroute->fabric);
-	tg_tables_read(subnet, reroute->fabric, TG_LFT_NEW, reroute->fabric->table);
-	model = tg_model_new(g_steal_pointer(&reroute->fabric), reroute->engine);
+	tg_picture_complete(subnet, reroute->engine, reroute->topology);
+	tg_tables_read(subnet, reroute->topology, TG_LFT_NEW, reroute->topology->table);
+	model = tg_model_new(g_steal_pointer(&reroute->topology), reroute->engine);
 	if (!model)
 		return NULL;
-	tg_tables_read(subnet, model->fabric, TG_LFT_HELD, model->steering->rollout.held);
-	tg_steering_start(model->steering, &reroute->claims->wishes);
+	tg_tables_read(subnet, model->topology, TG_LFT_HELD, model->steering->rollout.held);
+	tg_steering_start(model->steering, &reroute->requests->avoidances);
 	while (!tg_steering_plan(model->steering, 1) && tg_now() < limit)
 		continue;
 	model->multicast.moving = true;
@@ -183,16 +182,16 @@ static void adopt(const struct reroute *reroute, struct tg_model *model, const c
 		tg_directed_mend(model, &reroute->osm->subn);
 	state->tried = true;
 	state->stage = *engine ? TG_STAGE_ROUTED : TG_STAGE_IDLE;
-	if (reroute->claims)
-		tg_routing_retract(reroute->routing, reroute->claims);
+	if (reroute->requests)
+		tg_routing_retract(reroute->routing, reroute->requests);
 }
 
 static void finish(struct reroute *reroute, tg_time spent)
 {
 	uint64_t *longest = &reroute->state->status.longest_addition;
 
-	tg_fabric_free(reroute->fabric);
-	free(reroute->claims);
+	tg_topology_free(reroute->topology);
+	free(reroute->requests);
 	*longest = tg_later(*longest, spent / TG_USEC);
 }
 
@@ -202,9 +201,9 @@ static void add_detours(struct reroute *reroute)
 	struct tg_model *model = make_model(reroute);
 
 	if (model) {
-		tg_handover_routed(model->steering, old ? old->steering : NULL);
-		tg_tables_swap(&reroute->osm->subn, model->fabric, TG_LFT_NEW, model->fabric->table,
-			       model->steering->rollout.held);
+		tg_steering_follow_routing(model->steering, old ? old->steering : NULL);
+		tg_tables_swap(&reroute->osm->subn, model->topology, TG_LFT_NEW,
+			       model->topology->table, model->steering->rollout.held);
 	}
 	adopt(reroute, model, reroute->engine->name);
 }
@@ -223,7 +222,7 @@ void tg_reroute_run(struct tg_routing *routing, struct osm_routing_engine *engin
 	swap_detours(&reroute, TG_LFT_HELD, false);
 	copy(&reroute, true);
 	spent = tg_since(tg_now(), start);
-	routed = reroute.fabric && tg_engine_takes_marks(&reroute.fabric->engine) ?
+	routed = reroute.topology && tg_engine_takes_marks(&reroute.topology->engine) ?
 			 route_with_marks(&reroute, route, context) :
 			 route(context);
 	start = tg_now();
@@ -248,9 +247,9 @@ static void follow_cache(struct reroute *reroute)
 	model = make_model(reroute);
 	swap_detours(reroute, TG_LFT_NEW, true);
 	if (model) {
-		tg_tables_read(&reroute->osm->subn, model->fabric, TG_LFT_NEW,
+		tg_tables_read(&reroute->osm->subn, model->topology, TG_LFT_NEW,
 			       model->steering->rollout.held);
-		tg_handover_cached(model->steering, &reroute->claims->wishes);
+		tg_steering_follow_cache(model->steering, &reroute->requests->avoidances);
 	}
 	adopt(reroute, model, reroute->engine->name);
 	finish(reroute, tg_since(tg_now(), start));
@@ -258,10 +257,10 @@ static void follow_cache(struct reroute *reroute)
 
 static void distrust_failed(osm_subn_t *subnet, const struct tg_model *model)
 {
-	for (uint32_t at = 0; model && at < model->fabric->switch_count; at++) {
-		const osm_switch_t *sw = tg_picture_switch(subnet, model->fabric, at);
+	for (uint32_t at = 0; model && at < model->topology->switch_count; at++) {
+		const osm_switch_t *sw = tg_picture_switch(subnet, model->topology, at);
 
-		for (uint32_t number = 0; sw && number < model->fabric->lid_count / TG_BLOCK;
+		for (uint32_t number = 0; sw && number < model->topology->lid_count / TG_BLOCK;
 		     number++)
 			if (tg_tables_differ(sw, number))
 				tg_rollout_distrust(&model->steering->rollout, at, number);
@@ -288,7 +287,7 @@ static void end_discovery(const struct reroute *reroute)
 	settle(reroute);
 	if (model && model->steering->engaged &&
 	    (model->steering->rollout.unfinished ||
-	     !tg_picture_has_same_switches(&reroute->osm->subn, model->fabric)))
+	     !tg_picture_has_same_switches(&reroute->osm->subn, model->topology)))
 		osm_ucast_cache_invalidate(&reroute->osm->sm.ucast_mgr);
 }
 
@@ -324,12 +323,12 @@ void tg_reroute_tree(struct tg_routing *routing, uint16_t mlid)
 	const struct tg_routing_state *state = tg_routing_lock(routing);
 	struct tg_model *model = state->stage <= TG_STAGE_DISCOVERY ? state->model : NULL;
 
-	if (model && tg_engine_takes_detours(&model->fabric->engine)) {
-		tg_groups_read(subnet, model->fabric, block, 1u << group, model->rebuilt.before);
+	if (model && tg_engine_takes_detours(&model->topology->engine)) {
+		tg_groups_read(subnet, model->topology, block, 1u << group, model->rebuilt.before);
 		if (tg_graft_begin(&model->rebuilt))
 			tg_graft_move(&model->rebuilt, group);
 		if (model->rebuilt.moved)
-			tg_groups_write(subnet, model->fabric, block, 1u << group,
+			tg_groups_write(subnet, model->topology, block, 1u << group,
 					model->rebuilt.after);
 	}
 	tg_routing_unlock(routing);

@@ -21,7 +21,7 @@ struct tg_router {
 	atomic_bool stopping;
 
 	struct tg_model *model; /* held: that in which the claims are located; or NULL */
-	struct tg_claims claims;
+	struct tg_route_requests requests;
 	tg_time copy_at; /* even if the ledger asks for nothing new */
 	tg_time planning_since; /* 0 once the plan is done */
 	tg_time listen_at; /* until then new wishes wait for the rollout, so that a storm cannot
@@ -42,25 +42,26 @@ static bool is_listening(const struct tg_router *router)
 static tg_time news_at(struct tg_router *router)
 {
 	const struct tg_ledger *ledger = tg_core_lock(router->core);
-	const tg_time at =
-		ledger->wishes != router->claims.revision ? ledger->more_losses_until : TG_NEVER;
+	const tg_time at = ledger->avoidances != router->requests.revision ?
+				   ledger->more_losses_until :
+				   TG_NEVER;
 
 	tg_core_unlock(router->core);
 	return tg_earlier(at, router->copy_at);
 }
 
-static void follow_wishes(struct tg_router *router)
+static void follow_avoidances(struct tg_router *router)
 {
 	struct tg_model *model = router->model;
 
-	tg_routing_claims(router->routing, model ? model->fabric : NULL, &router->claims);
+	tg_routing_claims(router->routing, model ? model->topology : NULL, &router->requests);
 	router->copy_at = TG_NEVER;
 	router->untold = true;
 	router->planning_since = tg_now();
 	if (!router->unicast.out)
 		router->tell_at = tg_after(tg_now(), TELL_GAP);
 	if (model)
-		tg_steering_wish(model->steering, &router->claims.wishes, tg_now());
+		tg_steering_request(model->steering, &router->requests.avoidances, tg_now());
 }
 
 static void follow_model(struct tg_router *router, struct tg_model *present)
@@ -98,7 +99,7 @@ static tg_time roll_out(struct tg_router *router, struct tg_model *model)
 	if (!tg_steering_plan(model->steering, LIDS_PER_STEP))
 		return 0;
 	if (router->planning_since) {
-		tg_routing_retract(router->routing, &router->claims);
+		tg_routing_retract(router->routing, &router->requests);
 		router->listen_at = tg_after(tg_now(), tg_since(tg_now(), router->planning_since));
 		router->planning_since = 0;
 	}
@@ -126,7 +127,7 @@ static tg_time steer(struct tg_router *router, bool *active)
 		router->tell_at = 0;
 	*active = tg_routing_may_steer(router->routing, router->model);
 	if (*active && is_listening(router) && tg_is_due(news_at(router), tg_now()))
-		follow_wishes(router);
+		follow_avoidances(router);
 	if (*active && router->model) {
 		next = roll_out(router, router->model);
 		need = router->model->steering->need;
@@ -166,11 +167,11 @@ static void tell_one(struct tg_router *router, uint32_t index)
 	struct tg_model *model = router->model;
 
 	if (model)
-		outcome = tg_outcome_of(model->steering, &router->claims.wish_list[index],
+		outcome = tg_outcome_of(model->steering, &router->requests.avoidance_list[index],
 					&model->multicast);
 	if (!outcome.settled && is_sweep_off(router))
 		outcome.obstacle = TG_OBSTACLE_SWEEP_OFF;
-	tg_routing_tell(router->routing, &router->claims, index, &outcome);
+	tg_routing_tell(router->routing, &router->requests, index, &outcome);
 	if ((outcome.obstacle == TG_OBSTACLE_MIN_UPLINKS ||
 	     outcome.obstacle == TG_OBSTACLE_NO_WAY) &&
 	    tg_core_osm(router->core)->subn.opt.sweep_on_trap)
@@ -182,12 +183,13 @@ static void tell(struct tg_router *router)
 	bool present = true;
 
 	write_back(router);
-	for (uint32_t i = 0; present && i < router->claims.wishes.count; i++) {
+	for (uint32_t i = 0; present && i < router->requests.avoidances.count; i++) {
 		tg_routing_lock(router->routing);
 		present = tg_routing_may_steer(router->routing, router->model);
 		if (present && router->model && !i) {
 			tg_multicast_review(&router->multicast, router->model);
-			tg_outcomes_count(router->model->steering, &router->claims.wishes, false);
+			tg_outcomes_count(router->model->steering, &router->requests.avoidances,
+					  false);
 		}
 		if (present)
 			tell_one(router, i);
@@ -202,24 +204,25 @@ static void tell(struct tg_router *router)
 /* One at a time, and with no lock: each link that is cleared changes the next one's outlook. */
 static void judge(struct tg_router *router)
 {
-	struct tg_claims *claims = &router->claims;
+	struct tg_route_requests *requests = &router->requests;
 	struct tg_ledger *ledger;
-	struct tg_watch *watch;
+	struct tg_admin *admin;
 	enum tg_hold verdict;
 	uint32_t index = 0;
 
-	while (index < claims->wishes.count && !claims->list[index].asking)
+	while (index < requests->avoidances.count && !requests->list[index].asking)
 		index++;
-	if (index == claims->wishes.count)
+	if (index == requests->avoidances.count)
 		return;
-	verdict = tg_verdict_of(router->model ? router->model->terrain : (struct tg_terrain){ 0 },
-				claims, index, NULL);
+	verdict = tg_routability_check(router->model ? router->model->terrain :
+						       (struct tg_terrain){ 0 },
+				       requests, index, NULL);
 	tg_routing_lock(router->routing);
 	ledger = tg_core_lock(router->core);
-	watch = tg_claims_watch(claims, index, ledger);
-	if (watch && tg_detours_is_asking(watch) &&
+	admin = tg_requests_admin(requests, index, ledger);
+	if (admin && tg_detours_is_asking(admin) &&
 	    tg_routing_may_steer(router->routing, router->model))
-		tg_detours_judge(ledger, watch, verdict, tg_now());
+		tg_detours_judge(ledger, admin, verdict, tg_now());
 	tg_core_unlock(router->core);
 	tg_routing_unlock(router->routing);
 	router->copy_at = 0;
@@ -285,7 +288,7 @@ struct tg_router *tg_router_start(struct tg_routing *routing, struct tg_wire *wi
 	router->core = core;
 	router->sweeper = sweeper;
 	router->unicast.wire = router->multicast.wire = wire;
-	router->unicast.bell = router->multicast.bell = tg_core_bell(core, TG_ROUTER);
+	router->unicast.wakeup = router->multicast.wakeup = tg_core_wakeup(core, TG_ROUTER);
 	if (!tg_thread_start(&router->thread, "tg-router", run, router))
 		return router;
 	free(router);
@@ -296,7 +299,7 @@ void tg_router_stop(struct tg_router *router)
 {
 	if (atomic_exchange(&router->stopping, true))
 		return;
-	tg_bell_ring(router->unicast.bell);
+	tg_wakeup_signal(router->unicast.wakeup);
 	pthread_join(router->thread, NULL);
 }
 

@@ -76,43 +76,43 @@ bool tg_routing_may_steer(const struct tg_routing *routing, const struct tg_mode
 	       !osm_exit_flag;
 }
 
-void tg_routing_claims(struct tg_routing *routing, const struct tg_fabric *fabric,
-		       struct tg_claims *claims)
+void tg_routing_claims(struct tg_routing *routing, const struct tg_topology *topology,
+		       struct tg_route_requests *requests)
 {
-	tg_claims_copy(claims, tg_core_lock(routing->core));
+	tg_requests_copy(requests, tg_core_lock(routing->core));
 	tg_core_unlock(routing->core);
-	if (fabric)
-		tg_claims_locate(claims, fabric);
+	if (topology)
+		tg_requests_locate(requests, topology);
 }
 
-void tg_routing_tell(struct tg_routing *routing, struct tg_claims *claims, uint32_t index,
+void tg_routing_tell(struct tg_routing *routing, struct tg_route_requests *requests, uint32_t index,
 		     const struct tg_outcome *outcome)
 {
 	struct tg_ledger *ledger = tg_core_lock(routing->core);
-	struct tg_watch *watch = tg_claims_watch(claims, index, ledger);
+	struct tg_admin *admin = tg_requests_admin(requests, index, ledger);
 
-	if (watch)
-		tg_detours_tell(ledger, watch, outcome, tg_now());
+	if (admin)
+		tg_detours_tell(ledger, admin, outcome, tg_now());
 	tg_core_unlock(routing->core);
-	claims->wish_list[index].clear = outcome->clear;
+	requests->avoidance_list[index].clear = outcome->clear;
 }
 
-void tg_routing_retract(struct tg_routing *routing, struct tg_claims *claims)
+void tg_routing_retract(struct tg_routing *routing, struct tg_route_requests *requests)
 {
 	const struct tg_model *model = routing->state.model;
 
 	if (model)
-		tg_outcomes_count(model->steering, &claims->wishes, true);
-	for (uint32_t i = 0; i < claims->wishes.count; i++) {
+		tg_outcomes_count(model->steering, &requests->avoidances, true);
+	for (uint32_t i = 0; i < requests->avoidances.count; i++) {
 		struct tg_outcome outcome = { .obstacle = TG_OBSTACLE_NO_TABLES };
 
-		if (!claims->wish_list[i].clear)
+		if (!requests->avoidance_list[i].clear)
 			continue;
 		if (model)
-			outcome = tg_outcome_of(model->steering, &claims->wish_list[i],
+			outcome = tg_outcome_of(model->steering, &requests->avoidance_list[i],
 						&model->multicast);
 		outcome.settled = false;
 		if (!outcome.clear)
-			tg_routing_tell(routing, claims, i, &outcome);
+			tg_routing_tell(routing, requests, i, &outcome);
 	}
 }

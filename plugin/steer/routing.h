@@ -42,14 +42,14 @@ void tg_routing_leave(struct tg_routing *routing);
 bool tg_routing_may_steer(const struct tg_routing *routing, const struct tg_model *model);
 
 /* Copies the ledger's claims, and locates them unless `fabric` is NULL. */
-void tg_routing_claims(struct tg_routing *routing, const struct tg_fabric *fabric,
-		       struct tg_claims *claims);
+void tg_routing_claims(struct tg_routing *routing, const struct tg_topology *topology,
+		       struct tg_route_requests *requests);
 
 /* Gives the ledger what has come of one claim. Under the lock; tg_core_tell() is to follow. */
-void tg_routing_tell(struct tg_routing *routing, struct tg_claims *claims, uint32_t index,
+void tg_routing_tell(struct tg_routing *routing, struct tg_route_requests *requests, uint32_t index,
 		     const struct tg_outcome *outcome);
 
 /* Takes back each claim's `clear` that the plan is about to undo. Likewise. */
-void tg_routing_retract(struct tg_routing *routing, struct tg_claims *claims);
+void tg_routing_retract(struct tg_routing *routing, struct tg_route_requests *requests);
 
 #endif

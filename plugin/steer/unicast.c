@@ -4,7 +4,7 @@
 #include "service/clock.h"
 
 void tg_unicast_send_to(struct tg_wire *wire, unsigned int slot, const struct tg_model *model,
-			uint32_t at, struct tg_packet packet, struct tg_bell *bell)
+			uint32_t at, struct tg_packet packet, struct tg_wakeup *wakeup)
 {
 	struct tg_route route;
 
@@ -12,38 +12,38 @@ void tg_unicast_send_to(struct tg_wire *wire, unsigned int slot, const struct tg
 		packet.route = route.ports;
 		packet.hop_count = route.length;
 	}
-	packet.m_key = model->fabric->switches[at].m_key;
-	tg_wire_queue(wire, slot, &packet, bell);
+	packet.m_key = model->topology->switches[at].m_key;
+	tg_wire_queue(wire, slot, &packet, wakeup);
 }
 
 /* A switch answers a Set with what it has then. */
-static enum tg_errand_result result_of(const struct tg_unicast_slot *slot,
-				       const struct tg_echo *echo)
+static enum tg_table_result result_of(const struct tg_unicast_slot *slot,
+				      const struct tg_echo *echo)
 {
-	const struct tg_fabric *fabric = slot->model->fabric;
-	const struct tg_block *block = &slot->errand.block;
+	const struct tg_topology *topology = slot->model->topology;
+	const struct tg_block *block = &slot->request.block;
 
 	if (!echo->good)
-		return TG_ERRAND_FAILED;
-	if (slot->errand.kind == TG_ERRAND_SURVEY)
+		return TG_RESULT_FAILED;
+	if (slot->request.kind == TG_QUERY_SWITCH)
 		return ib_switch_info_get_state_change((const ib_switch_info_t *)echo->data) ?
-			       TG_ERRAND_CHANGED :
-			       TG_ERRAND_DONE;
+			       TG_RESULT_CHANGED :
+			       TG_RESULT_DONE;
 	for (unsigned int i = 0; i < TG_BLOCK; i++)
 		if (echo->data[i] != block->ports[i] && block->ports[i] != TG_NO_PORT &&
-		    fabric->addresses[block->number * TG_BLOCK + i].at != TG_NOWHERE)
-			return TG_ERRAND_FAILED;
-	return TG_ERRAND_DONE;
+		    topology->addresses[block->number * TG_BLOCK + i].at != TG_NOWHERE)
+			return TG_RESULT_FAILED;
+	return TG_RESULT_DONE;
 }
 
 /* It was out while OpenSM routed, and may have landed on top of OpenSM's own. */
 static void distrust(struct tg_model *present, const struct tg_unicast_slot *slot)
 {
-	const struct tg_block *block = &slot->errand.block;
-	const uint32_t at =
-		tg_fabric_find(present->fabric, slot->model->fabric->switches[block->at].guid);
+	const struct tg_block *block = &slot->request.block;
+	const uint32_t at = tg_topology_find(present->topology,
+					     slot->model->topology->switches[block->at].guid);
 
-	if (at != TG_NOWHERE && block->number < present->fabric->lid_count / TG_BLOCK) {
+	if (at != TG_NOWHERE && block->number < present->topology->lid_count / TG_BLOCK) {
 		tg_rollout_distrust(&present->steering->rollout, at, block->number);
 		present->steering->engaged = true;
 	}
@@ -51,13 +51,13 @@ static void distrust(struct tg_model *present, const struct tg_unicast_slot *slo
 
 static void take(struct tg_unicast_slot *slot, const struct tg_echo *echo, struct tg_model *present)
 {
-	const enum tg_errand_result result = result_of(slot, echo);
-	const bool block = slot->errand.kind == TG_ERRAND_BLOCK;
+	const enum tg_table_result result = result_of(slot, echo);
+	const bool block = slot->request.kind == TG_SET_BLOCK;
 
 	if (slot->model == present) {
-		tg_steering_answer(present->steering, &slot->errand, result, tg_now());
-		if (block && result == TG_ERRAND_DONE)
-			tg_model_note_block(present, &slot->errand.block);
+		tg_steering_answer(present->steering, &slot->request, result, tg_now());
+		if (block && result == TG_RESULT_DONE)
+			tg_model_note_block(present, &slot->request.block);
 	} else if (present && block) {
 		distrust(present, slot);
 	}
@@ -75,7 +75,7 @@ bool tg_unicast_collect(struct tg_unicast *unicast, struct tg_model *present)
 
 		if (!slot->model || !tg_wire_take(unicast->wire, TG_FIRST_UNICAST_SLOT + i, &echo))
 			continue;
-		surveyed |= slot->errand.kind == TG_ERRAND_SURVEY;
+		surveyed |= slot->request.kind == TG_QUERY_SWITCH;
 		take(slot, &echo, present);
 		unicast->out--;
 	}
@@ -91,16 +91,16 @@ void tg_unicast_send(struct tg_unicast *unicast, struct tg_model *model, unsigne
 
 		if (slot->model)
 			continue;
-		if (!tg_steering_next(model->steering, tg_now(), &slot->errand))
+		if (!tg_steering_next(model->steering, tg_now(), &slot->request))
 			return;
-		if (slot->errand.kind == TG_ERRAND_BLOCK)
+		if (slot->request.kind == TG_SET_BLOCK)
 			packet = (struct tg_packet){ .attribute = IB_MAD_ATTR_LIN_FWD_TBL,
-						     .modifier = slot->errand.block.number,
-						     .data = slot->errand.block.ports };
+						     .modifier = slot->request.block.number,
+						     .data = slot->request.block.ports };
 		slot->model = tg_model_hold(model);
 		unicast->out++;
 		tg_unicast_send_to(unicast->wire, TG_FIRST_UNICAST_SLOT + i, model,
-				   slot->errand.block.at, packet, unicast->bell);
+				   slot->request.block.at, packet, unicast->wakeup);
 	}
 }
 
@@ -109,7 +109,7 @@ bool tg_unicast_end_surveys(struct tg_unicast *unicast)
 	const bool surveyed = unicast->surveyed;
 
 	for (unsigned int i = 0; i < TG_UNICAST_SLOTS; i++)
-		if (unicast->slots[i].model && unicast->slots[i].errand.kind == TG_ERRAND_SURVEY)
+		if (unicast->slots[i].model && unicast->slots[i].request.kind == TG_QUERY_SWITCH)
 			return false;
 	unicast->surveyed = false;
 	return surveyed;

@@ -8,13 +8,13 @@
 
 struct tg_unicast_slot {
 	struct tg_model *model; /* held; NULL while the slot is free */
-	struct tg_errand errand;
+	struct tg_table_request request;
 };
 
 /* Zeroed at first, but for the first two fields. */
 struct tg_unicast {
 	struct tg_wire *wire;
-	struct tg_bell *bell;
+	struct tg_wakeup *wakeup;
 	struct tg_unicast_slot slots[TG_UNICAST_SLOTS];
 	unsigned int out;
 	bool surveyed;
@@ -22,7 +22,7 @@ struct tg_unicast {
 
 /* Sends an SMP to a switch of the model, by a way that avoids what its routes do. */
 void tg_unicast_send_to(struct tg_wire *wire, unsigned int slot, const struct tg_model *model,
-			uint32_t at, struct tg_packet packet, struct tg_bell *bell);
+			uint32_t at, struct tg_packet packet, struct tg_wakeup *wakeup);
 
 /* Takes the answers, and returns whether any is a survey's. `present` may be NULL. */
 bool tg_unicast_collect(struct tg_unicast *unicast, struct tg_model *present);

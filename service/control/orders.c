@@ -75,8 +75,8 @@ static size_t list_drained(struct tg_reply *reply, uint64_t guid, bool put)
 	size_t count = 0;
 
 	for (const struct tg_record *row = rows; row < rows + ports; row++) {
-		count += row->service.drained;
-		if (put && (row->service.drained || row->pending == TG_PENDING_RELEASE))
+		count += row->admin.drained;
+		if (put && (row->admin.drained || row->pending == TG_PENDING_RELEASE))
 			tg_reply_put(reply, tg_record_json(row));
 	}
 	return count;

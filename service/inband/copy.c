@@ -19,21 +19,21 @@ struct part {
 	size_t length;
 };
 
-static void walk_stamp(struct tg_codec *codec, struct tg_stamp *stamp)
+static void walk_version(struct tg_codec *codec, struct tg_version *version)
 {
-	stamp->run = tg_codec_number(codec, stamp->run, UINT64_MAX);
-	stamp->number = tg_codec_number(codec, stamp->number, MOST_NUMBER);
+	version->run = tg_codec_number(codec, version->run, UINT64_MAX);
+	version->number = tg_codec_number(codec, version->number, MOST_NUMBER);
 }
 
 static void walk_head(struct tg_codec *codec, struct tg_snapshot *snapshot)
 {
-	struct tg_stamps *stamps = &snapshot->stamps;
+	struct tg_version_vector *versions = &snapshot->versions;
 	struct tg_budget *budget = &snapshot->budget;
 
-	stamps->floor = tg_codec_number(codec, stamps->floor, MOST_NUMBER);
-	stamps->count = tg_codec_number(codec, stamps->count, TG_MOST_RUNS);
-	for (uint32_t i = 0; i < stamps->count; i++)
-		walk_stamp(codec, &stamps->latest[i]);
+	versions->floor = tg_codec_number(codec, versions->floor, MOST_NUMBER);
+	versions->count = tg_codec_number(codec, versions->count, TG_MOST_RUNS);
+	for (uint32_t i = 0; i < versions->count; i++)
+		walk_version(codec, &versions->latest[i]);
 	budget->count = tg_codec_number(codec, budget->count, TG_BUDGET_MOST);
 	for (uint32_t i = 0; i < budget->count; i++)
 		budget->spent[i] = tg_codec_number(codec, budget->spent[i], UINT64_MAX);
@@ -53,9 +53,9 @@ static uint32_t digest_of(const uint8_t *bytes, size_t length)
 static size_t write_entry(uint8_t *bytes, const struct tg_record *record)
 {
 	struct tg_codec codec = { .out = bytes };
-	struct tg_stamp stamp = record->service.stamp;
+	struct tg_version version = record->admin.version;
 
-	walk_stamp(&codec, &stamp);
+	walk_version(&codec, &version);
 	return codec.at + tg_row_write(bytes + codec.at, record);
 }
 
@@ -147,14 +147,14 @@ size_t tg_copy_write(uint8_t *bytes, size_t room, const struct tg_snapshot *snap
 
 static void read_entry(struct tg_codec *codec, struct tg_copy *copy)
 {
-	struct tg_stamp stamp = { 0 };
+	struct tg_version version = { 0 };
 	struct tg_record record;
 	size_t taken;
 
-	walk_stamp(codec, &stamp);
+	walk_version(codec, &version);
 	taken = tg_row_read(codec->in + codec->at, codec->length - codec->at, &record);
 	codec->at += taken;
-	record.service.stamp = stamp;
+	record.admin.version = version;
 	codec->failed |=
 		!taken || !tg_record_is_cable(&record) || !(copy->parts >> part_of(&record) & 1);
 	if (!codec->failed)
@@ -177,7 +177,7 @@ bool tg_copy_read(const uint8_t *bytes, size_t length, struct tg_copy *copy,
 	for (unsigned int i = 0; i < TG_COPY_PARTS; i++)
 		if (copy->parts >> i & 1)
 			told.parts[i] = tg_codec_number(&codec, 0, UINT32_MAX);
-	for (uint32_t left = tg_codec_number(&codec, 0, TG_MOST_WATCHES); left && !codec.failed;
+	for (uint32_t left = tg_codec_number(&codec, 0, TG_MOST_ADMINS); left && !codec.failed;
 	     left--)
 		read_entry(&codec, copy);
 	if (codec.failed)

@@ -18,9 +18,9 @@ static void remove_quote(char reason[TG_REASON_SIZE])
 
 void tg_remove_notes(struct tg_record *row)
 {
-	struct tg_service *service = &row->service;
+	struct tg_admin_record *admin = &row->admin;
 
-	service->disable_note = service->mute_note = service->drain_note = (struct tg_note){ 0 };
-	remove_quote(service->reason);
+	admin->disable_note = admin->mute_note = admin->drain_note = (struct tg_note){ 0 };
+	remove_quote(admin->reason);
 	remove_quote(row->reason);
 }

@@ -3,7 +3,7 @@
 #ifndef SERVICE_INBAND_PRIVACY_H
 #define SERVICE_INBAND_PRIVACY_H
 
-#include "record/record.h"
+#include "cable/record.h"
 
 /* False for 0, and for OpenSM's default in either byte order: opensm.conf mentions both. */
 bool tg_is_secret_key(uint64_t key);

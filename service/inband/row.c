@@ -102,7 +102,7 @@ static void walk_first_part(struct tg_codec *codec, struct tg_record *row)
 	numbers(codec, &end->first, 1);
 	numbers(codec, &end->last, 1);
 	numbers(codec, &end->since, 1);
-	numbers(codec, &row->service.muted_until, 1);
+	numbers(codec, &row->admin.muted_until, 1);
 	numbers(codec, &row->release_at, 1);
 	real(codec, &end->rate);
 	end->run = tg_codec_number(codec, end->run, UINT32_MAX);
@@ -140,28 +140,28 @@ static void walk_note(struct tg_codec *codec, struct tg_note *note)
 	text(codec, note->text, sizeof(note->text));
 }
 
-static void walk_service(struct tg_codec *codec, struct tg_service *service)
+static void walk_admin(struct tg_codec *codec, struct tg_admin_record *admin)
 {
-	service->wanted = tg_codec_number(codec, service->wanted, TG_OFF);
-	service->seen = tg_codec_number(codec, service->seen, TG_UNKNOWN);
-	service->side = tg_codec_number(codec, service->side, 1);
-	flag(codec, &service->ordered);
-	flag(codec, &service->reset);
-	flag(codec, &service->recabled);
-	service->relapses = tg_codec_number(codec, service->relapses, UINT8_MAX);
-	numbers(codec, &service->since, 1);
-	numbers(codec, &service->probation_until, 1);
-	text(codec, service->reason, sizeof(service->reason));
-	walk_note(codec, &service->disable_note);
-	walk_note(codec, &service->mute_note);
+	admin->wanted = tg_codec_number(codec, admin->wanted, TG_OFF);
+	admin->seen = tg_codec_number(codec, admin->seen, TG_UNKNOWN);
+	admin->side = tg_codec_number(codec, admin->side, 1);
+	flag(codec, &admin->ordered);
+	flag(codec, &admin->reset);
+	flag(codec, &admin->recabled);
+	admin->relapses = tg_codec_number(codec, admin->relapses, UINT8_MAX);
+	numbers(codec, &admin->since, 1);
+	numbers(codec, &admin->probation_until, 1);
+	text(codec, admin->reason, sizeof(admin->reason));
+	walk_note(codec, &admin->disable_note);
+	walk_note(codec, &admin->mute_note);
 }
 
 static void walk_routes(struct tg_codec *codec, struct tg_record *row)
 {
-	flag(codec, &row->service.forced);
-	flag(codec, &row->service.avoided);
-	flag(codec, &row->service.drained);
-	walk_note(codec, &row->service.drain_note);
+	flag(codec, &row->admin.forced);
+	flag(codec, &row->admin.avoided);
+	flag(codec, &row->admin.drained);
+	walk_note(codec, &row->admin.drain_note);
 	numbers(codec, &row->left.time, 1);
 	numbers(codec, &row->left.routes, 1);
 	row->left.groups = tg_codec_number(codec, row->left.groups, UINT32_MAX);
@@ -194,12 +194,12 @@ static void walk_row(struct tg_codec *codec, struct tg_record *row)
 	walk_role(codec, &row->end);
 	walk_role(codec, &row->peer);
 	walk_peer(codec, &row->peer);
-	walk_service(codec, &row->service);
+	walk_admin(codec, &row->admin);
 	row->pending = tg_codec_number(codec, row->pending, TG_PENDING_DRAIN);
 	text(codec, row->failure, sizeof(row->failure));
 	walk_routes(codec, row);
 	walk_causes(codec, row);
-	flag(codec, &row->service.unexplained);
+	flag(codec, &row->admin.unexplained);
 	flag(codec, &row->end.port.name_shared);
 	flag(codec, &row->peer.port.name_shared);
 }

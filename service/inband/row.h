@@ -3,7 +3,7 @@
 #ifndef SERVICE_INBAND_ROW_H
 #define SERVICE_INBAND_ROW_H
 
-#include "record/record.h"
+#include "cable/record.h"
 
 #define TG_LONGEST_NUMBER 10
 #define TG_LONGEST_ROW 3328 /* under 120 numbers, and 13 texts of up to 161 bytes */

@@ -7,7 +7,7 @@
 #define SERVICE_INBAND_SERVER_H
 
 #include "service/inband/request.h"
-#include "record/record.h"
+#include "cable/record.h"
 
 /* The limits. docs/inband.md states them too. */
 #define TG_INBAND_TRANSFERS 4

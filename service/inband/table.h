@@ -3,7 +3,7 @@
 #ifndef SERVICE_INBAND_TABLE_H
 #define SERVICE_INBAND_TABLE_H
 
-#include "record/record.h"
+#include "cable/record.h"
 
 #define TG_TABLE_HEADER 12
 

@@ -45,18 +45,18 @@ static int write_batch(struct tg_history *history, struct tg_round *round, size_
 
 static void add_outage(GString *batch, const struct tg_record *record, tg_time now)
 {
-	const struct tg_service *service = &record->service;
-	const bool off = service->seen == TG_OFF;
+	const struct tg_admin_record *admin = &record->admin;
+	const bool off = admin->seen == TG_OFF;
 	const struct tg_entry entry = {
 		.type = TG_ENTRY_OUT,
-		.event = { .time = (off ? service->since : service->drain_note.time) ?: now,
+		.event = { .time = (off ? admin->since : admin->drain_note.time) ?: now,
 			   .port = record->end.port,
 			   .peer = record->peer.port,
-			   .duty = off ? TG_DUTY_DISABLED : TG_DUTY_DRAINED },
+			   .oper = off ? TG_OPER_DISABLED : TG_OPER_DRAINED },
 		.sum.causes = record->causes,
 	};
 
-	if ((off || service->drained) && !service->recabled && !service->unexplained)
+	if ((off || admin->drained) && !admin->recabled && !admin->unexplained)
 		tg_entry_format(batch, &entry);
 }
 

@@ -103,7 +103,7 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 	single(page, "observe", status->options.observe, "Whether observe is on.");
 	family(page, "routing_engine", "The routing engine that is in use.");
 	labelled(page, "engine", status->routing.engine, !!status->routing.engine[0]);
-	single(page, "disables_left", status->disables_left,
+	single(page, "disables_left", status->summary.disables_left,
 	       "Links that the policy may still disable in this hour.");
 	family(page, "output_failing", "Whether an output cannot be written.");
 	for (enum tg_output output = 0; output < TG_OUTPUT_METRICS; output++)
@@ -118,33 +118,35 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 
 static void write_totals(struct page *page, const struct tg_status *status, uint64_t listed)
 {
-	uint64_t tracked = status->ports.unexplained;
+	uint64_t tracked = status->summary.ports.unexplained;
 
 	family(page, "traps_total", "Traps 129, 130 and 131 received, by what became of them.");
 	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
-		labelled(page, "fate", tg_trap_outcome_name(outcome), status->outcomes[outcome]);
+		labelled(page, "fate", tg_trap_outcome_name(outcome),
+			 status->summary.outcomes[outcome]);
 	family(page, "ports", "Ports in the ledger, by state.");
 	for (enum tg_state state = 0; state < TG_STATES; state++) {
-		labelled(page, "state", tg_state_name(state), status->ports.all[state]);
-		tracked += status->ports.all[state];
+		labelled(page, "state", tg_state_name(state), status->summary.ports.all[state]);
+		tracked += status->summary.ports.all[state];
 	}
 	family(page, "cables", "Cables in the ledger, by the state of their worse end.");
 	for (enum tg_state state = 0; state < TG_STATES; state++)
-		labelled(page, "state", tg_state_name(state), status->cables.all[state]);
-	single(page, "cables_drained", status->cables.drained, "Cables that are ordered drained.");
+		labelled(page, "state", tg_state_name(state), status->summary.cables.all[state]);
+	single(page, "cables_drained", status->summary.cables.drained,
+	       "Cables that are ordered drained.");
 	family(page, "cables_with_cause", "Cables that are not muted, by what is wrong with them.");
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		labelled(page, "cause", tg_cause_name(cause), status->causes[cause]);
-	single(page, "suspect_switches", status->suspect_switches,
+		labelled(page, "cause", tg_cause_name(cause), status->summary.causes[cause]);
+	single(page, "suspect_switches", status->summary.suspect_switches,
 	       "Switches most of whose cables went bad together.");
-	single(page, "ports_chronic", status->ports.chronic,
+	single(page, "ports_chronic", status->summary.ports.chronic,
 	       "Ports that are chronic and not muted.");
-	single(page, "ports_muted", status->ports.muted, "Ports that are muted.");
-	single(page, "ports_unexplained", status->ports.unexplained,
+	single(page, "ports_muted", status->summary.ports.muted, "Ports that are muted.");
+	single(page, "ports_unexplained", status->summary.ports.unexplained,
 	       "Ports that are disabled with no record of why, and are counted in no state.");
 	single(page, "ports_omitted", tracked - MIN(tracked, listed),
 	       "Ports without series of their own, because of metrics_ports.");
-	single(page, "ports_evicted_total", status->evicted,
+	single(page, "ports_evicted_total", status->summary.evicted,
 	       "Ports dropped from the ledger, because of max_ports.");
 }
 
@@ -178,7 +180,7 @@ static void write_info(struct page *page, const struct tg_record *row)
 static void write_state(struct page *page, const struct tg_record *row)
 {
 	labelled(page, "state",
-		 row->service.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
+		 row->admin.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
 }
 
 static void write_chronic(struct page *page, const struct tg_record *row)

@@ -39,6 +39,8 @@ static int severity(const struct tg_event *event)
 {
 	if (event->muted && tg_event_is_routine(event->kind))
 		return LOG_INFO;
+	if (tg_event_cause(event->kind) < TG_CAUSES)
+		return LOG_WARNING;
 	switch (event->kind) {
 	case TG_EVENT_ERROR:
 	case TG_EVENT_DISABLE_FAILED:
@@ -46,11 +48,6 @@ static int severity(const struct tg_event *event)
 		return LOG_ERR;
 	case TG_EVENT_OPTION:
 	case TG_EVENT_REJECTED:
-	case TG_EVENT_CHRONIC:
-	case TG_EVENT_NOISY:
-	case TG_EVENT_FLAPPING:
-	case TG_EVENT_ERRORS:
-	case TG_EVENT_DEGRADED:
 	case TG_EVENT_SUSPECT:
 	case TG_EVENT_ENGINE:
 	case TG_EVENT_KEPT:
@@ -68,7 +65,7 @@ static int severity(const struct tg_event *event)
 static int send_event(struct tg_syslog *log, const struct tg_event *event)
 {
 	const time_t seconds = (time_t)(event->time / TG_SEC);
-	char stamp[32] = "", text[TG_EVENT_TEXT_SIZE], line[TG_EVENT_TEXT_SIZE + 64];
+	char version[32] = "", text[TG_EVENT_TEXT_SIZE], line[TG_EVENT_TEXT_SIZE + 64];
 	struct tm local;
 
 	if (log->fd < 0)
@@ -76,10 +73,10 @@ static int send_event(struct tg_syslog *log, const struct tg_event *event)
 	if (log->fd < 0)
 		return -errno;
 	if (localtime_r(&seconds, &local))
-		strftime(stamp, sizeof(stamp), "%b %e %T ", &local);
+		strftime(version, sizeof(version), "%b %e %T ", &local);
 	tg_event_format(text, event);
-	snprintf(line, sizeof(line), "<%d>%strapguard[%d]: %s", LOG_DAEMON | severity(event), stamp,
-		 getpid(), text);
+	snprintf(line, sizeof(line), "<%d>%strapguard[%d]: %s", LOG_DAEMON | severity(event),
+		 version, getpid(), text);
 	if (sendto(log->fd, line, strlen(line), MSG_NOSIGNAL, (struct sockaddr *)&log->address,
 		   sizeof(log->address)) < 0)
 		return -errno;

@@ -55,10 +55,10 @@ static void put(struct year *year, enum tg_entry_type type)
 	year->lines++;
 }
 
-static void say(struct year *year, enum tg_event_kind kind, enum tg_duty duty)
+static void say(struct year *year, enum tg_event_kind kind, enum tg_oper_state oper)
 {
 	year->entry.event.kind = kind;
-	year->entry.event.duty = duty;
+	year->entry.event.oper = oper;
 	year->entry.event.number++;
 	put(year, TG_ENTRY_EVENT);
 }
@@ -78,9 +78,9 @@ static unsigned int below(struct year *year, unsigned int bound)
 static void reboot(struct year *year)
 {
 	choose(year, below(year, year->hosts));
-	say(year, TG_EVENT_DOWN, TG_DUTY_IN_USE);
+	say(year, TG_EVENT_DOWN, TG_OPER_IN_USE);
 	count(year, TG_TOTAL_LOSSES, 1);
-	say(year, TG_EVENT_UP, TG_DUTY_IN_USE);
+	say(year, TG_EVENT_UP, TG_OPER_IN_USE);
 }
 
 /* One cable in 50 is weak. One of their runs in 20 is noisy, and one in 200 ends in a disable. */
@@ -89,14 +89,14 @@ static void trap(struct year *year)
 	const unsigned int fate = below(year, 200);
 
 	choose(year, 49 * below(year, year->hosts / 25));
-	say(year, TG_EVENT_ACTIVE, TG_DUTY_IN_USE);
+	say(year, TG_EVENT_ACTIVE, TG_OPER_IN_USE);
 	if (fate < 10)
-		say(year, TG_EVENT_NOISY, TG_DUTY_IN_USE);
+		say(year, TG_EVENT_NOISY, TG_OPER_IN_USE);
 	count(year, TG_TOTAL_TRAPS + below(year, TG_SIGNALS), fate < 10 ? 251 : 2 + below(year, 9));
 	if (fate)
-		say(year, fate < 10 ? TG_EVENT_RECOVERED : TG_EVENT_QUIET, TG_DUTY_IN_USE);
+		say(year, fate < 10 ? TG_EVENT_RECOVERED : TG_EVENT_QUIET, TG_OPER_IN_USE);
 	else
-		say(year, TG_EVENT_DISABLED, TG_DUTY_DISABLED);
+		say(year, TG_EVENT_DISABLED, TG_OPER_DISABLED);
 }
 
 /* Each host reboots once a month, and each weak cable has two runs of traps a week. */

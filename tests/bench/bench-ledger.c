@@ -23,10 +23,10 @@ static void aim(struct tg_observation *trap, uint32_t index, tg_time when)
 }
 
 /* The most memory for a port: it has its cable to itself, and both ends have long names. */
-static void look(void *context, struct tg_port_id id, struct tg_sighting *sighting)
+static void look(void *context, struct tg_port_id id, struct tg_port_snapshot *snapshot)
 {
 	(void)context;
-	*sighting = (struct tg_sighting){
+	*snapshot = (struct tg_port_snapshot){
 		.port = { .id = id, .name = "MF0;compute-leaf-0417:MQM8700/U1" },
 		.peer = { .id = { ~id.guid, id.number }, .name = "node04170.example.org mlx5_0" },
 		.linked = true,

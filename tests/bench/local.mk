@@ -1,8 +1,8 @@
 # Built by `make check`, so that they keep compiling, and run only by their own targets.
 check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger tests/bench/bench-history
-tests_bench_bench_history_LDADD = history/libhistory.la $(TRAP_TEST_LIBS)
+tests_bench_bench_history_LDADD = history/libhistory.la $(CABLE_LIBS)
 tests_bench_bench_rmpp_LDADD = rmpp/libibrmpp.la $(GLIB_LIBS)
-tests_bench_bench_ledger_LDADD = $(TRAP_TEST_LIBS)
+tests_bench_bench_ledger_LDADD = $(CABLE_LIBS)
 
 check_LTLIBRARIES += tests/bench/libfloor.la
 tests_bench_libfloor_la_SOURCES = tests/bench/floor.c

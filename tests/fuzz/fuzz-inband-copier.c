@@ -3,7 +3,7 @@
  * All that a standby reads: the input changes a good answer, which reaches the copier by RMPP, and
  * the headers of its segments. Whatever is merged can be stored, and loaded again.
  */
-#include "record/view.h"
+#include "cable/view.h"
 #include "service/inband/copier.h"
 #include "service/inband/copy.h"
 #include "service/inband/server.h"
@@ -45,10 +45,10 @@ static size_t write_answer(struct input *input, const uint8_t *mad, uint8_t *mes
 
 		record.end.port.id = (struct tg_port_id){ 1 + bits % 2, 1 };
 		record.peer.port.id = (struct tg_port_id){ bits / 2 % 4, 2 };
-		record.service.wanted = bits >> 3 & 1;
-		record.service.seen = bits >> 4 & 1;
-		record.service.side = bits >> 5 & 1;
-		record.service.stamp = tg_stamps_next(&snapshot.stamps, bits >> 6);
+		record.admin.wanted = bits >> 3 & 1;
+		record.admin.seen = bits >> 4 & 1;
+		record.admin.side = bits >> 5 & 1;
+		record.admin.version = tg_versions_next(&snapshot.versions, bits >> 6);
 		g_array_append_val(snapshot.records, record);
 	}
 	tg_inband_make_answer(message, &request, TG_INBAND_OK);
@@ -100,10 +100,10 @@ static void check_ledger(const struct tg_ledger *ledger)
 	TG_SNAPSHOT(snapshot);
 	TG_SNAPSHOT(again);
 
-	snapshot.stamps = ledger->stamps;
+	snapshot.versions = ledger->versions;
 	tg_view_budget(ledger, moment, &snapshot.budget);
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
-		if (!tg_view_stored(ledger, tg_watch_at(ledger, slot), moment, &record))
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		if (!tg_view_stored(ledger, tg_admin_at(ledger, slot), moment, &record))
 			continue;
 		require_good_row(&record);
 		g_array_append_val(snapshot.records, record);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The state file. Whatever is accepted can be written and loaded, and reads back the same. */
 #include "record/state.h"
-#include "record/restore.h"
-#include "record/view.h"
+#include "cable/restore.h"
+#include "cable/view.h"
 #include "tests/fuzz/row.h"
 
 #define RECORD(snapshot, i) (&g_array_index((snapshot)->records, struct tg_record, i))
@@ -35,11 +35,11 @@ static void check_restore(const struct tg_snapshot *snapshot)
 
 	for (unsigned int i = 0; i < snapshot->records->len; i++)
 		tg_restore_record(ledger, RECORD(snapshot, i), moment);
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++) {
-		const struct tg_watch *watch = tg_watch_at(ledger, slot);
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		const struct tg_admin *admin = tg_admin_at(ledger, slot);
 
-		require(!watch->cable || tg_watch_target(watch)->id.guid);
-		if (tg_view_stored(ledger, watch, moment, &record))
+		require(!admin->cable || tg_admin_target(admin)->id.guid);
+		if (tg_view_stored(ledger, admin, moment, &record))
 			require_good_row(&record);
 	}
 	tg_ledger_free(ledger);
@@ -73,7 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	TG_SNAPSHOT(snapshot);
 
 	if (tg_state_parse((const char *)data, size, &snapshot, why) == TG_STATE_GOOD) {
-		require(!why[0] && snapshot.records->len <= TG_MOST_WATCHES);
+		require(!why[0] && snapshot.records->len <= TG_MOST_ADMINS);
 		check_round_trip(&snapshot);
 		check_restore(&snapshot);
 	} else {

@@ -12,21 +12,22 @@ FUZZ_TARGETS += notice
 FUZZ_notice = trap/notice.c trap/inform.c trap/text.c $(GLIB_LIBS)
 
 FUZZ_TARGETS += options
-FUZZ_options = $(config_libconfig_la_SOURCES) cable/names.c trap/text.c $(GLIB_LIBS)
+FUZZ_options = $(config_libconfig_la_SOURCES) fabric/names.c trap/text.c $(GLIB_LIBS)
 
 FUZZ_TARGETS += conf-file
 FUZZ_conf_file = $(FUZZ_options)
 
 FUZZ_TARGETS += request
 FUZZ_request = service/control/request.c config/pattern.c config/port-spec.c config/value.c \
-	cable/names.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
+	fabric/names.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
 FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/cause.c cable/event.c \
-	cable/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
+	fabric/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
-FUZZ_LEDGER = record/state.c record/state-1.c record/restore.c record/view.c record/merge.c \
-	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) trap/counter.c trap/port-info.c \
-	trap/training.c $(filter-out cable/%,$(FUZZ_RECORD))
+FUZZ_LEDGER = record/state.c record/state-1.c \
+	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) $(fabric_libfabric_la_SOURCES) \
+	trap/counter.c trap/port-info.c \
+	trap/training.c $(filter-out cable/% fabric/%,$(FUZZ_RECORD))
 
 FUZZ_TARGETS += state
 FUZZ_state = $(FUZZ_LEDGER)
@@ -42,7 +43,8 @@ FUZZ_TARGETS += inband-table
 FUZZ_inband_table = service/inband/table.c service/inband/row.c $(FUZZ_RECORD)
 
 FUZZ_TARGETS += history
-FUZZ_history = $(history_libhistory_la_SOURCES) cable/event.c cable/signal.c trap/text.c $(GLIB_LIBS)
+FUZZ_history = $(history_libhistory_la_SOURCES) cable/cause.c cable/event.c cable/signal.c \
+	trap/text.c $(GLIB_LIBS)
 
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \

@@ -17,16 +17,16 @@ static inline void require_good_end(const struct tg_end_record *end)
 
 static inline void require_good_row(const struct tg_record *row)
 {
-	const struct tg_service *service = &row->service;
+	const struct tg_admin_record *admin = &row->admin;
 
 	require_good_end(&row->end);
 	require_good_end(&row->peer);
-	require(service->wanted <= TG_OFF && service->seen <= TG_UNKNOWN && service->side <= 1);
+	require(admin->wanted <= TG_OFF && admin->seen <= TG_UNKNOWN && admin->side <= 1);
 	require_clean(row->reason, sizeof(row->reason));
 	require_clean(row->failure, sizeof(row->failure));
-	require_clean(service->reason, sizeof(service->reason));
-	require_clean(service->disable_note.text, sizeof(service->disable_note.text));
-	require_clean(service->mute_note.text, sizeof(service->mute_note.text));
+	require_clean(admin->reason, sizeof(admin->reason));
+	require_clean(admin->disable_note.text, sizeof(admin->disable_note.text));
+	require_clean(admin->mute_note.text, sizeof(admin->mute_note.text));
 }
 
 /* As far as JSON shows them, which has every field. */

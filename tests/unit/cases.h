@@ -26,13 +26,14 @@
 	}                                                                         \
 	G_STMT_END
 
-#define assert_wish(at, avoid) g_assert_cmpint(wish_for(world, at), ==, TG_AVOID_##avoid)
+#define assert_avoidance(at, avoid) g_assert_cmpint(avoidance_of(world, at), ==, TG_AVOID_##avoid)
 
-static inline enum tg_avoid wish_for(const struct world *world, struct tg_port_id at)
+static inline enum tg_avoid avoidance_of(const struct world *world, struct tg_port_id at)
 {
 	const struct tg_cable *cable = tg_ledger_find_cable(world->ledger, at);
 
-	return cable && cable->watch ? tg_detours_wish(world->ledger, cable->watch) : TG_AVOID_NONE;
+	return cable && cable->admin ? tg_detours_avoidance(world->ledger, cable->admin) :
+				       TG_AVOID_NONE;
 }
 
 static inline void babble(struct world *world, struct tg_port_id at, unsigned int count)

@@ -1,12 +1,10 @@
-TRAP_TEST_LIBS = cable/libcable.la route/libroute.la trap/libtrap.la $(GLIB_LIBS)
-
 check_PROGRAMS += tests/unit/test-options
 TESTS += tests/unit/test-options
-tests_unit_test_options_LDADD = config/libconfig.la $(TRAP_TEST_LIBS)
+tests_unit_test_options_LDADD = config/libconfig.la $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-option-types
 TESTS += tests/unit/test-option-types
-tests_unit_test_option_types_LDADD = config/libconfig.la $(TRAP_TEST_LIBS)
+tests_unit_test_option_types_LDADD = config/libconfig.la $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-tools
 TESTS += tests/unit/test-tools
@@ -23,15 +21,15 @@ EXTRA_DIST += tests/unit/test_configure.py
 
 check_PROGRAMS += tests/unit/test-formats
 TESTS += tests/unit/test-formats
-tests_unit_test_formats_LDADD = $(TRAP_TEST_LIBS)
+tests_unit_test_formats_LDADD = $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-ledger
 TESTS += tests/unit/test-ledger
-tests_unit_test_ledger_LDADD = $(TRAP_TEST_LIBS)
+tests_unit_test_ledger_LDADD = $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-outbox
 TESTS += tests/unit/test-outbox
-tests_unit_test_outbox_LDADD = $(TRAP_TEST_LIBS)
+tests_unit_test_outbox_LDADD = $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-outputs
 TESTS += tests/unit/test-outputs
@@ -44,19 +42,19 @@ tests_unit_test_state_format_LDADD = $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-policy
 TESTS += tests/unit/test-policy
-tests_unit_test_policy_LDADD = $(TRAP_TEST_LIBS)
+tests_unit_test_policy_LDADD = $(CABLE_LIBS)
 
 GRAPHS = tests/unit/graphs.c tests/unit/graphs.h
 
 check_PROGRAMS += tests/unit/test-steering
 TESTS += tests/unit/test-steering
 tests_unit_test_steering_SOURCES = tests/unit/test-steering.c $(GRAPHS)
-tests_unit_test_steering_LDADD = route/libroute.la $(GLIB_LIBS)
+tests_unit_test_steering_LDADD = $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-trees
 TESTS += tests/unit/test-trees
 tests_unit_test_trees_SOURCES = tests/unit/test-trees.c $(GRAPHS)
-tests_unit_test_trees_LDADD = route/libroute.la $(GLIB_LIBS)
+tests_unit_test_trees_LDADD = $(CABLE_LIBS)
 
 WORLD = tests/unit/cases.h tests/unit/world.c tests/unit/world.h
 
@@ -94,7 +92,7 @@ EXTRA_DIST += tests/unit/test_layers.py tests/unit/sample-record.h
 
 check_PROGRAMS += tests/unit/test-sweeps
 TESTS += tests/unit/test-sweeps
-tests_unit_test_sweeps_LDADD = $(TRAP_TEST_LIBS)
+tests_unit_test_sweeps_LDADD = $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-counters
 TESTS += tests/unit/test-counters
@@ -131,11 +129,11 @@ tests_unit_test_inband_server_LDADD = $(INBAND_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-history
 TESTS += tests/unit/test-history
-tests_unit_test_history_LDADD = history/libhistory.la $(TRAP_TEST_LIBS)
+tests_unit_test_history_LDADD = history/libhistory.la $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-names
 TESTS += tests/unit/test-names
-tests_unit_test_names_LDADD = config/libconfig.la $(TRAP_TEST_LIBS)
+tests_unit_test_names_LDADD = config/libconfig.la $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-vendor
 TESTS += tests/unit/test-vendor

@@ -3,7 +3,7 @@
 #ifndef TESTS_UNIT_SAMPLE_RECORD_H
 #define TESTS_UNIT_SAMPLE_RECORD_H
 
-#include "record/record.h"
+#include "cable/record.h"
 
 #define SAMPLE_TIME(n) (1800000000 * TG_SEC + (n)*TG_MSEC)
 
@@ -32,21 +32,21 @@ static const struct tg_record sample = {
 		  .traps = { 19, 20, 21 },
 		  .reported = { 22, 23, 24 },
 		  .sent = { 25, 26, 16384 } },
-	.service = { .wanted = TG_OFF,
-		     .seen = TG_UNKNOWN,
-		     .side = 1,
-		     .ordered = true,
-		     .recabled = true,
-		     .forced = true,
-		     .drained = true,
-		     .relapses = 27,
-		     .since = SAMPLE_TIME(5),
-		     .probation_until = SAMPLE_TIME(6),
-		     .muted_until = SAMPLE_TIME(7),
-		     .reason = "ordered",
-		     .disable_note = { SAMPLE_TIME(8), 28, "ticket" },
-		     .mute_note = { SAMPLE_TIME(9), 29, "known" },
-		     .drain_note = { SAMPLE_TIME(11), 30, "firmware" } },
+	.admin = { .wanted = TG_OFF,
+		   .seen = TG_UNKNOWN,
+		   .side = 1,
+		   .ordered = true,
+		   .recabled = true,
+		   .forced = true,
+		   .drained = true,
+		   .relapses = 27,
+		   .since = SAMPLE_TIME(5),
+		   .probation_until = SAMPLE_TIME(6),
+		   .muted_until = SAMPLE_TIME(7),
+		   .reason = "ordered",
+		   .disable_note = { SAMPLE_TIME(8), 28, "ticket" },
+		   .mute_note = { SAMPLE_TIME(9), 29, "known" },
+		   .drain_note = { SAMPLE_TIME(11), 30, "firmware" } },
 	.left = { SAMPLE_TIME(12), 31, 32, "no way" },
 	.reason = "the SM's own link",
 	.release_at = SAMPLE_TIME(10),

@@ -5,32 +5,32 @@
 static void answer(struct world *world, struct tg_outcome outcome)
 {
 	world->outcome = outcome;
-	world->ledger->wishes++;
+	world->ledger->avoidances++;
 	world_pass(world, TG_SEC);
 }
 
 TEST(a_noisy_link_is_avoided_until_both_ends_are_quiet)
 {
 	babble(world, UPLINK, 10);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	babble(world, UPLINK, 1);
-	assert_wish(UPLINK, NOISY);
+	assert_avoidance(UPLINK, NOISY);
 	g_assert_true(world_record(world, UPLINK_NEAR).end.routed_around);
 
 	world_pass(world, 30 * TG_SEC);
 	babble(world, UPLINK_NEAR, 11);
 	world_pass(world, 50 * TG_SEC);
-	assert_wish(UPLINK, NOISY);
+	assert_avoidance(UPLINK, NOISY);
 	world_pass(world, 10 * TG_SEC);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	g_assert_false(world_record(world, UPLINK).end.routed_around);
-	g_assert_cmpuint(world->ledger->watches.used, ==, 0);
+	g_assert_cmpuint(world->ledger->admins.used, ==, 0);
 }
 
 TEST(a_hosts_link_is_never_avoided)
 {
 	babble(world, HOST_PORT, 11);
-	g_assert_cmpuint(world->ledger->watches.used, ==, 0);
+	g_assert_cmpuint(world->ledger->admins.used, ==, 0);
 }
 
 TEST(routes_that_stay_are_told_of_once)
@@ -51,13 +51,13 @@ TEST(without_sweep_on_trap_both_ways_wait_for_a_routing)
 {
 	world->ledger->rules.sweep_on_trap = false;
 	babble(world, UPLINK, 11);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	world_sweep(world);
 	world_pass(world, 2 * TG_MINUTE);
-	assert_wish(UPLINK, NOISY);
+	assert_avoidance(UPLINK, NOISY);
 	world_sweep(world);
 	world_pass(world, TG_SEC);
-	g_assert_cmpuint(world->ledger->watches.used, ==, 0);
+	g_assert_cmpuint(world->ledger->admins.used, ==, 0);
 }
 
 TEST(after_a_restart_the_silence_is_counted_afresh)
@@ -66,9 +66,9 @@ TEST(after_a_restart_the_silence_is_counted_afresh)
 	world_pass(world, 50 * TG_SEC);
 	restart(world);
 	world_pass(world, 50 * TG_SEC);
-	assert_wish(UPLINK, NOISY);
+	assert_avoidance(UPLINK, NOISY);
 	world_pass(world, 10 * TG_SEC);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 }
 
 TEST(a_disable_waits_for_the_drain)
@@ -76,11 +76,11 @@ TEST(a_disable_waits_for_the_drain)
 	world->outcome = (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_UNCONFIRMED };
 	babble(world, UPLINK, 251);
 	world_pass(world, TG_MINUTE / 2);
-	assert_wish(UPLINK, LEAVING);
+	assert_avoidance(UPLINK, LEAVING);
 	assert_sets(UPLINK_NEAR, 0);
 	answer(world, (struct tg_outcome){ .clear = true, .settled = true });
 	assert_off(UPLINK_NEAR);
-	assert_wish(UPLINK, DOWN);
+	assert_avoidance(UPLINK, DOWN);
 }
 
 TEST(what_cannot_be_drained_is_held_until_the_next_routing)
@@ -90,7 +90,7 @@ TEST(what_cannot_be_drained_is_held_until_the_next_routing)
 	};
 	babble(world, UPLINK, 251);
 	assert_held(UPLINK, UNDRAINED);
-	assert_wish(UPLINK, NOISY);
+	assert_avoidance(UPLINK, NOISY);
 
 	world->outcome.groups = 0;
 	world_pass(world, 15 * TG_SEC);
@@ -134,7 +134,7 @@ TEST(an_order_is_given_up_if_a_switch_never_confirms_the_drain)
 	order(world, TG_ORDER_DISABLE, UPLINK);
 	world_pass(world, 5 * TG_MINUTE);
 	assert_sets(UPLINK_NEAR, 0);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	assert_events(DISABLE_FAILED, 1);
 }
 
@@ -144,14 +144,14 @@ TEST(a_drain_outlasts_a_restart_and_ends_with_its_cable)
 	assert_events(DRAINED, 1);
 	world_pass(world, TG_HOUR);
 	restart(world);
-	assert_wish(UPLINK, DRAINED);
+	assert_avoidance(UPLINK, DRAINED);
 
 	world_unplug(world, UPLINK);
 	world_pass(world, TG_SEC);
-	assert_wish(UPLINK, DRAINED);
+	assert_avoidance(UPLINK, DRAINED);
 	world_plug(world, UPLINK, AT(SPINE1, 5));
 	world_pass(world, TG_SEC);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	assert_events(RECABLED, 1);
 }
 
@@ -172,7 +172,7 @@ TEST(observe_changes_nothing)
 	world->ledger->rules.observe = world->ledger->rules.dry_run = true;
 	babble(world, UPLINK, 251);
 	assert_held(UPLINK, OBSERVE);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	for (enum tg_order_kind kind = TG_ORDER_DISABLE; kind <= TG_ORDER_DRAIN; kind++)
 		g_assert_false(order(world, kind, OTHER_UPLINK));
 	g_assert_false(order(world, TG_ORDER_RELEASE, HOST_PORT));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Two SMs, whose clocks on the wall are years apart, take turns at being master. */
-#include "cable/service.h"
-#include "record/view.h"
+#include "cable/admin.h"
+#include "cable/view.h"
 #include "service/inband/copy.h"
 #include "tests/unit/cases.h"
 #include "tests/unit/seeded.h"
@@ -48,20 +48,21 @@ static void fail_over(struct world *world)
 	struct tg_ledger *old = world->ledger;
 
 	tg_cabling_stand_down(old, world->now);
-	for (uint32_t slot = 0; slot < old->watches.high; slot++)
-		tg_watch_at(old, slot)->probing = false;
+	for (uint32_t slot = 0; slot < old->admins.high; slot++)
+		tg_admin_at(old, slot)->probing = false;
 	standby->stored = 0;
 	world_take_over(world, standby);
 	standby = old;
 	world_pass(world, 5 * TG_SEC);
 }
 
-static const struct tg_service *service_at(const struct tg_ledger *ledger, struct tg_port_id at)
+static const struct tg_admin_record *service_at(const struct tg_ledger *ledger,
+						struct tg_port_id at)
 {
-	static const struct tg_service none;
+	static const struct tg_admin_record none;
 	const struct tg_cable *cable = tg_ledger_find_cable(ledger, at);
 
-	return cable && cable->watch ? &cable->watch->service : &none;
+	return cable && cable->admin ? &cable->admin->stored : &none;
 }
 
 TEST(all_is_copied)
@@ -79,12 +80,12 @@ TEST(all_is_copied)
 	fail_over(world);
 	assert_off(HOST_PORT);
 	assert_sets(HOST_PORT, 1);
-	assert_wish(UPLINK, NOISY);
-	assert_wish(AT(LEAF2, 1), DRAINED);
+	assert_avoidance(UPLINK, NOISY);
+	assert_avoidance(AT(LEAF2, 1), DRAINED);
 	g_assert_cmpuint(world_record(world, HOST_PORT).end.traps[0], ==, 251);
 	g_assert_cmpuint(tg_budget_left(&world->ledger->budget, 10, world->now), ==, 9);
 	after = world_record(world, AT(LEAF2, 3));
-	g_assert_cmpuint(after.service.muted_until, ==, before.service.muted_until);
+	g_assert_cmpuint(after.admin.muted_until, ==, before.admin.muted_until);
 }
 
 TEST(a_release_reaches_the_returning_master)
@@ -99,7 +100,7 @@ TEST(a_release_reaches_the_returning_master)
 	g_assert_cmpint(service_at(standby, HOST_PORT)->wanted, ==, TG_IN_USE);
 	fail_over(world);
 	assert_on(HOST_PORT);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 }
 
 TEST(an_old_record_disables_nothing)
@@ -133,7 +134,7 @@ TEST(a_stale_copy_does_not_undo_a_release)
 	order(world, TG_ORDER_RELEASE, UPLINK);
 	world_pass(world, 10 * TG_MINUTE);
 	copy_between(world, standby, world->ledger, false);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 }
 
 TEST(of_two_records_the_later_stands)
@@ -149,7 +150,7 @@ TEST(of_two_records_the_later_stands)
 	g_assert_true(service_at(standby, UPLINK)->muted_until);
 	copy_between(world, standby, world->ledger, false);
 	g_assert_true(service_at(world->ledger, UPLINK)->muted_until);
-	assert_wish(UPLINK, DRAINED);
+	assert_avoidance(UPLINK, DRAINED);
 }
 
 TEST(what_the_master_never_had_is_kept)
@@ -210,16 +211,16 @@ static void orders_stand(gconstpointer generator)
 	tear_down_pair(world, NULL);
 }
 
-static void stamps_make_room(void)
+static void versions_make_room(void)
 {
-	struct tg_stamps stamps = { 0 };
-	const struct tg_stamp first = tg_stamps_next(&stamps, 1);
+	struct tg_version_vector versions = { 0 };
+	const struct tg_version first = tg_versions_next(&versions, 1);
 
 	for (uint64_t run = 2; run <= TG_MOST_RUNS + 1; run++)
-		g_assert_cmpuint(tg_stamps_next(&stamps, run).number, ==, run);
-	g_assert_false(tg_stamps_have(&stamps, first));
-	g_assert_true(tg_stamps_cover(&stamps, first));
-	g_assert_false(tg_stamps_cover(&stamps, (struct tg_stamp){ 99, 2 }));
+		g_assert_cmpuint(tg_versions_next(&versions, run).number, ==, run);
+	g_assert_false(tg_versions_have(&versions, first));
+	g_assert_true(tg_versions_cover(&versions, first));
+	g_assert_false(tg_versions_cover(&versions, (struct tg_version){ 99, 2 }));
 }
 
 #define ADD_PAIR(test) \
@@ -235,7 +236,7 @@ int main(int argc, char **argv)
 	ADD_PAIR(a_stale_copy_does_not_undo_a_release);
 	ADD_PAIR(of_two_records_the_later_stands);
 	ADD_PAIR(what_the_master_never_had_is_kept);
-	g_test_add_func("/failover/stamps_make_room", stamps_make_room);
+	g_test_add_func("/failover/stamps_make_room", versions_make_room);
 	tg_test_add_seeded("/failover/orders_stand", orders_stand, 20);
 	return g_test_run();
 }

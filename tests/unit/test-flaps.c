@@ -24,9 +24,9 @@ static void flap(struct world *world, struct tg_port_id at, unsigned int count, 
 static void assert_returns_after(struct world *world, tg_time span, tg_time ago)
 {
 	world_pass(world, span - ago - TG_SEC);
-	g_assert_cmpint(wish_for(world, UPLINK), !=, TG_AVOID_NONE);
+	g_assert_cmpint(avoidance_of(world, UPLINK), !=, TG_AVOID_NONE);
 	world_pass(world, 2 * TG_SEC);
-	assert_wish(UPLINK, NONE);
+	assert_avoidance(UPLINK, NONE);
 	assert_causes(UPLINK, 0);
 	g_assert_true(world_port(world, UPLINK)->active);
 }
@@ -65,7 +65,7 @@ TEST(a_link_that_routing_needs_is_swept_for)
 
 	flap(world, UPLINK, 3, 8 * TG_SEC);
 	world->outcome.spare = false;
-	world->ledger->wishes++;
+	world->ledger->avoidances++;
 	sweeps = world->sweeps;
 	world_unplug(world, UPLINK);
 	world_pass(world, TG_SEC);
@@ -106,7 +106,7 @@ TEST(release_brings_it_back_and_forgets_its_relapses)
 		flap(world, UPLINK, 4, 8 * TG_SEC);
 		g_assert_false(world_port(world, UPLINK)->active);
 		g_assert_true(order(world, TG_ORDER_RELEASE, UPLINK));
-		assert_wish(UPLINK, NONE);
+		assert_avoidance(UPLINK, NONE);
 		g_assert_true(world_port(world, UPLINK)->active);
 	}
 	flap(world, UPLINK, 3, 8 * TG_SEC);

@@ -48,7 +48,7 @@ static void add(struct past *past, uint64_t port, uint64_t peer, struct tg_entry
 #define SAY(past, port, peer, name, then, ...) \
 	add(past, port, peer,                  \
 	    (struct tg_entry){                 \
-		    .event = { .kind = TG_EVENT_##name, .duty = TG_DUTY_##then, __VA_ARGS__ } })
+		    .event = { .kind = TG_EVENT_##name, .oper = TG_OPER_##then, __VA_ARGS__ } })
 #define COUNT(past, port, peer, ...) \
 	add(past, port, peer, (struct tg_entry){ TG_ENTRY_COUNTS, .sum.totals = { __VA_ARGS__ } })
 
@@ -360,7 +360,7 @@ static void test_with_too_many_cables_the_sound_and_old_go_first(void)
 	compact(&past, 20000);
 	READING(reading, &past, 0);
 
-	g_assert_cmpint(account_of(&reading, 1)->duty, ==, TG_DUTY_DISABLED);
+	g_assert_cmpint(account_of(&reading, 1)->oper, ==, TG_OPER_DISABLED);
 	g_assert_null(account_of(&reading, 10));
 	g_assert_nonnull(account_of(&reading, 1998));
 	g_assert_cmpuint(past.text->len, >, 19000);
@@ -373,7 +373,7 @@ static void add_anything(struct past *past, gconstpointer random)
 	struct tg_entry entry = { .type = tg_test_below(random, 2) ? TG_ENTRY_COUNTS :
 								     TG_ENTRY_EVENT,
 				  .event = { .kind = tg_test_below(random, TG_EVENT_KINDS),
-					     .duty = tg_test_below(random, TG_DUTIES),
+					     .oper = tg_test_below(random, TG_OPER_STATES),
 					     .ordered = true } };
 
 	entry.type = tg_test_below(random, 50) ? entry.type : TG_ENTRY_OUT;
@@ -407,7 +407,7 @@ static void test_compaction_keeps_every_total(gconstpointer random)
 		const struct tg_account *b = account_of(&got, a->ends[0].id.guid);
 		const bool swapped = a->ends[0].id.guid != b->ends[0].id.guid;
 
-		g_assert_true(a->duty == b->duty && a->repute == b->repute);
+		g_assert_true(a->oper == b->oper && a->repute == b->repute);
 		for (enum tg_total total = 0; total < TG_TOTALS; total++)
 			g_assert_cmpuint(
 				a->sum.totals[total], ==,

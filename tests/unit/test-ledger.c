@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The table of ports and its heap. */
 #include "cable/cabling.h"
-#include "cable/policy.h"
+#include "cable/detect/traps.h"
 #include "tests/unit/seeded.h"
 
 static struct tg_port_id port(uint64_t index)
@@ -101,7 +101,7 @@ static void every_port_is_found_through_evictions_and_recabling(gconstpointer ge
 
 	for (tg_time step = 0; step < 10000; step++) {
 		const uint64_t index = tg_test_below(generator, 300);
-		const struct tg_sighting sighting = {
+		const struct tg_port_snapshot snapshot = {
 			.port = { .id = port(index), .name = "a" },
 			.peer = { .id = port(tg_test_below(generator, 300)), .name = "b" },
 			.linked = tg_test_below(generator, 2),
@@ -109,10 +109,10 @@ static void every_port_is_found_through_evictions_and_recabling(gconstpointer ge
 
 		added += !find(ledger, index);
 		g_assert_cmpint(trap(ledger, index, 1, step * TG_SEC), ==, TG_REPORTED);
-		tg_cabling_learn(ledger, &sighting, step * TG_SEC);
-		g_assert_true(!sighting.linked ||
-			      tg_ledger_find_cable(ledger, sighting.port.id) ==
-				      tg_ledger_find_cable(ledger, sighting.peer.id));
+		tg_cabling_learn(ledger, &snapshot, step * TG_SEC);
+		g_assert_true(!snapshot.linked ||
+			      tg_ledger_find_cable(ledger, snapshot.port.id) ==
+				      tg_ledger_find_cable(ledger, snapshot.peer.id));
 		check_cables(ledger);
 	}
 	g_assert_cmpuint(ledger->evicted, ==, added - 64);

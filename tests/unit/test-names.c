@@ -2,7 +2,7 @@
 /* What names a port, and what a description says of its node. */
 #include <glib.h>
 
-#include "cable/names.h"
+#include "fabric/names.h"
 #include "config/port-spec.h"
 #include "config/value.h"
 

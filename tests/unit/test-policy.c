@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "cable/guards.h"
-#include "cable/policy.h"
+#include "cable/detect/traps.h"
 #include "cable/rate.h"
 #include "tests/unit/seeded.h"
 
 #define PORTS 8
 #define CHANGES 16
 
-struct tally {
+struct counts {
 	unsigned int reports[TG_SIGNALS];
 	tg_time reported_at[TG_SIGNALS];
 	unsigned int changes[CHANGES];
@@ -21,7 +21,7 @@ struct world {
 	tg_time now;
 	enum tg_hold guard;
 	unsigned int holds;
-	struct tally tallies[PORTS];
+	struct counts report_counts[PORTS];
 };
 
 static void set_up(struct world *world, gconstpointer babbling)
@@ -42,19 +42,19 @@ static void drain(struct world *world)
 	struct tg_work work;
 
 	for (int turns = 0; (meter = tg_ledger_take(world->ledger, world->now));) {
-		struct tally *tally = &world->tallies[meter->id.number];
+		struct counts *counts = &world->report_counts[meter->id.number];
 
 		tg_policy_serve(world->ledger, meter, world->now, &work);
 		g_assert_cmpint(++turns, <, 100);
 		for (unsigned int kind = 0; kind < TG_SIGNALS; kind++) {
-			tally->reports[kind] += work.reports[kind];
+			counts->reports[kind] += work.reports[kind];
 			if (work.reports[kind])
-				tally->reported_at[kind] = world->now;
+				counts->reported_at[kind] = world->now;
 		}
 		if (work.changes & TG_OVER_LIMIT && world->guard)
 			world->holds += tg_policy_hold(world->ledger, meter, world->guard);
 		for (unsigned int bit = 0; bit < CHANGES; bit++)
-			tally->changes[bit] += work.changes >> bit & 1;
+			counts->changes[bit] += work.changes >> bit & 1;
 	}
 }
 
@@ -95,11 +95,11 @@ static struct tg_meter *port0(struct world *world)
 
 static unsigned int changes(struct world *world, enum tg_change change)
 {
-	return world->tallies[0].changes[__builtin_ctz(change)];
+	return world->report_counts[0].changes[__builtin_ctz(change)];
 }
 
 #define TEST(name) static void name(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
-#define assert_reports(count) g_assert_cmpuint(world->tallies[0].reports[0], ==, count)
+#define assert_reports(count) g_assert_cmpuint(world->report_counts[0].reports[0], ==, count)
 #define assert_state(expected) g_assert_cmpint(port0(world)->state, ==, expected)
 
 TEST(ten_are_reported_and_the_eleventh_is_noisy)
@@ -171,7 +171,7 @@ TEST(reminders_come_once_an_interval_and_once_more)
 	assert_state(TG_NOISY);
 	pass(world, TG_HOUR);
 	assert_reports(14);
-	g_assert_cmpuint(world->tallies[0].reported_at[0], ==, TG_HOUR + 40 * TG_SEC);
+	g_assert_cmpuint(world->report_counts[0].reported_at[0], ==, TG_HOUR + 40 * TG_SEC);
 	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 0);
 	g_assert_cmpuint(changes(world, TG_SUMMARY), ==, 2);
 }
@@ -231,8 +231,8 @@ TEST(a_held_port_is_merely_noisy_once_the_policy_is_off)
 TEST(a_muted_port_is_counted_and_not_reported)
 {
 	flood(world, 1, 0);
-	tg_ledger_watch(world->ledger, tg_meter_cable(world->ledger, port0(world)), 0, 1)
-		->service.muted_until = world->now + TG_MINUTE;
+	tg_ledger_get_admin(world->ledger, tg_meter_cable(world->ledger, port0(world)), 0, 1)
+		->stored.muted_until = world->now + TG_MINUTE;
 	flood(world, 60, TG_SEC);
 	assert_reports(1);
 	assert_state(TG_NOISY);
@@ -375,9 +375,9 @@ static void random_traps_follow_the_table(gconstpointer generator)
 		g_assert_cmpint(entry->state, ==, TG_QUIET);
 		g_assert_cmpuint(entry->counts[kind], ==, models[port].traps[kind]);
 		/* No trap goes untold, and none is invented. */
-		g_assert_cmpuint(world.tallies[port].reported_at[kind], >=,
+		g_assert_cmpuint(world.report_counts[port].reported_at[kind], >=,
 				 models[port].last_of[kind]);
-		g_assert_cmpuint(world.tallies[port].reports[kind], <=, entry->counts[kind]);
+		g_assert_cmpuint(world.report_counts[port].reports[kind], <=, entry->counts[kind]);
 	}
 	tear_down(&world, NULL);
 }

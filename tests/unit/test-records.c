@@ -70,9 +70,9 @@ static void test_a_status_reads_back(void)
 {
 	static struct tg_status status = { .plugin_version = "9",
 					   .sm_state = TG_SM_STANDBY,
-					   .outcomes = { 1, 2, 3, 4, 5, 6 },
-					   .ports = { { 7, 8 }, { 9, 10 }, 11, 12 },
-					   .cables = { { 13 }, { 14 }, 15, 16 } },
+					   .summary.outcomes = { 1, 2, 3, 4, 5, 6 },
+					   .summary.ports = { { 7, 8 }, { 9, 10 }, 11, 12 },
+					   .summary.cables = { { 13 }, { 14 }, 15, 16 } },
 				again;
 	json_auto_t *json = NULL;
 
@@ -85,7 +85,8 @@ static void test_a_status_reads_back(void)
 	json_object_del(json, "cables");
 	json_object_del(json, "unmuted_cables");
 	g_assert_true(tg_status_read(json, &again, why));
-	g_assert_cmpmem(&again.cables, sizeof(again.cables), &status.ports, sizeof(status.ports));
+	g_assert_cmpmem(&again.summary.cables, sizeof(again.summary.cables), &status.summary.ports,
+			sizeof(status.summary.ports));
 }
 
 /* Port N has N traps, in a scattered order. Port 5 is noisy, and comes again at the end. */
@@ -104,7 +105,7 @@ static void test_the_worst_are_kept(void)
 							.chronic = n == 9,
 							.state = n == 5 || n == 7 ? TG_NOISY :
 										    TG_ACTIVE },
-					       .service.muted_until = n == 7 };
+					       .admin.muted_until = n == 7 };
 
 		tg_records_offer(rows, &row, G_N_ELEMENTS(expected));
 		g_assert_cmpuint(rows->len, <=, 2 * G_N_ELEMENTS(expected) + 1);

@@ -57,7 +57,7 @@ static bool has_set_on_the_wire(const struct world *world)
 			return true;
 	}
 	for (unsigned int i = 0; i < TG_PROBES; i++)
-		if (world->probes.list[i].watch && world->probes.list[i].step > TG_STEP_NEAR_NODE)
+		if (world->probes.list[i].admin && world->probes.list[i].step > TG_STEP_NEAR_NODE)
 			return true;
 	return false;
 }
@@ -111,7 +111,7 @@ static void assert_listed_is_off(struct world *world)
 				g_error("node%u/%u is %s", node, number,
 					world_lists_off(world, at) ? "listed, and on" :
 								     "off, and unlisted");
-			if (record.pending && !record.service.side)
+			if (record.pending && !record.admin.side)
 				g_assert_true(record.end.state == TG_HELD ||
 					      record.peer.state == TG_HELD);
 		}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The life of a disable, case by case, on a simulated fabric and clock. */
-#include "cable/pursuit.h"
+#include "cable/reconcile.h"
 #include "tests/unit/cases.h"
 
 static uint32_t disables_left(const struct world *world)
@@ -188,7 +188,7 @@ TEST(a_silent_switch_is_tried_ever_more_slowly_and_given_up)
 	world->nodes[LEAF1].silent = false;
 	world_pass(world, TG_HOUR);
 	assert_on(HOST_PORT);
-	g_assert_cmpuint(world->ledger->watches.used, ==, 0);
+	g_assert_cmpuint(world->ledger->admins.used, ==, 0);
 }
 
 TEST(a_moved_host_has_a_new_cable)
@@ -315,9 +315,9 @@ TEST(a_release_finds_the_ends_that_others_have_disabled)
 static void assert_told(struct world *world, struct tg_order given, const char *words)
 {
 	char outcome[TG_DETAIL_SIZE];
-	const struct tg_sighting sighting = world_sighting(world, given.port);
+	const struct tg_port_snapshot snapshot = world_look(world, given.port);
 
-	g_assert_true(tg_order_give(world->ledger, &given, &sighting, world->now, outcome));
+	g_assert_true(tg_order_give(world->ledger, &given, &snapshot, world->now, outcome));
 	world_pass(world, TG_SEC);
 	g_assert_cmpint(tg_order_progress(world->ledger, &given, outcome), ==, TG_ORDER_TAKEN);
 	g_assert_cmpstr(outcome, ==, words);

@@ -53,15 +53,15 @@ static void check_format_1_links(void)
 	g_assert_cmpuint(first->peer.traps[1], ==, 7);
 	g_assert_cmpuint(first->peer.port.lmc, ==, 2);
 	g_assert_true(first->end.tracked && first->peer.tracked);
-	g_assert_true(first->service.wanted == TG_OFF && first->service.seen == TG_OFF);
-	g_assert_true(first->service.side == 1 && !first->service.ordered);
-	g_assert_cmpuint(first->service.relapses, ==, 3);
-	g_assert_cmpuint(first->service.since, ==, 1700000060500000000);
+	g_assert_true(first->admin.wanted == TG_OFF && first->admin.seen == TG_OFF);
+	g_assert_true(first->admin.side == 1 && !first->admin.ordered);
+	g_assert_cmpuint(first->admin.relapses, ==, 3);
+	g_assert_cmpuint(first->admin.since, ==, 1700000060500000000);
 	g_assert_cmphex(first[1].end.port.id.guid, ==, 0xf002c90000970000);
-	g_assert_cmpstr(first[1].service.reason, ==, "ticket 42");
-	g_assert_true(first[1].service.ordered && !first[1].peer.tracked);
+	g_assert_cmpstr(first[1].admin.reason, ==, "ticket 42");
+	g_assert_true(first[1].admin.ordered && !first[1].peer.tracked);
 	g_assert_cmpuint(snapshot.budget.count, ==, 1);
-	g_assert_cmpuint(snapshot.budget.spent[0], ==, first->service.since);
+	g_assert_cmpuint(snapshot.budget.spent[0], ==, first->admin.since);
 }
 
 static void test_format_1_stays_readable(void)
@@ -138,9 +138,9 @@ static void test_largest_file_fits_its_limits(void)
 {
 	g_autofree char *text = NULL;
 	struct tg_record record = { 0 };
-	struct tg_service *service = &record.service;
+	struct tg_admin_record *admin = &record.admin;
 	char *const texts[] = { record.end.port.name, record.peer.port.name, record.reason,
-				record.failure, service->reason };
+				record.failure, admin->reason };
 
 	record.end.port.id.guid = record.end.port.node_guid = UINT64_MAX;
 	record.end.first = record.end.last = record.end.since = INT64_MAX;
@@ -151,18 +151,18 @@ static void test_largest_file_fits_its_limits(void)
 	record.peer.port.id.number = 255;
 	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
 		memset(texts[i], '"', TG_REASON_SIZE - 1);
-	memset(service->mute_note.text, '"', TG_NOTE_MOST);
-	service->mute_note.time = service->since = service->muted_until = INT64_MAX;
-	service->disable_note = service->mute_note;
+	memset(admin->mute_note.text, '"', TG_NOTE_MOST);
+	admin->mute_note.time = admin->since = admin->muted_until = INT64_MAX;
+	admin->disable_note = admin->mute_note;
 	while (snapshot.budget.count < TG_BUDGET_MOST)
 		tg_budget_spend(&snapshot.budget, INT64_MAX);
 	g_array_set_size(records, 0);
-	while (records->len < TG_MOST_WATCHES)
+	while (records->len < TG_MOST_ADMINS)
 		g_array_append_val(records, record);
 	text = tg_state_format(&snapshot);
 	g_assert_cmpuint(strlen(text), <=, TG_STATE_MOST_MIB << 20);
 	g_assert_cmpint(parse(text, strlen(text)), ==, TG_STATE_GOOD);
-	g_assert_cmpuint(records->len, ==, TG_MOST_WATCHES);
+	g_assert_cmpuint(records->len, ==, TG_MOST_ADMINS);
 }
 
 static void test_mutants_load_whole_or_not_at_all(gconstpointer generator)

@@ -82,7 +82,7 @@ static void test_notes(void)
 				      .text = "ticket 42" };
 	struct tg_record row = { .peer.port = { .id = { 1, 2 }, .name = "spine" },
 				 .pending = TG_PENDING_DISABLE,
-				 .service.disable_note = note };
+				 .admin.disable_note = note };
 
 	assert_text(tg_row_notes(&row, tg_port_text),
 		    "disable pending, \"ticket 42\" (uid 4000000000, 1970-01-0? *)");

@@ -2,11 +2,11 @@
 #include "tests/unit/world.h"
 
 #include "cable/detours.h"
-#include "cable/service.h"
+#include "cable/admin.h"
 #include "cable/work.h"
 #include "config/port-spec.h"
-#include "record/restore.h"
-#include "record/view.h"
+#include "cable/restore.h"
+#include "cable/view.h"
 
 #define LEAD ((tg_time)1 << 62)
 #define TIME_OUT (800 * TG_MSEC)
@@ -124,24 +124,25 @@ static struct tg_port describe(const struct world *world, struct tg_port_id id)
 	return port;
 }
 
-static void look(void *context, struct tg_port_id id, struct tg_sighting *sighting)
+static void look(void *context, struct tg_port_id id, struct tg_port_snapshot *snapshot)
 {
 	const struct world *world = context;
 	const struct tg_port_id linked = world->picture[id.guid][id.number];
 	const struct tg_port_id last = world->neighbors[id.guid][id.number];
 
-	*sighting = (struct tg_sighting){ .port = describe(world, id),
-					  .linked = linked.guid,
-					  .phase = linked.guid ? TG_PHASE_ACTIVE : TG_PHASE_DOWN };
+	*snapshot = (struct tg_port_snapshot){ .port = describe(world, id),
+					       .linked = linked.guid,
+					       .port_state = linked.guid ? TG_PORT_ACTIVE :
+									   TG_PORT_DOWN };
 	if (last.guid &&
 	    (linked.guid || tg_same_port(world->neighbors[last.guid][last.number], id)))
-		sighting->peer = describe(world, last);
+		snapshot->peer = describe(world, last);
 }
 
 static void copy_picture(struct world *world)
 {
 	struct tg_graph *graph = tg_graph_new(NODES, NODES * PORTS);
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 
 	for (enum node node = LEAF0; is_switch(node); node++)
 		if (world->known[node])
@@ -149,8 +150,8 @@ static void copy_picture(struct world *world)
 	tg_graph_sort(graph);
 	each_port (at) {
 		tg_graph_add_link(graph, at, world->picture[at.guid][at.number]);
-		look(world, at, &sighting);
-		tg_cabling_learn(world->ledger, &sighting, world->now);
+		look(world, at, &snapshot);
+		tg_cabling_learn(world->ledger, &snapshot, world->now);
 	}
 	tg_graph_set_root(graph, LEAF0, 1);
 	tg_cabling_set_graph(world->ledger, graph, true, world->now);
@@ -161,16 +162,17 @@ static void copy_picture(struct world *world)
 	tg_detours_reopen(world->ledger, true);
 }
 
-static void show_sweep(struct world *world, struct tg_port_id at, enum tg_phase phase, bool set)
+static void show_sweep(struct world *world, struct tg_port_id at, enum tg_port_state port_state,
+		       bool set)
 {
-	struct tg_port_reading reading = { at, world->now, phase,
+	struct tg_port_reading reading = { at, world->now, port_state,
 					   .disabled = world_port(world, at)->disabled,
 					   .set = set };
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 
-	look(world, at, &sighting);
-	reading.pictured = sighting.phase;
-	tg_flaps_observe(world->ledger, &reading, &sighting, world->now);
+	look(world, at, &snapshot);
+	reading.sm_state = snapshot.port_state;
+	tg_flaps_observe(world->ledger, &reading, &snapshot, world->now);
 }
 
 static void read_ports(struct world *world)
@@ -181,8 +183,8 @@ static void read_ports(struct world *world)
 
 			if (is_switch(at.guid) && world->known[at.guid] && !port->active)
 				show_sweep(world, at,
-					   port->up ? (set ? TG_PHASE_ACTIVE : TG_PHASE_INIT) :
-						      TG_PHASE_DOWN,
+					   port->up ? (set ? TG_PORT_ACTIVE : TG_PORT_INIT) :
+						      TG_PORT_DOWN,
 					   set);
 		}
 }
@@ -220,10 +222,10 @@ void world_snapshot(const struct tg_ledger *ledger, struct tg_moment moment,
 {
 	struct tg_record record;
 
-	snapshot->stamps = ledger->stamps;
+	snapshot->versions = ledger->versions;
 	tg_view_budget(ledger, moment, &snapshot->budget);
-	for (uint32_t slot = 0; slot < ledger->watches.high; slot++)
-		if (tg_view_stored(ledger, tg_watch_at(ledger, slot), moment, &record))
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++)
+		if (tg_view_stored(ledger, tg_admin_at(ledger, slot), moment, &record))
 			g_array_append_val(snapshot->records, record);
 }
 
@@ -234,7 +236,7 @@ static void store(struct world *world)
 	world_snapshot(world->ledger, moment(world), &snapshot);
 	g_free(world->file);
 	world->file = tg_state_format(&snapshot);
-	tg_service_stored(world->ledger, world->ledger->revision);
+	tg_admin_stored(world->ledger, world->ledger->revision);
 	world->store_at = 0;
 }
 
@@ -258,9 +260,9 @@ static bool file_wants_off(const struct world *world, struct tg_port_id at)
 		const struct tg_record *record =
 			&g_array_index(snapshot.records, struct tg_record, i);
 
-		found |= record->service.wanted == TG_OFF &&
-			 tg_same_port((record->service.side ? record->peer : record->end).port.id,
-				      at);
+		found |=
+			record->admin.wanted == TG_OFF &&
+			tg_same_port((record->admin.side ? record->peer : record->end).port.id, at);
 	}
 	tg_snapshot_clear(&snapshot);
 	return found;
@@ -280,7 +282,7 @@ void world_take_over(struct world *world, struct tg_ledger *ledger)
 	world->ledger = ledger;
 	world->probes = (struct tg_probes){ 0 };
 	world->inspections = (struct tg_inspections){ 0 };
-	world->store_at = world->wishes = 0;
+	world->store_at = world->avoidances = 0;
 	for (GList *each = world->flights.head; each; each = each->next)
 		((struct flight *)each->data)->answered_at = 0;
 	memset(world->known, 0, sizeof(world->known));
@@ -295,7 +297,7 @@ void world_restart(struct world *world)
 	tg_ledger_free(world->ledger);
 	world_take_over(world, world_new_ledger(world));
 	read_file(world, &snapshot);
-	tg_stamps_merge(&world->ledger->stamps, &snapshot.stamps);
+	tg_versions_merge(&world->ledger->versions, &snapshot.versions);
 	tg_restore_budget(world->ledger, &snapshot.budget, moment(world));
 	for (unsigned int i = 0; i < snapshot.records->len; i++)
 		tg_restore_record(world->ledger,
@@ -447,16 +449,16 @@ static bool route(struct world *world)
 {
 	struct tg_ledger *ledger = world->ledger;
 
-	if (!ledger->graph || ledger->wishes == world->wishes)
+	if (!ledger->graph || ledger->avoidances == world->avoidances)
 		return false;
-	world->wishes = ledger->wishes;
-	for (struct tg_watch *watch = tg_watch_at(ledger, 0);
-	     watch < tg_watch_at(ledger, ledger->watches.high); watch++) {
-		if (watch->cable && tg_detours_concern(ledger, watch) &&
-		    tg_detours_is_asking(watch))
-			tg_detours_judge(ledger, watch, world->verdict, world->now);
-		if (watch->cable && tg_detours_concern(ledger, watch))
-			tg_detours_tell(ledger, watch, &world->outcome, world->now);
+	world->avoidances = ledger->avoidances;
+	for (struct tg_admin *admin = tg_admin_at(ledger, 0);
+	     admin < tg_admin_at(ledger, ledger->admins.high); admin++) {
+		if (admin->cable && tg_detours_concern(ledger, admin) &&
+		    tg_detours_is_asking(admin))
+			tg_detours_judge(ledger, admin, world->verdict, world->now);
+		if (admin->cable && tg_detours_concern(ledger, admin))
+			tg_detours_tell(ledger, admin, &world->outcome, world->now);
 	}
 	return true;
 }
@@ -517,22 +519,22 @@ void world_traps(struct world *world, struct tg_port_id at, unsigned int count)
 bool world_order(struct world *world, struct tg_order order)
 {
 	char outcome[TG_DETAIL_SIZE];
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 	bool done;
 
 	order.duration_text = "a while";
-	look(world, order.port, &sighting);
-	done = tg_order_give(world->ledger, &order, &sighting, world->now, outcome);
+	look(world, order.port, &snapshot);
+	done = tg_order_give(world->ledger, &order, &snapshot, world->now, outcome);
 	take_events(world);
 	return done;
 }
 
-struct tg_sighting world_sighting(struct world *world, struct tg_port_id at)
+struct tg_port_snapshot world_look(struct world *world, struct tg_port_id at)
 {
-	struct tg_sighting sighting;
+	struct tg_port_snapshot snapshot;
 
-	look(world, at, &sighting);
-	return sighting;
+	look(world, at, &snapshot);
+	return snapshot;
 }
 
 struct tg_record world_record(struct world *world, struct tg_port_id at)

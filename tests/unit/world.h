@@ -8,9 +8,9 @@
 
 #include <glib.h>
 
-#include "cable/inspection.h"
+#include "cable/switch-query.h"
 #include "cable/orders.h"
-#include "record/moment.h"
+#include "cable/moment.h"
 #include "record/state.h"
 
 /* Ports 1 and 2 of a leaf go to the spines, and 3 to a host. The SM is on port 4 of the first. */
@@ -83,7 +83,7 @@ struct world {
 	/* What routing answers. */
 	enum tg_hold verdict;
 	struct tg_outcome outcome;
-	uint64_t wishes;
+	uint64_t avoidances;
 
 	char *file;
 	tg_time store_at;
@@ -124,7 +124,7 @@ static inline struct hardware_port *world_port(struct world *world, struct tg_po
 /* A bit for each node that the SM's SMPs can reach. */
 unsigned int world_reach(struct world *world);
 
-struct tg_sighting world_sighting(struct world *world, struct tg_port_id at);
+struct tg_port_snapshot world_look(struct world *world, struct tg_port_id at);
 
 /* The cable of that port as `ports` would show it; blank if it has none. */
 struct tg_record world_record(struct world *world, struct tg_port_id at);

@@ -28,7 +28,7 @@ static bool take_status(void *data, const json_t *item, char why[TG_WHY_SIZE])
 
 	if (!tg_status_read(item, status, why))
 		return false;
-	tg_map_rename(&status->suspect_switch);
+	tg_map_rename(&status->summary.suspect_switch);
 	for (unsigned int i = 0; i < status->other_sm_count; i++)
 		tg_map_rename(&status->other_sms[i].port);
 	return true;

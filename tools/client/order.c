@@ -34,7 +34,7 @@ static bool refresh(struct tg_record *record, GError **error)
 
 static const char *outlook(const struct tg_record *record)
 {
-	if (record->pending == TG_PENDING_RELEASE && record->service.seen != TG_IN_USE)
+	if (record->pending == TG_PENDING_RELEASE && record->admin.seen != TG_IN_USE)
 		return "\nThe release stays pending until the port answers."
 		       "\nIf it has left the subnet for good, 'trapguard release --forget' drops its record.";
 	if (record->pending == TG_PENDING_DRAIN)
@@ -66,7 +66,7 @@ static bool await(struct tg_record *record, enum tg_pending awaited, tg_time dea
 
 static bool is_drained(const struct tg_record *record, GError **error)
 {
-	if (!record->service.drained)
+	if (!record->admin.drained)
 		return tg_set_error(error, "the drain has been withdrawn");
 	return (record->end.routed_around && !record->left.groups) ||
 	       tg_set_error(error,
@@ -105,8 +105,8 @@ static const char *result_of(const GArray *rows, enum tg_pending awaited)
 		return NULL;
 	if (awaited == TG_PENDING_DISABLE)
 		return "the link is disabled";
-	return first->service.seen == TG_IN_USE && first->pending ? "the drain has ended" :
-								    "the link is enabled";
+	return first->admin.seen == TG_IN_USE && first->pending ? "the drain has ended" :
+								  "the link is enabled";
 }
 
 static void print_outcome(GArray *rows, const char *message, const json_t *last, bool confirmed)

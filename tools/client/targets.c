@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cable/names.h"
+#include "fabric/names.h"
 #include "config/pattern.h"
 #include "tools/client/ask.h"
 #include "tools/print/rows.h"
@@ -71,14 +71,14 @@ static bool check_nodes(const struct tg_port_spec *spec, const GArray *rows, GEr
 
 static bool is_out_of_service(const struct tg_record *row)
 {
-	return row->end.state == TG_DISABLED || row->pending || row->service.drained;
+	return row->end.state == TG_DISABLED || row->pending || row->admin.drained;
 }
 
 static bool has_drain(const GArray *rows, uint64_t guid)
 {
 	for (guint i = 0; i < rows->len; i++)
 		if (tg_row_at(rows, i)->end.port.id.guid == guid &&
-		    tg_row_at(rows, i)->service.drained)
+		    tg_row_at(rows, i)->admin.drained)
 			return true;
 	return false;
 }
@@ -96,7 +96,7 @@ static bool is_target(const struct tg_port_spec *spec, const GArray *rows,
 			     (awaited == TG_PENDING_RELEASE && has_drain(rows, port->id.guid))))
 		return !port->id.number;
 	if (whole_switch && awaited == TG_PENDING_RELEASE)
-		return (is_out_of_service(row) && !row->service.unexplained) || row->causes;
+		return (is_out_of_service(row) && !row->admin.unexplained) || row->causes;
 	return port->id.number && (row->peer.port.id.guid || is_out_of_service(row));
 }
 
@@ -160,8 +160,7 @@ bool tg_targets_find_out_of_service(struct tg_targets *targets, GError **error)
 	g_autoptr(GArray) rows = tg_ask_worst(SIZE_MAX, true, error);
 
 	for (guint i = 0; rows && i < rows->len; i++)
-		if (is_out_of_service(tg_row_at(rows, i)) &&
-		    !tg_row_at(rows, i)->service.unexplained)
+		if (is_out_of_service(tg_row_at(rows, i)) && !tg_row_at(rows, i)->admin.unexplained)
 			g_array_append_vals(targets->rows, tg_row_at(rows, i), 1);
 	drop_repeats(targets->rows);
 	return rows;

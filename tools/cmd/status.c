@@ -32,7 +32,7 @@ static struct tg_text policy_text(const struct tg_status *status)
 	if (status->options.dry_run)
 		return tg_text("babbling_port_policy TRUE, in a dry run: traps disable no link");
 	return tg_text("babbling_port_policy TRUE: %u of %u disables left in this hour",
-		       status->disables_left, (unsigned int)status->options.max_disables);
+		       status->summary.disables_left, (unsigned int)status->options.max_disables);
 }
 
 static struct tg_text census_text(const struct tg_census *census, uint64_t evicted)
@@ -101,9 +101,10 @@ static void print_text(const struct tg_status *status)
 	tg_print(LINE, "Policy", policy_text(status).str);
 	if (*status->routing.engine)
 		tg_print(LINE, "Routing", status->routing.engine);
-	if (memcmp(&status->cables, &status->ports, sizeof(status->ports)) != 0)
-		tg_print(LINE, "Cables", census_text(&status->cables, 0).str);
-	tg_print(LINE, "Ports", census_text(&status->ports, status->evicted).str);
+	if (memcmp(&status->summary.cables, &status->summary.ports,
+		   sizeof(status->summary.ports)) != 0)
+		tg_print(LINE, "Cables", census_text(&status->summary.cables, 0).str);
+	tg_print(LINE, "Ports", census_text(&status->summary.ports, status->summary.evicted).str);
 	tg_print(LINE, "Traps", tg_status_traps(status).str);
 	tg_print(LINE, "Reports", reports_text(status).str);
 	tg_print(LINE, "Subscribers", subscribers.str);
@@ -116,7 +117,7 @@ static void print_text(const struct tg_status *status)
  */
 static void print_nagios(const struct tg_status *status)
 {
-	const struct tg_census *cables = &status->cables, *ports = &status->ports;
+	const struct tg_census *cables = &status->summary.cables, *ports = &status->summary.ports;
 	struct tg_text text = verdict(status);
 
 	/* A bar in a node's name would start the performance data. */
@@ -126,7 +127,7 @@ static void print_nagios(const struct tg_status *status)
 		 "c failed_reports=%" PRIu64 "c warnings=%u;0;;0",
 		 g_strdelimit(text.str, "|", '?'), cables->unmuted[TG_DISABLED],
 		 ports->unmuted[TG_HELD], ports->unmuted[TG_NOISY], ports->chronic, cables->muted,
-		 status->subscribers, status->received, status->reports.sent,
+		 status->subscribers, status->summary.received, status->reports.sent,
 		 status->reports.failed, status->warning_count);
 }
 

@@ -24,10 +24,10 @@ static void check_policy(struct tg_doctor *doctor)
 {
 	const struct tg_status *status = doctor->status;
 	const struct tg_options *options = &status->options;
-	const bool disables = options->on_flapping == TG_DISABLE ||
-			      options->on_errors == TG_DISABLE ||
-			      options->on_degraded == TG_DISABLE;
+	bool disables = false;
 
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		disables |= options->actions[cause] == TG_DISABLE;
 	if (status->subnet_timeout > SLOWEST_SUBNET_TIMEOUT)
 		WARN(doctor, "set subnet_timeout in opensm.conf to its default, 18",
 		     "with subnet_timeout %u a port's traps are over 5 s apart, so none becomes noisy",

@@ -3,7 +3,7 @@
 #ifndef TOOLS_EXPLAIN_HINTS_H
 #define TOOLS_EXPLAIN_HINTS_H
 
-#include "record/record.h"
+#include "cable/record.h"
 #include "tools/explain/probe.h"
 #include "tools/print/writer.h"
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_EXPLAIN_PROBE_H
 #define TOOLS_EXPLAIN_PROBE_H
 
-#include "cable/port.h"
+#include "fabric/port.h"
 #include "tools/explain/counters.h"
 #include "tools/explain/link.h"
 #include "trap/time.h"

@@ -43,8 +43,8 @@ struct tg_text tg_account_notes(const struct tg_account *account)
 	const struct tg_sum *sum = &account->sum;
 	struct tg_text notes = { "" };
 
-	if (account->duty != TG_DUTY_IN_USE)
-		tg_text_add(&notes, "; ", "still %s", tg_duty_name(account->duty));
+	if (account->oper != TG_OPER_IN_USE)
+		tg_text_add(&notes, "; ", "still %s", tg_oper_state_name(account->oper));
 	if (sum->causes)
 		tg_text_add(&notes, "; ", "bad for %s", tg_causes_text(sum->causes, ", ").str);
 	if (sum->repairs)
@@ -107,7 +107,7 @@ json_t *tg_account_json(const struct tg_account *account)
 	static const struct tg_field fields[] = {
 		TG_GROUP("errors", .fields = error_fields),
 		ACCOUNT("causes", SET, sum.causes, 0, tg_cause_name),
-		ACCOUNT("state", CHOICE, duty, 0, tg_duty_name),
+		ACCOUNT("state", CHOICE, oper, 0, tg_oper_state_name),
 		ACCOUNT("disables", COUNT, sum.disables),
 		ACCOUNT("repairs", COUNT, sum.repairs),
 		ACCOUNT("relapses", COUNT, sum.relapses),

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <pwd.h>
 
-#include "cable/index.h"
+#include "fabric/index.h"
 
 GArray *tg_rows_new(void)
 {
@@ -69,7 +69,7 @@ static void add_noted(struct tg_text *notes, const char *item, const struct tg_n
 /* The reason for an ordered disable repeats as much of its note as fits. */
 static const char *reason_of(const struct tg_record *row)
 {
-	const struct tg_note *note = &row->service.disable_note;
+	const struct tg_note *note = &row->admin.disable_note;
 	const struct tg_text repeat = tg_text("ordered by uid %u: %s", note->uid, note->text);
 
 	return note->time && *row->reason && g_str_has_prefix(repeat.str, row->reason) ?
@@ -93,12 +93,12 @@ static void add_routes(struct tg_text *notes, const struct tg_record *row)
 {
 	const bool emptied = row->end.routed_around && !row->left.groups;
 
-	if (row->service.drained)
+	if (row->admin.drained)
 		add_noted(notes, emptied && !row->pending ? "drained" : "to be drained",
-			  &row->service.drain_note);
+			  &row->admin.drain_note);
 	if (row->end.state == TG_DISABLED)
 		return;
-	if (row->end.routed_around && !row->service.drained)
+	if (row->end.routed_around && !row->admin.drained)
 		tg_text_add(notes, ", ", "routed around");
 	if (row->left.time && !emptied)
 		tg_text_add(notes, ", ", "%s", tg_left_text(&row->left).str);
@@ -139,13 +139,12 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 		tg_text_add(&notes, ", ", "chronic");
 	add_causes(&notes, row);
 	if (tg_record_is_muted(row))
-		add_noted(
-			&notes,
-			tg_text("muted until %s", tg_clock_text(row->service.muted_until).str).str,
-			&row->service.mute_note);
+		add_noted(&notes,
+			  tg_text("muted until %s", tg_clock_text(row->admin.muted_until).str).str,
+			  &row->admin.mute_note);
 	add_routes(&notes, row);
 	if (row->release_at)
 		tg_text_add(&notes, ", ", "release at %s", tg_clock_text(row->release_at).str);
-	add_noted(&notes, reason_of(row), &row->service.disable_note);
+	add_noted(&notes, reason_of(row), &row->admin.disable_note);
 	return notes;
 }

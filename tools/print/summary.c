@@ -7,12 +7,12 @@
 
 enum tg_alarm tg_cables_alarm(const struct tg_status *status)
 {
-	const struct tg_census *cables = &status->cables;
+	const struct tg_census *cables = &status->summary.cables;
 
 	if (cables->unmuted[TG_DISABLED] || cables->unmuted[TG_HELD])
 		return TG_ALARM_CRITICAL;
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		if (status->causes[cause])
+		if (status->summary.causes[cause])
 			return TG_ALARM_WARNING;
 	return cables->unmuted[TG_NOISY] || cables->chronic ? TG_ALARM_WARNING : TG_ALARM_OK;
 }
@@ -28,22 +28,24 @@ void tg_add_count(struct tg_text *list, uint64_t count, const char *what)
 		tg_text_add(list, ", ", "%" PRIu64 " %s", count, what);
 }
 
+#define ADD_CAUSE(id, name, fallback, help, words) \
+	tg_add_count(list, status->summary.causes[TG_CAUSE_##id], words);
+
 static void add_causes(struct tg_text *list, const struct tg_status *status)
 {
 	if (!*list->str)
-		tg_add_count(list, status->causes[TG_CAUSE_TRAPS], "relapsed");
-	tg_add_count(list, status->causes[TG_CAUSE_FLAPPING], "flapping");
-	tg_add_count(list, status->causes[TG_CAUSE_ERRORS], "with errors");
-	tg_add_count(list, status->causes[TG_CAUSE_DEGRADED], "degraded");
-	if (*list->str && status->suspect == TG_SUSPECT_SETTING)
+		tg_add_count(list, status->summary.causes[TG_CAUSE_TRAPS], "relapsed");
+	TG_CAUSE_TABLE(ADD_CAUSE)
+	if (*list->str && status->summary.suspect == TG_SUSPECT_SETTING)
 		tg_text_add(list, ": ", "suspect a setting, as %u switches have many",
-			    status->suspect_switches);
-	else if (*list->str && status->suspect)
+			    status->summary.suspect_switches);
+	else if (*list->str && status->summary.suspect)
 		tg_text_add(list, ": ", "suspect the switch %s%s",
-			    *status->suspect_switch.name ?
-				    status->suspect_switch.name :
-				    tg_text("0x%016" PRIx64, status->suspect_switch.id.guid).str,
-			    status->suspect_switches > 1 ? " and another" : "");
+			    *status->summary.suspect_switch.name ?
+				    status->summary.suspect_switch.name :
+				    tg_text("0x%016" PRIx64, status->summary.suspect_switch.id.guid)
+					    .str,
+			    status->summary.suspect_switches > 1 ? " and another" : "");
 }
 
 struct tg_text tg_status_headline(const struct tg_status *status)
@@ -52,14 +54,14 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 	struct tg_text list = { "" };
 
 	for (enum tg_state state = TG_DISABLED; state >= TG_NOISY; state--)
-		tg_add_count(&list, status->cables.unmuted[state], tg_state_name(state));
-	tg_add_count(&list, status->cables.chronic, "chronic");
+		tg_add_count(&list, status->summary.cables.unmuted[state], tg_state_name(state));
+	tg_add_count(&list, status->summary.cables.chronic, "chronic");
 	add_causes(&list, status);
 	if (!*list.str && status->sm_state == TG_SM_MASTER && !status->warning_count)
 		list = tg_text("no port needs attention");
-	tg_add_count(&list, status->cables.muted, "muted");
-	tg_add_count(&list, status->cables.drained, "drained");
-	tg_add_count(&list, status->cables.unexplained, "found disabled");
+	tg_add_count(&list, status->summary.cables.muted, "muted");
+	tg_add_count(&list, status->summary.cables.drained, "drained");
+	tg_add_count(&list, status->summary.cables.unexplained, "found disabled");
 	if (status->sm_state == TG_SM_STANDBY)
 		tg_text_add(&list, ", ", "this SM is a standby: traps go to the master");
 	else if (status->sm_state != TG_SM_MASTER)
@@ -92,10 +94,11 @@ struct tg_text tg_status_copy(const struct tg_status *status)
 
 struct tg_text tg_status_traps(const struct tg_status *status)
 {
-	struct tg_text list = tg_text("%" PRIu64 " received", status->received);
+	struct tg_text list = tg_text("%" PRIu64 " received", status->summary.received);
 
 	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
-		tg_add_count(&list, status->outcomes[outcome], tg_trap_outcome_name(outcome));
+		tg_add_count(&list, status->summary.outcomes[outcome],
+			     tg_trap_outcome_name(outcome));
 	g_strdelimit(list.str, "_", ' ');
 	return list;
 }

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cable/names.h"
+#include "fabric/names.h"
 
 tg_time tg_wall_now(void)
 {

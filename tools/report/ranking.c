@@ -7,7 +7,7 @@ static void add_mark(struct tg_ranking *ranking, const struct tg_account *accoun
 		     struct tg_mark mark)
 {
 	if (!ranking->marks || mark.until < ranking->since ||
-	    !(mark.weight > 0 || mark.causes || mark.duty || mark.repair))
+	    !(mark.weight > 0 || mark.causes || mark.oper || mark.repair))
 		return;
 	while (ranking->marks->len <= account->index)
 		g_ptr_array_add(ranking->marks, g_array_new(FALSE, FALSE, sizeof(mark)));
@@ -25,7 +25,7 @@ static void mark_outage(struct tg_ranking *ranking, const struct tg_account *bef
 		add_mark(ranking, account,
 			 (struct tg_mark){ .from = account->last - out,
 					   .until = account->last,
-					   .duty = before->duty ?: TG_DUTY_DISABLED });
+					   .oper = before->oper ?: TG_OPER_DISABLED });
 }
 
 static void take_entry(void *data, const struct tg_entry *entry)

@@ -11,7 +11,7 @@ struct tg_mark {
 	tg_time from, until;
 	float weight; /* as tg_sum_weight() has it */
 	uint8_t causes;
-	uint8_t duty; /* if it was out of service for some of the time */
+	uint8_t oper; /* if it was out of service for some of the time */
 	bool repair, relapse;
 };
 

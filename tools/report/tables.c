@@ -111,7 +111,7 @@ static void put_row(const struct tg_account *account, guint rank)
 		printf("%" PRIu64 ",", sum->totals[TG_TOTAL_ERRORS + kind]);
 	printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s\r\n", sum->out / TG_SEC,
 	       sum->disables, sum->repairs, sum->relapses, tg_causes_text(sum->causes, " ").str,
-	       tg_duty_name(account->duty));
+	       tg_oper_state_name(account->oper));
 }
 
 void tg_ranking_print_csv(const struct tg_ranking *ranking)

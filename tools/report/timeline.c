@@ -8,7 +8,7 @@
 
 struct slot {
 	double weight;
-	uint8_t causes, duty;
+	uint8_t causes, oper;
 	bool repair, relapse;
 };
 
@@ -28,7 +28,7 @@ static void spread(struct slot slots[SLOTS], const struct tg_mark *mark, tg_time
 	for (unsigned int i = first; i <= last; i++) {
 		slots[i].weight += mark->weight / (double)(last - first + 1);
 		slots[i].causes |= mark->causes;
-		slots[i].duty = MAX(slots[i].duty, mark->duty);
+		slots[i].oper = MAX(slots[i].oper, mark->oper);
 	}
 	slots[last].repair |= mark->repair;
 	slots[last].relapse |= mark->relapse;
@@ -50,8 +50,8 @@ static void draw_slot(const struct slot *slot, unsigned int x, GString *paths[])
 	if (height)
 		g_string_append_printf(paths[!!slot->causes], "M%u %uv-%uh3v%uz", x, BASE, height,
 				       height);
-	if (slot->duty)
-		g_string_append_printf(paths[1 + slot->duty], "M%u %uv5h4v-5z", x, BASE + 1);
+	if (slot->oper)
+		g_string_append_printf(paths[1 + slot->oper], "M%u %uv5h4v-5z", x, BASE + 1);
 	if (slot->repair)
 		g_string_append_printf(paths[4], "M%u 0h6l-3 6z", x - 1);
 	if (slot->relapse)

@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/admin.h"
+
+#include <glib.h>
+
+#include "cable/health.h"
+#include "cable/detect/traps.h"
+#include "trap/text.h"
+
+#define OUTCOME_KEPT TG_MINUTE
+
+static void each_meter(struct tg_ledger *ledger, const struct tg_cable *cable,
+		       void (*visit)(struct tg_ledger *ledger, struct tg_meter *meter))
+{
+	for (unsigned int side = 0; side < 2; side++)
+		if (cable->ends[side].meter)
+			visit(ledger, cable->ends[side].meter);
+}
+
+void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
+{
+	each_meter(ledger, cable, tg_policy_reset);
+	tg_health_start_afresh(ledger, cable, now);
+}
+
+void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin)
+{
+	ledger->revision++;
+	ledger->avoidances++;
+	/* A host's link is no part of the graph. */
+	if (admin->cable->ends[0].type != TG_NODE_HOST &&
+	    admin->cable->ends[1].type != TG_NODE_HOST)
+		ledger->spanned = false;
+	if (admin->stored.seen == TG_OFF)
+		each_meter(ledger, admin->cable, tg_policy_freeze);
+	tg_ledger_schedule(ledger, admin, 0);
+}
+
+void tg_admin_stored(struct tg_ledger *ledger, uint64_t revision)
+{
+	if (revision <= ledger->stored)
+		return;
+	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
+		struct tg_admin *admin = tg_admin_at(ledger, slot);
+
+		if (admin->revision > ledger->stored && admin->revision <= revision)
+			tg_ledger_schedule(ledger, admin, 0);
+	}
+	ledger->stored = revision;
+}
+
+static void start_afresh(struct tg_admin *admin)
+{
+	admin->attempts = admin->sets = admin->unread = 0;
+	admin->hold = TG_HOLD_NONE;
+	admin->held = admin->announced = admin->dry_run_disabled = admin->insisted = false;
+	admin->surveying = false;
+	admin->retry_at = 0;
+	admin->finding = admin->failure = NULL;
+	admin->outdated = true;
+}
+
+void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_use use, bool ordered,
+		   tg_time now)
+{
+	start_afresh(admin);
+	admin->routes.asking = admin->routes.judged = false;
+	admin->routes.verdict = TG_HOLD_NONE;
+	admin->stored.wanted = use;
+	admin->stored.ordered = ordered;
+	admin->stored.inherited = false;
+	admin->wanted_at = now;
+	tg_ledger_version(ledger, admin);
+	tg_admin_changed(ledger, admin);
+	admin->revision = ledger->revision;
+}
+
+void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, unsigned int side,
+		     unsigned int ends)
+{
+	start_afresh(admin);
+	admin->stored.seen = TG_UNKNOWN;
+	admin->stored.side = side;
+	admin->unread = ends;
+	admin->ends_on = 0;
+	ledger->spanned = false;
+	tg_ledger_schedule(ledger, admin, 0);
+}
+
+static void put_in_use(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
+{
+	const struct tg_admin_record was = admin->stored;
+
+	start_afresh(admin);
+	admin->stored = (struct tg_admin_record){ .side = admin->subject,
+						  .relapses = was.relapses,
+						  .probation_until = was.probation_until,
+						  .muted_until = was.muted_until,
+						  .mute_note = was.mute_note,
+						  .drained = was.drained,
+						  .drain_note = was.drain_note,
+						  .avoided = was.avoided,
+						  .version = was.version };
+	if (ledger->graph)
+		tg_ledger_version(ledger, admin);
+	/* A hold stands until the next routing, or the policy would keep draining the link. */
+	admin->routes.judged &= admin->routes.verdict && !was.ordered;
+	admin->routes.cleared = false;
+	admin->kept_until = tg_after(now, OUTCOME_KEPT);
+	tg_admin_changed(ledger, admin);
+}
+
+void tg_admin_close(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
+{
+	put_in_use(ledger, admin, now);
+	tg_admin_reset_runs(ledger, admin->cable, now);
+}
+
+void tg_admin_withdraw(struct tg_ledger *ledger, struct tg_admin *admin, const char *failure,
+		       tg_time now)
+{
+	const struct tg_admin_record *stored = &admin->stored;
+
+	if (stored->wanted == TG_OFF && !stored->ordered && !stored->since && !admin->sets)
+		tg_budget_refund(&ledger->budget, admin->wanted_at);
+	put_in_use(ledger, admin, now);
+	admin->failure = failure;
+}
+
+static void begin_disable(struct tg_ledger *ledger, struct tg_admin *admin, uint8_t near,
+			  const char *reason, bool ordered, tg_time now)
+{
+	struct tg_admin_record *stored = &admin->stored;
+
+	if (admin->unread)
+		stored->seen = TG_IN_USE;
+	if (tg_cable_is_in_use(admin->cable) && now >= stored->probation_until)
+		stored->relapses = 0;
+	/* Once a Set may have gone to one end, only that end can say what came of it. */
+	if (stored->seen == TG_IN_USE)
+		stored->side = near;
+	stored->recabled = stored->forced = stored->unexplained = false;
+	tg_text_clean(stored->reason, sizeof(stored->reason), reason);
+	tg_admin_want(ledger, admin, TG_OFF, ordered, now);
+	each_meter(ledger, admin->cable, tg_policy_unhold);
+	if (admin->cable->health)
+		admin->cable->health->hold = TG_HOLD_NONE;
+}
+
+/* The answer of routing has the policy consider the link again. */
+static bool has_consent(struct tg_ledger *ledger, struct tg_routes *routes)
+{
+	routes->asking = !routes->judged;
+	ledger->avoidances += routes->asking;
+	return routes->judged && !routes->verdict;
+}
+
+enum tg_hold tg_admin_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+			      const char *reason, bool ordered, tg_time now)
+{
+	uint8_t near = side;
+	const enum tg_hold hold =
+		tg_guards_check(ledger, cable, ordered ? TG_BY_OPERATOR : TG_BY_POLICY, now, &near);
+	struct tg_admin *admin;
+
+	if (hold && (ordered || !tg_hold_is_dry_run(hold)))
+		return hold;
+	admin = tg_ledger_get_admin(ledger, cable, side, TG_MOST_ADMINS);
+	if (!admin)
+		return TG_HOLD_NO_ROOM;
+	admin->subject = side;
+	if (!ordered && tg_cable_joins_switches(cable) && !has_consent(ledger, &admin->routes))
+		return admin->routes.judged ? admin->routes.verdict : TG_HOLD_NONE;
+	if (!ordered)
+		tg_budget_spend(tg_guards_budget(ledger), now);
+	if (hold)
+		admin->dry_run_disabled = true;
+	else
+		begin_disable(ledger, admin, near, reason, ordered, now);
+	return hold;
+}
+
+static bool babbles(const struct tg_meter *meter)
+{
+	return tg_meter_is_noisy(meter) && meter->run > TG_TOLERATED_TRAPS;
+}
+
+bool tg_admin_policy_wants_off(const struct tg_ledger *ledger, const struct tg_cable *cable,
+			       unsigned int side)
+{
+	return (ledger->rules.babbling_port_policy && babbles(cable->ends[side].meter)) ||
+	       tg_health_disabling_cause(ledger, cable) != TG_CAUSES;
+}
+
+bool tg_admin_hold(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+		   enum tg_hold hold, tg_time now)
+{
+	struct tg_meter *meter = cable->ends[side].meter;
+	struct tg_health *health = cable->health;
+	bool news;
+
+	if (babbles(meter)) {
+		news = tg_policy_hold(ledger, meter, hold);
+	} else if (tg_health_disabling_cause(ledger, cable) != TG_CAUSES) {
+		news = health->hold != hold;
+		health->hold = hold;
+		health->guards_due = tg_after(now, TG_GUARDS_GAP);
+		tg_health_changed(ledger, health, now);
+	} else {
+		return false;
+	}
+	if (news)
+		tg_ledger_say(ledger, TG_EVENT_HELD, cable, side, now, "not disabled: %s",
+			      tg_hold_text(hold));
+	return true;
+}
+
+void tg_admin_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+		       tg_time now)
+{
+	const enum tg_cause cause = tg_health_disabling_cause(ledger, cable);
+	enum tg_hold hold = tg_guards_mode(ledger, TG_BY_POLICY);
+	char reason[2 * TG_REASON_SIZE] = "over " G_STRINGIFY(TG_TOLERATED_TRAPS) " traps in a run";
+
+	/* The other end may have been first. */
+	if (!tg_cable_is_in_use(cable))
+		return;
+	if (!babbles(cable->ends[side].meter) && cause != TG_CAUSES)
+		g_snprintf(reason, sizeof(reason), "%s: %s", tg_cause_name(cause),
+			   cable->health->conditions[cause].evidence);
+	if (!hold || !cable->admin || !tg_guards_would_disable(cable->admin))
+		hold = tg_admin_disable(ledger, cable, side, reason, false, now);
+	if (hold)
+		tg_admin_hold(ledger, cable, side, hold, now);
+}
+
+tg_time tg_admin_release_at(const struct tg_ledger *ledger, const struct tg_admin *admin)
+{
+	const struct tg_admin_record *stored = &admin->stored;
+	const struct tg_meter *meter = admin->cable->ends[admin->subject].meter;
+	tg_time delay = ledger->rules.auto_release;
+
+	if (!delay || ledger->rules.observe || stored->wanted != TG_OFF ||
+	    stored->seen == TG_UNKNOWN || stored->ordered || !stored->since)
+		return TG_NEVER;
+	for (unsigned int i = 0; i < stored->relapses; i++)
+		delay = tg_after(delay, delay);
+	return tg_after(tg_later(stored->since, meter ? meter->last : 0), delay);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * What is wanted of a cable: the policy and orders change it here. A watch is then due for as long
+ * as what is seen differs, and cable/reconcile.h closes the distance.
+ */
+#ifndef CABLE_ADMIN_H
+#define CABLE_ADMIN_H
+
+#include "cable/guards.h"
+
+/* Whether the policy wants the link off: for that end's traps, or for another cause. */
+bool tg_admin_policy_wants_off(const struct tg_ledger *ledger, const struct tg_cable *cable,
+			       unsigned int side);
+
+/* Then this starts to disable it, or holds it. */
+void tg_admin_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+		       tg_time now);
+
+/*
+ * Starts to disable a link that is not seen off, if the guards allow it, or says which did not. For
+ * the policy it may only ask routing for a verdict, and then says nothing either.
+ */
+enum tg_hold tg_admin_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+			      const char *reason, bool ordered, tg_time now);
+
+/* Without asking the guards. */
+void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_use use, bool ordered,
+		   tg_time now);
+
+/* For a link with no record: reads `ends` ends, from `side` on, and enables a disabled one. */
+void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, unsigned int side,
+		     unsigned int ends);
+
+/* Gives up a disable that has not happened, or ends a search. The ports' runs go on. */
+void tg_admin_withdraw(struct tg_ledger *ledger, struct tg_admin *admin, const char *failure,
+		       tg_time now);
+
+/* Takes the link to be in use, and starts its ports' runs afresh. A mute stays. */
+void tg_admin_close(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now);
+
+/* After any change to the service: has it stored, and brings meters and guards in line with it. */
+void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin);
+
+/* All changes up to that revision are stored, or cannot be. */
+void tg_admin_stored(struct tg_ledger *ledger, uint64_t revision);
+
+/* With its causes. */
+void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
+
+/* False if the link is not condemned any more. */
+bool tg_admin_hold(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
+		   enum tg_hold hold, tg_time now);
+
+/* When the link will be released automatically, or TG_NEVER. */
+tg_time tg_admin_release_at(const struct tg_ledger *ledger, const struct tg_admin *admin);
+
+#endif

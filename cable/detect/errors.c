@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/detect/errors.h"
+
+#include <glib.h>
+
+#include "cable/health.h"
+#include "cable/totals.h"
+#include "trap/counter.h"
+
+bool tg_errors_between(const struct tg_counts *before, const struct tg_counts *after,
+		       struct tg_growth *growth)
+{
+	bool any = false;
+
+	*growth = (struct tg_growth){ .interval = tg_since(after->when, before->when) };
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++) {
+		const struct tg_counter_change change =
+			tg_counter_change(before->errors[kind], after->errors[kind],
+					  kind == TG_ERRORS_RECOVERY ? 8 : 16);
+
+		/* perfmgr clears a counter near its top, which looks just like a wrap. */
+		growth->errors[kind] = change.trend == TG_TREND_WRAPPED ? 0 : change.delta;
+		growth->hidden |= change.trend >= TG_TREND_STUCK && after->errors[kind];
+		any |= growth->errors[kind];
+	}
+	return (any || growth->hidden) && growth->interval &&
+	       !tg_counter_change(before->link_downed, after->link_downed, 8).delta;
+}
+
+static void raise_errors(struct tg_ledger *ledger, struct tg_health *health,
+			 enum tg_error_kind kind, double per_second, double bits, tg_time now)
+{
+	if (kind == TG_ERRORS_SYMBOL)
+		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now, "a bit error rate of %.1e",
+				per_second / bits);
+	else if (kind == TG_ERRORS_RECOVERY)
+		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
+				"%.0f link recoveries an hour", 3600 * per_second);
+	else
+		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
+				"%.0f receive errors a minute", 60 * per_second);
+}
+
+/* A leaky bucket, so that it does not matter how often perfmgr polls. */
+static void weigh(struct tg_ledger *ledger, struct tg_health *health, unsigned int side,
+		  double bits, const struct tg_growth *growth, tg_time now)
+{
+	const tg_time quiet = tg_since(tg_since(now, health->excess_at[side]), growth->interval);
+	const double max_ber = ledger->rules.max_ber;
+	unsigned int raised = 0;
+
+	health->excess_at[side] = now;
+	health->poll_gap = growth->interval;
+	tg_totals_changed(ledger);
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++) {
+		const double more = growth->errors[kind] -
+				    tg_errors_allowed(kind, bits, max_ber, growth->interval);
+		const double left =
+			health->excess[side][kind] - tg_errors_allowed(kind, bits, max_ber, quiet);
+
+		health->uncollected[kind] += growth->errors[kind];
+		health->excess[side][kind] =
+			(float)CLAMP(MAX(left, 0) + more, 0, tg_errors_margin(kind));
+		if (more <= 0 || health->excess[side][kind] < (float)tg_errors_margin(kind) ||
+		    raised++)
+			continue;
+		health->subject = tg_cable_causes(health->cable) ? health->subject : side;
+		raise_errors(ledger, health, kind,
+			     growth->errors[kind] * (double)TG_SEC / (double)growth->interval, bits,
+			     now);
+	}
+}
+
+static bool is_beyond_allowance(const struct tg_ledger *ledger, double bits,
+				const struct tg_growth *growth)
+{
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+		if (growth->errors[kind] >
+		    tg_errors_allowed(kind, bits, ledger->rules.max_ber, growth->interval))
+			return true;
+	return false;
+}
+
+void tg_errors_observe(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
+		       struct tg_training link, const struct tg_growth *growth, tg_time now)
+{
+	struct tg_cable *cable = tg_cabling_track(ledger, snapshot, now);
+	const unsigned int side = tg_cable_side(cable, snapshot->port.id);
+	const double bits = tg_training_bits(link);
+
+	if (bits > 0 && tg_cable_is_in_use(cable) &&
+	    (cable->health || is_beyond_allowance(ledger, bits, growth)) &&
+	    tg_health_get(ledger, cable, side, now)) {
+		weigh(ledger, cable->health, side, bits, growth, now);
+		/* That is no sign of recovery. */
+		if (growth->hidden && tg_cable_has(cable, TG_CAUSE_ERRORS))
+			cable->health->conditions[TG_CAUSE_ERRORS].last = now;
+	}
+	tg_ledger_tidy(ledger, cable);
+}
+
+void tg_errors_observe_training(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
+				struct tg_training link, tg_time now)
+{
+	const bool degraded = tg_training_is_narrow(link) || tg_training_is_slow(link);
+	struct tg_cable *cable = degraded ? tg_cabling_track(ledger, snapshot, now) :
+					    tg_ledger_find_cable(ledger, snapshot->port.id);
+
+	if (!degraded && cable && cable->health)
+		tg_health_end(ledger, cable->health, TG_CAUSE_DEGRADED,
+			      "it has trained at its best", now);
+	if (degraded && tg_health_get(ledger, cable, tg_cable_side(cable, snapshot->port.id), now))
+		tg_health_raise(ledger, cable->health, TG_CAUSE_DEGRADED, now,
+				"%s %s, though both ends allow %s %s", tg_width_name(link.width),
+				tg_speed_name(link.speed),
+				tg_width_name(link.enabled_widths | link.width),
+				tg_speed_name(link.enabled_speeds | link.speed));
+	if (cable)
+		tg_ledger_tidy(ledger, cable);
+}

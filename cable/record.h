@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * A cable as data, as the socket, the state file and the in-band table carry it. Times are
+ * nanoseconds since 1970, or 0 for never. Texts are safe to print.
+ */
+#ifndef CABLE_RECORD_H
+#define CABLE_RECORD_H
+
+#include <glib.h>
+
+#include "cable/budget.h"
+#include "cable/cable.h"
+
+struct tg_end_record {
+	struct tg_port port;
+	enum tg_state state;
+	bool tracked; /* it has a row of its own in `ports` */
+	bool chronic;
+	bool routed_around;
+	bool switched_off; /* this is the end that is disabled */
+	tg_time first; /* trap */
+	tg_time last;
+	tg_time since; /* the start of its run, or when it was disabled */
+	double rate; /* traps a second, over the last few seconds */
+	uint32_t run;
+	uint64_t traps[TG_SIGNALS];
+	uint64_t reported[TG_SIGNALS]; /* notices raised, reminders too */
+	uint64_t sent[TG_SIGNALS]; /* Reports, to all subscribers together */
+};
+
+/* What the fabric has yet to confirm. */
+enum tg_pending {
+	TG_PENDING_NOTHING,
+	TG_PENDING_DISABLE,
+	TG_PENDING_RELEASE,
+	TG_PENDING_DRAIN,
+};
+
+/* What is left on a link that routes are to avoid. */
+struct tg_routes_record {
+	tg_time time; /* when they were counted; 0 if they are not */
+	uint64_t routes;
+	uint32_t groups;
+	char why[TG_REASON_SIZE];
+};
+
+struct tg_condition_record {
+	tg_time since; /* 0 unless it holds */
+	tg_time last;
+	tg_time until; /* if it does not show again; 0 if no time ends it */
+	uint8_t relapses;
+	char evidence[TG_EVIDENCE_SIZE];
+};
+
+/* A row of `ports` is the record of a cable, seen from the row's port. */
+struct tg_record {
+	struct tg_end_record end;
+	struct tg_end_record peer; /* zero if it is not known */
+	struct tg_admin_record admin; /* its `side` is 0 for `end`, and 1 for `peer` */
+	char reason[TG_REASON_SIZE]; /* why `end` is held or disabled */
+	struct tg_routes_record left;
+	tg_time release_at;
+	enum tg_pending pending;
+	char failure[TG_REASON_SIZE]; /* why the last order is not carried out */
+	uint8_t causes; /* a bit for each */
+	uint8_t suspect; /* enum tg_suspect */
+	uint64_t flaps;
+	struct tg_condition_record conditions[TG_CAUSES];
+};
+
+static inline bool tg_record_is_muted(const struct tg_record *record)
+{
+	return record->admin.muted_until;
+}
+
+/* The port that is switched off and on, or else the one that was named. */
+static inline struct tg_port_id tg_record_target(const struct tg_record *record)
+{
+	return (record->admin.side ? &record->peer : &record->end)->port.id;
+}
+
+/* Whether a ledger could have written its ends. Nothing else may be put into one. */
+static inline bool tg_record_is_cable(const struct tg_record *record)
+{
+	return record->end.port.id.guid && tg_record_target(record).guid &&
+	       !tg_same_port(record->end.port.id, record->peer.port.id);
+}
+
+/* Whether this row's peer has a row too, which is the one to stand for the cable. */
+bool tg_record_is_second(const struct tg_record *record);
+
+/* The one ranking, for qsort(): by state or having a cause, unmuted first, then by traps. */
+int tg_record_worst_first(const void *first, const void *second);
+
+/* Sorts an array of struct tg_record so, and keeps the first `most`, each port once. */
+void tg_records_keep_worst(GArray *records, size_t most);
+
+/* Adds a record, and keeps the array at about twice `most`. End with tg_records_keep_worst(). */
+void tg_records_offer(GArray *records, const struct tg_record *record, size_t most);
+
+/* Each trap that was received has exactly one. The policy gives the first three. */
+enum tg_trap_outcome {
+	TG_REPORTED,
+	TG_HELD_BACK,
+	TG_UNTRACKED, /* the ledger is full of ports that matter more */
+	TG_UNKNOWN_LID,
+	TG_FOREIGN,
+	TG_NO_SUCH_PORT,
+	TG_TRAP_OUTCOMES,
+};
+
+/* Of ports, or of cables. A cable is in the state of its worse end. */
+struct tg_census {
+	uint64_t all[TG_STATES];
+	uint64_t unmuted[TG_STATES];
+	uint64_t chronic; /* and not muted */
+	uint64_t muted;
+	uint64_t drained;
+	uint64_t unexplained; /* and so in no state above */
+};
+
+/* The ledger's totals. */
+struct tg_summary {
+	uint64_t received;
+	uint64_t outcomes[TG_TRAP_OUTCOMES];
+	struct tg_census ports;
+	struct tg_census cables;
+	uint64_t causes[TG_CAUSES]; /* of cables that are not muted */
+	enum tg_suspect suspect;
+	uint32_t suspect_switches;
+	struct tg_port suspect_switch; /* one of them */
+	uint64_t evicted;
+	uint64_t evicted_traps;
+	uint32_t disables_left; /* of max_disables, in this hour */
+};
+
+/* All that outlasts a restart. */
+struct tg_snapshot {
+	uint32_t version; /* of the file that it was read from */
+	GArray *records; /* struct tg_record, one for each cable */
+	struct tg_budget budget; /* in times since 1970 */
+	struct tg_version_vector versions; /* every change up to these is in the records */
+};
+
+/* Declares an empty one that lasts as long as its scope. */
+#define TG_SNAPSHOT(name) \
+	__attribute__((cleanup(tg_snapshot_clear))) struct tg_snapshot name = tg_snapshot_empty()
+
+struct tg_snapshot tg_snapshot_empty(void);
+void tg_snapshot_clear(struct tg_snapshot *snapshot);
+
+static inline bool tg_snapshot_is_empty(const struct tg_snapshot *snapshot)
+{
+	return !snapshot->records->len && !snapshot->budget.count;
+}
+
+#endif
