@@ -41,12 +41,14 @@ endif
 if WITH_PLUGIN
 include trap/local.mk
 include fabric/local.mk
+include mad/local.mk
 include route/local.mk
 include cable/local.mk
 include config/local.mk
 include record/local.mk
 include history/local.mk
 include service/local.mk
+include core/local.mk
 include plugin/local.mk
 include tools/local.mk
 include scripts/local.mk

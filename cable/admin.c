@@ -26,20 +26,28 @@ void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable,
 void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin)
 {
 	ledger->revision++;
-	ledger->avoidances++;
-	/* A host's link is no part of the graph. */
-	if (admin->cable->ends[0].type != TG_NODE_HOST &&
-	    admin->cable->ends[1].type != TG_NODE_HOST)
-		ledger->spanned = false;
-	if (admin->stored.seen == TG_OFF)
+	tg_ledger_touch(ledger, admin->cable);
+	if (tg_admin_seen(admin) == TG_OFF)
 		each_meter(ledger, admin->cable, tg_policy_freeze);
 	tg_ledger_schedule(ledger, admin, 0);
 }
 
-void tg_admin_stored(struct tg_ledger *ledger, uint64_t revision)
+void tg_admin_forget_routes(struct tg_ledger *ledger, struct tg_admin *admin)
+{
+	admin->routes = (struct tg_routes){ 0 };
+	tg_admin_change(ledger, admin, TG_ON_ROUTES_BACK);
+	tg_admin_change(ledger, admin, TG_ON_UNROUTABLE);
+}
+
+uint64_t tg_ledger_revision(const struct tg_ledger *ledger)
+{
+	return ledger->revision;
+}
+
+bool tg_ledger_stored(struct tg_ledger *ledger, uint64_t revision)
 {
 	if (revision <= ledger->stored)
-		return;
+		return false;
 	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
 		struct tg_admin *admin = tg_admin_at(ledger, slot);
 
@@ -47,43 +55,42 @@ void tg_admin_stored(struct tg_ledger *ledger, uint64_t revision)
 			tg_ledger_schedule(ledger, admin, 0);
 	}
 	ledger->stored = revision;
+	return true;
 }
 
-static void start_afresh(struct tg_admin *admin)
+static void start_afresh(struct tg_ledger *ledger, struct tg_admin *admin,
+			 enum tg_admin_input input)
 {
-	admin->attempts = admin->sets = admin->unread = 0;
+	tg_admin_change(ledger, admin, input);
+	admin->attempts = admin->sets = 0;
 	admin->hold = TG_HOLD_NONE;
-	admin->held = admin->announced = admin->dry_run_disabled = admin->insisted = false;
-	admin->surveying = false;
+	admin->announced = false;
 	admin->retry_at = 0;
 	admin->finding = admin->failure = NULL;
-	admin->outdated = true;
+	tg_admin_outdate_query(admin);
 }
 
-void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_use use, bool ordered,
-		   tg_time now)
+void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input,
+		   bool ordered, tg_time now)
 {
-	start_afresh(admin);
-	admin->routes.asking = admin->routes.judged = false;
-	admin->routes.verdict = TG_HOLD_NONE;
-	admin->stored.wanted = use;
+	start_afresh(ledger, admin, input);
+	admin->routes.check = TG_UNCHECKED;
+	admin->routes.objection = TG_HOLD_NONE;
 	admin->stored.ordered = ordered;
 	admin->stored.inherited = false;
 	admin->wanted_at = now;
-	tg_ledger_version(ledger, admin);
+	tg_admin_new_version(ledger, admin);
 	tg_admin_changed(ledger, admin);
 	admin->revision = ledger->revision;
 }
 
-void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, unsigned int side,
-		     unsigned int ends)
+void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input,
+		     unsigned int side, unsigned int ends)
 {
-	start_afresh(admin);
-	admin->stored.seen = TG_UNKNOWN;
+	start_afresh(ledger, admin, input);
 	admin->stored.side = side;
-	admin->unread = ends;
+	admin->ends_left = ends;
 	admin->ends_on = 0;
-	ledger->spanned = false;
 	tg_ledger_schedule(ledger, admin, 0);
 }
 
@@ -91,7 +98,7 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_admin *admin, tg_time
 {
 	const struct tg_admin_record was = admin->stored;
 
-	start_afresh(admin);
+	start_afresh(ledger, admin, TG_ON_CLOSE);
 	admin->stored = (struct tg_admin_record){ .side = admin->subject,
 						  .relapses = was.relapses,
 						  .probation_until = was.probation_until,
@@ -101,11 +108,11 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_admin *admin, tg_time
 						  .drain_note = was.drain_note,
 						  .avoided = was.avoided,
 						  .version = was.version };
-	if (ledger->graph)
-		tg_ledger_version(ledger, admin);
+	if (ledger->reach)
+		tg_admin_new_version(ledger, admin);
 	/* A hold stands until the next routing, or the policy would keep draining the link. */
-	admin->routes.judged &= admin->routes.verdict && !was.ordered;
-	admin->routes.cleared = false;
+	if (!admin->routes.objection || was.ordered)
+		tg_routes_expire_check(&admin->routes);
 	admin->kept_until = tg_after(now, OUTCOME_KEPT);
 	tg_admin_changed(ledger, admin);
 }
@@ -121,7 +128,7 @@ void tg_admin_withdraw(struct tg_ledger *ledger, struct tg_admin *admin, const c
 {
 	const struct tg_admin_record *stored = &admin->stored;
 
-	if (stored->wanted == TG_OFF && !stored->ordered && !stored->since && !admin->sets)
+	if (tg_admin_wanted(admin) == TG_OFF && !stored->ordered && !stored->since && !admin->sets)
 		tg_budget_refund(&ledger->budget, admin->wanted_at);
 	put_in_use(ledger, admin, now);
 	admin->failure = failure;
@@ -131,28 +138,29 @@ static void begin_disable(struct tg_ledger *ledger, struct tg_admin *admin, uint
 			  const char *reason, bool ordered, tg_time now)
 {
 	struct tg_admin_record *stored = &admin->stored;
+	const bool in_use = tg_cable_is_in_use(admin->cable) || tg_admin_is_reading(admin);
 
-	if (admin->unread)
-		stored->seen = TG_IN_USE;
-	if (tg_cable_is_in_use(admin->cable) && now >= stored->probation_until)
+	if (in_use && now >= stored->probation_until)
 		stored->relapses = 0;
 	/* Once a Set may have gone to one end, only that end can say what came of it. */
-	if (stored->seen == TG_IN_USE)
+	if (in_use || tg_admin_seen(admin) == TG_IN_USE)
 		stored->side = near;
 	stored->recabled = stored->forced = stored->unexplained = false;
 	tg_text_clean(stored->reason, sizeof(stored->reason), reason);
-	tg_admin_want(ledger, admin, TG_OFF, ordered, now);
+	tg_admin_want(ledger, admin, TG_ON_DISABLE, ordered, now);
 	each_meter(ledger, admin->cable, tg_policy_unhold);
 	if (admin->cable->health)
 		admin->cable->health->hold = TG_HOLD_NONE;
 }
 
-/* The answer of routing has the policy consider the link again. */
-static bool has_consent(struct tg_ledger *ledger, struct tg_routes *routes)
+/* Asks routing if it has yet to. Its answer has the policy consider the link again. */
+static bool is_checked(struct tg_ledger *ledger, struct tg_admin *admin)
 {
-	routes->asking = !routes->judged;
-	ledger->avoidances += routes->asking;
-	return routes->judged && !routes->verdict;
+	if (admin->routes.check == TG_CHECKED)
+		return true;
+	admin->routes.check = TG_CHECK_WANTED;
+	tg_ledger_touch(ledger, admin->cable);
+	return false;
 }
 
 enum tg_hold tg_admin_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
@@ -169,13 +177,16 @@ enum tg_hold tg_admin_disable(struct tg_ledger *ledger, struct tg_cable *cable, 
 	if (!admin)
 		return TG_HOLD_NO_ROOM;
 	admin->subject = side;
-	if (!ordered && tg_cable_joins_switches(cable) && !has_consent(ledger, &admin->routes))
-		return admin->routes.judged ? admin->routes.verdict : TG_HOLD_NONE;
+	if (!ordered && tg_cable_joins_switches(cable)) {
+		if (!is_checked(ledger, admin))
+			return TG_HOLD_NONE;
+		if (admin->routes.objection)
+			return admin->routes.objection;
+	}
 	if (!ordered)
-		tg_budget_spend(tg_guards_budget(ledger), now);
-	if (hold)
-		admin->dry_run_disabled = true;
-	else
+		tg_budget_spend(ledger->rules.dry_run ? &ledger->dry_run_budget : &ledger->budget,
+				now);
+	if (!hold)
 		begin_disable(ledger, admin, near, reason, ordered, now);
 	return hold;
 }
@@ -188,7 +199,7 @@ static bool babbles(const struct tg_meter *meter)
 bool tg_admin_policy_wants_off(const struct tg_ledger *ledger, const struct tg_cable *cable,
 			       unsigned int side)
 {
-	return (ledger->rules.babbling_port_policy && babbles(cable->ends[side].meter)) ||
+	return (ledger->sm.babbling_port_policy && babbles(cable->ends[side].meter)) ||
 	       tg_health_disabling_cause(ledger, cable) != TG_CAUSES;
 }
 
@@ -240,10 +251,21 @@ tg_time tg_admin_release_at(const struct tg_ledger *ledger, const struct tg_admi
 	const struct tg_meter *meter = admin->cable->ends[admin->subject].meter;
 	tg_time delay = ledger->rules.auto_release;
 
-	if (!delay || ledger->rules.observe || stored->wanted != TG_OFF ||
-	    stored->seen == TG_UNKNOWN || stored->ordered || !stored->since)
+	if (!delay || ledger->rules.observe || tg_admin_wanted(admin) != TG_OFF ||
+	    tg_admin_seen(admin) == TG_UNKNOWN || stored->ordered || !stored->since)
 		return TG_NEVER;
 	for (unsigned int i = 0; i < stored->relapses; i++)
 		delay = tg_after(delay, delay);
 	return tg_after(tg_later(stored->since, meter ? meter->last : 0), delay);
+}
+
+bool tg_admin_is_stored(const struct tg_admin *admin, tg_time now)
+{
+	const struct tg_admin_record *stored = &admin->stored;
+
+	return admin->cable &&
+	       (tg_admin_wanted(admin) == TG_OFF ||
+		(tg_admin_seen(admin) != TG_IN_USE && !tg_admin_is_reading(admin)) ||
+		stored->drained || stored->avoided ||
+		now < tg_later(stored->muted_until, stored->probation_until));
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * What is wanted of a cable: the policy and orders change it here. A watch is then due for as long
- * as what is seen differs, and cable/reconcile.h closes the distance.
+ * The decisions to disable and to release a link, by the policy or by order. Its record is then due
+ * until the port is as it is wanted; see cable/reconcile.h.
  */
 #ifndef CABLE_ADMIN_H
 #define CABLE_ADMIN_H
@@ -23,13 +23,13 @@ void tg_admin_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsigne
 enum tg_hold tg_admin_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 			      const char *reason, bool ordered, tg_time now);
 
-/* Without asking the guards. */
-void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_use use, bool ordered,
-		   tg_time now);
+/* TG_ON_DISABLE or TG_ON_RELEASE, without asking the guards. */
+void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input,
+		   bool ordered, tg_time now);
 
-/* For a link with no record: reads `ends` ends, from `side` on, and enables a disabled one. */
-void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, unsigned int side,
-		     unsigned int ends);
+/* TG_ON_SEARCH or TG_ON_FOUND, for a link with no record: reads `ends` ends, from `side` on. */
+void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input,
+		     unsigned int side, unsigned int ends);
 
 /* Gives up a disable that has not happened, or ends a search. The ports' runs go on. */
 void tg_admin_withdraw(struct tg_ledger *ledger, struct tg_admin *admin, const char *failure,
@@ -41,8 +41,8 @@ void tg_admin_close(struct tg_ledger *ledger, struct tg_admin *admin, tg_time no
 /* After any change to the service: has it stored, and brings meters and guards in line with it. */
 void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin);
 
-/* All changes up to that revision are stored, or cannot be. */
-void tg_admin_stored(struct tg_ledger *ledger, uint64_t revision);
+/* What routing has said of the link no longer holds. */
+void tg_admin_forget_routes(struct tg_ledger *ledger, struct tg_admin *admin);
 
 /* With its causes. */
 void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
@@ -50,6 +50,9 @@ void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable,
 /* False if the link is not condemned any more. */
 bool tg_admin_hold(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 		   enum tg_hold hold, tg_time now);
+
+/* Whether the slot has anything to store. */
+bool tg_admin_is_stored(const struct tg_admin *admin, tg_time now);
 
 /* When the link will be released automatically, or TG_NEVER. */
 tg_time tg_admin_release_at(const struct tg_ledger *ledger, const struct tg_admin *admin);

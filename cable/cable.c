@@ -11,7 +11,7 @@ enum tg_state tg_cable_state(const struct tg_cable *cable, unsigned int side)
 
 	if (tg_cable_seen(cable) == TG_OFF)
 		return TG_DISABLED;
-	if (cable->admin && cable->admin->held && cable->admin->subject == side)
+	if (cable->admin && cable->admin->state == TG_ADMIN_HELD && cable->admin->subject == side)
 		return TG_HELD;
 	if (cable->health && cable->health->hold && cable->health->subject == side)
 		return TG_HELD;
@@ -27,14 +27,6 @@ unsigned int tg_cable_causes(const struct tg_cable *cable)
 	return causes;
 }
 
-const char *tg_state_name(unsigned int state)
-{
-	static const char *const names[TG_STATES] = { "quiet", "active", "noisy", "held",
-						      "disabled" };
-
-	return state < TG_STATES ? names[state] : NULL;
-}
-
 void tg_end_read(const struct tg_end *end, struct tg_port *port)
 {
 	*port = (struct tg_port){ .id = end->id,
@@ -45,7 +37,7 @@ void tg_end_read(const struct tg_end *end, struct tg_port *port)
 	g_strlcpy(port->name, end->name ?: "", sizeof(port->name));
 }
 
-void tg_end_update(struct tg_end *end, const struct tg_port *port)
+static void update_all_but_name(struct tg_end *end, const struct tg_port *port)
 {
 	end->node_guid = port->node_guid ?: end->node_guid;
 	/* Without the node's GUID, its type is only inferred. */
@@ -55,8 +47,33 @@ void tg_end_update(struct tg_end *end, const struct tg_port *port)
 		end->lid = port->lid;
 		end->lmc = port->lmc;
 	}
+}
+
+void tg_end_update(struct tg_end *end, const struct tg_port *port)
+{
+	update_all_but_name(end, port);
 	if (port->name[0] && g_strcmp0(port->name, end->name)) {
 		free(end->name);
 		end->name = strdup(port->name);
 	}
+}
+
+static void overlay(struct tg_end *end, struct tg_port *port)
+{
+	if (end->id.guid && !tg_same_port(end->id, port->id))
+		return;
+	end->id = port->id;
+	update_all_but_name(end, port);
+	end->name = port->name[0] ? port->name : end->name;
+}
+
+struct tg_cable tg_cable_as_seen(const struct tg_cable *cable, struct tg_port_snapshot *snapshot)
+{
+	struct tg_cable seen = cable ? *cable : (struct tg_cable){ 0 };
+	const unsigned int side = cable && tg_cable_side(cable, snapshot->port.id);
+
+	overlay(&seen.ends[side], &snapshot->port);
+	if (!tg_same_port(snapshot->port.id, snapshot->peer.id))
+		overlay(&seen.ends[!side], &snapshot->peer);
+	return seen;
 }

@@ -3,26 +3,9 @@
 #ifndef CABLE_CABLE_H
 #define CABLE_CABLE_H
 
-#include "cable/cause.h"
-#include "cable/event.h"
-#include "fabric/port.h"
-#include "cable/signal.h"
-#include "cable/versions.h"
-#include "route/avoidance.h"
+#include "cable/hold.h"
+#include "cable/states.h"
 #include "trap/error-rate.h"
-
-#define TG_REASON_SIZE 128
-#define TG_NOTE_MOST 160 /* so that it fits in an event, after the outcome */
-
-/* Of an end, from best to worst. A cable's health is that of its worse end. */
-enum tg_state {
-	TG_QUIET,
-	TG_ACTIVE,
-	TG_NOISY,
-	TG_HELD, /* it is to be disabled, and a guard says no */
-	TG_DISABLED,
-	TG_STATES,
-};
 
 /* The signals of one end. A trap that is held back touches only the first cache line. */
 struct tg_meter {
@@ -62,79 +45,52 @@ struct tg_end {
 	uint8_t type;
 };
 
-enum tg_use {
-	TG_IN_USE,
-	TG_OFF,
-	TG_UNKNOWN, /* only as `seen`: it may be off, and its port has yet to say */
+/* Whether the routing engine can do without a link. */
+enum tg_check {
+	TG_UNCHECKED, /* a link that is to be disabled asks until it is checked */
+	TG_CHECK_WANTED, /* by the policy, before it decides */
+	TG_CHECKED, /* by the present routing and options */
 };
 
-/* An operator's own words. */
-struct tg_note {
-	tg_time time; /* 0 if there is none */
-	uint32_t uid;
-	char text[TG_NOTE_MOST + 1];
-};
-
-/* What outlasts a restart. All zero for a cable that is simply in use. */
-struct tg_admin_record {
-	enum tg_use wanted; /* stored before anything is sent */
-	enum tg_use seen; /* only ever from an answer to a request of ours */
-	uint8_t side; /* the end that is switched off, or else the one that was named */
-	bool ordered; /* `wanted` is an operator's wish, and not the policy's */
-	bool reset; /* that end's switch was reset after the port was last seen off */
-	bool recabled; /* the cable that was disabled no longer ends there */
-	bool forced; /* the operator has taken the risk of whatever is in doubt */
-	bool drained; /* by order: routes are to stay off the link */
-	bool avoided; /* the same because it is noisy */
-	bool unexplained; /* the port was found disabled, and no record said why */
-	bool inherited; /* another SM has been master since this one last saw the port off */
-	uint8_t relapses; /* automatic releases in a row */
-	tg_time since; /* when it was first seen off, or 0 */
-	tg_time probation_until; /* a disable before then is a relapse */
-	tg_time muted_until;
-	char reason[TG_REASON_SIZE];
-	struct tg_note disable_note;
-	struct tg_note mute_note;
-	struct tg_note drain_note;
-	struct tg_version version; /* of the last decision or order */
+/* Whether any table would change if a damped link went. */
+enum tg_spare {
+	TG_SPARE_UNKNOWN, /* no outcome has told since OpenSM last routed */
+	TG_SPARE,
+	TG_NOT_SPARE,
 };
 
 /* What routing has made of a link between switches. */
 struct tg_routes {
 	tg_time told_at; /* 0 until there is an outcome; it stands still while the link is clear */
 	struct tg_outcome outcome;
-	enum tg_avoid avoid; /* the wish that it answers */
-	uint8_t announced; /* enum tg_obstacle, that an event has told of */
-	bool drain_announced;
-	bool spare; /* by the last outcome that could tell; see `appraised` */
-	bool appraised; /* there has been one since OpenSM last routed */
-	bool returning; /* a drain is released, and its routes are yet to be put back */
-
-	/* On whether the engine can do without the link. */
-	bool asking; /* for the policy; a link that is wanted off asks until it is judged */
-	bool judged; /* by the present routing and options */
-	bool cleared; /* it may go down, so all its traffic is to leave */
-	uint8_t verdict; /* enum tg_hold */
+	enum tg_avoid avoid; /* the request that it answers */
+	enum tg_avoid announced_avoid; /* this and the next are what events have told of */
+	enum tg_obstacle announced_obstacle;
+	enum tg_spare spare;
+	enum tg_check check;
+	enum tg_hold objection; /* from the last check */
 };
 
-/* The few cables that have a service to remember, and how far the work on it has come. */
+enum tg_query_state {
+	TG_NO_QUERY,
+	TG_QUERY_RUNNING,
+	TG_QUERY_OUTDATED, /* it began before the last order or reset */
+};
+
+/* Of the few cables that are not simply in use. */
 struct tg_admin {
+	struct tg_cable *cable; /* NULL in a free slot */
+	enum tg_admin_state state; /* only tg_admin_change() sets it */
 	struct tg_admin_record stored;
 	struct tg_routes routes;
-	struct tg_cable *cable; /* NULL in a free slot */
+	enum tg_query_state query;
+	enum tg_hold hold; /* the last that an event has told of */
 	uint8_t subject; /* the end that babbled or was named, which events are about */
 	uint8_t attempts; /* failed readings and Sets, since `wanted` or `seen` changed */
 	uint8_t sets;
-	uint8_t unread; /* ends that a release has yet to read, to find one that is disabled */
-	uint8_t ends_on; /* ends that it has found not to be */
-	uint8_t hold; /* enum tg_hold, of a link that was off and is to be so again */
-	bool held; /* that guard still says no */
+	uint8_t ends_left; /* that a search has yet to read */
+	uint8_t ends_on; /* that it has found not to be disabled */
 	bool announced; /* the `disabling` event is out */
-	bool dry_run_disabled; /* dry_run would have disabled it */
-	bool insisted; /* ordered off while seen off, which a reading has yet to bear out */
-	bool surveying; /* the ends are read because a sweep saw one disabled, not for a release */
-	bool probing;
-	bool outdated; /* the probe under way began before the last order or reset */
 	uint32_t copy; /* the last of the ledger's `copies` that had this cable */
 	uint64_t revision; /* of the ledger, when `wanted` last changed */
 	tg_time due;
@@ -188,14 +144,39 @@ static inline bool tg_cable_has(const struct tg_cable *cable, enum tg_cause caus
 /* A bit for each. */
 unsigned int tg_cable_causes(const struct tg_cable *cable);
 
+static inline enum tg_use tg_admin_wanted(const struct tg_admin *admin)
+{
+	return tg_admin_states[admin->state].wanted;
+}
+
+static inline enum tg_use tg_admin_seen(const struct tg_admin *admin)
+{
+	return tg_admin_states[admin->state].seen;
+}
+
+static inline bool tg_admin_is_reading(const struct tg_admin *admin)
+{
+	return admin->state == TG_ADMIN_SEARCHING || admin->state == TG_ADMIN_CONFIRMING;
+}
+
+static inline void tg_admin_outdate_query(struct tg_admin *admin)
+{
+	admin->query = admin->query ? TG_QUERY_OUTDATED : TG_NO_QUERY;
+}
+
+static inline void tg_routes_expire_check(struct tg_routes *routes)
+{
+	routes->check = routes->check == TG_CHECKED ? TG_UNCHECKED : routes->check;
+}
+
 static inline enum tg_use tg_cable_wanted(const struct tg_cable *cable)
 {
-	return cable->admin ? cable->admin->stored.wanted : TG_IN_USE;
+	return cable->admin ? tg_admin_wanted(cable->admin) : TG_IN_USE;
 }
 
 static inline enum tg_use tg_cable_seen(const struct tg_cable *cable)
 {
-	return cable->admin ? cable->admin->stored.seen : TG_IN_USE;
+	return cable->admin ? tg_admin_seen(cable->admin) : TG_IN_USE;
 }
 
 static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
@@ -245,12 +226,12 @@ static inline unsigned int tg_cable_side(const struct tg_cable *cable, struct tg
 /* What the operator is shown. */
 enum tg_state tg_cable_state(const struct tg_cable *cable, unsigned int side);
 
-/* NULL beyond the last. */
-const char *tg_state_name(unsigned int state);
-
 void tg_end_read(const struct tg_end *end, struct tg_port *port);
 
 /* Takes over what `port` knows, and keeps the rest. */
 void tg_end_update(struct tg_end *end, const struct tg_port *port);
+
+/* A copy of the cable, which may be NULL, with what the snapshot knows. It borrows the names. */
+struct tg_cable tg_cable_as_seen(const struct tg_cable *cable, struct tg_port_snapshot *snapshot);
 
 #endif

@@ -4,9 +4,10 @@
 #include "cable/health.h"
 #include "cable/suspicion.h"
 
-struct tg_budget *tg_guards_budget(struct tg_ledger *ledger)
+uint32_t tg_guards_disables_left(const struct tg_ledger *ledger, tg_time now)
 {
-	return ledger->rules.dry_run ? &ledger->dry_run_budget : &ledger->budget;
+	return tg_budget_left(ledger->rules.dry_run ? &ledger->dry_run_budget : &ledger->budget,
+			      ledger->rules.max_disables, now);
 }
 
 bool tg_guards_would_disable(const struct tg_admin *admin)
@@ -14,47 +15,48 @@ bool tg_guards_would_disable(const struct tg_admin *admin)
 	const struct tg_meter *meter = admin->cable->ends[admin->subject].meter;
 	const struct tg_health *health = admin->cable->health;
 
-	return admin->dry_run_disabled &&
-	       ((meter && meter->state == TG_HELD && tg_hold_is_dry_run(meter->hold)) ||
-		(health && tg_hold_is_dry_run(health->hold)));
+	return (meter && meter->state == TG_HELD && tg_hold_is_dry_run(meter->hold)) ||
+	       (health && tg_hold_is_dry_run(health->hold));
 }
 
-static void cut(struct tg_graph *graph, const struct tg_cable *cable)
+static void exclude(struct tg_reach *reach, const struct tg_cable *cable)
 {
-	tg_graph_cut(graph, cable->ends[0].id);
-	tg_graph_cut(graph, cable->ends[1].id);
+	tg_reach_exclude(reach, cable->ends[0].id);
+	tg_reach_exclude(reach, cable->ends[1].id);
 }
 
-static bool is_unreliable(const struct tg_ledger *ledger, const struct tg_cable *cable)
+/* A link on its way down counts as down, or the last two paths could be disabled together. */
+static bool is_unreliable(const struct tg_ledger *ledger, const struct tg_admin *admin)
 {
-	return cable->health && (cable->health->dead || tg_health_is_damped(ledger, cable));
+	const struct tg_health *health = admin->cable->health;
+
+	return !tg_admin_states[admin->state].reliable ||
+	       (health && (health->dead || tg_health_is_damped(ledger, admin->cable)));
 }
 
-/* Links on their way down count as down, or two last-but-one paths could go together. */
-static void span_without(struct tg_ledger *ledger, const struct tg_cable *extra, bool dry_run)
+static void find_paths(const struct tg_ledger *ledger, const struct tg_cable *without, bool dry_run)
 {
-	tg_graph_uncut_all(ledger->graph);
+	tg_reach_begin(ledger->reach);
 	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
 		const struct tg_admin *admin = tg_admin_at(ledger, slot);
 
-		if (admin->cable && ((!tg_cable_is_in_use(admin->cable) && !admin->held) ||
-				     is_unreliable(ledger, admin->cable) ||
-				     (dry_run && tg_guards_would_disable(admin))))
-			cut(ledger->graph, admin->cable);
+		if (admin->cable &&
+		    (is_unreliable(ledger, admin) || (dry_run && tg_guards_would_disable(admin))))
+			exclude(ledger->reach, admin->cable);
 	}
-	if (extra)
-		cut(ledger->graph, extra);
-	tg_graph_span(ledger->graph);
-	ledger->spanned = !extra;
+	if (without)
+		exclude(ledger->reach, without);
+	tg_reach_end(ledger->reach);
+	ledger->reach->current = !without;
 }
 
-bool tg_guards_path(struct tg_ledger *ledger, uint64_t guid, struct tg_path *path)
+bool tg_guards_path(const struct tg_ledger *ledger, uint64_t guid, struct tg_path *path)
 {
-	if (!ledger->graph)
+	if (!ledger->reach)
 		return false;
-	if (!ledger->spanned)
-		span_without(ledger, NULL, false);
-	return tg_graph_path(ledger->graph, guid, path);
+	if (!ledger->reach->current)
+		find_paths(ledger, NULL, false);
+	return tg_reach_path(ledger->reach, guid, path);
 }
 
 static bool is_protected(const struct tg_rules *rules, const struct tg_end *end)
@@ -100,8 +102,8 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 		return TG_HOLD_SM_LINK;
 	if (is_standby_port(ledger, end) || is_standby_port(ledger, peer))
 		return TG_HOLD_STANDBY_LINK;
-	if (!ledger->graph || (!tg_graph_has(ledger->graph, end->id.guid) &&
-			       !tg_graph_has(ledger->graph, peer->id.guid)))
+	if (!ledger->reach || (!tg_reach_has(ledger->reach, end->id.guid) &&
+			       !tg_reach_has(ledger->reach, peer->id.guid)))
 		return TG_HOLD_GONE;
 	if (is_in_doubt(rules, end) || is_in_doubt(rules, peer))
 		return TG_HOLD_UNKNOWN_PEER;
@@ -109,19 +111,19 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 }
 
 /* If the SM reaches both switches without the link, whatever used the link has a way round. */
-static enum tg_hold check_paths(struct tg_ledger *ledger, const struct tg_cable *cable,
+static enum tg_hold check_paths(const struct tg_ledger *ledger, const struct tg_cable *cable,
 				bool dry_run, uint8_t *side)
 {
 	struct tg_path paths[2];
 
 	if (!tg_cable_joins_switches(cable)) {
-		*side = tg_graph_has(ledger->graph, cable->ends[1].id.guid);
+		*side = tg_reach_has(ledger->reach, cable->ends[1].id.guid);
 		return TG_HOLD_NONE;
 	}
-	span_without(ledger, cable, dry_run);
+	find_paths(ledger, cable, dry_run);
 	for (unsigned int i = 0; i < 2; i++)
-		if (!tg_graph_path(ledger->graph, cable->ends[i].id.guid, &paths[i]) ||
-		    !paths[i].firm)
+		if (!tg_reach_path(ledger->reach, cable->ends[i].id.guid, &paths[i]) ||
+		    !tg_path_is_firm(&paths[i]))
 			return TG_HOLD_LAST_PATH;
 	if (paths[!*side].length < paths[*side].length)
 		*side = !*side;
@@ -132,12 +134,12 @@ enum tg_hold tg_guards_mode(const struct tg_ledger *ledger, enum tg_asker asker)
 {
 	if (ledger->rules.observe)
 		return TG_HOLD_OBSERVE;
-	if (ledger->rules.sweep_off)
+	if (ledger->sm.sweep_off)
 		return TG_HOLD_SWEEP_OFF;
 	return asker != TG_BY_OPERATOR && ledger->rules.dry_run ? TG_HOLD_DRY_RUN : TG_HOLD_NONE;
 }
 
-enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
+enum tg_hold tg_guards_check(const struct tg_ledger *ledger, const struct tg_cable *cable,
 			     enum tg_asker asker, tg_time now, uint8_t *side)
 {
 	const bool dry_run = asker != TG_BY_OPERATOR && ledger->rules.dry_run;
@@ -150,8 +152,7 @@ enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *ca
 			       TG_HOLD_SUSPECT_SETTING :
 			       TG_HOLD_SUSPECT_SWITCH;
 	/* Before the paths, which cost far more to check when every port babbles. */
-	if (asker == TG_BY_POLICY &&
-	    !tg_budget_left(tg_guards_budget(ledger), ledger->rules.max_disables, now))
+	if (asker == TG_BY_POLICY && !tg_guards_disables_left(ledger, now))
 		return TG_HOLD_BUDGET;
 	hold = check_paths(ledger, cable, dry_run, side);
 	return hold ?: tg_guards_mode(ledger, asker);

@@ -4,7 +4,7 @@
 #define CABLE_GUARDS_H
 
 #include "cable/hold.h"
-#include "cable/ledger.h"
+#include "cable/tables.h"
 
 enum tg_asker {
 	TG_BY_POLICY,
@@ -16,19 +16,19 @@ enum tg_asker {
  * `*side` comes as the end that babbled or was named. Unless a guard other than a rehearsal holds
  * the link, it goes as the end to switch off: the one nearer the SM. Both ends are as last known.
  */
-enum tg_hold tg_guards_check(struct tg_ledger *ledger, const struct tg_cable *cable,
+enum tg_hold tg_guards_check(const struct tg_ledger *ledger, const struct tg_cable *cable,
 			     enum tg_asker asker, tg_time now, uint8_t *side);
 
 /* The hold of observe, of the console's `sweep off` or of dry_run, if one applies. */
 enum tg_hold tg_guards_mode(const struct tg_ledger *ledger, enum tg_asker asker);
 
-/* The budget that the policy is drawing on: dry_run has its own. */
-struct tg_budget *tg_guards_budget(struct tg_ledger *ledger);
+/* Of max_disables, in this hour. A dry run has a budget of its own. */
+uint32_t tg_guards_disables_left(const struct tg_ledger *ledger, tg_time now);
 
 /* Whether dry_run would have disabled the link, and it is still as bad. */
 bool tg_guards_would_disable(const struct tg_admin *admin);
 
 /* The way to a switch, which is firm if it needs no link that is off or going off. */
-bool tg_guards_path(struct tg_ledger *ledger, uint64_t guid, struct tg_path *path);
+bool tg_guards_path(const struct tg_ledger *ledger, uint64_t guid, struct tg_path *path);
 
 #endif

@@ -4,15 +4,20 @@
 #include <glib.h>
 #include <stdio.h>
 
+#include "cable/detect/detector.h"
 #include "cable/detect/traps.h"
 #include "cable/suspicion.h"
 #include "trap/port-info.h"
 
 #define PROBATION (24 * TG_HOUR)
 #define LONGEST_DAMPING (24 * TG_HOUR)
-#define ERRORS_QUIET (15 * TG_MINUTE)
 #define SLOTS_PER_STEP 1024
 #define PRUNE_GAP TG_MINUTE
+
+#define DETECTOR(id, name, ...) &tg_detect_##name,
+
+const struct tg_detector *const tg_detectors[TG_CAUSES] = { &tg_detect_traps,
+							    TG_CAUSE_TABLE(DETECTOR) };
 
 void tg_health_drop(struct tg_ledger *ledger, struct tg_health *health)
 {
@@ -97,15 +102,10 @@ tg_time tg_health_until(const struct tg_ledger *ledger, const struct tg_health *
 			enum tg_cause cause)
 {
 	const struct tg_condition *condition = &health->conditions[cause];
-	const tg_time first[TG_CAUSES] = {
-		[TG_CAUSE_TRAPS] = TG_NOISY_GAP,
-		[TG_CAUSE_FLAPPING] = ledger->rules.flap_quiet,
-		[TG_CAUSE_ERRORS] = tg_later(ERRORS_QUIET, 2 * health->poll_gap),
-	};
-	tg_time clean = first[cause];
+	const struct tg_detector *detector = tg_detectors[cause];
+	tg_time clean = detector->clean_time ? detector->clean_time(ledger, health) : 0;
 
-	/* A link that is off shows nothing, and one that is degraded stays so until it trains
-	 * again. */
+	/* A link that is off shows nothing. */
 	if (!condition->since || !clean || tg_cable_seen(health->cable) == TG_OFF ||
 	    (cause == TG_CAUSE_TRAPS && is_noisy(health->cable)))
 		return TG_NEVER;
@@ -141,7 +141,7 @@ void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_ti
 	if (!meter && tg_cable_causes(cable) && cable->ends[health->subject].id.guid)
 		meter = tg_ledger_get_meter(ledger, cable->ends[health->subject].id);
 	if (meter)
-		tg_ledger_enqueue(ledger, meter);
+		tg_meters_enqueue(ledger, meter);
 	for (const struct tg_end *end = cable->ends; end < cable->ends + 2; end++)
 		if (end->type == TG_NODE_SWITCH)
 			tg_suspicion_weigh(ledger, end->id.guid, now);
@@ -149,8 +149,8 @@ void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_ti
 		health->hold = 0;
 	if (!tg_health_is_damped(ledger, cable))
 		tg_health_owe_sweep(ledger, health);
-	ledger->avoidances += !!cable->admin;
-	ledger->spanned &= !cable->admin;
+	if (cable->admin)
+		tg_ledger_touch(ledger, cable);
 	schedule(ledger, health);
 }
 
@@ -264,6 +264,7 @@ void tg_health_attend(struct tg_ledger *ledger, tg_time now)
 
 void tg_health_review(struct tg_ledger *ledger, tg_time now)
 {
+	ledger->policy_reviewed = ledger->sm.babbling_port_policy;
 	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
 		struct tg_health *health = tg_health_at(ledger, slot);
 
@@ -277,11 +278,10 @@ void tg_health_review(struct tg_ledger *ledger, tg_time now)
 enum tg_cause tg_health_disabling_cause(const struct tg_ledger *ledger,
 					const struct tg_cable *cable)
 {
-	/* A host that keeps rebooting is never kept from coming up. */
-	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause < TG_CAUSES; cause++)
-		if (ledger->rules.babbling_port_policy &&
-		    ledger->rules.actions[cause] == TG_DISABLE && tg_cable_has(cable, cause) &&
-		    (cause != TG_CAUSE_FLAPPING || tg_cable_joins_switches(cable)))
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (ledger->sm.babbling_port_policy && ledger->rules.actions[cause] == TG_DISABLE &&
+		    tg_cable_has(cable, cause) &&
+		    (!tg_detectors[cause]->spares_hosts || tg_cable_joins_switches(cable)))
 			return cause;
 	return TG_CAUSES;
 }

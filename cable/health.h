@@ -7,7 +7,7 @@
 #ifndef CABLE_HEALTH_H
 #define CABLE_HEALTH_H
 
-#include "cable/ledger.h"
+#include "cable/tables.h"
 
 /* Finds or adds the cable's health; a new one is about `side`. NULL if there is no room. */
 struct tg_health *tg_health_get(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,

@@ -1,30 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The tables of cables, meters and watches, with their queues and timers. All but the names get
- * their memory at the start, and touch it only as it is used. A port is an end of one cable at
- * most.
+ * The ledger of cables, as everything outside cable/ sees it. It has no clock, thread or I/O: time
+ * is an argument, and what is to be done comes out as values. What takes a const ledger changes
+ * nothing. A function with a cursor, which starts at 0, does a little at a time, and returns false
+ * at the end.
  */
 #ifndef CABLE_LEDGER_H
 #define CABLE_LEDGER_H
 
-#include "cable/budget.h"
-#include "cable/cable.h"
-#include "cable/event.h"
-#include "cable/graph.h"
-#include "cable/heap.h"
-#include "fabric/index.h"
-#include "cable/pool.h"
-#include "cable/record.h"
+#include "cable/copy.h"
+#include "cable/hold.h"
+#include "cable/moment.h"
+#include "cable/observation.h"
+#include "cable/order.h"
+#include "cable/requests.h"
+#include "cable/totals.h"
+#include "mad/mad.h"
+#include "trap/outbox.h"
 
 #define TG_MOST_PORTS (1u << 20)
-#define TG_MOST_ADMINS 8192
-#define TG_MOST_DETOURS (TG_MOST_ADMINS / 2) /* the rest is left to orders and disables */
-#define TG_MOST_HEALTHS 32768
-#define TG_MOST_SWITCHES 8192
-#define TG_MOST_SMS 64 /* besides this one */
-#define TG_LEDGER_EVENTS 320 /* one call raises a few, or one for each port of a switch */
 
-/* The settings that decisions go by. */
+struct tg_ledger;
+
+/* The SM's own settings, which can change at any time. */
+struct tg_sm_rules {
+	bool babbling_port_policy;
+	bool sweep_on_trap;
+	bool sweep_off; /* at OpenSM's console, so the fabric is to stay as it is */
+};
+
+/* Our options, as far as decisions go by them. */
 struct tg_rules {
 	tg_time report_interval;
 	tg_time auto_release;
@@ -35,232 +40,197 @@ struct tg_rules {
 	uint8_t actions[TG_CAUSES]; /* enum tg_action; that for traps is TG_AVOID */
 	uint32_t max_disables;
 	uint32_t min_uplinks; /* per cent */
-	bool babbling_port_policy;
-	bool sweep_on_trap;
 	bool dry_run; /* or `observe` */
 	bool observe;
-	bool sweep_off; /* at OpenSM's console, so the fabric is to stay as it is */
 	bool copies; /* SMs pass their records on, so those of a former master still count */
 	uint64_t sm_guid;
 	const char *protect;
 	bool (*is_listed)(const char *protect, const struct tg_port *port);
 };
 
-/* Apart from its meter, because no trap of a flood touches it. */
-struct tg_report_counts {
-	uint64_t collected[TG_SIGNALS]; /* of the meter's counts, those that a history has */
-	uint64_t sent[TG_SIGNALS];
-	uint32_t reported[TG_SIGNALS];
-};
-
-/* A switch that has sent trap 128, been reset, or has many bad cables. */
-struct tg_switch_record {
-	struct tg_port_id id; /* that of its port 0 */
-	tg_time touched;
-	tg_time trap_at;
-	uint32_t run; /* of trap 128 */
-	tg_time lost_at; /* when it last lost a link to another switch */
-	tg_time booted_at; /* earlier losses of link went with a reset; TG_NEVER while it boots */
-
-	/* Of its inspection. */
-	bool taken; /* a trap was kept from OpenSM, so that the sweep is ours to ask for */
-	bool busy;
-	bool again;
-	uint8_t attempts;
-	tg_time sampled_at; /* when only its ports to failing switches were last read */
-	tg_time cleared_at; /* its PortStateChange, by us */
-	tg_time undecided_since;
-
-	bool suspect;
-	tg_time announce_at; /* the suspicion; 0 once that is done */
-	uint8_t bad_cables, cables;
-};
-
-struct tg_ledger {
-	struct tg_rules rules;
-
-	struct tg_pool meters;
-	struct tg_index meter_index;
-	struct tg_report_counts *report_counts; /* by the meter's slot */
-	uint32_t *queue; /* of meters that need attention */
-	uint32_t queue_head;
-	uint32_t queue_length;
-	struct tg_heap timers;
-	struct tg_heap spare; /* candidates for eviction, checked when they are taken */
-	uint64_t outcomes[TG_TRAP_OUTCOMES];
-	uint64_t evicted;
-	uint64_t evicted_traps;
-	bool uncollected, uncollected_told; /* see cable/totals.h */
-
-	struct tg_pool cables;
-	struct tg_index end_index;
-
-	struct tg_pool healths;
-	tg_time health_due; /* when they are next to be gone through */
-	tg_time health_next; /* the same for the round after this */
-	uint32_t health_cursor;
-	tg_time health_pruned_at;
-
-	struct tg_pool switches;
-	struct tg_index switch_index;
-	struct tg_heap inspections;
-	uint32_t suspects;
-	tg_time suspects_due;
-	bool setting_announced;
-
-	struct tg_pool admins;
-	struct tg_heap admin_timers;
-	struct tg_budget budget;
-	struct tg_budget dry_run_budget;
-	uint64_t revision; /* rises with each change that should be stored at once */
-	uint64_t stored; /* the last revision that was stored, or that could not be */
-
-	uint64_t run; /* for stamps */
-	struct tg_version_vector versions;
-	uint64_t took_over; /* the number of the last stamp before this SM became master */
-	uint32_t copies; /* of another SM's records, that have been merged */
-
-	uint64_t avoidances; /* rises with each change in what is asked of routing */
-	tg_time more_losses_until; /* a switch is dying, so a plan made before then is in vain */
-	tg_time listening_since; /* no silence before then counts */
-
-	struct tg_graph *graph; /* NULL unless this SM is master */
-	uint64_t other_sms[TG_MOST_SMS]; /* their port GUIDs, or 0 */
-	bool settled; /* no sweep is known to be under way, or owed to a reset switch */
-	bool spanned; /* the graph's ways avoid just the links that are off or going off */
-	tg_time undiscovered; /* the last change that a heavy sweep is to find, or 0 */
-	bool owes_discovery; /* no light sweep would find it, so sweep_on_trap has no say */
-	bool wants_sweep; /* a link has gone off, or waits for the next routing */
-
-	struct tg_event events[TG_LEDGER_EVENTS];
-	uint32_t event_head;
-	uint32_t event_count;
-};
-
-/* NULL without memory. */
-struct tg_ledger *tg_ledger_new(uint32_t max_ports);
+/*
+ * `run` tells this start of the SM from all others. The functions marked "Looks" call `look`, so
+ * their caller holds whatever lock that needs. NULL without memory.
+ */
+struct tg_ledger *tg_ledger_new(uint32_t max_ports, uint64_t run, tg_look_fn *look, void *context);
 void tg_ledger_free(struct tg_ledger *ledger);
+void tg_ledger_configure(struct tg_ledger *ledger, const struct tg_rules *rules, tg_time now);
+void tg_ledger_set_sm_rules(struct tg_ledger *ledger, struct tg_sm_rules rules);
 
-/* Slots below each pool's `high` may be read. In a free one, the id or the cable is zero. */
-static inline struct tg_meter *tg_meter_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_meter *)ledger->meters.slots + slot;
-}
+/* Observations. */
 
-static inline struct tg_cable *tg_cable_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_cable *)ledger->cables.slots + slot;
-}
+/* In constant time. A trap that names no valid port comes with its outcome in `located`. */
+enum tg_trap_outcome tg_ledger_observe_trap(struct tg_ledger *ledger,
+					    const struct tg_observation *observation,
+					    enum tg_trap_outcome located);
+enum tg_trap_128 tg_ledger_observe_trap_128(struct tg_ledger *ledger, uint64_t guid, tg_time now);
 
-static inline struct tg_admin *tg_admin_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_admin *)ledger->admins.slots + slot;
-}
+/* The switch has lost its LID, so it was reset, which enables all its ports. */
+void tg_ledger_observe_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now);
 
-static inline struct tg_health *tg_health_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_health *)ledger->healths.slots + slot;
-}
+/* Each looks. */
+void tg_ledger_observe_port(struct tg_ledger *ledger, const struct tg_port_reading *reading,
+			    tg_time now);
+void tg_ledger_observe_link(struct tg_ledger *ledger, const struct tg_link_reading *reading,
+			    tg_time now);
 
-static inline struct tg_switch_record *tg_switch_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_switch_record *)ledger->switches.slots + slot;
-}
+/* A Report has gone out. */
+void tg_ledger_count_report(struct tg_ledger *ledger, const struct tg_report *report);
 
-static inline uint32_t tg_meter_slot(const struct tg_ledger *ledger, const struct tg_meter *meter)
-{
-	return meter - tg_meter_at(ledger, 0);
-}
+/* Sweeps, and the SM's role. */
 
-static inline struct tg_cable *tg_meter_cable(const struct tg_ledger *ledger,
-					      const struct tg_meter *meter)
-{
-	return tg_cable_at(ledger, meter->cable);
-}
+/* Looks. Before a new topology: finds where the cables with an administrative record lead now. */
+bool tg_ledger_follow_cabling(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
 
-static inline struct tg_port_id tg_meter_key(const void *table, uint32_t slot)
-{
-	return ((const struct tg_meter *)table)[slot].id;
-}
+/* It takes the topology over, and is then master. One with names says that a sweep has ended. */
+void tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topology, tg_time now);
 
-static inline struct tg_meter *tg_ledger_find_meter(const struct tg_ledger *ledger,
-						    struct tg_port_id id)
-{
-	const uint32_t slot = tg_index_find(&ledger->meter_index, tg_meter_key, id);
+/* Looks. After a sweep has ended: has ports read that are disabled with no record of it. */
+bool tg_ledger_find_disabled(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
 
-	return slot == TG_NO_SLOT ? NULL : tg_meter_at(ledger, slot);
-}
+/* Another SM has been master and may have released any link, so no record disables one anew. */
+void tg_ledger_disown(struct tg_ledger *ledger, tg_time now);
 
-/* By either end. */
-struct tg_cable *tg_ledger_find_cable(const struct tg_ledger *ledger, struct tg_port_id id);
+/* On losing mastership: nothing more is sent, and disables that have not begun are dropped. */
+void tg_ledger_stand_down(struct tg_ledger *ledger, tg_time now);
+bool tg_ledger_is_master(const struct tg_ledger *ledger);
 
-/* Finds or adds a port's cable. Give a new one a meter or watch, or tidy it, before the next. */
-struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id id);
+/* Actions. */
 
-/* Drops the cable if it has no meter, watch or health. */
-void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable);
+struct tg_task {
+	enum {
+		TG_NO_TASK,
+		TG_SEND_MAD,
+		TG_REPORT_TRAPS,
+		TG_ASK_FOR_SWEEP
+	} kind;
+	union {
+		struct tg_mad mad; /* it must come back through tg_ledger_answer() */
+		struct tg_work {
+			struct tg_source source;
+			uint32_t slot;
+			uint8_t reports[TG_SIGNALS];
+			bool light_sweep; /* OpenSM would have answered the trap with one */
+		} work;
+		struct tg_sweep_request {
+			bool heavy; /* a link has gone off, or waits for the next routing */
+			tg_time after; /* if not 0, a change that only a later discovery is sure to
+					  find */
+			bool owed; /* no light sweep would find it, so sweep_on_trap has no say */
+		} sweep;
+	};
+};
 
-/* Gives the cable an end that no other has, where it has none. */
-void tg_ledger_add_end(struct tg_ledger *ledger, struct tg_cable *cable, struct tg_port_id id);
+/* When there is next a step to take. The second is quicker, and knows only of traps. */
+tg_time tg_ledger_deadline(const struct tg_ledger *ledger);
+bool tg_ledger_has_work(const struct tg_ledger *ledger);
 
-/* Moves an end, with its meter, to where `to` has none. */
-void tg_ledger_move_end(struct tg_ledger *ledger, struct tg_cable *from, unsigned int side,
-			struct tg_cable *to);
+/* Looks. Takes one step, which may yield a task. */
+void tg_ledger_next_task(struct tg_ledger *ledger, tg_time now, struct tg_task *task);
 
-/* Takes an end off its cable. If it has a meter it gets a cable of its own. */
-void tg_ledger_split(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side);
+/* For a TG_MODIFY of the ledger's, as tg_modify_fn. */
+bool tg_ledger_modify(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
+
+/* Looks. Returns whether it has made `mad` the next of the same query, which is to be sent too. */
+bool tg_ledger_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
+
+enum tg_news {
+	TG_NEWS_TO_STORE = 1 << 0, /* a new revision, or counts for the history */
+	TG_NEWS_FOR_ROUTING = 1 << 1,
+	TG_NEWS_EVENTS = 1 << 2,
+};
+
+/* What has changed since the last call. */
+unsigned int tg_ledger_take_news(struct tg_ledger *ledger);
+bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event);
+
+/* Routing. */
+
+void tg_ledger_copy_requests(const struct tg_ledger *ledger, struct tg_route_requests *requests);
+
+/* When that copy should be made again. */
+tg_time tg_ledger_requests_due(const struct tg_ledger *ledger,
+			       const struct tg_route_requests *requests);
+
+/* Looks. The SM is about to route, or else has taken its last routes from the cache. */
+void tg_ledger_follow_routing(struct tg_ledger *ledger, bool engine_runs);
+
+/* What has come of one request. Either is ignored if the ledger asks for something else by now. */
+void tg_ledger_set_outcome(struct tg_ledger *ledger, const struct tg_route_requests *requests,
+			   uint32_t index, const struct tg_outcome *outcome, tg_time now);
+void tg_ledger_set_check(struct tg_ledger *ledger, const struct tg_route_requests *requests,
+			 uint32_t index, enum tg_hold objection, tg_time now);
+
+/* Orders. */
+
+/* Looks. Of a whole switch, links that are down count too, as they may come up. */
+void tg_ledger_list_links(const struct tg_ledger *ledger, const struct tg_order *order,
+			  struct tg_link_list *links);
+
+/* Looks. Why a drain or a disable would be refused, or NULL. */
+const char *tg_ledger_check_order(const struct tg_ledger *ledger, const struct tg_order *order,
+				  tg_time now);
+
+/* Looks. Says in `outcome` what it did, or why it refused. */
+bool tg_ledger_order(struct tg_ledger *ledger, const struct tg_order *order, tg_time now,
+		     char outcome[TG_DETAIL_SIZE]);
+
+/* For an order that was given. Rewrites `outcome` if a reading has changed it. */
+enum tg_order_progress tg_ledger_order_progress(const struct tg_ledger *ledger,
+						const struct tg_order *order,
+						char outcome[TG_DETAIL_SIZE]);
+
+/* Reading. */
+
+/* The next port that has a row in `ports`. The id is zero for a place that has none. */
+bool tg_ledger_next_row(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+			struct tg_port_id *id);
+
+/* Looks. The row of any port, whether the ledger has it or not. */
+void tg_ledger_read_row(const struct tg_ledger *ledger, struct tg_port_id id,
+			struct tg_moment moment, struct tg_record *record);
+
+/* As it was last seen. False if it is the end of no cable in the ledger. */
+bool tg_ledger_read_port(const struct tg_ledger *ledger, struct tg_port_id id,
+			 struct tg_port *port);
+
+/* The ends of the cables with an administrative record that are out of service, or of the rest. */
+bool tg_ledger_visit_ends(const struct tg_ledger *ledger, uint32_t *cursor, bool out_of_service,
+			  void (*visit)(void *context, struct tg_port_id id, const char *name),
+			  void *context);
+
+/* Adds to a summary that starts zeroed. */
+bool tg_ledger_summarize(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+			 struct tg_summary *summary);
+
+/* Storing. */
+
+/* It rises with each change that should be stored at once. A Set waits until its own is. */
+uint64_t tg_ledger_revision(const struct tg_ledger *ledger);
+
+/* All changes up to that revision are stored, or cannot be. Returns whether that is news. */
+bool tg_ledger_stored(struct tg_ledger *ledger, uint64_t revision);
+
+/* All of a snapshot but its records, and then each of those. */
+void tg_ledger_begin_snapshot(const struct tg_ledger *ledger, struct tg_moment moment,
+			      struct tg_snapshot *snapshot);
+bool tg_ledger_next_stored(const struct tg_ledger *ledger, uint32_t *cursor,
+			   struct tg_moment moment, struct tg_record *record);
+
+/* Likewise. Counts are added to those since the start. A cable that is out of use stays as it is.
+ */
+void tg_ledger_begin_restore(struct tg_ledger *ledger, const struct tg_snapshot *snapshot,
+			     struct tg_moment moment);
+void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,
+		       struct tg_moment moment);
 
 /*
- * Finds or adds the port's meter. A full table gives up its longest-quiet port, or else an active
- * one, and with it perhaps a cable; NULL if all are noisy, watched, queued or have a cause.
+ * Takes one step of a merge, and returns false once it is done. Of each cable the later record
+ * stands. Where neither SM knew of the other's, it is that of the SM that was master last.
  */
-struct tg_meter *tg_ledger_get_meter(struct tg_ledger *ledger, struct tg_port_id id);
+bool tg_ledger_merge(struct tg_ledger *ledger, struct tg_merge *merge, tg_time now);
 
-void tg_ledger_enqueue(struct tg_ledger *ledger, struct tg_meter *meter);
-
-/* The first queued meter, or else one whose time has come, or NULL. File it when done with it. */
-struct tg_meter *tg_ledger_take(struct tg_ledger *ledger, tg_time now);
-void tg_ledger_file(struct tg_ledger *ledger, struct tg_meter *meter, tg_time deadline);
-
-/* When tg_ledger_take() will next return a meter. */
-tg_time tg_ledger_deadline(const struct tg_ledger *ledger);
-
-/* Finds or adds the cable's watch; a new one is about `side`. NULL if `most` exist already. */
-struct tg_admin *tg_ledger_get_admin(struct tg_ledger *ledger, struct tg_cable *cable,
-				     unsigned int side, uint32_t most);
-void tg_ledger_drop_admin(struct tg_ledger *ledger, struct tg_admin *admin);
-
-/* Whether what made routes avoid the link is kept on standing down, for the next master. */
-static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const struct tg_cable *cable)
-{
-	return ledger->rules.copies && cable->admin && cable->admin->stored.avoided;
-}
-
-/* Marks its service as decided anew by this SM. */
-static inline void tg_ledger_version(struct tg_ledger *ledger, struct tg_admin *admin)
-{
-	admin->stored.version = tg_versions_next(&ledger->versions, ledger->run);
-}
-
-/* Asks for a heavy sweep that begins after that time, whatever sweep_on_trap says. */
-static inline void tg_ledger_owe_discovery(struct tg_ledger *ledger, tg_time change)
-{
-	ledger->undiscovered = tg_later(ledger->undiscovered, change);
-	ledger->owes_discovery = true;
-}
-
-/* When the watch next needs attention. While it is probed, that is only noted. */
-void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_admin *admin, tg_time when);
-
-/* Queues an event about one end of the cable, and returns it for more to be filled in. */
-__attribute__((format(printf, 6, 7))) struct tg_event *
-tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind, const struct tg_cable *cable,
-	      unsigned int side, tg_time now, const char *format, ...);
-
-/* The same about the subject of a watch. */
-#define tg_admin_say(ledger, admin, kind, now, ...) \
-	tg_ledger_say(ledger, kind, (admin)->cable, (admin)->subject, now, __VA_ARGS__)
-
-bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event);
+/* Hands out the next page of counts. No count is handed out twice. */
+void tg_ledger_collect(struct tg_ledger *ledger, struct tg_collection *collection);
 
 #endif

@@ -1,45 +1,55 @@
 noinst_LTLIBRARIES += cable/libcable.la
 cable_libcable_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 cable_libcable_la_SOURCES = \
+	cable/actions.c \
 	cable/admin.c cable/admin.h \
 	cable/budget.c cable/budget.h \
 	cable/cable.c cable/cable.h \
 	cable/cabling.c cable/cabling.h \
 	cable/cause.c cable/cause.h \
-	cable/detect/errors.c cable/detect/errors.h \
+	cable/collect.c \
+	cable/copy.h \
+	cable/detect/degraded.c \
+	cable/detect/detector.h \
+	cable/detect/errors.c \
 	cable/detect/flapping.c cable/detect/flapping.h \
 	cable/detect/traps.c cable/detect/traps.h \
 	cable/detours.c cable/detours.h \
+	cable/discovery.c \
 	cable/event.c cable/event.h \
-	cable/graph.c cable/graph.h \
 	cable/guards.c cable/guards.h \
 	cable/health.c cable/health.h \
 	cable/heap.c cable/heap.h \
 	cable/hold.c cable/hold.h \
-	cable/ledger.c cable/ledger.h \
-	cable/merge.c cable/merge.h \
+	cable/ledger.h \
+	cable/merge.c \
 	cable/moment.h \
-	cable/orders.c cable/orders.h \
+	cable/observation.h \
+	cable/order.h \
+	cable/orders.c \
 	cable/pool.c cable/pool.h \
 	cable/port-query.c cable/port-query.h \
 	cable/preview.h \
 	cable/proposal.c cable/proposal.h \
 	cable/rate.h \
+	cable/reach.c cable/reach.h \
 	cable/reconcile.c cable/reconcile.h \
 	cable/record.c cable/record.h \
 	cable/requests.c cable/requests.h \
 	cable/restore.c cable/restore.h \
 	cable/routability.c cable/routability.h \
+	cable/routing.c \
 	cable/signal.c cable/signal.h \
+	cable/states.c cable/states.h \
 	cable/suspicion.c cable/suspicion.h \
 	cable/sweeps.c cable/sweeps.h \
 	cable/switch-query.c cable/switch-query.h \
 	cable/switches.c cable/switches.h \
-	cable/totals.c cable/totals.h \
-	cable/unexplained.c cable/unexplained.h \
+	cable/tables.c cable/tables.h \
+	cable/totals.h \
 	cable/versions.c cable/versions.h \
-	cable/view.c cable/view.h \
-	cable/work.c cable/work.h
+	cable/view.c
 
 # With all that it needs.
-CABLE_LIBS = cable/libcable.la route/libroute.la fabric/libfabric.la trap/libtrap.la $(GLIB_LIBS)
+CABLE_LIBS = cable/libcable.la route/libroute.la mad/libmad.la fabric/libfabric.la \
+	trap/libtrap.la $(GLIB_LIBS)

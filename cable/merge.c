@@ -1,48 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/merge.h"
-
+/* Takes a copy of the master's records into the ledger. */
+#include <glib.h>
 #include <string.h>
 
-#include "cable/health.h"
 #include "cable/admin.h"
+#include "cable/cabling.h"
+#include "cable/health.h"
 #include "cable/restore.h"
-#include "cable/view.h"
-
-unsigned int tg_copy_part_of(struct tg_port_id target)
-{
-	return ((target.guid ^ (uint64_t)target.number << 56) * 0x9e3779b97f4a7c15 >> 32) %
-	       TG_COPY_PARTS;
-}
 
 /* Decided by this SM since it took over, and so later than anything in a copy. */
 static bool is_ours(const struct tg_ledger *ledger, const struct tg_admin_record *stored)
 {
-	return ledger->graph && stored->version.run == ledger->run &&
+	return ledger->reach && stored->version.run == ledger->run &&
 	       stored->version.number > ledger->took_over && !stored->unexplained;
 }
 
-/* We have no record. If we had this one, we have ended it; but a cause is no decision. */
-static bool is_news(const struct tg_ledger *ledger, const struct tg_admin_record *theirs)
+/* For a cable with no record here. Ignore a disable, drain or mute that we already ended; always
+ * accept a fault. */
+static bool is_news(const struct tg_ledger *ledger, const struct tg_record *theirs)
 {
-	const bool decided = theirs->wanted == TG_OFF || theirs->drained || theirs->muted_until;
+	const bool decided =
+		theirs->wanted == TG_OFF || theirs->admin.drained || theirs->admin.muted_until;
 
-	return !decided || !tg_versions_have(&ledger->versions, theirs->version) ||
-	       (theirs->seen == TG_OFF && !ledger->graph);
+	return !decided || !tg_versions_have(&ledger->versions, theirs->admin.version) ||
+	       (theirs->seen == TG_OFF && !ledger->reach);
 }
 
 static bool is_later(const struct tg_ledger *ledger, const struct tg_version_vector *their_versions,
-		     const struct tg_admin_record *theirs, const struct tg_admin *admin,
-		     tg_time now)
+		     const struct tg_record *record, const struct tg_admin *admin, tg_time now)
 {
-	const struct tg_admin_record *mine = admin ? &admin->stored : NULL;
+	const struct tg_admin_record *mine = admin ? &admin->stored : NULL,
+				     *theirs = &record->admin;
 
 	if (mine && is_ours(ledger, mine))
 		return false;
-	if (!mine || !tg_view_is_stored(admin, now))
-		return is_news(ledger, theirs);
+	if (!mine || !tg_admin_is_stored(admin, now))
+		return is_news(ledger, record);
 	if (tg_versions_cover(their_versions, mine->version))
 		return true;
-	if (mine->unexplained != theirs->unexplained && mine->wanted == theirs->wanted)
+	if (mine->unexplained != theirs->unexplained && tg_admin_wanted(admin) == record->wanted)
 		return mine->unexplained;
 	return theirs->version.run && !tg_versions_have(&ledger->versions, theirs->version);
 }
@@ -56,6 +52,7 @@ static void blank(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 		memset(health->conditions, 0, sizeof(health->conditions));
 		tg_health_changed(ledger, health, now);
 	}
+	tg_admin_change(ledger, admin, TG_ON_END_DRAIN);
 	tg_admin_close(ledger, admin, now);
 	admin->stored = (struct tg_admin_record){ .side = admin->subject };
 }
@@ -112,7 +109,7 @@ static void adopt(struct tg_ledger *ledger, const struct tg_record *theirs, stru
 	struct tg_cable *cable;
 	enum tg_oper_state before;
 
-	snapshot.linked = !ledger->graph; /* a master knows the cabling itself */
+	snapshot.linked = !ledger->reach; /* a master knows the cabling itself */
 	cable = tg_cabling_track(ledger, &snapshot, moment.now);
 	before = tg_cable_oper(cable);
 	if (cable->admin)
@@ -120,9 +117,9 @@ static void adopt(struct tg_ledger *ledger, const struct tg_record *theirs, stru
 	discount(ledger, &record.end);
 	discount(ledger, &record.peer);
 	subtract(&record.flaps, cable->health ? cable->health->flaps : 0);
-	record.admin.inherited = record.admin.wanted == TG_OFF;
+	record.admin.inherited = record.wanted == TG_OFF;
 	record.admin.reset = false;
-	tg_restore_record(ledger, &record, moment);
+	tg_ledger_restore(ledger, &record, moment);
 	cable = tg_ledger_find_cable(ledger, snapshot.port.id);
 	if (!cable || !cable->admin)
 		return;
@@ -143,21 +140,23 @@ static void merge_record(struct tg_ledger *ledger, const struct tg_copy *copy,
 {
 	struct tg_admin *admin = admin_of(ledger, record);
 
-	if (is_later(ledger, &copy->snapshot.versions, &record->admin, admin, moment.now))
+	if (is_later(ledger, &copy->snapshot.versions, record, admin, moment.now))
 		adopt(ledger, record, moment);
 	admin = admin_of(ledger, record);
 	if (admin)
 		admin->copy = ledger->copies;
 }
 
-/* Of a record that the master never had, only the operator's wishes are for good. */
-static void keep_orders(struct tg_admin_record *stored, const struct tg_admin_record *was)
+/* Of a record that the master never had, only the operator's orders are kept. */
+static void keep_orders(struct tg_ledger *ledger, struct tg_admin *admin,
+			const struct tg_admin_record *was)
 {
-	stored->drained = was->drained;
-	stored->drain_note = was->drain_note;
-	stored->muted_until = was->muted_until;
-	stored->mute_note = was->mute_note;
-	stored->version = was->version;
+	if (was->drained)
+		tg_admin_change(ledger, admin, TG_ON_DRAIN);
+	admin->stored.drain_note = was->drain_note;
+	admin->stored.muted_until = was->muted_until;
+	admin->stored.mute_note = was->mute_note;
+	admin->stored.version = was->version;
 }
 
 /* For a watch that the copy would have had, if the master kept one. */
@@ -167,18 +166,19 @@ static void merge_absence(struct tg_ledger *ledger, const struct tg_merge *merge
 	const struct tg_admin_record was = admin->stored;
 	const bool ended = tg_versions_cover(&merge->copy->snapshot.versions, was.version);
 	const bool confirmed =
-		ledger->graph && (!was.version.run || (was.seen == TG_OFF && !was.inherited));
+		ledger->reach &&
+		(!was.version.run || (tg_admin_seen(admin) == TG_OFF && !was.inherited));
 	struct tg_cable *cable = admin->cable;
 	const enum tg_oper_state before = tg_cable_oper(cable);
 
-	if (tg_view_is_stored(admin, now) && !confirmed && (ended || merge->settled)) {
+	if (tg_admin_is_stored(admin, now) && !confirmed && (ended || merge->settled)) {
 		blank(ledger, admin, now);
 		if (!ended)
-			keep_orders(&admin->stored, &was);
+			keep_orders(ledger, admin, &was);
 		announce(ledger, admin, before, now);
 	}
 	/* Only a master retires watches by itself. */
-	if (!ledger->graph && !admin->probing && !tg_view_is_stored(admin, now)) {
+	if (!ledger->reach && !admin->query && !tg_admin_is_stored(admin, now)) {
 		tg_ledger_drop_admin(ledger, admin);
 		tg_ledger_tidy(ledger, cable);
 	}
@@ -195,7 +195,7 @@ static void merge_budget(struct tg_ledger *ledger, const struct tg_budget *their
 	tg_restore_budget(ledger, theirs, moment);
 }
 
-bool tg_merge_step(struct tg_ledger *ledger, struct tg_merge *merge, tg_time now)
+bool tg_ledger_merge(struct tg_ledger *ledger, struct tg_merge *merge, tg_time now)
 {
 	const struct tg_copy *copy = merge->copy;
 	const GArray *records = copy->snapshot.records;

@@ -3,7 +3,7 @@
 #ifndef CABLE_MOMENT_H
 #define CABLE_MOMENT_H
 
-#include "cable/cable.h"
+#include "cable/record.h"
 
 /* The ledger's clock at this moment, and how far it is ahead of the one on the wall. */
 struct tg_moment {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/orders.h"
-
+/* An operator's orders: disable, drain, release and mute. */
 #include <glib.h>
 
 #include "cable/admin.h"
+#include "cable/cabling.h"
 #include "trap/text.h"
 
 #define NOT_MASTER "this SM is not the master"
@@ -36,7 +36,7 @@ static void take_note(const struct order_context *context, struct tg_note *note)
 
 static void note_change(const struct order_context *context, struct tg_admin *admin)
 {
-	tg_ledger_version(context->ledger, admin);
+	tg_admin_new_version(context->ledger, admin);
 	tg_admin_changed(context->ledger, admin);
 }
 
@@ -56,25 +56,25 @@ static bool insist(const struct order_context *context)
 	if (admin->stored.unexplained)
 		tg_text_clean(admin->stored.reason, sizeof(admin->stored.reason), reason);
 	admin->stored.unexplained = false;
-	tg_admin_want(context->ledger, admin, TG_OFF, true, context->now);
-	admin->insisted = true;
+	tg_admin_want(context->ledger, admin, TG_ON_DISABLE, true, context->now);
 	admin->stored.forced |= context->order->force;
 	take_note(context, &admin->stored.disable_note);
 	return answer(context, true, "the link is disabled already, and stays so until released");
 }
 
-/* The guards of the ledger have the first word. */
-static enum tg_hold objection_to(const struct order_context *context)
+/* The guards have the first word, and routing the second. */
+static enum tg_hold objection_to(const struct tg_ledger *ledger, const struct tg_order *order,
+				 const struct tg_cable *cable, tg_time now)
 {
-	const struct tg_order *order = context->order;
-	uint8_t side = context->side;
+	const bool overridden = order->force && tg_hold_is_doubt(order->objection);
+	uint8_t side = tg_cable_side(cable, order->port);
 
 	if (order->kind == TG_ORDER_DRAIN)
-		return tg_guards_mode(context->ledger, TG_BY_OPERATOR) ?: order->objection;
-	if (tg_cable_seen(context->cable) == TG_OFF)
+		return tg_guards_mode(ledger, TG_BY_OPERATOR) ?: order->objection;
+	if (tg_cable_seen(cable) == TG_OFF)
 		return TG_HOLD_NONE;
-	return tg_guards_check(context->ledger, context->cable, TG_BY_OPERATOR, context->now, &side) ?:
-		       order->force && tg_hold_is_doubt(order->objection) ? TG_HOLD_NONE :
+	return tg_guards_check(ledger, cable, TG_BY_OPERATOR, now, &side) ?:
+		       overridden					  ? TG_HOLD_NONE :
 									    order->objection;
 }
 
@@ -87,7 +87,7 @@ static bool disable(const struct order_context *context)
 	if (tg_cable_seen(context->cable) == TG_OFF)
 		return insist(context);
 	give_reason(order, reason);
-	hold = objection_to(context) ?:
+	hold = objection_to(context->ledger, context->order, context->cable, context->now) ?:
 		       tg_admin_disable(context->ledger, context->cable, context->side, reason,
 					true, context->now);
 	if (hold)
@@ -100,7 +100,8 @@ static bool disable(const struct order_context *context)
 
 static bool drain(const struct order_context *context)
 {
-	const enum tg_hold hold = objection_to(context);
+	const enum tg_hold hold =
+		objection_to(context->ledger, context->order, context->cable, context->now);
 	struct tg_admin *admin = hold ? NULL :
 					tg_ledger_get_admin(context->ledger, context->cable,
 							    context->side, MOST_ORDERED);
@@ -111,8 +112,7 @@ static bool drain(const struct order_context *context)
 		admin->subject = admin->stored.side = context->side;
 		admin->failure = NULL;
 	}
-	admin->stored.drained = true;
-	admin->routes.returning = false;
+	tg_admin_change(context->ledger, admin, TG_ON_DRAIN);
 	take_note(context, &admin->stored.drain_note);
 	note_change(context, admin);
 	tg_ledger_get_meter(context->ledger, context->cable->ends[context->side].id);
@@ -126,9 +126,8 @@ static bool end_drain(const struct order_context *context)
 
 	if (!admin || !admin->stored.drained)
 		return false;
-	admin->stored.drained = false;
+	tg_admin_change(context->ledger, admin, TG_ON_END_DRAIN);
 	admin->stored.drain_note = (struct tg_note){ 0 };
-	admin->routes.returning = tg_cable_is_in_use(context->cable);
 	admin->routes.outcome.settled = false;
 	admin->finding = admin->failure = NULL;
 	note_change(context, admin);
@@ -153,7 +152,7 @@ static bool search(const struct order_context *context)
 	if (!admin)
 		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
 	admin->subject = side;
-	tg_admin_search(context->ledger, admin, here ? side : !side, here + there);
+	tg_admin_search(context->ledger, admin, TG_ON_SEARCH, here ? side : !side, here + there);
 	return answer(context, true, "no record has the link as disabled; reading its ports");
 }
 
@@ -170,10 +169,10 @@ static bool release(const struct order_context *context)
 		tg_admin_reset_runs(ledger, context->cable, context->now);
 		return answer(context, true, "the drain has ended");
 	}
-	if (tg_cable_is_in_use(context->cable) || admin->unread)
+	if (tg_cable_is_in_use(context->cable) || tg_admin_is_reading(admin))
 		return search(context);
-	gone = !tg_graph_has(ledger->graph, tg_admin_target(admin)->id.guid);
-	if (admin->stored.seen == TG_IN_USE) {
+	gone = !tg_reach_has(ledger->reach, tg_admin_target(admin)->id.guid);
+	if (tg_admin_seen(admin) == TG_IN_USE) {
 		tg_admin_close(ledger, admin, context->now);
 		return answer(context, true, "the link is not disabled, and now will not be");
 	}
@@ -182,7 +181,7 @@ static bool release(const struct order_context *context)
 		return answer(context, true,
 			      "the disabled port has left the subnet, and is forgotten");
 	}
-	tg_admin_want(ledger, admin, TG_IN_USE, true, context->now);
+	tg_admin_want(ledger, admin, TG_ON_RELEASE, true, context->now);
 	return answer(
 		context, true,
 		gone ? "the disabled port has left the subnet; it will be enabled on its return" :
@@ -212,13 +211,14 @@ static bool mute(const struct order_context *context)
 }
 
 static struct order_context begin(struct tg_ledger *ledger, const struct tg_order *order,
-				  const struct tg_port_snapshot *snapshot, tg_time now,
-				  char *outcome)
+				  struct tg_port_id port, tg_time now, char *outcome)
 {
-	struct tg_cable *cable = tg_cabling_track(ledger, snapshot, now);
+	struct tg_port_snapshot snapshot;
+	struct tg_cable *cable;
 
-	return (struct order_context){ ledger, order,
-				       cable,  tg_cable_side(cable, snapshot->port.id),
+	tg_ledger_look(ledger, port, &snapshot);
+	cable = tg_cabling_track(ledger, &snapshot, now);
+	return (struct order_context){ ledger, order,  cable, tg_cable_side(cable, port),
 				       now,    outcome };
 }
 
@@ -250,33 +250,16 @@ static bool conclude(const struct order_context *context, bool done)
 	return done;
 }
 
-bool tg_order_give(struct tg_ledger *ledger, const struct tg_order *order,
-		   const struct tg_port_snapshot *snapshot, tg_time now,
-		   char outcome[TG_DETAIL_SIZE])
-{
-	static bool (*const runs[])(const struct order_context *context) = {
-		[TG_ORDER_DISABLE] = disable,
-		[TG_ORDER_DRAIN] = drain,
-		[TG_ORDER_RELEASE] = release,
-		[TG_ORDER_MUTE] = mute,
-	};
-	const struct order_context context = begin(ledger, order, snapshot, now, outcome);
-
-	return conclude(&context, ledger->graph || order->kind == TG_ORDER_MUTE ?
-					  runs[order->kind](&context) :
-					  answer(&context, false, NOT_MASTER));
-}
-
 /* Either all the links are drained, or none. */
 static const char *check_whole(struct tg_ledger *ledger, const struct tg_order *order,
-			       const struct tg_links *links)
+			       const struct tg_link_list *links)
 {
 	enum tg_hold hold = tg_guards_mode(ledger, TG_BY_OPERATOR) ?: order->objection;
 
 	if (!hold && order->kind == TG_ORDER_DRAIN &&
 	    ledger->admins.used + links->count > MOST_ORDERED)
 		hold = TG_HOLD_NO_ROOM;
-	if (!ledger->graph)
+	if (!ledger->reach)
 		return NOT_MASTER;
 	return hold ? tg_hold_text(hold) : NULL;
 }
@@ -291,21 +274,35 @@ static bool end_drain_of_switch(const struct order_context *context)
 	return true;
 }
 
-bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
-			 const struct tg_port_snapshot *snapshot, const struct tg_links *links,
-			 tg_time now, char outcome[TG_DETAIL_SIZE])
+void tg_ledger_list_links(const struct tg_ledger *ledger, const struct tg_order *order,
+			  struct tg_link_list *links)
 {
-	const char *refusal = check_whole(ledger, order, links);
+	tg_ledger_look(ledger, order->port, links->list);
+	links->count = !order->whole;
+	for (unsigned int number = 1; order->whole && number < UINT8_MAX; number++) {
+		tg_ledger_look(ledger, (struct tg_port_id){ order->port.guid, number },
+			       &links->list[links->count]);
+		links->count += links->list[links->count].peer.type == TG_NODE_SWITCH;
+	}
+}
+
+static bool order_switch(struct tg_ledger *ledger, const struct tg_order *order, tg_time now,
+			 char *outcome)
+{
 	const bool draining = order->kind == TG_ORDER_DRAIN;
 	struct order_context context;
+	struct tg_link_list links;
 	unsigned int count = 0;
+	const char *refusal;
 
-	for (unsigned int i = 0; !refusal && i < links->count; i++) {
-		context = begin(ledger, order, &links->list[i], now, outcome);
+	tg_ledger_list_links(ledger, order, &links);
+	refusal = check_whole(ledger, order, &links);
+	for (unsigned int i = 0; !refusal && i < links.count; i++) {
+		context = begin(ledger, order, links.list[i].port.id, now, outcome);
 		count += draining ? drain(&context) : end_drain_of_switch(&context);
 		tg_ledger_tidy(ledger, context.cable);
 	}
-	context = begin(ledger, order, snapshot, now, outcome);
+	context = begin(ledger, order, order->port, now, outcome);
 	if (refusal || !count)
 		return conclude(&context,
 				answer(&context, false, refusal ?: "none of its links is drained"));
@@ -314,26 +311,53 @@ bool tg_order_give_whole(struct tg_ledger *ledger, const struct tg_order *order,
 	return conclude(&context, true);
 }
 
-const char *tg_order_check(struct tg_ledger *ledger, const struct tg_order *order,
-			   const struct tg_port_snapshot *snapshot, tg_time now)
+bool tg_ledger_order(struct tg_ledger *ledger, const struct tg_order *order, tg_time now,
+		     char outcome[TG_DETAIL_SIZE])
 {
-	const struct order_context context = begin(ledger, order, snapshot, now, NULL);
-	const enum tg_hold hold = objection_to(&context);
+	static bool (*const runs[])(const struct order_context *context) = {
+		[TG_ORDER_DISABLE] = disable,
+		[TG_ORDER_DRAIN] = drain,
+		[TG_ORDER_RELEASE] = release,
+		[TG_ORDER_MUTE] = mute,
+	};
+	struct order_context context;
 
-	tg_ledger_tidy(ledger, context.cable);
-	if (!ledger->graph)
+	if (order->whole)
+		return order_switch(ledger, order, now, outcome);
+	context = begin(ledger, order, order->port, now, outcome);
+	return conclude(&context, ledger->reach || order->kind == TG_ORDER_MUTE ?
+					  runs[order->kind](&context) :
+					  answer(&context, false, NOT_MASTER));
+}
+
+const char *tg_ledger_check_order(const struct tg_ledger *ledger, const struct tg_order *order,
+				  tg_time now)
+{
+	struct tg_port_snapshot snapshot;
+	struct tg_cable cable;
+	enum tg_hold hold;
+
+	if (!ledger->reach)
 		return NOT_MASTER;
+	tg_ledger_look(ledger, order->port, &snapshot);
+	cable = tg_cable_as_seen(tg_cabling_has_moved(ledger, &snapshot) ?
+					 NULL :
+					 tg_ledger_find_cable(ledger, order->port),
+				 &snapshot);
+	hold = objection_to(ledger, order, &cable, now);
 	return hold ? tg_hold_text(hold) : NULL;
 }
 
-enum tg_order_progress tg_order_progress(const struct tg_ledger *ledger,
-					 const struct tg_order *order, char outcome[TG_DETAIL_SIZE])
+enum tg_order_progress tg_ledger_order_progress(const struct tg_ledger *ledger,
+						const struct tg_order *order,
+						char outcome[TG_DETAIL_SIZE])
 {
 	const struct tg_cable *cable = tg_ledger_find_cable(ledger, order->port);
 	const bool about_ports = order->kind == TG_ORDER_DISABLE || order->kind == TG_ORDER_RELEASE;
 	const struct tg_admin *admin = cable && about_ports ? cable->admin : NULL;
 
-	if (admin && (admin->unread || (admin->insisted && !admin->attempts)))
+	if (admin && (tg_admin_is_reading(admin) ||
+		      (admin->state == TG_ADMIN_VERIFYING && !admin->attempts)))
 		return TG_ORDER_OPEN;
 	if (admin && admin->failure && tg_cable_is_in_use(cable)) {
 		g_strlcpy(outcome, admin->failure, TG_DETAIL_SIZE);

@@ -1,253 +1,227 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/port-query.h"
 
+#include <glib.h>
+
 #include "cable/reconcile.h"
 
-static bool is_on_way(const struct tg_probe *probe)
+enum step {
+	PATH_TO_NEAR, /* PortInfo of each link on it */
+	PORT,
+	PORT_0, /* after the port, so that no reset can slip in between unseen */
+	NEAR_NODE, /* NodeInfo, to know whose answers those were */
+	PATH_TO_FAR,
+	FAR_NODE,
+	SET,
+};
+
+static const struct tg_port_info *info_in(const struct tg_mad *mad)
 {
-	return probe->step == TG_STEP_WAY_TO_NEAR || probe->step == TG_STEP_WAY_TO_FAR;
+	return (const struct tg_port_info *)mad->answer;
 }
 
-static void finish(struct tg_ledger *ledger, struct tg_probe *probe)
+static bool is_on_path(const struct tg_port_query *query)
 {
-	struct tg_admin *admin = probe->admin;
-
-	admin->probing = false;
-	tg_ledger_schedule(ledger, admin, admin->outdated ? 0 : admin->due);
-	probe->admin = NULL;
+	return query->step == PATH_TO_NEAR || query->step == PATH_TO_FAR;
 }
 
-static void start_over(struct tg_ledger *ledger, struct tg_probe *probe)
+static struct tg_path *path_of(struct tg_port_query *query)
 {
-	probe->admin->outdated = true;
-	finish(ledger, probe);
+	return query->step == PATH_TO_FAR || query->step == FAR_NODE ? &query->far : &query->near;
 }
 
-static void fail(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
+static void finish(struct tg_ledger *ledger, struct tg_port_query *query)
 {
-	tg_reconcile_unanswered(ledger, probe->admin, now);
-	finish(ledger, probe);
+	struct tg_admin *admin = query->admin;
+	const tg_time due = admin->query == TG_QUERY_OUTDATED ? 0 : admin->due;
+
+	admin->query = TG_NO_QUERY;
+	tg_ledger_schedule(ledger, admin, due);
+	query->admin = NULL;
 }
 
-static void begin(struct tg_ledger *ledger, struct tg_probe *probe, struct tg_admin *admin,
-		  tg_time now)
+static void start_over(struct tg_ledger *ledger, struct tg_port_query *query)
 {
-	*probe = (struct tg_probe){ .admin = admin, .target = tg_admin_target(admin)->id };
-	admin->probing = true;
-	admin->outdated = false;
-	tg_ledger_schedule(ledger, admin, 0);
-	if (tg_guards_path(ledger, probe->target.guid, &probe->near))
-		probe->step = probe->near.length ? TG_STEP_WAY_TO_NEAR : TG_STEP_PORT;
-	else
-		fail(ledger, probe, now);
+	tg_admin_outdate_query(query->admin);
+	finish(ledger, query);
 }
 
-static void read_hop(struct tg_ledger *ledger, struct tg_probe *probe, struct tg_path *path)
+static void fail(struct tg_ledger *ledger, struct tg_port_query *query, tg_time now)
 {
-	const struct tg_port_info *info = &probe->answer.info;
+	/* So that the next attempt goes round the switch, if it can. */
+	if (is_on_path(query) && query->hop)
+		tg_reach_demote(ledger->reach, path_of(query)->hops[query->hop - 1],
+				TG_LINK_SUSPECT);
+	tg_reconcile_unanswered(ledger, query->admin, now);
+	finish(ledger, query);
+}
+
+static void read_hop(struct tg_ledger *ledger, struct tg_port_query *query,
+		     const struct tg_port_info *info)
+{
 	const enum tg_link_state state = tg_port_info_is_active(info) ? TG_LINK_ACTIVE :
 					 tg_port_info_is_up(info)     ? TG_LINK_IDLE :
 									TG_LINK_DOWN;
+	struct tg_path *path = path_of(query);
 
-	if (tg_graph_demote(ledger->graph, path->hops[probe->hop], state) ||
+	if (tg_reach_demote(ledger->reach, path->hops[query->hop], state) ||
 	    state == TG_LINK_DOWN) {
-		ledger->spanned = false;
-		start_over(ledger, probe);
+		start_over(ledger, query);
 		return;
 	}
-	path->firm &= state == TG_LINK_ACTIVE;
-	if (++probe->hop == path->length)
-		probe->step++;
+	path->cost = MAX(path->cost, state);
+	if (++query->hop == path->length)
+		query->step++;
 }
 
-static void send_set(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
+static void go_to_far(struct tg_ledger *ledger, struct tg_port_query *query, uint64_t guid)
 {
-	tg_port_info_switch(&probe->info, probe->admin->stored.wanted == TG_OFF);
-	tg_reconcile_setting(ledger, probe->admin, now);
-	probe->step = TG_STEP_SET;
-}
-
-static void go_to_far(struct tg_ledger *ledger, struct tg_probe *probe, uint64_t guid)
-{
-	probe->far_guid = guid;
-	probe->hop = 0;
-	if (tg_guards_path(ledger, guid, &probe->far))
-		probe->step = probe->far.length ? TG_STEP_WAY_TO_FAR : TG_STEP_FAR_NODE;
+	query->far_guid = guid;
+	query->hop = 0;
+	if (tg_guards_path(ledger, guid, &query->far))
+		query->step = query->far.length ? PATH_TO_FAR : FAR_NODE;
 	else
-		start_over(ledger, probe);
+		start_over(ledger, query);
 }
 
 /* Once the near switch has shown who it is, and again after the far one, as time has passed. */
-static void conclude(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
+static void conclude(struct tg_ledger *ledger, struct tg_port_query *query, tg_time now)
 {
-	struct tg_admin *admin = probe->admin;
+	struct tg_admin *admin = query->admin;
 	const struct tg_end *far = &admin->cable->ends[!admin->stored.side];
 
-	if (probe->unconfigured && !tg_port_info_is_disabled(&probe->info) &&
-	    admin->stored.seen == TG_OFF) {
+	if (query->unconfigured && !tg_port_info_is_disabled(&query->info) &&
+	    tg_admin_seen(admin) == TG_OFF) {
 		admin->stored.reset = true;
 		ledger->settled = false;
 	}
-	if (!tg_reconcile_read(ledger, admin, &probe->info, now))
-		finish(ledger, probe);
-	else if (admin->stored.wanted == TG_IN_USE || far->type != TG_NODE_SWITCH ||
-		 (probe->far_guid && probe->near.firm && probe->far.firm))
-		send_set(ledger, probe, now);
-	else if (probe->far_guid || !probe->near.firm)
-		start_over(ledger, probe);
+	if (!tg_reconcile_read(ledger, admin, &query->info, now))
+		finish(ledger, query);
+	else if (tg_admin_wanted(admin) == TG_IN_USE || far->type != TG_NODE_SWITCH ||
+		 (query->far_guid && tg_path_is_firm(&query->near) && tg_path_is_firm(&query->far)))
+		query->step = SET;
+	else if (query->far_guid || !tg_path_is_firm(&query->near))
+		start_over(ledger, query);
 	else
-		go_to_far(ledger, probe, far->id.guid);
+		go_to_far(ledger, query, far->id.guid);
 }
 
-static void check_node(struct tg_ledger *ledger, struct tg_probe *probe, uint64_t guid, tg_time now)
+static void take_reading(struct tg_ledger *ledger, struct tg_port_query *query,
+			 const struct tg_mad *mad, tg_time now)
 {
-	if (probe->answer.port_guid == guid)
-		conclude(ledger, probe, now);
-	else
-		fail(ledger, probe, now);
-}
-
-static void take_reading(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
-{
-	switch (probe->step) {
-	case TG_STEP_WAY_TO_NEAR:
-		read_hop(ledger, probe, &probe->near);
-		break;
-	case TG_STEP_PORT:
-		probe->info = probe->answer.info;
-		probe->step++;
-		break;
-	case TG_STEP_PORT_0: /* after the port, so that no reset can slip in between unseen */
-		probe->unconfigured = tg_port_info_is_unconfigured(&probe->answer.info);
-		probe->step++;
-		break;
-	case TG_STEP_NEAR_NODE:
-		check_node(ledger, probe, probe->target.guid, now);
-		break;
-	case TG_STEP_WAY_TO_FAR:
-		read_hop(ledger, probe, &probe->far);
-		break;
-	default:
-		check_node(ledger, probe, probe->far_guid, now);
-	}
-}
-
-/* So that the next attempt goes round the switch, if it can. */
-static void suspect_way(struct tg_ledger *ledger, const struct tg_probe *probe)
-{
-	const struct tg_path *path = probe->step == TG_STEP_WAY_TO_FAR ? &probe->far : &probe->near;
-
-	if (is_on_way(probe) && probe->hop &&
-	    tg_graph_demote(ledger->graph, path->hops[probe->hop - 1], TG_LINK_SUSPECT))
-		ledger->spanned = false;
-}
-
-static void advance(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
-{
-	const struct tg_admin *admin = probe->admin;
-	const bool on_target = tg_same_port(probe->target, tg_admin_target(admin)->id);
-
-	probe->answered = false;
-	if (probe->step == TG_STEP_SET && on_target) {
-		tg_reconcile_set(ledger, probe->admin,
-				 probe->answer.good ? &probe->answer.info : NULL, now);
-		finish(ledger, probe);
-	} else if (!ledger->graph || admin->outdated || !on_target) {
-		start_over(ledger, probe);
-	} else if (probe->answer.good) {
-		take_reading(ledger, probe, now);
+	if (is_on_path(query)) {
+		read_hop(ledger, query, info_in(mad));
+	} else if (query->step == PORT) {
+		query->info = *info_in(mad);
+		query->step++;
+	} else if (query->step == PORT_0) {
+		query->unconfigured = tg_port_info_is_unconfigured(info_in(mad));
+		query->step++;
+	} else if (tg_node_info_port(mad->answer).guid == mad->guid) {
+		conclude(ledger, query, now);
 	} else {
-		suspect_way(ledger, probe);
-		fail(ledger, probe, now);
+		fail(ledger, query, now);
 	}
 }
 
-void tg_smp_route(struct tg_smp *smp, const struct tg_path *path, unsigned int hops)
+/* Returns whether the query goes on. */
+static bool make_mad(const struct tg_ledger *ledger, struct tg_port_query *query,
+		     struct tg_mad *mad)
 {
-	if (path->sm_port)
-		smp->route[smp->hop_count++] = path->sm_port;
-	for (unsigned int i = 0; i < hops; i++)
-		smp->route[smp->hop_count++] = path->hops[i].number;
+	const struct tg_path *path = path_of(query);
+	const bool node = query->step == NEAR_NODE || query->step == FAR_NODE;
+	struct tg_port_id port = { path == &query->far ? query->far_guid : query->target.guid, 0 };
+	const struct tg_switch *target = tg_reach_switch(ledger->reach, query->target.guid);
+
+	if (!query->admin)
+		return false;
+	if (is_on_path(query))
+		port = path->hops[query->hop];
+	else if (query->step == PORT || query->step == SET)
+		port = query->target;
+	tg_reach_address(ledger->reach,
+			 tg_path_route(path, is_on_path(query) ? query->hop : path->length), port,
+			 node ? TG_NODE_INFO : TG_PORT_INFO, mad);
+	if (query->step == SET) {
+		mad->method = TG_MODIFY;
+		mad->node_guid = target ? target->node_guid : 0;
+	}
+	return true;
 }
 
-static void make_smp(const struct tg_probe *probe, struct tg_smp *smp)
+static unsigned int first_idle(const struct tg_ledger *ledger)
 {
-	static const enum tg_smp_kind kinds[] = {
-		[TG_STEP_WAY_TO_NEAR] = TG_GET_PORT_INFO, [TG_STEP_PORT] = TG_GET_PORT_INFO,
-		[TG_STEP_PORT_0] = TG_GET_PORT_INFO,	  [TG_STEP_NEAR_NODE] = TG_GET_NODE_INFO,
-		[TG_STEP_WAY_TO_FAR] = TG_GET_PORT_INFO,  [TG_STEP_FAR_NODE] = TG_GET_NODE_INFO,
-		[TG_STEP_SET] = TG_SET_PORT_INFO,
-	};
-	const bool far = probe->step == TG_STEP_WAY_TO_FAR || probe->step == TG_STEP_FAR_NODE;
-	const bool on_way = is_on_way(probe);
-	const struct tg_path *path = far ? &probe->far : &probe->near;
+	unsigned int index = 0;
 
-	smp->kind = kinds[probe->step];
-	smp->info = probe->info;
-	tg_smp_route(smp, path, on_way ? probe->hop : path->length);
-	if (on_way)
-		smp->port = path->hops[probe->hop];
-	else if (probe->step == TG_STEP_PORT || probe->step == TG_STEP_SET)
-		smp->port = probe->target;
-	else
-		smp->port.guid = far ? probe->far_guid : probe->target.guid;
+	while (index < TG_PORT_WINDOW && ledger->port_queries[index].admin)
+		index++;
+	return index;
 }
 
-static tg_time next_admin_at(const struct tg_ledger *ledger)
+tg_time tg_port_queries_deadline(const struct tg_ledger *ledger)
 {
 	const struct tg_heap_entry *timer = tg_heap_top(&ledger->admin_timers);
 
-	return timer && ledger->graph ? timer->key : TG_NEVER;
+	return timer && ledger->reach && first_idle(ledger) < TG_PORT_WINDOW ? timer->key :
+									       TG_NEVER;
 }
 
-static tg_time next_step_at(const struct tg_probe *probe, const struct tg_ledger *ledger)
+bool tg_port_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad)
 {
-	if (!probe->admin)
-		return next_admin_at(ledger);
-	return probe->answered ? 0 : TG_NEVER;
+	struct tg_admin *admin = tg_admin_at(ledger, tg_heap_top(&ledger->admin_timers)->slot);
+	struct tg_port_query *query = ledger->port_queries + first_idle(ledger);
+
+	if (!tg_reconcile_attend(ledger, admin, now))
+		return false;
+	*mad = (struct tg_mad){ TG_PORT_QUEUE, .tag = first_idle(ledger) };
+	*query = (struct tg_port_query){ admin, .target = tg_admin_target(admin)->id };
+	admin->query = TG_QUERY_RUNNING;
+	tg_ledger_schedule(ledger, admin, 0);
+	if (tg_guards_path(ledger, query->target.guid, &query->near))
+		query->step = query->near.length ? PATH_TO_NEAR : PORT;
+	else
+		fail(ledger, query, now);
+	return make_mad(ledger, query, mad);
 }
 
-static void step(struct tg_ledger *ledger, struct tg_probe *probe, tg_time now)
+static bool is_on_target(const struct tg_port_query *query)
 {
-	struct tg_admin *admin;
+	return tg_same_port(query->target, tg_admin_target(query->admin)->id);
+}
 
-	if (probe->admin) {
-		advance(ledger, probe, now);
-		return;
+static bool is_current(const struct tg_ledger *ledger, const struct tg_port_query *query)
+{
+	return ledger->reach && query->admin->query == TG_QUERY_RUNNING && is_on_target(query);
+}
+
+/* A link that has come up since the guards were asked may have any peer. */
+bool tg_ledger_modify(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now)
+{
+	const struct tg_port_query *query = &ledger->port_queries[mad->tag];
+
+	if (!is_current(ledger, query) ||
+	    tg_port_info_is_up(info_in(mad)) > tg_port_info_is_up(&query->info))
+		return false;
+	tg_port_info_switch((struct tg_port_info *)mad->data,
+			    tg_admin_wanted(query->admin) == TG_OFF);
+	tg_reconcile_setting(ledger, query->admin, now);
+	return true;
+}
+
+bool tg_port_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now)
+{
+	struct tg_port_query *query = &ledger->port_queries[mad->tag];
+
+	if (mad->method == TG_SET && is_on_target(query)) {
+		tg_reconcile_set(ledger, query->admin,
+				 tg_mad_is_answered(mad) ? info_in(mad) : NULL, now);
+		finish(ledger, query);
+	} else if (!is_current(ledger, query) || mad->result == TG_MAD_CANCELLED) {
+		start_over(ledger, query);
+	} else if (tg_mad_is_answered(mad)) {
+		take_reading(ledger, query, mad, now);
+	} else {
+		fail(ledger, query, now);
 	}
-	admin = tg_admin_at(ledger, tg_heap_top(&ledger->admin_timers)->slot);
-	if (tg_reconcile_attend(ledger, admin, now))
-		begin(ledger, probe, admin, now);
-}
-
-bool tg_probes_step(struct tg_probes *probes, struct tg_ledger *ledger, tg_time now,
-		    struct tg_smp *smp)
-{
-	for (unsigned int i = 0; i < TG_PROBES; i++) {
-		struct tg_probe *probe = &probes->list[i];
-
-		if (!tg_is_due(next_step_at(probe, ledger), now))
-			continue;
-		step(ledger, probe, now);
-		*smp = (struct tg_smp){ .probe = i };
-		if (probe->admin)
-			make_smp(probe, smp);
-		return true;
-	}
-	return false;
-}
-
-void tg_probes_answer(struct tg_probes *probes, unsigned int probe, const struct tg_answer *answer)
-{
-	probes->list[probe].answer = *answer;
-	probes->list[probe].answered = true;
-}
-
-tg_time tg_probes_deadline(const struct tg_probes *probes, const struct tg_ledger *ledger)
-{
-	tg_time deadline = TG_NEVER;
-
-	for (unsigned int i = 0; i < TG_PROBES; i++)
-		deadline = tg_earlier(deadline, next_step_at(&probes->list[i], ledger));
-	return deadline;
+	return make_mad(ledger, query, mad);
 }

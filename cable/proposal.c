@@ -7,7 +7,7 @@
 #include "route/impact.h"
 
 struct study {
-	struct tg_terrain terrain;
+	const struct tg_topology *topology;
 	struct tg_route_requests *requests;
 	const struct tg_proposal *proposal;
 	struct tg_preview *preview;
@@ -32,8 +32,8 @@ static const struct tg_avoidance *avoidance_of(const struct study *study, unsign
 
 static void choose(struct study *study)
 {
-	const struct tg_topology *topology = study->terrain.topology;
-	const struct tg_links *links = study->proposal->links;
+	const struct tg_topology *topology = study->topology;
+	const struct tg_link_list *links = study->proposal->links;
 	struct tg_route_requests *requests = study->requests;
 
 	for (unsigned int i = 0; i < links->count; i++)
@@ -65,7 +65,7 @@ static int smallest_share_first(const void *left, const void *right)
 
 static void add_switch(struct study *study, const struct tg_port *port)
 {
-	const uint32_t at = tg_topology_find(study->terrain.topology, port->id.guid);
+	const uint32_t at = tg_topology_find(study->topology, port->id.guid);
 	struct tg_preview *preview = study->preview;
 	struct tg_uplinks_left row = { .port = *port };
 	const uint32_t last = MIN(preview->switch_count, TG_MOST_LISTED - 1);
@@ -83,7 +83,7 @@ static void add_switch(struct study *study, const struct tg_port *port)
 
 static void count_uplinks(struct study *study)
 {
-	const struct tg_links *links = study->proposal->links;
+	const struct tg_link_list *links = study->proposal->links;
 	const unsigned int floor = study->requests->avoidances.min_uplinks;
 	struct tg_preview *preview = study->preview;
 	const struct tg_uplinks_left *worst = preview->switches;
@@ -101,7 +101,7 @@ static void count_uplinks(struct study *study)
 /* Those that the SM cannot reach without the links stand for all that the engine would part. */
 static void find_cut_off(struct study *study, enum tg_avoid gone)
 {
-	const struct tg_topology *topology = study->terrain.topology;
+	const struct tg_topology *topology = study->topology;
 	const struct tg_avoidances *avoidances = &study->requests->avoidances;
 	bool any = false;
 
@@ -120,7 +120,7 @@ static void find_cut_off(struct study *study, enum tg_avoid gone)
 
 static void list_hosts(const struct study *study)
 {
-	const struct tg_topology *topology = study->terrain.topology;
+	const struct tg_topology *topology = study->topology;
 	struct tg_preview *preview = study->preview;
 
 	for (uint32_t lid = 1; lid < topology->lid_count; lid++) {
@@ -137,7 +137,7 @@ static void list_hosts(const struct study *study)
 
 static enum tg_obstacle find_obstacle(const struct study *study)
 {
-	const struct tg_engine *engine = &study->terrain.topology->engine;
+	const struct tg_engine *engine = &study->topology->engine;
 
 	if (!tg_engine_takes_detours(engine) && !tg_engine_takes_marks(engine))
 		return TG_OBSTACLE_ENGINE;
@@ -150,13 +150,13 @@ static enum tg_obstacle find_obstacle(const struct study *study)
 
 static enum tg_hold judge(const struct study *study)
 {
-	const struct tg_topology *topology = study->terrain.topology;
+	const struct tg_topology *topology = study->topology;
 	const uint32_t at =
 		tg_topology_find(topology, study->proposal->links->list[0].port.id.guid);
 	const enum tg_obstacle obstacle = find_obstacle(study);
 
 	if (study->proposal->avoid == TG_AVOID_LEAVING)
-		return tg_routability_check(study->terrain, study->requests, study->indexes[0],
+		return tg_routability_check(study->topology, study->requests, study->indexes[0],
 					    study->losers);
 	if (obstacle == TG_OBSTACLE_ENGINE)
 		return TG_HOLD_NO_DETOURS;
@@ -178,8 +178,8 @@ static enum tg_hold examine(struct study *study)
 		find_cut_off(study, study->proposal->avoid);
 	list_hosts(study);
 	if (study->proposal->thorough &&
-	    !tg_impact_of(study->terrain.topology, study->avoid_now, study->choice.avoid,
-			  study->links, &preview->impact))
+	    !tg_impact_of(study->topology, study->avoid_now, study->choice.avoid, study->links,
+			  &preview->impact))
 		return TG_HOLD_NO_TABLES;
 	preview->obstacle = preview->impact.routes_left ? find_obstacle(study) : TG_OBSTACLE_NONE;
 	return hold;
@@ -187,7 +187,7 @@ static enum tg_hold examine(struct study *study)
 
 static enum tg_hold study_links(struct study *study)
 {
-	const struct tg_topology *topology = study->terrain.topology;
+	const struct tg_topology *topology = study->topology;
 	struct tg_arena arena = { 0 };
 	enum tg_hold hold;
 
@@ -204,10 +204,11 @@ static enum tg_hold study_links(struct study *study)
 	return hold;
 }
 
-enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_route_requests *requests,
+enum tg_hold tg_proposal_study(const struct tg_topology *topology,
+			       struct tg_route_requests *requests,
 			       const struct tg_proposal *proposal, struct tg_preview *preview)
 {
-	struct study study = { terrain, requests, proposal, preview, .indexes = { 0 } };
+	struct study study = { topology, requests, proposal, preview, .indexes = { 0 } };
 	const struct tg_port_snapshot *first = proposal->links->list;
 	const bool drain = proposal->avoid == TG_AVOID_DRAINED;
 
@@ -215,7 +216,7 @@ enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_route_reques
 	preview->links = proposal->links->count;
 	if (preview->links && first->port.type == TG_NODE_SWITCH &&
 	    first->peer.type == TG_NODE_SWITCH) {
-		if (terrain.topology)
+		if (topology)
 			return study_links(&study);
 		return drain ? TG_HOLD_NO_TABLES : TG_HOLD_UNSURE;
 	}

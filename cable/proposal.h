@@ -3,19 +3,20 @@
 #ifndef CABLE_PROPOSAL_H
 #define CABLE_PROPOSAL_H
 
-#include "cable/cabling.h"
+#include "cable/order.h"
 #include "cable/preview.h"
 #include "cable/routability.h"
 
 struct tg_proposal {
 	enum tg_avoid avoid; /* TG_AVOID_DRAINED, or TG_AVOID_LEAVING for a disable */
-	const struct tg_links *links;
+	const struct tg_link_list *links;
 	bool whole; /* they are all of one switch's */
 	bool thorough; /* without this, the impact is not worked out */
 };
 
 /* Adds the proposal to the claims. Returns what routing has against it, and sets no `refusal`. */
-enum tg_hold tg_proposal_study(struct tg_terrain terrain, struct tg_route_requests *requests,
+enum tg_hold tg_proposal_study(const struct tg_topology *topology,
+			       struct tg_route_requests *requests,
 			       const struct tg_proposal *proposal, struct tg_preview *preview);
 
 #endif

@@ -97,11 +97,11 @@ static bool is_given_up(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 	const bool babbling =
 		!stored->ordered && tg_admin_policy_wants_off(ledger, admin->cable, admin->subject);
 
-	if (!stored->ordered && !ledger->rules.babbling_port_policy)
+	if (!stored->ordered && !ledger->sm.babbling_port_policy)
 		give_up(ledger, admin, "babbling_port_policy is FALSE", now);
 	else if (!stored->since && !babbling && admin->attempts >= MOST_ATTEMPTS)
 		give_up(ledger, admin, "the port has not confirmed it", now);
-	return stored->wanted != TG_OFF;
+	return tg_admin_wanted(admin) != TG_OFF;
 }
 
 /* A link that has been off stays wanted off, for when the guard lets go. */
@@ -113,11 +113,8 @@ static void hold_link(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_
 			tg_admin_say(ledger, admin, TG_EVENT_HELD, now, "not disabled again: %s",
 				     tg_hold_text(hold));
 		admin->hold = hold;
-		admin->held = true;
 		admin->failure = tg_hold_text(hold);
-		ledger->spanned = false;
-		ledger->avoidances += admin->routes.cleared;
-		admin->routes.cleared = false;
+		tg_admin_change(ledger, admin, TG_ON_HOLD);
 		tg_ledger_schedule(ledger, admin, tg_after(now, TG_GUARDS_GAP));
 	} else if (!admin->stored.ordered &&
 		   tg_admin_hold(ledger, admin->cable, admin->subject, hold, now)) {
@@ -139,7 +136,7 @@ static bool guards_allow(struct tg_ledger *ledger, struct tg_admin *admin, bool 
 	/* A port with no link may be switched off, but not one whose peer is unknown. */
 	if (!hold && link_up && !admin->cable->ends[!stored->side].type)
 		hold = TG_HOLD_UNKNOWN_PEER;
-	hold = hold ?: admin->routes.verdict;
+	hold = hold ?: admin->routes.objection;
 	if (hold)
 		hold_link(ledger, admin, hold, now);
 	return !hold;
@@ -150,17 +147,16 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 	struct tg_admin_record *stored = &admin->stored;
 	const struct tg_end *target = tg_admin_target(admin);
 
-	if (admin->surveying) {
+	if (admin->state == TG_ADMIN_CONFIRMING) {
 		g_strlcpy(stored->reason, "found disabled, and no record explains it",
 			  sizeof(stored->reason));
-		stored->wanted = TG_OFF;
 		stored->ordered = stored->unexplained = true;
 		admin->subject = stored->side;
 		tg_admin_reset_runs(ledger, admin->cable, now);
-		tg_ledger_version(ledger, admin);
+		tg_admin_new_version(ledger, admin);
 		tg_admin_say(ledger, admin, TG_EVENT_FOUND, now,
 			     "the port is disabled, and no record explains it");
-	} else if (admin->unread) {
+	} else if (tg_admin_is_reading(admin)) {
 		g_strlcpy(stored->reason, "found disabled", sizeof(stored->reason));
 		stored->ordered = true;
 		admin->finding = "enabling the link";
@@ -168,15 +164,14 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 		tg_admin_say(ledger, admin, TG_EVENT_DISABLED, now,
 			     "the link is off at \"%s\" port %u", target->name ?: "",
 			     target->id.number);
-		ledger->wants_sweep = true;
-		if (stored->wanted == TG_OFF)
+		ledger->sweep.heavy = true;
+		if (tg_admin_wanted(admin) == TG_OFF)
 			admin->finding = "the link is disabled";
 	}
-	stored->seen = TG_OFF;
+	tg_admin_change(ledger, admin, TG_ON_READ_OFF);
 	stored->since = stored->since ?: now;
-	admin->unread = 0;
 	admin->hold = TG_HOLD_NONE;
-	admin->held = admin->announced = admin->surveying = false;
+	admin->announced = false;
 	clear_attempts(admin);
 	tg_admin_changed(ledger, admin);
 }
@@ -203,7 +198,8 @@ static bool may_enable(struct tg_ledger *ledger, struct tg_admin *admin, tg_time
 	if (admin->sets < MOST_ATTEMPTS)
 		return is_stored(ledger, admin, now);
 	/* From here on it takes an operator. */
-	tg_admin_want(ledger, admin, TG_OFF, true, now);
+	tg_admin_want(ledger, admin, TG_ON_DISABLE, true, now);
+	tg_admin_change(ledger, admin, TG_ON_READ_OFF);
 	admin->failure = "the link is still off";
 	tg_admin_say(ledger, admin, TG_EVENT_RELEASE_FAILED, now, "%s", admin->failure);
 	return false;
@@ -213,13 +209,15 @@ static bool found_off(struct tg_ledger *ledger, struct tg_admin *admin, tg_time 
 {
 	struct tg_admin_record *stored = &admin->stored;
 
-	if (!admin->outdated) {
+	if (admin->query != TG_QUERY_OUTDATED) {
 		ledger->revision += stored->reset || stored->inherited;
-		stored->reset = stored->inherited = admin->insisted = false;
+		stored->reset = stored->inherited = false;
 	}
-	if (stored->seen != TG_OFF)
+	if (tg_admin_seen(admin) != TG_OFF)
 		confirm_off(ledger, admin, now);
-	if (stored->wanted == TG_IN_USE)
+	else if (admin->query != TG_QUERY_OUTDATED)
+		tg_admin_change(ledger, admin, TG_ON_READ_OFF);
+	if (tg_admin_wanted(admin) == TG_IN_USE)
 		return may_enable(ledger, admin, now);
 	admin->attempts = 0;
 	admin->retry_at = 0;
@@ -236,12 +234,12 @@ static void search_on(struct tg_ledger *ledger, struct tg_admin *admin, unsigned
 	const char *failure = NULL;
 
 	admin->ends_on += ends_on;
-	if (--admin->unread) {
+	if (--admin->ends_left) {
 		admin->stored.side = !admin->stored.side;
 		tg_ledger_schedule(ledger, admin, 0);
 		return;
 	}
-	if (admin->ends_on < 2 && !training && !admin->surveying) {
+	if (admin->ends_on < 2 && !training && admin->state != TG_ADMIN_CONFIRMING) {
 		failure = admin->ends_on ? "the link is down, and not disabled at the end that "
 					   "answers; its other end cannot be reached" :
 					   "neither end of the link can be reached";
@@ -255,7 +253,7 @@ static void confirm_on(struct tg_ledger *ledger, struct tg_admin *admin, const c
 		       tg_time now)
 {
 	struct tg_admin_record *stored = &admin->stored;
-	const bool ours = stored->wanted == TG_IN_USE, ordered = stored->ordered;
+	const bool ours = tg_admin_wanted(admin) == TG_IN_USE, ordered = stored->ordered;
 	const unsigned int far = !stored->side;
 
 	stored->relapses = ours && !ordered ? MIN(stored->relapses + 1, UINT8_MAX) : 0;
@@ -265,7 +263,7 @@ static void confirm_on(struct tg_ledger *ledger, struct tg_admin *admin, const c
 	tg_admin_say(ledger, admin, TG_EVENT_ENABLED, now, "%s", detail);
 	/* Somebody may have disabled the other end as well. */
 	if (ours && ordered && admin->cable->ends[far].type == TG_NODE_SWITCH)
-		tg_admin_search(ledger, admin, far, 1);
+		tg_admin_search(ledger, admin, TG_ON_SEARCH, far, 1);
 	admin->finding = "the link is enabled";
 }
 
@@ -281,9 +279,9 @@ static void await_sweep(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 static void disable_again(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	struct tg_admin_record *stored = &admin->stored;
-	const bool insisted = admin->insisted;
+	const bool ordered_again = admin->state == TG_ADMIN_VERIFYING;
 
-	if (insisted) {
+	if (ordered_again) {
 		tg_admin_say(ledger, admin, TG_EVENT_ENABLED, now,
 			     "the link was on again; disabling it");
 		admin->finding = "disabling the link";
@@ -294,12 +292,13 @@ static void disable_again(struct tg_ledger *ledger, struct tg_admin *admin, tg_t
 			     "\"%s\" was reset, which enabled the link; it is to be disabled again",
 			     tg_admin_target(admin)->name ?: "");
 	}
-	stored->seen = TG_IN_USE;
-	stored->reset = admin->insisted = admin->announced = admin->routes.judged = false;
+	tg_admin_change(ledger, admin, TG_ON_READ_ON);
+	stored->reset = admin->announced = false;
+	tg_routes_expire_check(&admin->routes);
 	clear_attempts(admin);
 	tg_admin_reset_runs(ledger, admin->cable, now);
 	tg_admin_changed(ledger, admin);
-	if (!insisted)
+	if (!ordered_again)
 		await_sweep(ledger, admin, now);
 }
 
@@ -319,28 +318,29 @@ static void await_routing(struct tg_ledger *ledger, struct tg_admin *admin,
 static bool is_drained(struct tg_ledger *ledger, struct tg_admin *admin, bool link_up, tg_time now)
 {
 	const struct tg_outcome *outcome = tg_detours_outcome(ledger, admin);
-	const bool judged = admin->routes.judged, forced = admin->stored.forced;
+	const bool checked = admin->routes.check == TG_CHECKED, forced = admin->stored.forced;
 
-	if (!tg_cable_joins_switches(admin->cable) || (judged && !link_up) ||
-	    (judged && forced && outcome && outcome->obstacle == TG_OBSTACLE_SILENCE))
+	if (!tg_cable_joins_switches(admin->cable) || (checked && !link_up) ||
+	    (checked && forced && outcome && outcome->obstacle == TG_OBSTACLE_SILENCE))
 		return true;
-	if (!judged || !outcome || !outcome->settled) {
+	if (!checked || !outcome || !outcome->settled) {
 		await_routing(ledger, admin, outcome, now);
 		return false;
 	}
 	if ((outcome->clear && !outcome->groups) || outcome->obstacle == TG_OBSTACLE_ENGINE ||
 	    forced)
 		return true;
-	admin->routes.verdict = TG_HOLD_UNDRAINED;
+	admin->routes.objection = TG_HOLD_UNDRAINED;
 	hold_link(ledger, admin, TG_HOLD_UNDRAINED, now);
 	return false;
 }
 
 static bool may_disable(struct tg_ledger *ledger, struct tg_admin *admin, bool link_up, tg_time now)
 {
-	const bool restored = admin->stored.seen == TG_UNKNOWN && !admin->wanted_at && !admin->sets;
+	const bool restored =
+		tg_admin_seen(admin) == TG_UNKNOWN && !admin->wanted_at && !admin->sets;
 
-	admin->stored.seen = TG_IN_USE;
+	tg_admin_change(ledger, admin, TG_ON_READ_ON);
 	admin->stored.reset = false;
 	if (restored) {
 		await_sweep(ledger, admin, now);
@@ -355,23 +355,24 @@ static bool found_on(struct tg_ledger *ledger, struct tg_admin *admin, bool link
 {
 	const struct tg_admin_record *stored = &admin->stored;
 
-	if (admin->unread)
+	if (tg_admin_is_reading(admin))
 		search_on(ledger, admin, link_up ? 2 : 1, now);
-	else if (stored->seen == TG_UNKNOWN && admin->set_at &&
+	else if (tg_admin_seen(admin) == TG_UNKNOWN && admin->set_at &&
 		 tg_since(now, admin->set_at) < FIRST_RETRY)
 		check_again(ledger, admin, now);
 	else if (tg_cable_is_in_use(admin->cable))
 		tg_ledger_schedule(ledger, admin, 0);
-	else if (stored->wanted == TG_IN_USE)
+	else if (tg_admin_wanted(admin) == TG_IN_USE)
 		confirm_on(ledger, admin, "the link is on again", now);
-	else if (stored->recabled && !admin->insisted)
+	else if (stored->recabled && admin->state != TG_ADMIN_VERIFYING)
 		confirm_on(ledger, admin,
 			   "the port is on, and the cable that was disabled has gone", now);
-	else if (stored->inherited && stored->seen != TG_OFF)
+	else if (stored->inherited && tg_admin_seen(admin) != TG_OFF)
 		give_up(ledger, admin, "another SM has been master since, and the link is on", now);
-	else if (stored->seen != TG_OFF)
+	else if (tg_admin_seen(admin) != TG_OFF)
 		return may_disable(ledger, admin, link_up, now);
-	else if ((stored->reset && !stored->inherited && !stored->unexplained) || admin->insisted)
+	else if ((stored->reset && !stored->inherited && !stored->unexplained) ||
+		 admin->state == TG_ADMIN_VERIFYING)
 		disable_again(ledger, admin, now);
 	else
 		confirm_on(ledger, admin, "somebody has enabled the link", now);
@@ -394,9 +395,9 @@ void tg_reconcile_setting(struct tg_ledger *ledger, struct tg_admin *admin, tg_t
 	count_attempt(admin, now);
 	admin->sets += admin->sets < UINT8_MAX;
 	admin->set_at = now;
-	if (admin->stored.wanted == TG_IN_USE)
+	if (tg_admin_wanted(admin) == TG_IN_USE)
 		return;
-	admin->stored.seen = TG_UNKNOWN;
+	tg_admin_change(ledger, admin, TG_ON_SET);
 	announce_attempt(ledger, admin, "the link is still on", now);
 }
 
@@ -404,7 +405,7 @@ void tg_reconcile_set(struct tg_ledger *ledger, struct tg_admin *admin,
 		      const struct tg_port_info *answer, tg_time now)
 {
 	const bool done =
-		answer && tg_port_info_is_disabled(answer) == (admin->stored.seen != TG_OFF);
+		answer && tg_port_info_is_disabled(answer) == (tg_admin_seen(admin) != TG_OFF);
 
 	if (!done)
 		check_again(ledger, admin, now);
@@ -420,10 +421,10 @@ static void follow_replaced(struct tg_ledger *ledger, struct tg_admin *admin, tg
 {
 	struct tg_admin_record *stored = &admin->stored;
 
-	if (stored->seen == TG_OFF || !stored->since) {
+	if (tg_admin_seen(admin) == TG_OFF || !stored->since) {
 		tg_admin_say(ledger, admin, TG_EVENT_CLOSED, now,
 			     "the switch has left the subnet, and its cable ends elsewhere");
-		stored->seen = TG_UNKNOWN;
+		tg_admin_change(ledger, admin, TG_ON_SWITCH_REPLACED);
 		stored->since = now;
 		tg_admin_reset_runs(ledger, admin->cable, now);
 		tg_admin_changed(ledger, admin);
@@ -435,43 +436,43 @@ static void follow_replaced(struct tg_ledger *ledger, struct tg_admin *admin, tg
 static void note_silence(struct tg_ledger *ledger, struct tg_admin *admin, bool gone, tg_time now)
 {
 	const char *trouble = gone ? tg_hold_text(TG_HOLD_GONE) : "the port cannot be reached";
+	const bool told = admin->failure;
 
 	if (gone || admin->attempts >= WORRYING_ATTEMPTS)
 		admin->failure = trouble;
-	if (admin->stored.wanted == TG_OFF) {
+	if (tg_admin_wanted(admin) == TG_OFF) {
 		announce_attempt(ledger, admin, trouble, now);
-		if (admin->stored.seen == TG_IN_USE)
+		if (tg_admin_seen(admin) == TG_IN_USE)
 			is_given_up(ledger, admin, now);
-	} else if (admin->failure && !admin->announced) {
+	} else if (admin->failure && !told) {
 		tg_admin_say(ledger, admin, TG_EVENT_RELEASE_FAILED, now,
 			     "%s; it will be enabled when it answers", trouble);
-		admin->announced = true;
 	}
 }
 
 void tg_reconcile_unanswered(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	const struct tg_admin_record *stored = &admin->stored;
-	const bool gone = !tg_graph_has(ledger->graph, tg_admin_target(admin)->id.guid);
+	const bool gone = !tg_reach_has(ledger->reach, tg_admin_target(admin)->id.guid);
 	const bool counts = admin->retry_at <= now;
 
-	if (admin->unread) {
+	if (tg_admin_is_reading(admin)) {
 		search_on(ledger, admin, 0, now);
 		return;
 	}
-	if (gone && stored->unexplained && stored->wanted == TG_OFF) {
+	if (gone && stored->unexplained && tg_admin_wanted(admin) == TG_OFF) {
 		tg_admin_close(ledger, admin, now);
 		tg_admin_say(ledger, admin, TG_EVENT_CLOSED, now, "the switch has left the subnet");
 		return;
 	}
 	if (counts)
 		count_attempt(admin, now);
-	if (gone && stored->recabled && stored->seen != TG_IN_USE)
+	if (gone && stored->recabled && tg_admin_seen(admin) != TG_IN_USE)
 		follow_replaced(ledger, admin, now);
-	else if (counts && stored->wanted != stored->seen)
+	else if (counts && tg_admin_wanted(admin) != tg_admin_seen(admin))
 		note_silence(ledger, admin, gone, now);
 
-	if (stored->wanted == TG_OFF && stored->seen == TG_OFF)
+	if (tg_admin_wanted(admin) == TG_OFF && tg_admin_seen(admin) == TG_OFF)
 		poll_later(ledger, admin, now);
 	else
 		tg_ledger_schedule(ledger, admin, admin->retry_at);
@@ -501,20 +502,18 @@ static bool is_still_wanted(struct tg_ledger *ledger, struct tg_admin *admin, tg
 		give_up(ledger, admin, "the cable ends elsewhere now", now);
 		return false;
 	}
-	if (!admin->held)
+	if (admin->state != TG_ADMIN_HELD)
 		return true;
 	if (is_given_up(ledger, admin, now) || !guards_allow(ledger, admin, false, now))
 		return false;
-	admin->held = admin->routes.judged = ledger->spanned = false;
-	ledger->avoidances++;
+	tg_admin_change(ledger, admin, TG_ON_DISABLE);
+	tg_routes_expire_check(&admin->routes);
 	admin->failure = NULL;
 	return true;
 }
 
 bool tg_reconcile_attend(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
-	const struct tg_admin_record *stored = &admin->stored;
-
 	if (tg_cable_is_in_use(admin->cable)) {
 		retire(ledger, admin, now);
 		return false;
@@ -522,13 +521,13 @@ bool tg_reconcile_attend(struct tg_ledger *ledger, struct tg_admin *admin, tg_ti
 	if (tg_is_due(tg_admin_release_at(ledger, admin), now)) {
 		tg_admin_say(ledger, admin, TG_EVENT_RELEASE, now,
 			     "auto_release: it has been quiet long enough");
-		tg_admin_want(ledger, admin, TG_IN_USE, false, now);
+		tg_admin_want(ledger, admin, TG_ON_RELEASE, false, now);
 	}
 	if (tg_cable_is_in_use(admin->cable)) {
 		tg_admin_close(ledger, admin, now);
 		return false;
 	}
-	if (stored->seen == TG_IN_USE && !is_still_wanted(ledger, admin, now))
+	if (tg_admin_seen(admin) == TG_IN_USE && !is_still_wanted(ledger, admin, now))
 		return false;
-	return stored->wanted == stored->seen || is_stored(ledger, admin, now);
+	return tg_admin_wanted(admin) == tg_admin_seen(admin) || is_stored(ledger, admin, now);
 }

@@ -3,6 +3,14 @@
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+const char *tg_state_name(unsigned int state)
+{
+	static const char *const names[TG_STATES] = { "quiet", "active", "noisy", "held",
+						      "disabled" };
+
+	return state < TG_STATES ? names[state] : NULL;
+}
+
 static int by_port(const struct tg_end_record *a, const struct tg_end_record *b)
 {
 	return ORDER(a->port.id.guid, b->port.id.guid) ?:

@@ -9,7 +9,59 @@
 #include <glib.h>
 
 #include "cable/budget.h"
-#include "cable/cable.h"
+#include "cable/event.h"
+#include "cable/versions.h"
+#include "trap/error-rate.h"
+
+#define TG_MOST_ADMINS 8192 /* cables with an administrative record */
+#define TG_MOST_SMS 64 /* besides this one */
+#define TG_REASON_SIZE 128
+#define TG_NOTE_MOST 160 /* so that it fits in an event, after the outcome */
+
+/* Of an end, from best to worst. A cable's health is that of its worse end. */
+enum tg_state {
+	TG_QUIET,
+	TG_ACTIVE,
+	TG_NOISY,
+	TG_HELD, /* it is to be disabled, and a guard says no */
+	TG_DISABLED,
+	TG_STATES,
+};
+
+enum tg_use {
+	TG_IN_USE,
+	TG_OFF,
+	TG_UNKNOWN, /* only as `seen`: it may be off, and its port has yet to say */
+};
+
+/* An operator's own words. */
+struct tg_note {
+	tg_time time; /* 0 if there is none */
+	uint32_t uid;
+	char text[TG_NOTE_MOST + 1];
+};
+
+/* What is stored of a cable besides its administrative state. All zero if it is simply in use. */
+struct tg_admin_record {
+	uint8_t side; /* the end that is switched off, or else the one that was named */
+	bool ordered; /* the last decision was an operator's, and not the policy's */
+	bool forced; /* the operator has taken the risk of whatever is in doubt */
+	bool unexplained; /* the port was found disabled, and no record said why */
+	bool reset; /* its switch was reset after the port was last seen off */
+	bool recabled; /* the cable that was disabled no longer ends there */
+	bool inherited; /* another SM has been master since this one last saw the port off */
+	bool drained; /* an order to drain stands, also while the link is disabled */
+	bool avoided; /* routes keep off the link for one of its causes */
+	uint8_t relapses; /* automatic releases in a row */
+	tg_time since; /* when it was first seen off, or 0 */
+	tg_time probation_until; /* a disable before then is a relapse */
+	tg_time muted_until;
+	char reason[TG_REASON_SIZE];
+	struct tg_note disable_note;
+	struct tg_note mute_note;
+	struct tg_note drain_note;
+	struct tg_version version; /* of the last decision or order */
+};
 
 struct tg_end_record {
 	struct tg_port port;
@@ -56,6 +108,8 @@ struct tg_condition_record {
 struct tg_record {
 	struct tg_end_record end;
 	struct tg_end_record peer; /* zero if it is not known */
+	enum tg_use wanted; /* it is stored before anything is sent */
+	enum tg_use seen; /* only ever from an answer to a query of ours */
 	struct tg_admin_record admin; /* its `side` is 0 for `end`, and 1 for `peer` */
 	char reason[TG_REASON_SIZE]; /* why `end` is held or disabled */
 	struct tg_routes_record left;
@@ -67,6 +121,9 @@ struct tg_record {
 	uint64_t flaps;
 	struct tg_condition_record conditions[TG_CAUSES];
 };
+
+/* NULL beyond the last. */
+const char *tg_state_name(unsigned int state);
 
 static inline bool tg_record_is_muted(const struct tg_record *record)
 {

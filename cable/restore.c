@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/restore.h"
 
-#include "cable/cabling.h"
-#include "cable/health.h"
-#include "cable/detect/traps.h"
+#include <glib.h>
+
 #include "cable/admin.h"
+#include "cable/cabling.h"
+#include "cable/detect/traps.h"
+#include "cable/health.h"
 
 /* The clock on the wall may have been set back since. */
 static tg_time past_from_wall(tg_time wall, struct tg_moment moment)
@@ -17,6 +19,13 @@ void tg_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
 {
 	for (uint32_t i = 0; i < budget->count; i++)
 		tg_budget_spend(&ledger->budget, past_from_wall(budget->spent[i], moment));
+}
+
+void tg_ledger_begin_restore(struct tg_ledger *ledger, const struct tg_snapshot *snapshot,
+			     struct tg_moment moment)
+{
+	tg_versions_merge(&ledger->versions, &snapshot->versions);
+	tg_restore_budget(ledger, &snapshot->budget, moment);
 }
 
 static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *end, bool avoided,
@@ -43,6 +52,21 @@ static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *
 	}
 }
 
+/* A link that was stored as on and to be disabled may be off, as the Set follows the writing. */
+static void restore_state(struct tg_ledger *ledger, struct tg_admin *admin,
+			  const struct tg_record *record)
+{
+	if (admin->stored.drained)
+		tg_admin_change(ledger, admin, TG_ON_DRAIN);
+	if (record->wanted == TG_IN_USE && record->seen == TG_IN_USE)
+		return;
+	tg_admin_change(ledger, admin, TG_ON_RESTORE);
+	if (record->seen == TG_OFF)
+		tg_admin_change(ledger, admin, TG_ON_READ_OFF);
+	if (record->wanted == TG_IN_USE)
+		tg_admin_change(ledger, admin, TG_ON_RELEASE);
+}
+
 static void restore_admin(struct tg_admin *admin, const struct tg_record *record, unsigned int side,
 			  struct tg_moment moment)
 {
@@ -57,11 +81,8 @@ static void restore_admin(struct tg_admin *admin, const struct tg_record *record
 	stored->drained = drained || (stored->drained && same_peer);
 	admin->subject = record->admin.side && same_peer ? !side : side;
 	tg_admin_convert_times(stored, moment, tg_from_wall);
-	if (stored->seen == TG_OFF)
+	if (record->seen == TG_OFF)
 		stored->since = tg_earlier(stored->since ?: moment.now, moment.now);
-	/* The Set may have gone out after the file was written. */
-	if (stored->wanted == TG_OFF && stored->seen == TG_IN_USE)
-		stored->seen = TG_UNKNOWN;
 }
 
 /* The time in which nobody watched does not count as clean. */
@@ -98,7 +119,7 @@ struct tg_port_snapshot tg_restore_snapshot(const struct tg_record *record)
 					  .peer = record->admin.side ? *end : *peer };
 }
 
-void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
+void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,
 		       struct tg_moment moment)
 {
 	/* Of a late file, the ports may be in the ledger already, and on other cables. */
@@ -113,11 +134,12 @@ void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
 		return;
 	}
 	restore_admin(admin, record, tg_cable_side(cable, tg_record_target(record)), moment);
+	restore_state(ledger, admin, record);
 	restore_meter(ledger, &record->end, record->admin.avoided, moment);
 	restore_meter(ledger, &record->peer, record->admin.avoided, moment);
 	restore_health(ledger, cable, record, moment);
 	/* It is from a release without stamps, and no other SM can know of it. */
 	if (!admin->stored.version.run && !admin->stored.avoided)
-		tg_ledger_version(ledger, admin);
+		tg_admin_new_version(ledger, admin);
 	tg_admin_changed(ledger, admin);
 }

@@ -1,15 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Records back into the ledger, after a restart. */
+/* Puts records back into the ledger, after a restart or from the master's copy. */
 #ifndef CABLE_RESTORE_H
 #define CABLE_RESTORE_H
 
-#include "cable/cabling.h"
-#include "cable/moment.h"
-#include "cable/record.h"
+#include "cable/tables.h"
 
-/* Counts are added to those since the start. A service that the ledger has already is newer. */
-void tg_restore_record(struct tg_ledger *ledger, const struct tg_record *record,
-		       struct tg_moment moment);
 void tg_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
 		       struct tg_moment moment);
 

@@ -24,8 +24,8 @@ static bool keeps_uplinks(const struct tg_topology *topology, struct tg_route_re
 	return kept;
 }
 
-enum tg_hold tg_routability_check(struct tg_terrain terrain, struct tg_route_requests *requests,
-				  uint32_t index, bool *losers)
+enum tg_hold tg_routability_check(const struct tg_topology *topology,
+				  struct tg_route_requests *requests, uint32_t index, bool *losers)
 {
 	static const enum tg_hold holds[] = {
 		[TG_ROUTABILITY_ROUTABLE] = TG_HOLD_NONE,
@@ -37,15 +37,14 @@ enum tg_hold tg_routability_check(struct tg_terrain terrain, struct tg_route_req
 	};
 	const bool ordered = requests->list[index].ordered;
 
-	if (!terrain.topology)
+	if (!topology)
 		return TG_HOLD_UNSURE;
-	if (!ordered &&
-	    !keeps_uplinks(terrain.topology, requests, &requests->avoidance_list[index]))
+	if (!ordered && !keeps_uplinks(topology, requests, &requests->avoidance_list[index]))
 		return TG_HOLD_MIN_UPLINKS;
 	return holds[tg_routability_of(
-		&(struct tg_question){ .topology = terrain.topology,
-				       .looped = terrain.looped,
-				       .incomplete = terrain.incomplete,
+		&(struct tg_question){ .topology = topology,
+				       .looped = topology->looped,
+				       .incomplete = topology->incomplete,
 				       .avoidances = &requests->avoidances,
 				       .asked = &requests->avoidance_list[index],
 				       .dry_run = requests->dry_run && !ordered,

@@ -37,7 +37,7 @@ static void suspect(struct tg_ledger *ledger, uint64_t guid, unsigned int bad, u
 void tg_suspicion_weigh(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	struct tg_switch_record *record = tg_switch_find(ledger, guid);
-	unsigned int bad = 0, lately = 0, cables = tg_graph_cables(ledger->graph, guid);
+	unsigned int bad = 0, lately = 0, cables = tg_reach_cables(ledger->reach, guid);
 
 	TG_EACH_HEALTH (ledger, guid, health) {
 		bad += !!tg_cable_causes(health->cable);

@@ -3,7 +3,7 @@
 #ifndef CABLE_SUSPICION_H
 #define CABLE_SUSPICION_H
 
-#include "cable/ledger.h"
+#include "cable/tables.h"
 
 /* After a cause has come or gone on one of the switch's cables. */
 void tg_suspicion_weigh(struct tg_ledger *ledger, uint64_t guid, tg_time now);

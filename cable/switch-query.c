@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+#include "cable/detect/flapping.h"
 #include "cable/guards.h"
 #include "cable/health.h"
 #include "cable/switches.h"
@@ -16,17 +17,29 @@
 #define ROUTING_POLL (100 * TG_MSEC)
 #define ROUTING_PATIENCE (30 * TG_SEC)
 
-/* Of SwitchInfo. */
-#define AT_STATE_CHANGE 11
-#define STATE_CHANGE 0x04
+enum step {
+	NODE, /* NodeInfo, to know that it is the right switch */
+	SAMPLE, /* only the ports to failing switches; the rest comes later */
+	SWITCH, /* SwitchInfo, if the sweep is ours to ask for */
+	PORTS,
+	PORT_0, /* whose LID shows that the switch was not reset */
+	CLEAR, /* PortStateChange, so that no light sweep turns heavy */
+	PORTS_AGAIN, /* for what has changed before the bit was cleared */
+	PEER, /* NodeInfo, over each damped link that is up */
+	LAST_PORT, /* that link's own port, if its peer is silent */
+};
 
 struct step_context {
 	struct tg_ledger *ledger;
-	struct tg_inspection *inspection;
-	tg_look_fn *look;
-	void *context;
+	struct tg_switch_query *query;
+	struct tg_mad *mad; /* the answer, which then becomes the next SMP */
 	tg_time now;
 };
+
+static const struct tg_port_info *info_in(const struct step_context *step)
+{
+	return (const struct tg_port_info *)step->mad->answer;
+}
 
 static bool has_damped(const struct tg_ledger *ledger, uint64_t guid)
 {
@@ -36,10 +49,10 @@ static bool has_damped(const struct tg_ledger *ledger, uint64_t guid)
 	return false;
 }
 
-enum tg_trap_128 tg_inspection_trap(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+enum tg_trap_128 tg_ledger_observe_trap_128(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	struct tg_switch_record *record =
-		tg_graph_ports(ledger->graph, guid) ? tg_switch_get(ledger, guid, now) : NULL;
+		tg_reach_ports(ledger->reach, guid) ? tg_switch_get(ledger, guid, now) : NULL;
 	bool heeded;
 
 	if (!record)
@@ -50,64 +63,62 @@ enum tg_trap_128 tg_inspection_trap(struct tg_ledger *ledger, uint64_t guid, tg_
 	record->attempts = 0;
 	record->undecided_since = 0;
 	heeded = record->run <= HEEDED_TRAPS;
-	tg_switch_inspect(ledger, record, now);
-	if (ledger->rules.observe || ledger->rules.sweep_off ||
-	    (heeded && !has_damped(ledger, guid)))
+	tg_switch_query_at(ledger, record, now);
+	if (ledger->rules.observe || ledger->sm.sweep_off || (heeded && !has_damped(ledger, guid)))
 		return TG_128_PASS;
-	record->taken = true;
+	record->intercepted = true;
 	return heeded ? TG_128_REPORT : TG_128_REPRESS;
 }
 
 static void finish(const struct step_context *step)
 {
-	struct tg_switch_record *record = step->inspection->record;
+	struct tg_switch_record *record = step->query->record;
 
 	record->busy = false;
 	if (record->again)
-		tg_switch_inspect(step->ledger, record, step->now);
+		tg_switch_query_at(step->ledger, record, step->now);
 	record->again = false;
-	step->inspection->record = NULL;
+	step->query->record = NULL;
 }
 
 /* By the time of the trap, so that one sweep serves the switches at both ends. */
 static void want_discovery(const struct step_context *step)
 {
-	if (step->inspection->taken)
-		step->ledger->undiscovered =
-			tg_later(step->ledger->undiscovered, step->inspection->record->trap_at);
+	if (step->query->intercepted)
+		step->ledger->sweep.after =
+			tg_later(step->ledger->sweep.after, step->query->record->trap_at);
 }
 
 /* When in doubt, sweep. Once PortStateChange may be cleared, no light sweep would. */
 static void sweep(const struct step_context *step)
 {
 	want_discovery(step);
-	if (step->inspection->step >= TG_INSPECT_CLEAR)
+	if (step->query->step >= CLEAR)
 		tg_ledger_owe_discovery(step->ledger, step->now);
-	step->inspection->record->undecided_since = 0;
+	step->query->record->undecided_since = 0;
 	finish(step);
 }
 
 /* Another switch may have shown by now that the way was down. */
 static void fail(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	struct tg_switch_record *record = inspection->record;
-	const struct tg_path *path = &inspection->path;
+	struct tg_switch_query *query = step->query;
+	struct tg_switch_record *record = query->record;
+	const struct tg_path *path = &query->path;
 
-	if (++record->attempts >= MOST_ATTEMPTS || inspection->step >= TG_INSPECT_CLEAR) {
+	if (++record->attempts >= MOST_ATTEMPTS || query->step >= CLEAR) {
 		record->attempts = 0;
 		sweep(step);
 		return;
 	}
-	if (path->length && step->ledger->graph &&
-	    tg_graph_demote(step->ledger->graph, path->hops[path->length - 1], TG_LINK_SUSPECT))
-		step->ledger->spanned = false;
-	record->taken |= inspection->taken;
+	if (path->length)
+		tg_reach_demote(step->ledger->reach, path->hops[path->length - 1], TG_LINK_SUSPECT);
+	record->intercepted |= query->intercepted;
 	record->again = true;
 	finish(step);
 }
 
-enum appraisal {
+enum need {
 	SPARE,
 	UNDECIDED,
 	NEEDED,
@@ -124,7 +135,7 @@ static struct tg_health *next_idle(const struct step_context *step, uint64_t gui
 		if (!tg_health_is_damped(step->ledger, health->cable) ||
 		    health->port_state == TG_PORT_ACTIVE)
 			continue;
-		step->look(step->context, (struct tg_port_id){ guid, *number }, &snapshot);
+		tg_ledger_look(step->ledger, (struct tg_port_id){ guid, *number }, &snapshot);
 		if (snapshot.linked)
 			return health;
 	}
@@ -132,17 +143,17 @@ static struct tg_health *next_idle(const struct step_context *step, uint64_t gui
 }
 
 /* Of those links, the worst. */
-static enum appraisal appraise(const struct step_context *step, uint64_t guid)
+static enum need need_of(const struct step_context *step, uint64_t guid)
 {
-	enum appraisal worst = SPARE;
+	enum need worst = SPARE;
 	unsigned int number = 0;
 
 	for (const struct tg_health *health; (health = next_idle(step, guid, &number));) {
 		const struct tg_admin *admin = health->cable->admin;
 
-		if (!admin || !admin->routes.appraised)
+		if (!admin || admin->routes.spare == TG_SPARE_UNKNOWN)
 			worst = MAX(worst, UNDECIDED);
-		else if (!admin->routes.spare)
+		else if (admin->routes.spare == TG_NOT_SPARE)
 			worst = NEEDED;
 	}
 	return worst;
@@ -152,28 +163,28 @@ static bool is_waiting(const struct step_context *step, const struct tg_switch_r
 {
 	return record->undecided_since &&
 	       tg_since(step->now, record->undecided_since) < ROUTING_PATIENCE &&
-	       appraise(step, record->id.guid) == UNDECIDED;
+	       need_of(step, record->id.guid) == UNDECIDED;
 }
 
 static void begin(const struct step_context *step)
 {
 	struct tg_ledger *ledger = step->ledger;
-	const uint32_t slot = tg_heap_top(&ledger->inspections)->slot;
+	const uint32_t slot = tg_heap_top(&ledger->switch_timers)->slot;
 	struct tg_switch_record *record = tg_switch_at(ledger, slot);
-	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_query *query = step->query;
 
-	tg_heap_remove(&ledger->inspections, slot);
+	tg_heap_remove(&ledger->switch_timers, slot);
 	if (is_waiting(step, record)) {
-		tg_switch_inspect(ledger, record, tg_after(step->now, ROUTING_POLL));
+		tg_switch_query_at(ledger, record, tg_after(step->now, ROUTING_POLL));
 		return;
 	}
-	*inspection =
-		(struct tg_inspection){ .record = record,
-					.taken = record->taken,
-					.ports = tg_graph_ports(ledger->graph, record->id.guid) };
+	*query =
+		(struct tg_switch_query){ .record = record,
+					  .intercepted = record->intercepted,
+					  .ports = tg_reach_ports(ledger->reach, record->id.guid) };
 	record->busy = true;
-	record->taken = false;
-	if (inspection->ports < 2 || !tg_guards_path(ledger, record->id.guid, &inspection->path))
+	record->intercepted = false;
+	if (query->ports < 2 || !tg_guards_path(ledger, record->id.guid, &query->path))
 		sweep(step);
 }
 
@@ -198,30 +209,29 @@ static bool is_known_damped_link(const struct step_context *step,
 
 static void read_port(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	const struct tg_port_info *info = &inspection->answer.info;
-	const struct tg_port_reading reading = { .at = { inspection->record->id.guid,
-							 inspection->number++ },
-						 .when = inspection->sent_at,
+	struct tg_switch_query *query = step->query;
+	const struct tg_port_info *info = info_in(step);
+	const struct tg_port_reading reading = { .at = { query->record->id.guid, query->number++ },
+						 .when = query->sent_at,
 						 .port_state = tg_port_info_state(info),
-						 .sm_state = inspection->sm_state,
+						 .sm_state = query->sm_state,
 						 .disabled = tg_port_info_is_disabled(info),
-						 .inspected = true };
+						 .queried = true };
 	struct tg_port_snapshot snapshot;
 
-	step->look(step->context, reading.at, &snapshot);
-	tg_flaps_observe(step->ledger, &reading, &snapshot, step->now);
+	tg_ledger_observe_port(step->ledger, &reading, step->now);
+	tg_ledger_look(step->ledger, reading.at, &snapshot);
 	if (is_as_sm_has_it(&reading) || is_known_damped_link(step, &reading, &snapshot))
 		return;
 	/* At once, and not after the other ports. */
 	want_discovery(step);
-	inspection->changed = true;
+	query->changed = true;
 }
 
 /* Something has changed since we last cleared the bit, and only one link can have hidden it. */
 static void infer_loss(const struct step_context *step)
 {
-	const struct tg_switch_record *record = step->inspection->record;
+	const struct tg_switch_record *record = step->query->record;
 	struct tg_health *found = NULL;
 	unsigned int count = 0;
 
@@ -233,46 +243,43 @@ static void infer_loss(const struct step_context *step)
 			count++;
 		}
 	}
-	if (found && count == 1 && step->inspection->state_change && !step->inspection->changed)
-		tg_flaps_infer(step->ledger, found, record->id.guid, step->inspection->sent_at);
+	if (found && count == 1 && step->query->state_change && !step->query->changed)
+		tg_flaps_infer(step->ledger, found, record->id.guid, step->query->sent_at);
 }
 
 static void put_off(const struct step_context *step)
 {
-	struct tg_switch_record *record = step->inspection->record;
+	struct tg_switch_record *record = step->query->record;
 
 	record->undecided_since = record->undecided_since ?: step->now;
-	record->taken = record->again = true;
+	record->intercepted = record->again = true;
 	finish(step);
 }
 
 /* Another cable may have been plugged in, so each link that is up is asked who is at its end. */
 static void check_next_peer(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_query *query = step->query;
 	const struct tg_health *health;
 
 	do
-		health = next_idle(step, inspection->record->id.guid, &inspection->number);
+		health = next_idle(step, query->record->id.guid, &query->number);
 	while (health && health->port_state == TG_PORT_DOWN);
-	inspection->step = TG_INSPECT_PEER;
+	query->step = PEER;
 	if (!health)
 		finish(step);
 }
 
 static void read_peer(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	const struct tg_answer *answer = &inspection->answer;
+	struct tg_switch_query *query = step->query;
 	struct tg_port_snapshot snapshot;
 
-	step->look(step->context,
-		   (struct tg_port_id){ inspection->record->id.guid, inspection->number },
-		   &snapshot);
-	if (!answer->good)
-		inspection->step = TG_INSPECT_LAST_PORT;
-	else if (tg_same_port(snapshot.peer.id,
-			      (struct tg_port_id){ answer->port_guid, answer->local_port }))
+	tg_ledger_look(step->ledger, (struct tg_port_id){ query->record->id.guid, query->number },
+		       &snapshot);
+	if (!tg_mad_is_answered(step->mad))
+		query->step = LAST_PORT;
+	else if (tg_same_port(snapshot.peer.id, tg_node_info_port(step->mad->answer)))
 		check_next_peer(step);
 	else
 		sweep(step);
@@ -280,66 +287,64 @@ static void read_peer(const struct step_context *step)
 
 static void skip_sweep(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	const struct tg_switch_record *record = inspection->record;
+	struct tg_switch_query *query = step->query;
+	const struct tg_switch_record *record = query->record;
 	unsigned int number = 0;
 
 	for (struct tg_health *health; (health = next_idle(step, record->id.guid, &number));)
 		tg_flaps_skip_sweep(step->ledger, health, record->trap_at);
-	inspection->number = 0;
-	if (inspection->step == TG_INSPECT_PORT_0 && inspection->state_change)
-		inspection->step = TG_INSPECT_CLEAR;
+	query->number = 0;
+	if (query->step == PORT_0 && query->state_change)
+		query->step = CLEAR;
 	else
 		check_next_peer(step);
 }
 
 static void conclude(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	struct tg_switch_record *record = inspection->record;
-	const enum appraisal appraisal = appraise(step, record->id.guid);
+	struct tg_switch_query *query = step->query;
+	struct tg_switch_record *record = query->record;
+	const enum need need = need_of(step, record->id.guid);
 	const struct tg_rules *rules = &step->ledger->rules;
 
 	record->attempts = 0;
-	if (inspection->changed && inspection->step == TG_INSPECT_PORT_0)
-		inspection->taken = false; /* that sweep has been asked for */
-	if (!inspection->taken || inspection->changed || appraisal == NEEDED || rules->observe ||
-	    rules->sweep_off ||
-	    (appraisal == UNDECIDED && record->undecided_since && !is_waiting(step, record)))
+	if (query->changed && query->step == PORT_0)
+		query->intercepted = false; /* that sweep has been asked for */
+	if (!query->intercepted || query->changed || need == NEEDED || rules->observe ||
+	    step->ledger->sm.sweep_off ||
+	    (need == UNDECIDED && record->undecided_since && !is_waiting(step, record)))
 		sweep(step);
-	else if (appraisal == UNDECIDED)
+	else if (need == UNDECIDED)
 		put_off(step);
 	else
 		skip_sweep(step);
-	if (appraisal == SPARE)
+	if (need == SPARE)
 		record->undecided_since = 0;
 }
 
 static void read_port_0(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	const uint64_t guid = inspection->record->id.guid;
+	struct tg_switch_query *query = step->query;
+	const uint64_t guid = query->record->id.guid;
 
-	if (tg_port_info_is_unconfigured(&inspection->answer.info)) {
+	if (tg_port_info_is_unconfigured(info_in(step))) {
 		tg_flaps_reset(step->ledger, guid, step->now);
 		sweep(step);
 		return;
 	}
 	infer_loss(step);
-	inspection->answered =
-		tg_flaps_confirm_no_reset(step->ledger, guid, inspection->sent_at, step->now);
-	if (!inspection->answered)
-		conclude(step);
+	tg_flaps_confirm_no_reset(step->ledger, guid, query->sent_at, step->now);
+	conclude(step);
 }
 
 /* Moves on to the next port whose link leads to a switch that has just lost another, if any. */
 static bool find_sample(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_query *query = step->query;
 
-	for (; inspection->number < inspection->ports; inspection->number++) {
-		const struct tg_port_id port = { inspection->record->id.guid, inspection->number };
-		const uint64_t guid = tg_graph_peer(step->ledger->graph, port);
+	for (; query->number < query->ports; query->number++) {
+		const struct tg_port_id port = { query->record->id.guid, query->number };
+		const uint64_t guid = tg_reach_peer(step->ledger->reach, port);
 
 		if (guid && tg_switch_is_failing(tg_switch_find(step->ledger, guid), step->now))
 			return true;
@@ -350,162 +355,152 @@ static bool find_sample(const struct step_context *step)
 /* All the neighbors of a dead switch send traps, and routes leave it only once each is read. */
 static void read_node(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	struct tg_switch_record *record = inspection->record;
+	struct tg_switch_query *query = step->query;
+	struct tg_switch_record *record = query->record;
 
-	inspection->number = 1;
+	query->number = 1;
 	if (tg_since(step->now, record->sampled_at) >= TG_FAILING_TIME && find_sample(step)) {
 		record->sampled_at = step->now;
-		inspection->step = TG_INSPECT_SAMPLE;
+		query->step = SAMPLE;
 		return;
 	}
-	inspection->number = 1;
-	inspection->step = inspection->taken ? TG_INSPECT_SWITCH : TG_INSPECT_PORTS;
+	query->number = 1;
+	query->step = query->intercepted ? SWITCH : PORTS;
 }
 
 static void read_sample(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
-	struct tg_switch_record *record = inspection->record;
+	struct tg_switch_query *query = step->query;
+	struct tg_switch_record *record = query->record;
 
 	read_port(step);
 	if (find_sample(step))
 		return;
-	record->taken |= inspection->taken;
+	record->intercepted |= query->intercepted;
 	finish(step);
-	tg_switch_inspect(step->ledger, record,
-			  inspection->changed ? tg_after(step->now, AFTER_SAMPLE) : step->now);
+	tg_switch_query_at(step->ledger, record,
+			   query->changed ? tg_after(step->now, AFTER_SAMPLE) : step->now);
 }
 
 static void take_answer(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_query *query = step->query;
 
-	switch (inspection->step) {
-	case TG_INSPECT_NODE:
+	switch (query->step) {
+	case NODE:
 		read_node(step);
 		break;
-	case TG_INSPECT_SAMPLE:
+	case SAMPLE:
 		read_sample(step);
 		break;
-	case TG_INSPECT_SWITCH:
-		inspection->state_change =
-			inspection->answer.info.bytes[AT_STATE_CHANGE] & STATE_CHANGE;
-		inspection->step++;
+	case SWITCH:
+		query->state_change = tg_switch_info_has_change(step->mad->answer);
+		query->step++;
 		break;
-	case TG_INSPECT_PORT_0:
+	case PORT_0:
 		read_port_0(step);
 		break;
-	case TG_INSPECT_CLEAR:
-		inspection->record->cleared_at = inspection->sent_at;
-		inspection->number = 1;
-		inspection->step++;
+	case CLEAR:
+		query->record->cleared_at = query->sent_at;
+		query->number = 1;
+		query->step++;
 		break;
-	case TG_INSPECT_LAST_PORT: /* a link that has gone again will send another trap */
-		if (tg_port_info_is_up(&inspection->answer.info))
+	case LAST_PORT: /* a link that has gone again will send another trap */
+		if (tg_port_info_is_up(info_in(step)))
 			sweep(step);
 		else
 			check_next_peer(step);
 		break;
 	default:
 		read_port(step);
-		if (inspection->number == inspection->ports && inspection->step == TG_INSPECT_PORTS)
-			inspection->step++;
-		else if (inspection->number == inspection->ports)
+		if (query->number == query->ports && query->step == PORTS)
+			query->step++;
+		else if (query->number == query->ports)
 			conclude(step);
 	}
 }
 
 static void advance(const struct step_context *step)
 {
-	struct tg_inspection *inspection = step->inspection;
+	struct tg_switch_query *query = step->query;
 
-	inspection->answered = false;
-	if (!step->ledger->graph)
+	if (!step->ledger->reach)
 		finish(step);
-	else if (inspection->step == TG_INSPECT_PEER)
+	else if (query->step == PEER)
 		read_peer(step);
-	else if (!inspection->answer.good ||
-		 (inspection->step == TG_INSPECT_NODE &&
-		  inspection->answer.port_guid != inspection->record->id.guid))
+	else if (!tg_mad_is_answered(step->mad) ||
+		 (query->step == NODE &&
+		  tg_node_info_port(step->mad->answer).guid != query->record->id.guid))
 		fail(step);
 	else
 		take_answer(step);
 }
 
-static void make_smp(const struct step_context *step, struct tg_smp *smp)
+/* Returns whether the query goes on. */
+static bool make_mad(const struct step_context *step)
 {
-	static const enum tg_smp_kind kinds[] = {
-		[TG_INSPECT_NODE] = TG_GET_NODE_INFO,
-		[TG_INSPECT_SAMPLE] = TG_GET_PORT_INFO,
-		[TG_INSPECT_SWITCH] = TG_GET_SWITCH_INFO,
-		[TG_INSPECT_PORTS] = TG_GET_PORT_INFO,
-		[TG_INSPECT_PORT_0] = TG_GET_PORT_INFO,
-		[TG_INSPECT_CLEAR] = TG_CLEAR_STATE_CHANGE,
-		[TG_INSPECT_PORTS_AGAIN] = TG_GET_PORT_INFO,
-		[TG_INSPECT_PEER] = TG_GET_NODE_INFO,
-		[TG_INSPECT_LAST_PORT] = TG_GET_PORT_INFO,
-	};
-	struct tg_inspection *inspection = step->inspection;
-	struct tg_port_snapshot snapshot;
+	struct tg_switch_query *query = step->query;
+	const bool of_port =
+		query->step == SAMPLE || query->step == PORTS || query->step >= PORTS_AGAIN;
+	uint16_t attribute =
+		query->step == NODE || query->step == PEER ? TG_NODE_INFO : TG_PORT_INFO;
+	struct tg_port_snapshot snapshot = { 0 };
+	struct tg_route route;
 
-	if (!inspection->record || inspection->answered)
-		return;
-	smp->kind = kinds[inspection->step];
-	smp->port = inspection->record->id;
-	tg_smp_route(smp, &inspection->path, inspection->path.length);
-	inspection->sent_at = step->now;
-	if (inspection->step != TG_INSPECT_SAMPLE && inspection->step != TG_INSPECT_PORTS &&
-	    inspection->step < TG_INSPECT_PORTS_AGAIN)
-		return;
-	smp->port.number = inspection->number;
-	step->look(step->context, smp->port, &snapshot);
-	inspection->sm_state = snapshot.port_state;
-	if (inspection->step == TG_INSPECT_PEER && smp->hop_count < TG_MOST_HOPS) {
-		smp->route[smp->hop_count++] = inspection->number;
-		smp->port = snapshot.peer.id;
+	if (!query->record)
+		return false;
+	route = tg_path_route(&query->path, query->path.length);
+	snapshot.port.id =
+		(struct tg_port_id){ query->record->id.guid, of_port ? query->number : 0 };
+	if (of_port)
+		tg_ledger_look(step->ledger, snapshot.port.id, &snapshot);
+	if (query->step == PEER && route.length < TG_MOST_HOPS) {
+		route.ports[route.length++] = query->number;
+		snapshot.port.id = snapshot.peer.id;
 	}
-}
-
-static tg_time next_step_at(const struct tg_inspection *inspection, const struct tg_ledger *ledger)
-{
-	const struct tg_heap_entry *timer = tg_heap_top(&ledger->inspections);
-
-	if (inspection->record)
-		return inspection->answered ? 0 : TG_NEVER;
-	return timer && ledger->graph ? timer->key : TG_NEVER;
-}
-
-bool tg_inspections_step(struct tg_inspections *inspections, struct tg_ledger *ledger,
-			 tg_look_fn *look, void *context, tg_time now, struct tg_smp *smp)
-{
-	for (unsigned int i = 0; i < TG_INSPECTIONS; i++) {
-		struct tg_inspection *inspection = &inspections->list[i];
-		const struct step_context step = { ledger, inspection, look, context, now };
-
-		if (!tg_is_due(next_step_at(inspection, ledger), now))
-			continue;
-		(inspection->record ? advance : begin)(&step);
-		*smp = (struct tg_smp){ .probe = i };
-		make_smp(&step, smp);
-		return true;
+	if (query->step == SWITCH || query->step == CLEAR)
+		attribute = TG_SWITCH_INFO;
+	tg_reach_address(step->ledger->reach, route, snapshot.port.id, attribute, step->mad);
+	if (query->step == CLEAR) {
+		step->mad->method = TG_SET;
+		tg_switch_info_clear_change(step->mad->data);
 	}
-	return false;
+	query->sent_at = step->now;
+	query->sm_state = snapshot.port_state;
+	return true;
 }
 
-void tg_inspections_answer(struct tg_inspections *inspections, unsigned int index,
-			   const struct tg_answer *answer)
+static unsigned int first_idle(const struct tg_ledger *ledger)
 {
-	inspections->list[index].answer = *answer;
-	inspections->list[index].answered = true;
+	unsigned int index = 0;
+
+	while (index < TG_SWITCH_WINDOW && ledger->switch_queries[index].record)
+		index++;
+	return index;
 }
 
-tg_time tg_inspections_deadline(const struct tg_inspections *inspections,
-				const struct tg_ledger *ledger)
+tg_time tg_switch_queries_deadline(const struct tg_ledger *ledger)
 {
-	tg_time deadline = TG_NEVER;
+	const struct tg_heap_entry *timer = tg_heap_top(&ledger->switch_timers);
 
-	for (unsigned int i = 0; i < TG_INSPECTIONS; i++)
-		deadline = tg_earlier(deadline, next_step_at(&inspections->list[i], ledger));
-	return deadline;
+	return timer && ledger->reach && first_idle(ledger) < TG_SWITCH_WINDOW ? timer->key :
+										 TG_NEVER;
+}
+
+bool tg_switch_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad)
+{
+	const struct step_context step = { ledger, ledger->switch_queries + first_idle(ledger), mad,
+					   now };
+
+	*mad = (struct tg_mad){ TG_SWITCH_QUEUE, .tag = first_idle(ledger) };
+	begin(&step);
+	return make_mad(&step);
+}
+
+bool tg_switch_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now)
+{
+	const struct step_context step = { ledger, &ledger->switch_queries[mad->tag], mad, now };
+
+	advance(&step);
+	return make_mad(&step);
 }

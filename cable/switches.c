@@ -26,7 +26,7 @@ static void drop_idle(struct tg_ledger *ledger, tg_time now)
 
 		if (record->busy || record->suspect || tg_since(now, record->touched) < TG_HOUR)
 			continue;
-		tg_heap_remove(&ledger->inspections, slot);
+		tg_heap_remove(&ledger->switch_timers, slot);
 		tg_index_remove(&ledger->switch_index, key_of, record->id);
 		tg_pool_return(&ledger->switches, record);
 	}
@@ -47,14 +47,14 @@ struct tg_switch_record *tg_switch_get(struct tg_ledger *ledger, uint64_t guid, 
 	return record;
 }
 
-void tg_switch_inspect(struct tg_ledger *ledger, struct tg_switch_record *record, tg_time when)
+void tg_switch_query_at(struct tg_ledger *ledger, struct tg_switch_record *record, tg_time when)
 {
-	const uint32_t slot = slot_of(ledger, record), place = ledger->inspections.places[slot];
+	const uint32_t slot = slot_of(ledger, record), place = ledger->switch_timers.places[slot];
 
 	if (record->busy)
 		record->again = true;
-	else if (!place || when < ledger->inspections.entries[place].key)
-		tg_heap_set(&ledger->inspections, slot, when);
+	else if (!place || when < ledger->switch_timers.entries[place].key)
+		tg_heap_set(&ledger->switch_timers, slot, when);
 }
 
 bool tg_switch_is_failing(const struct tg_switch_record *record, tg_time now)
@@ -62,30 +62,29 @@ bool tg_switch_is_failing(const struct tg_switch_record *record, tg_time now)
 	return record && record->lost_at && tg_since(now, record->lost_at) < TG_FAILING_TIME;
 }
 
-bool tg_switch_inspect_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+bool tg_switch_query_neighbors(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	bool any = false;
 
-	for (unsigned int number = 1; number < tg_graph_ports(ledger->graph, guid); number++) {
+	for (unsigned int number = 1; number < tg_reach_ports(ledger->reach, guid); number++) {
 		const struct tg_port_id port = { guid, number };
-		const uint64_t peer = tg_graph_peer(ledger->graph, port);
+		const uint64_t peer = tg_reach_peer(ledger->reach, port);
 		struct tg_switch_record *record =
-			peer && tg_graph_demote(ledger->graph, port, TG_LINK_SUSPECT) ?
+			peer && tg_reach_demote(ledger->reach, port, TG_LINK_SUSPECT) ?
 				tg_switch_get(ledger, peer, now) :
 				NULL;
 
 		any |= !!record;
 		if (record && !record->busy)
-			tg_switch_inspect(ledger, record, now);
+			tg_switch_query_at(ledger, record, now);
 	}
-	ledger->spanned &= !any;
 	return any;
 }
 
 struct tg_health *tg_switch_next_health(const struct tg_ledger *ledger, uint64_t guid,
 					unsigned int *number)
 {
-	const unsigned int ports = tg_graph_ports(ledger->graph, guid) ?: UINT8_MAX;
+	const unsigned int ports = tg_reach_ports(ledger->reach, guid) ?: UINT8_MAX;
 
 	while (ledger->healths.used && ++*number < ports) {
 		const struct tg_cable *cable =

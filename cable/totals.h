@@ -3,7 +3,8 @@
 #ifndef CABLE_TOTALS_H
 #define CABLE_TOTALS_H
 
-#include "cable/ledger.h"
+#include "cable/event.h"
+#include "trap/error-rate.h"
 
 #define TG_COLLECTION_PAGE 32
 
@@ -29,16 +30,5 @@ struct tg_collection {
 	unsigned int count;
 	struct tg_cable_totals cables[TG_COLLECTION_PAGE];
 };
-
-/* Hands out the next page. No count is handed out twice. */
-void tg_totals_collect(struct tg_ledger *ledger, struct tg_collection *collection);
-
-static inline void tg_totals_changed(struct tg_ledger *ledger)
-{
-	ledger->uncollected = true;
-}
-
-/* True once for all that is counted between the starts of two passes. */
-bool tg_totals_have_news(struct tg_ledger *ledger);
 
 #endif

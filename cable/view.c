@@ -1,37 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/view.h"
-
+/* Records and totals from the ledger, which stays as it is. */
+#include <glib.h>
 #include <string.h>
 
+#include "cable/admin.h"
+#include "cable/detect/traps.h"
 #include "cable/detours.h"
 #include "cable/health.h"
-#include "cable/detect/traps.h"
 #include "cable/rate.h"
-#include "cable/admin.h"
 #include "cable/suspicion.h"
+
+#define PAGE 64 /* cables in one call */
 
 static enum tg_pending pending_of(const struct tg_admin *admin)
 {
 	const struct tg_admin_record *stored = &admin->stored;
 
-	if (stored->wanted == stored->seen || admin->surveying ||
-	    (stored->recabled && stored->seen == TG_UNKNOWN))
+	if (tg_admin_wanted(admin) == tg_admin_seen(admin) || admin->state == TG_ADMIN_CONFIRMING ||
+	    (stored->recabled && tg_admin_seen(admin) == TG_UNKNOWN))
 		return TG_PENDING_NOTHING;
-	return stored->wanted == TG_OFF ? TG_PENDING_DISABLE : TG_PENDING_RELEASE;
+	return tg_admin_wanted(admin) == TG_OFF ? TG_PENDING_DISABLE : TG_PENDING_RELEASE;
 }
 
-bool tg_view_is_out_of_service(const struct tg_cable *cable)
+/* Whether it is listed as drained or off, or as on its way off or on. */
+static bool is_out_of_service(const struct tg_cable *cable)
 {
 	return cable->admin && (tg_cable_seen(cable) == TG_OFF || pending_of(cable->admin) ||
 				cable->admin->stored.drained);
 }
 
-bool tg_view_has_row(const struct tg_cable *cable, unsigned int side, tg_time now)
+/* A cable that is out of service or muted always has one. */
+static bool has_row(const struct tg_cable *cable, unsigned int side, tg_time now)
 {
 	if (cable->ends[0].meter || cable->ends[1].meter)
 		return cable->ends[side].meter;
 	return cable->admin && cable->admin->subject == side &&
-	       ((tg_view_is_out_of_service(cable) && !cable->admin->unread) ||
+	       ((is_out_of_service(cable) && !tg_admin_is_reading(cable->admin)) ||
 		tg_cable_is_muted(cable, now));
 }
 
@@ -61,7 +65,7 @@ static void read_end(const struct tg_ledger *ledger, const struct tg_cable *cabl
 		return;
 	tg_end_read(&cable->ends[side], &end->port);
 	end->state = tg_cable_state(cable, side);
-	end->tracked = tg_view_has_row(cable, side, moment.now);
+	end->tracked = has_row(cable, side, moment.now);
 	if (cable->ends[side].meter)
 		read_meter(ledger, cable->ends[side].meter, moment, end);
 	if (tg_cable_seen(cable) == TG_OFF) {
@@ -75,6 +79,8 @@ static void read_admin(const struct tg_ledger *ledger, const struct tg_admin *ad
 {
 	struct tg_admin_record *stored = &record->admin;
 
+	record->wanted = tg_admin_wanted(admin);
+	record->seen = tg_admin_seen(admin);
 	*stored = admin->stored;
 	stored->side = stored->side != side;
 	if (!tg_cable_is_muted(admin->cable, moment.now)) {
@@ -93,12 +99,12 @@ static void read_routes(const struct tg_ledger *ledger, const struct tg_admin *a
 {
 	const struct tg_outcome *outcome = tg_detours_outcome(ledger, admin);
 
-	if (!tg_detours_concern(ledger, admin) || !ledger->graph)
+	if (!tg_detours_concern(ledger, admin) || !ledger->reach)
 		return;
 	if (!record->pending && !(outcome && outcome->settled))
-		record->pending = admin->stored.drained	  ? TG_PENDING_DRAIN :
-				  admin->routes.returning ? TG_PENDING_RELEASE :
-							    TG_PENDING_NOTHING;
+		record->pending = admin->stored.drained		     ? TG_PENDING_DRAIN :
+				  admin->state == TG_ADMIN_RETURNING ? TG_PENDING_RELEASE :
+								       TG_PENDING_NOTHING;
 	if (!outcome || (!admin->routes.avoid && !outcome->obstacle))
 		return;
 	record->end.routed_around = record->peer.routed_around =
@@ -118,7 +124,7 @@ static const char *reason_of(const struct tg_cable *cable, unsigned int side)
 	case TG_DISABLED:
 		return admin->stored.reason;
 	case TG_HELD:
-		if (admin && admin->held)
+		if (admin && admin->state == TG_ADMIN_HELD)
 			return tg_hold_text(admin->hold);
 		return tg_hold_text(meter && meter->state == TG_HELD ? meter->hold :
 								       cable->health->hold);
@@ -156,8 +162,8 @@ static void read_health(const struct tg_ledger *ledger, const struct tg_health *
 	}
 }
 
-void tg_view_record(const struct tg_ledger *ledger, const struct tg_cable *cable, unsigned int side,
-		    struct tg_moment moment, struct tg_record *record)
+static void read_record(const struct tg_ledger *ledger, const struct tg_cable *cable,
+			unsigned int side, struct tg_moment moment, struct tg_record *record)
 {
 	memset(record, 0, sizeof(*record));
 	read_end(ledger, cable, side, moment, &record->end);
@@ -186,7 +192,7 @@ static void count(struct tg_census *census, const struct tg_cable *cable, enum t
 	census->drained += cable->admin && cable->admin->stored.drained;
 }
 
-void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_summary *summary)
+static void count_cable(const struct tg_cable *cable, tg_time now, struct tg_summary *summary)
 {
 	const bool muted = tg_cable_is_muted(cable, now);
 	bool listed = false, either_chronic = false;
@@ -195,7 +201,7 @@ void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_summary 
 		const struct tg_meter *meter = cable->ends[side].meter;
 		const bool chronic = meter && tg_meter_is_chronic(meter, now);
 
-		if (!tg_view_has_row(cable, side, now))
+		if (!has_row(cable, side, now))
 			continue;
 		count(&summary->ports, cable, tg_cable_state(cable, side), chronic, muted);
 		either_chronic |= chronic;
@@ -210,35 +216,109 @@ void tg_view_count(const struct tg_cable *cable, tg_time now, struct tg_summary 
 		summary->causes[cause] += causes >> cause & 1;
 }
 
-bool tg_view_is_stored(const struct tg_admin *admin, tg_time now)
+bool tg_ledger_summarize(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+			 struct tg_summary *summary)
 {
-	const struct tg_admin_record *stored = &admin->stored;
-
-	return admin->cable &&
-	       (stored->wanted == TG_OFF || (stored->seen != TG_IN_USE && !admin->unread) ||
-		stored->drained || stored->avoided ||
-		now < tg_later(stored->muted_until, stored->probation_until));
+	for (unsigned int outcome = 0; !*cursor && outcome < TG_TRAP_OUTCOMES; outcome++) {
+		summary->outcomes[outcome] = ledger->outcomes[outcome];
+		summary->received += ledger->outcomes[outcome];
+	}
+	if (!*cursor) {
+		summary->suspect = tg_suspicion_of_fabric(ledger);
+		summary->suspect_switches = ledger->suspects;
+		tg_suspicion_name(ledger, &summary->suspect_switch);
+		summary->evicted = ledger->evicted;
+		summary->evicted_traps = ledger->evicted_traps;
+		summary->disables_left = tg_guards_disables_left(ledger, now);
+	}
+	for (const uint32_t end = *cursor + PAGE; *cursor < end && *cursor < ledger->cables.high;)
+		count_cable(tg_cable_at(ledger, (*cursor)++), now, summary);
+	return *cursor < ledger->cables.high;
 }
 
-bool tg_view_stored(const struct tg_ledger *ledger, const struct tg_admin *admin,
-		    struct tg_moment moment, struct tg_record *record)
+/* The administrative records come first, for rows without a meter, and then the meters. */
+bool tg_ledger_next_row(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+			struct tg_port_id *id)
 {
-	if (!tg_view_is_stored(admin, moment.now))
-		return false;
-	tg_view_record(ledger, admin->cable, admin->subject, moment, record);
+	const struct tg_admin *admin;
+
+	if (*cursor >= ledger->admins.high) {
+		const uint32_t slot = MAX(*cursor, TG_MOST_ADMINS) - TG_MOST_ADMINS;
+
+		if (slot >= ledger->meters.high)
+			return false;
+		*id = tg_meter_at(ledger, slot)->id;
+		*cursor = TG_MOST_ADMINS + slot + 1;
+		return true;
+	}
+	admin = tg_admin_at(ledger, (*cursor)++);
+	*id = (struct tg_port_id){ 0 };
+	if (admin->cable && !admin->cable->ends[admin->subject].meter &&
+	    has_row(admin->cable, admin->subject, now))
+		*id = admin->cable->ends[admin->subject].id;
+	return true;
+}
+
+void tg_ledger_read_row(const struct tg_ledger *ledger, struct tg_port_id id,
+			struct tg_moment moment, struct tg_record *record)
+{
+	struct tg_port_snapshot snapshot;
+	struct tg_cable cable;
+
+	tg_ledger_look(ledger, id, &snapshot);
+	cable = tg_cable_as_seen(tg_ledger_find_cable(ledger, id), &snapshot);
+	read_record(ledger, &cable, tg_cable_side(&cable, id), moment, record);
+}
+
+bool tg_ledger_read_port(const struct tg_ledger *ledger, struct tg_port_id id, struct tg_port *port)
+{
+	const struct tg_cable *cable = tg_ledger_find_cable(ledger, id);
+
+	if (cable)
+		tg_end_read(&cable->ends[tg_cable_side(cable, id)], port);
+	return cable;
+}
+
+bool tg_ledger_visit_ends(const struct tg_ledger *ledger, uint32_t *cursor, bool out_of_service,
+			  void (*visit)(void *context, struct tg_port_id id, const char *name),
+			  void *context)
+{
+	for (const uint32_t end = *cursor + PAGE; *cursor < end && *cursor < ledger->admins.high;) {
+		const struct tg_cable *cable = tg_admin_at(ledger, (*cursor)++)->cable;
+
+		for (unsigned int side = 0;
+		     cable && is_out_of_service(cable) == out_of_service && side < 2; side++)
+			visit(context, cable->ends[side].id, cable->ends[side].name ?: "");
+	}
+	return *cursor < ledger->admins.high;
+}
+
+void tg_ledger_begin_snapshot(const struct tg_ledger *ledger, struct tg_moment moment,
+			      struct tg_snapshot *snapshot)
+{
+	snapshot->versions = ledger->versions;
+	for (uint32_t i = 0; i < ledger->budget.count; i++)
+		if (tg_since(moment.now, ledger->budget.spent[i]) < TG_HOUR)
+			tg_budget_spend(&snapshot->budget,
+					tg_to_wall(ledger->budget.spent[i], moment));
+}
+
+bool tg_ledger_next_stored(const struct tg_ledger *ledger, uint32_t *cursor,
+			   struct tg_moment moment, struct tg_record *record)
+{
+	const struct tg_admin *admin;
+
+	do {
+		if (*cursor >= ledger->admins.high)
+			return false;
+		admin = tg_admin_at(ledger, (*cursor)++);
+	} while (!tg_admin_is_stored(admin, moment.now));
+	read_record(ledger, admin->cable, admin->subject, moment, record);
 	/* A search has set nothing, and a rate that dies away is no reason to write. */
-	if (admin->unread)
-		record->admin.seen = TG_IN_USE;
+	if (tg_admin_is_reading(admin))
+		record->seen = TG_IN_USE;
 	record->end.rate = record->peer.rate = 0;
 	record->left = (struct tg_routes_record){ 0 };
 	record->suspect = TG_SUSPECT_NOTHING;
 	return true;
-}
-
-void tg_view_budget(const struct tg_ledger *ledger, struct tg_moment moment,
-		    struct tg_budget *budget)
-{
-	for (uint32_t i = 0; i < ledger->budget.count; i++)
-		if (tg_since(moment.now, ledger->budget.spent[i]) < TG_HOUR)
-			tg_budget_spend(budget, tg_to_wall(ledger->budget.spent[i], moment));
 }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define TG_MOST_ENGINES 16
+#define TG_ENGINE_NAME_SIZE 32
 
 /* How an engine chooses its routes. */
 enum tg_method {
@@ -23,6 +24,9 @@ enum tg_method {
 };
 
 struct tg_engine {
+	char name[TG_ENGINE_NAME_SIZE];
+	char configured[TG_ENGINE_NAME_SIZE]; /* the first that the SM's configuration names, if any
+					       */
 	/* That of the engine in use, and then of those that OpenSM would fall back on. */
 	uint8_t methods[TG_MOST_ENGINES];
 	unsigned int count;

@@ -2,8 +2,10 @@ noinst_LTLIBRARIES += fabric/libfabric.la
 fabric_libfabric_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 fabric_libfabric_la_SOURCES = \
 	fabric/arena.c fabric/arena.h \
+	fabric/directory.c fabric/directory.h \
 	fabric/engine.h \
 	fabric/index.c fabric/index.h \
 	fabric/names.c fabric/names.h \
+	fabric/paths.c fabric/paths.h \
 	fabric/port.h \
 	fabric/topology.c fabric/topology.h

@@ -36,6 +36,18 @@ struct tg_port {
 	bool name_shared; /* with another node */
 };
 
+/* What the SM knows of a port and its peer at one moment. */
+struct tg_port_snapshot {
+	struct tg_port port;
+	struct tg_port peer; /* zero if it knows of none */
+	bool linked; /* the link is in its topology now; otherwise it only remembers the peer */
+	bool disabled;
+	uint8_t port_state; /* enum tg_port_state */
+};
+
+/* Of a port that has left the subnet, only the id is known. */
+typedef void tg_look_fn(void *context, struct tg_port_id id, struct tg_port_snapshot *snapshot);
+
 /* The port's own GUID stands in while its node's is unknown. */
 static inline uint64_t tg_node_guid(const struct tg_port *port)
 {

@@ -7,16 +7,13 @@
 struct tg_topology *tg_topology_new(uint32_t switches, uint32_t ports_of_all, uint32_t top_lid)
 {
 	const uint32_t lids = (top_lid / TG_BLOCK + 1) * TG_BLOCK;
-	const size_t entries = (size_t)lids * switches;
-	struct tg_topology *topology =
-		entries <= TG_MOST_ENTRIES ? calloc(1, sizeof(*topology)) : NULL;
+	struct tg_topology *topology = calloc(1, sizeof(*topology));
 
 	if (!topology)
 		return NULL;
 	TG_TAKE(&topology->arena, topology->switches, switches);
 	TG_TAKE(&topology->arena, topology->channels, ports_of_all);
 	TG_TAKE(&topology->arena, topology->addresses, lids);
-	TG_TAKE(&topology->arena, topology->table, entries);
 	if (topology->arena.failed) {
 		tg_topology_free(topology);
 		return NULL;
@@ -33,6 +30,13 @@ void tg_topology_free(struct tg_topology *topology)
 	if (topology)
 		tg_arena_clear(&topology->arena);
 	free(topology);
+}
+
+bool tg_topology_add_table(struct tg_topology *topology)
+{
+	const size_t entries = tg_column_at(topology, topology->lid_count);
+
+	return entries <= TG_MOST_ENTRIES && TG_TAKE(&topology->arena, topology->table, entries);
 }
 
 void tg_topology_add_switch(struct tg_topology *topology, const struct tg_switch *added)

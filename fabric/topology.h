@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * A plain copy of the switches, their links and the tables that the routing engine made for them.
- * It does not change once it is built. Switches and channels go by their index.
+ * The subnet at one moment: its switches, their cables, its LIDs and its nodes' names. Guards,
+ * routes and names all go by it. It does not change once it is built. Switches and channels go by
+ * their index.
  */
 #ifndef FABRIC_TOPOLOGY_H
 #define FABRIC_TOPOLOGY_H
@@ -11,6 +12,7 @@
 
 #include "fabric/arena.h"
 #include "fabric/engine.h"
+#include "fabric/port.h"
 
 #define TG_NOWHERE UINT32_MAX
 #define TG_NO_PORT 255 /* in a table: the LID has no route */
@@ -18,7 +20,7 @@
 #define TG_LONGEST 62 /* hops between switches; the links of two hosts make it 64 */
 #define TG_BLOCK 64 /* LIDs in one SMP */
 
-/* The limits of a fabric: its switches times its LIDs, and its switches' pairs of ports. */
+/* The limits for detours: switches times LIDs, and the switches' pairs of ports. */
 #define TG_MOST_ENTRIES (1u << 27)
 #define TG_MOST_TURNS (1u << 26)
 
@@ -51,6 +53,8 @@ struct tg_channel {
 	uint8_t mtu; /* as in PortInfo: the larger, the more bytes */
 	struct tg_quality quality;
 	uint8_t dimension; /* under torus-2QoS, from 1; otherwise 0 */
+	bool cabled; /* to a switch or a host */
+	bool disabled; /* at this end; the SM keeps the cable until its next sweep */
 };
 
 struct tg_switch {
@@ -63,6 +67,7 @@ struct tg_switch {
 	uint8_t adapters; /* its hosts, and those that are part of the switch */
 	bool root; /* it is in the root file */
 	bool no_multicast;
+	bool extended_speeds;
 };
 
 /* Where a LID is. */
@@ -72,6 +77,13 @@ struct tg_destination {
 	bool host;
 };
 
+/* A switch, or one port of a host. */
+struct tg_node {
+	struct tg_port port; /* of a switch, its port 0 */
+	uint8_t last_port;
+	bool has_sm;
+};
+
 struct tg_topology {
 	struct tg_switch *switches;
 	uint32_t switch_count;
@@ -79,22 +91,31 @@ struct tg_topology {
 	uint32_t channel_count;
 	struct tg_destination *addresses;
 	uint32_t lid_count; /* a whole number of blocks */
-	uint8_t *table;
-	struct tg_engine engine;
+	struct tg_node *nodes; /* NULL unless the names were asked for */
+	uint32_t node_count;
 
 	uint32_t sm_lid;
 	uint32_t sm_switch; /* which the SM is in, or is cabled to; or TG_NOWHERE */
 	uint8_t sm_port; /* the SM's own port number; 0 if it is in the switch */
 
+	/* Only in the router's copy. */
+	struct tg_engine engine;
+	uint8_t *table; /* as the engine made it */
+	bool looped; /* it has a credit loop */
+	bool incomplete; /* it lacks a route between hosts */
+
 	struct tg_arena arena;
 };
 
-/* Add every switch, sort them, and then fill in the rest. NULL beyond the limits or the memory. */
+/* Add every switch, sort them, and then fill in the rest. NULL without memory. */
 struct tg_topology *tg_topology_new(uint32_t switches, uint32_t ports_of_all, uint32_t top_lid);
 void tg_topology_add_switch(struct tg_topology *topology, const struct tg_switch *added);
 void tg_topology_sort(struct tg_topology *topology);
 void tg_topology_link(struct tg_topology *topology, uint32_t channel, uint32_t back, uint8_t mtu);
 void tg_topology_free(struct tg_topology *topology);
+
+/* Makes room for `table`. False beyond TG_MOST_ENTRIES or the memory. */
+bool tg_topology_add_table(struct tg_topology *topology);
 
 /* Both give TG_NOWHERE if there is none. The channel must lead to a switch. */
 uint32_t tg_topology_find(const struct tg_topology *topology, uint64_t guid);

@@ -1,190 +1,181 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* What OpenSM calls: create, delete and report. */
+#include <stdlib.h>
+
+#include "plugin/hooks/engines.h"
+#include "plugin/hooks/perfmgr.h"
+#include "plugin/hooks/port.h"
+#include "plugin/hooks/port-info.h"
+#include "plugin/hooks/traps.h"
+#include "plugin/inband.h"
+#include "plugin/ops.h"
 #include "plugin/osm/layout.h"
-#include "plugin/osm/shortcut.h"
-#include "plugin/serve/backend.h"
-#include "plugin/serve/inband.h"
-#include "plugin/steer/engines.h"
-#include "plugin/steer/reroute.h"
-#include "plugin/worker.h"
+#include "plugin/osm/topology.h"
+#include "plugin/osm/vendor.h"
+#include "plugin/reports.h"
 #include "service/services.h"
 
-struct plugin {
-	struct tg_parts parts;
-	struct tg_worker *worker;
-	struct tg_served served;
-	struct tg_backend backend;
+struct instance {
+	struct tg_plugin plugin;
 	struct tg_services *services;
 	struct tg_inband inband;
-	struct tg_copies copies;
+	pthread_key_t sweeper_exit;
 	bool attached; /* by the first sweep */
 };
 
-static void complain(void *log, const char *message)
+static void release(struct instance *instance)
 {
-	tg_log_say(log, TG_EVENT_OPTION, "%s", message);
+	tg_core_free(instance->plugin.core);
+	tg_reports_free(instance->plugin.reports);
+	pthread_key_delete(instance->sweeper_exit);
+	free(instance);
 }
 
-static void release(struct plugin *plugin)
+/* OpenSM's port repeats an SMP itself, by transaction_retries, and says when it has given up. */
+static struct tg_core *make_core(struct tg_plugin *plugin)
 {
-	const struct tg_parts *parts = &plugin->parts;
+	const osm_subn_t *subnet = &plugin->osm->subn;
+	const char *cache = getenv("OSM_CACHE_DIR");
 
-	tg_worker_free(plugin->worker);
-	tg_router_free(parts->router);
-	tg_routing_free(parts->routing);
-	tg_sweeper_free(parts->sweeper);
-	tg_smps_free(parts->smps);
-	tg_perfmgr_free(parts->perfmgr);
-	tg_readings_free(parts->readings);
-	tg_audits_free(parts->audits);
-	tg_link_traps_free(parts->link_traps);
-	tg_wire_free(parts->wire);
-	tg_reports_free(parts->reports);
-	tg_discovery_free(parts->discovery);
-	tg_traps_free(parts->traps);
-	tg_core_free(parts->core);
-	tg_log_free(parts->log);
-	free(plugin);
-}
-
-static bool make_parts(struct tg_parts *parts, osm_opensm_t *osm)
-{
-	struct tg_options options;
-
-	tg_options_parse(&options, osm->subn.opt.event_plugin_options, complain, parts->log);
-	parts->core = tg_core_new(osm, parts->log, &options);
-	if (!parts->core)
-		return false;
-	parts->traps = tg_traps_new(parts->core);
-	parts->discovery = tg_discovery_new(parts->core);
-	parts->reports = tg_reports_new(parts->core, &options);
-	parts->wire = tg_wire_new(osm);
-	parts->smps = tg_smps_new(parts->core, parts->wire);
-	parts->link_traps = tg_link_traps_new(parts->core);
-	parts->audits = tg_audits_new(parts->core, parts->wire);
-	parts->readings = tg_readings_new(parts->core, parts->audits);
-	parts->perfmgr = tg_perfmgr_new(osm, parts->audits);
-	parts->routing = tg_routing_new(parts->core);
-	parts->sweeper = tg_sweeper_new(osm);
-	return parts->traps && parts->discovery && parts->reports && parts->wire && parts->smps &&
-	       parts->link_traps && parts->audits && parts->readings && parts->perfmgr &&
-	       parts->routing && parts->sweeper;
+	return tg_core_new(&(struct tg_host){
+		.ops = &tg_opensm_ops,
+		.sm = plugin,
+		.guid = cl_ntoh64(subnet->sm_port_guid),
+		.options = subnet->opt.event_plugin_options,
+		.config_file = subnet->opt.config_file,
+		.cache_folder = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR });
 }
 
 /* Returns why it failed, with OpenSM untouched, or NULL. */
-static const char *start(struct plugin *plugin, osm_opensm_t *osm)
+static const char *start(struct tg_plugin *plugin)
 {
-	struct tg_parts *parts = &plugin->parts;
-
-	pthread_mutex_init(&plugin->copies.lock, NULL);
-	parts->copies = &plugin->copies;
-	if (!make_parts(parts, osm))
+	plugin->core = make_core(plugin);
+	plugin->reports = plugin->core ? tg_reports_new(plugin->core, plugin->osm) : NULL;
+	if (!plugin->reports)
 		return "out of memory";
-	parts->router = tg_router_start(parts->routing, parts->wire, parts->sweeper);
-	plugin->worker = parts->router ? tg_worker_start(parts) : NULL;
-	if (!plugin->worker)
+	if (!tg_core_start(plugin->core))
 		return "cannot start a thread";
-	if (!tg_reports_register(parts->reports))
+	if (!tg_reports_register(plugin->reports))
 		return "OpenSM's dispatcher has no free message id";
-	tg_link_traps_hook(parts->link_traps);
-	tg_traps_hook(parts->traps);
-	tg_readings_hook(parts->readings);
-	tg_discovery_hook(parts->discovery);
+	tg_traps_hook(plugin);
+	tg_port_info_hook(plugin);
 	return NULL;
 }
 
-static void start_services(struct plugin *plugin, osm_opensm_t *osm)
+static void stop_core(void *core)
 {
-	const struct tg_parts *parts = &plugin->parts;
+	tg_core_stop(core);
+}
 
-	plugin->served = (struct tg_served){ .log = parts->log,
-					     .core = parts->core,
-					     .discovery = parts->discovery,
-					     .reports = parts->reports,
-					     .routing = parts->routing,
-					     .copies = parts->copies,
-					     .started = tg_read_clock(CLOCK_REALTIME) };
-	plugin->backend = tg_backend_of(&plugin->served);
-	plugin->inband.osm = osm;
-	plugin->inband.backend = &plugin->backend;
-	plugin->inband.copies = parts->copies;
-	plugin->services = tg_services_start(&plugin->backend);
+static void *refuse(osm_opensm_t *osm, const char *why)
+{
+	osm_log(&osm->log, OSM_LOG_ERROR,
+		"trapguard: error: not started, OpenSM is left as it is: %s\n", why);
+	return NULL;
 }
 
 static void *create(osm_opensm_t *osm)
 {
-	struct plugin *plugin;
+	struct instance *instance;
+	struct tg_core *core;
 	const char *failure;
 
-	if (!tg_layout_check(osm) || !(plugin = calloc(1, sizeof(*plugin))))
+	if (!tg_layout_check(osm))
 		return NULL;
-	plugin->parts.log = tg_log_new(&osm->log);
-	failure = plugin->parts.log ? start(plugin, osm) : "out of memory";
-	if (failure) {
-		osm_log(&osm->log, OSM_LOG_ERROR,
-			"trapguard: error: not started, OpenSM is left as it is: %s\n", failure);
-		release(plugin);
-		return NULL;
+	instance = calloc(1, sizeof(*instance));
+	if (!instance || pthread_key_create(&instance->sweeper_exit, stop_core)) {
+		free(instance);
+		return refuse(osm, "out of memory");
 	}
-	tg_log_say(plugin->parts.log, TG_EVENT_STARTED, "version %s, babbling_port_policy %s",
-		   TG_VERSION, osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
-	start_services(plugin, osm);
-	return plugin;
+	instance->plugin.osm = osm;
+	failure = start(&instance->plugin);
+	if (failure) {
+		release(instance);
+		return refuse(osm, failure);
+	}
+	core = instance->plugin.core;
+	tg_core_say(core, TG_EVENT_STARTED, "version %s, babbling_port_policy %s", TG_VERSION,
+		    osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
+	instance->inband =
+		(struct tg_inband){ osm, tg_core_backend(core), .copies = tg_core_copies(core) };
+	instance->services = tg_services_start(tg_core_backend(core));
+	return instance;
 }
 
 /* OpenSM's own threads have stopped by now, so no hook is running. */
 static void destroy(void *context)
 {
-	struct plugin *plugin = context;
+	struct instance *instance = context;
 
-	tg_inband_stop(&plugin->inband);
-	tg_services_stop(plugin->services);
-	release(plugin);
+	tg_inband_stop(&instance->inband);
+	tg_services_stop(instance->services);
+	release(instance);
 }
 
-/* Only at its first sweep has OpenSM bound its port, and set up its routing engines. */
-static void attach(struct plugin *plugin)
+/*
+ * Only at its first sweep has OpenSM bound its port, and set up its routing engines. At exit it
+ * waits for this thread before it unbinds that port or deletes any plugin, so ours end with it.
+ */
+static void attach(struct instance *instance)
 {
-	const struct tg_parts *parts = &plugin->parts;
-	const struct tg_shortcut shortcut = { parts->wire, tg_traps_try_take, parts->traps,
-					      tg_core_wakeup(parts->core, TG_WORKER) };
+	struct tg_plugin *plugin = &instance->plugin;
+	const umad_port_t *port = &tg_vendor_tail(plugin->osm->p_vendor)->umad_port;
 
-	plugin->attached = true;
-	tg_worker_end_with_caller(plugin->worker);
-	tg_engines_wrap(parts->routing);
-	if (tg_shortcut_install(tg_core_osm(parts->core), &shortcut))
+	instance->attached = true;
+	pthread_setspecific(instance->sweeper_exit, plugin->core);
+	tg_engines_hook(plugin);
+	/* The port still names the last master, even one that has died while we were away. */
+	if (port->sm_lid && port->sm_lid != port->base_lid)
+		tg_core_note_predecessor(plugin->core);
+	if (tg_port_hook(plugin))
 		return;
-	tg_core_observe_for_good(parts->core);
-	tg_log_say(parts->log, TG_EVENT_ERROR,
-		   "the plugin only observes, and reads no port: libosmvendor has a bind handle "
-		   "that this release of trapguard does not know");
+	tg_core_observe_for_good(plugin->core);
+	tg_core_say(plugin->core, TG_EVENT_ERROR,
+		    "the plugin only observes, and reads no port: libosmvendor has a bind handle "
+		    "that this release of trapguard does not know");
+}
+
+/* Routing follows discovery on this same thread, so the cache is dropped in time. */
+static void note_stage(const struct tg_plugin *plugin, enum tg_sweep_stage stage)
+{
+	osm_opensm_t *osm = plugin->osm;
+	const struct osm_routing_engine *used = osm->routing_engine_used;
+	const struct tg_engine engine =
+		used ? tg_engine_describe(osm, used) : (struct tg_engine){ 0 };
+
+	if (tg_core_sweep_stage(plugin->core, stage, used ? &engine : NULL) &&
+	    osm->subn.opt.use_ucast_cache)
+		osm_ucast_cache_invalidate(&osm->sm.ucast_mgr);
 }
 
 static void report(void *context, osm_epi_event_id_t event, void *data)
 {
-	struct plugin *plugin = context;
+	struct instance *instance = context;
+	struct tg_plugin *plugin = &instance->plugin;
 
 	switch (event) {
 	case OSM_EVENT_ID_HEAVY_SWEEP_START:
-		if (!plugin->attached)
-			attach(plugin);
-		/* fall through */
+		if (!instance->attached)
+			attach(instance);
+		tg_inband_follow(&instance->inband);
+		note_stage(plugin, TG_SWEEP_BEGUN);
+		break;
 	case OSM_EVENT_ID_HEAVY_SWEEP_DONE:
-		tg_inband_follow(&plugin->inband);
-		/* fall through */
+		tg_inband_follow(&instance->inband);
+		note_stage(plugin, TG_SWEEP_DISCOVERED);
+		break;
 	case OSM_EVENT_ID_UCAST_ROUTING_DONE:
+		note_stage(plugin, (uintptr_t)data == UCAST_ROUTING_HEAVY_SWEEP ? TG_SWEEP_ROUTED :
+										  TG_REROUTED);
+		break;
 	case OSM_EVENT_ID_SUBNET_UP:
-	case OSM_EVENT_ID_STATE_CHANGE: /* it ends a sweep too */
-		tg_discovery_note(plugin->parts.discovery, event);
-		tg_link_traps_note(plugin->parts.link_traps, event);
-		tg_readings_note(plugin->parts.readings, event);
-		tg_sweeper_note(plugin->parts.sweeper, event);
-		tg_reroute_note(plugin->parts.routing, event, data);
-		tg_core_wake(plugin->parts.core);
-		tg_wakeup_signal(tg_core_wakeup(plugin->parts.core, TG_ROUTER));
+		note_stage(plugin, TG_SWEEP_ENDED);
+		break;
+	case OSM_EVENT_ID_STATE_CHANGE:
+		note_stage(plugin, TG_ROLE_CHANGED);
 		break;
 	case OSM_EVENT_ID_PORT_ERRORS:
-		tg_perfmgr_note(plugin->parts.perfmgr, data);
+		tg_perfmgr_note(plugin, data);
 		break;
 	default:
 		break;

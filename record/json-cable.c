@@ -9,7 +9,6 @@
 #define PORT(...) TG_FIELD(struct tg_port, __VA_ARGS__)
 #define END(...) TG_FIELD(struct tg_end_record, __VA_ARGS__)
 #define NOTE(...) TG_FIELD(struct tg_note, __VA_ARGS__)
-#define SERVICE(...) TG_FIELD(struct tg_admin_record, __VA_ARGS__)
 #define LEFT(...) TG_FIELD(struct tg_routes_record, __VA_ARGS__)
 #define CONDITION(...) TG_FIELD(struct tg_condition_record, __VA_ARGS__)
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
@@ -84,18 +83,18 @@ static const struct tg_field note_fields[] = {
 };
 
 static const struct tg_field admin_fields[] = {
-	SERVICE("wanted", CHOICE, wanted, 0, wanted_name),
-	SERVICE("seen", CHOICE, seen, 0, seen_name),
-	SERVICE("at", CHOICE, side, 0, side_name),
-	SERVICE("ordered", FLAG, ordered),
-	SERVICE("reason", TEXT, reason, TG_NULLABLE),
-	SERVICE("since", TIME, since),
-	SERVICE("reset", FLAG, reset),
-	SERVICE("recabled", FLAG, recabled),
-	SERVICE("forced", FLAG, forced, TG_ADDED),
-	SERVICE("avoided", FLAG, avoided, TG_ADDED),
-	SERVICE("relapses", COUNT, relapses),
-	SERVICE("probation_until", TIME, probation_until),
+	RECORD("wanted", CHOICE, wanted, 0, wanted_name),
+	RECORD("seen", CHOICE, seen, 0, seen_name),
+	RECORD("at", CHOICE, admin.side, 0, side_name),
+	RECORD("ordered", FLAG, admin.ordered),
+	RECORD("reason", TEXT, admin.reason, TG_NULLABLE),
+	RECORD("since", TIME, admin.since),
+	RECORD("reset", FLAG, admin.reset),
+	RECORD("recabled", FLAG, admin.recabled),
+	RECORD("forced", FLAG, admin.forced, TG_ADDED),
+	RECORD("avoided", FLAG, admin.avoided, TG_ADDED),
+	RECORD("relapses", COUNT, admin.relapses),
+	RECORD("probation_until", TIME, admin.probation_until),
 	{ 0 },
 };
 
@@ -146,7 +145,7 @@ const struct tg_field tg_record_fields[] = {
 	RECORD("flaps", COUNT, flaps, TG_ADDED),
 	RECORD("suspect", CHOICE, suspect, TG_ADDED, tg_suspect_name),
 	TG_GROUP("conditions", .flags = TG_ADDED, .fields = conditions_fields),
-	RECORD("service", OBJECT, admin, TG_OPTIONAL, .fields = admin_fields),
+	TG_GROUP("service", .flags = TG_OPTIONAL, .fields = admin_fields),
 	{ 0 },
 };
 

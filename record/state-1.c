@@ -28,7 +28,7 @@ bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_bud
 {
 	if (!tg_fields_read(json, link_fields, record, false, why))
 		return false;
-	record->admin.wanted = record->admin.seen = TG_OFF;
+	record->wanted = record->seen = TG_OFF;
 	record->end.tracked = true;
 	record->peer.tracked = record->peer.port.id.guid && tg_signals_total(record->peer.traps);
 	if (!record->admin.ordered)

@@ -5,7 +5,6 @@
 
 #include <limits.h>
 
-#include "cable/ledger.h"
 #include "cable/record.h"
 #include "config/options.h"
 #include "trap/outbox.h"

@@ -23,10 +23,11 @@ struct tg_steering *tg_steering_new(const struct tg_topology *topology)
 	TG_TAKE(&steering->arena, steering->unconfirmed, topology->channel_count);
 	TG_TAKE(&steering->arena, steering->contacts, topology->switch_count);
 	TG_TAKE(&steering->arena, steering->busy, topology->switch_count);
-	TG_TAKE(&steering->arena, steering->hops, topology->switch_count);
 	TG_TAKE(&steering->arena, steering->queue, topology->switch_count);
 	tg_walk_init(&steering->walk, topology, &steering->arena);
 	tg_choice_init(&steering->choice, topology, &steering->arena);
+	steering->paths = (struct tg_paths){ topology, .costs = steering->choice.avoid };
+	tg_paths_init(&steering->paths, &steering->arena);
 	tg_rollout_init(&steering->rollout, steering->plan, &steering->arena);
 	if (!steering->arena.failed)
 		return steering;
@@ -43,66 +44,16 @@ void tg_steering_free(struct tg_steering *steering)
 	free(steering);
 }
 
-static void find_entrance(struct tg_steering *steering, uint32_t at)
-{
-	const struct tg_channel *channels = steering->topology->channels;
-	uint32_t *entrance = &steering->contacts[at].entrance;
-
-	TG_EACH_LINK (steering->topology, at, channel)
-		if (steering->hops[channels[channel].to] < steering->hops[at] &&
-		    (*entrance == TG_NOWHERE ||
-		     steering->choice.avoid[channel] < steering->choice.avoid[*entrance]))
-			*entrance = channel;
-}
-
-/* Each switch gets the shortest of the ways whose worst link matters least. */
-static void find_routes(struct tg_steering *steering)
-{
-	const struct tg_topology *topology = steering->topology;
-	uint32_t reached = 0;
-
-	for (uint32_t at = 0; at < topology->switch_count; at++)
-		steering->contacts[at].entrance = TG_NOWHERE;
-	for (uint8_t worst = 0; worst < TG_AVOID_DOWN && reached < topology->switch_count;
-	     worst++) {
-		reached = tg_topology_measure(topology, topology->sm_switch, steering->choice.avoid,
-					      worst, steering->hops, steering->queue);
-		for (uint32_t i = 1; i < reached; i++)
-			if (steering->contacts[steering->queue[i]].entrance == TG_NOWHERE)
-				find_entrance(steering, steering->queue[i]);
-	}
-	for (uint32_t at = 0; at < topology->switch_count; at++)
-		if (tg_steering_is_cut_off(steering, at))
-			tg_rollout_put_off(&steering->rollout, at);
-}
-
-bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct tg_route *route)
-{
-	const struct tg_topology *topology = steering->topology;
-	uint8_t *end = route->ports + sizeof(route->ports), *port = end;
-
-	while (at != topology->sm_switch) {
-		const uint32_t entrance = steering->contacts[at].entrance;
-
-		if (entrance == TG_NOWHERE || port == route->ports + 1)
-			return false;
-		*--port = topology->channels[entrance].far_port;
-		at = topology->channels[entrance].to;
-	}
-	if (topology->sm_port)
-		*--port = topology->sm_port;
-	route->length = end - port;
-	memmove(route->ports, port, route->length);
-	return true;
-}
-
 static void choose(struct tg_steering *steering, const struct tg_avoidances *avoidances)
 {
 	tg_choice_make(&steering->choice, avoidances, steering->avoid);
 	for (uint32_t i = 0; i < avoidances->count; i++)
 		steering->reconnect |=
 			avoidances->list[i].avoid && avoidances->list[i].channel == TG_NOWHERE;
-	find_routes(steering);
+	tg_paths_find(&steering->paths, TG_AVOID_DOWN);
+	for (uint32_t at = 0; at < steering->topology->switch_count; at++)
+		if (tg_steering_is_cut_off(steering, at))
+			tg_rollout_put_off(&steering->rollout, at);
 }
 
 static void apply(struct tg_steering *steering)

@@ -6,6 +6,7 @@
 #ifndef ROUTE_STEERING_H
 #define ROUTE_STEERING_H
 
+#include "fabric/paths.h"
 #include "route/choice.h"
 #include "route/rollout.h"
 #include "trap/time.h"
@@ -27,17 +28,10 @@ enum tg_table_result {
 	TG_RESULT_CHANGED, /* the survey found PortStateChange */
 };
 
-/* A directed route from the SM. */
-struct tg_route {
-	uint8_t length;
-	uint8_t ports[TG_LONGEST + 1];
-};
-
 /* How far the talk with one switch has come. */
 struct tg_contact {
 	tg_time surveyed_until;
 	tg_time retry_at;
-	uint32_t entrance; /* the channel from it towards the SM */
 	uint8_t failures;
 	uint8_t sent;
 	bool to_survey;
@@ -68,6 +62,7 @@ struct tg_steering {
 	struct tg_plan *plan;
 	struct tg_choice choice;
 	struct tg_rollout rollout;
+	struct tg_paths paths; /* by links that are not avoided, if they can */
 	bool engaged; /* some link has been avoided, or some entry moved */
 	bool marked; /* the engine has avoided some link itself */
 	bool lagging; /* some of `avoid` is not as chosen */
@@ -82,7 +77,6 @@ struct tg_steering {
 	/* By switch. */
 	struct tg_contact *contacts;
 	bool *busy;
-	uint8_t *hops;
 	uint32_t *queue;
 
 	struct tg_walk walk;
@@ -112,10 +106,7 @@ tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now);
 /* Whether every way from the SM to that switch has a link that is down. */
 static inline bool tg_steering_is_cut_off(const struct tg_steering *steering, uint32_t at)
 {
-	return at != steering->topology->sm_switch && steering->contacts[at].entrance == TG_NOWHERE;
+	return !tg_paths_reach(&steering->paths, at);
 }
-
-/* By links that are not avoided, if it can. False if there is no way. */
-bool tg_steering_route(const struct tg_steering *steering, uint32_t at, struct tg_route *route);
 
 #endif

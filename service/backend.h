@@ -8,17 +8,17 @@
 #ifndef SERVICE_BACKEND_H
 #define SERVICE_BACKEND_H
 
-#include "cable/orders.h"
+#include "cable/order.h"
 #include "cable/preview.h"
 #include "cable/totals.h"
 #include "config/port-spec.h"
-#include "cable/merge.h"
+#include "cable/copy.h"
 #include "record/state.h"
 #include "record/status.h"
 #include "service/recent.h"
 #include "service/warnings.h"
 
-struct tg_backend {
+	struct tg_backend {
 	void *context;
 	const char *config_file; /* OpenSM's, or NULL */
 	const char *cache_folder; /* where OpenSM keeps guid2lid */
@@ -40,10 +40,10 @@ struct tg_backend {
 	/* Options that need a restart must be as they were. */
 	void (*configure)(void *context, const struct tg_options *options);
 
-	/* As in cable/merge.h. */
+	/* As tg_ledger_merge(). */
 	void (*merge)(void *context, struct tg_merge *merge);
 
-	/* As in cable/orders.h. Both fill in the order's objection and warning themselves. */
+	/* As tg_ledger_order(). Both fill in the order's objection and warning themselves. */
 	void (*preview)(void *context, const struct tg_order *order, struct tg_preview *preview);
 	bool (*order)(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
 		      char warning[TG_DETAIL_SIZE]);
@@ -58,7 +58,7 @@ struct tg_backend {
 	void (*stored)(void *context, uint64_t revision);
 	void (*restore)(void *context, const struct tg_snapshot *snapshot);
 
-	/* As in cable/totals.h. */
+	/* As tg_ledger_collect(). */
 	void (*collect)(void *context, struct tg_collection *collection);
 
 	/* Gives the event its time, logs it, and adds it to `recent`. */

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/detect/errors.h"
-
+/* A cable whose error counters grow faster than its speed allows. */
 #include <glib.h>
 
+#include "cable/cabling.h"
+#include "cable/detect/detector.h"
 #include "cable/health.h"
-#include "cable/totals.h"
 #include "trap/counter.h"
+
+#define CLEAN_TIME (15 * TG_MINUTE)
 
 bool tg_errors_between(const struct tg_counts *before, const struct tg_counts *after,
 		       struct tg_growth *growth)
@@ -81,40 +83,34 @@ static bool is_beyond_allowance(const struct tg_ledger *ledger, double bits,
 	return false;
 }
 
-void tg_errors_observe(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
-		       struct tg_training link, const struct tg_growth *growth, tg_time now)
+static void observe_link(struct tg_ledger *ledger, const struct tg_link_reading *reading,
+			 const struct tg_port_snapshot *snapshot, tg_time now)
 {
-	struct tg_cable *cable = tg_cabling_track(ledger, snapshot, now);
-	const unsigned int side = tg_cable_side(cable, snapshot->port.id);
-	const double bits = tg_training_bits(link);
+	const struct tg_growth *growth = &reading->growth;
+	const double bits = tg_training_bits(reading->training);
+	struct tg_cable *cable;
+	unsigned int side;
 
-	if (bits > 0 && tg_cable_is_in_use(cable) &&
+	if (!growth->interval || bits <= 0)
+		return;
+	cable = tg_cabling_track(ledger, snapshot, now);
+	side = tg_cable_side(cable, reading->at);
+	if (tg_cable_is_in_use(cable) &&
 	    (cable->health || is_beyond_allowance(ledger, bits, growth)) &&
 	    tg_health_get(ledger, cable, side, now)) {
 		weigh(ledger, cable->health, side, bits, growth, now);
-		/* That is no sign of recovery. */
+		/* A counter that cannot be read is no sign of recovery. */
 		if (growth->hidden && tg_cable_has(cable, TG_CAUSE_ERRORS))
 			cable->health->conditions[TG_CAUSE_ERRORS].last = now;
 	}
 	tg_ledger_tidy(ledger, cable);
 }
 
-void tg_errors_observe_training(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
-				struct tg_training link, tg_time now)
+static tg_time clean_time(G_GNUC_UNUSED const struct tg_ledger *ledger,
+			  const struct tg_health *health)
 {
-	const bool degraded = tg_training_is_narrow(link) || tg_training_is_slow(link);
-	struct tg_cable *cable = degraded ? tg_cabling_track(ledger, snapshot, now) :
-					    tg_ledger_find_cable(ledger, snapshot->port.id);
-
-	if (!degraded && cable && cable->health)
-		tg_health_end(ledger, cable->health, TG_CAUSE_DEGRADED,
-			      "it has trained at its best", now);
-	if (degraded && tg_health_get(ledger, cable, tg_cable_side(cable, snapshot->port.id), now))
-		tg_health_raise(ledger, cable->health, TG_CAUSE_DEGRADED, now,
-				"%s %s, though both ends allow %s %s", tg_width_name(link.width),
-				tg_speed_name(link.speed),
-				tg_width_name(link.enabled_widths | link.width),
-				tg_speed_name(link.enabled_speeds | link.speed));
-	if (cable)
-		tg_ledger_tidy(ledger, cable);
+	return tg_later(CLEAN_TIME, 2 * health->poll_gap);
 }
+
+const struct tg_detector tg_detect_errors = { .observe_link = observe_link,
+					      .clean_time = clean_time };

@@ -4,10 +4,11 @@
 #include <glib.h>
 #include <inttypes.h>
 
+#include "cable/cabling.h"
+#include "cable/detect/detector.h"
 #include "cable/detours.h"
 #include "cable/health.h"
 #include "cable/switches.h"
-#include "cable/totals.h"
 
 /* Nobody makes a link Active so soon after a change, but an older answer may come that late. */
 #define SETTLING TG_SEC
@@ -20,37 +21,37 @@ static bool is_loss(enum tg_port_state was, enum tg_port_state port_state)
 	       (port_state == TG_PORT_INIT && was == TG_PORT_ACTIVE);
 }
 
-bool tg_flaps_is_news(const struct tg_port_reading *reading)
+/* Whether it tells anything of a port whose cable has no health. */
+static bool is_news(const struct tg_port_reading *reading)
 {
 	return is_loss(reading->sm_state, reading->port_state) ||
-	       (reading->inspected && reading->sm_state == TG_PORT_DOWN &&
+	       (reading->queried && reading->sm_state == TG_PORT_DOWN &&
 		reading->port_state > TG_PORT_DOWN);
 }
 
 static bool is_our_doing(const struct tg_cable *cable, tg_time when)
 {
 	return cable->admin &&
-	       (cable->admin->stored.wanted == TG_OFF || cable->admin->stored.seen == TG_OFF ||
+	       (tg_admin_wanted(cable->admin) == TG_OFF || tg_admin_seen(cable->admin) == TG_OFF ||
 		when <= cable->admin->enabled_at);
 }
 
-static void pronounce_dead(struct tg_ledger *ledger, struct tg_health *health)
+static void mark_lost(struct tg_ledger *ledger, struct tg_health *health)
 {
 	if (health->dead || !tg_cable_joins_switches(health->cable))
 		return;
 	health->dead = true;
-	ledger->spanned = false;
 	tg_ledger_get_admin(ledger, health->cable, health->subject, TG_MOST_DETOURS);
-	ledger->avoidances++;
+	tg_ledger_touch(ledger, health->cable);
 }
 
 static void expect_more_losses(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	/* Not again at once, so that losses all over the fabric cannot hold up every detour. */
-	if (tg_switch_inspect_neighbors(ledger, guid, now) &&
+	if (tg_switch_query_neighbors(ledger, guid, now) &&
 	    tg_since(now, ledger->more_losses_until) > TG_FAILING_TIME)
 		ledger->more_losses_until = tg_after(now, SAMPLING_TIME);
-	if (!tg_graph_has_peers(ledger->graph, guid))
+	if (!tg_reach_has_peers(ledger->reach, guid))
 		ledger->more_losses_until = tg_earlier(ledger->more_losses_until, now);
 }
 
@@ -74,7 +75,7 @@ static void note_loss(struct tg_ledger *ledger, struct tg_health *health, uint64
 		if (tg_cable_joins_switches(health->cable))
 			record->lost_at = now;
 		if (end->id.guid != read)
-			tg_switch_inspect(ledger, record, now);
+			tg_switch_query_at(ledger, record, now);
 	}
 }
 
@@ -90,10 +91,10 @@ static void lose(struct tg_ledger *ledger, struct tg_health *health,
 		      reading->disabled ? "somebody has disabled the port" :
 		      back		? "the link was lost, and is back" :
 					  "the link is lost");
-	if (ledger->graph)
-		tg_graph_demote(ledger->graph, reading->at, back ? TG_LINK_IDLE : TG_LINK_DOWN);
-	pronounce_dead(ledger, health);
-	note_loss(ledger, health, reading->inspected ? reading->at.guid : 0, reading->when, now);
+	if (ledger->reach)
+		tg_reach_demote(ledger->reach, reading->at, back ? TG_LINK_IDLE : TG_LINK_DOWN);
+	mark_lost(ledger, health);
+	note_loss(ledger, health, reading->queried ? reading->at.guid : 0, reading->when, now);
 }
 
 static bool is_stale(const struct tg_health *health, const struct tg_port_reading *reading)
@@ -129,15 +130,15 @@ static void follow(struct tg_ledger *ledger, struct tg_health *health,
 	health->port_state = port_state;
 }
 
-void tg_flaps_observe(struct tg_ledger *ledger, const struct tg_port_reading *reading,
-		      const struct tg_port_snapshot *snapshot, tg_time now)
+static void observe_port(struct tg_ledger *ledger, const struct tg_port_reading *reading,
+			 const struct tg_port_snapshot *snapshot, tg_time now)
 {
 	struct tg_cable *cable = tg_ledger_find_cable(ledger, reading->at);
 
-	if (!reading->port_state || (!(cable && cable->health) && !tg_flaps_is_news(reading)))
+	if (!reading->port_state || (!(cable && cable->health) && !is_news(reading)))
 		return;
 	cable = tg_cabling_track(ledger, snapshot, now);
-	if (tg_flaps_is_news(reading))
+	if (is_news(reading))
 		tg_health_get(ledger, cable, tg_cable_side(cable, reading->at), now);
 	if (cable->health && !is_stale(cable->health, reading))
 		follow(ledger, cable->health, reading, now);
@@ -153,14 +154,14 @@ void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t
 	     &(struct tg_port_reading){ .at = ends[ends[0].id.guid != guid].id,
 					.when = now,
 					.port_state = TG_PORT_INIT,
-					.inspected = true },
+					.queried = true },
 	     now);
 }
 
 void tg_flaps_skip_sweep(struct tg_ledger *ledger, struct tg_health *health, tg_time change)
 {
 	health->skipped_at = tg_later(health->skipped_at, change);
-	pronounce_dead(ledger, health);
+	mark_lost(ledger, health);
 }
 
 static unsigned int recent_losses(const struct tg_ledger *ledger, const struct tg_health *health,
@@ -187,7 +188,7 @@ static void count(struct tg_ledger *ledger, struct tg_health *health, tg_time no
 				ledger->rules.flap_window / TG_SEC);
 }
 
-bool tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now)
+void tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now)
 {
 	const struct tg_switch_record *record = tg_switch_find(ledger, guid);
 
@@ -201,12 +202,9 @@ bool tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time 
 		if (record && health->lost_at <= record->booted_at)
 			health->uncounted = 0;
 		health->unconfirmed &= health->uncounted ? ~bits : 0;
-		if (!health->unconfirmed && health->uncounted) {
+		if (!health->unconfirmed && health->uncounted)
 			count(ledger, health, now);
-			return true;
-		}
 	}
-	return false;
 }
 
 /* A switch that shuts down in good order may still have answered after its links went. */
@@ -229,7 +227,7 @@ static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time 
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	/* No link is watched before the first discovery, at which any switch may be new. */
-	struct tg_switch_record *record = ledger->graph ? tg_switch_get(ledger, guid, now) : NULL;
+	struct tg_switch_record *record = ledger->reach ? tg_switch_get(ledger, guid, now) : NULL;
 
 	if (!record || record->booted_at == TG_NEVER)
 		return;
@@ -252,12 +250,23 @@ void tg_flaps_swept(struct tg_ledger *ledger, tg_time now)
 			const uint64_t guid = health->cable->ends[side].id.guid;
 			struct tg_switch_record *record =
 				health->unconfirmed >> side & 1 &&
-						tg_graph_ports(ledger->graph, guid) ?
+						tg_reach_ports(ledger->reach, guid) ?
 					tg_switch_get(ledger, guid, now) :
 					NULL;
 
 			if (record)
-				tg_switch_inspect(ledger, record, now);
+				tg_switch_query_at(ledger, record, now);
 		}
 	}
 }
+
+static tg_time clean_time(const struct tg_ledger *ledger,
+			  G_GNUC_UNUSED const struct tg_health *health)
+{
+	return ledger->rules.flap_quiet;
+}
+
+/* A host that keeps rebooting is never kept from coming up. */
+const struct tg_detector tg_detect_flapping = { .observe_port = observe_port,
+						.clean_time = clean_time,
+						.spares_hosts = true };

@@ -6,25 +6,7 @@
 #ifndef CABLE_DETECT_FLAPPING_H
 #define CABLE_DETECT_FLAPPING_H
 
-#include "cable/cabling.h"
-
-/* What a switch's port has said. */
-struct tg_port_reading {
-	struct tg_port_id at;
-	tg_time when; /* it was so then or later */
-	uint8_t port_state; /* enum tg_phase */
-	uint8_t sm_state; /* the same, as OpenSM had it before */
-	bool disabled;
-	bool set; /* it answers a Set */
-	bool inspected; /* it is part of an inspection, and not of a sweep */
-};
-
-/* Whether a reading tells anything of a port whose cable has no health. */
-bool tg_flaps_is_news(const struct tg_port_reading *reading);
-
-/* `sighting` is of the reading's port. */
-void tg_flaps_observe(struct tg_ledger *ledger, const struct tg_port_reading *reading,
-		      const struct tg_port_snapshot *snapshot, tg_time now);
+#include "cable/tables.h"
 
 /* A link that nobody has made Active has gone and come back unseen. */
 void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t guid, tg_time now);
@@ -32,8 +14,8 @@ void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t
 /* The link is not Active, and stays out of routing, as no sweep follows its change at that time. */
 void tg_flaps_skip_sweep(struct tg_ledger *ledger, struct tg_health *health, tg_time change);
 
-/* The switch had its LID at `when`. May raise an event, and returns whether to call it again. */
-bool tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now);
+/* The switch had its LID at `when`, so the losses before then count. */
+void tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now);
 
 /* The switch has lost its LID. */
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now);

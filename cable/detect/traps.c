@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/detect/traps.h"
 
+#include <glib.h>
 #include <string.h>
 
+#include "cable/detect/detector.h"
 #include "cable/rate.h"
-#include "cable/totals.h"
 
 #define FIRST_SUMMARY 100
 
 static void change(struct tg_ledger *ledger, struct tg_meter *meter, enum tg_change what)
 {
 	meter->changes |= what;
-	tg_ledger_enqueue(ledger, meter);
+	tg_meters_enqueue(ledger, meter);
 }
 
 static enum tg_trap_outcome report(const struct tg_ledger *ledger, struct tg_meter *meter,
@@ -46,8 +47,8 @@ static tg_time reminder_at(const struct tg_ledger *ledger, const struct tg_meter
 
 static bool wants_reminders(const struct tg_ledger *ledger, const struct tg_meter *meter)
 {
-	return ledger->rules.babbling_port_policy ? meter->state == TG_HELD :
-						    meter->state != TG_DISABLED;
+	return ledger->sm.babbling_port_policy ? meter->state == TG_HELD :
+						 meter->state != TG_DISABLED;
 }
 
 static void remind(const struct tg_ledger *ledger, struct tg_meter *meter, tg_time now)
@@ -125,7 +126,7 @@ static void escalate(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 	} else if (meter->state == TG_ACTIVE) {
 		meter->state = TG_NOISY;
 		change(ledger, meter, TG_BECAME_NOISY);
-	} else if (meter->state != TG_DISABLED && ledger->rules.babbling_port_policy &&
+	} else if (meter->state != TG_DISABLED && ledger->sm.babbling_port_policy &&
 		   meter->run > TG_TOLERATED_TRAPS && meter->guards_due <= now) {
 		meter->guards_due = tg_after(now, TG_GUARDS_GAP);
 		change(ledger, meter, TG_OVER_LIMIT);
@@ -136,7 +137,7 @@ static void escalate(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 
 static bool is_held_in_vain(const struct tg_ledger *ledger, const struct tg_meter *meter)
 {
-	return meter->state == TG_HELD && !ledger->rules.babbling_port_policy;
+	return meter->state == TG_HELD && !ledger->sm.babbling_port_policy;
 }
 
 __attribute__((noinline)) static enum tg_trap_outcome
@@ -157,14 +158,14 @@ decide(struct tg_ledger *ledger, struct tg_meter *meter, const struct tg_observa
 
 	if (meter->state == TG_ACTIVE || !(meter->in_run & bit)) {
 		meter->in_run |= bit;
-		tg_ledger_enqueue(ledger, meter);
+		tg_meters_enqueue(ledger, meter);
 		return report(ledger, meter, observation->signal, now);
 	}
 	/* Its timer has to change if this is the first held back, or if the policy has changed. */
 	if (!(meter->held_back & bit) || meter->reminding != wants_reminders(ledger, meter) ||
 	    is_held_in_vain(ledger, meter)) {
 		meter->held_back |= bit;
-		tg_ledger_enqueue(ledger, meter);
+		tg_meters_enqueue(ledger, meter);
 	}
 	return TG_HELD_BACK;
 }
@@ -175,13 +176,13 @@ static inline bool is_more_of_the_same(const struct tg_ledger *ledger, const str
 {
 	return meter->state == TG_NOISY && meter->held_back >> observation->signal & 1 &&
 	       observation->when - meter->last < TG_NOISY_GAP && (meter->run + 1) % FIRST_SUMMARY &&
-	       (ledger->rules.babbling_port_policy ?
+	       (ledger->sm.babbling_port_policy ?
 			!meter->reminding && meter->run < TG_TOLERATED_TRAPS :
 			meter->reminding);
 }
 
-enum tg_trap_outcome tg_policy_observe(struct tg_ledger *ledger,
-				       const struct tg_observation *observation)
+static inline enum tg_trap_outcome observe(struct tg_ledger *ledger,
+					   const struct tg_observation *observation)
 {
 	struct tg_meter *meter = tg_ledger_find_meter(ledger, observation->at);
 
@@ -191,6 +192,25 @@ enum tg_trap_outcome tg_policy_observe(struct tg_ledger *ledger,
 	}
 	meter = meter ?: tg_ledger_get_meter(ledger, observation->at);
 	return meter ? decide(ledger, meter, observation) : TG_UNTRACKED;
+}
+
+enum tg_trap_outcome tg_ledger_observe_trap(struct tg_ledger *ledger,
+					    const struct tg_observation *observation,
+					    enum tg_trap_outcome located)
+{
+	const enum tg_trap_outcome outcome =
+		located == TG_REPORTED ? observe(ledger, observation) : located;
+
+	ledger->outcomes[outcome]++;
+	return outcome;
+}
+
+void tg_ledger_count_report(struct tg_ledger *ledger, const struct tg_report *report)
+{
+	const struct tg_port_id source = { report->source.guid, report->source.port };
+
+	if (tg_same_port(tg_meter_at(ledger, report->item.slot)->id, source))
+		ledger->report_counts[report->item.slot].sent[report->item.kind]++;
 }
 
 /* If there are several changes, they happened in this order. */
@@ -234,7 +254,7 @@ static void hand_out(struct tg_ledger *ledger, struct tg_meter *meter, struct tg
 			    .producer = meter->producer,
 			    .type = meter->notice_type },
 		.slot = tg_meter_slot(ledger, meter),
-		.changes = meter->changes,
+		.light_sweep = meter->changes & TG_EARLY_TRAP,
 	};
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
 		work->reports[signal] = meter->reports[signal];
@@ -253,9 +273,11 @@ static tg_time deadline_of(const struct tg_ledger *ledger, const struct tg_meter
 	return deadline;
 }
 
-void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now,
-		     struct tg_work *work)
+unsigned int tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now,
+			     struct tg_work *work)
 {
+	unsigned int changes;
+
 	/* What led up to the end of a run is handed out before it. */
 	if (!meter->changes && tg_is_due(run_ends(ledger, meter), now))
 		end_run(ledger, meter, now);
@@ -265,9 +287,11 @@ void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 	}
 	remind(ledger, meter, now);
 	announce(ledger, meter, now);
+	changes = meter->changes;
 	hand_out(ledger, meter, work);
 	tg_totals_changed(ledger);
-	tg_ledger_file(ledger, meter, deadline_of(ledger, meter));
+	tg_meters_file(ledger, meter, deadline_of(ledger, meter));
+	return changes;
 }
 
 bool tg_policy_hold(struct tg_ledger *ledger, struct tg_meter *meter, uint8_t hold)
@@ -276,7 +300,7 @@ bool tg_policy_hold(struct tg_ledger *ledger, struct tg_meter *meter, uint8_t ho
 		return false;
 	meter->state = TG_HELD;
 	meter->hold = hold;
-	tg_ledger_enqueue(ledger, meter);
+	tg_meters_enqueue(ledger, meter);
 	return true;
 }
 
@@ -284,14 +308,14 @@ void tg_policy_unhold(struct tg_ledger *ledger, struct tg_meter *meter)
 {
 	if (meter->state == TG_HELD)
 		meter->state = TG_NOISY;
-	tg_ledger_enqueue(ledger, meter);
+	tg_meters_enqueue(ledger, meter);
 }
 
 void tg_policy_freeze(struct tg_ledger *ledger, struct tg_meter *meter)
 {
 	meter->state = TG_DISABLED;
 	meter->changes &= ~TG_OVER_LIMIT;
-	tg_ledger_enqueue(ledger, meter);
+	tg_meters_enqueue(ledger, meter);
 }
 
 void tg_policy_resume(struct tg_ledger *ledger, struct tg_meter *meter, tg_time since, tg_time now)
@@ -301,7 +325,7 @@ void tg_policy_resume(struct tg_ledger *ledger, struct tg_meter *meter, tg_time 
 	meter->state = TG_NOISY;
 	meter->run_start = since;
 	ledger->listening_since = now;
-	tg_ledger_enqueue(ledger, meter);
+	tg_meters_enqueue(ledger, meter);
 }
 
 void tg_policy_reset(struct tg_ledger *ledger, struct tg_meter *meter)
@@ -309,7 +333,7 @@ void tg_policy_reset(struct tg_ledger *ledger, struct tg_meter *meter)
 	meter->streak = 0;
 	meter->chronic = false;
 	become_quiet(meter);
-	tg_ledger_enqueue(ledger, meter);
+	tg_meters_enqueue(ledger, meter);
 }
 
 void tg_policy_stand_down(struct tg_ledger *ledger, struct tg_meter *meter)
@@ -327,3 +351,11 @@ bool tg_meter_is_chronic(const struct tg_meter *meter, tg_time now)
 {
 	return meter->chronic && tg_since(now, meter->last) < TG_NOISY_GAP;
 }
+
+static tg_time clean_time(G_GNUC_UNUSED const struct tg_ledger *ledger,
+			  G_GNUC_UNUSED const struct tg_health *health)
+{
+	return TG_NOISY_GAP;
+}
+
+const struct tg_detector tg_detect_traps = { .clean_time = clean_time };

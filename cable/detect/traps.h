@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The babbling-port policy, for one end of a cable. tg_policy_observe() decides in constant time
- * and leaves what follows in the meter; tg_policy_serve() hands that out, on another thread.
+ * The babbling-port policy, for one end of a cable. tg_ledger_observe_trap() decides in constant
+ * time and leaves what follows in the meter; tg_policy_serve() hands that out, on another thread.
  */
 #ifndef CABLE_DETECT_TRAPS_H
 #define CABLE_DETECT_TRAPS_H
 
-#include "cable/ledger.h"
-#include "trap/outbox.h"
+#include "cable/tables.h"
 
 /* OpenSM's own thresholds. */
 #define TG_REPORTED_TRAPS 10
@@ -17,14 +16,6 @@
 
 /* While a guard holds a link. */
 #define TG_GUARDS_GAP (10 * TG_SEC)
-
-struct tg_observation {
-	struct tg_port_id at;
-	enum tg_signal signal;
-	tg_time when;
-	uint32_t producer; /* this and `notice_type` are the trap's own */
-	uint8_t notice_type;
-};
 
 enum tg_change {
 	TG_RECOVERED = 1 << 0,
@@ -37,20 +28,9 @@ enum tg_change {
 	TG_ENDED = 1 << 7, /* a run of several traps, which did not become noisy */
 };
 
-/* What is to be done outside the ledger for one port. */
-struct tg_work {
-	struct tg_source source;
-	uint32_t slot;
-	unsigned int changes;
-	uint8_t reports[TG_SIGNALS];
-};
-
-enum tg_trap_outcome tg_policy_observe(struct tg_ledger *ledger,
-				       const struct tg_observation *observation);
-
-/* For a meter from tg_ledger_take(). Raises its events, and files it. The work may be empty. */
-void tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now,
-		     struct tg_work *work);
+/* For a meter from tg_meters_take(). Raises its events, files it, and returns its changes. */
+unsigned int tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, tg_time now,
+			     struct tg_work *work);
 
 /* A guard keeps the babbling port's link on. Returns whether that, or the reason, is new. */
 bool tg_policy_hold(struct tg_ledger *ledger, struct tg_meter *meter, uint8_t hold);

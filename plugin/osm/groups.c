@@ -1,56 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/osm/groups.h"
 
-#include <glib.h>
-
 #include "plugin/osm/subnet.h"
-
-static unsigned int group_count(const osm_subn_t *subnet)
-{
-	return MAX(subnet->max_mcast_lid_ho + 1 - IB_LID_MCAST_START_HO, 0);
-}
+#include "route/graft.h"
 
 static uint16_t mlid_of(unsigned int block, unsigned int group)
 {
 	return IB_LID_MCAST_START_HO + block * TG_GROUPS + group;
 }
 
-unsigned int tg_groups_blocks(const osm_subn_t *subnet)
+enum tg_groups_state tg_groups_state(void *plugin, unsigned int block)
 {
-	return subnet->opt.disable_multicast ? 0 :
-					       (group_count(subnet) + TG_GROUPS - 1) / TG_GROUPS;
+	const osm_subn_t *subnet = tg_subnet_of(plugin);
+	const unsigned int count = MAX(subnet->max_mcast_lid_ho + 1 - IB_LID_MCAST_START_HO, 0);
+	bool exists = false, due = false;
+
+	if (subnet->opt.disable_multicast || block * TG_GROUPS >= count)
+		return TG_NO_MORE_GROUPS;
+	for (unsigned int i = block * TG_GROUPS; i < MIN((block + 1) * TG_GROUPS, count); i++) {
+		exists |= !!subnet->mboxes[i];
+		due |= subnet->p_osm->sm.mlids_req[i];
+	}
+	if (!exists)
+		return TG_NO_GROUPS;
+	return due ? TG_GROUPS_DUE : TG_GROUPS_ROUTED;
 }
 
-bool tg_groups_exist(const osm_subn_t *subnet, unsigned int block)
-{
-	for (unsigned int i = block * TG_GROUPS;
-	     i < MIN((block + 1) * TG_GROUPS, group_count(subnet)); i++)
-		if (subnet->mboxes[i])
-			return true;
-	return false;
-}
-
-bool tg_groups_are_due(const osm_sm_t *sm, unsigned int block)
-{
-	for (unsigned int i = block * TG_GROUPS;
-	     i < MIN((block + 1) * TG_GROUPS, group_count(sm->p_subn)); i++)
-		if (sm->mlids_req[i])
-			return true;
-	return false;
-}
-
-void tg_groups_reroute(osm_sm_t *sm, unsigned int block, uint32_t groups)
+void tg_groups_reroute(void *plugin, unsigned int block, uint32_t groups)
 {
 	for (unsigned int group = 0; group < TG_GROUPS; group++)
 		if (groups >> group & 1)
-			osm_sm_reroute_mlid(sm, cl_hton16(mlid_of(block, group)));
+			osm_sm_reroute_mlid(&tg_subnet_of(plugin)->p_osm->sm,
+					    cl_hton16(mlid_of(block, group)));
 }
 
 /* NULL if the switch has no room for the block. */
 static osm_mcast_tbl_t *table_of(osm_subn_t *subnet, const struct tg_topology *topology,
 				 uint32_t at, unsigned int block)
 {
-	osm_switch_t *sw = tg_picture_switch(subnet, topology, at);
+	osm_switch_t *sw = tg_subnet_switch(subnet, &topology->switches[at]);
 
 	return sw && block * TG_GROUPS < sw->mcast_tbl.mft_depth ? &sw->mcast_tbl : NULL;
 }
@@ -71,23 +59,23 @@ static void read_switch(const osm_mcast_tbl_t *table, unsigned int block, uint32
 	}
 }
 
-void tg_groups_read(osm_subn_t *subnet, const struct tg_topology *topology, unsigned int block,
+void tg_groups_read(void *plugin, const struct tg_topology *topology, unsigned int block,
 		    uint32_t groups, uint32_t *image)
 {
 	memset(image, 0, topology->channel_count * sizeof(*image));
 	for (uint32_t at = 0; at < topology->switch_count; at++) {
-		const osm_mcast_tbl_t *table = table_of(subnet, topology, at, block);
+		const osm_mcast_tbl_t *table = table_of(tg_subnet_of(plugin), topology, at, block);
 
 		if (table)
 			read_switch(table, block, groups, &topology->switches[at], image);
 	}
 }
 
-void tg_groups_write(osm_subn_t *subnet, const struct tg_topology *topology, unsigned int block,
+void tg_groups_write(void *plugin, const struct tg_topology *topology, unsigned int block,
 		     uint32_t groups, const uint32_t *image)
 {
 	for (uint32_t at = 0; at < topology->switch_count; at++) {
-		osm_mcast_tbl_t *table = table_of(subnet, topology, at, block);
+		osm_mcast_tbl_t *table = table_of(tg_subnet_of(plugin), topology, at, block);
 		const struct tg_switch *here = &topology->switches[at];
 
 		for (uint32_t rest = table ? groups : 0; rest; rest &= rest - 1)

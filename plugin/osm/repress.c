@@ -3,15 +3,15 @@
 
 #include "plugin/osm/vendor.h"
 
-struct tg_sender tg_sender_of(osm_subn_t *subnet, const osm_madw_t *trap)
+struct tg_trap_sender tg_sender_of(osm_subn_t *subnet, const osm_madw_t *trap)
 {
 	/* A trap from the SM's own port has no source LID. */
 	const ib_net16_t lid = trap->mad_addr.addr_type.smi.source_lid ?: subnet->sm_base_lid;
 	const osm_port_t *port = osm_get_port_by_lid(subnet, lid);
 
-	return (struct tg_sender){ port, lid,
-				   port ? ib_port_info_get_m_key(&port->p_physp->port_info) :
-					  osm_madw_get_smp_ptr(trap)->m_key };
+	return (struct tg_trap_sender){ port, lid,
+					port ? ib_port_info_get_m_key(&port->p_physp->port_info) :
+					       osm_madw_get_smp_ptr(trap)->m_key };
 }
 
 static int port_of(osm_vendor_t *vendor)
@@ -35,7 +35,7 @@ static int agent_of(const osm_vendor_t *vendor, osm_bind_handle_t bind)
  * osm_vendor_send() would log each refusal. Nothing is lost by one: an unrepressed trap comes
  * again.
  */
-void tg_repress(osm_opensm_t *osm, const osm_madw_t *trap, const struct tg_sender *sender)
+void tg_repress(osm_opensm_t *osm, const osm_madw_t *trap, const struct tg_trap_sender *sender)
 {
 	/* The size of libibumad's header is known only at run time. */
 	uint64_t umad[(sizeof(ib_user_mad_t) + MAD_BLOCK_SIZE) / sizeof(uint64_t)] = { 0 };

@@ -14,15 +14,15 @@ static inline bool tg_is_trap(const ib_smp_t *smp)
 }
 
 /* Who is to get the repress. */
-struct tg_sender {
+struct tg_trap_sender {
 	const osm_port_t *port; /* or NULL; it lasts as long as the subnet lock is held */
 	ib_net16_t lid;
 	ib_net64_t m_key;
 };
 
 /* Under the subnet lock. */
-struct tg_sender tg_sender_of(osm_subn_t *subnet, const osm_madw_t *trap);
+struct tg_trap_sender tg_sender_of(osm_subn_t *subnet, const osm_madw_t *trap);
 
-void tg_repress(osm_opensm_t *osm, const osm_madw_t *trap, const struct tg_sender *sender);
+void tg_repress(osm_opensm_t *osm, const osm_madw_t *trap, const struct tg_trap_sender *sender);
 
 #endif

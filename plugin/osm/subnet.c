@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/osm/subnet.h"
 
+#include "cable/signal.h"
 #include "trap/text.h"
 
 #define MOST_HOST_PORTS 8
@@ -44,15 +45,6 @@ bool tg_physp_has_extended_speeds(const osm_physp_t *physp)
 	return physp && end_port_of(physp)->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS;
 }
 
-struct tg_training tg_physp_training(const osm_physp_t *physp, const void *port_info)
-{
-	struct tg_training training =
-		tg_training_decode(port_info, tg_physp_has_extended_speeds(physp));
-
-	tg_training_add_fdr10(&training, (const uint8_t *)&physp->ext_port_info);
-	return training;
-}
-
 static uint16_t lid_of(const osm_physp_t *physp)
 {
 	return cl_ntoh16(osm_physp_get_base_lid(end_port_of(physp)));
@@ -62,12 +54,6 @@ bool tg_physp_is_disabled(const osm_physp_t *physp)
 {
 	return physp &&
 	       ib_port_info_get_port_phys_state(&physp->port_info) == IB_PORT_PHYS_STATE_DISABLED;
-}
-
-/* At either end. OpenSM keeps such a link until its next sweep; on plain ibsim, for good. */
-static bool is_link_disabled(const osm_physp_t *physp)
-{
-	return tg_physp_is_disabled(physp) || tg_physp_is_disabled(physp->p_remote_physp);
 }
 
 void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port)
@@ -119,7 +105,7 @@ static void recall_peer(osm_subn_t *subnet, struct tg_port_snapshot *snapshot)
 		snapshot->peer.type = recall_type(subnet, peer);
 }
 
-void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_port_snapshot *snapshot)
+void tg_subnet_look(osm_subn_t *subnet, struct tg_port_id id, struct tg_port_snapshot *snapshot)
 {
 	const osm_physp_t *physp = tg_subnet_port(subnet, id);
 
@@ -127,89 +113,22 @@ void tg_subnet_look(void *subnet, struct tg_port_id id, struct tg_port_snapshot 
 					       .linked = physp && physp->p_remote_physp };
 	if (physp)
 		tg_physp_describe(physp, &snapshot->port);
-	snapshot->port_state = tg_physp_phase(physp);
+	snapshot->port_state = tg_physp_state(physp);
 	snapshot->disabled = tg_physp_is_disabled(physp);
 	if (snapshot->linked)
 		tg_physp_describe(physp->p_remote_physp, &snapshot->peer);
 	else
 		recall_peer(subnet, snapshot);
-	/* A standby does not sweep, so its picture is a memory too. */
-	snapshot->linked &= ((const osm_subn_t *)subnet)->sm_state == IB_SMINFO_STATE_MASTER;
-}
-
-void tg_subnet_list_disabled(osm_subn_t *subnet, GArray *ports, unsigned int most)
-{
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));) {
-		for (unsigned int number = 1; number < osm_node_get_num_physp(sw->p_node);
-		     number++) {
-			const osm_physp_t *physp = tg_node_port(sw->p_node, number);
-
-			if (ports->len < most && tg_physp_is_disabled(physp))
-				g_array_append_vals(ports,
-						    (struct tg_port_id[]){ tg_physp_id(physp) }, 1);
-		}
-	}
-}
-
-static void add_links(struct tg_graph *graph, osm_node_t *node)
-{
-	for (unsigned int number = 1; number < osm_node_get_num_physp(node); number++) {
-		const osm_physp_t *physp = tg_node_port(node, number);
-
-		if (physp && tg_joins_switches(physp) && physp < physp->p_remote_physp &&
-		    !is_link_disabled(physp))
-			tg_graph_add_link(graph, tg_physp_id(physp),
-					  tg_physp_id(physp->p_remote_physp));
-	}
-}
-
-static unsigned int count_cables(osm_node_t *node)
-{
-	unsigned int count = 0;
-
-	for (unsigned int number = 1; number < osm_node_get_num_physp(node); number++)
-		count += tg_node_port(node, number) && tg_node_port(node, number)->p_remote_physp;
-	return count;
-}
-
-struct tg_port_id tg_subnet_entrance(osm_subn_t *subnet)
-{
-	const osm_port_t *port = osm_get_port_by_guid(subnet, subnet->sm_port_guid);
-	const osm_physp_t *own = port ? port->p_physp : NULL;
-
-	if (own && is_switch(own))
-		return (struct tg_port_id){ tg_physp_id(own).guid, 0 };
-	if (own && own->p_remote_physp)
-		return (struct tg_port_id){ tg_physp_id(own->p_remote_physp).guid, own->port_num };
-	return (struct tg_port_id){ 0 };
-}
-
-struct tg_graph *tg_subnet_graph(osm_subn_t *subnet)
-{
-	const struct tg_port_id entrance = tg_subnet_entrance(subnet);
-	struct tg_graph *graph;
-	uint32_t ports = 0;
-
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
-		ports += osm_node_get_num_physp(sw->p_node);
-	graph = tg_graph_new(cl_qmap_count(&subnet->sw_guid_tbl), ports);
-	if (!graph)
-		return NULL;
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
-		tg_graph_add_switch(graph, cl_ntoh64(sw->p_node->node_info.port_guid),
-				    osm_node_get_num_physp(sw->p_node), count_cables(sw->p_node));
-	tg_graph_sort(graph);
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
-		add_links(graph, sw->p_node);
-	tg_graph_set_root(graph, entrance.guid, entrance.number);
-	return graph;
+	/* A standby does not sweep, so it only remembers its links. */
+	snapshot->linked &= subnet->sm_state == IB_SMINFO_STATE_MASTER;
 }
 
 struct tg_notice tg_subnet_notice(osm_subn_t *subnet, const struct tg_source *source,
 				  unsigned int kind)
 {
 	/* The LID may have changed while the Report waited. */
-	const osm_physp_t *physp = tg_subnet_port(subnet, tg_source_id(source));
+	const osm_physp_t *physp =
+		tg_subnet_port(subnet, (struct tg_port_id){ source->guid, source->port });
 	const uint16_t lid = physp ? lid_of(physp) : source->lid;
 
 	return (struct tg_notice){

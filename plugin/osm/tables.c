@@ -1,87 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/osm/tables.h"
 
-#include <glib.h>
+#include "plugin/hooks/engines.h"
+#include "plugin/osm/groups.h"
+#include "plugin/osm/subnet.h"
+#include "plugin/osm/topology.h"
 
-#define STRIPE 64 /* switches at a time, whose entries for a LID share a cache line */
-
-struct lft {
-	uint8_t *ports;
-	uint32_t size; /* 0 if there is none */
-};
-
-static struct lft lft_of(const osm_switch_t *sw, enum tg_lft which)
+static struct tg_lft lft_of(void *plugin, const struct tg_switch *which, enum tg_lft_kind kind)
 {
-	uint8_t *ports = !sw ? NULL : which == TG_LFT_HELD ? sw->lft : sw->new_lft;
+	const osm_switch_t *sw = tg_subnet_switch(tg_subnet_of(plugin), which);
+	uint8_t *ports = !sw ? NULL : kind == TG_LFT_HELD ? sw->lft : sw->new_lft;
 
-	return (struct lft){ ports,
-			     ports ? MIN(sw->lft_size, (sw->max_lid_ho / TG_BLOCK + 1) * TG_BLOCK) :
-				     0 };
+	return (struct tg_lft){
+		ports, ports ? MIN(sw->lft_size, (sw->max_lid_ho / TG_BLOCK + 1) * TG_BLOCK) : 0
+	};
 }
 
-void tg_tables_read(osm_subn_t *subnet, const struct tg_topology *topology, enum tg_lft which,
-		    uint8_t *table)
+/* Other plugins hear of our blocks as of OpenSM's own. */
+static void block_changed(void *plugin, const struct tg_switch *sw, uint32_t block)
 {
-	for (uint32_t first = 0; first < topology->switch_count; first += STRIPE) {
-		const uint32_t count = MIN(STRIPE, topology->switch_count - first);
-		struct lft lfts[STRIPE];
-
-		for (uint32_t i = 0; i < count; i++)
-			lfts[i] = lft_of(tg_picture_switch(subnet, topology, first + i), which);
-		for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
-			uint8_t *entries = table + tg_column_at(topology, lid) + first;
-
-			for (uint32_t i = 0; i < count; i++)
-				entries[i] = lid < lfts[i].size ? lfts[i].ports[lid] : TG_NO_PORT;
-		}
-	}
-}
-
-void tg_tables_swap(osm_subn_t *subnet, const struct tg_topology *topology, enum tg_lft which,
-		    const uint8_t *from, const uint8_t *to)
-{
-	for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
-		const size_t start = tg_column_at(topology, lid);
-		const uint32_t count =
-			tg_columns_agree(topology, from, to, lid) ? 0 : topology->switch_count;
-
-		for (uint32_t at = 0; at < count; at++) {
-			const struct lft lft =
-				lft_of(from[start + at] == to[start + at] ?
-					       NULL :
-					       tg_picture_switch(subnet, topology, at),
-				       which);
-
-			if (lid < lft.size && lft.ports[lid] == from[start + at])
-				lft.ports[lid] = to[start + at];
-		}
-	}
-}
-
-void tg_tables_confirm(osm_opensm_t *osm, const struct tg_topology *topology, const uint8_t *table,
-		       uint32_t at, uint32_t number)
-{
-	osm_epi_lft_change_event_t change = { .p_sw = tg_picture_switch(&osm->subn, topology, at),
+	osm_epi_lft_change_event_t change = { .p_sw = tg_subnet_switch(tg_subnet_of(plugin), sw),
 					      .flags = LFT_CHANGED_BLOCK,
-					      .block_num = number };
+					      .block_num = block };
 
-	for (enum tg_lft which = TG_LFT_HELD; which <= TG_LFT_NEW; which++) {
-		const struct lft lft = lft_of(change.p_sw, which);
-
-		for (uint32_t lid = number * TG_BLOCK; lid < MIN((number + 1) * TG_BLOCK, lft.size);
-		     lid++)
-			lft.ports[lid] = table[tg_column_at(topology, lid) + at];
-	}
 	if (change.p_sw)
-		osm_opensm_report_event(osm, OSM_EVENT_ID_LFT_CHANGE, &change);
+		osm_opensm_report_event(tg_subnet_of(plugin)->p_osm, OSM_EVENT_ID_LFT_CHANGE,
+					&change);
 }
 
-void tg_tables_doubt(osm_subn_t *subnet, const struct tg_topology *topology, uint32_t at,
-		     uint32_t number)
+static bool has_same_switches(void *plugin, const struct tg_topology *topology)
 {
-	const struct lft lft = lft_of(tg_picture_switch(subnet, topology, at), TG_LFT_HELD);
-
-	/* As OpenSM marks a block that it has sent. */
-	if (number * TG_BLOCK < lft.size)
-		memset(lft.ports + (size_t)number * TG_BLOCK, 0, TG_BLOCK);
+	return tg_topology_has_same_switches(tg_subnet_of(plugin), topology);
 }
+
+struct tg_route tg_route_to(const osm_physp_t *physp)
+{
+	struct tg_route route = { .length = MIN(physp->dr_path.hop_count, TG_MOST_HOPS) };
+
+	memcpy(route.ports, physp->dr_path.path + 1, route.length);
+	return route;
+}
+
+static bool is_costly(const struct tg_paths *paths, const osm_physp_t *physp, uint8_t cost)
+{
+	const struct tg_route route = tg_route_to(physp);
+
+	return tg_paths_is_costly(paths, &route, cost);
+}
+
+/* `last` is the port by which the route goes on to a host, or 0. */
+static void set_path(osm_physp_t *physp, const struct tg_route *route, uint8_t last)
+{
+	osm_dr_path_t path = { .hop_count = route->length };
+
+	memcpy(path.path + 1, route->ports, route->length);
+	if (!last || !osm_dr_path_extend(&path, last))
+		physp->dr_path = path;
+}
+
+static void mend_switch(const struct tg_paths *paths, uint8_t cost, osm_node_t *node,
+			struct tg_route route)
+{
+	const bool costly = is_costly(paths, tg_node_port(node, 0), cost);
+
+	for (unsigned int number = 0; number < osm_node_get_num_physp(node); number++) {
+		osm_physp_t *physp = tg_node_port(node, number);
+		osm_physp_t *peer = physp ? physp->p_remote_physp : NULL;
+
+		if (physp && costly)
+			set_path(physp, &route, 0);
+		if (peer && !peer->p_node->sw && is_costly(paths, peer, cost))
+			set_path(peer, &route, number);
+	}
+}
+
+static void mend_routes(void *plugin, const struct tg_paths *paths, uint8_t cost)
+{
+	for (uint32_t at = 0; at < paths->topology->switch_count; at++) {
+		const osm_switch_t *sw =
+			tg_subnet_switch(tg_subnet_of(plugin), &paths->topology->switches[at]);
+		struct tg_path path;
+
+		if (sw && tg_paths_get(paths, at, &path))
+			mend_switch(paths, cost, sw->p_node, tg_path_route(&path, path.length));
+	}
+}
+
+static uint16_t multicast_top(const osm_subn_t *subnet, const osm_switch_t *sw)
+{
+	const osm_physp_t *port0 = tg_node_port(sw->p_node, 0);
+	const uint16_t top = cl_ntoh16(sw->switch_info.mcast_top);
+	const int blocks = sw->mcast_tbl.max_block_in_use + 1;
+
+	if (!subnet->opt.use_mfttop || !blocks || !port0 ||
+	    !(port0->port_info.capability_mask & IB_PORT_CAP_HAS_MCAST_FDB_TOP))
+		return top;
+	return MAX(top, IB_LID_MCAST_START_HO + blocks * IB_MCAST_BLOCK_SIZE - 1);
+}
+
+bool tg_tables_switch_info(void *plugin, uint64_t guid, uint8_t *wanted)
+{
+	osm_subn_t *subnet = tg_subnet_of(plugin);
+	const osm_physp_t *port0 = tg_subnet_port(subnet, (struct tg_port_id){ guid, 0 });
+	const osm_switch_t *sw = port0 ? port0->p_node->sw : NULL;
+	ib_switch_info_t info;
+
+	if (!sw)
+		return false;
+	info = sw->switch_info;
+	if (sw->max_lid_ho)
+		info.lin_top = cl_hton16(sw->max_lid_ho);
+	info.mcast_top = cl_hton16(multicast_top(subnet, sw));
+	ib_switch_info_set_life_time(&info, subnet->opt.packet_life_time);
+	info.life_state &= ~IB_SWITCH_PSC; /* to set it is to clear it */
+	memcpy(wanted, &info, sizeof(info));
+	return true;
+}
+
+static bool raise_top(void *plugin, const struct tg_switch *which)
+{
+	osm_switch_t *sw = tg_subnet_switch(tg_subnet_of(plugin), which);
+	const ib_net16_t top = sw ? cl_hton16(multicast_top(tg_subnet_of(plugin), sw)) : 0;
+
+	if (!sw || top == sw->switch_info.mcast_top)
+		return false;
+	sw->switch_info.mcast_top = top;
+	return true;
+}
+
+static bool has_smps_out(void *plugin)
+{
+	osm_stats_t *stats = &tg_subnet_of(plugin)->p_osm->stats;
+	bool any;
+
+#ifdef HAVE_LIBPTHREAD /* without it, OpenSM's count has no lock */
+	pthread_mutex_lock(&stats->mutex);
+#endif
+	any = stats->qp0_mads_outstanding;
+#ifdef HAVE_LIBPTHREAD
+	pthread_mutex_unlock(&stats->mutex);
+#endif
+	return any;
+}
+
+const struct tg_table_ops tg_table_ops = {
+	.lft = lft_of,
+	.block_changed = block_changed,
+	.has_same_switches = has_same_switches,
+	.mend_routes = mend_routes,
+	.groups = tg_groups_state,
+	.read_groups = tg_groups_read,
+	.write_groups = tg_groups_write,
+	.reroute_groups = tg_groups_reroute,
+	.raise_top = raise_top,
+	.hand_over_trees = tg_engines_hand_over_trees,
+	.has_smps_out = has_smps_out,
+};

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "cable/merge.h"
+#include "cable/copy.h"
 #include "rmpp/ibrmpp.h"
 
 #define TG_INBAND_CLASS 0x30

@@ -140,10 +140,12 @@ static void walk_note(struct tg_codec *codec, struct tg_note *note)
 	text(codec, note->text, sizeof(note->text));
 }
 
-static void walk_admin(struct tg_codec *codec, struct tg_admin_record *admin)
+static void walk_admin(struct tg_codec *codec, struct tg_record *row)
 {
-	admin->wanted = tg_codec_number(codec, admin->wanted, TG_OFF);
-	admin->seen = tg_codec_number(codec, admin->seen, TG_UNKNOWN);
+	struct tg_admin_record *admin = &row->admin;
+
+	row->wanted = tg_codec_number(codec, row->wanted, TG_OFF);
+	row->seen = tg_codec_number(codec, row->seen, TG_UNKNOWN);
 	admin->side = tg_codec_number(codec, admin->side, 1);
 	flag(codec, &admin->ordered);
 	flag(codec, &admin->reset);
@@ -194,7 +196,7 @@ static void walk_row(struct tg_codec *codec, struct tg_record *row)
 	walk_role(codec, &row->end);
 	walk_role(codec, &row->peer);
 	walk_peer(codec, &row->peer);
-	walk_admin(codec, &row->admin);
+	walk_admin(codec, row);
 	row->pending = tg_codec_number(codec, row->pending, TG_PENDING_DRAIN);
 	text(codec, row->failure, sizeof(row->failure));
 	walk_routes(codec, row);

@@ -46,7 +46,7 @@ static int write_batch(struct tg_history *history, struct tg_round *round, size_
 static void add_outage(GString *batch, const struct tg_record *record, tg_time now)
 {
 	const struct tg_admin_record *admin = &record->admin;
-	const bool off = admin->seen == TG_OFF;
+	const bool off = record->seen == TG_OFF;
 	const struct tg_entry entry = {
 		.type = TG_ENTRY_OUT,
 		.event = { .time = (off ? admin->since : admin->drain_note.time) ?: now,

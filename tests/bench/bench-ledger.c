@@ -4,7 +4,7 @@
 #include <malloc.h>
 #include <stdio.h>
 
-#include "cable/work.h"
+#include "cable/detect/traps.h"
 #include "tests/bench/timing.h"
 #include "tests/unit/heap.h"
 
@@ -36,10 +36,11 @@ static void look(void *context, struct tg_port_id id, struct tg_port_snapshot *s
 /* As the worker would: every Report is owed to one subscriber, who never answers. */
 static void serve(struct tg_ledger *ledger, struct tg_outbox *outbox, tg_time now)
 {
-	struct tg_work work;
+	while (tg_ledger_has_work(ledger)) {
+		struct tg_task task;
 
-	while (tg_work_next(ledger, look, NULL, now, &work)) {
-		tg_outbox_open(outbox, &work.source, (struct tg_item){ work.slot, 0 }, 1);
+		tg_ledger_next_task(ledger, now, &task);
+		tg_outbox_open(outbox, &task.work.source, (struct tg_item){ task.work.slot, 0 }, 1);
 		tg_outbox_post(outbox, (struct tg_address){ 1, 1 });
 	}
 }
@@ -47,7 +48,7 @@ static void serve(struct tg_ledger *ledger, struct tg_outbox *outbox, tg_time no
 /* Each port is active first and then noisy, and all wait in the queue at once: the worst case. */
 static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 {
-	struct tg_ledger *ledger = tg_ledger_new(ports);
+	struct tg_ledger *ledger = tg_ledger_new(ports, 1, look, NULL);
 	struct tg_observation trap = { 0 };
 
 	ledger->rules.report_interval = 10 * TG_SEC;
@@ -56,7 +57,7 @@ static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 	for (int round = 0; round < 2; round++) {
 		for (uint32_t i = 0; i < ports * TG_REPORTED_TRAPS; i++) {
 			aim(&trap, i / TG_REPORTED_TRAPS, 0);
-			tg_policy_observe(ledger, &trap);
+			tg_ledger_observe_trap(ledger, &trap, TG_REPORTED);
 		}
 		serve(ledger, *outbox, 0);
 	}
@@ -88,7 +89,7 @@ static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 		for (int i = 0; i < TRAPS; i++) {
 			random = random * 1664525 + 1013904223;
 			aim(&trap, ((uint64_t)random * busy >> 32) * stride, now += TRAP_GAP);
-			if (tg_policy_observe(ledger, &trap) != TG_HELD_BACK)
+			if (tg_ledger_observe_trap(ledger, &trap, TG_REPORTED) != TG_HELD_BACK)
 				g_error("a port is not noisy");
 		}
 		times[round] = (tg_bench_now() - start) / TRAPS;

@@ -3,7 +3,8 @@
  * All that a standby reads: the input changes a good answer, which reaches the copier by RMPP, and
  * the headers of its segments. Whatever is merged can be stored, and loaded again.
  */
-#include "cable/view.h"
+#include "cable/ledger.h"
+#include "record/state.h"
 #include "service/inband/copier.h"
 #include "service/inband/copy.h"
 #include "service/inband/server.h"
@@ -20,7 +21,7 @@ static void merge(void *ledger, struct tg_merge *merge)
 {
 	struct tg_event event;
 
-	while (tg_merge_step(ledger, merge, NOW))
+	while (tg_ledger_merge(ledger, merge, NOW))
 		while (tg_ledger_take_event(ledger, &event))
 			require_clean(event.detail, sizeof(event.detail));
 }
@@ -45,8 +46,8 @@ static size_t write_answer(struct input *input, const uint8_t *mad, uint8_t *mes
 
 		record.end.port.id = (struct tg_port_id){ 1 + bits % 2, 1 };
 		record.peer.port.id = (struct tg_port_id){ bits / 2 % 4, 2 };
-		record.admin.wanted = bits >> 3 & 1;
-		record.admin.seen = bits >> 4 & 1;
+		record.wanted = bits >> 3 & 1;
+		record.seen = bits >> 4 & 1;
 		record.admin.side = bits >> 5 & 1;
 		record.admin.version = tg_versions_next(&snapshot.versions, bits >> 6);
 		g_array_append_val(snapshot.records, record);
@@ -100,11 +101,8 @@ static void check_ledger(const struct tg_ledger *ledger)
 	TG_SNAPSHOT(snapshot);
 	TG_SNAPSHOT(again);
 
-	snapshot.versions = ledger->versions;
-	tg_view_budget(ledger, moment, &snapshot.budget);
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		if (!tg_view_stored(ledger, tg_admin_at(ledger, slot), moment, &record))
-			continue;
+	tg_ledger_begin_snapshot(ledger, moment, &snapshot);
+	for (uint32_t cursor = 0; tg_ledger_next_stored(ledger, &cursor, moment, &record);) {
 		require_good_row(&record);
 		g_array_append_val(snapshot.records, record);
 	}
@@ -115,12 +113,11 @@ static void check_ledger(const struct tg_ledger *ledger)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct tg_ledger *ledger = tg_ledger_new(4);
+	struct tg_ledger *ledger = tg_ledger_new(4, 1, NULL, NULL);
 	struct tg_copier *copier =
 		tg_copier_new(&(struct tg_copier_sink){ ledger, merge, outcome }, 0);
 	struct input input = { data, size };
 
-	ledger->run = 1;
 	tg_copier_locate(copier, &master);
 	for (tg_time round = 0; round < ROUNDS; round++) {
 		const tg_time now = NOW - (ROUNDS - round) * TG_COPY_SETTLING;

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The state file. Whatever is accepted can be written and loaded, and reads back the same. */
+#include "cable/ledger.h"
 #include "record/state.h"
-#include "cable/restore.h"
-#include "cable/view.h"
 #include "tests/fuzz/row.h"
 
 #define RECORD(snapshot, i) (&g_array_index((snapshot)->records, struct tg_record, i))
@@ -26,21 +25,18 @@ static void check_round_trip(const struct tg_snapshot *snapshot)
 	}
 }
 
-/* However its lines contradict each other, each watch has a port to switch. */
+/* However its lines contradict each other, each record has a port to switch. */
 static void check_restore(const struct tg_snapshot *snapshot)
 {
 	const struct tg_moment moment = { (tg_time)1 << 62, (tg_time)1 << 61 };
-	struct tg_ledger *ledger = tg_ledger_new(2);
+	struct tg_ledger *ledger = tg_ledger_new(2, 1, NULL, NULL);
 	struct tg_record record;
 
 	for (unsigned int i = 0; i < snapshot->records->len; i++)
-		tg_restore_record(ledger, RECORD(snapshot, i), moment);
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		const struct tg_admin *admin = tg_admin_at(ledger, slot);
-
-		require(!admin->cable || tg_admin_target(admin)->id.guid);
-		if (tg_view_stored(ledger, admin, moment, &record))
-			require_good_row(&record);
+		tg_ledger_restore(ledger, RECORD(snapshot, i), moment);
+	for (uint32_t cursor = 0; tg_ledger_next_stored(ledger, &cursor, moment, &record);) {
+		require(tg_record_target(&record).guid);
+		require_good_row(&record);
 	}
 	tg_ledger_free(ledger);
 }

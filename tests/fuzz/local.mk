@@ -21,11 +21,12 @@ FUZZ_TARGETS += request
 FUZZ_request = service/control/request.c config/pattern.c config/port-spec.c config/value.c \
 	fabric/names.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
-FUZZ_RECORD = record/json-cable.c record/fields.c cable/cable.c cable/cause.c cable/event.c \
+FUZZ_RECORD = record/json-cable.c record/fields.c cable/record.c cable/cause.c cable/event.c \
 	fabric/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
 FUZZ_LEDGER = record/state.c record/state-1.c \
 	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) $(fabric_libfabric_la_SOURCES) \
+	$(mad_libmad_la_SOURCES) \
 	trap/counter.c trap/port-info.c \
 	trap/training.c $(filter-out cable/% fabric/%,$(FUZZ_RECORD))
 

@@ -21,7 +21,7 @@ static inline void require_good_row(const struct tg_record *row)
 
 	require_good_end(&row->end);
 	require_good_end(&row->peer);
-	require(admin->wanted <= TG_OFF && admin->seen <= TG_UNKNOWN && admin->side <= 1);
+	require(row->wanted <= TG_OFF && row->seen <= TG_UNKNOWN && admin->side <= 1);
 	require_clean(row->reason, sizeof(row->reason));
 	require_clean(row->failure, sizeof(row->failure));
 	require_clean(admin->reason, sizeof(admin->reason));

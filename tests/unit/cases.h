@@ -5,6 +5,7 @@
 
 #include "cable/detours.h"
 #include "cable/guards.h"
+#include "core/lock.h"
 #include "tests/unit/world.h"
 
 #define HOST_PORT AT(LEAF1, 3)
@@ -32,8 +33,39 @@ static inline enum tg_avoid avoidance_of(const struct world *world, struct tg_po
 {
 	const struct tg_cable *cable = tg_ledger_find_cable(world->ledger, at);
 
-	return cable && cable->admin ? tg_detours_avoidance(world->ledger, cable->admin) :
+	return cable && cable->admin ? tg_detours_level(world->ledger, cable->admin) :
 				       TG_AVOID_NONE;
+}
+
+#define CLEAR ((struct tg_outcome){ .granted = true, .clear = true, .settled = true })
+
+G_GNUC_UNUSED static struct tg_outcome played_outcome;
+G_GNUC_UNUSED static enum tg_hold played_objection;
+
+static inline tg_time play_router(struct tg_core *core)
+{
+	static struct tg_route_requests requests;
+	const tg_time now = TG_SM(core, now);
+	struct tg_ledger *ledger = tg_core_lock(core);
+
+	tg_ledger_copy_requests(ledger, &requests);
+	for (uint32_t i = 0; tg_ledger_is_master(ledger) && i < requests.avoidances.count; i++) {
+		tg_ledger_set_outcome(ledger, &requests, i, &played_outcome, now);
+		tg_ledger_set_check(ledger, &requests, i, played_objection, now);
+	}
+	tg_core_unlock(core);
+	tg_core_tell(core);
+	tg_core_wake(core);
+	return TG_NEVER;
+}
+
+/* From here on the test answers in the router's place, for what five switches cannot show. */
+static inline void play(struct world *world, struct tg_outcome outcome, enum tg_hold objection)
+{
+	world->router = play_router;
+	played_outcome = outcome;
+	played_objection = objection;
+	tg_core_wake_thread(world->sm->core, TG_ROUTER);
 }
 
 static inline void babble(struct world *world, struct tg_port_id at, unsigned int count)

@@ -15,6 +15,7 @@ static struct tg_topology *begin(unsigned int switches, unsigned int lids)
 								      .node_guid = at + 1,
 								      .ports = GRAPH_PORTS });
 	tg_topology_sort(topology);
+	g_assert_true(tg_topology_add_table(topology));
 	memset(topology->table, TG_NO_PORT, tg_column_at(topology, topology->lid_count));
 	topology->engine = (struct tg_engine){ .methods = { TG_METHOD_SHORTEST }, .count = 1 };
 	topology->sm_switch = 0;

@@ -56,32 +56,42 @@ TESTS += tests/unit/test-trees
 tests_unit_test_trees_SOURCES = tests/unit/test-trees.c $(GRAPHS)
 tests_unit_test_trees_LDADD = $(CABLE_LIBS)
 
-WORLD = tests/unit/cases.h tests/unit/world.c tests/unit/world.h
+WORLD = tests/unit/cases.h tests/unit/world.c tests/unit/world.h tests/unit/world-fabric.c \
+	tests/unit/world-sm.c
 
 check_PROGRAMS += tests/unit/test-detours
 TESTS += tests/unit/test-detours
 tests_unit_test_detours_SOURCES = tests/unit/test-detours.c $(WORLD)
-tests_unit_test_detours_LDADD = $(RECORD_LIBS)
+tests_unit_test_detours_LDADD = $(CORE_LIBS)
+
+check_PROGRAMS += tests/unit/test-router
+TESTS += tests/unit/test-router
+tests_unit_test_router_SOURCES = tests/unit/test-router.c $(WORLD)
+tests_unit_test_router_LDADD = $(CORE_LIBS)
+
+check_PROGRAMS += tests/unit/test-sequencer
+TESTS += tests/unit/test-sequencer
+tests_unit_test_sequencer_LDADD = $(CABLE_LIBS)
 
 check_PROGRAMS += tests/unit/test-flaps
 TESTS += tests/unit/test-flaps
 tests_unit_test_flaps_SOURCES = tests/unit/test-flaps.c $(WORLD)
-tests_unit_test_flaps_LDADD = $(RECORD_LIBS)
+tests_unit_test_flaps_LDADD = $(CORE_LIBS)
 
 check_PROGRAMS += tests/unit/test-errors
 TESTS += tests/unit/test-errors
 tests_unit_test_errors_SOURCES = tests/unit/test-errors.c $(WORLD)
-tests_unit_test_errors_LDADD = $(RECORD_LIBS)
+tests_unit_test_errors_LDADD = $(CORE_LIBS)
 
 check_PROGRAMS += tests/unit/test-service
 TESTS += tests/unit/test-service
 tests_unit_test_service_SOURCES = tests/unit/test-service.c $(WORLD)
-tests_unit_test_service_LDADD = $(RECORD_LIBS)
+tests_unit_test_service_LDADD = $(CORE_LIBS)
 
 check_PROGRAMS += tests/unit/test-service-random
 TESTS += tests/unit/test-service-random
 tests_unit_test_service_random_SOURCES = tests/unit/test-service-random.c $(WORLD)
-tests_unit_test_service_random_LDADD = $(RECORD_LIBS)
+tests_unit_test_service_random_LDADD = $(CORE_LIBS)
 
 check_PROGRAMS += tests/unit/test-records
 TESTS += tests/unit/test-records
@@ -117,7 +127,7 @@ tests_unit_test_inband_LDADD = $(INBAND_TEST_LIBS)
 check_PROGRAMS += tests/unit/test-failover
 TESTS += tests/unit/test-failover
 tests_unit_test_failover_SOURCES = tests/unit/test-failover.c $(WORLD)
-tests_unit_test_failover_LDADD = $(INBAND_TEST_LIBS)
+tests_unit_test_failover_LDADD = $(CORE_LIBS)
 
 check_PROGRAMS += tests/unit/test-copier
 TESTS += tests/unit/test-copier

@@ -4,8 +4,7 @@
 
 static void answer(struct world *world, struct tg_outcome outcome)
 {
-	world->outcome = outcome;
-	world->ledger->avoidances++;
+	play(world, outcome, TG_HOLD_NONE);
 	world_pass(world, TG_SEC);
 }
 
@@ -35,7 +34,8 @@ TEST(a_hosts_link_is_never_avoided)
 
 TEST(routes_that_stay_are_told_of_once)
 {
-	world->outcome = (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_UNCONFIRMED };
+	play(world, (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_UNCONFIRMED },
+	     TG_HOLD_NONE);
 	babble(world, UPLINK, 11);
 	assert_events(KEPT, 0);
 	for (int i = 0; i < 2; i++)
@@ -49,7 +49,7 @@ TEST(routes_that_stay_are_told_of_once)
 
 TEST(without_sweep_on_trap_both_ways_wait_for_a_routing)
 {
-	world->ledger->rules.sweep_on_trap = false;
+	world->sm->settings.rules.sweep_on_trap = false;
 	babble(world, UPLINK, 11);
 	assert_avoidance(UPLINK, NONE);
 	world_sweep(world);
@@ -73,7 +73,8 @@ TEST(after_a_restart_the_silence_is_counted_afresh)
 
 TEST(a_disable_waits_for_the_drain)
 {
-	world->outcome = (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_UNCONFIRMED };
+	play(world, (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_UNCONFIRMED },
+	     TG_HOLD_NONE);
 	babble(world, UPLINK, 251);
 	world_pass(world, TG_MINUTE / 2);
 	assert_avoidance(UPLINK, LEAVING);
@@ -85,14 +86,17 @@ TEST(a_disable_waits_for_the_drain)
 
 TEST(what_cannot_be_drained_is_held_until_the_next_routing)
 {
-	world->outcome = (struct tg_outcome){
-		.groups = 1, .obstacle = TG_OBSTACLE_CREDIT_LOOP, .clear = true, .settled = true
-	};
+	play(world,
+	     (struct tg_outcome){ .groups = 1,
+				  .obstacle = TG_OBSTACLE_CREDIT_LOOP,
+				  .clear = true,
+				  .settled = true },
+	     TG_HOLD_NONE);
 	babble(world, UPLINK, 251);
 	assert_held(UPLINK, UNDRAINED);
 	assert_avoidance(UPLINK, NOISY);
 
-	world->outcome.groups = 0;
+	played_outcome.groups = 0;
 	world_pass(world, 15 * TG_SEC);
 	babble(world, UPLINK, 1);
 	assert_sets(UPLINK_NEAR, 0);
@@ -102,9 +106,9 @@ TEST(what_cannot_be_drained_is_held_until_the_next_routing)
 	assert_off(UPLINK_NEAR);
 }
 
-TEST(a_verdict_holds_a_link_at_no_cost_to_the_budget)
+TEST(an_objection_holds_a_link_at_no_cost_to_the_budget)
 {
-	world->verdict = TG_HOLD_LOSES_ROUTES;
+	play(world, CLEAR, TG_HOLD_LOSES_ROUTES);
 	babble(world, UPLINK, 251);
 	assert_held(UPLINK, LOSES_ROUTES);
 	g_assert_cmpuint(world->ledger->budget.count, ==, 0);
@@ -115,10 +119,10 @@ TEST(force_overrides_only_a_doubt)
 {
 	const struct tg_order forced = { TG_ORDER_DISABLE, UPLINK, .force = true };
 
-	world->verdict = TG_HOLD_NO_ENGINE;
+	play(world, CLEAR, TG_HOLD_NO_ENGINE);
 	world_order(world, forced);
 	world_pass(world, TG_SEC);
-	world->verdict = TG_HOLD_UNSURE;
+	play(world, CLEAR, TG_HOLD_UNSURE);
 	order(world, TG_ORDER_DISABLE, UPLINK);
 	assert_sets(UPLINK_NEAR, 0);
 	assert_events(DISABLE_FAILED, 2);
@@ -130,7 +134,8 @@ TEST(force_overrides_only_a_doubt)
 
 TEST(an_order_is_given_up_if_a_switch_never_confirms_the_drain)
 {
-	world->outcome = (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_SILENCE };
+	play(world, (struct tg_outcome){ .routes = 7, .obstacle = TG_OBSTACLE_SILENCE },
+	     TG_HOLD_NONE);
 	order(world, TG_ORDER_DISABLE, UPLINK);
 	world_pass(world, 5 * TG_MINUTE);
 	assert_sets(UPLINK_NEAR, 0);
@@ -158,7 +163,7 @@ TEST(a_drain_outlasts_a_restart_and_ends_with_its_cable)
 TEST(a_release_is_pending_until_the_routes_are_back)
 {
 	order(world, TG_ORDER_DRAIN, UPLINK);
-	world->outcome.settled = false;
+	play(world, (struct tg_outcome){ .granted = true, .clear = true }, TG_HOLD_NONE);
 	order(world, TG_ORDER_RELEASE, UPLINK);
 	g_assert_cmpint(world_record(world, UPLINK).pending, ==, TG_PENDING_RELEASE);
 	answer(world, (struct tg_outcome){ .routes = 7, .settled = true });
@@ -190,7 +195,7 @@ int main(int argc, char **argv)
 	ADD(after_a_restart_the_silence_is_counted_afresh);
 	ADD(a_disable_waits_for_the_drain);
 	ADD(what_cannot_be_drained_is_held_until_the_next_routing);
-	ADD(a_verdict_holds_a_link_at_no_cost_to_the_budget);
+	ADD(an_objection_holds_a_link_at_no_cost_to_the_budget);
 	ADD(force_overrides_only_a_doubt);
 	ADD(an_order_is_given_up_if_a_switch_never_confirms_the_drain);
 	ADD(a_drain_outlasts_a_restart_and_ends_with_its_cable);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Error counters as rates, and links that trained badly. */
-#include "cable/detect/errors.h"
 #include "tests/unit/cases.h"
 
 #define assert_errors(has) \
@@ -30,16 +29,22 @@ static struct tg_training trained(uint8_t width, uint8_t speeds, uint8_t extende
 #define QDR trained(2, 0x47, 0)
 #define HDR trained(2, 0x47, 0x47)
 
+static void observe(struct world *world, struct tg_training link, struct tg_growth growth)
+{
+	tg_ledger_observe_link(tg_core_enter(world->sm->core),
+			       &(struct tg_link_reading){ UPLINK, link, growth }, world->now);
+	tg_core_leave(world->sm->core);
+}
+
 static void poll_after(struct world *world, tg_time gap, struct tg_training link,
 		       struct tg_counts *last, struct tg_counts next)
 {
-	struct tg_port_snapshot snapshot = world_look(world, UPLINK);
 	struct tg_growth growth;
 
 	world_pass(world, gap);
 	next.when = world->now;
 	if (tg_errors_between(last, &next, &growth))
-		tg_errors_observe(world->ledger, &snapshot, link, &growth, world->now);
+		observe(world, link, growth);
 	*last = next;
 	world_pass(world, 0);
 }
@@ -106,15 +111,12 @@ TEST(a_counter_that_has_run_up_to_its_maximum_is_no_recovery)
 
 TEST(each_action_includes_the_one_before)
 {
-	const struct tg_port_snapshot snapshot = world_look(world, UPLINK);
-
 	for (enum tg_action action = TG_REPORT; action <= TG_DISABLE; action++) {
-		tg_errors_observe_training(world->ledger, &snapshot, QDR, world->now);
+		observe(world, QDR, (struct tg_growth){ 0 });
 		world_pass(world, TG_SEC);
 		assert_avoidance(UPLINK, NONE);
 		world->ledger->rules.actions[TG_CAUSE_DEGRADED] = action;
-		tg_errors_observe_training(world->ledger, &snapshot, trained(1, 0x47, 0),
-					   world->now);
+		observe(world, trained(1, 0x47, 0), (struct tg_growth){ 0 });
 		world_pass(world, TG_SEC);
 		assert_events(DEGRADED, action + 1);
 		g_assert_cmpint(avoidance_of(world, UPLINK) != TG_AVOID_NONE, ==,

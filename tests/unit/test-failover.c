@@ -1,68 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Two SMs, whose clocks on the wall are years apart, take turns at being master. */
-#include "cable/admin.h"
-#include "cable/view.h"
 #include "service/inband/copy.h"
 #include "tests/unit/cases.h"
 #include "tests/unit/seeded.h"
 
 #define YEAR (365 * 24 * TG_HOUR)
 
-static struct tg_ledger *standby;
-
-static struct tg_moment moment_of(const struct world *world, const struct tg_ledger *ledger)
-{
-	return (struct tg_moment){ world->now, ((tg_time)1 << 62) + ledger->run % 2 * 7 * YEAR };
-}
-
-static void copy_between(struct world *world, const struct tg_ledger *from, struct tg_ledger *to,
-			 bool settled)
+static void copy_between(struct world *world, const struct sm *from, struct sm *to, bool settled)
 {
 	static uint8_t bytes[16 * TG_COPY_LEAST_ROOM];
-	const struct tg_moment moment = moment_of(world, from);
 	struct tg_copy copy = { .snapshot = tg_snapshot_empty() };
 	struct tg_merge merge = { &copy, world->now, .settled = settled };
 	struct tg_digests digests = { 0 };
-	struct tg_event event;
 	TG_SNAPSHOT(snapshot);
 	size_t length;
 
-	world_snapshot(from, moment, &snapshot);
-	length = tg_copy_write(bytes, sizeof(bytes), &snapshot, tg_to_wall(world->now, moment),
-			       &digests);
+	from->backend->snapshot(from->core, &snapshot);
+	length = tg_copy_write(bytes, sizeof(bytes), &snapshot, world->now - from->lead, &digests);
 	g_assert_true(tg_copy_read(bytes, length, &copy, &digests) && copy.whole);
-	while (tg_merge_step(to, &merge, world->now))
-		while (tg_ledger_take_event(to, &event))
-			world->events[event.kind]++;
+	to->backend->merge(to->core, &merge);
+	world_count_events(world);
 	tg_snapshot_clear(&copy.snapshot);
 }
 
 static void copy(struct world *world)
 {
-	copy_between(world, world->ledger, standby, false);
+	copy_between(world, world->sm, world->standby, false);
 }
 
 /* The old master keeps its records, as its file would. */
 static void fail_over(struct world *world)
 {
-	struct tg_ledger *old = world->ledger;
-
-	tg_cabling_stand_down(old, world->now);
-	for (uint32_t slot = 0; slot < old->admins.high; slot++)
-		tg_admin_at(old, slot)->probing = false;
-	standby->stored = 0;
-	world_take_over(world, standby);
-	standby = old;
+	world_fail_over(world);
 	world_pass(world, 5 * TG_SEC);
 }
 
-static const struct tg_admin_record *service_at(const struct tg_ledger *ledger,
-						struct tg_port_id at)
+static const struct tg_admin *admin_at(const struct sm *sm, struct tg_port_id at)
 {
-	static const struct tg_admin_record none;
-	const struct tg_cable *cable = tg_ledger_find_cable(ledger, at);
+	static const struct tg_admin none;
+	const struct tg_cable *cable = tg_ledger_find_cable(sm->ledger, at);
 
-	return cable && cable->admin ? &cable->admin->stored : &none;
+	return cable && cable->admin ? cable->admin : &none;
 }
 
 TEST(all_is_copied)
@@ -97,7 +75,7 @@ TEST(a_release_reaches_the_returning_master)
 	order(world, TG_ORDER_RELEASE, HOST_PORT);
 	order(world, TG_ORDER_RELEASE, UPLINK);
 	copy(world);
-	g_assert_cmpint(service_at(standby, HOST_PORT)->wanted, ==, TG_IN_USE);
+	g_assert_cmpint(tg_admin_wanted(admin_at(world->standby, HOST_PORT)), ==, TG_IN_USE);
 	fail_over(world);
 	assert_on(HOST_PORT);
 	assert_avoidance(UPLINK, NONE);
@@ -133,7 +111,7 @@ TEST(a_stale_copy_does_not_undo_a_release)
 	fail_over(world);
 	order(world, TG_ORDER_RELEASE, UPLINK);
 	world_pass(world, 10 * TG_MINUTE);
-	copy_between(world, standby, world->ledger, false);
+	copy_between(world, world->standby, world->sm, false);
 	assert_avoidance(UPLINK, NONE);
 }
 
@@ -144,12 +122,12 @@ TEST(of_two_records_the_later_stands)
 	fail_over(world);
 	order(world, TG_ORDER_MUTE, UPLINK);
 	fail_over(world);
-	g_assert_false(service_at(world->ledger, UPLINK)->muted_until);
+	g_assert_false(admin_at(world->sm, UPLINK)->stored.muted_until);
 
 	copy(world);
-	g_assert_true(service_at(standby, UPLINK)->muted_until);
-	copy_between(world, standby, world->ledger, false);
-	g_assert_true(service_at(world->ledger, UPLINK)->muted_until);
+	g_assert_true(admin_at(world->standby, UPLINK)->stored.muted_until);
+	copy_between(world, world->standby, world->sm, false);
+	g_assert_true(admin_at(world->sm, UPLINK)->stored.muted_until);
 	assert_avoidance(UPLINK, DRAINED);
 }
 
@@ -159,10 +137,10 @@ TEST(what_the_master_never_had_is_kept)
 	order(world, TG_ORDER_DISABLE, HOST_PORT);
 	fail_over(world);
 	copy(world);
-	g_assert_cmpint(service_at(standby, HOST_PORT)->wanted, ==, TG_OFF);
-	copy_between(world, world->ledger, standby, true);
-	g_assert_cmpint(service_at(standby, HOST_PORT)->wanted, ==, TG_IN_USE);
-	g_assert_true(service_at(standby, UPLINK)->drained);
+	g_assert_cmpint(tg_admin_wanted(admin_at(world->standby, HOST_PORT)), ==, TG_OFF);
+	copy_between(world, world->sm, world->standby, true);
+	g_assert_cmpint(tg_admin_wanted(admin_at(world->standby, HOST_PORT)), ==, TG_IN_USE);
+	g_assert_true(admin_at(world->standby, UPLINK)->stored.drained);
 }
 
 static void set_up_pair(struct world *world, G_GNUC_UNUSED gconstpointer data)
@@ -170,13 +148,8 @@ static void set_up_pair(struct world *world, G_GNUC_UNUSED gconstpointer data)
 	world_init(world);
 	world->rules.copies = world->ledger->rules.copies = true;
 	world->disk_time = TG_SEC / 2;
-	standby = world_new_ledger(world);
-}
-
-static void tear_down_pair(struct world *world, G_GNUC_UNUSED gconstpointer data)
-{
-	tg_ledger_free(standby);
-	world_clear(world);
+	world->standby = sm_new(world, world->sm->lead + 7 * YEAR);
+	world->standby->settings.state = TG_SM_STANDBY;
 }
 
 /* However seldom they copy, a port is off only if the last order for it says so. */
@@ -196,11 +169,11 @@ static void orders_stand(gconstpointer generator)
 			g_assert_true(order(world, off[i] ? TG_ORDER_DISABLE : TG_ORDER_RELEASE,
 					    ports[i]));
 		} else if (choice < 6) {
-			copy_between(world, world->ledger, standby, choice == 5);
+			copy_between(world, world->sm, world->standby, choice == 5);
 		} else {
 			fail_over(world);
 			if (choice == 7)
-				copy_between(world, standby, world->ledger, false);
+				copy_between(world, world->standby, world->sm, false);
 		}
 		world_pass(world, 10 * TG_SEC);
 		for (unsigned int k = 0; k < G_N_ELEMENTS(ports); k++) {
@@ -208,7 +181,7 @@ static void orders_stand(gconstpointer generator)
 			g_assert_true(off[k] || !world_lists_off(world, ports[k]));
 		}
 	}
-	tear_down_pair(world, NULL);
+	world_clear(world);
 }
 
 static void versions_make_room(void)
@@ -224,7 +197,7 @@ static void versions_make_room(void)
 }
 
 #define ADD_PAIR(test) \
-	g_test_add("/failover/" #test, struct world, NULL, set_up_pair, test, tear_down_pair)
+	g_test_add("/failover/" #test, struct world, NULL, set_up_pair, test, tear_down)
 
 int main(int argc, char **argv)
 {

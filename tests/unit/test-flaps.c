@@ -11,7 +11,7 @@ static void flap(struct world *world, struct tg_port_id at, unsigned int count, 
 {
 	const struct tg_port_id peer = world_port(world, at)->cable;
 
-	world->hears_128 = world->outcome.spare = true;
+	world->hears_128 = true;
 	while (count--) {
 		world_unplug(world, at);
 		world_pass(world, TG_SEC);
@@ -64,8 +64,8 @@ TEST(a_link_that_routing_needs_is_swept_for)
 	unsigned int sweeps;
 
 	flap(world, UPLINK, 3, 8 * TG_SEC);
-	world->outcome.spare = false;
-	world->ledger->avoidances++;
+	world->rules.min_uplinks = 100;
+	tg_ledger_configure(world->ledger, &world->rules, world->now);
 	sweeps = world->sweeps;
 	world_unplug(world, UPLINK);
 	world_pass(world, TG_SEC);
@@ -155,10 +155,10 @@ TEST(a_host_is_listed_and_always_comes_up)
 TEST(disable_needs_the_policy)
 {
 	world->ledger->rules.actions[TG_CAUSE_FLAPPING] = TG_DISABLE;
-	world->ledger->rules.babbling_port_policy = false;
+	world->sm->settings.rules.babbling_port_policy = false;
 	flap(world, AT(LEAF2, 1), 3, 8 * TG_SEC);
 	assert_on(AT(SPINE0, 3));
-	world->ledger->rules.babbling_port_policy = true;
+	world->sm->settings.rules.babbling_port_policy = true;
 	flap(world, UPLINK, 3, 8 * TG_SEC);
 	assert_off(UPLINK_NEAR);
 }

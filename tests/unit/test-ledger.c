@@ -11,8 +11,8 @@ static struct tg_port_id port(uint64_t index)
 
 static enum tg_trap_outcome observe(struct tg_ledger *ledger, uint64_t index, tg_time now)
 {
-	return tg_policy_observe(ledger,
-				 &(struct tg_observation){ .at = port(index), .when = now });
+	return tg_ledger_observe_trap(
+		ledger, &(struct tg_observation){ .at = port(index), .when = now }, TG_REPORTED);
 }
 
 static enum tg_trap_outcome trap(struct tg_ledger *ledger, uint64_t index, unsigned int count,
@@ -22,7 +22,7 @@ static enum tg_trap_outcome trap(struct tg_ledger *ledger, uint64_t index, unsig
 	struct tg_meter *meter;
 	struct tg_work work;
 
-	while ((meter = tg_ledger_take(ledger, now)))
+	while ((meter = tg_meters_take(ledger, now)))
 		tg_policy_serve(ledger, meter, now, &work);
 	while (count--)
 		outcome = observe(ledger, index, now);
@@ -36,7 +36,7 @@ static const struct tg_meter *find(const struct tg_ledger *ledger, uint64_t inde
 
 static void quiet_ports_go_first_and_noisy_ones_never(void)
 {
-	struct tg_ledger *ledger = tg_ledger_new(4);
+	struct tg_ledger *ledger = tg_ledger_new(4, 1, NULL, NULL);
 
 	trap(ledger, 1, 11, 0);
 	trap(ledger, 3, 1, 1 * TG_SEC);
@@ -60,7 +60,7 @@ static void quiet_ports_go_first_and_noisy_ones_never(void)
 
 static void a_port_with_work_waiting_is_not_evicted(void)
 {
-	struct tg_ledger *ledger = tg_ledger_new(1);
+	struct tg_ledger *ledger = tg_ledger_new(1, 1, NULL, NULL);
 
 	trap(ledger, 1, 1, 0);
 	trap(ledger, 1, 1, TG_HOUR);
@@ -70,8 +70,8 @@ static void a_port_with_work_waiting_is_not_evicted(void)
 
 static void sizes_beyond_the_limit_are_refused(void)
 {
-	g_assert_null(tg_ledger_new(0));
-	g_assert_null(tg_ledger_new(TG_MOST_PORTS + 1));
+	g_assert_null(tg_ledger_new(0, 1, NULL, NULL));
+	g_assert_null(tg_ledger_new(TG_MOST_PORTS + 1, 1, NULL, NULL));
 }
 
 static void check_cables(const struct tg_ledger *ledger)
@@ -96,7 +96,7 @@ static void check_cables(const struct tg_ledger *ledger)
 
 static void every_port_is_found_through_evictions_and_recabling(gconstpointer generator)
 {
-	struct tg_ledger *ledger = tg_ledger_new(64);
+	struct tg_ledger *ledger = tg_ledger_new(64, 1, NULL, NULL);
 	uint64_t added = 0;
 
 	for (tg_time step = 0; step < 10000; step++) {

@@ -21,14 +21,14 @@ struct world {
 	tg_time now;
 	enum tg_hold guard;
 	unsigned int holds;
-	struct counts report_counts[PORTS];
+	struct counts ports[PORTS];
 };
 
 static void set_up(struct world *world, gconstpointer babbling)
 {
-	*world = (struct world){ .ledger = tg_ledger_new(PORTS), .now = TG_HOUR };
-	world->ledger->rules = (struct tg_rules){ .report_interval = 10 * TG_SEC,
-						  .babbling_port_policy = babbling };
+	*world = (struct world){ .ledger = tg_ledger_new(PORTS, 1, NULL, NULL), .now = TG_HOUR };
+	world->ledger->rules.report_interval = 10 * TG_SEC;
+	world->ledger->sm.babbling_port_policy = babbling;
 }
 
 static void tear_down(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
@@ -41,20 +41,21 @@ static void drain(struct world *world)
 	struct tg_meter *meter;
 	struct tg_work work;
 
-	for (int turns = 0; (meter = tg_ledger_take(world->ledger, world->now));) {
-		struct counts *counts = &world->report_counts[meter->id.number];
+	for (int turns = 0; (meter = tg_meters_take(world->ledger, world->now));) {
+		struct counts *counts = &world->ports[meter->id.number];
+		const unsigned int changes =
+			tg_policy_serve(world->ledger, meter, world->now, &work);
 
-		tg_policy_serve(world->ledger, meter, world->now, &work);
 		g_assert_cmpint(++turns, <, 100);
 		for (unsigned int kind = 0; kind < TG_SIGNALS; kind++) {
 			counts->reports[kind] += work.reports[kind];
 			if (work.reports[kind])
 				counts->reported_at[kind] = world->now;
 		}
-		if (work.changes & TG_OVER_LIMIT && world->guard)
+		if (changes & TG_OVER_LIMIT && world->guard)
 			world->holds += tg_policy_hold(world->ledger, meter, world->guard);
 		for (unsigned int bit = 0; bit < CHANGES; bit++)
-			counts->changes[bit] += work.changes >> bit & 1;
+			counts->changes[bit] += changes >> bit & 1;
 	}
 }
 
@@ -63,8 +64,8 @@ static void pass(struct world *world, tg_time span)
 {
 	const tg_time end = tg_after(world->now, span);
 
-	while (tg_is_due(tg_ledger_deadline(world->ledger), end)) {
-		world->now = tg_later(world->now, tg_ledger_deadline(world->ledger));
+	while (tg_is_due(tg_meters_deadline(world->ledger), end)) {
+		world->now = tg_later(world->now, tg_meters_deadline(world->ledger));
 		drain(world);
 	}
 	world->now = end;
@@ -76,7 +77,7 @@ static enum tg_trap_outcome trap_unserved(struct world *world, uint8_t port, uns
 						    .signal = kind,
 						    .when = world->now };
 
-	return tg_policy_observe(world->ledger, &observation);
+	return tg_ledger_observe_trap(world->ledger, &observation, TG_REPORTED);
 }
 
 static void flood(struct world *world, unsigned int count, tg_time gap)
@@ -95,11 +96,11 @@ static struct tg_meter *port0(struct world *world)
 
 static unsigned int changes(struct world *world, enum tg_change change)
 {
-	return world->report_counts[0].changes[__builtin_ctz(change)];
+	return world->ports[0].changes[__builtin_ctz(change)];
 }
 
 #define TEST(name) static void name(struct world *world, G_GNUC_UNUSED gconstpointer babbling)
-#define assert_reports(count) g_assert_cmpuint(world->report_counts[0].reports[0], ==, count)
+#define assert_reports(count) g_assert_cmpuint(world->ports[0].reports[0], ==, count)
 #define assert_state(expected) g_assert_cmpint(port0(world)->state, ==, expected)
 
 TEST(ten_are_reported_and_the_eleventh_is_noisy)
@@ -140,7 +141,7 @@ TEST(a_noisy_port_recovers_after_sixty_seconds)
 	pass(world, 1);
 	assert_state(TG_QUIET);
 	g_assert_cmpuint(changes(world, TG_RECOVERED), ==, 1);
-	g_assert_cmpuint(tg_ledger_deadline(world->ledger), ==, TG_NEVER);
+	g_assert_cmpuint(tg_meters_deadline(world->ledger), ==, TG_NEVER);
 	g_assert_cmpint(trap_unserved(world, 0, 0), ==, TG_REPORTED);
 }
 
@@ -171,7 +172,7 @@ TEST(reminders_come_once_an_interval_and_once_more)
 	assert_state(TG_NOISY);
 	pass(world, TG_HOUR);
 	assert_reports(14);
-	g_assert_cmpuint(world->report_counts[0].reported_at[0], ==, TG_HOUR + 40 * TG_SEC);
+	g_assert_cmpuint(world->ports[0].reported_at[0], ==, TG_HOUR + 40 * TG_SEC);
 	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 0);
 	g_assert_cmpuint(changes(world, TG_SUMMARY), ==, 2);
 }
@@ -223,7 +224,7 @@ TEST(a_held_port_is_merely_noisy_once_the_policy_is_off)
 {
 	world->guard = TG_HOLD_PROTECTED;
 	flood(world, 300, 0);
-	world->ledger->rules.babbling_port_policy = false;
+	world->ledger->sm.babbling_port_policy = false;
 	flood(world, 1, 0);
 	assert_state(TG_NOISY);
 }
@@ -281,13 +282,13 @@ static void the_budget_is_a_sliding_hour(void)
 TEST(the_policy_can_change_in_a_flood)
 {
 	flood(world, 1000, 0);
-	world->ledger->rules.babbling_port_policy = true;
+	world->ledger->sm.babbling_port_policy = true;
 	pass(world, 20 * TG_SEC);
 	assert_reports(10);
 	flood(world, 1, 0);
 	g_assert_cmpuint(changes(world, TG_OVER_LIMIT), ==, 1);
 
-	world->ledger->rules.babbling_port_policy = false;
+	world->ledger->sm.babbling_port_policy = false;
 	pass(world, 3 * TG_SEC);
 	assert_state(TG_NOISY);
 	flood(world, 1, 0);
@@ -375,9 +376,9 @@ static void random_traps_follow_the_table(gconstpointer generator)
 		g_assert_cmpint(entry->state, ==, TG_QUIET);
 		g_assert_cmpuint(entry->counts[kind], ==, models[port].traps[kind]);
 		/* No trap goes untold, and none is invented. */
-		g_assert_cmpuint(world.report_counts[port].reported_at[kind], >=,
+		g_assert_cmpuint(world.ports[port].reported_at[kind], >=,
 				 models[port].last_of[kind]);
-		g_assert_cmpuint(world.report_counts[port].reports[kind], <=, entry->counts[kind]);
+		g_assert_cmpuint(world.ports[port].reports[kind], <=, entry->counts[kind]);
 	}
 	tear_down(&world, NULL);
 }

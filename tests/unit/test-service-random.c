@@ -50,14 +50,20 @@ static void use_the_plugin(struct world *world, gconstpointer generator)
 /* No SM can keep a Set from the switch that is put in its way in that very moment. */
 static bool has_set_on_the_wire(const struct world *world)
 {
-	for (const GList *each = world->flights.head; each; each = each->next) {
-		const struct flight *flight = each->data;
+	const struct tg_sequencer *sequencer = &world->sm->core->mads.sequencer;
 
-		if (flight->smp.kind != TG_GET_PORT_INFO)
+	for (const GList *each = world->flights.head; each; each = each->next) {
+		const struct tg_mad *mad = &((const struct flight *)each->data)->mad;
+
+		if (mad->queue == TG_PORT_QUEUE &&
+		    (mad->attribute != TG_PORT_INFO || mad->method != TG_GET))
 			return true;
 	}
-	for (unsigned int i = 0; i < TG_PROBES; i++)
-		if (world->probes.list[i].admin && world->probes.list[i].step > TG_STEP_NEAR_NODE)
+	for (unsigned int i = 0; i < TG_PORT_WINDOW; i++)
+		if (world->ledger->port_queries[i].admin && world->ledger->port_queries[i].far_guid)
+			return true;
+	for (unsigned int slot = 0; slot < TG_MAD_SLOTS; slot++)
+		if (sequencer->slots[slot].state && sequencer->mads[slot].method == TG_MODIFY)
 			return true;
 	return false;
 }

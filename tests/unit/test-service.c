@@ -74,6 +74,7 @@ TEST(an_order_spares_a_link_that_no_sweep_has_seen)
 
 TEST(the_other_links_are_read_afresh)
 {
+	play(world, CLEAR, TG_HOLD_NONE); /* the router would notice the missing link first */
 	world->no_sweeps = true;
 	world_unplug(world, OTHER_UPLINK);
 	babble(world, UPLINK, 251);
@@ -146,7 +147,7 @@ static void begin_to_disable(struct world *world, struct tg_port_id at)
 	const struct flight *last = NULL;
 
 	world_order(world, (struct tg_order){ .kind = TG_ORDER_DISABLE, .port = at });
-	while (!last || last->smp.kind != TG_SET_PORT_INFO) {
+	while (!last || last->mad.method != TG_SET) {
 		world_pass(world, TG_MSEC / 2);
 		last = g_queue_peek_tail(&world->flights);
 	}
@@ -309,17 +310,19 @@ TEST(a_release_finds_the_ends_that_others_have_disabled)
 	world_switch_port(world, AT(HOST1, 1), true);
 	world_pass(world, TG_SEC);
 	order(world, TG_ORDER_RELEASE, HOST_PORT);
-	g_assert_cmpint(tg_order_progress(world->ledger, &again, outcome), ==, TG_ORDER_REFUSED);
+	g_assert_cmpint(tg_ledger_order_progress(world->ledger, &again, outcome), ==,
+			TG_ORDER_REFUSED);
 }
 
 static void assert_told(struct world *world, struct tg_order given, const char *words)
 {
 	char outcome[TG_DETAIL_SIZE];
-	const struct tg_port_snapshot snapshot = world_look(world, given.port);
+	char warning[TG_DETAIL_SIZE];
 
-	g_assert_true(tg_order_give(world->ledger, &given, &snapshot, world->now, outcome));
+	g_assert_true(world->sm->backend->order(world->sm->core, &given, outcome, warning));
 	world_pass(world, TG_SEC);
-	g_assert_cmpint(tg_order_progress(world->ledger, &given, outcome), ==, TG_ORDER_TAKEN);
+	g_assert_cmpint(tg_ledger_order_progress(world->ledger, &given, outcome), ==,
+			TG_ORDER_TAKEN);
 	g_assert_cmpstr(outcome, ==, words);
 }
 
@@ -367,12 +370,44 @@ TEST(a_mute_is_of_the_cable_and_outlasts_a_restart)
 	g_assert_cmpuint(world_record(world, UPLINK_NEAR).end.reported[0], ==, 5);
 }
 
+TEST(reading_changes_nothing)
+{
+	const struct tg_order disable = { .kind = TG_ORDER_DISABLE, .port = UPLINK };
+	const struct tg_backend *backend = world->sm->backend;
+	struct tg_record rows[8];
+	struct tg_preview preview;
+	uint32_t cursor = 0;
+	uint64_t revision;
+
+	/* The SM has the drained port on another cable, and has yet to tell the core. */
+	order(world, TG_ORDER_DRAIN, UPLINK);
+	world->sm->ports[LEAF1][1].peer = world->neighbors[LEAF1][1] = AT(SPINE1, 5);
+	revision = tg_ledger_revision(world->ledger);
+	g_assert_cmpuint(backend->ports(world->sm->core, &cursor, rows, G_N_ELEMENTS(rows)), ==, 1);
+	backend->preview(world->sm->core, &disable, &preview);
+	g_assert_true(rows[0].admin.drained && world_record(world, UPLINK).admin.drained);
+	g_assert_cmpuint(tg_ledger_revision(world->ledger), ==, revision);
+}
+
+TEST(a_link_that_comes_up_just_before_the_set_is_not_disabled)
+{
+	const struct tg_mad *mad = &world->sm->core->mads.sequencer.mads[0];
+
+	world->no_sweeps = true;
+	world_order(world, (struct tg_order){ .kind = TG_ORDER_DISABLE, .port = AT(LEAF1, 5) });
+	while (mad->method != TG_MODIFY)
+		world_pass(world, TG_MSEC / 2);
+	world_plug(world, AT(LEAF1, 5), AT(SPARE, 1));
+	world_pass(world, TG_MINUTE);
+	assert_sets(AT(LEAF1, 5), 0);
+}
+
 TEST(a_standby_sends_nothing)
 {
 	order(world, TG_ORDER_DISABLE, HOST_PORT);
 	world->no_sweeps = true;
 	world_order(world, (struct tg_order){ .port = UPLINK, .kind = TG_ORDER_DISABLE });
-	tg_cabling_stand_down(world->ledger, world->now);
+	world->sm->settings.state = TG_SM_STANDBY;
 	world->smps = 0;
 	g_assert_false(order(world, TG_ORDER_RELEASE, HOST_PORT));
 	world_pass(world, TG_MINUTE);
@@ -410,6 +445,8 @@ int main(int argc, char **argv)
 	ADD(an_order_that_is_answered_late_is_told_as_done);
 	ADD(automatic_release_doubles_on_relapse_across_restarts);
 	ADD(a_mute_is_of_the_cable_and_outlasts_a_restart);
+	ADD(reading_changes_nothing);
+	ADD(a_link_that_comes_up_just_before_the_set_is_not_disabled);
 	ADD(a_standby_sends_nothing);
 	return g_test_run();
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/ledger.h"
+#include "cable/tables.h"
 #include "record/state.h"
 #include "tests/unit/seeded.h"
 
@@ -53,7 +53,7 @@ static void check_format_1_links(void)
 	g_assert_cmpuint(first->peer.traps[1], ==, 7);
 	g_assert_cmpuint(first->peer.port.lmc, ==, 2);
 	g_assert_true(first->end.tracked && first->peer.tracked);
-	g_assert_true(first->admin.wanted == TG_OFF && first->admin.seen == TG_OFF);
+	g_assert_true(first->wanted == TG_OFF && first->seen == TG_OFF);
 	g_assert_true(first->admin.side == 1 && !first->admin.ordered);
 	g_assert_cmpuint(first->admin.relapses, ==, 3);
 	g_assert_cmpuint(first->admin.since, ==, 1700000060500000000);

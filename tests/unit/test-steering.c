@@ -349,7 +349,12 @@ static void test_no_detour_has_a_smaller_mtu(void)
 
 static void test_limits(void)
 {
-	g_assert_null(tg_topology_new(TG_MOST_ENTRIES / 0xc000 + 1, 1, 0xbfff));
+	const uint32_t switches = TG_MOST_ENTRIES / 0xc000 + 1;
+	struct tg_topology *topology = tg_topology_new(switches, 1, 0xbfff);
+
+	topology->switch_count = switches;
+	g_assert_false(tg_topology_add_table(topology));
+	tg_topology_free(topology);
 }
 
 int main(int argc, char **argv)

@@ -10,9 +10,9 @@ import pytest
 
 TOP = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 # Each may use only those before it. The command does not use the plugin.
-LAYERS = ["rmpp", "trap", "fabric", "route", "cable", "config", "record", "history", "service", "tools",
+LAYERS = ["rmpp", "trap", "fabric", "mad", "route", "cable", "config", "record", "history", "service", "tools",
           "plugin"]
-PURE = ["trap", "fabric", "route", "cable", "record"]
+PURE = ["trap", "fabric", "mad", "route", "cable", "record"]
 
 
 def sources(*folders):

@@ -34,7 +34,7 @@ static bool refresh(struct tg_record *record, GError **error)
 
 static const char *outlook(const struct tg_record *record)
 {
-	if (record->pending == TG_PENDING_RELEASE && record->admin.seen != TG_IN_USE)
+	if (record->pending == TG_PENDING_RELEASE && record->seen != TG_IN_USE)
 		return "\nThe release stays pending until the port answers."
 		       "\nIf it has left the subnet for good, 'trapguard release --forget' drops its record.";
 	if (record->pending == TG_PENDING_DRAIN)
@@ -105,8 +105,8 @@ static const char *result_of(const GArray *rows, enum tg_pending awaited)
 		return NULL;
 	if (awaited == TG_PENDING_DISABLE)
 		return "the link is disabled";
-	return first->admin.seen == TG_IN_USE && first->pending ? "the drain has ended" :
-								  "the link is enabled";
+	return first->seen == TG_IN_USE && first->pending ? "the drain has ended" :
+							    "the link is enabled";
 }
 
 static void print_outcome(GArray *rows, const char *message, const json_t *last, bool confirmed)

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What a file in this folder defines for its cause. Any of the functions may be NULL. */
+#ifndef CABLE_DETECT_DETECTOR_H
+#define CABLE_DETECT_DETECTOR_H
+
+#include "cable/tables.h"
+
+struct tg_detector {
+	/* Each raises or ends the cause through cable/health.h. `snapshot` is of the reading's
+	 * port. */
+	void (*observe_port)(struct tg_ledger *ledger, const struct tg_port_reading *reading,
+			     const struct tg_port_snapshot *snapshot, tg_time now);
+	void (*observe_link)(struct tg_ledger *ledger, const struct tg_link_reading *reading,
+			     const struct tg_port_snapshot *snapshot, tg_time now);
+
+	/* The clean time that first ends the cause. Without one, only an observation does. */
+	tg_time (*clean_time)(const struct tg_ledger *ledger, const struct tg_health *health);
+	bool spares_hosts; /* the policy never disables a host's link for it */
+};
+
+#define TG_DECLARE_DETECTOR(id, name, ...) extern const struct tg_detector tg_detect_##name;
+
+extern const struct tg_detector tg_detect_traps;
+TG_CAUSE_TABLE(TG_DECLARE_DETECTOR)
+
+extern const struct tg_detector *const tg_detectors[TG_CAUSES];
+
+#endif

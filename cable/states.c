@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "cable/states.h"
+
+#include <glib.h>
+
+const struct tg_state_row tg_admin_states[TG_ADMIN_STATES] = {
+	[TG_ADMIN_IN_SERVICE] = { TG_IN_USE, TG_IN_USE, TG_AVOID_NONE, true },
+	[TG_ADMIN_DRAINED] = { TG_IN_USE, TG_IN_USE, TG_AVOID_DRAINED, true },
+	[TG_ADMIN_RETURNING] = { TG_IN_USE, TG_IN_USE, TG_AVOID_NONE, true },
+	[TG_ADMIN_CHECKING] = { TG_OFF, TG_IN_USE, TG_AVOID_NONE, false },
+	[TG_ADMIN_DRAINING] = { TG_OFF, TG_IN_USE, TG_AVOID_LEAVING, false },
+	[TG_ADMIN_HELD] = { TG_OFF, TG_IN_USE, TG_AVOID_NONE, true },
+	[TG_ADMIN_DISABLING] = { TG_OFF, TG_UNKNOWN, TG_AVOID_LEAVING, false },
+	[TG_ADMIN_DISABLED] = { TG_OFF, TG_OFF, TG_AVOID_DOWN, false },
+	[TG_ADMIN_VERIFYING] = { TG_OFF, TG_OFF, TG_AVOID_DOWN, false },
+	[TG_ADMIN_ENABLING] = { TG_IN_USE, TG_OFF, TG_AVOID_DOWN, false },
+	[TG_ADMIN_CANCELLING] = { TG_IN_USE, TG_UNKNOWN, TG_AVOID_NONE, false },
+	[TG_ADMIN_SEARCHING] = { TG_IN_USE, TG_UNKNOWN, TG_AVOID_NONE, false },
+	[TG_ADMIN_CONFIRMING] = { TG_IN_USE, TG_UNKNOWN, TG_AVOID_NONE, false },
+};
+
+#define IN(state) (1u << TG_ADMIN_##state)
+
+/* The boxes of the diagram. */
+#define IN_USE (IN(IN_SERVICE) | IN(DRAINED) | IN(RETURNING))
+#define PREPARING (IN(CHECKING) | IN(DRAINING) | IN(HELD))
+#define OFF (IN(DISABLED) | IN(VERIFYING))
+#define READING (IN(SEARCHING) | IN(CONFIRMING))
+#define ANY (~0u)
+
+static const struct {
+	unsigned int from;
+	enum tg_admin_input input;
+	enum tg_admin_state to;
+} transitions[] = {
+	{ IN_USE, TG_ON_DRAIN, TG_ADMIN_DRAINED },
+	{ IN(DRAINED), TG_ON_END_DRAIN, TG_ADMIN_RETURNING },
+	{ IN(RETURNING), TG_ON_ROUTES_BACK, TG_ADMIN_IN_SERVICE },
+
+	{ IN_USE | READING | IN(HELD), TG_ON_DISABLE, TG_ADMIN_CHECKING },
+	{ OFF | IN(ENABLING), TG_ON_DISABLE, TG_ADMIN_VERIFYING },
+	{ IN(CANCELLING), TG_ON_DISABLE, TG_ADMIN_DISABLING },
+	{ IN(CHECKING), TG_ON_ROUTABLE, TG_ADMIN_DRAINING },
+	{ IN(DRAINING), TG_ON_UNROUTABLE, TG_ADMIN_CHECKING },
+	{ PREPARING, TG_ON_HOLD, TG_ADMIN_HELD },
+	{ PREPARING, TG_ON_SET, TG_ADMIN_DISABLING },
+
+	{ PREPARING | IN(DISABLING) | IN(VERIFYING) | IN(CONFIRMING), TG_ON_READ_OFF,
+	  TG_ADMIN_DISABLED },
+	{ IN_USE | IN(CANCELLING) | IN(SEARCHING), TG_ON_READ_OFF, TG_ADMIN_ENABLING },
+	{ IN(DISABLING) | OFF, TG_ON_READ_ON, TG_ADMIN_DRAINING },
+
+	{ OFF, TG_ON_RELEASE, TG_ADMIN_ENABLING },
+	{ IN(DISABLING), TG_ON_RELEASE, TG_ADMIN_CANCELLING },
+	{ PREPARING, TG_ON_RELEASE, TG_ADMIN_IN_SERVICE },
+	{ IN_USE | IN(CONFIRMING), TG_ON_SEARCH, TG_ADMIN_SEARCHING },
+	{ IN_USE, TG_ON_FOUND, TG_ADMIN_CONFIRMING },
+
+	{ OFF, TG_ON_SWITCH_REPLACED, TG_ADMIN_DISABLING },
+	{ IN(ENABLING), TG_ON_SWITCH_REPLACED, TG_ADMIN_CANCELLING },
+	{ IN_USE, TG_ON_RESTORE, TG_ADMIN_DISABLING },
+	{ ANY, TG_ON_CLOSE, TG_ADMIN_IN_SERVICE },
+};
+
+enum tg_admin_state tg_admin_next(enum tg_admin_state state, enum tg_admin_input input)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(transitions); i++)
+		if (transitions[i].input == input && transitions[i].from >> state & 1)
+			return transitions[i].to;
+	return state;
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The thread that carries out what the ledger decides. */
+#include "core/discovery.h"
+#include "core/link-query.h"
+#include "core/lock.h"
+#include "core/log.h"
+#include "core/mads.h"
+#include "core/observe.h"
+#include "core/sweeps.h"
+
+#define STEPS_PER_TURN 64 /* between batches, Reports go out */
+
+static void submit(struct tg_core *core, struct tg_mad *mad)
+{
+	tg_mads_complete(core, mad);
+	tg_mads_submit(core, mad);
+}
+
+/* Under the ledger's lock. */
+static bool modify(void *context, struct tg_mad *mad)
+{
+	struct tg_core *core = context;
+
+	return tg_ledger_modify(core->guarded.ledger, mad, TG_SM(core, now));
+}
+
+static void take_answers(struct tg_core *core, enum tg_queue queue)
+{
+	for (int i = 0; i < STEPS_PER_TURN && tg_mads_have_ended(core, queue); i++) {
+		struct tg_ledger *ledger = tg_core_enter(core);
+		struct tg_mad mad;
+
+		if (tg_mads_take(core, queue, modify, &mad) &&
+		    tg_ledger_answer(ledger, &mad, TG_SM(core, now)))
+			submit(core, &mad);
+		tg_core_leave(core);
+		tg_mads_flush(core);
+	}
+}
+
+static void carry_out(struct tg_core *core, const struct tg_task *task)
+{
+	const bool observing = tg_core_is_observing(core);
+
+	if (task->kind == TG_SEND_MAD) {
+		tg_mads_flush(core);
+	} else if (task->kind == TG_REPORT_TRAPS) {
+		TG_SM(core, reports->post, &task->work);
+		if (task->work.light_sweep && !observing)
+			tg_sweeper_want(core, TG_SWEEP_LIGHT, false);
+	} else if (task->kind == TG_ASK_FOR_SWEEP) {
+		if (task->sweep.heavy && !observing)
+			tg_sweeper_want(core, TG_SWEEP_HEAVY, false);
+		if (task->sweep.after)
+			tg_sweeper_want_afresh(core, task->sweep.after, task->sweep.owed);
+	}
+}
+
+static tg_time ledger_deadline(struct tg_core *core)
+{
+	const tg_time deadline = tg_ledger_deadline(tg_core_read(core));
+
+	tg_core_unlock(core);
+	return deadline;
+}
+
+static void take_steps(struct tg_core *core)
+{
+	for (int i = 0; i < STEPS_PER_TURN && tg_is_due(ledger_deadline(core), TG_SM(core, now));
+	     i++) {
+		struct tg_ledger *ledger = tg_core_enter(core);
+		struct tg_task task;
+
+		tg_ledger_next_task(ledger, TG_SM(core, now), &task);
+		if (task.kind == TG_SEND_MAD)
+			submit(core, &task.mad);
+		tg_core_leave(core);
+		carry_out(core, &task);
+	}
+}
+
+tg_time tg_worker_turn(struct tg_core *core)
+{
+	tg_time deadline = tg_observer_run(core);
+
+	tg_discovery_run(core);
+	take_answers(core, TG_SWITCH_QUEUE);
+	take_answers(core, TG_PORT_QUEUE);
+	deadline = tg_earlier(deadline, tg_link_queries_run(core));
+	take_steps(core);
+	deadline = tg_earlier(deadline, TG_SM(core, reports->run));
+	deadline = tg_earlier(deadline, tg_mads_flush(core));
+	deadline = tg_earlier(deadline, tg_sweeper_run(core));
+	deadline = tg_earlier(deadline, tg_log_run(core));
+	return tg_earlier(deadline, ledger_deadline(core));
+}

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+#include "plugin/ops.h"
+
+#include "plugin/hooks/port.h"
+#include "plugin/osm/subnet.h"
+#include "plugin/osm/tables.h"
+#include "plugin/osm/topology.h"
+#include "plugin/reports.h"
+#include "plugin/status.h"
+#include "service/clock.h"
+
+static osm_opensm_t *osm_of(void *plugin)
+{
+	return ((struct tg_plugin *)plugin)->osm;
+}
+
+static tg_time now(G_GNUC_UNUSED void *plugin)
+{
+	return tg_now();
+}
+
+static struct tg_moment moment(G_GNUC_UNUSED void *plugin)
+{
+	return tg_moment_now();
+}
+
+static struct tg_sm_settings settings(void *plugin)
+{
+	const osm_subn_t *subnet = tg_subnet_of(plugin);
+
+	return (struct tg_sm_settings){
+		.state = subnet->sm_state & IB_SMINFO_STATE_MASTER,
+		.rules = { subnet->opt.babbling_port_policy, subnet->opt.sweep_on_trap,
+			   !subnet->sweeping_enabled },
+		.leaving_standby = subnet->coming_out_of_standby,
+		.exiting = osm_exit_flag,
+		.max_wire_smps = subnet->opt.max_wire_smps,
+	};
+}
+
+/* At the level at which OpenSM logs these traps, which no site turns off. */
+static void write_line(void *plugin, const char *line)
+{
+	osm_log(&osm_of(plugin)->log, OSM_LOG_ERROR, "trapguard: %s\n", line);
+}
+
+static void lock(void *plugin, bool for_writing)
+{
+	if (for_writing)
+		cl_plock_excl_acquire(&osm_of(plugin)->lock);
+	else
+		cl_plock_acquire(&osm_of(plugin)->lock);
+}
+
+static void unlock(void *plugin)
+{
+	cl_plock_release(&osm_of(plugin)->lock);
+}
+
+static void look(void *plugin, struct tg_port_id id, struct tg_port_snapshot *snapshot)
+{
+	tg_subnet_look(tg_subnet_of(plugin), id, snapshot);
+}
+
+static struct tg_topology *copy_topology(void *context, enum tg_topology_extra extra)
+{
+	const struct tg_plugin *plugin = context;
+
+	return tg_topology_copy(&plugin->osm->subn, extra,
+				plugin->engine ?: plugin->osm->routing_engine_used);
+}
+
+static bool read_link(void *plugin, struct tg_port_id of_node, struct tg_link_end ends[2])
+{
+	osm_node_t *node = osm_get_node_by_guid(tg_subnet_of(plugin), cl_hton64(of_node.guid));
+	const osm_physp_t *physp = node ? tg_node_port(node, of_node.number) : NULL;
+
+	if (!physp || !physp->p_remote_physp)
+		return false;
+	for (unsigned int side = 0; side < 2; side++) {
+		const osm_physp_t *end = side ? physp->p_remote_physp : physp;
+
+		ends[side] = (struct tg_link_end){ tg_physp_id(end), tg_route_to(end),
+						   .extended_speeds =
+							   tg_physp_has_extended_speeds(end) };
+		memcpy(&ends[side].info, &end->port_info, sizeof(ends[side].info));
+		memcpy(ends[side].vendor_info, &end->ext_port_info, sizeof(ends[side].vendor_info));
+	}
+	return true;
+}
+
+static uint64_t m_key(void *plugin, uint64_t guid)
+{
+	return tg_subnet_m_key(tg_subnet_of(plugin), guid);
+}
+
+static void ask_for_sweep(void *plugin, enum tg_sweep sweep)
+{
+	if (sweep == TG_SWEEP_HEAVY)
+		tg_subnet_of(plugin)->force_heavy_sweep = TRUE;
+	osm_sm_signal(&osm_of(plugin)->sm, OSM_SIGNAL_SWEEP);
+}
+
+static const struct tg_report_ops report_ops = {
+	.post = tg_reports_post,
+	.drop_all = tg_reports_drop_all,
+	.run = tg_reports_run,
+	.configure = tg_reports_configure,
+	.subscribers = tg_status_subscribers,
+};
+
+const struct tg_sm_ops tg_opensm_ops = {
+	.now = now,
+	.moment = moment,
+	.settings = settings,
+	.log = write_line,
+	.next_tid = tg_port_next_tid,
+	.lock = lock,
+	.unlock = unlock,
+	.look = look,
+	.topology = copy_topology,
+	.link = read_link,
+	.m_key = m_key,
+	.switch_info = tg_tables_switch_info,
+	.send = tg_port_send,
+	.sweep = ask_for_sweep,
+	.status = tg_status_of_sm,
+	.reports = &report_ops,
+	.tables = &tg_table_ops,
+};

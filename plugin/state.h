@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* What the plugin holds. It is the context of the core's operations, and of our hooks. */
+#ifndef PLUGIN_STATE_H
+#define PLUGIN_STATE_H
+
+#include <stdatomic.h>
+
+#include "core/host.h"
+#include "plugin/osm/handler.h"
+
+struct tg_plugin {
+	osm_opensm_t *osm;
+	struct tg_core *core;
+	struct tg_reports *reports;
+	/* OpenSM's own handlers, which ours stand before. */
+	struct tg_handler traps;
+	struct tg_handler port_info;
+	atomic_bool port_hooked; /* until then, no SMP of ours is sent */
+	const struct osm_routing_engine *engine; /* that is routing now, or NULL */
+};
+
+static inline osm_subn_t *tg_subnet_of(void *plugin)
+{
+	return &((struct tg_plugin *)plugin)->osm->subn;
+}
+
+#endif
