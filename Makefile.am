@@ -26,7 +26,7 @@ include tests/local.mk
 
 if WITH_UMAD
 include rmpp/umad/local.mk
-include rmpp/ibsim/local.mk
+include sim/local.mk
 endif
 
 if WITH_GLIB

@@ -10,8 +10,8 @@ import pytest
 
 TOP = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 # Each may use only those before it. The command does not use the plugin.
-LAYERS = ["rmpp", "trap", "fabric", "mad", "route", "cable", "config", "record", "history", "service", "tools",
-          "plugin"]
+LAYERS = ["rmpp", "sim", "trap", "fabric", "mad", "route", "cable", "config", "record", "history", "service",
+          "core", "tools", "plugin"]
 PURE = ["trap", "fabric", "mad", "route", "cable", "record"]
 
 
@@ -30,6 +30,11 @@ def test_no_folder_includes_one_above_it(layer):
     allowed = set(LAYERS[:LAYERS.index(layer) + 1]) - ({"tools"} if layer == "plugin" else set())
     assert [(path.name, name) for path in sources(layer) for name in includes(path)
             if name.split("/")[0] not in allowed] == []
+
+
+def test_only_the_simulator_includes_the_simulator():
+    assert [path.name for path in sources(*set(LAYERS) - {"sim"})
+            if any(name.startswith("sim/") for name in includes(path))] == []
 
 
 def test_no_files_include_each_other_in_a_circle():

@@ -42,7 +42,7 @@ find_tools() {
 	command -v opensm >/dev/null || fail "opensm not found: install opensm"
 	command -v ibsim >/dev/null || fail "ibsim not found: install ibsim-utils"
 	command -v jq >/dev/null || fail "jq not found: install jq"
-	for ibsim_rmpp in "${0%/*}/../../rmpp/ibsim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
+	for ibsim_rmpp in "${0%/*}/../../sim/ibsim-rmpp" "${trapguard%/*}/ibsim-rmpp"; do
 		[[ ! -x $ibsim_rmpp ]] || break
 	done
 	[[ -x $ibsim_rmpp ]] || fail "ibsim-rmpp not found: install ibsim-rmpp"

@@ -13,7 +13,7 @@ TRAPGUARD = BUILDDIR / "tools" / "trapguard"
 TEST_LIBS = BUILDDIR / "tests" / "fabric" / ".libs"  # built by `make check`
 PLUGIN_DIRS = [BUILDDIR / "plugin" / ".libs", TEST_LIBS]
 SIM_FIXES = TEST_LIBS / "libsim-fixes.so"
-IBSIM_RMPP = BUILDDIR / "rmpp" / "ibsim" / "ibsim-rmpp"
+IBSIM_RMPP = BUILDDIR / "sim" / "ibsim-rmpp"
 RMPP_LAYER = IBSIM_RMPP.parent / ".libs" / "libibsim-rmpp.so"
 # Set for a sanitized build, whose libraries load only into a program that has this first.
 SANITIZER_RUNTIME = os.environ.get("TG_SANITIZER_RUNTIME", "")
