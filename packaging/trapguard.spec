@@ -104,7 +104,6 @@ fi
 %{_bindir}/trapguard
 %{_datadir}/bash-completion/completions/trapguard
 %{_libdir}/libtrapguard.so
-%{_libexecdir}/trapguard
 %{_mandir}/man[578]/trapguard*
 %{_unitdir}/trapguard-*.service
 

@@ -88,9 +88,16 @@ $print || [ $# -gt 0 ] || fail "no command given; try --help"
 
 umad2sim=$(find_umad2sim)
 layer=$(find_ours libibsim-rmpp.so .libs/)
+# Unlike LD_PRELOAD, the search path may have spaces, as the path of a build tree may.
+if ! $print && [ "${layer#* }" != "$layer" ]; then
+	export LD_LIBRARY_PATH="${layer%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+	layer=${layer##*/}
+fi
 case $umad2sim$layer in
 *[\ :]*) fail "LD_PRELOAD cannot hold a path with a space or a colon: $umad2sim, $layer" ;;
 esac
+# The loader only warns of a library that it cannot load, and COMMAND would use a real adapter.
+[ -z "$(LD_PRELOAD=$umad2sim env true 2>&1)" ] || fail "$umad2sim cannot be loaded"
 
 # What is preloaded already stays first, where a sanitizer has to be.
 preload="${LD_PRELOAD:+$LD_PRELOAD }$umad2sim $layer"

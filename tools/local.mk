@@ -1,19 +1,10 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) $(OPENSM_CFLAGS) \
-	$(CURSES_CFLAGS) $(SMARTCOLS_CFLAGS) -DLIBDIR='"$(libdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+	$(CURSES_CFLAGS) $(SMARTCOLS_CFLAGS) -DLIBDIR='"$(libdir)"'
 tools_trapguard_LDADD = service/libshared.la rmpp/umad/libtransport.la history/libhistory.la \
 	$(RECORD_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) $(SMARTCOLS_LIBS) -ldl
 
-# Copied into the build tree, where the uninstalled command looks for them.
-pkglibexec_SCRIPTS = tools/demo/trapguard-demo tools/demo/trapguard-rehearsal \
-	tools/demo/trapguard-trials
-tools/demo/trapguard-demo: tools/demo/trapguard-demo.sh
-tools/demo/trapguard-rehearsal: tools/demo/trapguard-rehearsal.sh
-tools/demo/trapguard-trials: tools/demo/trapguard-trials.sh
-$(pkglibexec_SCRIPTS):
-	$(AM_V_GEN)$(MKDIR_P) tools/demo && $(INSTALL_SCRIPT) $(srcdir)/$@.sh $@
-EXTRA_DIST += $(pkglibexec_SCRIPTS:=.sh) docs/json.md
-CLEANFILES += $(pkglibexec_SCRIPTS)
+EXTRA_DIST += docs/json.md
 
 # Each folder uses only those that are listed before it.
 tools_trapguard_SOURCES = tools/main.c
@@ -90,10 +81,16 @@ tools_trapguard_SOURCES += \
 	tools/doctor/process.c tools/doctor/process.h \
 	tools/doctor/settings.c
 tools_trapguard_SOURCES += \
-	tools/demo/dump.c tools/demo/dump.h \
+	tools/demo/children.c tools/demo/children.h \
+	tools/demo/dump.c \
 	tools/demo/fabric.c tools/demo/fabric.h \
-	tools/demo/rehearsal.c tools/demo/rehearsal.h \
-	tools/demo/roles.c tools/demo/roles.h
+	tools/demo/fat-tree.c \
+	tools/demo/grep.c \
+	tools/demo/plugin-options.c \
+	tools/demo/programs.c \
+	tools/demo/rehearsal.c \
+	tools/demo/roles.c \
+	tools/demo/trial.c tools/demo/trial.h
 tools_trapguard_SOURCES += \
 	tools/cmd/check-config.c \
 	tools/cmd/commands.h \

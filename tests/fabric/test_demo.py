@@ -107,6 +107,25 @@ def test_interrupted(tmp_path, kill, number):
         assert run.wait(timeout=120) == 128 + number
 
 
+def test_the_reader_of_the_output_leaves(tmp_path):
+    with demo(TRAPGUARD, tmp_path / "scratch", SITE) as run:
+        assert any(line.startswith("== Stock") for line in run.stdout)
+        run.stdout.close()
+        assert run.wait(timeout=120) == 128 + signal.SIGPIPE
+
+
+def test_a_failure_shows_the_logs_and_keep_leaves_them(tmp_path):
+    (tmp_path / "opensm").write_text("#!/bin/sh\necho out of order\n")
+    (tmp_path / "opensm").chmod(0o755)
+    environment = {**os.environ, "TMPDIR": str(tmp_path), "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run = subprocess.run([TRAPGUARD, "demo", "--keep", SITE], env=environment, text=True,
+                         capture_output=True, timeout=120, check=False)
+    assert run.returncode == 1
+    assert re.search("opensm ended while waiting .*: out of order", run.stderr)
+    assert "==> ./ibsim.out <==" in run.stderr
+    assert Path(run.stdout.partition("The logs are in ")[2].strip(), "stock", "opensm.conf").exists()
+
+
 def test_rehearsal_interrupted(tmp_path):
     with demo(TRAPGUARD, tmp_path / "scratch", SITE) as run:
         assert any(line.endswith("traps, disabled\n") for line in run.stdout)

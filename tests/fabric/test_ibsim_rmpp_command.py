@@ -52,6 +52,19 @@ def test_refuses_a_path_that_cannot_be_preloaded(tmp_path):
     assert result.returncode == 2 and "a space or a colon" in result.stderr
 
 
+def test_refuses_a_umad2sim_that_cannot_be_loaded(tmp_path):
+    (tmp_path / "empty.so").touch()
+    result = wrapper("echo", "ran", IBSIM_RMPP_UMAD2SIM=str(tmp_path / "empty.so"))
+    assert (result.returncode, result.stdout) == (2, "") and "cannot be loaded" in result.stderr
+
+
+def test_runs_from_a_folder_with_a_space_in_its_name(tmp_path):
+    (tmp_path / "a b" / ".libs").mkdir(parents=True)
+    layer = shutil.copy(RMPP_LAYER, tmp_path / "a b" / ".libs")
+    command = shutil.copy(IBSIM_RMPP, tmp_path / "a b")
+    assert str(layer) in wrapper("cat", "/proc/self/maps", command=command).stdout
+
+
 @pytest.mark.parametrize("name, value", [
     ("IBSIM_RMPP_LOSS", "101"), ("IBSIM_RMPP_LOSS", "-1"), ("IBSIM_RMPP_LOSS", "nan"),
     ("IBSIM_RMPP_DUPLICATE", "5,5"), ("IBSIM_RMPP_REORDER", "."), ("IBSIM_RMPP_SEED", "-1"),

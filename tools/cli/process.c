@@ -11,7 +11,7 @@
 
 #define LONGEST_POLL (50 * TG_MSEC)
 
-static atomic_bool stop;
+static atomic_int stop;
 static bool (*wait_goes_on)(void);
 
 tg_time tg_monotonic_now(void)
@@ -19,9 +19,9 @@ tg_time tg_monotonic_now(void)
 	return g_get_monotonic_time() * TG_USEC;
 }
 
-static void request_stop(int number G_GNUC_UNUSED)
+static void request_stop(int number)
 {
-	stop = true;
+	stop = number;
 }
 
 void tg_catch_stop_signals(void)
@@ -38,6 +38,11 @@ void tg_catch_stop_signals(void)
 }
 
 bool tg_stop_requested(void)
+{
+	return stop;
+}
+
+int tg_stop_signal(void)
 {
 	return stop;
 }

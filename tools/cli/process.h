@@ -10,6 +10,7 @@ tg_time tg_monotonic_now(void);
 /* From now on SIGINT, SIGTERM and SIGHUP only ask to stop, and a closed pipe is an EPIPE. */
 void tg_catch_stop_signals(void);
 bool tg_stop_requested(void);
+int tg_stop_signal(void); /* or 0 */
 
 /* False once a stop is requested, or standard output has failed or lost its reader. */
 bool tg_output_is_wanted(void);

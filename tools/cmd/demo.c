@@ -1,84 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* trapguard demo: finds the script and the plugin that belong to this binary, and runs them. */
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "tools/demo/rehearsal.h"
+/* trapguard demo: compares stock OpenSM and the plugin, on a made-up fabric or a site's own. */
+#include "tools/cli/name-map.h"
 #include "tools/cmd/commands.h"
+#include "tools/demo/trial.h"
 
-#define PLUGIN "libtrapguard.so"
+#define DEFAULT_TRAPS 300
+#define MAX_TRAPS 100000
+#define MAX_FLAPS 100
 
-/* Where a file is in a build tree, under a prefix that was moved or staged, and as configured. */
-struct places {
-	const char *built;
-	const char *moved;
-	const char *installed;
+static struct {
+	char *topology, *sm, *ports, *traps, *flaps, *policy;
+	char **named, **options;
+} given;
+
+static const GOptionEntry options[] = {
+	TG_FLAG("keep", 'k', &tg_trial.keep, "Keep the folder with the logs"),
+	TG_VALUE("topology", 0, &given.topology, "The same as FILE", "FILE"),
+	{ 0 },
 };
 
-static char *find(const char *program, const char *name, struct places places)
-{
-	g_autofree char *folder = g_path_get_dirname(program);
-	g_autofree char *above = NULL, *moved = NULL;
+static const GOptionEntry rehearsal_options[] = {
+	TG_VALUE("sm", 0, &given.sm, "Where OpenSM runs (where the dump was initiated)", "NODE"),
+	TG_VALUES("port", 0, &given.named, "A port that babbles; may be repeated", "NODE/PORT"),
+	TG_VALUE("ports", 0, &given.ports, "How many ports babble in all", "N"),
+	TG_VALUE("traps", 0, &given.traps, "Traps from each port (300)", "N"),
+	TG_VALUE("flaps", 0, &given.flaps, "Each loses its link N times, and sends no trap", "N"),
+	TG_VALUE("policy", 0, &given.policy, "babbling_port_policy (TRUE)", "TRUE|FALSE"),
+	TG_VALUES("options", 0, &given.options, "The plugin's options, as in opensm.conf", "WORDS"),
+	TG_MAP_OPTION,
+	{ 0 },
+};
 
-	if (g_str_has_suffix(folder, "/tools/.libs"))
-		*strrchr(folder, '/') = '\0';
-	above = g_path_get_dirname(folder);
-	if (g_str_has_suffix(folder, "/tools"))
-		return g_build_filename(above, places.built, name, NULL);
-	moved = g_build_filename(above, places.moved, name, NULL);
-	return g_file_test(moved, G_FILE_TEST_EXISTS) ?
-		       g_steal_pointer(&moved) :
-		       g_build_filename(places.installed, name, NULL);
+static const char *read_policy(void)
+{
+	if (!given.policy || g_ascii_strcasecmp(g_strstrip(given.policy), "TRUE") == 0)
+		return "TRUE";
+	if (g_ascii_strcasecmp(given.policy, "FALSE") != 0)
+		tg_bad_value("--policy", given.policy, "TRUE or FALSE");
+	return "FALSE";
 }
 
-static int run(const char *program, bool keep, const char *dump)
+static void rehearse(const char *dump)
 {
-	g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
-	char *script = find(program, dump ? "trapguard-rehearsal" : "trapguard-demo",
-			    (struct places){ "tools/demo", "libexec/trapguard", PKGLIBEXECDIR });
-	char *plugin = find(program, PLUGIN, (struct places){ "plugin/.libs", "lib", LIBDIR });
+	unsigned int ports;
+	g_autoptr(GError) error = NULL;
+	struct tg_options parsed;
 
-	g_ptr_array_add(arguments, script);
-	g_ptr_array_add(arguments, g_strdup(program));
-	g_ptr_array_add(arguments, plugin);
-	g_ptr_array_add(arguments, g_strdup(keep ? "--keep" : ""));
-	if (dump)
-		tg_rehearsal_prepare(dump, arguments);
-	if (access(plugin, R_OK))
-		return tg_fail("cannot read the plugin %s: %s", plugin, g_strerror(errno));
-	g_ptr_array_add(arguments, NULL);
-	execv(script, (char **)arguments->pdata);
-	return tg_fail("cannot run %s: %s", script, g_strerror(errno));
+	tg_trial.flaps = tg_count_option("--flaps", given.flaps, 1, MAX_FLAPS, 0);
+	ports = tg_count_option("--ports", given.ports, 1, TG_MOST_BABBLING,
+				given.flaps && !given.named);
+	tg_trial.traps = tg_count_option("--traps", given.traps, 1, MAX_TRAPS, DEFAULT_TRAPS);
+	if (given.named && g_strv_length(given.named) > TG_MOST_BABBLING)
+		tg_usage_error("at most %d ports may babble", TG_MOST_BABBLING);
+	if (given.flaps && given.traps)
+		tg_usage_error("give --traps or --flaps, not both");
+	tg_trial.policy = read_policy();
+	tg_trial.options = tg_demo_options_line(given.options, &parsed);
+	if (!tg_map_load(&error))
+		tg_die("%s", error->message);
+	tg_sim_read_dump(dump);
+	tg_sim_choose_roles(given.sm, given.named, ports);
+	tg_demo_check_protect(parsed.protect);
+	tg_demo_rehearse();
 }
 
 int tg_cmd_demo(char **argv)
 {
-	gboolean keep = FALSE;
-	g_autofree char *topology = NULL;
-	const GOptionEntry options[] = {
-		TG_FLAG("keep", 'k', &keep, "Keep the folder with the logs"),
-		TG_VALUE("topology", 0, &topology, "The same as FILE", "FILE"),
-		{ 0 },
-	};
-	const struct tg_usage usage = {
+	static const struct tg_option_group group = { "A rehearsal:", rehearsal_options };
+	static const struct tg_usage usage = {
 		.operands = "[FILE]",
 		.summary = "Show OpenSM without and with the plugin, on a simulated fabric.\n"
 			   "With FILE, the output of ibnetdiscover, rehearse a storm on a copy of\n"
 			   "that fabric. No real adapter is touched.",
 		.options = options,
-		.groups = { &tg_rehearsal_options },
+		.groups = { &group },
 	};
-	g_autoptr(GError) error = NULL;
-	g_autofree char *program = NULL;
-	const char *dump;
+	const char *dump = *tg_parse_args(&usage, argv);
 
-	dump = *tg_parse_args(&usage, argv);
-	if (dump && topology)
+	if (dump && given.topology)
 		tg_usage_error("unexpected argument '%s'", dump);
-	dump = dump ? dump : topology;
-	if (!dump && tg_rehearsal_options_given())
+	setlinebuf(stdout);
+	if (dump || given.topology)
+		rehearse(dump ?: given.topology);
+	else if (given.sm || given.named || given.ports || given.traps || given.flaps ||
+		 given.policy || given.options)
 		tg_usage_error("a rehearsal needs a FILE: the output of ibnetdiscover");
-	program = g_file_read_link("/proc/self/exe", &error);
-	return program ? run(program, keep, dump) : tg_fail("%s", error->message);
+	else
+		tg_demo_fat_tree();
+	return EXIT_SUCCESS;
 }

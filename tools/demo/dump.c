@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/demo/dump.h"
-
+/* Reads what ibnetdiscover prints. Lines of no use, such as those of a chassis, are skipped. */
 #include <errno.h>
-#include <string.h>
 
 #include "tools/cli/name-map.h"
+#include "tools/demo/fabric.h"
 
 #define MAX_MIB 64
 #define MAX_SIZE ((size_t)MAX_MIB << 20)
@@ -21,25 +20,17 @@
 #define PORT "\\[\\s*(\\d{1,3})\\s*\\]"
 #define KIND "(Switch|Ca|Hca|Rt)"
 
-struct cable_end {
-	struct tg_sim_port *port;
-	const char *far_id;
-	unsigned int far_port, line;
-};
-
-struct reader {
+static struct {
 	const char *path;
-	struct tg_fabric *fabric;
 	GHashTable *by_id, *by_guid;
-	GArray *ends;
 	struct tg_sim_node *node; /* whose ports follow */
 	uint64_t guid; /* of the node to come */
-	unsigned int line, ports, commands;
-};
+	unsigned int line, ports, cables, commands;
+} reader;
 
-#define refuse(reader, ...)                \
-	tg_die("%s%s: %s", (reader)->path, \
-	       (reader)->line ? tg_text(":%u", (reader)->line).str : "", tg_text(__VA_ARGS__).str)
+#define refuse(...)                                                                         \
+	tg_die("%s%s: %s", reader.path, reader.line ? tg_text(":%u", reader.line).str : "", \
+	       tg_text(__VA_ARGS__).str)
 
 static uint64_t hex(const char *text)
 {
@@ -59,15 +50,15 @@ static uint16_t first_lid(const char *text)
 	return lid <= TG_LAST_UNICAST_LID ? lid : 0;
 }
 
-static void take_origin(struct reader *reader, char **field)
+static void take_origin(char **field)
 {
-	reader->fabric->origin_node = hex(field[1]);
-	reader->fabric->origin_port = hex(field[2]);
+	tg_sim.origin_node = hex(field[1]);
+	tg_sim.origin_port = hex(field[2]);
 }
 
-static void take_guid(struct reader *reader, char **field)
+static void take_guid(char **field)
 {
-	reader->guid = hex(field[1]);
+	reader.guid = hex(field[1]);
 }
 
 /* ibnetdiscover does not escape quotes, so a description lasts until the last one. */
@@ -75,7 +66,9 @@ static void describe(struct tg_sim_node *node, const char *comment)
 {
 	const char *first = strchr(comment, '"'), *last = strrchr(comment, '"');
 
-	if (last > first && last - first > 1)
+	if (tg_map_name(node->guid))
+		node->name = g_strndup(tg_text("%s", tg_map_name(node->guid)).str, NAME_BYTES);
+	else if (last > first && last - first > 1)
 		node->name = g_strndup(first + 1, MIN(last - first - 1, NAME_BYTES));
 	else
 		node->name = g_strndup(node->id, NAME_BYTES);
@@ -86,106 +79,85 @@ static void describe(struct tg_sim_node *node, const char *comment)
 		node->ports[0].lid = first_lid(last ? last : comment);
 }
 
-static enum tg_sim_kind kind_of(const char *word)
+static void take_node(char **field)
 {
-	if (g_ascii_strcasecmp(word, "Switch") == 0)
-		return TG_SIM_SWITCH;
-	return g_ascii_strcasecmp(word, "Rt") == 0 ? TG_SIM_ROUTER : TG_SIM_HOST;
-}
-
-static void take_node(struct reader *reader, char **field)
-{
-	const unsigned int last_port = decimal(field[2]), index = reader->fabric->nodes->len;
+	const unsigned int last_port = decimal(field[2]), index = tg_sim.nodes.length;
+	const char kind = g_ascii_toupper(*field[1]);
 	struct tg_sim_node *node;
 
 	if (!last_port || last_port > MAX_PORTS)
-		refuse(reader, "a node has 1 to %d ports, not %u", MAX_PORTS, last_port);
-	reader->ports += last_port;
-	if (index == MAX_NODES || reader->ports > MAX_ALL_PORTS)
-		refuse(reader, "the fabric is too large: the limit is %d nodes and %d ports",
-		       MAX_NODES, MAX_ALL_PORTS);
-	node = g_malloc0(sizeof(*node) + (last_port + 1) * sizeof(node->ports[0]));
-	node->index = index;
-	node->kind = kind_of(field[1]);
-	node->id = g_strdup(field[3]);
-	node->guid = reader->guid ? reader->guid : FIRST_GUID + index * GUID_STEP;
-	node->last_port = last_port;
-	for (unsigned int number = 0; number <= last_port; number++)
-		node->ports[number] =
-			(struct tg_sim_port){ .node = node, .number = number, .label = number };
+		refuse("a node has 1 to %d ports, not %u", MAX_PORTS, last_port);
+	reader.ports += last_port;
+	if (index == MAX_NODES || reader.ports > MAX_ALL_PORTS)
+		refuse("the fabric is too large: the limit is %d nodes and %d ports", MAX_NODES,
+		       MAX_ALL_PORTS);
+	reader.node = node = tg_sim_add_node(kind == 'S' ? TG_SIM_SWITCH :
+					     kind == 'R' ? TG_SIM_ROUTER :
+							   TG_SIM_HOST,
+					     last_port);
+	node->id = g_intern_string(field[3]);
+	node->guid = reader.guid ? reader.guid : FIRST_GUID + index * GUID_STEP;
 	describe(node, field[4]);
-	if (tg_map_name(node->guid)) {
-		g_free(node->name);
-		node->name = g_strndup(tg_text("%s", tg_map_name(node->guid)).str, NAME_BYTES);
-	}
-	g_ptr_array_add(reader->fabric->nodes, node);
-	reader->node = node;
-	reader->guid = 0;
-	if (!g_hash_table_insert(reader->by_id, node->id, node) ||
-	    !g_hash_table_add(reader->by_guid, &node->guid))
-		refuse(reader, "node %s, or its GUID, is there twice", node->id);
+	reader.guid = 0;
+	if (!g_hash_table_insert(reader.by_id, (char *)node->id, node) ||
+	    !g_hash_table_add(reader.by_guid, &node->guid))
+		refuse("node %s, or its GUID, is there twice", node->id);
 }
 
-static void take_port(struct reader *reader, char **field)
+static void take_port(char **field)
 {
-	struct tg_sim_node *node = reader->node;
+	struct tg_sim_node *node = reader.node;
 	const unsigned int number = decimal(field[1]);
-	struct cable_end end = { .far_port = *field[4] ? decimal(field[4]) : 1,
-				 .line = reader->line };
+	struct tg_sim_port *port;
 
 	if (!node)
-		refuse(reader, "a port before any node; is the start of the file missing?");
+		refuse("a port before any node; is the start of the file missing?");
 	if (!number || number > node->last_port)
-		refuse(reader, "node %s has no port %u", node->id, number);
-	end.port = &node->ports[number];
-	end.far_id = g_intern_string(field[3]);
+		refuse("node %s has no port %u", node->id, number);
+	port = &node->ports[number];
+	if (port->far_id)
+		refuse("port %u is there twice", number);
+	port->far_id = g_intern_string(field[3]);
+	port->far_port = *field[4] ? decimal(field[4]) : 1;
+	port->line = reader.line;
+	reader.cables++;
 	if (node->kind != TG_SIM_SWITCH) {
-		end.port->guid = hex(field[2]);
+		port->guid = hex(field[2]);
 		field[5][strcspn(field[5], "\"")] = '\0';
-		end.port->lid = first_lid(field[5]);
+		port->lid = first_lid(field[5]);
 	}
-	g_array_append_val(reader->ends, end);
 }
 
-static void take_broken(struct reader *reader, char **field G_GNUC_UNUSED)
+static void take_command(char **field G_GNUC_UNUSED)
 {
-	refuse(reader, "this is not a whole line of a node or port; is the file truncated?");
-}
-
-static void take_module(struct reader *reader, char **field G_GNUC_UNUSED)
-{
-	refuse(reader,
-	       "ibsim's modules and aliases are not read; run ibnetdiscover on that simulator");
-}
-
-static void take_command(struct reader *reader, char **field G_GNUC_UNUSED)
-{
-	if (!reader->commands++)
-		tg_note("%s:%u: lines with do or include are not obeyed", reader->path,
-			reader->line);
+	if (!reader.commands++)
+		tg_note("%s:%u: lines with do or include are not obeyed", reader.path, reader.line);
 }
 
 /* The first that matches takes the line. Each ends with a group, so that all are fetched. */
 static const struct {
 	const char *pattern;
-	void (*take)(struct reader *reader, char **field);
+	void (*take)(char **field);
+	const char *refusal;
 } forms[] = {
 	{ "^" PORT "(?:\\[ext \\d+\\])?(?:\\(" HEX "\\))?[^\"#]*\"([^\"]+)\"(?:\\s*" PORT ")?(.*)",
-	  take_port },
-	{ "^" KIND "\\D*?(0x[0-9a-f]{1,7}|\\d{1,9})[^\"#]*\"([^\"]+)\"(.*)", take_node },
-	{ "^(?:switch|h?ca|rt)guids?\\s*=\\s*" HEX, take_guid },
-	{ "^#\\s*Initiated from node " HEX " port " HEX, take_origin },
-	{ "^(\\[\\d{0,3}(\\]|$)|" KIND "\\s*\\d+\\s*(\"|$))", take_broken },
-	{ "^(@\\[|module\\s*=)", take_module },
-	{ "^(do|include)\\b", take_command },
+	  take_port, NULL },
+	{ "^" KIND "\\D*?(0x[0-9a-f]{1,7}|\\d{1,9})[^\"#]*\"([^\"]+)\"(.*)", take_node, NULL },
+	{ "^(?:switch|h?ca|rt)guids?\\s*=\\s*" HEX, take_guid, NULL },
+	{ "^#\\s*Initiated from node " HEX " port " HEX, take_origin, NULL },
+	{ "^(\\[\\d{0,3}(\\]|$)|" KIND "\\s*\\d+\\s*(\"|$))", NULL,
+	  "this is not a whole line of a node or port; is the file truncated?" },
+	{ "^(@\\[|module\\s*=)", NULL,
+	  "ibsim's modules and aliases are not read; run ibnetdiscover on that simulator" },
+	{ "^(do|include)\\b", take_command, NULL },
 };
 
-static void take_line(struct reader *reader, const char *line)
+static void take_line(const char *line)
 {
 	static GRegex *patterns[G_N_ELEMENTS(forms)];
 
 	if (strlen(line) > MAX_LINE)
-		refuse(reader, "the line is too long: the limit is %d bytes", MAX_LINE);
+		refuse("the line is too long: the limit is %d bytes", MAX_LINE);
 	for (size_t i = 0; *line && i < G_N_ELEMENTS(forms); i++) {
 		g_autoptr(GMatchInfo) match = NULL;
 
@@ -195,81 +167,75 @@ static void take_line(struct reader *reader, const char *line)
 		if (g_regex_match(patterns[i], line, 0, &match)) {
 			g_auto(GStrv) field = g_match_info_fetch_all(match);
 
-			forms[i].take(reader, field);
+			if (forms[i].refusal)
+				refuse("%s", forms[i].refusal);
+			forms[i].take(field);
 			return;
 		}
 	}
 }
 
-static void take_lines(struct reader *reader, char *text)
+static void take_lines(char *text)
 {
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	const char *line_end = strchr(text, '\n') ? "\n" : "\r";
 
 	if (g_str_has_prefix(text, byte_order_mark))
 		text += strlen(byte_order_mark);
-	for (reader->line = 1; text; reader->line++)
-		take_line(reader, g_strstrip(strsep(&text, line_end)));
-	reader->line = 0;
-	if (!reader->ends->len)
-		refuse(reader, "no cables found; is it the whole output of ibnetdiscover?");
+	for (reader.line = 1; text; reader.line++)
+		take_line(g_strstrip(strsep(&text, line_end)));
+	reader.line = 0;
+	if (!reader.cables)
+		refuse("no cables found; is it the whole output of ibnetdiscover?");
 }
 
-static void plug_in(struct reader *reader, const struct cable_end *end)
+static void plug_in(struct tg_sim_port *port)
 {
-	struct tg_sim_node *far = g_hash_table_lookup(reader->by_id, end->far_id);
+	struct tg_sim_node *far = g_hash_table_lookup(reader.by_id, port->far_id);
 
-	reader->line = end->line;
+	reader.line = port->line;
 	if (!far)
-		refuse(reader, "node %s is missing; is the file truncated?", end->far_id);
-	if (!end->far_port || end->far_port > far->last_port)
-		refuse(reader, "node %s has no port %u", far->id, end->far_port);
-	if (end->port->peer)
-		refuse(reader, "port %u is there twice", end->port->number);
-	end->port->peer = &far->ports[end->far_port];
-}
-
-static void check_cable(struct reader *reader, const struct cable_end *end)
-{
-	reader->line = end->line;
-	if (end->port->peer->peer != end->port || end->port->peer == end->port)
-		refuse(reader, "port %u of %s does not lead back here; is the file truncated?",
-		       end->far_port, end->far_id);
+		refuse("node %s is missing; is the file truncated?", port->far_id);
+	if (!port->far_port || port->far_port > far->last_port)
+		refuse("node %s has no port %u", far->id, port->far_port);
+	port->peer = &far->ports[port->far_port];
+	if (port->peer == port || port->peer->far_id != port->node->id ||
+	    port->peer->far_port != port->number)
+		refuse("port %u of %s does not lead back here; is the file truncated?",
+		       port->far_port, far->id);
 }
 
 /* A pipe has no size to ask for, so this stops just past the limit. */
-static void load(const struct reader *reader, GString *text)
+static void load(GString *text)
 {
-	FILE *file = strcmp(reader->path, "-") == 0 ? stdin : fopen(reader->path, "re");
+	FILE *file = strcmp(reader.path, "-") == 0 ? stdin : fopen(reader.path, "re");
 	char block[BUFSIZ];
 
 	while (file && text->len <= MAX_SIZE && !feof(file) && !ferror(file))
 		g_string_append_len(text, block, (gssize)fread(block, 1, sizeof(block), file));
 	if (!file || ferror(file))
-		refuse(reader, "%s", g_strerror(errno));
+		refuse("%s", g_strerror(errno));
 	if (file != stdin)
 		fclose(file);
 	if (!text->len)
-		refuse(reader, "the file is empty");
+		refuse("the file is empty");
 	if (text->len > MAX_SIZE)
-		refuse(reader, "the file is too large: the limit is %d MiB", MAX_MIB);
+		refuse("the file is too large: the limit is %d MiB", MAX_MIB);
 	if (strlen(text->str) < text->len)
-		refuse(reader, "the file is binary, compressed or UTF-16, not plain text");
+		refuse("the file is binary, compressed or UTF-16, not plain text");
 }
 
-void tg_dump_read(struct tg_fabric *fabric, const char *path)
+void tg_sim_read_dump(const char *path)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GHashTable) by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
-	g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(struct cable_end));
-	struct reader reader = { path, fabric, by_id, by_guid, .ends = ends };
 
-	*fabric = (struct tg_fabric){ .nodes = g_ptr_array_new() };
-	load(&reader, text);
-	take_lines(&reader, text->str);
-	for (guint i = 0; i < ends->len; i++)
-		plug_in(&reader, &g_array_index(ends, struct cable_end, i));
-	for (guint i = 0; i < ends->len; i++)
-		check_cable(&reader, &g_array_index(ends, struct cable_end, i));
+	reader.path = path;
+	reader.by_id = g_hash_table_new(NULL, NULL);
+	reader.by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
+	tg_sim.speed = "4xQDR"; /* ibsim knows none above HDR */
+	load(text);
+	take_lines(text->str);
+	for (struct tg_sim_port *port = tg_sim.ports; port; port = port->next)
+		if (port->far_id)
+			plug_in(port);
 }

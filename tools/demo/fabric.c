@@ -2,15 +2,33 @@
 #include "tools/demo/fabric.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* A switch's forwarding table comes in blocks of this many LIDs. */
 #define LID_BLOCK 64
 
-struct tg_text tg_sim_label(const struct tg_fabric *fabric, const struct tg_sim_node *node)
+struct tg_sim_fabric tg_sim;
+
+struct tg_sim_node *tg_sim_add_node(enum tg_sim_kind kind, unsigned int last_port)
 {
-	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		const struct tg_sim_node *other = fabric->nodes->pdata[i];
+	struct tg_sim_node *node =
+		g_malloc0(sizeof(*node) + (last_port + 1) * sizeof(node->ports[0]));
+
+	*node = (struct tg_sim_node){ tg_sim.nodes.length, kind, .last_port = last_port };
+	g_queue_push_tail(&tg_sim.nodes, node);
+	for (unsigned int number = kind != TG_SIM_SWITCH; number <= last_port; number++) {
+		struct tg_sim_port *port = &node->ports[number];
+
+		*port = (struct tg_sim_port){ .node = node, .label = number, .number = number };
+		*(tg_sim.last ? &tg_sim.last->next : &tg_sim.ports) = port;
+		tg_sim.last = port;
+	}
+	return node;
+}
+
+struct tg_text tg_sim_label(const struct tg_sim_node *node)
+{
+	for (const GList *link = tg_sim.nodes.head; link; link = link->next) {
+		const struct tg_sim_node *other = link->data;
 
 		if (other != node && strcmp(other->name, node->name) == 0)
 			return tg_text("0x%016" PRIx64, node->guid);
@@ -32,14 +50,6 @@ struct tg_port tg_sim_end(const struct tg_sim_port *port)
 	return end;
 }
 
-struct tg_sim_port *tg_sim_first_cable(struct tg_sim_node *node)
-{
-	for (unsigned int number = 1; number <= node->last_port; number++)
-		if (node->ports[number].peer)
-			return &node->ports[number];
-	return NULL;
-}
-
 uint64_t tg_sim_guid(const struct tg_sim_port *port)
 {
 	return port->node->guid + (port->node->kind == TG_SIM_SWITCH ? 0 : port->number);
@@ -57,8 +67,7 @@ static void write_name(const char *name, FILE *file)
 		fprintf(file, "\"%s\"", g_strdelimit(copy, "\"", '\''));
 }
 
-/* All cables get one speed: ibsim knows none above HDR, and gives up if two ends differ. */
-static void write_node(const struct tg_sim_node *node, FILE *file)
+void tg_sim_write_node(struct tg_sim_node *node, FILE *file)
 {
 	static const char *const guid_keys[] = { "switchguid", "caguid", "rtguid" };
 	static const char *const kinds[] = { "Switch", "Ca", "Rt" };
@@ -68,36 +77,24 @@ static void write_node(const struct tg_sim_node *node, FILE *file)
 	write_name(node->name, file);
 	if (node->kind == TG_SIM_SWITCH)
 		fprintf(file, " enhanced port 0 lid %u lmc 0", node->ports[0].lid);
-	fputc('\n', file);
-	for (unsigned int number = 1; number <= node->last_port; number++) {
-		const struct tg_sim_port *port = &node->ports[number];
-
+	tg_for_each_port (port, node)
 		if (port->peer)
-			fprintf(file, "[%u] \"n%u\"[%u] # lid %u lmc 0 \"\" lid 0 4xQDR\n", number,
-				port->peer->node->index, port->peer->number, port->lid);
-	}
-	fputc('\n', file);
+			fprintf(file, "\n[%u] \"n%u\"[%u] # lid %u lmc 0 \"\" lid 0 %s",
+				port->number, port->peer->node->index, port->peer->number,
+				port->lid, tg_sim.speed);
+	fputs("\n\n", file);
 }
 
-void tg_fabric_write(const struct tg_fabric *fabric, FILE *file)
+struct tg_text tg_sim_sizes(void)
 {
-	for (unsigned int i = 0; i < fabric->nodes->len; i++)
-		write_node(fabric->nodes->pdata[i], file);
-}
+	unsigned int switches = 1, ports = tg_sim.nodes.length, last_lid = 0, lids;
 
-struct tg_text tg_fabric_sizes(const struct tg_fabric *fabric)
-{
-	unsigned int switches = 1, ports = 0, last_lid = 0, lids;
-
-	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		const struct tg_sim_node *node = fabric->nodes->pdata[i];
-
-		switches += node->kind == TG_SIM_SWITCH;
-		ports += node->last_port + 1;
-		for (unsigned int number = 0; number <= node->last_port; number++)
-			last_lid = MAX(last_lid, node->ports[number].lid);
+	for (const struct tg_sim_port *port = tg_sim.ports; port; port = port->next) {
+		switches += port->number == 0;
+		ports += port->number != 0;
+		last_lid = MAX(last_lid, port->lid);
 	}
 	/* With room for OpenSM to give every port a new LID. */
 	lids = MIN(last_lid + ports, TG_LAST_UNICAST_LID) / LID_BLOCK * LID_BLOCK + LID_BLOCK;
-	return tg_text("-N %u -S %u -P %u -L %u", fabric->nodes->len, switches, ports, lids);
+	return tg_text("-N %u -S %u -P %u -L %u", tg_sim.nodes.length, switches, ports, lids);
 }

@@ -1,223 +1,167 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/demo/rehearsal.h"
+/* The demo with a FILE: the same cables babble or flap on two copies of a site's fabric. */
+#include "tools/demo/trial.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#define DISABLED_AT 251
 
-#include "config/conf-file.h"
-#include "config/options.h"
-#include "config/words.h"
-#include "tools/cli/name-map.h"
-#include "tools/demo/dump.h"
-#include "tools/demo/roles.h"
-
-#define DEFAULT_TRAPS 300
-#define MAX_TRAPS 100000
-#define MAX_FLAPS 100
-#define CONF_KEY "event_plugin_options"
-/* OpenSM's working folder is the trial's own. */
-#define HERE "/proc/self/cwd/"
-
-static struct {
-	char *sm, *ports, *traps, *flaps, *policy;
-	char **named, **options;
-} given;
-
-static const GOptionEntry options[] = {
-	TG_VALUE("sm", 0, &given.sm, "Where OpenSM runs (where the dump was initiated)", "NODE"),
-	TG_VALUES("port", 0, &given.named, "A port that babbles; may be repeated", "NODE/PORT"),
-	TG_VALUE("ports", 0, &given.ports, "How many ports babble in all", "N"),
-	TG_VALUE("traps", 0, &given.traps, "Traps from each port (300)", "N"),
-	TG_VALUE("flaps", 0, &given.flaps, "Each loses its link N times, and sends no trap", "N"),
-	TG_VALUE("policy", 0, &given.policy, "babbling_port_policy (TRUE)", "TRUE|FALSE"),
-	TG_VALUES("options", 0, &given.options, "The plugin's options, as in opensm.conf", "WORDS"),
-	TG_MAP_OPTION,
-	{ 0 },
+struct outcome {
+	unsigned int sent; /* traps or flaps */
+	const char *state;
+	struct tg_text why;
 };
 
-const struct tg_option_group tg_rehearsal_options = { "A rehearsal:", options };
+static const char *stock_states[TG_MOST_BABBLING];
+static GString *comparison;
 
-bool tg_rehearsal_options_given(void)
+static bool is_disabled(const struct tg_sim_port *port)
 {
-	return given.sm || given.named || given.ports || given.traps || given.flaps ||
-	       given.policy || given.options;
+	return tg_trial_port_is(port, "Disabled") || tg_trial_port_is(port->peer, "Disabled");
 }
 
-static const char *read_policy(void)
+static bool sm_is_cut_off(void)
 {
-	if (!given.policy || g_ascii_strcasecmp(g_strstrip(given.policy), "TRUE") == 0)
-		return "TRUE";
-	if (g_ascii_strcasecmp(given.policy, "FALSE") != 0)
-		tg_bad_value("--policy", given.policy, "TRUE or FALSE");
-	return "FALSE";
+	return tg_sim.sm->node->kind != TG_SIM_SWITCH && tg_trial_port_is(tg_sim.sm, "Down");
 }
 
-static void complain(void *context G_GNUC_UNUSED, const char *message)
+/* True once no trap is left to send. A large fabric's SM is silent while it routes. */
+static bool send_rest(const struct tg_sim_port *port, struct outcome *outcome)
 {
-	tg_note("--options: %s", message);
-}
-
-/* By type and not by name, so that a new path option cannot reach a site's files either. */
-static bool reaches_outside(struct tg_span key)
-{
-	for (const struct tg_option *option = tg_option_table; option->key; option++)
-		if (tg_span_is(key, option->key))
-			return option->type == TG_OPTION_PATH || option->type == TG_OPTION_GROUP ||
-			       tg_span_is(key, "syslog");
+	tg_child_start(
+		TG_CHILD_SEND, port,
+		tg_text(TG_SEND_TRAPS, 130, port->number, tg_trial.traps - outcome->sent).str);
+	tg_await("the traps", !tg_child_runs(TG_CHILD_SEND) || is_disabled(port));
+	tg_child_stop(TG_CHILD_SEND);
+	outcome->sent += tg_trial_sent("sent");
+	if (outcome->sent == tg_trial.traps || is_disabled(port))
+		return true;
+	if (!tg_grep_count("send.out", "^{|no SM answers"))
+		tg_die("send failed");
 	return false;
 }
 
-static void keep_harmless(GString *line, const char *typed)
+static bool policy_has_acted(const struct tg_sim_port *port)
 {
-	struct tg_word word;
+	const enum tg_state state =
+		tg_trial.with_plugin ? tg_trial_record(port).end.state : TG_DISABLED;
 
-	while (tg_next_word(&typed, &word)) {
-		g_autofree char *text = tg_span_printable(word.text);
+	return state == TG_HELD || (state == TG_DISABLED && is_disabled(port));
+}
 
-		if (word.ours && !reaches_outside(word.key))
-			g_string_append_printf(line, " %.*s", (int)word.text.length,
-					       word.text.start);
-		else if (word.ours)
-			tg_note("left out, since a rehearsal writes only in its own folder: %s",
-				text);
-		else if (!tg_span_is(word.text, CONF_KEY))
-			tg_note("left out, since it does not begin with trapguard.: %s", text);
+/* False if no trap has reached the SM. */
+static bool babble(const struct tg_sim_port *port, struct outcome *outcome)
+{
+	tg_await_optional(sm_is_cut_off() || send_rest(port, outcome));
+	if (!strcmp(tg_trial.policy, "TRUE") && outcome->sent >= DISABLED_AT)
+		tg_await_optional(policy_has_acted(port));
+	return outcome->sent;
+}
+
+static void describe(struct tg_record record, struct outcome *outcome)
+{
+	outcome->state = record.end.port.id.guid ? tg_state_name(record.end.state) : "unheard";
+	if (record.end.state == TG_QUIET && record.causes)
+		outcome->state = tg_cause_name(g_bit_nth_lsf(record.causes, -1));
+	if (record.end.chronic)
+		tg_text_add(&outcome->why, ", ", "chronic");
+	if (record.end.routed_around && record.end.state != TG_DISABLED)
+		tg_text_add(&outcome->why, ", ", "routed around");
+	if (*record.reason)
+		tg_text_add(&outcome->why, ", ", "%s", record.reason);
+}
+
+static void run_cable(const struct tg_sim_port *port, struct outcome *outcome)
+{
+	bool damped = false;
+
+	for (; outcome->sent < tg_trial.flaps && !is_disabled(port); outcome->sent++)
+		damped |= tg_trial_flap(port);
+	outcome->state = tg_trial.flaps || babble(port, outcome) ? "left up" : "cut off";
+	if (!tg_trial.flaps && !outcome->sent)
+		return;
+	/* When a damped link turns Active, it is not routed around until the tables are checked. */
+	tg_await_optional(!damped || is_disabled(port) || tg_trial_is_damped(port));
+	if (tg_trial.with_plugin)
+		describe(tg_trial_record(port), outcome);
+	if (is_disabled(port))
+		outcome->state = "disabled";
+}
+
+static struct tg_text cable_name(const struct tg_sim_port *port)
+{
+	return tg_text("%s/%u <-> %s/%u", tg_sim_label(port->node).str, port->label,
+		       tg_sim_label(port->peer->node).str, port->peer->label);
+}
+
+static void run_cables(void)
+{
+	unsigned int disabled = 0;
+
+	for (unsigned int i = 0; i < tg_sim.bad_ports->len; i++) {
+		const struct tg_sim_port *port = tg_sim.bad_ports->pdata[i];
+		const struct tg_text name = cable_name(port);
+		struct outcome outcome = { 0 };
+
+		run_cable(port, &outcome);
+		disabled += !strcmp(outcome.state, "disabled");
+		tg_print("  %s: %u %s, %s", name.str, outcome.sent,
+			 tg_trial.flaps ? "flaps" : "traps", outcome.state);
+		if (tg_trial.with_plugin)
+			g_string_append_printf(comparison, "%-9s %-9s %s%s%s\n", stock_states[i],
+					       outcome.state, name.str,
+					       *outcome.why.str ? ": " : "", outcome.why.str);
+		stock_states[i] = outcome.state;
 	}
+	tg_result("Links disabled", disabled);
 }
 
-/* Ours come first, where a stray quote among the site's cannot swallow them. */
-static char *options_line(struct tg_options *parsed)
+static unsigned int count_reachable(void)
 {
-	GString *line = g_string_new(CONF_KEY " trapguard.socket=" HERE "trapguard.sock");
-	g_autofree char *typed = given.options ? g_strjoinv(" ", given.options) : g_strdup("");
-
-	g_strdelimit(typed, "\r\n", ' ');
-	if (strchr(typed, '#'))
-		tg_usage_error("--options: OpenSM would end the line at the #");
-	if (tg_options_parse(parsed, typed, complain, NULL))
-		tg_exit_with_usage();
-	if (*parsed->journal)
-		g_string_append(line, " trapguard.journal=" HERE "journal.jsonl");
-	if (*parsed->metrics_file)
-		g_string_append(line, " trapguard.metrics_file=" HERE "metrics.prom");
-	keep_harmless(line, typed);
-	if (line->len > TG_CONF_MAX_LINE)
-		tg_usage_error("--options: the line would have %zu bytes; the limit is %d",
-			       line->len, TG_CONF_MAX_LINE);
-	return g_string_free(line, FALSE);
+	tg_write(stderr, "  (counting the nodes that are left)");
+	if (sm_is_cut_off())
+		return 1;
+	tg_child_run(TG_CHILD_QUERY, tg_sim.sm, "ibnetdiscover --list");
+	return tg_grep_count("query.out", "^(Switch|Ca|Router)");
 }
 
-/* A file in memory, which the script inherits and nobody has to remove. */
-static char *write_topology(const struct tg_fabric *fabric)
+static void play(void)
 {
-	const int fd = memfd_create("fabric.topo", 0);
-	FILE *file = fd < 0 ? NULL : fdopen(dup(fd), "w");
+	unsigned long log_start, log_end;
 
-	if (file)
-		tg_fabric_write(fabric, file);
-	if (!file || ferror(file) || fclose(file))
-		tg_die("cannot copy the fabric: %s", g_strerror(errno));
-	return g_strdup_printf("/proc/self/fd/%d", fd);
+	tg_write(stderr, "  (starting the simulator and OpenSM)");
+	tg_trial_start();
+	tg_write(stderr, "  (the subnet is up)");
+	log_start = tg_trial_log_size();
+	run_cables();
+	log_end = tg_trial_log_size();
+	tg_result("Nodes that the SM still reaches", count_reachable());
+	tg_result("Heavy sweeps", tg_logged(TG_SWEEP_LINE) - 1);
+	tg_child_stop(TG_CHILD_LISTEN);
+	tg_result("Reports to the subscriber", tg_grep_count("listen.out", TG_REPORT_LINE));
+	tg_result("Bytes added to opensm.log", log_end - log_start);
 }
 
-static char *port_argument(const struct tg_fabric *fabric, const struct tg_sim_port *port)
+static void introduce(void)
 {
-	const struct tg_sim_port *peer = port->peer;
-
-	return g_strdup_printf("n%u %u n%u %u 0x%016" PRIx64 " %s/%u <-> %s/%u", port->node->index,
-			       port->number, peer->node->index, peer->number, tg_sim_guid(port),
-			       tg_sim_label(fabric, port->node).str, port->label,
-			       tg_sim_label(fabric, peer->node).str, peer->label);
+	tg_print("A simulated copy of the fabric: %u nodes, with babbling_port_policy %s.",
+		 tg_sim.nodes.length, tg_trial.policy);
+	tg_print("OpenSM runs on %s, %s.", tg_sim_label(tg_sim.sm->node).str, tg_sim.sm_reason);
+	if (tg_trial.flaps)
+		tg_print("Cables that flap, one after another: %u, with %u losses of link each.",
+			 tg_sim.bad_ports->len, tg_trial.flaps);
+	else
+		tg_print(
+			"Ports that babble, one after another: %u, with up to %u of trap 130 each.",
+			tg_sim.bad_ports->len, tg_trial.traps);
 }
 
-/* ibsim makes up the GUIDs of a host's ports, which may bring one into the list, or out of it. */
-static void check_protection_of(const struct tg_sim_port *port, const char *protect)
+void tg_demo_rehearse(void)
 {
-	struct tg_port end = tg_sim_end(port);
-	const bool really = tg_port_list_has(protect, &end);
-
-	end.id = (struct tg_port_id){ tg_sim_guid(port), port->number };
-	if (tg_port_list_has(protect, &end) != really)
-		tg_note("0x%016" PRIx64 "/%u is %s on the real fabric, unlike here, where ibsim "
-			"has it as port %u, with the port GUID 0x%016" PRIx64,
-			end.node_guid, port->label, really ? "protected" : "unprotected",
-			port->number, end.id.guid);
-}
-
-static bool exists(void *data, const struct tg_port_spec *spec)
-{
-	const struct tg_fabric *fabric = data;
-
-	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		const struct tg_sim_node *node = fabric->nodes->pdata[i];
-
-		for (unsigned int number = node->kind != TG_SIM_SWITCH; number <= node->last_port;
-		     number++) {
-			const struct tg_port end = tg_sim_end(&node->ports[number]);
-
-			if (tg_port_spec_match(spec, &end))
-				return true;
-		}
-	}
-	return false;
-}
-
-static void check_protect(struct tg_fabric *fabric, const char *protect)
-{
-	char unmatched[TG_LIST_SIZE];
-	g_auto(GStrv) entries = NULL;
-
-	tg_port_list_check(protect, unmatched, exists, fabric);
-	entries = tg_port_list_split(unmatched);
-	for (char **entry = entries; *entry; entry++)
-		tg_print("Warning: " TG_UNMATCHED_FORMAT, *entry);
-	fflush(stdout);
-}
-
-static void add_fabric(GPtrArray *arguments, const struct tg_fabric *fabric,
-		       const struct tg_roles *roles, const char *protect)
-{
-	g_ptr_array_add(arguments, write_topology(fabric));
-	g_ptr_array_add(arguments, g_strdup(tg_fabric_sizes(fabric).str));
-	g_ptr_array_add(arguments,
-			g_strdup_printf("%u n%u n%u %d %s, %s", fabric->nodes->len,
-					roles->listener->index, roles->sm->index,
-					roles->sm->kind != TG_SIM_SWITCH,
-					tg_sim_label(fabric, roles->sm).str, roles->sm_reason));
-	for (unsigned int i = 0; i < roles->ports->len; i++) {
-		const struct tg_sim_port *port = roles->ports->pdata[i];
-
-		check_protection_of(port, protect);
-		check_protection_of(port->peer, protect);
-		g_ptr_array_add(arguments, port_argument(fabric, port));
-	}
-}
-
-void tg_rehearsal_prepare(const char *dump, GPtrArray *arguments)
-{
-	const uint64_t flaps = tg_count_option("--flaps", given.flaps, 1, MAX_FLAPS, 0);
-	const uint64_t ports =
-		tg_count_option("--ports", given.ports, 1, TG_MOST_BABBLING, flaps && !given.named);
-	const uint64_t traps = tg_count_option("--traps", given.traps, 1, MAX_TRAPS, DEFAULT_TRAPS);
-	static struct tg_fabric fabric;
-	static struct tg_roles roles;
-	g_autoptr(GError) error = NULL;
-	struct tg_options parsed;
-
-	if (given.named && g_strv_length(given.named) > TG_MOST_BABBLING)
-		tg_usage_error("at most %d ports may babble", TG_MOST_BABBLING);
-	if (given.flaps && given.traps)
-		tg_usage_error("give --traps or --flaps, not both");
-	g_ptr_array_add(arguments, g_strdup(read_policy()));
-	g_ptr_array_add(arguments, g_strdup_printf("%" PRIu64 " %" PRIu64, traps, flaps));
-	g_ptr_array_add(arguments, options_line(&parsed));
-	if (!tg_map_load(&error))
-		tg_die("%s", error->message);
-	tg_dump_read(&fabric, dump);
-	tg_roles_choose(&roles, &fabric, given.sm, given.named, ports);
-	check_protect(&fabric, parsed.protect);
-	add_fabric(arguments, &fabric, &roles, parsed.protect);
+	tg_await_timeout += (tg_sim.nodes.length / 4 + tg_trial.traps / 100) * TG_SEC;
+	tg_await_optional_timeout += tg_sim.nodes.length / 50 * TG_SEC;
+	tg_find_programs("ibnetdiscover");
+	introduce();
+	comparison = g_string_new("\n== What became of each cable\nstock     trapguard cable\n");
+	tg_trials_run(play);
+	fputs(comparison->str, stdout);
+	tg_results_print();
 }

@@ -1,59 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/demo/roles.h"
-
+/* Chooses a rehearsal's SM, its subscriber and the ports that babble or flap. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "tools/cli/message.h"
+#include "tools/demo/fabric.h"
 
 /* ibsim drops a packet after 16. */
 #define MAX_HOPS 15
 
-/* Sets `*port` to the first of the node's ports that fits best. */
-static enum tg_match match_node(struct tg_port_spec spec, struct tg_sim_node *node,
-				struct tg_sim_port **port)
+/* Returns the first port with a cable, of the one node that matches best. */
+static struct tg_sim_port *find(struct tg_port_spec spec)
 {
-	const bool by_id = g_ascii_strcasecmp(spec.name, node->id) == 0;
-	enum tg_match best = TG_MATCH_NONE;
-
-	spec.port = TG_ANY_PORT;
-	for (unsigned int number = 1; number <= node->last_port; number++) {
-		const struct tg_port end = tg_sim_end(&node->ports[number]);
-		const enum tg_match match =
-			by_id ? TG_MATCH_NUMBER : tg_port_spec_match(&spec, &end);
-
-		if (match > best || (match == best && best && !(*port)->peer)) {
-			best = match;
-			*port = &node->ports[number];
-		}
-	}
-	return best;
-}
-
-static struct tg_sim_port *find(const struct tg_fabric *fabric, const struct tg_port_spec *spec)
-{
-	struct tg_sim_port *found = NULL, *port = NULL;
+	struct tg_sim_port *found = NULL;
 	enum tg_match best = TG_MATCH_SHORT;
 	unsigned int count = 0;
 
-	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		const enum tg_match match = match_node(*spec, fabric->nodes->pdata[i], &port);
+	spec.port = TG_ANY_PORT;
+	for (struct tg_sim_port *port = tg_sim.ports; port; port = port->next) {
+		const struct tg_port end = tg_sim_end(port);
+		const bool by_id = g_ascii_strcasecmp(spec.name, port->node->id) == 0;
+		const enum tg_match match =
+			by_id ? TG_MATCH_NUMBER : tg_port_spec_match(&spec, &end);
+		const bool same_node = found && found->node == port->node;
 
-		if (match < best)
+		if (match < best || (match == best && same_node && found->peer))
 			continue;
-		count = match > best ? 1 : count + 1;
+		count = match > best ? 1 : count + !same_node;
 		best = match;
 		found = port;
 	}
 	if (!found)
-		tg_die("the dump has no node '%s'", spec->name);
+		tg_die("the dump has no node '%s'", spec.name);
 	if (count > 1)
-		tg_die("'%s' fits %u nodes; name one by its GUID, such as 0x%016" PRIx64,
-		       spec->name, count, found->node->guid);
+		tg_die("'%s' fits %u nodes; name one by its GUID, such as 0x%016" PRIx64, spec.name,
+		       count, found->node->guid);
 	return found;
 }
 
-static struct tg_sim_port *find_cable(const struct tg_fabric *fabric, const char *text)
+static struct tg_sim_port *find_cable(const char *text)
 {
 	struct tg_port_spec spec;
 	const char *mistake = tg_port_spec_parse(&spec, text, strlen(text));
@@ -63,7 +47,7 @@ static struct tg_sim_port *find_cable(const struct tg_fabric *fabric, const char
 		tg_die("'%s': %s", text, mistake);
 	if (spec.last_port > spec.port && spec.port != TG_ANY_PORT)
 		tg_die("'%s': name one port; --port may be repeated", text);
-	port = find(fabric, &spec);
+	port = find(spec);
 	if (spec.port > (int)port->node->last_port)
 		tg_die("'%s': the node's last port is %u", text, port->node->last_port);
 	if (spec.port != TG_ANY_PORT)
@@ -73,30 +57,21 @@ static struct tg_sim_port *find_cable(const struct tg_fabric *fabric, const char
 	return port;
 }
 
-static struct tg_sim_port *default_sm(struct tg_roles *roles, const struct tg_fabric *fabric)
+/* Where the dump was initiated, or else the first host, or else the first node. */
+static struct tg_sim_port *default_sm(void)
 {
-	struct tg_sim_port *origin = NULL, *host = NULL, *any = NULL;
+	struct tg_sim_port *origin = NULL, *first = NULL;
 
-	for (unsigned int i = 0; i < fabric->nodes->len; i++) {
-		struct tg_sim_node *node = fabric->nodes->pdata[i];
-
-		for (struct tg_sim_port *port = node->ports + 1;
-		     port <= node->ports + node->last_port; port++) {
-			if (!port->peer)
-				continue;
-			if (node->guid == fabric->origin_node &&
-			    (!origin || port->guid == fabric->origin_port))
-				origin = port;
-			if (!host && node->kind == TG_SIM_HOST)
-				host = port;
-			if (!any)
-				any = port;
-		}
+	for (struct tg_sim_port *port = tg_sim.ports; port; port = port->next) {
+		if (port->peer && port->node->guid == tg_sim.origin_node &&
+		    (!origin || port->guid == tg_sim.origin_port))
+			origin = port;
+		if (port->peer && (!first || (first->node->kind != TG_SIM_HOST &&
+					      port->node->kind == TG_SIM_HOST)))
+			first = port;
 	}
-	roles->sm_reason = origin ? "where the dump was initiated" : "since --sm names no other";
-	if (origin)
-		return origin;
-	return host ? host : any;
+	tg_sim.sm_reason = origin ? "where the dump was initiated" : "since --sm names no other";
+	return origin ?: first;
 }
 
 static bool can_attach(const struct tg_sim_port *port)
@@ -104,193 +79,158 @@ static bool can_attach(const struct tg_sim_port *port)
 	return port->node->kind == TG_SIM_SWITCH || port->number == 1;
 }
 
-/* Exchanges the places of a host's port and its port 1, the only one where ibsim runs a program. */
-static void move_to_port_1(struct tg_sim_port *port, GPtrArray *chosen)
+/* ibsim runs a program only on port 1 of a host, so the cable changes places with that port's. */
+static void move_to_port_1(struct tg_sim_port *port)
 {
-	struct tg_sim_port *first = &port->node->ports[1];
-	const struct tg_sim_port was_first = *first;
+	if (!can_attach(port)) {
+		port->node->ports[1].number = port->number;
+		port->number = 1;
+	}
+}
 
-	if (can_attach(port))
-		return;
-	*first = *port;
-	*port = was_first;
-	port->number = first->number;
-	first->number = 1;
-	first->peer->peer = first;
-	if (port->peer)
-		port->peer->peer = port;
-	for (unsigned int i = 0; i < chosen->len; i++)
-		if (chosen->pdata[i] == port || chosen->pdata[i] == first)
-			chosen->pdata[i] = chosen->pdata[i] == port ? first : port;
+/* A host passes nothing on, so its other ports may lead to other subnets. */
+static bool forwards(const struct tg_sim_port *port)
+{
+	return port->node->hops && (port->node->kind == TG_SIM_SWITCH || port == tg_sim.sm);
+}
+
+static bool is_reached(const struct tg_sim_port *port)
+{
+	return port->peer && (forwards(port) || forwards(port->peer));
 }
 
 /* The nodes that the SM reaches, nearest first. Sets their `hops`. */
-static GPtrArray *explore(struct tg_sim_node *sm)
+static GPtrArray *explore(void)
 {
 	GPtrArray *order = g_ptr_array_new();
 
-	g_ptr_array_add(order, sm);
-	sm->hops = 1;
+	g_ptr_array_add(order, tg_sim.sm->node);
+	tg_sim.sm->node->hops = 1;
 	for (unsigned int i = 0; i < order->len; i++) {
-		const struct tg_sim_node *node = order->pdata[i];
-		const unsigned int exits =
-			node->kind == TG_SIM_SWITCH ? node->last_port : node == sm;
+		struct tg_sim_node *node = order->pdata[i];
 
-		for (unsigned int number = 1; number <= exits; number++) {
-			const struct tg_sim_port *peer = node->ports[number].peer;
-
-			if (!peer || peer->node->hops)
-				continue;
-			peer->node->hops = node->hops + 1;
-			g_ptr_array_add(order, peer->node);
+		tg_for_each_port (port, node) {
+			if (port->peer && !port->peer->node->hops && forwards(port)) {
+				port->peer->node->hops = node->hops + 1;
+				g_ptr_array_add(order, port->peer->node);
+			}
 		}
 	}
 	return order;
 }
 
-static bool babbles(const struct tg_roles *roles, const struct tg_sim_port *port)
+static bool babbles(const struct tg_sim_port *port)
 {
-	return g_ptr_array_find(roles->ports, port, NULL) ||
-	       g_ptr_array_find(roles->ports, port->peer, NULL);
+	return g_ptr_array_find(tg_sim.bad_ports, port, NULL) ||
+	       g_ptr_array_find(tg_sim.bad_ports, port->peer, NULL);
 }
 
-/* Adds one cable of the switch, to another switch or else to a host. */
-static bool add_one(struct tg_roles *roles, struct tg_sim_node *node, bool to_switch)
+/* Adds one cable of a switch, to another switch or else to a host. */
+static void add_one(struct tg_sim_node *node, bool to_switch)
 {
-	for (unsigned int number = 1; number <= node->last_port; number++) {
-		struct tg_sim_port *port = &node->ports[number];
-
-		if (port->peer && port->peer->node != roles->sm && !babbles(roles, port) &&
+	tg_for_each_port (port, node) {
+		if (port->peer && port->peer->node != tg_sim.sm->node && !babbles(port) &&
 		    (port->peer->node->kind == TG_SIM_SWITCH) == to_switch) {
-			g_ptr_array_add(roles->ports, port);
-			return true;
+			g_ptr_array_add(tg_sim.bad_ports, port);
+			return;
 		}
 	}
-	return false;
 }
 
 /* Goes round the switches, the farthest first, for an uplink and a host's link from each. */
-static void add_ports(struct tg_roles *roles, const GPtrArray *order, unsigned int count)
+static void add_ports(const GPtrArray *order, unsigned int count)
 {
-	for (bool added = true; added;) {
-		added = false;
+	for (unsigned int round = 0; round < count; round++) {
 		for (unsigned int i = order->len; i-- > 0;) {
 			struct tg_sim_node *node = order->pdata[i];
 
-			if (node->kind != TG_SIM_SWITCH)
-				continue;
-			added |= roles->ports->len < count && add_one(roles, node, true);
-			added |= roles->ports->len < count && add_one(roles, node, false);
+			if (node->kind == TG_SIM_SWITCH && tg_sim.bad_ports->len < count)
+				add_one(node, true);
+			if (node->kind == TG_SIM_SWITCH && tg_sim.bad_ports->len < count)
+				add_one(node, false);
 		}
 	}
 }
 
-static void add_default_ports(struct tg_roles *roles, const GPtrArray *order, unsigned int count)
+static void add_default_ports(const GPtrArray *order, unsigned int count)
 {
-	struct tg_sim_port *own = tg_sim_first_cable(roles->sm);
 	const unsigned int wanted = count ? count : 3;
 
-	if (!count && roles->ports->len)
+	if (!count && tg_sim.bad_ports->len)
 		return;
-	add_ports(roles, order, count ? count : wanted - 1);
+	add_ports(order, count ? count : wanted - 1);
 	/* It comes last, since stock OpenSM hears nothing after it. */
-	if (roles->ports->len < wanted && !babbles(roles, own))
-		g_ptr_array_add(roles->ports, own->peer);
-	if (roles->ports->len < count)
-		tg_die("--ports %u: the SM reaches only %u cables", count, roles->ports->len);
-}
-
-/* A host passes nothing on, so its other ports may lead to other subnets. */
-static bool is_reached(const struct tg_roles *roles, const struct tg_sim_port *port)
-{
-	const struct tg_sim_port *ends[] = { port, port->peer };
-
-	for (int i = 0; port->peer && i < 2; i++)
-		if (ends[i]->node->hops && (ends[i]->node->kind == TG_SIM_SWITCH ||
-					    (ends[i]->node == roles->sm && ends[i]->number == 1)))
-			return true;
-	return false;
+	if (tg_sim.bad_ports->len < wanted && !babbles(tg_sim.sm))
+		g_ptr_array_add(tg_sim.bad_ports, tg_sim.sm->peer);
+	if (tg_sim.bad_ports->len < count)
+		tg_die("--ports %u: the SM reaches only %u cables", count, tg_sim.bad_ports->len);
 }
 
 /* On the nearest host that has no cable that babbles, or else on the SM's neighbour. */
-static struct tg_sim_port *choose_listener(const struct tg_roles *roles, const GPtrArray *order)
+static struct tg_sim_port *choose_listener(const GPtrArray *order)
 {
 	for (unsigned int i = 1; i < order->len; i++) {
 		struct tg_sim_node *node = order->pdata[i];
 		struct tg_sim_port *found = NULL;
 		bool quiet = node->kind == TG_SIM_HOST;
 
-		for (unsigned int number = node->last_port; quiet && number; number--) {
-			struct tg_sim_port *port = &node->ports[number];
-
-			found = is_reached(roles, port) ? port : found;
-			quiet = !port->peer || !babbles(roles, port);
+		tg_for_each_port (port, node) {
+			found = !found && is_reached(port) ? port : found;
+			quiet &= !port->peer || !babbles(port);
 		}
 		if (quiet && found)
 			return found;
 	}
-	return tg_sim_first_cable(roles->sm)->peer;
+	return tg_sim.sm->peer;
 }
 
-static void add_named(struct tg_roles *roles, const struct tg_fabric *fabric, char *const *named)
+static void add_named(char *const *named)
 {
 	for (; named && *named; named++) {
-		struct tg_sim_port *port = find_cable(fabric, *named);
+		struct tg_sim_port *port = find_cable(*named);
 
-		if (!babbles(roles, port))
-			g_ptr_array_add(roles->ports, port);
-	}
-}
-
-static void check_named(const struct tg_roles *roles)
-{
-	for (unsigned int i = 0; i < roles->ports->len; i++) {
-		const struct tg_sim_port *port = roles->ports->pdata[i];
-
-		if (!is_reached(roles, port))
+		if (!is_reached(port))
 			tg_die("no cables lead from the SM to %s/%u", port->node->id, port->label);
+		if (!babbles(port))
+			g_ptr_array_add(tg_sim.bad_ports, port);
 	}
 }
 
 /* A port that needs a host's port 1 gets it, unless that is taken. Then its other end babbles. */
-static void make_senders(struct tg_roles *roles)
+static void make_senders(void)
 {
-	for (unsigned int i = 0; i < roles->ports->len; i++) {
-		struct tg_sim_port *port = roles->ports->pdata[i];
+	for (unsigned int i = 0; i < tg_sim.bad_ports->len; i++) {
+		struct tg_sim_port *port = tg_sim.bad_ports->pdata[i];
 		const struct tg_sim_node *node = port->node;
 
-		if (node != roles->sm && node != roles->listener &&
-		    !g_ptr_array_find(roles->ports, &node->ports[1], NULL)) {
-			move_to_port_1(port, roles->ports);
+		if (node != tg_sim.sm->node && node != tg_sim.listener->node &&
+		    node->ports[1].number == 1 &&
+		    !g_ptr_array_find(tg_sim.bad_ports, &node->ports[1], NULL)) {
+			move_to_port_1(port);
 		} else if (!can_attach(port)) {
 			tg_note("ibsim sends from one port of a host, so the other end of %s/%u babbles",
 				node->id, port->label);
-			roles->ports->pdata[i] = port->peer;
+			tg_sim.bad_ports->pdata[i] = port->peer;
 		}
 	}
 }
 
-void tg_roles_choose(struct tg_roles *roles, struct tg_fabric *fabric, const char *sm,
-		     char *const *named, unsigned int count)
+void tg_sim_choose_roles(const char *sm, char *const *named, unsigned int count)
 {
 	g_autoptr(GPtrArray) order = NULL;
-	const struct tg_sim_node *farthest;
-	struct tg_sim_port *sm_port, *listener;
+	unsigned int hops;
 
-	*roles = (struct tg_roles){ .ports = g_ptr_array_new(), .sm_reason = "as --sm says" };
-	sm_port = sm ? find_cable(fabric, sm) : default_sm(roles, fabric);
-	roles->sm = sm_port->node;
-	add_named(roles, fabric, named);
-	move_to_port_1(sm_port, roles->ports);
-	order = explore(roles->sm);
-	farthest = order->pdata[order->len - 1];
-	if (farthest->hops - 1 > MAX_HOPS)
-		tg_die("a node is %u hops from the SM: ibsim's limit is %d", farthest->hops - 1,
-		       MAX_HOPS);
-	check_named(roles);
-	add_default_ports(roles, order, count);
-	listener = choose_listener(roles, order);
-	roles->listener = listener->node;
-	move_to_port_1(listener, roles->ports);
-	make_senders(roles);
+	tg_sim.bad_ports = g_ptr_array_new();
+	tg_sim.sm_reason = "as --sm says";
+	tg_sim.sm = sm ? find_cable(sm) : default_sm();
+	order = explore();
+	hops = ((struct tg_sim_node *)order->pdata[order->len - 1])->hops - 1;
+	if (hops > MAX_HOPS)
+		tg_die("a node is %u hops from the SM: ibsim's limit is %d", hops, MAX_HOPS);
+	add_named(named);
+	add_default_ports(order, count);
+	tg_sim.listener = choose_listener(order);
+	move_to_port_1(tg_sim.sm);
+	move_to_port_1(tg_sim.listener);
+	make_senders();
 }
