@@ -116,7 +116,7 @@ struct tg_record {
 	tg_time release_at;
 	enum tg_pending pending;
 	char failure[TG_REASON_SIZE]; /* why the last order is not carried out */
-	uint8_t causes; /* a bit for each */
+	uint32_t causes; /* a bit for each */
 	uint8_t suspect; /* enum tg_suspect */
 	uint64_t flaps;
 	struct tg_condition_record conditions[TG_CAUSES];

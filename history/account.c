@@ -19,7 +19,7 @@ unsigned int tg_causes_of_event(enum tg_event_kind kind)
 /* A reset or a recabling also ends a disable, and is nobody's verdict on the cable. */
 static bool is_repair(const struct tg_account *account, const struct tg_event *event)
 {
-	if (account->repute != TG_TROUBLED || event->oper != TG_OPER_IN_USE)
+	if (account->reliability != TG_HAS_BEEN_BAD || event->oper != TG_OPER_IN_USE)
 		return false;
 	return event->kind == TG_EVENT_ENABLED ||
 	       (event->kind == TG_EVENT_RELEASE && event->ordered && !event->refused) ||
@@ -36,13 +36,13 @@ static void follow(struct tg_account *account, const struct tg_entry *entry, str
 		more->causes = tg_causes_of_event(event->kind);
 		more->repairs = is_repair(account, event);
 	}
-	more->relapses = more->causes && account->repute == TG_REPAIRED;
+	more->relapses = more->causes && account->reliability == TG_REPAIRED;
 	more->disables = event->oper == TG_OPER_DISABLED && account->oper != TG_OPER_DISABLED &&
 			 !(is_event && event->kind == TG_EVENT_FOUND);
 	if (more->repairs)
-		account->repute = TG_REPAIRED;
-	else if (more->causes || (more->disables && account->repute == TG_SOUND))
-		account->repute = TG_TROUBLED;
+		account->reliability = TG_REPAIRED;
+	else if (more->causes || (more->disables && account->reliability == TG_NEVER_BAD))
+		account->reliability = TG_HAS_BEEN_BAD;
 }
 
 static void add_sum(struct tg_sum *sum, const struct tg_sum *more, bool swapped)
@@ -85,7 +85,7 @@ void tg_account_add(struct tg_account *account, const struct tg_entry *entry, tg
 	more.from = more.from ?: event->time;
 	if (entry->type == TG_ENTRY_SUM) {
 		pass(account, event->time, since, more.out);
-		account->repute = entry->repute;
+		account->reliability = entry->reliability;
 	} else {
 		tg_account_advance(account, event->time, since);
 	}
@@ -105,7 +105,7 @@ void tg_account_entry(const struct tg_account *account, struct tg_entry *entry)
 					       .peer = account->ends[1],
 					       .oper = account->oper },
 				    .sum = account->sum,
-				    .repute = account->repute };
+				    .reliability = account->reliability };
 }
 
 void tg_sum_traps(const struct tg_sum *sum, uint64_t traps[TG_SIGNALS])
@@ -123,9 +123,11 @@ uint64_t tg_sum_flaps(const struct tg_sum *sum)
 
 uint64_t tg_sum_errors(const struct tg_sum *sum)
 {
-	const uint64_t *errors = &sum->totals[TG_TOTAL_ERRORS];
+	uint64_t errors = 0;
 
-	return errors[TG_ERRORS_SYMBOL] + errors[TG_ERRORS_RECOVERY] + errors[TG_ERRORS_RECEIVE];
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+		errors += sum->totals[TG_TOTAL_ERRORS + kind];
+	return errors;
 }
 
 double tg_sum_weight(const struct tg_sum *sum)

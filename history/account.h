@@ -10,11 +10,12 @@ struct tg_account {
 	uint32_t index; /* in its book */
 	tg_time last; /* of its lines */
 	enum tg_oper_state oper;
-	enum tg_repute repute;
+	enum tg_reliability reliability;
 	struct tg_sum sum; /* its traps are those of `ends`, in that order */
 };
 
-/* Adds the next line of the cable. What happened before `since` only sets its duty and repute. */
+/* Adds the next line of the cable. What happened before `since` only sets its duty and reliability.
+ */
 void tg_account_add(struct tg_account *account, const struct tg_entry *entry, tg_time since);
 
 /* Adds the time out of service from its last line until `now`. */

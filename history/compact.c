@@ -87,7 +87,7 @@ static int least_needed_first(const void *first, const void *second)
 {
 	const struct tg_account *a = *(const struct tg_account *const *)first;
 	const struct tg_account *b = *(const struct tg_account *const *)second;
-	const int needed = (a->oper || a->repute) - (b->oper || b->repute);
+	const int needed = (a->oper || a->reliability) - (b->oper || b->reliability);
 
 	return needed ?: (a->last > b->last) - (a->last < b->last);
 }

@@ -21,11 +21,11 @@ enum tg_entry_type {
 	TG_ENTRY_TYPES,
 };
 
-enum tg_repute {
-	TG_SOUND,
-	TG_TROUBLED, /* it has had a cause, or been disabled */
+enum tg_reliability {
+	TG_NEVER_BAD,
+	TG_HAS_BEEN_BAD, /* it has had a cause, or been disabled */
 	TG_REPAIRED, /* and was put back in use after that */
-	TG_REPUTES,
+	TG_RELIABILITIES,
 };
 
 /* What a cable has done in some time. */
@@ -44,7 +44,7 @@ struct tg_entry {
 	enum tg_entry_type type;
 	struct tg_event event;
 	struct tg_sum sum;
-	enum tg_repute repute; /* at the end of a sum */
+	enum tg_reliability reliability; /* at the end of a sum */
 };
 
 static inline bool tg_entry_is_event(const struct tg_entry *entry)
@@ -55,7 +55,7 @@ static inline bool tg_entry_is_event(const struct tg_entry *entry)
 /* Appends the line, with its newline. */
 void tg_entry_format(GString *text, const struct tg_entry *entry);
 
-/* Takes any string, without its newline. Texts are made safe to print. */
-bool tg_entry_parse(struct tg_entry *entry, char *line);
+/* Takes any bytes, without the newline. Texts are made safe to print. */
+bool tg_entry_parse(struct tg_entry *entry, const char *line, size_t length);
 
 #endif

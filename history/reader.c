@@ -56,22 +56,11 @@ enum tg_history_kind tg_history_begin(struct tg_history_reader *reader, int fd)
 		       TG_HISTORY_NEWER;
 }
 
-static bool parse_line(const struct tg_history_reader *reader, struct tg_entry *entry)
-{
-	char text[TG_ENTRY_SIZE];
-
-	if (reader->length >= sizeof(text) - 1)
-		return false;
-	memcpy(text, reader->line, reader->length);
-	text[reader->length] = '\0';
-	return strlen(text) == reader->length && tg_entry_parse(entry, text);
-}
-
 bool tg_history_next(struct tg_history_reader *reader, struct tg_entry *entry)
 {
 	do {
 		while (take_line(reader)) {
-			if (parse_line(reader, entry))
+			if (tg_entry_parse(entry, reader->line, reader->length))
 				return true;
 			reader->damaged++;
 		}

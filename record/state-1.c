@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "record/state-1.h"
 
-#include "record/json.h"
-
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
 
 static const struct tg_field link_fields[] = {
@@ -26,7 +24,7 @@ static const struct tg_field link_fields[] = {
 bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_budget *budget,
 		     char why[TG_WHY_SIZE])
 {
-	if (!tg_fields_read(json, link_fields, record, false, why))
+	if (!tg_fields_read(json, link_fields, record, why))
 		return false;
 	record->wanted = record->seen = TG_OFF;
 	record->end.tracked = true;

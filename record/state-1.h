@@ -4,8 +4,7 @@
 #define RECORD_STATE_1_H
 
 #include "cable/budget.h"
-#include "record/fields.h"
-#include "cable/record.h"
+#include "record/json.h"
 
 /* Fills a zeroed record. That format has no budget but its links, so the link is charged to it. */
 bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_budget *budget,

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "record/json.h"
 #include "record/state-1.h"
 
 #define FORMAT_NAME "trapguard-state"
@@ -40,13 +39,14 @@ static const struct tg_field version_fields[] = {
 	{ 0 },
 };
 
-static const struct tg_field floor_fields[] = {
+static const struct tg_field vector_fields[] = {
+	TG_LIST(struct tg_version_vector, "stamps", latest, count, version_fields),
 	TG_FIELD(struct tg_version_vector, "floor", COUNT, floor, TG_ADDED),
 	{ 0 },
 };
 
 /* What a line has besides the keys of a row. */
-static const struct tg_field lineage_fields[] = {
+static const struct tg_field failover_fields[] = {
 	TG_FIELD(struct tg_admin_record, "stamp", OBJECT, version, TG_ADDED | TG_NULLABLE,
 		 .fields = version_fields),
 	TG_FIELD(struct tg_admin_record, "inherited", FLAG, inherited, TG_ADDED),
@@ -68,24 +68,20 @@ static bool add_line(GString *text, json_t *object)
 static json_t *header_json(const struct tg_snapshot *snapshot)
 {
 	const struct header header = { 0, TG_STATE_VERSION, snapshot->records->len };
-	json_t *json = tg_fields_write(json_object(), header_fields, &header),
-	       *times = json_array(), *versions = json_array();
+	json_t *json = tg_fields_write(json_object(), header_fields, &header);
+	json_t *times = json_array();
 
 	for (uint32_t i = 0; i < snapshot->budget.count; i++)
 		json_array_append_new(times,
 				      tg_json_time((int64_t)(snapshot->budget.spent[i] / TG_USEC)));
-	for (uint32_t i = 0; i < snapshot->versions.count; i++)
-		json_array_append_new(versions, tg_fields_write(json_object(), version_fields,
-								&snapshot->versions.latest[i]));
 	json_object_set_new(json, "disables", times);
-	json_object_set_new(json, "stamps", versions);
-	return tg_fields_write(json, floor_fields, &snapshot->versions);
+	return tg_fields_write(json, vector_fields, &snapshot->versions);
 }
 
 static json_t *line_json(const struct tg_record *record)
 {
 	return tg_fields_write(tg_fields_write(json_object(), tg_record_fields, record),
-			       lineage_fields, &record->admin);
+			       failover_fields, &record->admin);
 }
 
 char *tg_state_format(const struct tg_snapshot *snapshot)
@@ -148,37 +144,20 @@ static bool read_budget(struct parser *parser, const json_t *times, struct tg_bu
 	return good || fault(parser, "disables is missing or wrong");
 }
 
-static bool read_versions(struct parser *parser, const json_t *header,
-			  struct tg_version_vector *versions)
-{
-	const json_t *list = json_object_get(header, "stamps");
-
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		struct tg_version version = { 0 };
-
-		if (!tg_fields_read(json_array_get(list, i), version_fields, &version, true,
-				    parser->why))
-			return false;
-		tg_versions_note(versions, version);
-	}
-	return tg_fields_read(header, floor_fields, versions, true, parser->why);
-}
-
 static bool read_header(struct parser *parser, struct header *header, struct tg_snapshot *snapshot)
 {
 	json_auto_t *json = NULL;
 
-	if (!next_line(parser, &json) ||
-	    !tg_fields_read(json, format_fields, header, true, parser->why))
+	if (!next_line(parser, &json) || !tg_fields_read(json, format_fields, header, parser->why))
 		return false;
 	if (!header->version)
 		return fault(parser, "version is missing or wrong");
 	if (header->version > TG_STATE_VERSION)
 		return true;
-	return tg_fields_read(json, header_fields, header, true, parser->why) &&
+	return tg_fields_read(json, header_fields, header, parser->why) &&
 	       (header->version == 1 ||
 		(read_budget(parser, json_object_get(json, "disables"), &snapshot->budget) &&
-		 read_versions(parser, json, &snapshot->versions)));
+		 tg_fields_read(json, vector_fields, &snapshot->versions, parser->why)));
 }
 
 static bool read_record(struct parser *parser, uint32_t version, struct tg_snapshot *snapshot)
@@ -189,9 +168,9 @@ static bool read_record(struct parser *parser, uint32_t version, struct tg_snaps
 	if (!next_line(parser, &json))
 		return false;
 	if (version == 1 ? !tg_state_1_read(json, &record, &snapshot->budget, parser->why) :
-			   !tg_fields_read(json, tg_record_fields, &record, true, parser->why))
+			   !tg_fields_read(json, tg_record_fields, &record, parser->why))
 		return false;
-	if (!tg_fields_read(json, lineage_fields, &record.admin, true, parser->why))
+	if (!tg_fields_read(json, failover_fields, &record.admin, parser->why))
 		return false;
 	if (!tg_record_is_cable(&record) ||
 	    (!record.peer.port.id.guid && !json_is_null(json_object_get(json, "peer"))))

@@ -3,8 +3,7 @@
 #ifndef RECORD_STATE_H
 #define RECORD_STATE_H
 
-#include "record/fields.h"
-#include "cable/record.h"
+#include "record/json.h"
 
 #define TG_STATE_VERSION 2
 #define TG_STATE_MOST_LINE 32768

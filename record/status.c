@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "record/status.h"
 
-#include <string.h>
-
 #include "record/fields.h"
 
 const char *tg_sm_state_name(unsigned int state)

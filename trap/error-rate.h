@@ -12,6 +12,14 @@ enum tg_error_kind {
 	TG_ERROR_KINDS,
 };
 
+/* Its key in JSON and in the history; NULL beyond the last. */
+static inline const char *tg_error_kind_name(unsigned int kind)
+{
+	static const char *const names[TG_ERROR_KINDS + 1] = { "symbol", "recovery", "receive" };
+
+	return names[kind < TG_ERROR_KINDS ? kind : TG_ERROR_KINDS];
+}
+
 /* In that time, on a link of `bits` a second. */
 static inline double tg_errors_allowed(enum tg_error_kind kind, double bits, double max_ber,
 				       tg_time span)

@@ -121,7 +121,7 @@ void tg_reply_preview(struct tg_reply *reply)
 	}
 	order = order_of(reply, &given);
 	reply->backend->preview(reply->backend->context, &order, &preview);
-	tg_reply_put(reply, tg_preview_json(&preview));
+	tg_reply_put(reply, tg_fields_write(json_object(), tg_preview_fields, &preview));
 	tg_reply_succeed(reply, "");
 }
 

@@ -71,7 +71,7 @@ static void tell_subscribers(struct tg_reply *reply)
 	const size_t count = backend->subscribers(backend->context, &reply->cursor, rows, PAGE);
 
 	for (size_t i = 0; i < count; i++)
-		tg_reply_put(reply, tg_subscriber_json(&rows[i]));
+		tg_reply_put(reply, tg_fields_write(json_object(), tg_subscriber_fields, &rows[i]));
 	if (!count)
 		tg_reply_succeed(reply, "");
 }

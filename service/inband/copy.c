@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "service/inband/copy.h"
 
-#include <string.h>
-
+#include "record/codec.h"
 #include "service/inband/row.h"
 #include "trap/wire.h"
 
@@ -52,7 +51,7 @@ static uint32_t digest_of(const uint8_t *bytes, size_t length)
 
 static size_t write_entry(uint8_t *bytes, const struct tg_record *record)
 {
-	struct tg_codec codec = { .out = bytes };
+	struct tg_codec codec = { .out = bytes, .length = LONGEST_ENTRY };
 	struct tg_version version = record->admin.version;
 
 	walk_version(&codec, &version);
@@ -125,7 +124,7 @@ size_t tg_copy_write(uint8_t *bytes, size_t room, const struct tg_snapshot *snap
 		     const struct tg_digests *theirs)
 {
 	struct part parts[TG_COPY_PARTS] = { 0 };
-	struct tg_codec codec = { .out = bytes };
+	struct tg_codec codec = { .out = bytes, .length = room };
 	struct tg_snapshot head = *snapshot;
 	uint64_t chosen;
 	uint32_t digest;

@@ -65,7 +65,7 @@ const char *tg_table_read(const uint8_t *bytes, size_t length, tg_table_row_fn *
 		const size_t taken = tg_row_read(bytes + at, length - at, &row);
 
 		if (!taken)
-			return "a row is cut short, or has a value out of range";
+			return "a row is cut short, or has a value out of range; after an upgrade, restart OpenSM";
 		each(data, &row);
 		at += taken;
 	}

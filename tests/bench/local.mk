@@ -1,6 +1,6 @@
 # Built by `make check`, so that they keep compiling, and run only by their own targets.
 check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger tests/bench/bench-history
-tests_bench_bench_history_LDADD = history/libhistory.la $(CABLE_LIBS)
+tests_bench_bench_history_LDADD = history/libhistory.la $(RECORD_LIBS)
 tests_bench_bench_rmpp_LDADD = rmpp/libibrmpp.la $(GLIB_LIBS)
 tests_bench_bench_ledger_LDADD = $(CABLE_LIBS)
 

@@ -88,6 +88,7 @@ def reply_of(*items):
     (["disable", "a/1"], reply_of([]), "guid is missing or wrong"),
     (["reload"], reply_of(), "changes is missing or wrong"),
     (["reload"], '{"ok": true, "changes": [{"option": "a"}]}\n', "from"),
+    (["events", "--since", "1h"], '{"error": "\\"command\\" must be status"}\n', "not know this"),
     (["ports"], "HTTP/1.1 400\n", "not that of the trapguard plugin"),
     (["ports"], " " * 70000, "over 65536 bytes"),
 ], ids=lambda value: value[:30] if isinstance(value, str) else value[0])
@@ -95,6 +96,7 @@ def test_a_reply_that_does_not_parse_is_an_error(tmp_path, arguments, reply, cau
     status, output, error = answered_with(tmp_path, reply, *arguments)
     assert (status, output) == (1, "")
     assert "cannot read the plugin's answer: " in error and cause in error
+    assert "restart OpenSM" in error
 
 
 def test_a_bad_reply_is_unknown_to_nagios_and_not_ok(tmp_path):

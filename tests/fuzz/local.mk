@@ -21,7 +21,8 @@ FUZZ_TARGETS += request
 FUZZ_request = service/control/request.c config/pattern.c config/port-spec.c config/value.c \
 	fabric/names.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
-FUZZ_RECORD = record/json-cable.c record/fields.c cable/record.c cable/cause.c cable/event.c \
+FUZZ_RECORD = record/cable-fields.c record/codec.c record/fields.c record/json.c record/layout.c \
+	cable/record.c cable/cause.c cable/event.c \
 	fabric/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
 FUZZ_LEDGER = record/state.c record/state-1.c \
@@ -44,8 +45,7 @@ FUZZ_TARGETS += inband-table
 FUZZ_inband_table = service/inband/table.c service/inband/row.c $(FUZZ_RECORD)
 
 FUZZ_TARGETS += history
-FUZZ_history = $(history_libhistory_la_SOURCES) cable/cause.c cable/event.c cable/signal.c \
-	trap/text.c $(GLIB_LIBS)
+FUZZ_history = $(history_libhistory_la_SOURCES) $(FUZZ_RECORD)
 
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \

@@ -93,6 +93,10 @@ TESTS += tests/unit/test-service-random
 tests_unit_test_service_random_SOURCES = tests/unit/test-service-random.c $(WORLD)
 tests_unit_test_service_random_LDADD = $(CORE_LIBS)
 
+check_PROGRAMS += tests/unit/test-layout
+TESTS += tests/unit/test-layout
+tests_unit_test_layout_LDADD = $(RECORD_LIBS)
+
 check_PROGRAMS += tests/unit/test-records
 TESTS += tests/unit/test-records
 tests_unit_test_records_LDADD = $(RECORD_LIBS)
@@ -139,7 +143,7 @@ tests_unit_test_inband_server_LDADD = $(INBAND_TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test-history
 TESTS += tests/unit/test-history
-tests_unit_test_history_LDADD = history/libhistory.la $(CABLE_LIBS)
+tests_unit_test_history_LDADD = history/libhistory.la $(RECORD_LIBS)
 
 check_PROGRAMS += tests/unit/test-names
 TESTS += tests/unit/test-names

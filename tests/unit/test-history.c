@@ -159,6 +159,37 @@ static void test_format_1_stays_readable(void)
 	g_assert_true(events[1].ordered && events[1].refused && events[1].uid == 1000);
 }
 
+static void test_unknown_keys_are_skipped(void)
+{
+	PAST(past);
+
+	COUNT(&past, 1, 2, 5);
+	g_string_insert(past.text, (gssize)past.text->len - 1, "\terrors.later=7");
+	add(&past, 1, 2, (struct tg_entry){ TG_ENTRY_OUT, .sum.causes = 2 });
+	g_string_insert(past.text, (gssize)past.text->len - 1, "\tcauses.later=1\tnote=a b");
+	READING(reading, &past, 0);
+	const struct tg_sum *sum = &account_of(&reading, 1)->sum;
+
+	g_assert_cmpuint(reading.damaged, ==, 0);
+	g_assert_true(sum->totals[0] == 5 && sum->causes == 2 && !tg_sum_errors(sum));
+}
+
+/* A line that did not fit would lose its end. */
+static void test_longest_lines_fit(void)
+{
+	struct tg_entry entry;
+	PAST(past);
+
+	memset(&entry, 'x', sizeof(entry));
+	entry.event.kind = TG_EVENT_DISABLE_FAILED;
+	entry.event.oper = TG_OPER_DISABLED;
+	entry.reliability = TG_REPAIRED;
+	for (entry.type = 0; entry.type < TG_ENTRY_TYPES; entry.type++) {
+		tg_entry_format(g_string_truncate(past.text, 0), &entry);
+		g_assert_cmpuint(past.text->len, <, TG_ENTRY_SIZE - 512);
+	}
+}
+
 static void test_names_cannot_forge_fields_or_lines(void)
 {
 	struct tg_entry entry = { .event = { .time = START,
@@ -407,7 +438,7 @@ static void test_compaction_keeps_every_total(gconstpointer random)
 		const struct tg_account *b = account_of(&got, a->ends[0].id.guid);
 		const bool swapped = a->ends[0].id.guid != b->ends[0].id.guid;
 
-		g_assert_true(a->oper == b->oper && a->repute == b->repute);
+		g_assert_true(a->oper == b->oper && a->reliability == b->reliability);
 		for (enum tg_total total = 0; total < TG_TOTALS; total++)
 			g_assert_cmpuint(
 				a->sum.totals[total], ==,
@@ -428,6 +459,8 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	ADD(format_1_stays_readable);
+	ADD(unknown_keys_are_skipped);
+	ADD(longest_lines_fit);
 	ADD(names_cannot_forge_fields_or_lines);
 	ADD(damage_loses_only_its_own_line);
 	ADD(first_lines);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "service/inband/request.h"
+#include "service/inband/row.h"
 #include "service/inband/table.h"
 #include "tests/unit/sample-record.h"
 #include "trap/wire.h"
@@ -47,7 +48,7 @@ static void test_every_field(void)
 	g_assert_cmpmem(&got.last, sizeof(got.last), &sample, sizeof(sample));
 }
 
-/* A row as release 1.0.0 sends it. */
+/* The part of a row that readers of release 1.0.0 know. */
 static const uint8_t released[52] = { 1, 0,  0,	   12,	 0, 0, 0, 1, 0, 0,   0,	      0,
 				      0, 38, 0xac, 0x02, 0, 0, 0, 0, 1, 'a', [51] = 7 };
 static const struct tg_record released_row = { .end.port = { .id.guid = 300, .name = "a" },
@@ -62,17 +63,59 @@ static void test_layout(void)
 	g_assert_cmpmem(bytes, sizeof(released), released, sizeof(released));
 }
 
-static void test_released_row_is_read(void)
+static void test_a_short_row_asks_for_a_restart(void)
 {
 	memcpy(bytes, released, sizeof(released));
-	g_assert_null(read_back(sizeof(released)));
-	g_assert_cmpmem(&got.last, sizeof(got.last), &released_row, sizeof(released_row));
+	g_assert_true(g_str_has_suffix(read_back(sizeof(released)), "restart OpenSM"));
+}
+
+/* The sample as release 1.1.0 sends it, in base64. */
+static const char sample_of_1_1_0[] =
+	"AXP///////////8BAv//AgP/AQdsZWFmIMOpBQYHBAgEaG9zdAMRdGhlIFNNJ3Mgb3duIGxpbmsBAMCEjZ7pzrj9"
+	"GMCpo9jpzrj9GMCP/vnszrj9GMCf+6Dpzrj9GICtsqLpzrj9GJqz5syZs+bcP/////8PCgsMDQ4PEBESBBMUFQIB"
+	"AAEAAQABgInKnunOuP0YwI2Hn+nOuP0YgJLEn+nOuP0YgICAgICAgIJAgAEWFxgZGoCAAQECAQEAARvAloGg6c64"
+	"/RiAm76g6c64/RgHb3JkZXJlZICkuKHpzrj9GBwGdGlja2V0wKj1oenOuP0YHQVrbm93bgIJbm8gYW5zd2VyAQAB"
+	"wLHvounOuP0YHghmaXJtd2FyZYC2rKPpzrj9GB8gBm5vIHdheQoCIQDAuumj6c64/RiAv6ak6c64/RjAw+Ok6c64"
+	"/RgiCDMgbG9zc2VzAIDIoKXpzrj9GMDM3aXpzrj9GAAjBjF4IFNEUgABAQ==";
+
+static void test_fixed_places_stay(void)
+{
+	size_t length;
+	g_autofree uint8_t *old = g_base64_decode(sample_of_1_1_0, &length);
+
+	g_assert_cmpuint(tg_row_read(old, length, &got.last), ==, length);
+	g_assert_cmpmem(&got.last, sizeof(got.last), &sample, sizeof(sample));
+	g_assert_cmpuint(write_one(&sample), ==, TG_TABLE_HEADER + length);
+	g_assert_cmpmem(bytes + TG_TABLE_HEADER, length, old, length);
+}
+
+static void test_unknown_keys_are_skipped(void)
+{
+	static const char later[] = "\016causes.later=1\030conditions.later.since=5";
+	const size_t length = write_one(&sample) + strlen(later);
+
+	memcpy(bytes + length - strlen(later), later, sizeof(later));
+	tg_put_be(bytes + TG_TABLE_HEADER, 2, length - TG_TABLE_HEADER - 2);
+	g_assert_null(read_back(length));
+	g_assert_cmpmem(&got.last, sizeof(got.last), &sample, sizeof(sample));
+	g_assert_nonnull(read_back(length - 1));
+}
+
+/* Every text is full and every number long. A row that did not fit would lose its end. */
+static void test_longest_row_fits(void)
+{
+	static uint8_t packed[TG_LONGEST_ROW];
+	struct tg_record row;
+
+	memset(&row, 'x', sizeof(row));
+	g_assert_cmpuint(tg_row_write(packed, &row), <, TG_LONGEST_ROW - 512);
 }
 
 static void test_later_fields_are_skipped(void)
 {
 	const size_t length = write_one(&sample);
 
+	memcpy(bytes + length, "\002a=", 4);
 	tg_put_be(bytes + TG_TABLE_HEADER, 2, length - TG_TABLE_HEADER - 2 + 3);
 	memmove(bytes + TG_TABLE_HEADER + 4, bytes + TG_TABLE_HEADER, length);
 	bytes[3] += 4;
@@ -165,7 +208,10 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/inband/every-field", test_every_field);
 	g_test_add_func("/inband/layout", test_layout);
-	g_test_add_func("/inband/released-row-is-read", test_released_row_is_read);
+	g_test_add_func("/inband/short-row", test_a_short_row_asks_for_a_restart);
+	g_test_add_func("/inband/fixed-places", test_fixed_places_stay);
+	g_test_add_func("/inband/unknown-keys", test_unknown_keys_are_skipped);
+	g_test_add_func("/inband/longest-row", test_longest_row_fits);
 	g_test_add_func("/inband/later-fields-are-skipped", test_later_fields_are_skipped);
 	g_test_add_func("/inband/names-are-cleaned", test_names_are_cleaned);
 	g_test_add_func("/inband/bad-tables", test_bad_tables);

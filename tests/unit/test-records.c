@@ -33,6 +33,22 @@ static void test_a_missing_or_wrong_key_is_named(void)
 	}
 }
 
+static void test_unknown_names_and_missing_counters_are_no_damage(void)
+{
+	json_auto_t *json = tg_record_json(&sample);
+	struct tg_record record, expected;
+
+	memcpy(&expected, &sample, sizeof(sample));
+	json_array_insert_new(json_object_get(json, "causes"), 0, json_string("later"));
+	json_object_set_new(json_object_get(json, "conditions"), "later", json_object());
+	json_object_del(json_object_get(json, "conditions"), "errors");
+	json_object_set_new(json_object_get(json, "traps"), "132", json_integer(1));
+	json_object_del(json_object_get(json, "traps"), "130");
+	expected.end.traps[1] = 0;
+	g_assert_true(tg_record_read(json, &record, why));
+	g_assert_cmpmem(&record, sizeof(record), &expected, sizeof(expected));
+}
+
 static void test_an_event_reads_back(void)
 {
 	struct tg_event events[] = {
@@ -70,6 +86,8 @@ static void test_a_status_reads_back(void)
 {
 	static struct tg_status status = { .plugin_version = "9",
 					   .sm_state = TG_SM_STANDBY,
+					   .other_sms = { { .priority = 1 }, { .priority = 2 } },
+					   .other_sm_count = 2,
 					   .summary.outcomes = { 1, 2, 3, 4, 5, 6 },
 					   .summary.ports = { { 7, 8 }, { 9, 10 }, 11, 12 },
 					   .summary.cables = { { 13 }, { 14 }, 15, 16 } },
@@ -81,12 +99,6 @@ static void test_a_status_reads_back(void)
 	json = tg_status_json(&status);
 	g_assert_true(tg_status_read(json, &again, why));
 	g_assert_cmpmem(&again, sizeof(again), &status, sizeof(status));
-
-	json_object_del(json, "cables");
-	json_object_del(json, "unmuted_cables");
-	g_assert_true(tg_status_read(json, &again, why));
-	g_assert_cmpmem(&again.summary.cables, sizeof(again.summary.cables), &status.summary.ports,
-			sizeof(status.summary.ports));
 }
 
 /* Port N has N traps, in a scattered order. Port 5 is noisy, and comes again at the end. */
@@ -136,6 +148,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/records/record", test_a_record_reads_back);
 	g_test_add_func("/records/wrong-key", test_a_missing_or_wrong_key_is_named);
+	g_test_add_func("/records/unknown", test_unknown_names_and_missing_counters_are_no_damage);
 	g_test_add_func("/records/event", test_an_event_reads_back);
 	g_test_add_func("/records/status", test_a_status_reads_back);
 	g_test_add_func("/records/worst", test_the_worst_are_kept);

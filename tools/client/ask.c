@@ -77,9 +77,9 @@ GArray *tg_ask_worst(size_t most, bool muted_too, GError **error)
 
 static bool take_subscriber(void *rows, const json_t *item, char why[TG_WHY_SIZE])
 {
-	struct tg_subscriber_record subscriber;
+	struct tg_subscriber_record subscriber = { 0 };
 
-	if (!tg_subscriber_read(item, &subscriber, why))
+	if (!tg_fields_read(item, tg_subscriber_fields, &subscriber, why))
 		return false;
 	tg_map_rename(&subscriber.port);
 	return g_array_append_val(rows, subscriber);

@@ -176,10 +176,6 @@ static bool find(json_t *port, GArray *rows, json_t **last, GError **error)
 	*last = tg_exchange(request, tg_add_record, rows, error);
 	if (!json_object_get(*last, "error") || json_object_get(*last, "matches"))
 		return *last;
-	if (g_str_has_prefix(json_string_value(json_object_get(*last, "error")) ?: "",
-			     "\"command\""))
-		return tg_set_error(error,
-				    "name one port: the plugin that is running takes no more");
 	set_refusal(*last, error);
 	return false;
 }

@@ -25,7 +25,10 @@ json_t *tg_request_new(const char *command, const char *port)
 
 bool tg_bad_reply(GError **error, const char *why)
 {
-	return tg_set_error(error, "cannot read the plugin's answer: %s", why);
+	return tg_set_error(
+		error,
+		"cannot read the plugin's answer: %s; after an upgrade, restart OpenSM to load the new plugin",
+		why);
 }
 
 static bool receive(struct reader *reader, GError **error)
@@ -69,6 +72,12 @@ static json_t *next_line(struct reader *reader, GError **error)
 	return NULL;
 }
 
+static bool is_unknown_command(const json_t *line)
+{
+	return g_str_has_prefix(json_string_value(json_object_get(line, "error")) ?: "",
+				"\"command\"");
+}
+
 static json_t *read_reply(struct reader *reader, tg_item_fn *each, void *data, GError **error)
 {
 	for (;;) {
@@ -76,10 +85,10 @@ static json_t *read_reply(struct reader *reader, tg_item_fn *each, void *data, G
 		const json_t *item = json_object_get(line, "item");
 		char why[TG_WHY_SIZE];
 
-		if (!item)
+		if (!item && !is_unknown_command(line))
 			return json_incref(line);
-		if (each && !each(data, item, why)) {
-			tg_bad_reply(error, why);
+		if (!item || (each && !each(data, item, why))) {
+			tg_bad_reply(error, item ? why : "it does not know this request");
 			return NULL;
 		}
 	}

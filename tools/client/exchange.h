@@ -14,7 +14,7 @@ json_t *tg_request_new(const char *command, const char *port);
 /* Returns the last line, which may be a refusal; or NULL if there is none. `each` may be NULL. */
 json_t *tg_exchange(const json_t *request, tg_item_fn *each, void *data, GError **error);
 
-/* Says that the reply is malformed, and returns false. */
+/* Says that the reply is malformed, as that of an older plugin may be, and returns false. */
 bool tg_bad_reply(GError **error, const char *why);
 
 #endif

@@ -8,7 +8,7 @@
 
 #define POLL_PAUSE (50 * TG_MSEC)
 
-/* The plugin of release 1.0.0 shows nothing as pending, so the state has to agree too. */
+/* An order that someone has withdrawn is not pending either, so the state has to agree too. */
 static bool is_done(const struct tg_record *record, enum tg_pending awaited)
 {
 	if (awaited == TG_PENDING_DRAIN)

@@ -147,7 +147,8 @@ static void follow_list(struct progress *progress, const json_t *items)
 	}
 }
 
-/* Leaves the targets to be ordered singly if the plugin takes no list: it then misses "port". */
+/* Leaves the targets to be ordered singly if the plugin is of release 1.1.0, which takes no list.
+ */
 static void give_in_lists(struct progress *progress)
 {
 	g_autoptr(GError) error = NULL;
@@ -219,7 +220,7 @@ static int give_many(const struct tg_orders *orders, char *const *operands, cons
 	return give_each(orders, rows);
 }
 
-/* One operand goes as it is first: a name may have a comma, and an older plugin knows no `find`. */
+/* A single operand is first sent as it is, because a name may have a comma. */
 int tg_orders_give(const struct tg_orders *orders, char *const *operands)
 {
 	json_auto_t *request G_GNUC_UNUSED = orders->request;

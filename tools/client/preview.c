@@ -12,7 +12,8 @@ static bool take_preview(void *data, const json_t *item, char why[TG_WHY_SIZE])
 {
 	struct tg_preview *preview = data;
 
-	if (!tg_preview_read(item, preview, why))
+	memset(preview, 0, sizeof(*preview));
+	if (!tg_fields_read(item, tg_preview_fields, preview, why))
 		return false;
 	for (unsigned int i = 0; i < TG_MOST_LISTED; i++) {
 		tg_map_rename(&preview->switches[i].port);
@@ -76,7 +77,7 @@ bool tg_preview_send(json_t *request, GError **error)
 	if (!last)
 		return false;
 	if (tg_json_wanted)
-		tg_print_json(tg_preview_json(&preview));
+		tg_print_json(tg_fields_write(json_object(), tg_preview_fields, &preview));
 	else
 		print_text(&preview);
 	fflush(stdout);

@@ -71,10 +71,11 @@ static GArray *choose(const GArray *all, const GArray *specs, uint64_t states, u
 
 	for (guint i = 0; i < all->len && rows->len < limit; i++) {
 		const struct tg_record *row = tg_row_at(all, i);
-		const unsigned int has =
-			1U << row->end.state | row->end.chronic << CHRONIC |
-			tg_record_is_muted(row) << MUTED | row->admin.drained << DRAINED |
-			row->admin.unexplained << UNEXPLAINED | row->causes << FIRST_CAUSE;
+		const uint64_t has = 1U << row->end.state | row->end.chronic << CHRONIC |
+				     tg_record_is_muted(row) << MUTED |
+				     row->admin.drained << DRAINED |
+				     row->admin.unexplained << UNEXPLAINED |
+				     (uint64_t)row->causes << FIRST_CAUSE;
 
 		if ((!states || states & has) && is_named(specs, row))
 			g_array_append_vals(rows, row, 1);

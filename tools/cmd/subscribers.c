@@ -21,7 +21,8 @@ static void print_json(const GArray *rows)
 	json_t *array = json_array();
 
 	for (guint i = 0; i < rows->len; i++)
-		json_array_append_new(array, tg_subscriber_json(ROW(rows, i)));
+		json_array_append_new(
+			array, tg_fields_write(json_object(), tg_subscriber_fields, ROW(rows, i)));
 	tg_print_json(json_pack("{s:o}", "subscribers", array));
 }
 

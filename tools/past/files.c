@@ -37,7 +37,6 @@ static bool take_place(void *paths, const json_t *item, G_GNUC_UNUSED char why[T
 	return true;
 }
 
-/* Release 1.0.0 refuses the request, and has no history. */
 bool tg_past_ask(GPtrArray *paths, GError **error)
 {
 	json_auto_t *request = tg_request_new("history", NULL);

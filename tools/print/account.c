@@ -75,37 +75,26 @@ struct tg_text tg_account_text(const struct tg_account *account)
 	return text;
 }
 
-static json_t *traps_json(const uint64_t traps[TG_SIGNALS])
+static json_t *add_traps(json_t *json, const uint64_t traps[TG_SIGNALS])
 {
-	json_t *json = json_object();
+	static const struct tg_field fields[2] = { { "traps", TG_FIELD_COUNTS,
+						     .name_of = tg_signal_key } };
 
-	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
-		json_object_set_new(json, tg_signal_key(signal),
-				    json_integer((json_int_t)traps[signal]));
-	return json;
+	return tg_fields_write(json, fields, traps);
 }
 
 static json_t *end_json(const struct tg_account *account, unsigned int side)
 {
-	json_t *json;
-
 	if (!account->ends[side].id.guid)
 		return json_null();
-	json = tg_fields_write(json_object(), tg_port_fields, &account->ends[side]);
-	json_object_set_new(json, "traps", traps_json(traps_of(account, side)));
-	return json;
+	return add_traps(tg_fields_write(json_object(), tg_port_fields, &account->ends[side]),
+			 traps_of(account, side));
 }
 
 json_t *tg_account_json(const struct tg_account *account)
 {
-	static const struct tg_field error_fields[] = {
-		ACCOUNT("symbol", COUNT, sum.totals[TG_TOTAL_ERRORS + TG_ERRORS_SYMBOL]),
-		ACCOUNT("recovery", COUNT, sum.totals[TG_TOTAL_ERRORS + TG_ERRORS_RECOVERY]),
-		ACCOUNT("receive", COUNT, sum.totals[TG_TOTAL_ERRORS + TG_ERRORS_RECEIVE]),
-		{ 0 },
-	};
 	static const struct tg_field fields[] = {
-		TG_GROUP("errors", .fields = error_fields),
+		ACCOUNT("errors", COUNTS, sum.totals[TG_TOTAL_ERRORS], 0, tg_error_kind_name),
 		ACCOUNT("causes", SET, sum.causes, 0, tg_cause_name),
 		ACCOUNT("state", CHOICE, oper, 0, tg_oper_state_name),
 		ACCOUNT("disables", COUNT, sum.disables),
@@ -121,7 +110,7 @@ json_t *tg_account_json(const struct tg_account *account)
 
 	tg_sum_traps(sum, traps);
 	json_object_set_new(json, "peer", end_json(account, !first));
-	json_object_set_new(json, "traps", traps_json(traps));
+	add_traps(json, traps);
 	json_object_set_new(json, "flaps", json_integer((json_int_t)tg_sum_flaps(sum)));
 	json_object_set_new(json, "out_of_service",
 			    json_real((double)(sum->out - sum->out % TG_MSEC) / (double)TG_SEC));

@@ -10,7 +10,7 @@
 struct tg_mark {
 	tg_time from, until;
 	float weight; /* as tg_sum_weight() has it */
-	uint8_t causes;
+	uint32_t causes;
 	uint8_t oper; /* if it was out of service for some of the time */
 	bool repair, relapse;
 };

@@ -6,6 +6,7 @@
 #include "tools/report/ranking.h"
 
 #define RANKING(...) TG_FIELD(struct tg_ranking, __VA_ARGS__)
+#define LATER_ERRORS (TG_ERRORS_RECEIVE + 1) /* their columns come last, so that no other moves */
 
 static void add_row(struct tg_columns *table, const struct tg_account *account)
 {
@@ -107,11 +108,14 @@ static void put_row(const struct tg_account *account, guint rank)
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		printf("%" PRIu64 ",", traps[signal]);
 	printf("%" PRIu64 ",", tg_sum_flaps(sum));
-	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+	for (enum tg_error_kind kind = 0; kind < LATER_ERRORS; kind++)
 		printf("%" PRIu64 ",", sum->totals[TG_TOTAL_ERRORS + kind]);
-	printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s\r\n", sum->out / TG_SEC,
+	printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s", sum->out / TG_SEC,
 	       sum->disables, sum->repairs, sum->relapses, tg_causes_text(sum->causes, " ").str,
 	       tg_oper_state_name(account->oper));
+	for (enum tg_error_kind kind = LATER_ERRORS; kind < TG_ERROR_KINDS; kind++)
+		printf(",%" PRIu64, sum->totals[TG_TOTAL_ERRORS + kind]);
+	fputs("\r\n", stdout);
 }
 
 void tg_ranking_print_csv(const struct tg_ranking *ranking)
@@ -120,8 +124,11 @@ void tg_ranking_print_csv(const struct tg_ranking *ranking)
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		printf("traps_%s,", tg_signal_key(signal));
 	fputs("flaps,symbol_errors,recoveries,receive_errors,seconds_out_of_service,disables,"
-	      "repairs,relapses,causes,state\r\n",
+	      "repairs,relapses,causes,state",
 	      stdout);
+	for (enum tg_error_kind kind = LATER_ERRORS; kind < TG_ERROR_KINDS; kind++)
+		printf(",%s_errors", tg_error_kind_name(kind));
+	fputs("\r\n", stdout);
 	for (guint i = 0; i < ranking->shown; i++)
 		put_row(ranking->ranked->pdata[i], i + 1);
 }

@@ -8,7 +8,8 @@
 
 struct slot {
 	double weight;
-	uint8_t causes, oper;
+	uint32_t causes;
+	uint8_t oper;
 	bool repair, relapse;
 };
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* The forms of a port, a cable and an event. */
+/* The fields of a port, a cable, its totals and an event. */
 #include "record/json.h"
 
-#include <string.h>
-
+#include "cable/totals.h"
 #include "fabric/names.h"
 
 #define PORT(...) TG_FIELD(struct tg_port, __VA_ARGS__)
@@ -13,6 +12,11 @@
 #define CONDITION(...) TG_FIELD(struct tg_condition_record, __VA_ARGS__)
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
 #define EVENT(...) TG_FIELD(struct tg_event, __VA_ARGS__)
+#define TOTAL(name, kind, index, ...)                                                         \
+	{                                                                                     \
+		.key = (name), TG_FIELD_##kind, (index) * sizeof(uint64_t), sizeof(uint64_t), \
+		__VA_ARGS__                                                                   \
+	}
 
 static const char *node_type_name(unsigned int type)
 {
@@ -43,16 +47,18 @@ const struct tg_field tg_port_fields[] = {
 	PORT("guid", GUID, id.guid, TG_NULLABLE),
 	PORT("node_guid", GUID, node_guid, TG_NULLABLE),
 	PORT("lid", COUNT, lid),
-	PORT("lmc", COUNT, lmc, TG_OPTIONAL, .most = 7),
+	PORT("lmc", COUNT, lmc, .most = 7),
 	PORT("port", COUNT, id.number),
 	PORT("name", TEXT, name),
 	PORT("name_shared", FLAG, name_shared, TG_ADDED),
-	PORT("node_type", CHOICE, type, TG_OPTIONAL, node_type_name),
+	PORT("node_type", CHOICE, type, TG_ADDED, node_type_name),
 	{ 0 },
 };
 
-/* Release 1.0.0 has these for a row's own port, and not for its peer. */
-static const struct tg_field meter_fields[] = {
+static const struct tg_field end_fields[] = {
+	END(NULL, OBJECT, port, .fields = tg_port_fields),
+	END("state", CHOICE, state, 0, tg_state_name),
+	END("traps", COUNTS, traps, 0, tg_signal_key),
 	END("chronic", FLAG, chronic),
 	END("routed_around", FLAG, routed_around),
 	END("reported", COUNTS, reported, 0, tg_signal_key),
@@ -62,16 +68,8 @@ static const struct tg_field meter_fields[] = {
 	END("first", TIME, first),
 	END("last", TIME, last),
 	END("since", TIME, since),
-	{ 0 },
-};
-
-static const struct tg_field end_fields[] = {
-	END(NULL, OBJECT, port, .fields = tg_port_fields),
-	END("state", CHOICE, state, 0, tg_state_name),
-	END("traps", COUNTS, traps, 0, tg_signal_key),
-	TG_GROUP(NULL, .flags = TG_OPTIONAL, .fields = meter_fields),
-	END("tracked", FLAG, tracked, TG_OPTIONAL),
-	END("switched_off", FLAG, switched_off, TG_OPTIONAL),
+	END("tracked", FLAG, tracked),
+	END("switched_off", FLAG, switched_off),
 	{ 0 },
 };
 
@@ -112,30 +110,16 @@ static const struct tg_field condition_fields[] = {
 	CONDITION("evidence", TEXT, evidence), { 0 },
 };
 
-static const struct tg_field conditions_fields[] = {
-	RECORD("traps", OBJECT, conditions[TG_CAUSE_TRAPS], TG_NULLABLE,
-	       .fields = condition_fields),
-	RECORD("flapping", OBJECT, conditions[TG_CAUSE_FLAPPING], TG_NULLABLE,
-	       .fields = condition_fields),
-	RECORD("errors", OBJECT, conditions[TG_CAUSE_ERRORS], TG_NULLABLE,
-	       .fields = condition_fields),
-	RECORD("degraded", OBJECT, conditions[TG_CAUSE_DEGRADED], TG_NULLABLE,
-	       .fields = condition_fields),
-	{ 0 },
-};
-
 const struct tg_field tg_record_fields[] = {
 	RECORD(NULL, OBJECT, end, .fields = end_fields),
 	RECORD("peer", OBJECT, peer, TG_NULLABLE, .fields = end_fields),
 	RECORD("reason", TEXT, reason, TG_NULLABLE),
 	RECORD("muted_until", TIME, admin.muted_until),
 	RECORD("release_at", TIME, release_at),
-	RECORD("pending", CHOICE, pending, TG_OPTIONAL, pending_name),
-	RECORD("failure", TEXT, failure, TG_OPTIONAL | TG_NULLABLE),
-	RECORD("disable_note", OBJECT, admin.disable_note, TG_OPTIONAL | TG_NULLABLE,
-	       .fields = note_fields),
-	RECORD("mute_note", OBJECT, admin.mute_note, TG_OPTIONAL | TG_NULLABLE,
-	       .fields = note_fields),
+	RECORD("pending", CHOICE, pending, 0, pending_name),
+	RECORD("failure", TEXT, failure, TG_NULLABLE),
+	RECORD("disable_note", OBJECT, admin.disable_note, TG_NULLABLE, .fields = note_fields),
+	RECORD("mute_note", OBJECT, admin.mute_note, TG_NULLABLE, .fields = note_fields),
 	RECORD("unexplained", FLAG, admin.unexplained, TG_ADDED),
 	RECORD("drained", FLAG, admin.drained, TG_ADDED),
 	RECORD("drain_note", OBJECT, admin.drain_note, TG_ADDED | TG_NULLABLE,
@@ -144,8 +128,17 @@ const struct tg_field tg_record_fields[] = {
 	RECORD("causes", SET, causes, TG_ADDED, tg_cause_name),
 	RECORD("flaps", COUNT, flaps, TG_ADDED),
 	RECORD("suspect", CHOICE, suspect, TG_ADDED, tg_suspect_name),
-	TG_GROUP("conditions", .flags = TG_ADDED, .fields = conditions_fields),
-	TG_GROUP("service", .flags = TG_OPTIONAL, .fields = admin_fields),
+	RECORD("conditions", OBJECTS, conditions[0], TG_ADDED, tg_cause_name, condition_fields),
+	TG_GROUP("service", .fields = admin_fields),
+	{ 0 },
+};
+
+const struct tg_field tg_totals_fields[] = {
+	TOTAL("traps", COUNTS, TG_TOTAL_TRAPS, 0, tg_signal_key),
+	TOTAL("peer.traps", COUNTS, TG_TOTAL_PEER_TRAPS, 0, tg_signal_key),
+	TOTAL("losses", COUNT, TG_TOTAL_LOSSES),
+	TOTAL("forgiven", COUNT, TG_TOTAL_FORGIVEN),
+	TOTAL("errors", COUNTS, TG_TOTAL_ERRORS, 0, tg_error_kind_name),
 	{ 0 },
 };
 
@@ -170,9 +163,10 @@ json_t *tg_record_json(const struct tg_record *record)
 bool tg_record_read(const json_t *json, struct tg_record *record, char why[TG_WHY_SIZE])
 {
 	memset(record, 0, sizeof(*record));
-	return tg_fields_read(json, tg_record_fields, record, false, why);
+	return tg_fields_read(json, tg_record_fields, record, why);
 }
 
+/* In JSON every event has these keys, and the others only if they apply. */
 static const struct tg_field event_fields[] = {
 	EVENT("number", COUNT, number),
 	EVENT("time", TIME, time),
@@ -199,6 +193,17 @@ static const struct tg_field gap_fields[] = {
 	{ 0 },
 };
 
+const struct tg_field tg_event_fields[] = {
+	TG_GROUP(NULL, .fields = event_fields),
+	TG_GROUP(NULL, .fields = order_fields),
+	TG_GROUP(NULL, .fields = port_event_fields),
+	TG_GROUP(NULL, .fields = gap_fields),
+	EVENT("state", CHOICE, oper, 0, tg_oper_state_name),
+	EVENT("ordered", FLAG, ordered),
+	EVENT("refused", FLAG, refused),
+	{ 0 },
+};
+
 json_t *tg_event_json(const struct tg_event *event)
 {
 	json_t *json = tg_fields_write(json_object(), event_fields, event);
@@ -211,20 +216,14 @@ json_t *tg_event_json(const struct tg_event *event)
 	return event->missed ? tg_fields_write(json, gap_fields, event) : json;
 }
 
-/* For keys that only some events have. */
-static bool read_part(const json_t *json, const char *key, const struct tg_field *fields,
-		      struct tg_event *event, char why[TG_WHY_SIZE])
-{
-	return !json_object_get(json, key) || tg_fields_read(json, fields, event, false, why);
-}
-
 bool tg_event_read(const json_t *json, struct tg_event *event, char why[TG_WHY_SIZE])
 {
 	*event = (struct tg_event){ .ordered = !json_is_null(json_object_get(json, "uid")) };
-	if (!tg_fields_read(json, event_fields, event, false, why) ||
-	    (event->ordered && !tg_fields_read(json, order_fields, event, false, why)))
+	if (!tg_fields_read(json, event_fields, event, why))
 		return false;
 	event->kind = tg_event_kind_of(event->name);
-	return read_part(json, "guid", port_event_fields, event, why) &&
-	       read_part(json, "missed", gap_fields, event, why);
+	return (!event->ordered || tg_fields_read(json, order_fields, event, why)) &&
+	       (!json_object_get(json, "guid") ||
+		tg_fields_read(json, port_event_fields, event, why)) &&
+	       (!json_object_get(json, "missed") || tg_fields_read(json, gap_fields, event, why));
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* The forms of the status, the options and a subscriber. */
+/* The fields of the status, the options and a subscriber. */
 #include "record/json.h"
-
-#include <string.h>
 
 #define STATUS(...) TG_FIELD(struct tg_status, __VA_ARGS__)
 #define CENSUS(...) TG_FIELD(struct tg_census, __VA_ARGS__)
@@ -14,12 +12,12 @@ static const struct tg_field sm_fields[] = {
 	STATUS("guid", GUID, sm_guid),
 	STATUS("lid", COUNT, sm_lid),
 	STATUS("state", CHOICE, sm_state, 0, tg_sm_state_name),
-	STATUS("priority", COUNT, sm_priority, TG_OPTIONAL),
+	STATUS("priority", COUNT, sm_priority),
 	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
 	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
-	STATUS("subnet_timeout", COUNT, subnet_timeout, TG_OPTIONAL),
-	STATUS("routing_engine", TEXT, routing_engine, TG_OPTIONAL | TG_NULLABLE),
-	STATUS("perfmgr", FLAG, perfmgr, TG_OPTIONAL),
+	STATUS("subnet_timeout", COUNT, subnet_timeout),
+	STATUS("routing_engine", TEXT, routing_engine, TG_NULLABLE),
+	STATUS("perfmgr", FLAG, perfmgr),
 	{ 0 },
 };
 
@@ -64,8 +62,8 @@ static const struct tg_field census_fields[] = {
 	CENSUS(NULL, COUNTS, all, 0, tg_state_name),
 	CENSUS("chronic", COUNT, chronic),
 	CENSUS("muted", COUNT, muted),
-	CENSUS("drained", COUNT, drained, TG_OPTIONAL),
-	CENSUS("unexplained", COUNT, unexplained, TG_OPTIONAL),
+	CENSUS("drained", COUNT, drained),
+	CENSUS("unexplained", COUNT, unexplained),
 	{ 0 },
 };
 
@@ -88,23 +86,25 @@ static const struct tg_field status_fields[] = {
 	STATUS("pid", COUNT, pid),
 	STATUS("config_file", TEXT, config_file, TG_NULLABLE),
 	TG_GROUP("sm", .fields = sm_fields),
-	TG_GROUP("copy", .flags = TG_OPTIONAL, .fields = copy_fields),
-	TG_GROUP("routing", .flags = TG_OPTIONAL, .fields = routing_fields),
+	TG_GROUP("copy", .fields = copy_fields),
+	TG_GROUP("routing", .fields = routing_fields),
 	TG_GROUP("traps", .fields = traps_fields),
 	TG_GROUP("ports", .fields = ports_fields),
 	STATUS("unmuted_ports", COUNTS, summary.ports.unmuted, 0, tg_state_name),
-	STATUS("cables", OBJECT, summary.cables, TG_OPTIONAL, .fields = census_fields),
-	STATUS("unmuted_cables", COUNTS, summary.cables.unmuted, TG_OPTIONAL, tg_state_name),
-	STATUS("causes", COUNTS, summary.causes, TG_OPTIONAL, tg_cause_name),
-	STATUS("suspect", CHOICE, summary.suspect, TG_OPTIONAL, tg_suspect_name),
-	STATUS("suspect_switches", COUNT, summary.suspect_switches, TG_OPTIONAL),
-	STATUS("suspect_switch", OBJECT, summary.suspect_switch, TG_OPTIONAL | TG_NULLABLE,
+	STATUS("cables", OBJECT, summary.cables, .fields = census_fields),
+	STATUS("unmuted_cables", COUNTS, summary.cables.unmuted, 0, tg_state_name),
+	STATUS("causes", COUNTS, summary.causes, 0, tg_cause_name),
+	STATUS("suspect", CHOICE, summary.suspect, 0, tg_suspect_name),
+	STATUS("suspect_switches", COUNT, summary.suspect_switches),
+	STATUS("suspect_switch", OBJECT, summary.suspect_switch, TG_NULLABLE,
 	       .fields = tg_port_fields),
-	STATUS("unmatched_protect", TEXT, unmatched, TG_OPTIONAL | TG_NULLABLE),
+	STATUS("unmatched_protect", TEXT, unmatched, TG_NULLABLE),
 	STATUS("disables_left", COUNT, summary.disables_left),
 	TG_GROUP("reports", .fields = reports_fields),
 	STATUS("subscribers", COUNT, subscribers),
 	STATUS("silent_subscribers", COUNT, silent_subscribers),
+	TG_LIST(struct tg_status, "other_sms", other_sms, other_sm_count, other_sm_fields),
+	TG_LIST(struct tg_status, "warnings", warnings, warning_count, warning_fields),
 	{ 0 },
 };
 
@@ -129,7 +129,7 @@ static struct tg_field option_field(const struct tg_option *option)
 				  .type = type_of(option),
 				  .offset = option->offset,
 				  .size = tg_option_size(option),
-				  .flags = TG_OPTIONAL,
+				  .flags = TG_ADDED,
 				  .name_of = tg_action_name };
 }
 
@@ -163,7 +163,7 @@ static bool read_options(const json_t *json, struct tg_options *options, char wh
 				    TG_USEC;
 		else if (option->type != TG_OPTION_DURATION &&
 			 !tg_fields_read(json, (struct tg_field[2]){ option_field(option) },
-					 options, false, why))
+					 options, why))
 			return false;
 	}
 	return true;
@@ -172,49 +172,19 @@ static bool read_options(const json_t *json, struct tg_options *options, char wh
 json_t *tg_status_json(const struct tg_status *status)
 {
 	json_t *json = tg_fields_write(json_object(), status_fields, status);
-	json_t *sms = json_array(), *warnings = json_array();
 
-	for (unsigned int i = 0; i < status->other_sm_count; i++)
-		json_array_append_new(sms, tg_fields_write(json_object(), other_sm_fields,
-							   &status->other_sms[i]));
-	for (unsigned int i = 0; i < status->warning_count; i++)
-		json_array_append_new(warnings, tg_fields_write(json_object(), warning_fields,
-								&status->warnings[i]));
-	json_object_set_new(json, "other_sms", sms);
-	json_object_set_new(json, "warnings", warnings);
 	json_object_set_new(json, "options", tg_options_json(&status->options));
 	return json;
 }
 
-static bool read_warnings(const json_t *list, struct tg_status *status, char why[TG_WHY_SIZE])
-{
-	status->warning_count = MIN(json_array_size(list), TG_MOST_WARNINGS);
-	for (unsigned int i = 0; i < status->warning_count; i++)
-		if (!tg_fields_read(json_array_get(list, i), warning_fields, &status->warnings[i],
-				    false, why))
-			return false;
-	return true;
-}
-
 bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WHY_SIZE])
 {
-	const json_t *sms = json_object_get(json, "other_sms");
-
 	memset(status, 0, sizeof(*status));
-	status->other_sm_count = MIN(json_array_size(sms), TG_MOST_SMS);
-	for (unsigned int i = 0; i < status->other_sm_count; i++)
-		if (!tg_fields_read(json_array_get(sms, i), other_sm_fields, &status->other_sms[i],
-				    false, why))
-			return false;
-	if (!tg_fields_read(json, status_fields, status, false, why) ||
-	    !read_warnings(json_object_get(json, "warnings"), status, why))
-		return false;
-	if (!json_object_get(json, "cables")) /* release 1.0.0 counts only ports */
-		status->summary.cables = status->summary.ports;
-	return read_options(json_object_get(json, "options"), &status->options, why);
+	return tg_fields_read(json, status_fields, status, why) &&
+	       read_options(json_object_get(json, "options"), &status->options, why);
 }
 
-static const struct tg_field subscriber_fields[] = {
+const struct tg_field tg_subscriber_fields[] = {
 	SUBSCRIBER(NULL, OBJECT, port, .fields = tg_port_fields),
 	SUBSCRIBER("qpn", COUNT, qpn),
 	SUBSCRIBER("state", CHOICE, standing, 0, tg_standing_name),
@@ -222,20 +192,8 @@ static const struct tg_field subscriber_fields[] = {
 	SUBSCRIBER("sent", COUNT, sent),
 	SUBSCRIBER("answered", COUNT, answered),
 	SUBSCRIBER("failed", COUNT, failed),
-	SUBSCRIBER("no_shared_pkey", COUNT, no_pkey, TG_OPTIONAL),
+	SUBSCRIBER("no_shared_pkey", COUNT, no_pkey),
 	SUBSCRIBER("in_flight", COUNT, in_flight),
 	SUBSCRIBER("waiting", COUNT, waiting),
 	{ 0 },
 };
-
-json_t *tg_subscriber_json(const struct tg_subscriber_record *subscriber)
-{
-	return tg_fields_write(json_object(), subscriber_fields, subscriber);
-}
-
-bool tg_subscriber_read(const json_t *json, struct tg_subscriber_record *subscriber,
-			char why[TG_WHY_SIZE])
-{
-	memset(subscriber, 0, sizeof(*subscriber));
-	return tg_fields_read(json, subscriber_fields, subscriber, false, why);
-}
