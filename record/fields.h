@@ -17,6 +17,7 @@ enum tg_field_type {
 	TG_FIELD_TEXT,
 	TG_FIELD_GUID,
 	TG_FIELD_TIME, /* a tg_time; always nullable */
+	TG_FIELD_SECONDS, /* a tg_time that is a duration */
 	TG_FIELD_CHOICE, /* an enum, by `name_of`; an empty name is null */
 	TG_FIELD_SET, /* bits, by `name_of` */
 	TG_FIELD_LIST, /* an array of structs with `fields`; only JSON has it */

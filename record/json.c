@@ -15,6 +15,14 @@ json_t *tg_json_text(const char *text)
 	return valid ? json_string(valid) : json_null();
 }
 
+bool tg_json_append_line(GString *text, json_t *json)
+{
+	g_autofree char *line = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(15));
+
+	json_decref(json);
+	return line && g_string_append_c(g_string_append(text, line), '\n');
+}
+
 json_t *tg_json_guid(uint64_t guid)
 {
 	return json_sprintf("0x%016" PRIx64, guid);
@@ -90,6 +98,8 @@ static json_t *write_value(const struct tg_field *field, const void *data)
 		return tg_json_guid(tg_field_load(at, field->size));
 	case TG_FIELD_TIME:
 		return tg_json_time((int64_t)(tg_field_load(at, field->size) / TG_USEC));
+	case TG_FIELD_SECONDS:
+		return json_real((double)*(const tg_time *)at / (double)TG_SEC);
 	case TG_FIELD_CHOICE:
 		return json_string(field->name_of(tg_field_load(at, field->size)));
 	case TG_FIELD_SET:
@@ -180,6 +190,9 @@ static bool read_scalar(const json_t *value, const struct tg_field *field, void 
 		return read_guid(text, at);
 	case TG_FIELD_TIME:
 		return tg_json_read_time(value, at);
+	case TG_FIELD_SECONDS:
+		*(tg_time *)at = (tg_time)(CLAMP(json_number_value(value), 0, 1e9) * 1e6 + 0.5) * TG_USEC;
+		return json_is_number(value);
 	case TG_FIELD_CHOICE:
 		return tg_field_find(field, text) >= 0 &&
 		       tg_field_store(at, field->size, tg_field_find(field, text));

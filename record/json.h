@@ -38,6 +38,9 @@ bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WH
 
 json_t *tg_options_json(const struct tg_options *options);
 
+/* Appends it with a newline, and steals it. False without memory. */
+bool tg_json_append_line(GString *text, json_t *json);
+
 /* Any bytes; those that are not UTF-8 become U+FFFD. NULL becomes null. */
 json_t *tg_json_text(const char *text);
 

@@ -53,18 +53,6 @@ static const struct tg_field failover_fields[] = {
 	{ 0 },
 };
 
-/* Steals `object`. */
-static bool add_line(GString *text, json_t *object)
-{
-	char *line = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
-
-	json_decref(object);
-	if (line)
-		g_string_append_printf(text, "%s\n", line);
-	free(line);
-	return line;
-}
-
 static json_t *header_json(const struct tg_snapshot *snapshot)
 {
 	const struct header header = { 0, TG_STATE_VERSION, snapshot->records->len };
@@ -87,10 +75,10 @@ static json_t *line_json(const struct tg_record *record)
 char *tg_state_format(const struct tg_snapshot *snapshot)
 {
 	GString *text = g_string_new(NULL);
-	bool good = add_line(text, header_json(snapshot));
+	bool good = tg_json_append_line(text, header_json(snapshot));
 
 	for (unsigned int i = 0; good && i < snapshot->records->len; i++)
-		good = add_line(text,
+		good = tg_json_append_line(text,
 				line_json(&g_array_index(snapshot->records, struct tg_record, i)));
 	return g_string_free(text, !good);
 }

@@ -113,6 +113,8 @@ static enum tg_field_type type_of(const struct tg_option *option)
 	switch (option->type) {
 	case TG_OPTION_ACTION:
 		return TG_FIELD_CHOICE;
+	case TG_OPTION_DURATION:
+		return TG_FIELD_SECONDS;
 	case TG_OPTION_RATE:
 		return TG_FIELD_REAL;
 	case TG_OPTION_SWITCH:
@@ -122,51 +124,25 @@ static enum tg_field_type type_of(const struct tg_option *option)
 	}
 }
 
-/* Any but a duration, which is in seconds. */
-static struct tg_field option_field(const struct tg_option *option)
+/* g_free() it. */
+static struct tg_field *option_fields(void)
 {
-	return (struct tg_field){ .key = option->key,
-				  .type = type_of(option),
-				  .offset = option->offset,
-				  .size = tg_option_size(option),
-				  .flags = TG_ADDED,
-				  .name_of = tg_action_name };
+	GArray *fields = g_array_new(TRUE, FALSE, sizeof(struct tg_field));
+
+	for (const struct tg_option *option = tg_option_table; option->key; option++) {
+		const struct tg_field field = { option->key, type_of(option), option->offset,
+						tg_option_size(option), TG_ADDED, .name_of = tg_action_name };
+
+		g_array_append_val(fields, field);
+	}
+	return (void *)g_array_free(fields, FALSE);
 }
 
 json_t *tg_options_json(const struct tg_options *options)
 {
-	json_t *json = json_object();
+	g_autofree struct tg_field *fields = option_fields();
 
-	for (const struct tg_option *option = tg_option_table; option->key; option++) {
-		const tg_time *duration = (const void *)((const char *)options + option->offset);
-
-		if (option->type == TG_OPTION_DURATION)
-			json_object_set_new(json, option->key,
-					    json_real((double)*duration / (double)TG_SEC));
-		else
-			tg_fields_write(json, (struct tg_field[2]){ option_field(option) },
-					options);
-	}
-	return json;
-}
-
-/* An option that the plugin does not know yet has its default. */
-static bool read_options(const json_t *json, struct tg_options *options, char why[TG_WHY_SIZE])
-{
-	tg_options_parse(options, NULL, NULL, NULL);
-	for (const struct tg_option *option = tg_option_table; option->key; option++) {
-		const json_t *value = json_object_get(json, option->key);
-		tg_time *duration = (void *)((char *)options + option->offset);
-
-		if (option->type == TG_OPTION_DURATION && json_is_number(value))
-			*duration = (tg_time)(CLAMP(json_number_value(value), 0, 1e9) * 1e6 + 0.5) *
-				    TG_USEC;
-		else if (option->type != TG_OPTION_DURATION &&
-			 !tg_fields_read(json, (struct tg_field[2]){ option_field(option) },
-					 options, why))
-			return false;
-	}
-	return true;
+	return tg_fields_write(json_object(), fields, options);
 }
 
 json_t *tg_status_json(const struct tg_status *status)
@@ -179,9 +155,13 @@ json_t *tg_status_json(const struct tg_status *status)
 
 bool tg_status_read(const json_t *json, struct tg_status *status, char why[TG_WHY_SIZE])
 {
+	g_autofree struct tg_field *options = option_fields();
+
 	memset(status, 0, sizeof(*status));
+	/* An option that the plugin does not know yet has its default. */
+	tg_options_parse(&status->options, NULL, NULL, NULL);
 	return tg_fields_read(json, status_fields, status, why) &&
-	       read_options(json_object_get(json, "options"), &status->options, why);
+	       tg_fields_read(json_object_get(json, "options"), options, &status->options, why);
 }
 
 const struct tg_field tg_subscriber_fields[] = {

@@ -65,17 +65,20 @@
 	void (*publish)(void *context, struct tg_event *event);
 };
 
-/* Publishes an event that concerns no port. */
+/* Publishes the event with that detail. */
 __attribute__((format(printf, 3, 4))) static inline void
-tg_backend_say(const struct tg_backend *backend, enum tg_event_kind kind, const char *format, ...)
+tg_backend_publish(const struct tg_backend *backend, struct tg_event *event, const char *format, ...)
 {
-	struct tg_event event = { .kind = kind };
 	va_list arguments;
 
 	va_start(arguments, format);
-	tg_event_describe(&event, format, arguments);
+	tg_event_describe(event, format, arguments);
 	va_end(arguments);
-	backend->publish(backend->context, &event);
+	backend->publish(backend->context, event);
 }
+
+/* The same, for one that concerns no port. */
+#define tg_backend_say(backend, what, ...) \
+	tg_backend_publish(backend, &(struct tg_event){ .kind = (what) }, __VA_ARGS__)
 
 #endif

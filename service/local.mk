@@ -15,7 +15,6 @@ service_libshared_la_LIBADD = rmpp/libcore.la
 noinst_LTLIBRARIES += service/libservice.la
 service_libservice_la_SOURCES = \
 	service/backend.h \
-	service/claim.c service/claim.h \
 	service/clock.c service/clock.h \
 	service/control/lines.c service/control/lines.h \
 	service/control/listener.c service/control/listener.h \
@@ -25,15 +24,15 @@ service_libservice_la_SOURCES = \
 	service/control/request.c service/control/request.h \
 	service/control/server.c service/control/server.h \
 	service/file.c service/file.h \
-	service/gate.c service/gate.h \
+	service/file-lock.c service/file-lock.h \
 	service/group.c service/group.h \
 	service/output/history-file.c service/output/history-file.h \
 	service/output/history.c service/output/history.h \
 	service/output/journal.c service/output/journal.h \
 	service/output/metrics.c service/output/metrics.h \
 	service/output/syslog.c service/output/syslog.h \
+	service/pass.c service/pass.h \
 	service/recent.c service/recent.h \
-	service/round.h \
 	service/runner.c service/runner.h \
 	service/services.c service/services.h \
 	service/store/store.c service/store/store.h \

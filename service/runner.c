@@ -10,25 +10,23 @@
 
 static void reread_options(struct tg_runner *runner)
 {
-	TG_THROUGH(&runner->gate, options, &runner->round.options);
-	tg_options_expand(&runner->round.options, runner->sm_guid);
-	runner->round.urgent = true;
+	TG_CALL_BACKEND(&runner->pass, options, &runner->pass.options);
+	tg_options_expand(&runner->pass.options, runner->sm_guid);
+	runner->pass.urgent = true;
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		runner->outputs[output].told = false;
 }
 
 static void read_news(struct tg_runner *runner)
 {
-	const uint64_t latest = tg_gate_latest(&runner->gate);
-	struct tg_round *round = &runner->round;
+	struct tg_pass *pass = &runner->pass;
 	struct tg_event event;
 	bool reloaded = false;
 
-	while (round->latest < latest && tg_gate_next(&runner->gate, round->latest, &event)) {
-		/* Events that were missed could be anything. */
-		reloaded |= event.number > round->latest + 1 || event.kind == TG_EVENT_RELOAD;
-		round->latest = event.number;
-	}
+	tg_pass_read_latest(pass);
+	/* Events that were missed could be anything. */
+	for (; tg_pass_next_event(pass, runner->seen, &event); runner->seen = event.number)
+		reloaded |= event.number > runner->seen + 1 || event.kind == TG_EVENT_RELOAD;
 	if (reloaded)
 		reread_options(runner);
 }
@@ -36,38 +34,38 @@ static void read_news(struct tg_runner *runner)
 static void note_failure(struct tg_runner *runner, enum tg_output which, int error)
 {
 	struct tg_runner_output *output = &runner->outputs[which];
-	struct tg_round *round = &runner->round;
+	struct tg_pass *pass = &runner->pass;
 
-	output->retry_at = round->now + TG_RETRY_GAP;
+	output->retry_at = pass->now + TG_RETRY_GAP;
 	if (error != -TG_ETAKEN)
-		tg_round_wake_at(round, output->retry_at);
-	if (output->told || !tg_limiter_take(&output->complaints, round->now))
+		tg_pass_wake_at(pass, output->retry_at);
+	if (output->told || !tg_limiter_take(&output->complaints, pass->now))
 		return;
 	output->told = true;
 	if (error == -TG_ETAKEN)
-		tg_gate_complain(
-			&runner->gate,
+		tg_pass_complain(
+			pass,
 			"%s has another writer, and is left alone; put {guid} in its path: %s",
-			tg_output_name(which), round->place);
+			tg_output_name(which), pass->place);
 	else
-		tg_gate_complain(&runner->gate, "%s does not work, and will be retried: %s: %s",
-				 tg_output_name(which), tg_file_error(error), round->place);
+		tg_pass_complain(pass, "%s does not work, and will be retried: %s: %s",
+				 tg_output_name(which), tg_file_error(error), pass->place);
 }
 
-static void give_turn(struct tg_runner *runner, enum tg_output which)
+static void run_output(struct tg_runner *runner, enum tg_output which)
 {
 	struct tg_runner_output *output = &runner->outputs[which];
-	struct tg_round *round = &runner->round;
+	struct tg_pass *pass = &runner->pass;
 	int error;
 
-	if (round->failing[which] && !output->eager && !round->urgent &&
-	    round->now < output->retry_at) {
-		tg_round_wake_at(round, output->retry_at);
+	if (pass->failing[which] && !output->eager && !pass->urgent &&
+	    pass->now < output->retry_at) {
+		tg_pass_wake_at(pass, output->retry_at);
 		return;
 	}
-	round->claim = &output->claim;
-	error = output->turn(output->data, round);
-	round->failing[which] = error;
+	pass->file_lock = &output->file_lock;
+	error = output->run(output->data, pass);
+	pass->failing[which] = error;
 	if (error)
 		note_failure(runner, which, error);
 	else
@@ -77,22 +75,22 @@ static void give_turn(struct tg_runner *runner, enum tg_output which)
 static void *run(void *context)
 {
 	struct tg_runner *runner = context;
-	struct tg_round *round = &runner->round;
+	struct tg_pass *pass = &runner->pass;
 
 	for (bool last = false; !last;) {
-		round->urgent = last = runner->stopping;
+		pass->urgent = last = runner->stopping;
 		read_news(runner);
-		round->now = tg_now();
-		round->next = TG_NEVER;
+		pass->now = tg_now();
+		pass->next = TG_NEVER;
 		for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
-			if (runner->outputs[output].turn)
-				give_turn(runner, output);
+			if (runner->outputs[output].run)
+				run_output(runner, output);
 		tg_wakeup_signal(&runner->begun);
 		if (!last)
-			tg_wakeup_wait(&runner->news, round->next);
+			tg_wakeup_wait(&runner->news, pass->next);
 	}
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
-		tg_claim_drop(&runner->outputs[output].claim);
+		tg_file_lock_drop(&runner->outputs[output].file_lock);
 	tg_wakeup_signal(&runner->ended);
 	return NULL;
 }
@@ -107,11 +105,10 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 {
 	int error;
 
-	runner->gate = (struct tg_gate){ PTHREAD_MUTEX_INITIALIZER, backend };
-	runner->round = (struct tg_round){ .gate = &runner->gate, .failing = failing };
+	runner->pass = (struct tg_pass){ PTHREAD_MUTEX_INITIALIZER, backend, .failing = failing };
 	runner->sm_guid = backend->sm_guid;
-	backend->options(backend->context, &runner->round.options);
-	tg_options_expand(&runner->round.options, runner->sm_guid);
+	backend->options(backend->context, &runner->pass.options);
+	tg_options_expand(&runner->pass.options, runner->sm_guid);
 	tg_wakeup_init(&runner->news);
 	tg_wakeup_init(&runner->begun);
 	tg_wakeup_init(&runner->ended);
@@ -142,10 +139,10 @@ bool tg_runner_join(struct tg_runner *runner, tg_time deadline)
 {
 	if (!runner->running)
 		return true;
-	tg_recent_unlisten(runner->gate.backend->recent, runner);
+	tg_recent_unlisten(runner->pass.backend->recent, runner);
 	if (tg_wakeup_wait(&runner->ended, deadline))
 		return !pthread_join(runner->thread, NULL);
-	tg_gate_enter(&runner->gate);
+	pthread_mutex_lock(&runner->pass.lock);
 	pthread_detach(runner->thread);
 	return false;
 }

@@ -10,84 +10,70 @@
 #include "service/runner.h"
 #include "service/store/store.h"
 
-#define PATIENCE (5 * TG_SEC) /* of OpenSM with a disk, at start and at exit */
+#define DISK_TIMEOUT (5 * TG_SEC) /* how long OpenSM waits for a disk, at start and at exit */
+
+enum thread {
+	STORE, /* it is alone, since disables wait for it */
+	HISTORY, /* likewise, since a compaction takes a while */
+	OUTPUTS,
+	THREADS,
+};
 
 struct tg_services {
 	const struct tg_backend *backend;
 	struct tg_control *control; /* NULL if it did not start */
 	atomic_bool failing[TG_OUTPUTS];
-
-	/* A thread of its own, since disables wait for it. */
-	struct tg_runner keeper;
+	struct tg_runner runners[THREADS];
 	struct tg_store store;
-
-	/* Likewise, since a compaction takes a while. */
-	struct tg_runner historian;
 	struct tg_history history;
-
-	struct tg_runner writer;
 	struct tg_syslog syslog;
 	struct tg_journal journal;
 	struct tg_metrics metrics;
 };
 
-static void start_store(struct tg_services *services, const struct tg_options *options)
+static void add_output(struct tg_services *services, enum thread thread, enum tg_output output,
+		       tg_output_fn *run, void *data)
+{
+	services->runners[thread].outputs[output] =
+		(struct tg_runner_output){ .run = run, .data = data, .eager = thread != OUTPUTS };
+}
+
+/* Returns 0 or an errno value. `what` is missing without the thread. */
+static int start_thread(struct tg_services *services, enum thread thread, const char *name, const char *what)
+{
+	const int error = tg_runner_start(&services->runners[thread], name, services->backend, services->failing);
+
+	if (error)
+		tg_backend_say(services->backend, TG_EVENT_ERROR, "no %s: no thread: %s", what, g_strerror(error));
+	return error;
+}
+
+static void start_store(struct tg_services *services)
 {
 	const struct tg_backend *backend = services->backend;
-	int error;
+	const int error = start_thread(services, STORE, "tg-store", "state file");
 
-	tg_store_init(&services->store, backend, options);
-	services->keeper.outputs[TG_OUTPUT_STATE] = (struct tg_runner_output){
-		.turn = tg_store_run, .data = &services->store, .eager = true
-	};
-	error = tg_runner_start(&services->keeper, "tg-store", backend, services->failing);
 	if (error) {
-		tg_backend_say(backend, TG_EVENT_ERROR, "no state file: no thread: %s",
-			       g_strerror(error));
 		tg_warnings_raise(backend->warnings, TG_WARNING_STATE_FILE, 0, "restart OpenSM",
 				  "state_file is not written, as it has no thread: %s",
 				  g_strerror(error));
 		backend->stored(backend->context, UINT64_MAX);
-	} else if (!tg_runner_await_first(&services->keeper, tg_now() + PATIENCE)) {
+	} else if (!tg_runner_await_first(&services->runners[STORE], tg_now() + DISK_TIMEOUT)) {
 		tg_backend_say(backend, TG_EVENT_ERROR,
 			       "state_file is slow to load, and OpenSM starts meanwhile");
 	}
 }
 
-static void start_history(struct tg_services *services, const struct tg_options *options)
+static void add_outputs(struct tg_services *services, const struct tg_options *options)
 {
-	int error;
-
+	tg_store_init(&services->store, services->backend, options);
 	tg_history_init(&services->history, services->backend, options);
-	if (!options->history)
-		return;
-	services->historian.outputs[TG_OUTPUT_HISTORY] = (struct tg_runner_output){
-		.turn = tg_history_run, .data = &services->history, .eager = true
-	};
-	error = tg_runner_start(&services->historian, "tg-history", services->backend,
-				services->failing);
-	if (error)
-		tg_backend_say(services->backend, TG_EVENT_ERROR, "no history: no thread: %s",
-			       g_strerror(error));
-}
-
-static void start_outputs(struct tg_services *services)
-{
-	struct tg_runner_output *outputs = services->writer.outputs;
-	int error;
-
 	tg_syslog_init(&services->syslog);
-	outputs[TG_OUTPUT_SYSLOG] =
-		(struct tg_runner_output){ .turn = tg_syslog_run, .data = &services->syslog };
-	outputs[TG_OUTPUT_JOURNAL] =
-		(struct tg_runner_output){ .turn = tg_journal_run, .data = &services->journal };
-	outputs[TG_OUTPUT_METRICS] =
-		(struct tg_runner_output){ .turn = tg_metrics_run, .data = &services->metrics };
-	error = tg_runner_start(&services->writer, "tg-outputs", services->backend,
-				services->failing);
-	if (error)
-		tg_backend_say(services->backend, TG_EVENT_ERROR,
-			       "no journal, syslog or metrics: no thread: %s", g_strerror(error));
+	add_output(services, STORE, TG_OUTPUT_STATE, tg_store_run, &services->store);
+	add_output(services, HISTORY, TG_OUTPUT_HISTORY, tg_history_run, &services->history);
+	add_output(services, OUTPUTS, TG_OUTPUT_SYSLOG, tg_syslog_run, &services->syslog);
+	add_output(services, OUTPUTS, TG_OUTPUT_JOURNAL, tg_journal_run, &services->journal);
+	add_output(services, OUTPUTS, TG_OUTPUT_METRICS, tg_metrics_run, &services->metrics);
 }
 
 struct tg_services *tg_services_start(const struct tg_backend *backend)
@@ -98,10 +84,12 @@ struct tg_services *tg_services_start(const struct tg_backend *backend)
 	services->backend = backend;
 	backend->options(backend->context, &options);
 	tg_options_expand(&options, backend->sm_guid);
+	add_outputs(services, &options);
 	/* First, so that nobody is shown the ports before the state file is loaded. */
-	start_store(services, &options);
-	start_history(services, &options);
-	start_outputs(services);
+	start_store(services);
+	if (options.history)
+		start_thread(services, HISTORY, "tg-history", "history");
+	start_thread(services, OUTPUTS, "tg-outputs", "journal, syslog or metrics");
 	services->control =
 		tg_control_start(backend, &options, &services->history, &services->store);
 	return services;
@@ -109,16 +97,15 @@ struct tg_services *tg_services_start(const struct tg_backend *backend)
 
 void tg_services_stop(struct tg_services *services)
 {
-	const tg_time deadline = tg_now() + PATIENCE;
-	bool ended;
+	const tg_time deadline = tg_now() + DISK_TIMEOUT;
+	bool ended = true;
 
 	tg_control_stop(services->control);
-	tg_runner_stop(&services->keeper);
-	tg_runner_stop(&services->historian);
-	tg_runner_stop(&services->writer);
-	ended = tg_runner_join(&services->keeper, deadline);
-	ended &= tg_runner_join(&services->historian, deadline);
-	if (!tg_runner_join(&services->writer, deadline) || !ended) {
+	for (enum thread thread = 0; thread < THREADS; thread++)
+		tg_runner_stop(&services->runners[thread]);
+	for (enum thread thread = 0; thread < THREADS; thread++)
+		ended &= tg_runner_join(&services->runners[thread], deadline);
+	if (!ended) {
 		tg_backend_say(
 			services->backend, TG_EVENT_ERROR,
 			"a disk does not answer: the last events and counts may not be written");

@@ -3,33 +3,20 @@
 
 #define MOST_CANDIDATES 16
 
-static int append(const char *bytes, size_t size, void *text)
-{
-	g_string_append_len(text, bytes, (gssize)size);
-	return 0;
-}
-
-static void put(struct tg_reply *reply, json_t *line)
-{
-	json_dump_callback(line, append, reply->text, JSON_COMPACT | JSON_REAL_PRECISION(15));
-	g_string_append_c(reply->text, '\n');
-	json_decref(line);
-}
-
 void tg_reply_put(struct tg_reply *reply, json_t *item)
 {
-	put(reply, json_pack("{s:o}", "item", item));
+	tg_json_append_line(reply->text, json_pack("{s:o}", "item", item));
 }
 
 void tg_reply_end(struct tg_reply *reply, json_t *line)
 {
-	put(reply, line);
+	tg_json_append_line(reply->text, line);
 	reply->ended = true;
 }
 
-void tg_reply_succeed(struct tg_reply *reply, const char *message)
+void tg_reply_succeed(struct tg_reply *reply)
 {
-	tg_reply_end(reply, json_pack("{s:b, s:o}", "ok", true, "message", tg_json_text(message)));
+	tg_reply_end(reply, json_pack("{s:b, s:s}", "ok", true, "message", ""));
 }
 
 void tg_reply_refuse(struct tg_reply *reply, const char *why)

@@ -25,14 +25,14 @@ struct tg_reply {
 	tg_time open_until; /* while the outcome of an order, or the history, is awaited */
 	uint64_t asked; /* of the history */
 	GQueue given; /* the orders whose outcomes are yet to be told */
-	tg_time giving_until; /* the end of the present round of orders */
+	tg_time giving_until; /* the end of the present batch of orders */
 };
 
 /* Both steal the JSON. */
 void tg_reply_put(struct tg_reply *reply, json_t *item);
 void tg_reply_end(struct tg_reply *reply, json_t *line);
 
-void tg_reply_succeed(struct tg_reply *reply, const char *message);
+void tg_reply_succeed(struct tg_reply *reply);
 void tg_reply_refuse(struct tg_reply *reply, const char *why);
 
 /* Finds the one port that `spec` names, and returns NULL; or else a last line that refuses it. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /*
- * The state file is written whole, so the orders of a list go in rounds: as many as take a second
- * are given, one write stores them all, and then their outcomes are told. Other clients have their
- * turn after each order.
+ * The state file is written whole, so the orders of a list go in batches: as many as take a second
+ * are given, one write stores them all, and then their outcomes are told. Other clients are
+ * served after each order.
  */
 #include "service/control/orders.h"
 
@@ -12,7 +12,7 @@
 #include "service/clock.h"
 
 #define ORDER_PATIENCE (4 * TG_SEC) /* with the disk, and with ports that have to be read */
-#define ROUND_TIME TG_SEC
+#define BATCH_TIME TG_SEC
 #define MOST_PORTS (UINT8_MAX + 1)
 
 struct given {
@@ -122,7 +122,7 @@ void tg_reply_preview(struct tg_reply *reply)
 	order = order_of(reply, &given);
 	reply->backend->preview(reply->backend->context, &order, &preview);
 	tg_reply_put(reply, tg_fields_write(json_object(), tg_preview_fields, &preview));
-	tg_reply_succeed(reply, "");
+	tg_reply_succeed(reply);
 }
 
 static json_t *refusal_of(const struct given *given)
@@ -160,7 +160,7 @@ static void give_next(struct tg_reply *reply)
 	const GArray *ports = reply->request.ports;
 
 	if (g_queue_is_empty(&reply->given))
-		reply->store->deferred_until = reply->giving_until = tg_after(tg_now(), ROUND_TIME);
+		reply->store->deferred_until = reply->giving_until = tg_after(tg_now(), BATCH_TIME);
 	give(reply, &g_array_index(ports, struct tg_port_spec, reply->cursor++));
 	if (reply->cursor < ports->len && tg_now() < reply->giving_until)
 		return;
@@ -240,7 +240,7 @@ static void tell_next(struct tg_reply *reply)
 		return;
 	reply->open_until = 0;
 	if (reply->cursor == reply->request.ports->len)
-		tg_reply_succeed(reply, "");
+		tg_reply_succeed(reply);
 }
 
 void tg_reply_orders(struct tg_reply *reply)

@@ -9,6 +9,7 @@
 
 #define MOST_COMPLAINTS 16
 #define DISK_PATIENCE_S 5
+#define RELOAD_BY(user) (&(struct tg_event){ .kind = TG_EVENT_RELOAD, .ordered = true, .uid = (user) })
 
 /* On a thread of its own: a disk that hangs must not keep the socket, or OpenSM's exit, waiting. */
 struct tg_reading {
@@ -23,18 +24,6 @@ static const char *const fixed_keys[] = {
 	"max_ports", "max_subscribers", "socket", "socket_group", "state_file",
 	"history",   "history_file",	"inband", NULL,
 };
-
-static G_GNUC_PRINTF(3, 4) void record(const struct tg_backend *backend, uint32_t uid,
-				       const char *format, ...)
-{
-	struct tg_event event = { .kind = TG_EVENT_RELOAD, .ordered = true, .uid = uid };
-	va_list arguments;
-
-	va_start(arguments, format);
-	tg_event_describe(&event, format, arguments);
-	va_end(arguments);
-	backend->publish(backend->context, &event);
-}
 
 static void complain(void *complaints, const char *message)
 {
@@ -157,7 +146,7 @@ static json_t *apply(const struct tg_backend *backend, uint32_t uid, struct tg_o
 	changes = compare(fresh, &running);
 	summary = summarize(changes);
 	backend->configure(backend->context, fresh);
-	record(backend, uid, "%s", summary);
+	tg_backend_publish(backend, RELOAD_BY(uid), "%s", summary);
 	return json_pack("{s:b, s:o, s:o}", "ok", true, "message", tg_json_text(summary), "changes",
 			 changes);
 }
@@ -178,7 +167,7 @@ static void warn_of_unmatched(const struct tg_backend *backend, json_t *warnings
 
 static json_t *refuse(const struct tg_backend *backend, uint32_t uid, json_t *complaints)
 {
-	record(backend, uid, "refused: %s", json_string_value(json_array_get(complaints, 0)));
+	tg_backend_publish(backend, RELOAD_BY(uid), "refused: %s", json_string_value(json_array_get(complaints, 0)));
 	return json_pack("{s:s, s:o}", "error", "refused: every option stays as it was",
 			 "complaints", complaints);
 }
@@ -191,12 +180,12 @@ json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid,
 
 	if (failure)
 		return refuse(backend, uid, json_pack("[s]", failure));
-	if (json_array_size((*reading)->complaints))
+	if (json_array_size((*reading)->complaints)) {
 		line = refuse(backend, uid, json_incref((*reading)->complaints));
-	else
+	} else {
 		line = apply(backend, uid, &(*reading)->options);
-	if (!json_array_size((*reading)->complaints))
 		warn_of_unmatched(backend, (*reading)->warnings);
+	}
 	json_object_set(line, "warnings", (*reading)->warnings);
 	free_reading(reading);
 	return line;

@@ -19,7 +19,7 @@ static void tell_status(struct tg_reply *reply)
 
 	backend->status(backend->context, &status);
 	tg_reply_put(reply, tg_status_json(&status));
-	tg_reply_succeed(reply, "");
+	tg_reply_succeed(reply);
 }
 
 static void tell_ports(struct tg_reply *reply)
@@ -31,7 +31,7 @@ static void tell_ports(struct tg_reply *reply)
 	for (size_t i = 0; i < count; i++)
 		tg_reply_put(reply, tg_record_json(&rows[i]));
 	if (!count)
-		tg_reply_succeed(reply, "");
+		tg_reply_succeed(reply);
 }
 
 static void tell_port(struct tg_reply *reply)
@@ -41,7 +41,7 @@ static void tell_port(struct tg_reply *reply)
 	if (!tg_reply_resolve(reply, &row))
 		return;
 	tg_reply_put(reply, tg_record_json(&row));
-	tg_reply_succeed(reply, "");
+	tg_reply_succeed(reply);
 }
 
 static void tell_matches(struct tg_reply *reply)
@@ -60,7 +60,7 @@ static void tell_matches(struct tg_reply *reply)
 	} else {
 		for (size_t i = 0; i < count; i++)
 			tg_reply_put(reply, tg_record_json(&rows[i]));
-		tg_reply_succeed(reply, "");
+		tg_reply_succeed(reply);
 	}
 }
 
@@ -73,7 +73,7 @@ static void tell_subscribers(struct tg_reply *reply)
 	for (size_t i = 0; i < count; i++)
 		tg_reply_put(reply, tg_fields_write(json_object(), tg_subscriber_fields, &rows[i]));
 	if (!count)
-		tg_reply_succeed(reply, "");
+		tg_reply_succeed(reply);
 }
 
 static bool begin_events(struct tg_reply *reply)
@@ -127,7 +127,7 @@ static void tell_events(struct tg_reply *reply)
 		reply->seen = event.number;
 	}
 	if (reply->seen >= reply->until)
-		tg_reply_succeed(reply, "");
+		tg_reply_succeed(reply);
 }
 
 static void reload(struct tg_reply *reply)
@@ -154,7 +154,7 @@ static void tell_history(struct tg_reply *reply)
 		json_pack("{s:o, s:b}", "file",
 			  tg_json_text(reply->history->taken ? NULL : reply->history->file.path),
 			  "complete", reply->history->complete >= reply->asked));
-	tg_reply_succeed(reply, "");
+	tg_reply_succeed(reply);
 }
 
 bool tg_reply_is_ready(struct tg_reply *reply)

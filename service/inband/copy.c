@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "service/inband/copy.h"
 
+#include <string.h>
+
 #include "record/codec.h"
 #include "service/inband/row.h"
 #include "trap/wire.h"
@@ -12,10 +14,10 @@
 G_STATIC_ASSERT((9 + 2 * TG_MOST_RUNS + TG_BUDGET_MOST + 2 * TG_COPY_PARTS) * TG_LONGEST_NUMBER <=
 		TG_COPY_LEAST_ROOM);
 
-struct part {
-	uint32_t digest;
-	uint32_t count;
-	size_t length;
+/* By part. */
+struct sizes {
+	uint32_t records[TG_COPY_PARTS];
+	size_t bytes[TG_COPY_PARTS];
 };
 
 static void walk_version(struct tg_codec *codec, struct tg_version *version)
@@ -63,84 +65,79 @@ static unsigned int part_of(const struct tg_record *record)
 	return tg_copy_part_of(tg_record_target(record));
 }
 
-/* A sum, since the order of the records means nothing. */
-static void measure(const GArray *records, struct part parts[TG_COPY_PARTS])
+/* A part's digest is a sum, since the order of its records means nothing. It is never 0. */
+static void measure(const GArray *records, struct sizes *sizes, struct tg_digests *digests)
 {
 	for (guint i = 0; i < records->len; i++) {
 		const struct tg_record *record = &g_array_index(records, struct tg_record, i);
-		struct part *part = &parts[part_of(record)];
+		const unsigned int part = part_of(record);
 		uint8_t entry[LONGEST_ENTRY];
 		const size_t length = write_entry(entry, record);
 
-		part->digest += digest_of(entry, length);
-		part->count++;
-		part->length += length;
+		digests->parts[part] += digest_of(entry, length);
+		sizes->records[part]++;
+		sizes->bytes[part] += length;
 	}
-	for (struct part *part = parts; part < parts + TG_COPY_PARTS; part++)
-		part->digest = part->digest ?: 1;
+	for (unsigned int part = 0; part < TG_COPY_PARTS; part++)
+		digests->parts[part] = digests->parts[part] ?: 1;
 }
 
-/* Returns a bit for each part that is to be sent. */
-static uint64_t choose(const struct part parts[TG_COPY_PARTS], const struct tg_digests *theirs,
-		       size_t room, bool *whole)
-{
-	uint64_t chosen = 0;
-
-	*whole = true;
-	for (unsigned int i = 0; i < TG_COPY_PARTS; i++) {
-		if (parts[i].digest == theirs->parts[i])
-			continue;
-		*whole &= parts[i].length <= room;
-		if (parts[i].length > room)
-			continue;
-		chosen |= (uint64_t)1 << i;
-		room -= parts[i].length;
-	}
-	return chosen;
-}
-
-static void write_parts(struct tg_codec *codec, const GArray *records,
-			const struct part parts[TG_COPY_PARTS], uint64_t chosen)
+/* Chooses the parts that differ and fit, and returns how many records they have. */
+static uint32_t choose(struct tg_copy *copy, const struct sizes *sizes, const struct tg_digests *ours,
+		       const struct tg_digests *theirs, size_t room)
 {
 	uint32_t count = 0;
 
-	tg_codec_number(codec, chosen, 0);
 	for (unsigned int i = 0; i < TG_COPY_PARTS; i++) {
-		if (chosen >> i & 1) {
-			tg_codec_number(codec, parts[i].digest, 0);
-			count += parts[i].count;
-		}
+		if (ours->parts[i] == theirs->parts[i])
+			continue;
+		copy->whole &= sizes->bytes[i] <= room;
+		if (sizes->bytes[i] > room)
+			continue;
+		copy->parts |= (uint64_t)1 << i;
+		room -= sizes->bytes[i];
+		count += sizes->records[i];
 	}
-	tg_codec_number(codec, count, 0);
-	for (guint i = 0; i < records->len; i++) {
-		const struct tg_record *record = &g_array_index(records, struct tg_record, i);
+	return count;
+}
 
-		if (chosen >> part_of(record) & 1)
-			codec->at += write_entry(codec->out + codec->at, record);
-	}
+/* What stands between the head and the records. */
+static void walk_summary(struct tg_codec *codec, struct tg_copy *copy, struct tg_digests *digests,
+			 uint32_t *count)
+{
+	digests->head = tg_codec_number(codec, digests->head, UINT32_MAX);
+	copy->time = tg_codec_number(codec, copy->time, LATEST_TIME);
+	copy->whole = tg_codec_number(codec, copy->whole, 1);
+	copy->parts = tg_codec_number(codec, copy->parts, ((uint64_t)1 << TG_COPY_PARTS) - 1);
+	for (unsigned int i = 0; i < TG_COPY_PARTS; i++)
+		if (copy->parts >> i & 1)
+			digests->parts[i] = tg_codec_number(codec, digests->parts[i], UINT32_MAX);
+	*count = tg_codec_number(codec, *count, TG_MOST_ADMINS);
 }
 
 size_t tg_copy_write(uint8_t *bytes, size_t room, const struct tg_snapshot *snapshot, tg_time time,
 		     const struct tg_digests *theirs)
 {
-	struct part parts[TG_COPY_PARTS] = { 0 };
+	struct tg_copy copy = { .snapshot = *snapshot, .time = time, .whole = true };
 	struct tg_codec codec = { .out = bytes, .length = room };
-	struct tg_snapshot head = *snapshot;
-	uint64_t chosen;
-	uint32_t digest;
-	bool whole;
+	struct tg_digests ours = { 0 };
+	struct sizes sizes = { 0 };
+	uint32_t count;
 
 	tg_codec_number(&codec, TG_INBAND_VERSION, 0);
-	walk_head(&codec, &head);
-	digest = digest_of(bytes, codec.at) ?: 1;
-	measure(snapshot->records, parts);
-	chosen = choose(parts, theirs, room - TG_COPY_LEAST_ROOM, &whole);
-	if (whole && !chosen && digest == theirs->head)
+	walk_head(&codec, &copy.snapshot);
+	ours.head = digest_of(bytes, codec.at) ?: 1;
+	measure(snapshot->records, &sizes, &ours);
+	if (!memcmp(&ours, theirs, sizeof(ours)))
 		return 0;
-	tg_codec_number(&codec, digest, 0);
-	tg_codec_number(&codec, time, 0);
-	tg_codec_number(&codec, whole, 0);
-	write_parts(&codec, snapshot->records, parts, chosen);
+	count = choose(&copy, &sizes, &ours, theirs, room - TG_COPY_LEAST_ROOM);
+	walk_summary(&codec, &copy, &ours, &count);
+	for (guint i = 0; i < snapshot->records->len; i++) {
+		const struct tg_record *record = &g_array_index(snapshot->records, struct tg_record, i);
+
+		if (copy.parts >> part_of(record) & 1)
+			codec.at += write_entry(bytes + codec.at, record);
+	}
 	return codec.at;
 }
 
@@ -165,19 +162,13 @@ bool tg_copy_read(const uint8_t *bytes, size_t length, struct tg_copy *copy,
 {
 	struct tg_codec codec = { .in = bytes, .length = length };
 	struct tg_digests told = *digests;
+	uint32_t count = 0;
 
 	if (tg_codec_number(&codec, 0, UINT8_MAX) != TG_INBAND_VERSION)
 		return false;
 	walk_head(&codec, &copy->snapshot);
-	told.head = tg_codec_number(&codec, 0, UINT32_MAX);
-	copy->time = tg_codec_number(&codec, 0, LATEST_TIME);
-	copy->whole = tg_codec_number(&codec, 0, 1);
-	copy->parts = tg_codec_number(&codec, 0, ((uint64_t)1 << TG_COPY_PARTS) - 1);
-	for (unsigned int i = 0; i < TG_COPY_PARTS; i++)
-		if (copy->parts >> i & 1)
-			told.parts[i] = tg_codec_number(&codec, 0, UINT32_MAX);
-	for (uint32_t left = tg_codec_number(&codec, 0, TG_MOST_ADMINS); left && !codec.failed;
-	     left--)
+	walk_summary(&codec, copy, &told, &count);
+	while (count-- && !codec.failed)
 		read_entry(&codec, copy);
 	if (codec.failed)
 		return false;

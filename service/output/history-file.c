@@ -40,19 +40,8 @@ static int cut_torn_line(int fd)
 	return ftruncate(fd, start + (newline - tail) + 1) ? -errno : 0;
 }
 
-static int set_aside(const struct tg_history_file *file, struct tg_round *round, const char *kind)
-{
-	g_autofree char *name = NULL;
-	const int error = tg_file_set_aside(file->path, kind, &name);
-
-	if (!error)
-		tg_gate_complain(round->gate, "history_file is %s, and was set aside as %s", kind,
-				 name);
-	return error ?: -EAGAIN;
-}
-
 /* -EAGAIN if what was there has been set aside. */
-static int prepare(struct tg_history_file *file, struct tg_round *round, int fd)
+static int prepare(struct tg_history_file *file, struct tg_pass *pass, int fd)
 {
 	g_autofree struct tg_history_reader *reader = g_try_new(struct tg_history_reader, 1);
 	enum tg_history_kind kind;
@@ -65,20 +54,20 @@ static int prepare(struct tg_history_file *file, struct tg_round *round, int fd)
 	if (kind == TG_HISTORY_GOOD)
 		return cut_torn_line(fd);
 	if (kind != TG_HISTORY_EMPTY)
-		return set_aside(file, round, kind == TG_HISTORY_NEWER ? "newer" : "damaged");
+		return tg_pass_set_aside(pass, TG_OUTPUT_HISTORY, kind == TG_HISTORY_NEWER ? "newer" : "damaged", NULL) ?: -EAGAIN;
 	if (ftruncate(fd, 0))
 		return -errno;
 	file->grouped = false;
 	return tg_file_append(fd, TG_HISTORY_HEADER, strlen(TG_HISTORY_HEADER));
 }
 
-static int open_file(struct tg_history_file *file, struct tg_round *round)
+static int open_file(struct tg_history_file *file, struct tg_pass *pass)
 {
 	const int fd = tg_file_open(file->path, O_RDWR | O_APPEND | O_CREAT, MODE);
-	int error = fd < 0 ? fd : prepare(file, round, fd);
+	int error = fd < 0 ? fd : prepare(file, pass, fd);
 
 	if (!error && !file->grouped)
-		error = open_to_group(fd, &round->options);
+		error = open_to_group(fd, &pass->options);
 	file->grouped = !error;
 	if (error && fd >= 0)
 		close(fd);
@@ -91,36 +80,36 @@ static void put(void *draft, const char *text, size_t length)
 	tg_draft_add(draft, text, length);
 }
 
-static int compact(struct tg_history_file *file, struct tg_round *round)
+static int compact(struct tg_history_file *file, struct tg_pass *pass)
 {
 	struct tg_draft draft;
 	int error;
 
-	if (round->now < file->compact_at && !round->urgent)
+	if (pass->now < file->compact_at && !pass->urgent)
 		return file->compact_error;
 	tg_draft_begin(&draft, file->path, MODE);
 	error = draft.error ?:
-			tg_history_compact(file->fd, round->options.history_size / 4 * UINT64_C(3),
+			tg_history_compact(file->fd, pass->options.history_size / 4 * UINT64_C(3),
 					   put, &draft);
 	draft.error = draft.error ?: error;
 	file->compact_error = tg_draft_commit(&draft, true);
-	file->compact_at = file->compact_error ? round->now + COMPACT_RETRY_GAP : 0;
+	file->compact_at = file->compact_error ? pass->now + COMPACT_RETRY_GAP : 0;
 	if (file->compact_error)
 		return file->compact_error;
 	close(file->fd);
 	file->grouped = false;
-	return open_file(file, round);
+	return open_file(file, pass);
 }
 
-int tg_history_file_append(struct tg_history_file *file, struct tg_round *round,
+int tg_history_file_append(struct tg_history_file *file, struct tg_pass *pass,
 			   const GString *lines)
 {
-	int error = file->fd < 0 ? open_file(file, round) : 0;
+	int error = file->fd < 0 ? open_file(file, pass) : 0;
 
 	if (error == -EAGAIN)
-		error = open_file(file, round);
-	if (!error && lseek(file->fd, 0, SEEK_END) + lines->len > round->options.history_size)
-		error = compact(file, round);
+		error = open_file(file, pass);
+	if (!error && lseek(file->fd, 0, SEEK_END) + lines->len > pass->options.history_size)
+		error = compact(file, pass);
 	return error ?: tg_file_append(file->fd, lines->str, lines->len);
 }
 

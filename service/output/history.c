@@ -31,13 +31,13 @@ void tg_history_destroy(struct tg_history *history)
 }
 
 /* A batch that is not written stays, and nothing is added to it meanwhile. */
-static int write_batch(struct tg_history *history, struct tg_round *round, size_t least)
+static int write_batch(struct tg_history *history, struct tg_pass *pass, size_t least)
 {
 	int error;
 
 	if (history->batch->len < least)
 		return 0;
-	error = tg_history_file_append(&history->file, round, history->batch);
+	error = tg_history_file_append(&history->file, pass, history->batch);
 	if (!error)
 		g_string_truncate(history->batch, 0);
 	return error;
@@ -61,29 +61,30 @@ static void add_outage(GString *batch, const struct tg_record *record, tg_time n
 }
 
 /* The file may be younger than a disable, or have missed it. */
-static int write_outages(struct tg_history *history, struct tg_round *round)
+static int write_outages(struct tg_history *history, struct tg_pass *pass)
 {
 	const tg_time now = g_get_real_time() * TG_USEC;
 	TG_SNAPSHOT(snapshot);
 	int error = 0;
 
-	TG_THROUGH(round->gate, snapshot, &snapshot);
+	TG_CALL_BACKEND(pass, snapshot, &snapshot);
 	for (guint i = 0; !error && i < snapshot.records->len; i++) {
 		add_outage(history->batch, &g_array_index(snapshot.records, struct tg_record, i),
 			   now);
-		error = write_batch(history, round, BATCH_SIZE);
+		error = write_batch(history, pass, BATCH_SIZE);
 	}
-	history->introduced = !error;
+	history->outages_listed = !error;
 	return error;
 }
 
-static int write_events(struct tg_history *history, struct tg_round *round, uint64_t latest)
+static int write_events(struct tg_history *history, struct tg_pass *pass)
 {
 	struct tg_entry entry = { .type = TG_ENTRY_EVENT };
 	int error = 0;
 
-	while (!error && history->written < latest &&
-	       tg_gate_next(round->gate, history->written, &entry.event)) {
+	/* A reader may have asked for the file since this pass began. */
+	tg_pass_read_latest(pass);
+	while (!error && tg_pass_next_event(pass, history->written, &entry.event)) {
 		const uint64_t missed = entry.event.number - history->written - 1;
 
 		if (missed) {
@@ -91,11 +92,11 @@ static int write_events(struct tg_history *history, struct tg_round *round, uint
 				history->batch,
 				&(struct tg_entry){
 					.event = tg_event_gap(&entry.event, missed, "history") });
-			history->introduced = false;
+			history->outages_listed = false;
 		}
 		tg_entry_format(history->batch, &entry);
 		history->written = entry.event.number;
-		error = write_batch(history, round, BATCH_SIZE);
+		error = write_batch(history, pass, BATCH_SIZE);
 	}
 	return error;
 }
@@ -112,55 +113,55 @@ static void add_counts(GString *batch, const struct tg_cable_totals *cable)
 }
 
 /* The longer that cables go on counting, the less often they get a line. */
-static int write_counts(struct tg_history *history, struct tg_round *round)
+static int write_counts(struct tg_history *history, struct tg_pass *pass)
 {
 	struct tg_collection collection = { 0 };
 	bool busy = false;
 	int error = 0;
 
 	while (!error && !collection.done) {
-		TG_THROUGH(round->gate, collect, &collection);
+		TG_CALL_BACKEND(pass, collect, &collection);
 		for (unsigned int i = 0; i < collection.count; i++)
 			add_counts(history->batch, &collection.cables[i]);
 		busy |= collection.count || collection.noisy;
-		error = write_batch(history, round, BATCH_SIZE);
+		error = write_batch(history, pass, BATCH_SIZE);
 	}
 	history->gap = busy ? tg_earlier(2 * history->gap, LONGEST_GAP) : FIRST_GAP;
-	history->collect_at = error ? 0 : busy ? round->now + history->gap : TG_NEVER;
+	history->collect_at = error ? 0 : busy ? pass->now + history->gap : TG_NEVER;
 	return error;
 }
 
-static int write_all(struct tg_history *history, struct tg_round *round, bool counts)
+static int write_all(struct tg_history *history, struct tg_pass *pass, bool counts)
 {
-	int error = write_batch(history, round, 1);
+	int error = write_batch(history, pass, 1);
 
-	error = error ?: write_events(history, round, tg_gate_latest(round->gate));
-	if (!error && !history->introduced)
-		error = write_outages(history, round);
+	error = error ?: write_events(history, pass);
+	if (!error && !history->outages_listed)
+		error = write_outages(history, pass);
 	if (!error && counts)
-		error = write_counts(history, round);
-	return error ?: write_batch(history, round, 1);
+		error = write_counts(history, pass);
+	return error ?: write_batch(history, pass, 1);
 }
 
-int tg_history_run(void *history_data, struct tg_round *round)
+int tg_history_run(void *history_data, struct tg_pass *pass)
 {
 	struct tg_history *history = history_data;
 	const uint64_t asked = history->asked;
-	int error = tg_round_claim(round, history->file.path);
+	int error = tg_pass_lock_file(pass, history->file.path);
 
 	history->taken = error;
 	/* Only news wakes this thread while no collection is due. */
 	if (history->collect_at == TG_NEVER)
-		history->collect_at = round->now + history->gap;
+		history->collect_at = pass->now + history->gap;
 	error = error ?:
-			write_all(history, round,
-				  round->urgent || asked != history->answered ||
-					  tg_is_due(history->collect_at, round->now));
+			write_all(history, pass,
+				  pass->urgent || asked != history->answered ||
+					  tg_is_due(history->collect_at, pass->now));
 	if (!error)
 		history->complete = asked;
 	history->answered = asked;
 	error = tg_history_file_close(&history->file) ?: error;
 	if (!error)
-		tg_round_wake_at(round, history->collect_at);
+		tg_pass_wake_at(pass, history->collect_at);
 	return error;
 }

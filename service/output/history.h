@@ -8,7 +8,7 @@
 struct tg_history {
 	struct tg_history_file file; /* its path is NULL if the history is off */
 
-	/* Whoever wants the file up to date raises `asked`, nudges, and waits for `answered`. */
+	/* Whoever wants the file up to date raises `asked`, wakes the thread, and waits for `answered`. */
 	_Atomic uint64_t asked, answered;
 	_Atomic uint64_t complete; /* the last of those for which nothing failed */
 
@@ -16,7 +16,7 @@ struct tg_history {
 
 	GString *batch; /* lines that are not in the file yet */
 	uint64_t written; /* the last event that is in the file or the batch */
-	bool introduced; /* the cables that are out of service have been listed */
+	bool outages_listed; /* the file has the cables that are out of service */
 	tg_time collect_at; /* the counts */
 	tg_time gap; /* between two collections */
 };
@@ -25,6 +25,6 @@ void tg_history_init(struct tg_history *history, const struct tg_backend *backen
 		     const struct tg_options *options);
 void tg_history_destroy(struct tg_history *history);
 
-tg_turn_fn tg_history_run;
+tg_output_fn tg_history_run;
 
 #endif

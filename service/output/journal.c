@@ -10,7 +10,6 @@
 #include "record/json.h"
 
 #define MODE 0640
-#define LINE_SIZE 4096 /* the least journal_size, and twice the longest event */
 
 static off_t size_of(int fd)
 {
@@ -49,24 +48,19 @@ static int rotate(int *fd, const char *path)
 	return MIN(*fd, 0);
 }
 
-/* Steals `fields`. */
-static int write_line(int *fd, const struct tg_options *options, json_t *fields)
+static int write_line(int *fd, const struct tg_options *options, const struct tg_event *event)
 {
 	json_t *object = json_pack("{s:i}", "version", TG_JSON_VERSION);
-	char line[LINE_SIZE];
-	size_t length;
+	json_auto_t *fields = tg_event_json(event);
+	g_autoptr(GString) line = g_string_new(NULL);
 	int error = 0;
 
 	json_object_update(object, fields);
-	length = json_dumpb(object, line, sizeof(line), JSON_COMPACT);
-	json_decref(object);
-	json_decref(fields);
-	if (!length || length >= sizeof(line))
+	if (!tg_json_append_line(line, object))
 		return -ENOMEM;
-	line[length++] = '\n';
-	if (size_of(*fd) + (off_t)length > (off_t)options->journal_size)
+	if (size_of(*fd) + (off_t)line->len > (off_t)options->journal_size)
 		error = rotate(fd, options->journal);
-	return error ? error : tg_file_append(*fd, line, length);
+	return error ?: tg_file_append(*fd, line->str, line->len);
 }
 
 static int write_event(struct tg_journal *journal, int *fd, const struct tg_options *options,
@@ -74,33 +68,32 @@ static int write_event(struct tg_journal *journal, int *fd, const struct tg_opti
 {
 	const uint64_t missed = event->number - journal->written - 1;
 	const struct tg_event gap = tg_event_gap(event, missed, "journal");
-	int error = missed ? write_line(fd, options, tg_event_json(&gap)) : 0;
+	int error = missed ? write_line(fd, options, &gap) : 0;
 
 	if (error)
 		return error;
 	journal->written += missed;
-	error = write_line(fd, options, tg_event_json(event));
+	error = write_line(fd, options, event);
 	journal->written += !error;
 	return error;
 }
 
-int tg_journal_run(void *journal_data, struct tg_round *round)
+int tg_journal_run(void *journal_data, struct tg_pass *pass)
 {
 	struct tg_journal *journal = journal_data;
 	struct tg_event event;
 	int fd, error;
 
-	error = tg_round_claim(round, round->options.journal);
-	if (!round->options.journal[0])
-		journal->written = round->latest;
-	if (error || journal->written >= round->latest)
+	error = tg_pass_lock_file(pass, pass->options.journal);
+	if (!pass->options.journal[0])
+		journal->written = pass->latest;
+	if (error || journal->written >= pass->latest)
 		return error;
 
-	fd = open_journal(round->options.journal);
+	fd = open_journal(pass->options.journal);
 	error = MIN(fd, 0);
-	while (!error && journal->written < round->latest &&
-	       tg_gate_next(round->gate, journal->written, &event))
-		error = write_event(journal, &fd, &round->options, &event);
+	while (!error && tg_pass_next_event(pass, journal->written, &event))
+		error = write_event(journal, &fd, &pass->options, &event);
 	if (fd >= 0 && close(fd) && !error)
 		error = -errno;
 	return error;

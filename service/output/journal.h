@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Every event as a line of JSON. The file is open only during a round, so it can be moved freely.
- */
+/* Every event as a line of JSON. The file is open only while it is written, so it may be moved. */
 #ifndef SERVICE_OUTPUT_JOURNAL_H
 #define SERVICE_OUTPUT_JOURNAL_H
 
-#include "service/round.h"
+#include "service/pass.h"
 
 struct tg_journal {
 	uint64_t written; /* the number of the last event */
 };
 
-/* A tg_turn_fn. */
-int tg_journal_run(void *journal_data, struct tg_round *round);
+tg_output_fn tg_journal_run;
 
 #endif

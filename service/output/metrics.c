@@ -7,7 +7,6 @@
 
 #include "service/clock.h"
 #include "service/file.h"
-#include "record/json.h"
 
 #define MODE 0644
 #define PAGE 16
@@ -17,6 +16,7 @@ struct page {
 	struct tg_draft draft;
 	uint64_t sm_guid; /* on every series: the exporter refuses two files with the same ones */
 	const char *family;
+	const struct tg_port *port; /* that the samples are about, or NULL */
 	GString *labels; /* of the next sample */
 };
 
@@ -40,16 +40,12 @@ static void label(struct page *page, const char *key, const char *text)
 	g_string_append_c(page->labels, '"');
 }
 
-static void label_end(struct page *page, const char *prefix, const struct tg_port *port)
-{
-	g_string_append_printf(page->labels, ",%sguid=\"" GUID "\",%sport=\"%u\"", prefix,
-			       port->id.guid, prefix, port->id.number);
-}
-
 static void sample_text(struct page *page, const char *value)
 {
-	tg_draft_printf(&page->draft, "trapguard_%s{sm=\"" GUID "\"%s} %s\n", page->family,
-			page->sm_guid, page->labels->str, value);
+	tg_draft_printf(&page->draft, "trapguard_%s{sm=\"" GUID "\"", page->family, page->sm_guid);
+	if (page->port)
+		tg_draft_printf(&page->draft, ",guid=\"" GUID "\",port=\"%u\"", page->port->id.guid, page->port->id.number);
+	tg_draft_printf(&page->draft, "%s} %s\n", page->labels->str, value);
 	g_string_truncate(page->labels, 0);
 }
 
@@ -84,7 +80,7 @@ static void seconds(struct page *page, const char *name, tg_time time, const cha
 }
 
 static void write_plugin(struct page *page, const struct tg_status *status,
-			 const struct tg_round *round)
+			 const struct tg_pass *pass)
 {
 	family(page, "build_info", "The version of the plugin.");
 	labelled(page, "version", TG_VERSION, 1);
@@ -110,7 +106,7 @@ static void write_plugin(struct page *page, const struct tg_status *status,
 		labelled(page, "output", tg_output_name(output),
 			 output == TG_OUTPUT_STATE ?
 				 tg_status_warns(status, TG_WARNING_STATE_FILE) :
-				 round->failing[output]);
+				 pass->failing[output]);
 	family(page, "warning", "Whether the status has that warning.");
 	for (enum tg_warning_kind kind = 0; kind < TG_WARNING_KINDS; kind++)
 		labelled(page, "name", tg_warning_name(kind), tg_status_warns(status, kind));
@@ -171,161 +167,117 @@ static void write_info(struct page *page, const struct tg_record *row)
 {
 	label(page, "name", row->end.port.name);
 	if (row->peer.port.id.guid) {
-		label_end(page, "peer_", &row->peer.port);
+		g_string_append_printf(page->labels, ",peer_guid=\"" GUID "\",peer_port=\"%u\"", row->peer.port.id.guid, row->peer.port.id.number);
 		label(page, "peer_name", row->peer.port.name);
 	}
 	sample(page, 1);
 }
 
-static void write_state(struct page *page, const struct tg_record *row)
-{
-	labelled(page, "state",
-		 row->admin.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
-}
-
-static void write_chronic(struct page *page, const struct tg_record *row)
-{
-	sample(page, row->end.chronic);
-}
-
-static void write_muted(struct page *page, const struct tg_record *row)
-{
-	sample(page, tg_record_is_muted(row));
-}
-
-static void write_routed_around(struct page *page, const struct tg_record *row)
-{
-	sample(page, row->end.routed_around);
-}
-
-static void write_routes_left(struct page *page, const struct tg_record *row)
-{
-	sample(page, row->left.routes);
-}
-
-static void write_second(struct page *page, const struct tg_record *row)
-{
-	sample(page, tg_record_is_second(row));
-}
-
-static void write_sent(struct page *page, const struct tg_record *row)
-{
-	sample(page, tg_signals_total(row->end.sent));
-}
-
 static void write_traps(struct page *page, const struct tg_record *row)
 {
-	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
-		if (signal)
-			label_end(page, "", &row->end.port);
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		labelled(page, "trap", tg_signals[signal].key, row->end.traps[signal]);
-	}
 }
 
 static void write_causes(struct page *page, const struct tg_record *row)
 {
-	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
-		if (cause)
-			label_end(page, "", &row->end.port);
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
 		labelled(page, "cause", tg_cause_name(cause), row->causes >> cause & 1);
-	}
 }
 
-static void write_flaps(struct page *page, const struct tg_record *row)
+/* Begins a family, and runs the statement that follows for each `row`. */
+#define each_port(name, help) \
+	for (family(page, name, help), row = first; row < end && (page->port = &row->end.port); row++)
+
+static void write_ports(struct page *page, const struct tg_record *first, size_t count)
 {
-	sample(page, row->flaps);
+	const struct tg_record *row, *const end = first + count;
+
+	each_port("port_info", "The names of a port and of its cable's other end.")
+		write_info(page, row);
+	each_port("port_state", "The state that a port is in.")
+		labelled(page, "state", row->admin.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
+	each_port("port_chronic", "Whether a port is chronic.")
+		sample(page, row->end.chronic);
+	each_port("port_cause", "Whether a port's cable has that cause.")
+		write_causes(page, row);
+	each_port("port_flaps_total", "Losses of link of a port's cable.")
+		sample(page, row->flaps);
+	each_port("port_muted", "Whether a port is muted.")
+		sample(page, tg_record_is_muted(row));
+	each_port("port_routed_around", "Whether routes have left its link.")
+		sample(page, row->end.routed_around);
+	each_port("port_routes_left", "Routes on a link that they are to avoid.")
+		sample(page, row->left.routes);
+	each_port("port_second_end", "Whether its cable's other end stands for both.")
+		sample(page, tg_record_is_second(row));
+	each_port("port_traps_total", "A port's traps, held-back ones included.")
+		write_traps(page, row);
+	each_port("port_reports_sent_total", "Reports sent about a port.")
+		sample(page, tg_signals_total(row->end.sent));
 }
 
-static void write_ports(struct page *page, const GArray *rows)
-{
-	static const struct {
-		const char *name;
-		void (*write)(struct page *page, const struct tg_record *row);
-		const char *help;
-	} families[] = {
-		{ "port_info", write_info, "The names of a port and of its cable's other end." },
-		{ "port_state", write_state, "The state that a port is in." },
-		{ "port_chronic", write_chronic, "Whether a port is chronic." },
-		{ "port_cause", write_causes, "Whether a port's cable has that cause." },
-		{ "port_flaps_total", write_flaps, "Losses of link of a port's cable." },
-		{ "port_muted", write_muted, "Whether a port is muted." },
-		{ "port_routed_around", write_routed_around, "Whether routes have left its link." },
-		{ "port_routes_left", write_routes_left,
-		  "Routes on a link that they are to avoid." },
-		{ "port_second_end", write_second,
-		  "Whether its cable's other end stands for both." },
-		{ "port_traps_total", write_traps, "A port's traps, held-back ones included." },
-		{ "port_reports_sent_total", write_sent, "Reports sent about a port." },
-	};
-
-	for (size_t i = 0; rows->len && i < G_N_ELEMENTS(families); i++) {
-		family(page, families[i].name, families[i].help);
-		for (unsigned int index = 0; index < rows->len; index++) {
-			const struct tg_record *row = &g_array_index(rows, struct tg_record, index);
-
-			label_end(page, "", &row->end.port);
-			families[i].write(page, row);
-		}
-	}
-}
-
-static GArray *worst_rows(struct tg_gate *gate, uint32_t most)
+static GArray *worst_rows(struct tg_pass *pass)
 {
 	GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct tg_record));
+	const struct tg_backend *backend = pass->backend;
+	const uint32_t most = pass->options.metrics_ports;
 	struct tg_record page[PAGE];
 	uint32_t cursor = 0;
-	size_t count;
 
-	while (most && (count = tg_gate_ports(gate, &cursor, page, PAGE)))
+	for (size_t count = most; count;) {
+		TG_LOCKED(pass, count = backend->ports(backend->context, &cursor, page, PAGE));
 		for (size_t i = 0; i < count; i++)
 			tg_records_offer(rows, &page[i], most);
+	}
 	tg_records_keep_worst(rows, most);
 	return rows;
 }
 
-static int write_file(const struct tg_round *round)
+static int write_file(struct tg_pass *pass)
 {
 	g_autoptr(GString) labels = g_string_new(NULL);
 	struct page page = { .labels = labels };
 	struct tg_status status;
 
-	tg_draft_begin(&page.draft, round->options.metrics_file, MODE);
+	tg_draft_begin(&page.draft, pass->options.metrics_file, MODE);
 	if (!page.draft.error) {
-		g_autoptr(GArray) rows = worst_rows(round->gate, round->options.metrics_ports);
+		g_autoptr(GArray) rows = worst_rows(pass);
 
-		TG_THROUGH(round->gate, status, &status);
+		TG_CALL_BACKEND(pass, status, &status);
 		page.sm_guid = status.sm_guid;
-		write_plugin(&page, &status, round);
+		write_plugin(&page, &status, pass);
 		write_totals(&page, &status, rows->len);
 		write_reports(&page, &status);
-		write_ports(&page, rows);
+		if (rows->len)
+			write_ports(&page, &g_array_index(rows, struct tg_record, 0), rows->len);
 	}
 	return tg_draft_commit(&page.draft, false);
 }
 
-int tg_metrics_run(void *metrics_data, struct tg_round *round)
+int tg_metrics_run(void *metrics_data, struct tg_pass *pass)
 {
 	struct tg_metrics *metrics = metrics_data;
-	const char *path = round->options.metrics_file;
+	const char *path = pass->options.metrics_file;
 
 	/* The exporter would serve the old file for ever. */
 	if (metrics->path[0] && strcmp(metrics->path, path)) {
 		unlink(metrics->path);
 		metrics->path[0] = '\0';
 	}
-	if (tg_round_claim(round, path))
+	if (tg_pass_lock_file(pass, path))
 		return -TG_ETAKEN;
 	if (!path[0])
 		return 0;
-	if (round->urgent || tg_is_due(metrics->due, round->now)) {
-		const int error = write_file(round);
+	if (pass->urgent || tg_is_due(metrics->due, pass->now)) {
+		const int error = write_file(pass);
 
 		/* From the end, so that a huge ledger cannot keep the thread busy. */
-		metrics->due = error ? 0 : tg_now() + round->options.metrics_interval;
+		metrics->due = error ? 0 : tg_now() + pass->options.metrics_interval;
 		if (error)
 			return error;
 		g_strlcpy(metrics->path, path, sizeof(metrics->path));
 	}
-	tg_round_wake_at(round, metrics->due);
+	tg_pass_wake_at(pass, metrics->due);
 	return 0;
 }

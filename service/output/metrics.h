@@ -3,14 +3,13 @@
 #ifndef SERVICE_OUTPUT_METRICS_H
 #define SERVICE_OUTPUT_METRICS_H
 
-#include "service/round.h"
+#include "service/pass.h"
 
 struct tg_metrics {
 	char path[TG_PATH_SIZE]; /* of the file that was last written */
 	tg_time due;
 };
 
-/* A tg_turn_fn. */
-int tg_metrics_run(void *metrics_data, struct tg_round *round);
+tg_output_fn tg_metrics_run;
 
 #endif

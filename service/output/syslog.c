@@ -65,7 +65,7 @@ static int severity(const struct tg_event *event)
 static int send_event(struct tg_syslog *log, const struct tg_event *event)
 {
 	const time_t seconds = (time_t)(event->time / TG_SEC);
-	char version[32] = "", text[TG_EVENT_TEXT_SIZE], line[TG_EVENT_TEXT_SIZE + 64];
+	char timestamp[32] = "", text[TG_EVENT_TEXT_SIZE], line[TG_EVENT_TEXT_SIZE + 64];
 	struct tm local;
 
 	if (log->fd < 0)
@@ -73,10 +73,10 @@ static int send_event(struct tg_syslog *log, const struct tg_event *event)
 	if (log->fd < 0)
 		return -errno;
 	if (localtime_r(&seconds, &local))
-		strftime(version, sizeof(version), "%b %e %T ", &local);
+		strftime(timestamp, sizeof(timestamp), "%b %e %T ", &local);
 	tg_event_format(text, event);
 	snprintf(line, sizeof(line), "<%d>%strapguard[%d]: %s", LOG_DAEMON | severity(event),
-		 version, getpid(), text);
+		 timestamp, getpid(), text);
 	if (sendto(log->fd, line, strlen(line), MSG_NOSIGNAL, (struct sockaddr *)&log->address,
 		   sizeof(log->address)) < 0)
 		return -errno;
@@ -103,15 +103,15 @@ static int handle(struct tg_syslog *log, const struct tg_event *event, tg_time n
 	return 0;
 }
 
-static int sum_up(struct tg_syslog *log, struct tg_round *round)
+static int sum_up(struct tg_syslog *log, struct tg_pass *pass)
 {
-	/* The rush is over when the limit has room for a few lines again. */
-	const tg_time calm_at = tg_since(log->routine.full_at, ROUTINE_GAP * (ROUTINE_BURST - 3));
+	/* The burst is over when the limit has room for a few lines again. */
+	const tg_time quiet_at = tg_since(log->routine.full_at, ROUTINE_GAP * (ROUTINE_BURST - 3));
 	struct tg_event summary = { .kind = TG_EVENT_SUMMARY, .time = g_get_real_time() * TG_USEC };
 	int error;
 
-	if (round->now < calm_at && !round->urgent) {
-		tg_round_wake_at(round, calm_at);
+	if (pass->now < quiet_at && !pass->urgent) {
+		tg_pass_wake_at(pass, quiet_at);
 		return 0;
 	}
 	snprintf(summary.detail, sizeof(summary.detail), "%" PRIu64 " events were left out",
@@ -122,29 +122,28 @@ static int sum_up(struct tg_syslog *log, struct tg_round *round)
 	return error;
 }
 
-int tg_syslog_run(void *log_data, struct tg_round *round)
+int tg_syslog_run(void *log_data, struct tg_pass *pass)
 {
 	struct tg_syslog *log = log_data;
 	struct tg_event event;
 	int error = 0;
 
-	round->place = log->address.sun_path;
-	if (!round->options.syslog) {
-		log->handled = round->latest;
+	pass->place = log->address.sun_path;
+	if (!pass->options.syslog) {
+		log->handled = pass->latest;
 		log->left_out = 0;
 	}
-	while (!error && log->handled < round->latest &&
-	       tg_gate_next(round->gate, log->handled, &event))
-		error = handle(log, &event, round->now);
+	while (!error && tg_pass_next_event(pass, log->handled, &event))
+		error = handle(log, &event, pass->now);
 	if (!error && log->left_out)
-		error = sum_up(log, round);
+		error = sum_up(log, pass);
 	if (error != -EAGAIN)
 		return error;
 
 	if (!log->full_since)
-		log->full_since = round->now;
-	if (round->now - log->full_since > FULL_PATIENCE)
+		log->full_since = pass->now;
+	if (pass->now - log->full_since > FULL_PATIENCE)
 		return error;
-	tg_round_wake_at(round, round->now + FULL_RETRY_GAP);
+	tg_pass_wake_at(pass, pass->now + FULL_RETRY_GAP);
 	return 0;
 }

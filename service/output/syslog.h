@@ -5,7 +5,7 @@
 
 #include <sys/un.h>
 
-#include "service/round.h"
+#include "service/pass.h"
 #include "trap/limiter.h"
 
 struct tg_syslog {
@@ -19,7 +19,6 @@ struct tg_syslog {
 
 void tg_syslog_init(struct tg_syslog *log);
 void tg_syslog_destroy(struct tg_syslog *log);
-/* A tg_turn_fn. */
-int tg_syslog_run(void *log_data, struct tg_round *round);
+tg_output_fn tg_syslog_run;
 
 #endif

@@ -7,7 +7,7 @@
 #include "service/file.h"
 
 #define MODE 0640
-#define LOOK_GAP (5 * TG_SEC) /* counts change without a new revision */
+#define CHECK_GAP (5 * TG_SEC) /* counts change without a new revision */
 #define MOST_DEFERRED (2 * TG_SEC) /* however many clients defer it: a disable may be waiting */
 #define HUNG_SECONDS 3 /* less than an order waits, so that it can be told why */
 
@@ -29,18 +29,7 @@ void tg_store_destroy(struct tg_store *store)
 	g_free(store->path);
 }
 
-static int set_aside(const char *path, struct tg_gate *gate, const char *kind, const char *why)
-{
-	g_autofree char *name = NULL;
-	const int error = tg_file_set_aside(path, kind, &name);
-
-	if (!error)
-		tg_gate_complain(gate, "state_file is %s (%s), and was set aside as %s", kind, why,
-				 name);
-	return error;
-}
-
-static int load(struct tg_store *store, struct tg_gate *gate)
+static int load(struct tg_store *store, struct tg_pass *pass)
 {
 	char why[TG_STATE_WHY_SIZE] = "it is longer than " G_STRINGIFY(TG_STATE_MOST_MIB) " MiB";
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -51,16 +40,16 @@ static int load(struct tg_store *store, struct tg_gate *gate)
 	if (!error)
 		verdict = tg_state_parse(text->str, text->len, &snapshot, why);
 	if (error == -EFBIG || (!error && verdict == TG_STATE_DAMAGED))
-		error = set_aside(store->path, gate, "damaged", why);
+		error = tg_pass_set_aside(pass, TG_OUTPUT_STATE, "damaged", why);
 	if (error && error != -ENOENT)
 		return error;
 
 	/* It stays in place for as long as possible, for whoever upgrades again. */
 	store->newer = verdict == TG_STATE_NEWER;
 	if (store->newer)
-		tg_gate_complain(gate, "state_file is not loaded: %s: %s", why, store->path);
+		tg_pass_complain(pass, "state_file is not loaded: %s: %s", why, store->path);
 	if (verdict == TG_STATE_GOOD) {
-		TG_THROUGH(gate, restore, &snapshot);
+		TG_CALL_BACKEND(pass, restore, &snapshot);
 		store->saved = tg_state_format(&snapshot);
 		store->format_1 = snapshot.version == 1 ? g_strdup(text->str) : NULL;
 	}
@@ -77,14 +66,14 @@ static int write_file(const char *path, const char *text)
 	return tg_draft_commit(&draft, true);
 }
 
-/* What is there is not lost, for whoever goes back to the release that wrote it. */
-static int make_way(struct tg_store *store, struct tg_gate *gate)
+/* The old file is kept for whoever goes back to the release that wrote it. */
+static int keep_old_file(struct tg_store *store, struct tg_pass *pass)
 {
 	g_autofree char *copy = g_strconcat(store->path, ".format-1", NULL);
 	int error = 0;
 
 	if (store->newer)
-		error = set_aside(store->path, gate, "newer", "a later trapguard wrote it");
+		error = tg_pass_set_aside(pass, TG_OUTPUT_STATE, "newer", "a later trapguard wrote it");
 	else if (store->format_1)
 		error = write_file(copy, store->format_1);
 	if (error && error != -ENOENT)
@@ -102,22 +91,22 @@ static bool is_up_to_date(const struct tg_store *store, const char *text, bool e
 }
 
 /* With `in_doubt` it writes even what is not new, since nothing else shows whether it can. */
-static int save(struct tg_store *store, struct tg_round *round, bool in_doubt)
+static int save(struct tg_store *store, struct tg_pass *pass, bool in_doubt)
 {
 	g_autofree char *text = NULL;
 	TG_SNAPSHOT(snapshot);
 	bool empty;
 	int error;
 
-	TG_THROUGH(round->gate, snapshot, &snapshot);
+	TG_CALL_BACKEND(pass, snapshot, &snapshot);
 	empty = tg_snapshot_is_empty(&snapshot);
-	store->look_at = empty ? TG_NEVER : round->now + LOOK_GAP;
+	store->check_at = empty ? TG_NEVER : pass->now + CHECK_GAP;
 	text = tg_state_format(&snapshot);
 	if (!text)
 		return -ENOMEM;
 	if (is_up_to_date(store, text, empty) && (!in_doubt || store->newer))
 		return 0;
-	error = make_way(store, round->gate) ?: write_file(store->path, text);
+	error = keep_old_file(store, pass) ?: write_file(store->path, text);
 	if (error)
 		return error;
 	g_free(store->saved);
@@ -125,15 +114,15 @@ static int save(struct tg_store *store, struct tg_round *round, bool in_doubt)
 	return 0;
 }
 
-static int load_and_save(struct tg_store *store, struct tg_round *round)
+static int load_and_save(struct tg_store *store, struct tg_pass *pass)
 {
-	int error = tg_round_claim(round, store->path);
+	int error = tg_pass_lock_file(pass, store->path);
 	/* A folder that takes no lock file should not wait for the first order to be found out. */
-	const bool in_doubt = store->error || (!store->loaded && !round->claim->held);
+	const bool in_doubt = store->error || (!store->loaded && !pass->file_lock->held);
 
 	if (!error && !store->loaded)
-		error = load(store, round->gate);
-	return error ?: save(store, round, in_doubt);
+		error = load(store, pass);
+	return error ?: save(store, pass, in_doubt);
 }
 
 static void warn(const struct tg_store *store, struct tg_warnings *warnings)
@@ -164,46 +153,44 @@ static void warn_of_hang(const struct tg_store *store, struct tg_warnings *warni
 			HUNG_SECONDS, store->path);
 }
 
-static void try_revision(struct tg_store *store, struct tg_round *round, uint64_t revision)
+static void try_revision(struct tg_store *store, struct tg_pass *pass, uint64_t revision)
 {
-	warn_of_hang(store, tg_gate_enter(round->gate)->warnings);
-	tg_gate_leave(round->gate);
-	store->error = load_and_save(store, round);
+	TG_LOCKED(pass, warn_of_hang(store, pass->backend->warnings));
+	store->error = load_and_save(store, pass);
 	store->revision = revision;
 	if (store->error)
-		store->look_at = store->error == -TG_ETAKEN ? TG_NEVER : round->now + TG_RETRY_GAP;
+		store->check_at = store->error == -TG_ETAKEN ? TG_NEVER : pass->now + TG_RETRY_GAP;
 	else
 		store->written = revision;
-	warn(store, tg_gate_enter(round->gate)->warnings);
-	tg_gate_leave(round->gate);
+	TG_LOCKED(pass, warn(store, pass->backend->warnings));
 	/* Also after a failure: a full disk must not keep a babbling link on. */
-	TG_THROUGH(round->gate, stored, revision);
+	TG_CALL_BACKEND(pass, stored, revision);
 }
 
-static bool is_deferred(struct tg_store *store, struct tg_round *round)
+static bool is_deferred(struct tg_store *store, struct tg_pass *pass)
 {
-	const tg_time since = store->due_since ?: round->now;
+	const tg_time since = store->due_since ?: pass->now;
 	const tg_time until = tg_earlier(store->deferred_until, since + MOST_DEFERRED);
-	const bool deferred = !round->urgent && round->now < until;
+	const bool deferred = !pass->urgent && pass->now < until;
 
 	store->due_since = deferred ? since : 0;
 	if (deferred)
-		tg_round_wake_at(round, until);
+		tg_pass_wake_at(pass, until);
 	return deferred;
 }
 
-int tg_store_run(void *store_data, struct tg_round *round)
+int tg_store_run(void *store_data, struct tg_pass *pass)
 {
 	struct tg_store *store = store_data;
 	uint64_t revision;
 
-	round->place = store->path;
-	TG_THROUGH(round->gate, revision, &revision);
-	if (round->urgent || revision != store->revision || tg_is_due(store->look_at, round->now)) {
-		if (is_deferred(store, round))
+	pass->place = store->path;
+	TG_CALL_BACKEND(pass, revision, &revision);
+	if (pass->urgent || revision != store->revision || tg_is_due(store->check_at, pass->now)) {
+		if (is_deferred(store, pass))
 			return store->error;
-		try_revision(store, round, revision);
+		try_revision(store, pass, revision);
 	}
-	tg_round_wake_at(round, store->look_at);
+	tg_pass_wake_at(pass, store->check_at);
 	return store->error;
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Keeps the cables' service across restarts. A file is never replaced before it has been read. */
+/* Keeps the cables' administrative state across restarts. A file is never replaced before it has been read. */
 #ifndef SERVICE_STORE_STORE_H
 #define SERVICE_STORE_STORE_H
 
-#include "service/round.h"
+#include "service/pass.h"
 
 struct tg_store {
 	char *path;
@@ -14,7 +14,7 @@ struct tg_store {
 	uint64_t revision; /* of the last try */
 	_Atomic uint64_t
 		written; /* the last revision that the file is known to hold; for any thread */
-	tg_time look_at;
+	tg_time check_at;
 	_Atomic tg_time deferred_until; /* by the socket's thread, which has more orders to give */
 	tg_time due_since; /* of a write that is deferred, or 0 */
 	int error; /* of the last try */
@@ -24,7 +24,6 @@ void tg_store_init(struct tg_store *store, const struct tg_backend *backend,
 		   const struct tg_options *options);
 void tg_store_destroy(struct tg_store *store);
 
-/* A tg_turn_fn. */
-int tg_store_run(void *store_data, struct tg_round *round);
+tg_output_fn tg_store_run;
 
 #endif
