@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "history/book.h"
+#include "history/stats-table.h"
 #include "history/reader.h"
 
 #define FINEST_SUM TG_MINUTE
@@ -13,12 +13,12 @@
 
 /* Of the new file, for one cable. The lines about no cable have the last. Sizes are in bytes. */
 struct share {
-	const struct tg_account *whole; /* NULL for those about no cable */
+	const struct tg_stats *whole; /* NULL for those about no cable */
 	uint64_t size; /* of its lines that are still to be read */
-	uint64_t steps; /* of those among them that are no routine */
+	uint64_t actions; /* of the actions among them: the events that are not routine */
 	uint64_t sum_size;
 	uint64_t recent; /* that much of its end stays as it is */
-	uint64_t kept; /* the room for older steps */
+	uint64_t kept; /* the room for older actions */
 	tg_time width; /* of a sum */
 	bool dropped;
 	bool summing;
@@ -27,7 +27,7 @@ struct share {
 struct compaction {
 	struct tg_history_reader reader;
 	struct tg_entry entry;
-	struct tg_book survey, replay;
+	struct tg_stats_table first_pass, second_pass;
 	struct share *shares;
 	uint32_t cables;
 	GString *text;
@@ -35,7 +35,7 @@ struct compaction {
 	void *context;
 };
 
-static bool is_step(const struct tg_entry *entry)
+static bool is_action(const struct tg_entry *entry)
 {
 	return tg_entry_is_event(entry) && !tg_event_is_routine(entry->event.kind);
 }
@@ -46,25 +46,25 @@ static size_t format(struct compaction *compaction, const struct tg_entry *entry
 	return compaction->text->len;
 }
 
-static void survey(struct compaction *compaction)
+static void measure(struct compaction *compaction)
 {
 	struct share *shares = compaction->shares, cableless = { 0 };
 	struct tg_entry *entry = &compaction->entry;
 
 	while (tg_history_next(&compaction->reader, entry)) {
-		struct tg_account *account = tg_book_find(&compaction->survey, entry);
-		struct share *share = account ? &shares[account->index] : &cableless;
+		struct tg_stats *stats = tg_stats_table_find(&compaction->first_pass, entry);
+		struct share *share = stats ? &shares[stats->index] : &cableless;
 
 		share->size += compaction->reader.length + 1;
-		share->steps += is_step(entry) ? compaction->reader.length + 1 : 0;
-		if (account)
-			tg_account_add(account, entry, 0);
+		share->actions += is_action(entry) ? compaction->reader.length + 1 : 0;
+		if (stats)
+			tg_stats_add(stats, entry, 0);
 	}
-	compaction->cables = compaction->survey.accounts->len;
+	compaction->cables = compaction->first_pass.cables->len;
 	shares[compaction->cables] = cableless;
 	for (uint32_t i = 0; i < compaction->cables; i++) {
-		shares[i].whole = compaction->survey.accounts->pdata[i];
-		tg_account_entry(shares[i].whole, entry);
+		shares[i].whole = compaction->first_pass.cables->pdata[i];
+		tg_stats_entry(shares[i].whole, entry);
 		shares[i].sum_size = format(compaction, entry) + SUM_SLACK;
 	}
 }
@@ -85,8 +85,8 @@ static uint64_t total_within(const struct compaction *compaction, uint64_t quota
 
 static int least_needed_first(const void *first, const void *second)
 {
-	const struct tg_account *a = *(const struct tg_account *const *)first;
-	const struct tg_account *b = *(const struct tg_account *const *)second;
+	const struct tg_stats *a = *(const struct tg_stats *const *)first;
+	const struct tg_stats *b = *(const struct tg_stats *const *)second;
 	const int needed = (a->oper || a->reliability) - (b->oper || b->reliability);
 
 	return needed ?: (a->last > b->last) - (a->last < b->last);
@@ -95,15 +95,15 @@ static int least_needed_first(const void *first, const void *second)
 /* With so many cables that not even one sum of each fits. */
 static void drop_cables(struct compaction *compaction, uint64_t room)
 {
-	GPtrArray *accounts = compaction->survey.accounts;
+	GPtrArray *cables = compaction->first_pass.cables;
 	uint64_t total = total_within(compaction, 0);
 
-	g_ptr_array_sort(accounts, least_needed_first);
+	g_ptr_array_sort(cables, least_needed_first);
 	for (guint i = 0; total > room; i++) {
-		const struct tg_account *account = accounts->pdata[i];
+		const struct tg_stats *stats = cables->pdata[i];
 
-		total -= size_within(&compaction->shares[account->index], 0);
-		compaction->shares[account->index].dropped = true;
+		total -= size_within(&compaction->shares[stats->index], 0);
+		compaction->shares[stats->index].dropped = true;
 	}
 }
 
@@ -128,7 +128,7 @@ static void divide(struct share *share, uint64_t quota)
 		return;
 	sums = MAX(share->recent / 4 / share->sum_size, 1);
 	share->recent -= sums * share->sum_size;
-	share->kept = MIN(share->recent / 3, share->steps);
+	share->kept = MIN(share->recent / 3, share->actions);
 	share->recent -= share->kept;
 	share->width = FINEST_SUM;
 	while (share->whole->last / share->width - share->whole->sum.from / share->width >= sums &&
@@ -143,63 +143,63 @@ static void put_entry(struct compaction *compaction, const struct tg_entry *entr
 	compaction->put(compaction->context, compaction->text->str, length);
 }
 
-static void put_sum(struct compaction *compaction, struct share *share, struct tg_account *account)
+static void put_sum(struct compaction *compaction, struct share *share, struct tg_stats *stats)
 {
 	struct tg_entry sum;
 
-	tg_account_entry(account, &sum);
-	/* These are what its size was reckoned by. */
+	tg_stats_entry(stats, &sum);
+	/* Its size was estimated with these names. */
 	sum.event.port = share->whole->ends[0];
 	sum.event.peer = share->whole->ends[1];
 	put_entry(compaction, &sum);
-	account->sum = (struct tg_sum){ 0 };
+	stats->sum = (struct tg_sum){ 0 };
 	share->summing = false;
 }
 
-static void sum_up(struct compaction *compaction, struct share *share, struct tg_account *account)
+static void sum_up(struct compaction *compaction, struct share *share, struct tg_stats *stats)
 {
 	struct tg_entry *entry = &compaction->entry;
 
 	if (entry->type == TG_ENTRY_KEPT)
 		return;
-	if (share->summing && entry->event.time / share->width > account->last / share->width)
-		put_sum(compaction, share, account);
-	tg_account_add(account, entry, 0);
+	if (share->summing && entry->event.time / share->width > stats->last / share->width)
+		put_sum(compaction, share, stats);
+	tg_stats_add(stats, entry, 0);
 	share->summing = true;
 }
 
-/* If it is among the cable's last steps. */
-static void keep_step(struct compaction *compaction, struct share *share)
+/* Keeps the event if it is among the cable's last actions. */
+static void keep_action(struct compaction *compaction, struct share *share)
 {
 	struct tg_entry *entry = &compaction->entry;
 
 	entry->type = TG_ENTRY_KEPT;
-	if (share->steps > share->kept || format(compaction, entry) > share->kept)
+	if (share->actions > share->kept || format(compaction, entry) > share->kept)
 		return;
 	share->kept -= compaction->text->len;
 	put_entry(compaction, entry);
 }
 
-static void replay_line(struct compaction *compaction)
+static void rewrite_line(struct compaction *compaction)
 {
 	const struct tg_history_reader *reader = &compaction->reader;
-	struct tg_account *account = tg_book_find(&compaction->replay, &compaction->entry);
-	struct share *share = &compaction->shares[account ? account->index : compaction->cables];
+	struct tg_stats *stats = tg_stats_table_find(&compaction->second_pass, &compaction->entry);
+	struct share *share = &compaction->shares[stats ? stats->index : compaction->cables];
 	const uint64_t size = MIN(reader->length + 1, share->size);
 
 	if (share->size <= share->recent) {
 		compaction->put(compaction->context, reader->line, reader->length);
 		compaction->put(compaction->context, "\n", 1);
-	} else if (account && share->width) {
-		sum_up(compaction, share, account);
-		if (is_step(&compaction->entry)) {
-			keep_step(compaction, share);
-			share->steps -= MIN(size, share->steps);
+	} else if (stats && share->width) {
+		sum_up(compaction, share, stats);
+		if (is_action(&compaction->entry)) {
+			keep_action(compaction, share);
+			share->actions -= MIN(size, share->actions);
 		}
 	}
 	share->size -= size;
-	if (account && share->summing && share->size <= share->recent)
-		put_sum(compaction, share, account);
+	if (stats && share->summing && share->size <= share->recent)
+		put_sum(compaction, share, stats);
 }
 
 static int compact(struct compaction *compaction, int fd, uint64_t room)
@@ -207,7 +207,7 @@ static int compact(struct compaction *compaction, int fd, uint64_t room)
 	uint64_t quota;
 
 	tg_history_begin(&compaction->reader, fd);
-	survey(compaction);
+	measure(compaction);
 	if (compaction->reader.error)
 		return compaction->reader.error;
 	drop_cables(compaction, room);
@@ -217,10 +217,10 @@ static int compact(struct compaction *compaction, int fd, uint64_t room)
 
 	compaction->put(compaction->context, TG_HISTORY_HEADER, strlen(TG_HISTORY_HEADER));
 	tg_history_begin(&compaction->reader, fd);
-	compaction->replay.most = compaction->cables;
+	compaction->second_pass.most = compaction->cables;
 	while (tg_history_next(&compaction->reader, &compaction->entry))
-		replay_line(compaction);
-	if (compaction->survey.starved || compaction->replay.starved)
+		rewrite_line(compaction);
+	if (compaction->first_pass.out_of_memory || compaction->second_pass.out_of_memory)
 		return -ENOMEM;
 	return compaction->reader.error;
 }
@@ -237,11 +237,11 @@ int tg_history_compact(int fd, uint64_t size, tg_history_put_fn *put, void *cont
 		compaction->text = text;
 		compaction->put = put;
 		compaction->context = context;
-		tg_book_init(&compaction->survey, TG_MOST_COMPACTED_CABLES);
-		tg_book_init(&compaction->replay, TG_MOST_COMPACTED_CABLES);
+		tg_stats_table_init(&compaction->first_pass, TG_MOST_COMPACTED_CABLES);
+		tg_stats_table_init(&compaction->second_pass, TG_MOST_COMPACTED_CABLES);
 		error = compact(compaction, fd, size - strlen(TG_HISTORY_HEADER));
-		tg_book_clear(&compaction->replay);
-		tg_book_clear(&compaction->survey);
+		tg_stats_table_clear(&compaction->second_pass);
+		tg_stats_table_clear(&compaction->first_pass);
 	}
 	g_free(shares);
 	g_free(compaction);

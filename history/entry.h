@@ -14,10 +14,10 @@
 
 enum tg_entry_type {
 	TG_ENTRY_EVENT,
-	TG_ENTRY_KEPT, /* an event that a sum has taken into account */
+	TG_ENTRY_KEPT, /* an event that a sum already includes */
 	TG_ENTRY_COUNTS,
 	TG_ENTRY_OUT, /* the cable was out of service when the plugin started */
-	TG_ENTRY_SUM, /* stands for lines that had to go */
+	TG_ENTRY_SUM, /* replaces lines that were compacted */
 	TG_ENTRY_TYPES,
 };
 
@@ -39,7 +39,7 @@ struct tg_sum {
 	unsigned int causes; /* a bit for each */
 };
 
-/* Every type has the event's time and ends, and all but counts its duty. */
+/* Every type has the event's time and ends, and all but counts its operational state. */
 struct tg_entry {
 	enum tg_entry_type type;
 	struct tg_event event;

@@ -1,7 +1,7 @@
 noinst_LTLIBRARIES += history/libhistory.la
 history_libhistory_la_SOURCES = \
-	history/account.c history/account.h \
-	history/book.c history/book.h \
+	history/stats.c history/stats.h \
+	history/stats-table.c history/stats-table.h \
 	history/compact.c history/compact.h \
 	history/entry.c history/entry.h \
 	history/reader.c history/reader.h

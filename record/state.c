@@ -78,8 +78,8 @@ char *tg_state_format(const struct tg_snapshot *snapshot)
 	bool good = tg_json_append_line(text, header_json(snapshot));
 
 	for (unsigned int i = 0; good && i < snapshot->records->len; i++)
-		good = tg_json_append_line(text,
-				line_json(&g_array_index(snapshot->records, struct tg_record, i)));
+		good = tg_json_append_line(
+			text, line_json(&g_array_index(snapshot->records, struct tg_record, i)));
 	return g_string_free(text, !good);
 }
 
@@ -167,8 +167,8 @@ static bool read_record(struct parser *parser, uint32_t version, struct tg_snaps
 	return true;
 }
 
-enum tg_state_verdict tg_state_parse(const char *text, size_t length, struct tg_snapshot *snapshot,
-				     char why[TG_STATE_WHY_SIZE])
+enum tg_state_result tg_state_parse(const char *text, size_t length, struct tg_snapshot *snapshot,
+				    char why[TG_STATE_WHY_SIZE])
 {
 	struct parser parser = { .rest = text, .end = text + length, .line = 1 };
 	struct header header = { 0 };

@@ -10,15 +10,15 @@
 #define TG_STATE_MOST_MIB 32
 #define TG_STATE_WHY_SIZE (TG_WHY_SIZE + 24)
 
-enum tg_state_verdict {
+enum tg_state_result {
 	TG_STATE_GOOD,
 	TG_STATE_DAMAGED,
 	TG_STATE_NEWER,
 };
 
 /* Takes any bytes, in format 1 or 2. Fills an empty snapshot if they are good, or else says why. */
-enum tg_state_verdict tg_state_parse(const char *text, size_t length, struct tg_snapshot *snapshot,
-				     char why[TG_STATE_WHY_SIZE]);
+enum tg_state_result tg_state_parse(const char *text, size_t length, struct tg_snapshot *snapshot,
+				    char why[TG_STATE_WHY_SIZE]);
 
 /* In format 2. g_free() it. NULL without memory. */
 char *tg_state_format(const struct tg_snapshot *snapshot);

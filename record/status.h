@@ -46,7 +46,7 @@ enum tg_warning_kind {
 	TG_WARNING_KINDS,
 };
 
-/* A fault that lasts. It carries its own words, so that a command shows those of a later plugin. */
+/* A lasting fault. It carries its own text, so that a command can show one it does not know. */
 struct tg_warning {
 	char name[TG_VERSION_SIZE];
 	tg_time since; /* since 1970 */

@@ -5,7 +5,7 @@
 
 #define TOLERANCE (20 * TG_MSEC)
 
-/* The lead is kept until the wall clock is set, so that a time converts the same at each look. */
+/* The offset is kept until the wall clock is set, so that a time always converts alike. */
 struct tg_moment tg_moment_now(void)
 {
 	static _Atomic tg_time kept;

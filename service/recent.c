@@ -7,7 +7,7 @@
 #define LISTENERS 4 /* the socket, the store, the history and the other outputs */
 
 struct listener {
-	void (*hear)(void *context);
+	void (*notify)(void *context);
 	void *context;
 };
 
@@ -46,9 +46,9 @@ static void replace_listener(struct tg_recent *recent, const void *old, struct l
 	pthread_mutex_unlock(&recent->lock);
 }
 
-void tg_recent_listen(struct tg_recent *recent, void (*hear)(void *context), void *context)
+void tg_recent_listen(struct tg_recent *recent, void (*notify)(void *context), void *context)
 {
-	replace_listener(recent, NULL, (struct listener){ hear, context });
+	replace_listener(recent, NULL, (struct listener){ notify, context });
 }
 
 void tg_recent_unlisten(struct tg_recent *recent, const void *context)
@@ -60,8 +60,8 @@ void tg_recent_nudge(struct tg_recent *recent)
 {
 	pthread_mutex_lock(&recent->lock);
 	for (int i = 0; i < LISTENERS; i++)
-		if (recent->listeners[i].hear)
-			recent->listeners[i].hear(recent->listeners[i].context);
+		if (recent->listeners[i].notify)
+			recent->listeners[i].notify(recent->listeners[i].context);
 	pthread_mutex_unlock(&recent->lock);
 }
 

@@ -17,11 +17,11 @@ void tg_recent_free(struct tg_recent *recent);
 
 void tg_recent_add(struct tg_recent *recent, const struct tg_event *event);
 
-/* `hear` is called for each event and each nudge, on any thread, and must not block. */
-void tg_recent_listen(struct tg_recent *recent, void (*hear)(void *context), void *context);
+/* `notify` is called for each event and each nudge, on any thread, and must not block. */
+void tg_recent_listen(struct tg_recent *recent, void (*notify)(void *context), void *context);
 void tg_recent_unlisten(struct tg_recent *recent, const void *context);
 
-/* For news that is no event. */
+/* Calls the listeners for a change that is not an event. */
 void tg_recent_nudge(struct tg_recent *recent);
 
 /* The number of the latest event, or 0. */

@@ -17,7 +17,7 @@ static void reread_options(struct tg_runner *runner)
 		runner->outputs[output].told = false;
 }
 
-static void read_news(struct tg_runner *runner)
+static void check_for_reload(struct tg_runner *runner)
 {
 	struct tg_pass *pass = &runner->pass;
 	struct tg_event event;
@@ -79,7 +79,7 @@ static void *run(void *context)
 
 	for (bool last = false; !last;) {
 		pass->urgent = last = runner->stopping;
-		read_news(runner);
+		check_for_reload(runner);
 		pass->now = tg_now();
 		pass->next = TG_NEVER;
 		for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
@@ -87,7 +87,7 @@ static void *run(void *context)
 				run_output(runner, output);
 		tg_wakeup_signal(&runner->begun);
 		if (!last)
-			tg_wakeup_wait(&runner->news, pass->next);
+			tg_wakeup_wait(&runner->wakeup, pass->next);
 	}
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		tg_file_lock_drop(&runner->outputs[output].file_lock);
@@ -95,9 +95,9 @@ static void *run(void *context)
 	return NULL;
 }
 
-static void hear_news(void *runner)
+static void wake_up(void *runner)
 {
-	tg_wakeup_signal(&((struct tg_runner *)runner)->news);
+	tg_wakeup_signal(&((struct tg_runner *)runner)->wakeup);
 }
 
 int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_backend *backend,
@@ -109,13 +109,13 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 	runner->sm_guid = backend->sm_guid;
 	backend->options(backend->context, &runner->pass.options);
 	tg_options_expand(&runner->pass.options, runner->sm_guid);
-	tg_wakeup_init(&runner->news);
+	tg_wakeup_init(&runner->wakeup);
 	tg_wakeup_init(&runner->begun);
 	tg_wakeup_init(&runner->ended);
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		runner->outputs[output].complaints =
 			(struct tg_limiter){ .interval = COMPLAINT_GAP, .burst = COMPLAINT_BURST };
-	tg_recent_listen(backend->recent, hear_news, runner);
+	tg_recent_listen(backend->recent, wake_up, runner);
 	error = tg_thread_start(&runner->thread, name, run, runner);
 	runner->running = !error;
 	if (error)
@@ -132,7 +132,7 @@ void tg_runner_stop(struct tg_runner *runner)
 {
 	runner->stopping = true;
 	if (runner->running)
-		tg_wakeup_signal(&runner->news);
+		tg_wakeup_signal(&runner->wakeup);
 }
 
 bool tg_runner_join(struct tg_runner *runner, tg_time deadline)

@@ -25,7 +25,7 @@ struct tg_runner {
 	uint64_t seen; /* the last event that was checked for a reload */
 	pthread_t thread;
 	struct tg_pass pass;
-	struct tg_wakeup news, begun, ended;
+	struct tg_wakeup wakeup, begun, ended;
 	atomic_bool stopping;
 	bool running;
 };

@@ -26,13 +26,13 @@ int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), v
 
 void tg_wakeup_init(struct tg_wakeup *wakeup)
 {
-	wakeup->rung = false;
+	wakeup->signalled = false;
 }
 
 void tg_wakeup_signal(struct tg_wakeup *wakeup)
 {
-	if (!atomic_exchange(&wakeup->rung, true))
-		syscall(SYS_futex, &wakeup->rung, FUTEX_WAKE_PRIVATE, 1);
+	if (!atomic_exchange(&wakeup->signalled, true))
+		syscall(SYS_futex, &wakeup->signalled, FUTEX_WAKE_PRIVATE, 1);
 }
 
 bool tg_wakeup_wait(struct tg_wakeup *wakeup, tg_time deadline)
@@ -41,8 +41,8 @@ bool tg_wakeup_wait(struct tg_wakeup *wakeup, tg_time deadline)
 	/* The system call has a long for each, whatever the size of time_t. */
 	const long until[] = { (long)(at / TG_SEC), (long)(at % TG_SEC) };
 
-	while (!atomic_exchange(&wakeup->rung, false))
-		if (syscall(SYS_futex, &wakeup->rung, FUTEX_WAIT_BITSET_PRIVATE, false,
+	while (!atomic_exchange(&wakeup->signalled, false))
+		if (syscall(SYS_futex, &wakeup->signalled, FUTEX_WAIT_BITSET_PRIVATE, false,
 			    deadline == TG_NEVER ? NULL : until, NULL, FUTEX_BITSET_MATCH_ANY) &&
 		    errno != EINTR && errno != EAGAIN)
 			return false;

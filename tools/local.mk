@@ -9,7 +9,7 @@ EXTRA_DIST += docs/json.md
 # Each folder uses only those that are listed before it.
 tools_trapguard_SOURCES = tools/main.c
 tools_trapguard_SOURCES += \
-	tools/print/account.c tools/print/account.h \
+	tools/print/stats.c tools/print/stats.h \
 	tools/print/columns.c tools/print/columns.h \
 	tools/print/fit.c tools/print/fit.h \
 	tools/print/narrow.c tools/print/narrow.h \

@@ -11,7 +11,7 @@
 #include "config/value.h"
 #include "service/clock.h"
 
-#define ORDER_PATIENCE (4 * TG_SEC) /* with the disk, and with ports that have to be read */
+#define ORDER_TIMEOUT (4 * TG_SEC) /* for the disk, and for ports that have to be read */
 #define BATCH_TIME TG_SEC
 #define MOST_PORTS (UINT8_MAX + 1)
 
@@ -152,7 +152,7 @@ static void give(struct tg_reply *reply, const struct tg_port_spec *spec)
 
 static void await_outcome(struct tg_reply *reply)
 {
-	reply->open_until = tg_after(tg_now(), ORDER_PATIENCE);
+	reply->open_until = tg_after(tg_now(), ORDER_TIMEOUT);
 }
 
 static void give_next(struct tg_reply *reply)
@@ -206,12 +206,12 @@ static json_t *acknowledgement(const struct tg_reply *reply, const struct given 
 }
 
 /* Puts its rows, and returns its last line. */
-static json_t *conclude(struct tg_reply *reply, struct given *given)
+static json_t *finish_order(struct tg_reply *reply, struct given *given)
 {
 	struct tg_record row = { .end.port = given->port, .peer.port = given->peer };
 	enum tg_order_progress progress;
 
-	/* The row comes first: a client that sees the order done there repeats the words. */
+	/* The row is read first, so that the message is at least as recent as the row. */
 	find(reply, given->port.id.guid, given->port.id.number, &row, 1);
 	progress = read_progress(reply, given);
 	/* While outcomes keep coming, the next gets its full time. */
@@ -228,7 +228,7 @@ static json_t *conclude(struct tg_reply *reply, struct given *given)
 static void tell_next(struct tg_reply *reply)
 {
 	struct given *given = g_queue_pop_head(&reply->given);
-	json_t *last = json_incref(given->refusal) ?: conclude(reply, given);
+	json_t *last = json_incref(given->refusal) ?: finish_order(reply, given);
 
 	tg_given_free(given);
 	if (!reply->request.ports) {

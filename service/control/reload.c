@@ -8,8 +8,9 @@
 #include "service/thread.h"
 
 #define MOST_COMPLAINTS 16
-#define DISK_PATIENCE_S 5
-#define RELOAD_BY(user) (&(struct tg_event){ .kind = TG_EVENT_RELOAD, .ordered = true, .uid = (user) })
+#define DISK_TIMEOUT_S 5
+#define RELOAD_BY(user) \
+	(&(struct tg_event){ .kind = TG_EVENT_RELOAD, .ordered = true, .uid = (user) })
 
 /* On a thread of its own: a disk that hangs must not keep the socket, or OpenSM's exit, waiting. */
 struct tg_reading {
@@ -85,9 +86,9 @@ static const char *read_in_time(struct tg_reading **reading, const char *path)
 		return "cannot start a thread";
 	}
 	clock_gettime(CLOCK_REALTIME, &limit);
-	limit.tv_sec += DISK_PATIENCE_S;
+	limit.tv_sec += DISK_TIMEOUT_S;
 	if (pthread_timedjoin_np((*reading)->thread, NULL, &limit) != 0)
-		return "the file was not read within " G_STRINGIFY(DISK_PATIENCE_S) " s";
+		return "the file was not read within " G_STRINGIFY(DISK_TIMEOUT_S) " s";
 	return NULL;
 }
 
@@ -167,7 +168,8 @@ static void warn_of_unmatched(const struct tg_backend *backend, json_t *warnings
 
 static json_t *refuse(const struct tg_backend *backend, uint32_t uid, json_t *complaints)
 {
-	tg_backend_publish(backend, RELOAD_BY(uid), "refused: %s", json_string_value(json_array_get(complaints, 0)));
+	tg_backend_publish(backend, RELOAD_BY(uid), "refused: %s",
+			   json_string_value(json_array_get(complaints, 0)));
 	return json_pack("{s:s, s:o}", "error", "refused: every option stays as it was",
 			 "complaints", complaints);
 }

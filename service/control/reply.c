@@ -10,7 +10,7 @@
 
 #define PAGE 32 /* rows or events in one piece */
 #define MOST_MATCHES 2048
-#define HISTORY_PATIENCE (4 * TG_SEC)
+#define HISTORY_TIMEOUT (4 * TG_SEC)
 
 static void tell_status(struct tg_reply *reply)
 {
@@ -145,7 +145,7 @@ static void tell_history(struct tg_reply *reply)
 {
 	if (!reply->begun) {
 		reply->asked = ++reply->history->asked;
-		reply->open_until = tg_after(tg_now(), HISTORY_PATIENCE);
+		reply->open_until = tg_after(tg_now(), HISTORY_TIMEOUT);
 		tg_recent_nudge(reply->backend->recent);
 		return;
 	}

@@ -14,8 +14,8 @@
 
 #define MOST_CLIENTS 64
 #define MOST_FOLLOWERS 32 /* they stay for good, so they get only half of the room */
-#define REQUEST_PATIENCE_MS 10000
-#define READER_PATIENCE_MS 60000
+#define REQUEST_TIMEOUT_MS 10000
+#define READER_TIMEOUT_MS 60000
 #define ACCEPT_PAUSE_MS 500
 #define OUTCOME_POLL_MS 20
 #define NEVER INT64_MAX
@@ -39,7 +39,7 @@ struct tg_control {
 	int wake_fd;
 	_Atomic bool stopping;
 	int followers;
-	_Atomic bool listening; /* a client waits for news */
+	_Atomic bool listening; /* a client waits for an event or an outcome */
 	int64_t accept_at;
 	struct client clients[MOST_CLIENTS];
 };
@@ -78,7 +78,7 @@ static bool flush(struct client *client)
 }
 
 /* Says why, if the client has room for it. */
-static void dismiss(struct tg_control *control, struct client *client, const char *why)
+static void refuse_and_drop(struct tg_control *control, struct client *client, const char *why)
 {
 	if (!client->reply.ended)
 		tg_reply_refuse(&client->reply, why);
@@ -147,7 +147,7 @@ static bool receive(struct tg_control *control, struct client *client)
 	return true;
 }
 
-/* One piece a turn, so that a long reply holds up no other. False once it is over. */
+/* One piece at a time, so that a long reply delays no other. False once it is over. */
 static bool serve(struct tg_control *control, struct client *client, short events)
 {
 	/* This also drops an order whose sender gave up while OpenSM was stopped. */
@@ -168,7 +168,7 @@ static struct client *make_room(struct tg_control *control)
 		if (client->fd < 0)
 			return client;
 	client = least_active(control, false);
-	dismiss(control, client, "too many clients");
+	refuse_and_drop(control, client, "too many clients");
 	return client;
 }
 
@@ -203,7 +203,7 @@ static int64_t deadline(const struct client *client)
 {
 	if (client->fd < 0 || client->following)
 		return NEVER;
-	return client->active + (client->asked ? READER_PATIENCE_MS : REQUEST_PATIENCE_MS);
+	return client->active + (client->asked ? READER_TIMEOUT_MS : REQUEST_TIMEOUT_MS);
 }
 
 static short interest(struct client *client)
@@ -224,7 +224,7 @@ static bool awaits_outcome(const struct tg_control *control)
 enum {
 	WAKE = MOST_CLIENTS,
 	LISTENER,
-	WATCHED
+	POLLED
 };
 
 static void await(struct tg_control *control, struct pollfd *fds)
@@ -233,7 +233,7 @@ static void await(struct tg_control *control, struct pollfd *fds)
 	const bool paused = now < control->accept_at;
 	int64_t until = paused ? control->accept_at : NEVER;
 
-	/* Before the clients are asked what they wait for, so that no news comes in between. */
+	/* Before the clients are asked what they wait for, so that no wake-up is lost. */
 	control->listening = control->followers || awaits_outcome(control);
 	if (awaits_outcome(control))
 		until = MIN(until, now + OUTCOME_POLL_MS);
@@ -246,21 +246,21 @@ static void await(struct tg_control *control, struct pollfd *fds)
 	fds[WAKE] = (struct pollfd){ .fd = control->wake_fd, .events = POLLIN };
 	fds[LISTENER] =
 		(struct pollfd){ .fd = paused ? -1 : control->listener.fd, .events = POLLIN };
-	if (poll(fds, WATCHED, until == NEVER ? -1 : (int)MAX(until - now, 0)) < 0)
+	if (poll(fds, POLLED, until == NEVER ? -1 : (int)MAX(until - now, 0)) < 0)
 		g_usleep(ACCEPT_PAUSE_MS * 1000UL);
 }
 
 static void *run(void *context)
 {
 	struct tg_control *control = context;
-	struct pollfd fds[WATCHED];
+	struct pollfd fds[POLLED];
 	eventfd_t count;
 
 	while (!control->stopping) {
 		int64_t polled;
 
 		await(control, fds);
-		/* Time that we then spend waiting for OpenSM's lock is no client's fault. */
+		/* Time spent waiting for OpenSM's lock does not count against a client. */
 		polled = now_ms();
 		if (fds[WAKE].revents)
 			eventfd_read(control->wake_fd, &count);
@@ -271,7 +271,8 @@ static void *run(void *context)
 			    !serve(control, client, fds[i].revents))
 				drop(control, client);
 			else if (polled >= deadline(client))
-				dismiss(control, client, "the client was silent for too long");
+				refuse_and_drop(control, client,
+						"the client was silent for too long");
 		}
 		if (fds[LISTENER].revents)
 			admit(control);
@@ -279,7 +280,7 @@ static void *run(void *context)
 	return NULL;
 }
 
-static void hear_news(void *context)
+static void wake_up(void *context)
 {
 	struct tg_control *control = context;
 
@@ -315,7 +316,7 @@ struct tg_control *tg_control_start(const struct tg_backend *backend,
 		control->store = store;
 		for (int i = 0; i < MOST_CLIENTS; i++)
 			control->clients[i].fd = -1;
-		tg_recent_listen(backend->recent, hear_news, control);
+		tg_recent_listen(backend->recent, wake_up, control);
 		control->wake_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 		error = control->wake_fd < 0 ?
 				errno :
@@ -338,6 +339,6 @@ void tg_control_stop(struct tg_control *control)
 	tg_listener_close(&control->listener);
 	for (int i = 0; i < MOST_CLIENTS; i++)
 		if (control->clients[i].fd >= 0)
-			dismiss(control, &control->clients[i], "OpenSM is exiting");
+			refuse_and_drop(control, &control->clients[i], "OpenSM is exiting");
 	free_control(control);
 }

@@ -10,7 +10,7 @@
 
 /* A new master takes a moment to tell the port of itself. */
 #define SEARCH_INTERVAL (200 * TG_MSEC)
-/* A master may hand over as soon as it has found this SM, so that is not left to wait. */
+/* A master may hand over as soon as it has found this SM, so the first retry comes soon. */
 #define FIRST_PAUSE (5 * TG_MSEC)
 #define AT_LOW_TID 12
 
@@ -27,14 +27,14 @@ struct tg_copier {
 	struct ibrmpp_address source; /* its LID is 0 if there is none */
 	struct tg_digests digests;
 	enum question question; /* that is out, or else the next */
-	unsigned int off_rounds; /* see TG_INBAND_OFF_ROUNDS */
+	unsigned int off_answers; /* see TG_INBAND_OFF_ROUNDS */
 	bool master;
 	bool lost; /* the last try has failed, so the master may be elsewhere */
 	bool asking;
 	bool settled;
 	uint32_t tid;
 	tg_time due; /* the next try, or the end of this one */
-	tg_time stranger_pause; /* between tries, while the source does not know this SM; else 0 */
+	tg_time unknown_pause; /* between tries, while the source does not know this SM; else 0 */
 	tg_time asked_at;
 	tg_time first_answer; /* from this source */
 	tg_time took_over;
@@ -68,8 +68,8 @@ static void set_source(struct tg_copier *copier, const struct ibrmpp_address *so
 	copier->digests = (struct tg_digests){ 0 };
 	copier->first_answer = 0;
 	copier->question = FOR_COPY;
-	copier->off_rounds = 0;
-	copier->stranger_pause = 0;
+	copier->off_answers = 0;
+	copier->unknown_pause = 0;
 	copier->asking = copier->settled = copier->lost = false;
 	copier->due = copier->master ? TG_NEVER : 0;
 }
@@ -99,7 +99,7 @@ static void ask(struct tg_copier *copier, uint64_t key, tg_time now)
 							     TG_COPY_ANSWER_TIME / TG_MSEC };
 	uint8_t request[IBRMPP_MAD_SIZE];
 
-	/* Once, so that each record is judged again. */
+	/* All is fetched again once, so that each record is merged as settled. */
 	if (!copier->settled && !copier->master && copier->first_answer &&
 	    tg_since(now, copier->first_answer) >= TG_COPY_SETTLING) {
 		copier->settled = true;
@@ -157,9 +157,9 @@ bool tg_copier_run(struct tg_copier *copier, bool master, uint64_t key, tg_time 
 
 void tg_copier_note_sweep(struct tg_copier *copier)
 {
-	if (copier->stranger_pause && !copier->asking)
+	if (copier->unknown_pause && !copier->asking)
 		copier->due = 0;
-	copier->stranger_pause = 0;
+	copier->unknown_pause = 0;
 }
 
 void tg_copier_locate(struct tg_copier *copier, const struct ibrmpp_address *master)
@@ -212,9 +212,9 @@ static void take_answer(struct tg_copier *copier, int status, const uint8_t *mes
 	const tg_time later = tg_after(now, TG_COPY_INTERVAL);
 
 	if (status != TG_INBAND_OFF)
-		copier->off_rounds = 0;
+		copier->off_answers = 0;
 	if (status != TG_INBAND_UNKNOWN_SM)
-		copier->stranger_pause = 0;
+		copier->unknown_pause = 0;
 	switch (status) {
 	case TG_INBAND_OK:
 		take_copy(copier, message + TG_INBAND_HEADERS, length - TG_INBAND_HEADERS, now);
@@ -233,11 +233,11 @@ static void take_answer(struct tg_copier *copier, int status, const uint8_t *mes
 		fail(copier, TG_COPY_REFUSED, "it has another sa_key", later);
 		break;
 	case TG_INBAND_UNKNOWN_SM:
-		copier->stranger_pause =
-			CLAMP(2 * copier->stranger_pause, FIRST_PAUSE, TG_COPY_INTERVAL);
+		copier->unknown_pause =
+			CLAMP(2 * copier->unknown_pause, FIRST_PAUSE, TG_COPY_INTERVAL);
 		fail(copier, TG_COPY_MISSED,
 		     "it does not know this SM yet; that takes a heavy sweep, and the same sm_key",
-		     tg_after(now, copier->stranger_pause));
+		     tg_after(now, copier->unknown_pause));
 		break;
 	case TG_INBAND_OFF:
 		turn_to(copier, FOR_SA, now);
@@ -251,10 +251,10 @@ static void take_sa_answer(struct tg_copier *copier, int status, tg_time now)
 {
 	const tg_time later = tg_after(now, TG_COPY_INTERVAL);
 
-	copier->off_rounds = status ? 0 : MIN(copier->off_rounds + 1, TG_INBAND_OFF_ROUNDS);
+	copier->off_answers = status ? 0 : MIN(copier->off_answers + 1, TG_INBAND_OFF_ROUNDS);
 	if (status)
 		fail(copier, TG_COPY_MISSED, NOT_UP, later);
-	else if (copier->off_rounds < TG_INBAND_OFF_ROUNDS)
+	else if (copier->off_answers < TG_INBAND_OFF_ROUNDS)
 		turn_to(copier, FOR_COPY, later);
 	else
 		fail(copier, TG_COPY_UNSERVED,

@@ -48,7 +48,7 @@ enum tg_inband_kind {
 
 /* What a standby has: 0 for nothing, or else as the master has told it. */
 struct tg_digests {
-	uint32_t head; /* of the stamps and the budget */
+	uint32_t head; /* of the version vector and the budget */
 	uint32_t parts[TG_COPY_PARTS];
 };
 

@@ -198,8 +198,8 @@ static enum tg_inband_status answer(struct tg_inband_server *server,
 	return transfer->busy ? TG_INBAND_OK : TG_INBAND_BUSY;
 }
 
-static enum tg_inband_status judge(const struct tg_inband_request *request,
-				   const struct tg_inband_terms *terms)
+static enum tg_inband_status check_request(const struct tg_inband_request *request,
+					   const struct tg_inband_terms *terms)
 {
 	const bool copy = request->attribute == TG_INBAND_COPY;
 
@@ -216,7 +216,7 @@ static bool serve(struct tg_inband_server *server, const struct ibrmpp_address *
 		  const struct tg_inband_request *request, uint8_t *reply, tg_time now)
 {
 	const struct tg_inband_terms terms = server->source.terms(server->source.context);
-	enum tg_inband_status status = judge(request, &terms);
+	enum tg_inband_status status = check_request(request, &terms);
 	const bool has_key = status == TG_INBAND_OK || status == TG_INBAND_NOT_MASTER;
 
 	if (status == TG_INBAND_OK)

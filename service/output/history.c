@@ -112,7 +112,7 @@ static void add_counts(GString *batch, const struct tg_cable_totals *cable)
 	tg_entry_format(batch, &entry);
 }
 
-/* The longer that cables go on counting, the less often they get a line. */
+/* While cables go on counting, the time between their lines doubles up to a limit. */
 static int write_counts(struct tg_history *history, struct tg_pass *pass)
 {
 	struct tg_collection collection = { 0 };
@@ -150,7 +150,7 @@ int tg_history_run(void *history_data, struct tg_pass *pass)
 	int error = tg_pass_lock_file(pass, history->file.path);
 
 	history->taken = error;
-	/* Only news wakes this thread while no collection is due. */
+	/* While no collection is due, only an event or new counts wake this thread. */
 	if (history->collect_at == TG_NEVER)
 		history->collect_at = pass->now + history->gap;
 	error = error ?:

@@ -14,7 +14,7 @@
 
 /* A burst can fill the queue of a daemon that is well. */
 #define FULL_RETRY_GAP (20 * TG_MSEC)
-#define FULL_PATIENCE (2 * TG_SEC)
+#define FULL_TIMEOUT (2 * TG_SEC)
 
 void tg_syslog_init(struct tg_syslog *log)
 {
@@ -142,7 +142,7 @@ int tg_syslog_run(void *log_data, struct tg_pass *pass)
 
 	if (!log->full_since)
 		log->full_since = pass->now;
-	if (pass->now - log->full_since > FULL_PATIENCE)
+	if (pass->now - log->full_since > FULL_TIMEOUT)
 		return error;
 	tg_pass_wake_at(pass, pass->now + FULL_RETRY_GAP);
 	return 0;

@@ -34,21 +34,21 @@ static int load(struct tg_store *store, struct tg_pass *pass)
 	char why[TG_STATE_WHY_SIZE] = "it is longer than " G_STRINGIFY(TG_STATE_MOST_MIB) " MiB";
 	g_autoptr(GString) text = g_string_new(NULL);
 	int error = tg_file_read(store->path, TG_STATE_MOST_MIB << 20, text);
-	enum tg_state_verdict verdict = TG_STATE_DAMAGED;
+	enum tg_state_result result = TG_STATE_DAMAGED;
 	TG_SNAPSHOT(snapshot);
 
 	if (!error)
-		verdict = tg_state_parse(text->str, text->len, &snapshot, why);
-	if (error == -EFBIG || (!error && verdict == TG_STATE_DAMAGED))
+		result = tg_state_parse(text->str, text->len, &snapshot, why);
+	if (error == -EFBIG || (!error && result == TG_STATE_DAMAGED))
 		error = tg_pass_set_aside(pass, TG_OUTPUT_STATE, "damaged", why);
 	if (error && error != -ENOENT)
 		return error;
 
 	/* It stays in place for as long as possible, for whoever upgrades again. */
-	store->newer = verdict == TG_STATE_NEWER;
+	store->newer = result == TG_STATE_NEWER;
 	if (store->newer)
 		tg_pass_complain(pass, "state_file is not loaded: %s: %s", why, store->path);
-	if (verdict == TG_STATE_GOOD) {
+	if (result == TG_STATE_GOOD) {
 		TG_CALL_BACKEND(pass, restore, &snapshot);
 		store->saved = tg_state_format(&snapshot);
 		store->format_1 = snapshot.version == 1 ? g_strdup(text->str) : NULL;
@@ -73,7 +73,8 @@ static int keep_old_file(struct tg_store *store, struct tg_pass *pass)
 	int error = 0;
 
 	if (store->newer)
-		error = tg_pass_set_aside(pass, TG_OUTPUT_STATE, "newer", "a later trapguard wrote it");
+		error = tg_pass_set_aside(pass, TG_OUTPUT_STATE, "newer",
+					  "a later trapguard wrote it");
 	else if (store->format_1)
 		error = write_file(copy, store->format_1);
 	if (error && error != -ENOENT)
@@ -90,7 +91,7 @@ static bool is_up_to_date(const struct tg_store *store, const char *text, bool e
 	return !strcmp(text, store->saved) && (empty || !access(store->path, F_OK));
 }
 
-/* With `in_doubt` it writes even what is not new, since nothing else shows whether it can. */
+/* With `in_doubt` it writes even an unchanged text, to find out whether writing works. */
 static int save(struct tg_store *store, struct tg_pass *pass, bool in_doubt)
 {
 	g_autofree char *text = NULL;

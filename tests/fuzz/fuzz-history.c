@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "history/book.h"
+#include "history/stats-table.h"
 #include "history/compact.h"
 #include "history/reader.h"
 #include "tests/fuzz/text.h"
@@ -18,25 +18,25 @@ static uint64_t add_up(int fd)
 {
 	static struct tg_history_reader reader;
 	struct tg_entry entry;
-	struct tg_book book;
+	struct tg_stats_table table;
 
 	require(tg_history_begin(&reader, fd) == TG_HISTORY_GOOD);
-	tg_book_init(&book, UINT32_MAX);
+	tg_stats_table_init(&table, UINT32_MAX);
 	while (tg_history_next(&reader, &entry)) {
-		struct tg_account *account = tg_book_find(&book, &entry);
+		struct tg_stats *stats = tg_stats_table_find(&table, &entry);
 
 		require_clean(entry.event.port.name, sizeof(entry.event.port.name));
 		require_clean(entry.event.peer.name, sizeof(entry.event.peer.name));
 		require_clean(entry.event.detail, sizeof(entry.event.detail));
-		require(!account == !entry.event.port.id.guid);
-		if (!account)
+		require(!stats == !entry.event.port.id.guid);
+		if (!stats)
 			continue;
-		tg_account_add(account, &entry, 0);
-		require(account->sum.out <= account->last);
-		require(tg_book_find(&book, &entry) == account);
+		tg_stats_add(stats, &entry, 0);
+		require(stats->sum.out <= stats->last);
+		require(tg_stats_table_find(&table, &entry) == stats);
 	}
-	g_ptr_array_sort(book.accounts, tg_account_worst_first);
-	tg_book_clear(&book);
+	g_ptr_array_sort(table.cables, tg_stats_worst_first);
+	tg_stats_table_clear(&table);
 	return reader.damaged;
 }
 

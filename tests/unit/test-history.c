@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "history/book.h"
+#include "history/stats-table.h"
 #include "history/compact.h"
 #include "history/reader.h"
 #include "tests/unit/seeded.h"
@@ -17,7 +17,7 @@ struct past {
 };
 
 struct reading {
-	struct tg_book book;
+	struct tg_stats_table table;
 	GArray *events;
 	uint64_t damaged;
 	enum tg_history_kind kind;
@@ -68,17 +68,17 @@ static struct reading read_past(const struct past *past, tg_time since)
 				   .events = g_array_new(FALSE, FALSE, sizeof(struct tg_event)) };
 	struct tg_entry entry;
 
-	tg_book_init(&reading.book, UINT32_MAX);
+	tg_stats_table_init(&reading.table, UINT32_MAX);
 	while (tg_history_next(&reader, &entry)) {
-		struct tg_account *account = tg_book_find(&reading.book, &entry);
+		struct tg_stats *stats = tg_stats_table_find(&reading.table, &entry);
 
-		if (account)
-			tg_account_add(account, &entry, since);
+		if (stats)
+			tg_stats_add(stats, &entry, since);
 		if (tg_entry_is_event(&entry))
 			g_array_append_val(reading.events, entry.event);
 	}
-	for (guint i = 0; i < reading.book.accounts->len; i++)
-		tg_account_advance(reading.book.accounts->pdata[i], past->now, since);
+	for (guint i = 0; i < reading.table.cables->len; i++)
+		tg_stats_advance(reading.table.cables->pdata[i], past->now, since);
 	reading.damaged = reader.damaged;
 	close(fd);
 	return reading;
@@ -86,7 +86,7 @@ static struct reading read_past(const struct past *past, tg_time since)
 
 static void clear(struct reading *reading)
 {
-	tg_book_clear(&reading->book);
+	tg_stats_table_clear(&reading->table);
 	g_array_unref(reading->events);
 }
 
@@ -99,16 +99,16 @@ static void end(struct past *past)
 #define READING(name, past, since) \
 	__attribute__((cleanup(clear))) struct reading name = read_past(past, since)
 
-static const struct tg_account *account_of(const struct reading *reading, uint64_t guid)
+static const struct tg_stats *stats_of(const struct reading *reading, uint64_t guid)
 {
-	return tg_book_find_port(&reading->book, port_of(guid).id);
+	return tg_stats_table_find_port(&reading->table, port_of(guid).id);
 }
 
 static struct tg_sum sum_of(const struct past *past, uint64_t guid, tg_time since)
 {
 	READING(reading, past, since);
 
-	return account_of(&reading, guid)->sum;
+	return stats_of(&reading, guid)->sum;
 }
 
 static void put(void *text, const char *bytes, size_t length)
@@ -142,19 +142,19 @@ static void test_format_1_stays_readable(void)
 	g_string_append(past.text, lines);
 	past.now += 3 * TG_SEC;
 	READING(reading, &past, 0);
-	const struct tg_account *account = account_of(&reading, 0xa);
+	const struct tg_stats *stats = stats_of(&reading, 0xa);
 	const struct tg_event *events = (struct tg_event *)(void *)reading.events->data;
 
 	g_assert_cmpuint(reading.damaged, ==, 0);
-	g_assert_cmpuint(reading.book.accounts->len, ==, 1);
-	g_assert_cmpmem(account->sum.totals, sizeof(totals), totals, sizeof(totals));
-	g_assert_true(account->ends[1].name_shared);
-	g_assert_cmpstr(account->ends[1].name, ==, "h\xc3\xb6st");
-	g_assert_true(account->ends[0].lid == 12 && account->ends[0].lmc == 1);
-	g_assert_cmpuint(account->sum.from, ==, 1700000000 * TG_SEC);
-	g_assert_cmpuint(account->sum.out, ==, 7 * TG_SEC);
-	g_assert_true(account->sum.disables == 2 && account->sum.repairs == 2);
-	g_assert_true(account->sum.relapses == 4 && account->sum.causes == 7);
+	g_assert_cmpuint(reading.table.cables->len, ==, 1);
+	g_assert_cmpmem(stats->sum.totals, sizeof(totals), totals, sizeof(totals));
+	g_assert_true(stats->ends[1].name_shared);
+	g_assert_cmpstr(stats->ends[1].name, ==, "h\xc3\xb6st");
+	g_assert_true(stats->ends[0].lid == 12 && stats->ends[0].lmc == 1);
+	g_assert_cmpuint(stats->sum.from, ==, 1700000000 * TG_SEC);
+	g_assert_cmpuint(stats->sum.out, ==, 7 * TG_SEC);
+	g_assert_true(stats->sum.disables == 2 && stats->sum.repairs == 2);
+	g_assert_true(stats->sum.relapses == 4 && stats->sum.causes == 7);
 	g_assert_true(events[0].kind == TG_EVENT_DISABLED && events[0].traps[2] == 3);
 	g_assert_true(events[1].ordered && events[1].refused && events[1].uid == 1000);
 }
@@ -168,7 +168,7 @@ static void test_unknown_keys_are_skipped(void)
 	add(&past, 1, 2, (struct tg_entry){ TG_ENTRY_OUT, .sum.causes = 2 });
 	g_string_insert(past.text, (gssize)past.text->len - 1, "\tcauses.later=1\tnote=a b");
 	READING(reading, &past, 0);
-	const struct tg_sum *sum = &account_of(&reading, 1)->sum;
+	const struct tg_sum *sum = &stats_of(&reading, 1)->sum;
 
 	g_assert_cmpuint(reading.damaged, ==, 0);
 	g_assert_true(sum->totals[0] == 5 && sum->causes == 2 && !tg_sum_errors(sum));
@@ -224,7 +224,7 @@ static void test_damage_loses_only_its_own_line(void)
 	while (g_string_truncate(past.text, past.text->len - 1)->len >= whole) {
 		READING(reading, &past, 0);
 
-		g_assert_cmpuint(account_of(&reading, 1)->sum.totals[0], ==, 75);
+		g_assert_cmpuint(stats_of(&reading, 1)->sum.totals[0], ==, 75);
 		g_assert_cmpuint(reading.damaged, ==, 2);
 	}
 }
@@ -264,10 +264,10 @@ static void test_a_cable_is_a_pair_of_ports(void)
 	COUNT(&past, 1, 2, 4);
 	READING(reading, &past, 0);
 
-	g_assert_cmpuint(reading.book.accounts->len, ==, 2);
-	g_assert_cmpuint(account_of(&reading, 2)->sum.totals[TG_TOTAL_TRAPS], ==, 7);
-	g_assert_cmpuint(account_of(&reading, 2)->sum.totals[TG_TOTAL_PEER_TRAPS], ==, 50);
-	g_assert_cmpuint(account_of(&reading, 3)->sum.totals[TG_TOTAL_TRAPS], ==, 900);
+	g_assert_cmpuint(reading.table.cables->len, ==, 2);
+	g_assert_cmpuint(stats_of(&reading, 2)->sum.totals[TG_TOTAL_TRAPS], ==, 7);
+	g_assert_cmpuint(stats_of(&reading, 2)->sum.totals[TG_TOTAL_PEER_TRAPS], ==, 50);
+	g_assert_cmpuint(stats_of(&reading, 3)->sum.totals[TG_TOTAL_TRAPS], ==, 900);
 }
 
 static void test_time_out_of_service_is_that_within_the_report(void)
@@ -334,9 +334,9 @@ static void test_ranking(void)
 	past.now += DAY;
 	READING(reading, &past, 0);
 
-	g_ptr_array_sort(reading.book.accounts, tg_account_worst_first);
+	g_ptr_array_sort(reading.table.cables, tg_stats_worst_first);
 	for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
-		g_assert_true(reading.book.accounts->pdata[i] == account_of(&reading, order[i]));
+		g_assert_true(reading.table.cables->pdata[i] == stats_of(&reading, order[i]));
 }
 
 static unsigned int count_events(const struct reading *reading, uint64_t guid,
@@ -372,7 +372,7 @@ static void test_a_storm_pushes_out_only_its_own_routine(void)
 	READING(reading, &past, 0);
 
 	g_assert_true(g_str_has_prefix(past.text->str, others));
-	g_assert_cmpuint(account_of(&reading, 1)->sum.totals[TG_TOTAL_LOSSES], ==, 10000);
+	g_assert_cmpuint(stats_of(&reading, 1)->sum.totals[TG_TOTAL_LOSSES], ==, 10000);
 	g_assert_cmpuint(count_events(&reading, 1, TG_EVENT_RELEASE), ==, 1);
 	g_assert_cmpuint(count_events(&reading, 1, TG_EVENT_DOWN), >, 50);
 	/* The sums are fine enough to tell one day from the week. */
@@ -391,9 +391,9 @@ static void test_with_too_many_cables_the_sound_and_old_go_first(void)
 	compact(&past, 20000);
 	READING(reading, &past, 0);
 
-	g_assert_cmpint(account_of(&reading, 1)->oper, ==, TG_OPER_DISABLED);
-	g_assert_null(account_of(&reading, 10));
-	g_assert_nonnull(account_of(&reading, 1998));
+	g_assert_cmpint(stats_of(&reading, 1)->oper, ==, TG_OPER_DISABLED);
+	g_assert_null(stats_of(&reading, 10));
+	g_assert_nonnull(stats_of(&reading, 1998));
 	g_assert_cmpuint(past.text->len, >, 19000);
 }
 
@@ -432,10 +432,10 @@ static void test_compaction_keeps_every_total(gconstpointer random)
 	READING(wanted, &whole, 0);
 	READING(got, &small, 0);
 
-	g_assert_true(got.book.accounts->len == wanted.book.accounts->len && !got.damaged);
-	for (guint i = 0; i < wanted.book.accounts->len; i++) {
-		const struct tg_account *a = wanted.book.accounts->pdata[i];
-		const struct tg_account *b = account_of(&got, a->ends[0].id.guid);
+	g_assert_true(got.table.cables->len == wanted.table.cables->len && !got.damaged);
+	for (guint i = 0; i < wanted.table.cables->len; i++) {
+		const struct tg_stats *a = wanted.table.cables->pdata[i];
+		const struct tg_stats *b = stats_of(&got, a->ends[0].id.guid);
 		const bool swapped = a->ends[0].id.guid != b->ends[0].id.guid;
 
 		g_assert_true(a->oper == b->oper && a->reliability == b->reliability);

@@ -19,19 +19,19 @@ static char *read_sample(const char *name)
 }
 
 /* From a copy of its exact size, so that a sanitizer sees any read beyond it. */
-static enum tg_state_verdict parse(const char *text, size_t length)
+static enum tg_state_result parse(const char *text, size_t length)
 {
 	char *copy = memcpy(g_malloc(MAX(length, 1)), text, length);
-	enum tg_state_verdict verdict;
+	enum tg_state_result result;
 
 	g_array_set_size(records, 0);
 	snapshot.budget.count = 0;
-	verdict = tg_state_parse(copy, length, &snapshot, why);
+	result = tg_state_parse(copy, length, &snapshot, why);
 	g_free(copy);
-	return verdict;
+	return result;
 }
 
-static enum tg_state_verdict parse_with(const char *old, const char *new)
+static enum tg_state_result parse_with(const char *old, const char *new)
 {
 	g_auto(GStrv) parts = g_strsplit(sample, old, -1);
 	g_autofree char *text = g_strjoinv(new, parts);

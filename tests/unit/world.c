@@ -97,15 +97,15 @@ static tg_time run_threads(struct world *world, struct sm *sm)
 	tg_time next = TG_NEVER;
 
 	for (enum tg_thread thread = 0; sm && thread < TG_THREADS; thread++) {
-		if ((sm->due[thread] > world->now && !sm->core->wakeups[thread].rung) ||
+		if ((sm->due[thread] > world->now && !sm->core->wakeups[thread].signalled) ||
 		    world_one_in(world, 3))
 			continue;
-		sm->core->wakeups[thread].rung = false;
+		sm->core->wakeups[thread].signalled = false;
 		sm->due[thread] = (thread == TG_WORKER ? tg_worker_turn : world->router)(sm->core);
 		g_assert_cmpint(sm->lock, ==, UNLOCKED);
 	}
 	for (enum tg_thread thread = 0; sm && thread < TG_THREADS; thread++)
-		next = MIN(next, sm->core->wakeups[thread].rung ? 0 : sm->due[thread]);
+		next = MIN(next, sm->core->wakeups[thread].signalled ? 0 : sm->due[thread]);
 	return next;
 }
 

@@ -52,7 +52,7 @@ static bool add_node(void *data, const json_t *item, char why[TG_WHY_SIZE])
 }
 
 /* Adds the nodes that OpenSM knows by that name. */
-static void add_rivals(GArray *nodes, const char *port)
+static void add_same_named(GArray *nodes, const char *port)
 {
 	json_auto_t *request = tg_request_new("port", port);
 	json_auto_t *last = tg_exchange(request, add_node, nodes, NULL);
@@ -106,7 +106,7 @@ static bool translate(json_t *request, GError **error)
 		return true;
 	match = tg_map_find(&spec, nodes);
 	if (match && match < TG_MATCH_NAME)
-		add_rivals(nodes, port);
+		add_same_named(nodes, port);
 	if (nodes->len != 1)
 		return !nodes->len || tg_refuse_ambiguous(nodes, spec.name, error);
 	json_object_set_new(request, "port",

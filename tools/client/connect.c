@@ -9,7 +9,7 @@
 #include "service/control/place.h"
 #include "tools/cli/process.h"
 
-#define PATIENCE (20 * TG_SEC) /* OpenSM holds its lock while it computes routes */
+#define TIMEOUT (20 * TG_SEC) /* OpenSM holds its lock while it computes routes */
 #define RETRY_PAUSE (50 * TG_MSEC)
 #define ASK_DOCTOR "try 'trapguard doctor'"
 
@@ -27,7 +27,7 @@ tg_time tg_client_patience(void)
 	const char *text = g_getenv("TRAPGUARD_TIMEOUT");
 
 	text = text && *text ? text : NULL;
-	return tg_clamp(tg_time_option("TRAPGUARD_TIMEOUT", text, 0, TG_NEVER, PATIENCE), TG_MSEC,
+	return tg_clamp(tg_time_option("TRAPGUARD_TIMEOUT", text, 0, TG_NEVER, TIMEOUT), TG_MSEC,
 			TG_HOUR);
 }
 

@@ -12,7 +12,7 @@
 
 struct reader {
 	int fd;
-	tg_time patience; /* for each part of the reply */
+	tg_time timeout; /* for each part of the reply */
 	size_t start, end; /* of what is in the buffer, and not yet taken */
 	char buffer[LONGEST_LINE];
 };
@@ -40,10 +40,10 @@ static bool receive(struct reader *reader, GError **error)
 	reader->start = 0;
 	if (reader->end == LONGEST_LINE)
 		return tg_bad_reply(error, "a line has over " G_STRINGIFY(LONGEST_LINE) " bytes");
-	if (!tg_wait(reader->fd, tg_after(tg_monotonic_now(), reader->patience)))
+	if (!tg_wait(reader->fd, tg_after(tg_monotonic_now(), reader->timeout)))
 		return tg_set_error(error,
 				    "OpenSM did not answer in %g s; it may be stopped or hung",
-				    (double)reader->patience / (double)TG_SEC);
+				    (double)reader->timeout / (double)TG_SEC);
 	got = recv(reader->fd, reader->buffer + reader->end, LONGEST_LINE - reader->end, 0);
 	if (got <= 0)
 		return tg_set_error(error,
@@ -99,7 +99,7 @@ json_t *tg_exchange(const json_t *request, tg_item_fn *each, void *data, GError 
 	const bool follow = json_is_true(json_object_get(request, "follow"));
 	g_autofree char *text = json_dumps(request, JSON_COMPACT);
 	g_autofree char *line = g_strconcat(text, "\n", NULL);
-	struct reader reader = { .patience = follow ? TG_NEVER : tg_client_patience() };
+	struct reader reader = { .timeout = follow ? TG_NEVER : tg_client_patience() };
 	json_t *last;
 
 	reader.fd = tg_client_connect(error);

@@ -32,7 +32,7 @@ static bool refresh(struct tg_record *record, GError **error)
 	return true;
 }
 
-static const char *outlook(const struct tg_record *record)
+static const char *advice_for(const struct tg_record *record)
 {
 	if (record->pending == TG_PENDING_RELEASE && record->seen != TG_IN_USE)
 		return "\nThe release stays pending until the port answers."
@@ -56,7 +56,7 @@ static bool await(struct tg_record *record, enum tg_pending awaited, tg_time dea
 
 		if (failed || tg_monotonic_now() > deadline)
 			return tg_set_error(error, "%s%s", failed ? record->failure : delay,
-					    outlook(record));
+					    advice_for(record));
 		tg_sleep(pause);
 		if (!refresh(record, error))
 			return false;
@@ -92,7 +92,7 @@ static bool await_all(GArray *rows, enum tg_pending awaited, GError **error)
 	return true;
 }
 
-/* What to say once it is confirmed, or NULL if the plugin's own words stand. */
+/* What to print once it is confirmed, or NULL for the plugin's own message. */
 static const char *result_of(const GArray *rows, enum tg_pending awaited)
 {
 	const struct tg_record *first = tg_row_at(rows, 0);

@@ -84,7 +84,7 @@ int tg_cmd_explain(char **argv)
 	    !tg_ask_events(tg_request_new("events", port), tg_events_add, events, &error) ||
 	    !tg_ask_status(&status, &error))
 		return tg_fail("%s", error->message);
-	if (!tg_past_of_cable(&explanation.record, events, &explanation.account, &error))
+	if (!tg_past_of_cable(&explanation.record, events, &explanation.stats, &error))
 		tg_note("earlier events are left out: %s", error->message);
 	examine(&explanation, m_key, status.options.max_ber);
 	if (tg_json_wanted)

@@ -11,7 +11,7 @@
 #define LINE "%-13s%s"
 
 /* The headline, with the cable that is most to blame. */
-static struct tg_text verdict(const struct tg_status *status)
+static struct tg_text headline(const struct tg_status *status)
 {
 	g_autoptr(GArray) rows = tg_cables_alarm(status) ? tg_ask_worst(1, false, NULL) : NULL;
 	const struct tg_record *worst = rows && rows->len ? tg_row_at(rows, 0) : NULL;
@@ -85,7 +85,7 @@ static void print_text(const struct tg_status *status)
 	tg_add_count(&subscribers, status->silent_subscribers, "of them silent");
 	if (*status->config_file)
 		tg_text_add(&plugin, ", ", "%s", status->config_file);
-	tg_print("%s", verdict(status).str);
+	tg_print("%s", headline(status).str);
 	for (const struct tg_warning *warning = status->warnings;
 	     warning < status->warnings + status->warning_count; warning++)
 		tg_print(LINE, "Warning",
@@ -118,7 +118,7 @@ static void print_text(const struct tg_status *status)
 static void print_nagios(const struct tg_status *status)
 {
 	const struct tg_census *cables = &status->summary.cables, *ports = &status->summary.ports;
-	struct tg_text text = verdict(status);
+	struct tg_text text = headline(status);
 
 	/* A bar in a node's name would start the performance data. */
 	tg_print("TRAPGUARD %s | disabled=%" PRIu64 ";;0;0 held=%" PRIu64 ";;0;0 noisy=%" PRIu64

@@ -4,12 +4,12 @@
 #define TOOLS_EXPLAIN_EXPLANATION_H
 
 #include "tools/explain/hints.h"
-#include "tools/print/account.h"
+#include "tools/print/stats.h"
 
 struct tg_explanation {
 	struct tg_record record;
 	GArray *events; /* of struct tg_event */
-	struct tg_account account; /* zero if the history has nothing on the cable */
+	struct tg_stats stats; /* zero if the history has nothing on the cable */
 	tg_time interval;
 	struct tg_evidence ends[TG_ENDS]; /* the record's port, and its peer */
 	struct tg_hints hints;

@@ -62,8 +62,8 @@ void tg_explanation_print_json(const struct tg_explanation *explanation)
 		json_array_append_new(hints, hint_json(&explanation->hints.list[i]));
 	tg_print_json(json_pack("{s:o, s:o, s:o, s:f, s:o, s:o}", "port",
 				tg_record_json(&explanation->record), "events", events, "history",
-				explanation->account.last ? tg_account_json(&explanation->account) :
-							    json_null(),
+				explanation->stats.last ? tg_stats_json(&explanation->stats) :
+							  json_null(),
 				"interval", (double)explanation->interval / (double)TG_SEC, "ends",
 				ends, "hints", hints));
 }

@@ -40,14 +40,14 @@ static void print_record(const struct tg_record *record)
 			 tg_rate_text(end->rate).str);
 }
 
-static void print_history(const GArray *events, const struct tg_account *account)
+static void print_history(const GArray *events, const struct tg_stats *stats)
 {
 	const guint skipped = events->len - MIN(events->len, EVENTS_SHOWN);
 
 	putchar('\n');
 	tg_print("History:%s", events->len ? "" : " no events");
-	if (tg_sum_has_news(&account->sum))
-		tg_print_wrapped(tg_account_text(account).str);
+	if (tg_sum_has_news(&stats->sum))
+		tg_print_wrapped(tg_stats_text(stats).str);
 	if (skipped)
 		tg_print("  (%u earlier; --json has them)", skipped);
 	for (guint i = skipped; i < events->len; i++)
@@ -125,7 +125,7 @@ static void print_readings(const struct tg_evidence ends[TG_ENDS], tg_time inter
 void tg_explanation_print_text(const struct tg_explanation *explanation)
 {
 	print_record(&explanation->record);
-	print_history(explanation->events, &explanation->account);
+	print_history(explanation->events, &explanation->stats);
 	print_readings(explanation->ends, explanation->interval);
 	for (size_t i = 0; i < explanation->hints.count; i++) {
 		const struct tg_hint *hint = &explanation->hints.list[i];

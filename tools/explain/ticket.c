@@ -45,8 +45,8 @@ static void print_evidence(const struct tg_explanation *explanation)
 						 .str);
 	if (record->flaps)
 		tg_print("  Losses of link: %" PRIu64 ".", record->flaps);
-	if (tg_sum_has_news(&explanation->account.sum))
-		tg_print_wrapped(tg_account_text(&explanation->account).str);
+	if (tg_sum_has_news(&explanation->stats.sum))
+		tg_print_wrapped(tg_stats_text(&explanation->stats).str);
 	for (size_t i = 0; i < explanation->hints.count; i++)
 		tg_print_wrapped(tg_text("%s.", explanation->hints.list[i].evidence.str).str);
 }

@@ -2,7 +2,7 @@
 #include "tools/past/events.h"
 
 #include "config/port-spec.h"
-#include "history/book.h"
+#include "history/stats-table.h"
 #include "tools/past/files.h"
 #include "tools/print/words.h"
 
@@ -15,7 +15,7 @@ struct search {
 	tg_time since;
 	tg_event_fn *each;
 	void *data;
-	struct tg_book *book;
+	struct tg_stats_table *table;
 };
 
 GArray *tg_events_new(void)
@@ -56,10 +56,10 @@ static bool is_wanted(const struct search *search, const struct tg_event *event)
 static void take_entry(void *data, const struct tg_entry *entry)
 {
 	const struct search *search = data;
-	struct tg_account *account = search->book ? tg_book_find(search->book, entry) : NULL;
+	struct tg_stats *stats = search->table ? tg_stats_table_find(search->table, entry) : NULL;
 
-	if (account)
-		tg_account_add(account, entry, 0);
+	if (stats)
+		tg_stats_add(stats, entry, 0);
 	if (tg_entry_is_event(entry) && is_wanted(search, &entry->event))
 		search->each(search->data, &entry->event);
 }
@@ -117,12 +117,12 @@ static void add_earlier(void *data, const struct tg_event *event)
 		thin_out(events);
 }
 
-static void copy_account(const struct tg_book *book, const struct tg_record *cable,
-			 struct tg_account *account)
+static void copy_stats(const struct tg_stats_table *table, const struct tg_record *cable,
+		       struct tg_stats *stats)
 {
 	const struct tg_port_id port = cable->end.port.id, peer = cable->peer.port.id;
-	const struct tg_account *found =
-		tg_book_find_port(book, port) ?: tg_book_find_port(book, peer);
+	const struct tg_stats *found =
+		tg_stats_table_find_port(table, port) ?: tg_stats_table_find_port(table, peer);
 
 	/* The port may have had another cable. */
 	for (unsigned int side = 0; found && peer.guid && side < 2; side++) {
@@ -133,24 +133,24 @@ static void copy_account(const struct tg_book *book, const struct tg_record *cab
 	}
 	if (!found)
 		return;
-	*account = *found;
-	tg_account_advance(account, tg_wall_now(), 0);
+	*stats = *found;
+	tg_stats_advance(stats, tg_wall_now(), 0);
 }
 
-bool tg_past_of_cable(const struct tg_record *cable, GArray *events, struct tg_account *account,
+bool tg_past_of_cable(const struct tg_record *cable, GArray *events, struct tg_stats *stats,
 		      GError **error)
 {
 	g_autoptr(GArray) earlier = tg_events_new();
-	struct tg_book book;
+	struct tg_stats_table table;
 	bool good;
 
-	tg_book_init(&book, UINT32_MAX);
+	tg_stats_table_init(&table, UINT32_MAX);
 	good = run(
-		&(struct search){ first_of(events), cable, NULL, 0, add_earlier, earlier, &book },
+		&(struct search){ first_of(events), cable, NULL, 0, add_earlier, earlier, &table },
 		tg_past_ask, error);
 	thin_out(earlier);
 	g_array_prepend_vals(events, earlier->data, earlier->len);
-	copy_account(&book, cable, account);
-	tg_book_clear(&book);
+	copy_stats(&table, cable, stats);
+	tg_stats_table_clear(&table);
 	return good;
 }

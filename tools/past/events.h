@@ -3,7 +3,7 @@
 #ifndef TOOLS_PAST_EVENTS_H
 #define TOOLS_PAST_EVENTS_H
 
-#include "history/account.h"
+#include "history/stats.h"
 #include "tools/client/ask.h"
 
 /* An array for struct tg_event, and the tg_event_fn that adds to it. */
@@ -18,8 +18,9 @@ bool tg_past_events(const GArray *live, const char *port, tg_time since, tg_even
 bool tg_past_events_in_files(const char *port, tg_time since, tg_event_fn *each, void *data,
 			     GError **error);
 
-/* Puts the cable's earlier events before the live ones, and fills in its account, if it has one. */
-bool tg_past_of_cable(const struct tg_record *cable, GArray *events, struct tg_account *account,
+/* Puts the cable's earlier events before the live ones, and fills in its statistics, if it has any.
+ */
+bool tg_past_of_cable(const struct tg_record *cable, GArray *events, struct tg_stats *stats,
 		      GError **error);
 
 #endif

@@ -62,10 +62,10 @@ static void put_port(const struct tg_port *port)
 
 static void put_cable(const struct tg_ranking *ranking, guint rank, tg_time from)
 {
-	const struct tg_account *account = ranking->ranked->pdata[rank - 1];
-	const unsigned int first = tg_account_first_end(account);
-	const struct tg_port *port = &account->ends[first], *peer = &account->ends[!first];
-	const struct tg_sum *sum = &account->sum;
+	const struct tg_stats *stats = ranking->ranked->pdata[rank - 1];
+	const unsigned int first = tg_stats_first_end(stats);
+	const struct tg_port *port = &stats->ends[first], *peer = &stats->ends[!first];
+	const struct tg_sum *sum = &stats->sum;
 	uint64_t traps[TG_SIGNALS];
 
 	put("<tr id=\"c%u\"><td class=\"n\">%u</td><td class=\"end\" title=\"%s &#8596; %s\">",
@@ -73,16 +73,16 @@ static void put_cable(const struct tg_ranking *ranking, guint rank, tg_time from
 	put_port(port);
 	put("<br>&#8596; ");
 	put_port(peer);
-	put("<small>%s</small></td>", tg_account_notes(account).str);
+	put("<small>%s</small></td>", tg_stats_notes(stats).str);
 	tg_sum_traps(sum, traps);
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		printf("<td class=\"n\">%" PRIu64 "</td>", traps[signal]);
 	printf("<td class=\"n\">%" PRIu64 "</td><td class=\"n\">%" PRIu64
 	       "</td><td class=\"n\">%s</td><td>",
 	       tg_sum_flaps(sum), tg_sum_errors(sum), sum->out ? tg_span_text(sum->out).str : "-");
-	tg_timeline_print(
-		account->index < ranking->marks->len ? ranking->marks->pdata[account->index] : NULL,
-		from, ranking->until);
+	tg_timeline_print(stats->index < ranking->marks->len ? ranking->marks->pdata[stats->index] :
+							       NULL,
+			  from, ranking->until);
 	puts("</td></tr>");
 }
 
@@ -103,13 +103,13 @@ static void put_cables(const struct tg_ranking *ranking)
 }
 
 /* A host that reboots loses its link, and a drain is often no more than maintenance. */
-static bool is_bad(const struct tg_account *account)
+static bool is_bad(const struct tg_stats *stats)
 {
 	uint64_t traps[TG_SIGNALS];
 
-	tg_sum_traps(&account->sum, traps);
-	return tg_sum_is_troubled(&account->sum) || tg_signals_total(traps) ||
-	       tg_sum_errors(&account->sum);
+	tg_sum_traps(&stats->sum, traps);
+	return tg_sum_is_troubled(&stats->sum) || tg_signals_total(traps) ||
+	       tg_sum_errors(&stats->sum);
 }
 
 /* Before they are counted, this only brings the links of a switch together. */
@@ -132,12 +132,12 @@ static GArray *links_by_switch(const struct tg_ranking *ranking)
 	struct link *link;
 
 	for (guint i = 0; i < 2 * ranking->shown; i++) {
-		const struct tg_account *account = ranking->ranked->pdata[i / 2];
-		const struct link end = { .port = &account->ends[i % 2],
-					  .peer = &account->ends[!(i % 2)],
+		const struct tg_stats *stats = ranking->ranked->pdata[i / 2];
+		const struct link end = { .port = &stats->ends[i % 2],
+					  .peer = &stats->ends[!(i % 2)],
 					  .rank = i / 2 + 1 };
 
-		if (end.port->type == TG_NODE_SWITCH && is_bad(account))
+		if (end.port->type == TG_NODE_SWITCH && is_bad(stats))
 			g_array_append_val(links, end);
 	}
 	g_array_sort(links, most_links_first);

@@ -3,47 +3,46 @@
 
 #include "tools/past/files.h"
 
-static void add_mark(struct tg_ranking *ranking, const struct tg_account *account,
-		     struct tg_mark mark)
+static void add_mark(struct tg_ranking *ranking, const struct tg_stats *stats, struct tg_mark mark)
 {
 	if (!ranking->marks || mark.until < ranking->since ||
 	    !(mark.weight > 0 || mark.causes || mark.oper || mark.repair))
 		return;
-	while (ranking->marks->len <= account->index)
+	while (ranking->marks->len <= stats->index)
 		g_ptr_array_add(ranking->marks, g_array_new(FALSE, FALSE, sizeof(mark)));
-	g_array_append_val(ranking->marks->pdata[account->index], mark);
+	g_array_append_val(ranking->marks->pdata[stats->index], mark);
 }
 
-/* `before` is the account without the line, or without the time since its last. */
-static void mark_outage(struct tg_ranking *ranking, const struct tg_account *before,
-			const struct tg_account *account)
+/* `before` is `stats` without the line, or without the time since its last. */
+static void mark_outage(struct tg_ranking *ranking, const struct tg_stats *before,
+			const struct tg_stats *stats)
 {
-	const tg_time out = account->sum.out - before->sum.out;
+	const tg_time out = stats->sum.out - before->sum.out;
 
 	/* A sum does not say when in its time the cable was out. */
 	if (out)
-		add_mark(ranking, account,
-			 (struct tg_mark){ .from = account->last - out,
-					   .until = account->last,
+		add_mark(ranking, stats,
+			 (struct tg_mark){ .from = stats->last - out,
+					   .until = stats->last,
 					   .oper = before->oper ?: TG_OPER_DISABLED });
 }
 
 static void take_entry(void *data, const struct tg_entry *entry)
 {
 	struct tg_ranking *ranking = data;
-	struct tg_account *account = tg_book_find(&ranking->book, entry);
+	struct tg_stats *stats = tg_stats_table_find(&ranking->table, entry);
 	const tg_time time = entry->event.time, from = entry->sum.from ?: time;
-	struct tg_account before;
+	struct tg_stats before;
 
 	ranking->oldest = tg_earlier(ranking->oldest ?: TG_NEVER, from);
-	if (!account || entry->type == TG_ENTRY_KEPT)
+	if (!stats || entry->type == TG_ENTRY_KEPT)
 		return;
 	if (from < ranking->since && ranking->since <= time)
 		ranking->reaches_back = tg_earlier(ranking->reaches_back ?: TG_NEVER, from);
-	before = *account;
-	tg_account_add(account, entry, ranking->since);
-	mark_outage(ranking, &before, account);
-	add_mark(ranking, account,
+	before = *stats;
+	tg_stats_add(stats, entry, ranking->since);
+	mark_outage(ranking, &before, stats);
+	add_mark(ranking, stats,
 		 (struct tg_mark){ .from = from,
 				   .until = time,
 				   .weight = (float)tg_sum_weight(&entry->sum),
@@ -51,36 +50,36 @@ static void take_entry(void *data, const struct tg_entry *entry)
 					     (tg_entry_is_event(entry) ?
 						      tg_causes_of_event(entry->event.kind) :
 						      0),
-				   .repair = account->sum.repairs > before.sum.repairs,
-				   .relapse = account->sum.relapses > before.sum.relapses });
+				   .repair = stats->sum.repairs > before.sum.repairs,
+				   .relapse = stats->sum.relapses > before.sum.relapses });
 }
 
 bool tg_ranking_make(struct tg_ranking *ranking, bool marks, GError **error)
 {
-	tg_book_init(&ranking->book, UINT32_MAX);
+	tg_stats_table_init(&ranking->table, UINT32_MAX);
 	ranking->ranked = g_ptr_array_new();
 	ranking->marks =
 		marks ? g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) : NULL;
 	if (!tg_past_read(ranking->paths, take_entry, ranking, error))
 		return false;
-	if (ranking->book.starved)
+	if (ranking->table.out_of_memory)
 		return tg_set_error(error, "there is no memory for so many cables");
-	for (guint i = 0; i < ranking->book.accounts->len; i++) {
-		struct tg_account *account = ranking->book.accounts->pdata[i];
-		const struct tg_account before = *account;
+	for (guint i = 0; i < ranking->table.cables->len; i++) {
+		struct tg_stats *stats = ranking->table.cables->pdata[i];
+		const struct tg_stats before = *stats;
 
-		tg_account_advance(account, ranking->until, ranking->since);
-		mark_outage(ranking, &before, account);
-		if (tg_sum_has_news(&account->sum))
-			g_ptr_array_add(ranking->ranked, account);
+		tg_stats_advance(stats, ranking->until, ranking->since);
+		mark_outage(ranking, &before, stats);
+		if (tg_sum_has_news(&stats->sum))
+			g_ptr_array_add(ranking->ranked, stats);
 	}
-	g_ptr_array_sort(ranking->ranked, tg_account_worst_first);
+	g_ptr_array_sort(ranking->ranked, tg_stats_worst_first);
 	return true;
 }
 
 void tg_ranking_clear(struct tg_ranking *ranking)
 {
-	tg_book_clear(&ranking->book);
+	tg_stats_table_clear(&ranking->table);
 	g_ptr_array_unref(ranking->ranked);
 	g_clear_pointer(&ranking->marks, g_ptr_array_unref);
 }

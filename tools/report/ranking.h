@@ -3,8 +3,8 @@
 #ifndef TOOLS_REPORT_RANKING_H
 #define TOOLS_REPORT_RANKING_H
 
-#include "history/book.h"
-#include "tools/print/account.h"
+#include "history/stats-table.h"
+#include "tools/print/stats.h"
 
 /* A stretch of a cable's timeline. */
 struct tg_mark {
@@ -20,9 +20,9 @@ struct tg_ranking {
 	tg_time oldest; /* of all that the files have, or 0 */
 	tg_time reaches_back; /* the start of a sum that began before `since`, or 0 */
 	GPtrArray *paths;
-	struct tg_book book;
-	GPtrArray *marks; /* a GArray for each account of the book; NULL unless they are wanted */
-	GPtrArray *ranked; /* the accounts that have anything to tell, worst first */
+	struct tg_stats_table table;
+	GPtrArray *marks; /* a GArray for each cable of `table`; NULL unless they are wanted */
+	GPtrArray *ranked; /* the cables that have anything to show, worst first */
 	guint shown; /* of those */
 };
 

@@ -8,19 +8,19 @@
 #define RANKING(...) TG_FIELD(struct tg_ranking, __VA_ARGS__)
 #define LATER_ERRORS (TG_ERRORS_RECEIVE + 1) /* their columns come last, so that no other moves */
 
-static void add_row(struct tg_columns *table, const struct tg_account *account)
+static void add_row(struct tg_columns *table, const struct tg_stats *stats)
 {
-	const struct tg_sum *sum = &account->sum;
+	const struct tg_sum *sum = &stats->sum;
 	uint64_t traps[TG_SIGNALS];
 
 	tg_sum_traps(sum, traps);
-	tg_columns_put(table, tg_account_cable(account));
+	tg_columns_put(table, tg_stats_cable(stats));
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		tg_cell(table, "%" PRIu64, traps[signal]);
 	tg_cell(table, "%" PRIu64, tg_sum_flaps(sum));
 	tg_cell(table, "%" PRIu64, tg_sum_errors(sum));
 	tg_columns_put(table, sum->out ? tg_span_text(sum->out) : tg_text("-"));
-	tg_columns_put(table, tg_account_notes(account));
+	tg_columns_put(table, tg_stats_notes(stats));
 }
 
 void tg_ranking_print_text(const struct tg_ranking *ranking)
@@ -55,7 +55,7 @@ void tg_ranking_print_json(const struct tg_ranking *ranking)
 	for (guint i = 0; i < ranking->paths->len; i++)
 		json_array_append_new(files, tg_json_text(ranking->paths->pdata[i]));
 	for (guint i = 0; i < ranking->shown; i++)
-		json_array_append_new(cables, tg_account_json(ranking->ranked->pdata[i]));
+		json_array_append_new(cables, tg_stats_json(ranking->ranked->pdata[i]));
 	json_object_set_new(json, "files", files);
 	json_object_set_new(json, "total", json_integer(ranking->ranked->len));
 	json_object_set_new(json, "cables", cables);
@@ -95,15 +95,15 @@ static void put_end(const struct tg_port *port)
 		fputs(",,", stdout);
 }
 
-static void put_row(const struct tg_account *account, guint rank)
+static void put_row(const struct tg_stats *stats, guint rank)
 {
-	const unsigned int first = tg_account_first_end(account);
-	const struct tg_sum *sum = &account->sum;
+	const unsigned int first = tg_stats_first_end(stats);
+	const struct tg_sum *sum = &stats->sum;
 	uint64_t traps[TG_SIGNALS];
 
 	printf("%u,", rank);
-	put_end(&account->ends[first]);
-	put_end(&account->ends[!first]);
+	put_end(&stats->ends[first]);
+	put_end(&stats->ends[!first]);
 	tg_sum_traps(sum, traps);
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		printf("%" PRIu64 ",", traps[signal]);
@@ -112,7 +112,7 @@ static void put_row(const struct tg_account *account, guint rank)
 		printf("%" PRIu64 ",", sum->totals[TG_TOTAL_ERRORS + kind]);
 	printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s", sum->out / TG_SEC,
 	       sum->disables, sum->repairs, sum->relapses, tg_causes_text(sum->causes, " ").str,
-	       tg_oper_state_name(account->oper));
+	       tg_oper_state_name(stats->oper));
 	for (enum tg_error_kind kind = LATER_ERRORS; kind < TG_ERROR_KINDS; kind++)
 		printf(",%" PRIu64, sum->totals[TG_TOTAL_ERRORS + kind]);
 	fputs("\r\n", stdout);

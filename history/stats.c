@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "history/account.h"
+#include "history/stats.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -16,33 +16,33 @@ unsigned int tg_causes_of_event(enum tg_event_kind kind)
 	return tg_event_cause(kind) < TG_CAUSES ? 1u << tg_event_cause(kind) : 0;
 }
 
-/* A reset or a recabling also ends a disable, and is nobody's verdict on the cable. */
-static bool is_repair(const struct tg_account *account, const struct tg_event *event)
+/* A reset or a recabling also ends a disable, but does not mean that the cable was repaired. */
+static bool is_repair(const struct tg_stats *stats, const struct tg_event *event)
 {
-	if (account->reliability != TG_HAS_BEEN_BAD || event->oper != TG_OPER_IN_USE)
+	if (stats->reliability != TG_HAS_BEEN_BAD || event->oper != TG_OPER_IN_USE)
 		return false;
 	return event->kind == TG_EVENT_ENABLED ||
 	       (event->kind == TG_EVENT_RELEASE && event->ordered && !event->refused) ||
-	       (event->kind == TG_EVENT_COPIED && account->oper != TG_OPER_IN_USE);
+	       (event->kind == TG_EVENT_COPIED && stats->oper != TG_OPER_IN_USE);
 }
 
 /* Fills in what the line means for the sum. */
-static void follow(struct tg_account *account, const struct tg_entry *entry, struct tg_sum *more)
+static void classify(struct tg_stats *stats, const struct tg_entry *entry, struct tg_sum *more)
 {
 	const struct tg_event *event = &entry->event;
 	const bool is_event = entry->type == TG_ENTRY_EVENT;
 
 	if (is_event) {
 		more->causes = tg_causes_of_event(event->kind);
-		more->repairs = is_repair(account, event);
+		more->repairs = is_repair(stats, event);
 	}
-	more->relapses = more->causes && account->reliability == TG_REPAIRED;
-	more->disables = event->oper == TG_OPER_DISABLED && account->oper != TG_OPER_DISABLED &&
+	more->relapses = more->causes && stats->reliability == TG_REPAIRED;
+	more->disables = event->oper == TG_OPER_DISABLED && stats->oper != TG_OPER_DISABLED &&
 			 !(is_event && event->kind == TG_EVENT_FOUND);
 	if (more->repairs)
-		account->reliability = TG_REPAIRED;
-	else if (more->causes || (more->disables && account->reliability == TG_NEVER_BAD))
-		account->reliability = TG_HAS_BEEN_BAD;
+		stats->reliability = TG_REPAIRED;
+	else if (more->causes || (more->disables && stats->reliability == TG_NEVER_BAD))
+		stats->reliability = TG_HAS_BEEN_BAD;
 }
 
 static void add_sum(struct tg_sum *sum, const struct tg_sum *more, bool swapped)
@@ -60,52 +60,52 @@ static void add_sum(struct tg_sum *sum, const struct tg_sum *more, bool swapped)
 	sum->from = tg_earlier(sum->from ?: TG_NEVER, more->from);
 }
 
-static void pass(struct tg_account *account, tg_time now, tg_time since, tg_time most_out)
+static void pass(struct tg_stats *stats, tg_time now, tg_time since, tg_time most_out)
 {
-	account->sum.out += tg_earlier(tg_since(now, tg_later(account->last, since)), most_out);
-	account->last = tg_later(account->last, now);
+	stats->sum.out += tg_earlier(tg_since(now, tg_later(stats->last, since)), most_out);
+	stats->last = tg_later(stats->last, now);
 }
 
-void tg_account_advance(struct tg_account *account, tg_time now, tg_time since)
+void tg_stats_advance(struct tg_stats *stats, tg_time now, tg_time since)
 {
-	pass(account, now, since, account->oper == TG_OPER_IN_USE ? 0 : TG_NEVER);
+	pass(stats, now, since, stats->oper == TG_OPER_IN_USE ? 0 : TG_NEVER);
 }
 
-void tg_account_add(struct tg_account *account, const struct tg_entry *entry, tg_time since)
+void tg_stats_add(struct tg_stats *stats, const struct tg_entry *entry, tg_time since)
 {
 	const struct tg_event *event = &entry->event;
-	const bool swapped = !tg_same_port(event->port.id, account->ends[0].id);
+	const bool swapped = !tg_same_port(event->port.id, stats->ends[0].id);
 	struct tg_sum more = entry->sum;
 
 	if (entry->type == TG_ENTRY_KEPT)
 		return;
-	account->ends[swapped] = event->port;
+	stats->ends[swapped] = event->port;
 	if (event->peer.id.guid)
-		account->ends[!swapped] = event->peer;
+		stats->ends[!swapped] = event->peer;
 	more.from = more.from ?: event->time;
 	if (entry->type == TG_ENTRY_SUM) {
-		pass(account, event->time, since, more.out);
-		account->reliability = entry->reliability;
+		pass(stats, event->time, since, more.out);
+		stats->reliability = entry->reliability;
 	} else {
-		tg_account_advance(account, event->time, since);
+		tg_stats_advance(stats, event->time, since);
 	}
 	if (entry->type == TG_ENTRY_EVENT || entry->type == TG_ENTRY_OUT)
-		follow(account, entry, &more);
+		classify(stats, entry, &more);
 	if (entry->type != TG_ENTRY_COUNTS)
-		account->oper = event->oper;
+		stats->oper = event->oper;
 	if (event->time >= since)
-		add_sum(&account->sum, &more, swapped);
+		add_sum(&stats->sum, &more, swapped);
 }
 
-void tg_account_entry(const struct tg_account *account, struct tg_entry *entry)
+void tg_stats_entry(const struct tg_stats *stats, struct tg_entry *entry)
 {
 	*entry = (struct tg_entry){ .type = TG_ENTRY_SUM,
-				    .event = { .time = account->last,
-					       .port = account->ends[0],
-					       .peer = account->ends[1],
-					       .oper = account->oper },
-				    .sum = account->sum,
-				    .reliability = account->reliability };
+				    .event = { .time = stats->last,
+					       .port = stats->ends[0],
+					       .peer = stats->ends[1],
+					       .oper = stats->oper },
+				    .sum = stats->sum,
+				    .reliability = stats->reliability };
 }
 
 void tg_sum_traps(const struct tg_sum *sum, uint64_t traps[TG_SIGNALS])
@@ -145,10 +145,10 @@ static double score(const struct tg_sum *sum)
 	return tg_sum_weight(sum) * (1 + (double)sum->relapses);
 }
 
-int tg_account_worst_first(const void *first, const void *second)
+int tg_stats_worst_first(const void *first, const void *second)
 {
-	const struct tg_account *a = *(const struct tg_account *const *)first;
-	const struct tg_account *b = *(const struct tg_account *const *)second;
+	const struct tg_stats *a = *(const struct tg_stats *const *)first;
+	const struct tg_stats *b = *(const struct tg_stats *const *)second;
 
 	if (tg_sum_is_troubled(&a->sum) != tg_sum_is_troubled(&b->sum))
 		return tg_sum_is_troubled(&a->sum) ? -1 : 1;
