@@ -28,7 +28,7 @@ enum tg_field_type {
 
 enum tg_field_flag {
 	TG_NULLABLE = 1 << 0, /* zero is null; an object is zero if its first eight bytes are */
-	TG_ADDED = 1 << 1, /* older files lack the key, and it is then zero */
+	TG_ADDED = 1 << 1, /* older files and plugins lack the key, and it is then zero */
 };
 
 struct tg_field {

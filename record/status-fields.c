@@ -16,7 +16,7 @@ static const struct tg_field sm_fields[] = {
 	STATUS("babbling_port_policy", FLAG, babbling_port_policy),
 	STATUS("sweep_on_trap", FLAG, sweep_on_trap),
 	STATUS("subnet_timeout", COUNT, subnet_timeout),
-	STATUS("routing_engine", TEXT, routing_engine, TG_NULLABLE),
+	STATUS("routing_engine", TEXT, routing_engine, TG_ADDED | TG_NULLABLE),
 	STATUS("perfmgr", FLAG, perfmgr),
 	{ 0 },
 };
@@ -130,8 +130,9 @@ static struct tg_field *option_fields(void)
 	GArray *fields = g_array_new(TRUE, FALSE, sizeof(struct tg_field));
 
 	for (const struct tg_option *option = tg_option_table; option->key; option++) {
-		const struct tg_field field = { option->key, type_of(option), option->offset,
-						tg_option_size(option), TG_ADDED, .name_of = tg_action_name };
+		const struct tg_field field = { option->key,	type_of(option),
+						option->offset, tg_option_size(option),
+						TG_ADDED,	.name_of = tg_action_name };
 
 		g_array_append_val(fields, field);
 	}

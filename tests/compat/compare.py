@@ -12,7 +12,8 @@ TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 # Of these, and of all within them, only the types count.
 WORDING = {"detail", "message", "error", "advice", "label", "complaints", "warnings", "summary",
            "evidence"}
-CHANCE = {"pid", "uid", "rate", "number", "qpn", "plugin_version", "library"}
+CHANCE = {"pid", "uid", "rate", "number", "qpn", "plugin_version", "library", "longest_hold_us",
+          "longest_addition_us"}
 
 # What tells the members of a list apart.
 IDENTITY = ("event", "check", "option", "guid", "port")
@@ -28,6 +29,8 @@ class Leeway:
     also: Mapping[str, object] = field(default_factory=dict)
     # Seconds by which times may differ.
     slack: float = math.inf
+    # The ends of the paths whose times may differ by any amount.
+    any_time: tuple[str, ...] = ()
 
 
 def differences(old: Any, new: Any, leeway: Leeway = Leeway(), path: str = "",
@@ -39,7 +42,8 @@ def differences(old: Any, new: Any, leeway: Leeway = Leeway(), path: str = "",
     elif isinstance(old, list):
         yield from _in_list(old, new, leeway, path, exact)
     elif isinstance(old, str) and TIME.fullmatch(old):
-        if not TIME.fullmatch(new) or _seconds_between(old, new) > leeway.slack:
+        slack = math.inf if path.endswith(leeway.any_time) else leeway.slack
+        if not TIME.fullmatch(new) or _seconds_between(old, new) > slack:
             yield f"{path}: the time {old!r} has become {new!r}"
     elif exact and new != old and not any(
             re.search(where, path) and new == value for where, value in leeway.also.items()):

@@ -7,7 +7,7 @@ import sys
 from datetime import datetime, timezone
 from typing import Any, Optional
 
-from harness import Fabric, Process
+from harness import Fabric
 from harness.paths import SRCDIR
 
 STATES = ("quiet", "active", "noisy", "held", "disabled")
@@ -63,13 +63,5 @@ def decode(table: bytes) -> dict[str, Any]:
 
 
 def fetch(fabric: Fabric, node: str, key: str) -> bytes:
-    result = fabric.run(node, *PEER, "fetch", fabric.probe.sm_lid, key, env=PEER_ENV)
+    result = fabric.run(node, *PEER, fabric.probe.sm_lid, key, env=PEER_ENV)
     return bytes.fromhex(result.stdout)
-
-
-def serve(fabric: Fabric, node: str, key: str, table: bytes) -> Process:
-    """Takes the place of an SM that has gone."""
-    server = fabric.spawn(node, *PEER, "serve", table.hex(), key,
-                          env={**PEER_ENV, "SIM_SET_ISSM": "1"})
-    server.stdout.wait("ready")
-    return server

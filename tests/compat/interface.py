@@ -17,6 +17,7 @@ LIBRARIES = ("rmpp/.libs/libibrmpp.so", "rmpp/umad/.libs/libibrmpp-umad.so", PLU
 
 # The ends of each range, what lies just beyond them, and each way to write a value.
 _SWITCH = "yes no true false on off 1 0 YES maybe"
+_ACTION = "report avoid disable ignore"
 _PATH = f"/a relative /{'p' * 510} /{'p' * 511}"
 VALUES = {
     "report_interval": "99ms 100ms 1h 3600001ms 90 1.5s 1m30s 2min 3sec 200000us 1hour",
@@ -30,6 +31,11 @@ VALUES = {
     "state_file": _PATH, "journal": _PATH, "journal_size": "4095 4096 1G 1025M 8k 2MiB",
     "syslog": "yes no", "metrics_file": _PATH, "metrics_interval": "99ms 100ms 1h 3600001ms",
     "metrics_ports": "-1 0 10000 10001", "inband": "yes no",
+    "subscriber_timeout": "0 1ms 30d 30d1s", "min_uplinks": "0 1 0% 100% 101%", "observe": "yes no",
+    "on_flapping": _ACTION, "on_errors": _ACTION, "on_degraded": _ACTION,
+    "flap_count": "1 2 16 17", "flap_window": "999ms 1s 1d 1d1s", "flap_quiet": "999ms 1s 1d 1d1s",
+    "max_ber": "1e-2 1e-3 1e-18 1e-19 0", "history": "yes no", "history_file": _PATH,
+    "history_size": "255k 256k 1G 1025M",
 }
 
 # No plugin runs for these.

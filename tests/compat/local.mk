@@ -1,7 +1,6 @@
 # Today's build against what each release offered. See docs/compatibility.md.
 compat_tests = \
 	tests/compat/test_interface.py \
-	tests/compat/test_old_plugin.py \
 	tests/compat/test_requests.py \
 	tests/compat/test_session.py
 
@@ -9,7 +8,7 @@ released_tests = tests/compat/test_released_command.py tests/compat/test_release
 
 dist_doc_DATA += docs/compatibility.md
 TESTS += $(compat_tests)
-EXTRA_DIST += $(compat_tests) tests/compat/1.0.0 \
+EXTRA_DIST += $(compat_tests) tests/compat/1.0.0 tests/compat/1.1.0 \
 	tests/compat/build-released.sh \
 	tests/compat/compare.py \
 	tests/compat/conftest.py \

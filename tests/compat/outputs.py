@@ -3,10 +3,13 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 import inband
+import interface
 from harness import Log, wait_for
+from harness.paths import TRAPGUARD
 from scene import SA_KEY, VISITOR, Scene
 
 _SERIES = re.compile(r"^(\w+)\{(.*)\} (\S+)$", re.MULTILINE)
@@ -60,6 +63,14 @@ def observe(scene: Scene) -> dict[str, str]:
     """By the name of the fixture."""
     return {"metrics.prom": metrics(scene), "inband.hex": table(scene), "journal": journal(scene),
             "commands.json": json.dumps(other_commands(scene), indent=1) + "\n"}
+
+
+def read_history(path: Path) -> dict[str, Any]:
+    """All that the command finds in the file, and its complaints."""
+    report, events = (interface.run(path.parent, TRAPGUARD, command, "--history", path, "--since",
+                                    "@1", "--json") for command in ("report", "events"))
+    return {"cables": json.loads(report.stdout)["cables"], "stderr": report.stderr + events.stderr,
+            "events": [json.loads(line) for line in events.stdout.splitlines()]}
 
 
 def rows_after_restart(scene: Scene, state: str) -> list[dict[str, Any]]:

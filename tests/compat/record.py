@@ -47,6 +47,9 @@ def on_fabric(scene: Scene) -> dict[str, str]:
     files["session.txt"] = transcript.dump(runs | play.with_command(scene, TRAPGUARD, LAST_STEPS))
     scene.sm.close()
     files["state"] = scene.state_file.read_text()
+    files["history"] = portable(scene.history.read_text(), scene.fabric.folder)
+    scene.history.write_text(files["history"])
+    files["history.json"] = as_json(outputs.read_history(scene.history))
     files["restored.json"] = as_json(outputs.rows_after_restart(scene, files["state"]))
     return {name: portable(text, scene.fabric.folder) for name, text in files.items()}
 

@@ -2,6 +2,7 @@
 """A fabric with a port in each state. The same build always gives the same counts."""
 
 import contextlib
+from pathlib import Path
 from typing import Any
 
 from harness import Fabric, InformInfo, OpenSM, Port, wait_for
@@ -35,6 +36,10 @@ class Scene(contextlib.ExitStack):
             "state_file": self.state_file, "journal": self.journal, "metrics_file": self.metrics,
             "metrics_interval": "100ms"}
         self.sent = 0
+
+    @property
+    def history(self) -> Path:
+        return next(self.fabric.folder.glob("*.history"))
 
     def start_sm(self) -> None:
         """All share a cache, and so give out the same LIDs."""

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-"""Sockets that stand in the plugin's place: one passes all on and takes notes, one replays."""
+"""A socket that stands in the plugin's place, passes all on and takes notes."""
 
 import contextlib
 import socket
@@ -51,21 +51,3 @@ def ask(sm: OpenSM, request: str) -> Iterator[str]:
             yield line.rstrip("\n")
             if Exchange(request).asked.get("follow"):
                 return
-
-
-def replay(first: list[Exchange], others: list[Exchange]) -> Answerer:
-    """Answers from `first` in their order, the last for ever, and else with the latest other."""
-    left = list(first)
-
-    def subject(exchange: Exchange) -> list[object]:
-        return [exchange.asked.get(key) or None for key in ("version", "command", "port", "follow")]
-
-    def answer(request: str) -> list[str]:
-        wanted = subject(Exchange(request))
-        own = [each for each in left if subject(each) == wanted]
-        if len(own) > 1:
-            left.remove(own[0])
-        found = own or [each for each in reversed(others) if subject(each) == wanted]
-        return found[0].reply if found else ['{"error":"the released plugin was not asked this"}']
-
-    return answer

@@ -15,7 +15,8 @@ from harness.paths import TRAPGUARD
 from scene import BY_OPERATOR, BY_POLICY, BY_POLICY_PEER, Scene
 from session import LAST_STEPS, STEPS
 
-SAME_TIMES = Leeway(slack=1)
+# A start counts the routes again, and gives a noisy link its full time to recover.
+SAME_TIMES = Leeway(slack=1, any_time=(".left.time", ".conditions.traps.last"))
 REFUSED = "ERR (3111|0F10)"
 
 
@@ -89,6 +90,7 @@ def test_state_file_is_loaded_whole_and_stays_whole(release, scene_with_links_of
     assert scene.state_file.read_text() != state
     rows = outputs.rows_after_restart(scene, scene.state_file.read_text())
     rows.remove(next(row for row in rows if (row["name"], row["port"]) == ("leaf2", 4)))
+    scene.sm.cli("release", "leaf2/4")  # or the next release's run would find it disabled
     assert list(differences(old, rows, SAME_TIMES)) == []
 
 
@@ -101,3 +103,21 @@ def test_links_of_the_state_file_can_be_released(release, scene_with_links_off):
         scene.sm.ask("release", port=port)
         wait_for(lambda: is_off(scene, off_at) is False or scene.sm.log.lines(REFUSED), "the Set")
         assert not scene.sm.log.lines(REFUSED)
+
+
+def test_history_is_read_whole_and_appended_to(release, played):
+    if not (release.folder / "history").exists():
+        pytest.skip("that release kept no history")
+    scene, text = played.scene, (release.folder / "history").read_text()
+    old = json.loads((release.folder / "history.json").read_text())
+    scene.sm.close()
+    scene.history.write_text(text)
+    new = outputs.read_history(scene.history)
+    assert list(differences(old, new, Leeway(frozenset({"out_of_service"}), slack=0))) == []
+    assert [each["detail"] for each in new["events"]] == [each["detail"] for each in old["events"]]
+
+    scene.start_sm()
+    scene.sm.cli("report")
+    assert scene.history.read_text().startswith(text)
+    new = outputs.read_history(scene.history)
+    assert not new["stderr"] and new["events"][len(old["events"])]["event"] == "started"

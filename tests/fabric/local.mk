@@ -65,6 +65,7 @@ fabric_tests += tests/fabric/test_survival_load.py
 
 TESTS += $(fabric_tests)
 EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/data/format-2.state tests/fabric/accounts.py
+EXTRA_DIST += tests/fabric/copies.py
 EXTRA_DIST += tests/fabric/detours.py tests/fabric/links.py tests/fabric/tables.py
 EXTRA_DIST += tests/fabric/faults.py tests/fabric/stock.py
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \

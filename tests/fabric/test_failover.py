@@ -7,6 +7,7 @@ import json
 import pytest
 
 import tables
+from copies import lasting, wait_copy
 from detours import make_noisy, wait_settled
 from harness import fat_tree, wait_for
 from harness.errors import MASTER_GONE, SET_REFUSED
@@ -43,13 +44,6 @@ def start_standby(fabric, options=ON, node=STANDBY, **conf):
     return sm
 
 
-def wait_copy(standby):
-    """Until it has a copy that was asked for after this call."""
-    for _ in range(2):
-        last = status(standby)["copy"]["time"]
-        wait_for(lambda: status(standby)["copy"]["time"] != last, lambda: str(status(standby)))
-
-
 def wait_state(sm, state):
     wait_for(lambda: status(sm)["sm"]["state"] == state, f"the SM to be {state}")
 
@@ -69,13 +63,6 @@ def findings(sm):
 
 def warnings(sm):
     return " ".join(each["message"] for each in findings(sm) if each["result"] != "ok")
-
-
-def lasting(item):
-    keys = "state", "reason", "traps", "drained", "causes", "switched_off", "routed_around"
-    notes = {key: item[key] and (item[key]["uid"], item[key]["text"])
-             for key in ("disable_note", "drain_note", "mute_note")}
-    return {key: item[key] for key in keys} | notes | {"muted": bool(item["muted_until"])}
 
 
 @pytest.mark.parametrize("faults", [{}, {"loss": 5}], ids=["clean", "loss"])
