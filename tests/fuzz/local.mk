@@ -76,6 +76,6 @@ clean-fuzz:
 .PHONY: fuzz fuzz-force clean-fuzz
 EXTRA_DIST += tests/fuzz/run.sh tests/fuzz/input.h tests/fuzz/rmpp-driver.h \
 	tests/fuzz/row.h tests/fuzz/text.h tests/fuzz/seeds \
-	tests/fuzz/conf-file.dict tests/fuzz/inband-table.dict tests/fuzz/notice.dict \
-	tests/fuzz/options.dict tests/fuzz/request.dict tests/fuzz/state.dict \
+	tests/fuzz/conf-file.dict tests/fuzz/history.dict tests/fuzz/inband-table.dict \
+	tests/fuzz/notice.dict tests/fuzz/options.dict tests/fuzz/request.dict tests/fuzz/state.dict \
 	$(FUZZ_TARGETS:%=tests/fuzz/fuzz-%.c)
