@@ -6,9 +6,8 @@
 #include "cable/detect/traps.h"
 #include "cable/detours.h"
 #include "cable/health.h"
-#include "cable/port-query.h"
+#include "cable/queries.h"
 #include "cable/suspicion.h"
-#include "cable/switch-query.h"
 
 #define CABLES_PER_STEP 16
 
@@ -90,7 +89,7 @@ static void take_other_step(struct tg_ledger *ledger, tg_time now, struct tg_tas
 	struct tg_meter *meter;
 
 	if (tg_is_due(ledger->health_due, now))
-		tg_health_attend(ledger, now);
+		tg_health_run_timers(ledger, now);
 	if (tg_is_due(ledger->suspects_due, now))
 		tg_suspicion_announce(ledger, now);
 	meter = tg_meters_take(ledger, now);

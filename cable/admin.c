@@ -20,7 +20,7 @@ static void each_meter(struct tg_ledger *ledger, const struct tg_cable *cable,
 void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
 {
 	each_meter(ledger, cable, tg_policy_reset);
-	tg_health_start_afresh(ledger, cable, now);
+	tg_health_reset(ledger, cable, now);
 }
 
 void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin)
@@ -48,18 +48,14 @@ bool tg_ledger_stored(struct tg_ledger *ledger, uint64_t revision)
 {
 	if (revision <= ledger->stored)
 		return false;
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		struct tg_admin *admin = tg_admin_at(ledger, slot);
-
+	TG_ALL_ADMINS (ledger, admin)
 		if (admin->revision > ledger->stored && admin->revision <= revision)
 			tg_ledger_schedule(ledger, admin, 0);
-	}
 	ledger->stored = revision;
 	return true;
 }
 
-static void start_afresh(struct tg_ledger *ledger, struct tg_admin *admin,
-			 enum tg_admin_input input)
+static void enter_state(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input)
 {
 	tg_admin_change(ledger, admin, input);
 	admin->attempts = admin->sets = 0;
@@ -73,7 +69,7 @@ static void start_afresh(struct tg_ledger *ledger, struct tg_admin *admin,
 void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input,
 		   bool ordered, tg_time now)
 {
-	start_afresh(ledger, admin, input);
+	enter_state(ledger, admin, input);
 	admin->routes.check = TG_UNCHECKED;
 	admin->routes.objection = TG_HOLD_NONE;
 	admin->stored.ordered = ordered;
@@ -87,7 +83,7 @@ void tg_admin_want(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_adm
 void tg_admin_search(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input,
 		     unsigned int side, unsigned int ends)
 {
-	start_afresh(ledger, admin, input);
+	enter_state(ledger, admin, input);
 	admin->stored.side = side;
 	admin->ends_left = ends;
 	admin->ends_on = 0;
@@ -98,7 +94,7 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_admin *admin, tg_time
 {
 	const struct tg_admin_record was = admin->stored;
 
-	start_afresh(ledger, admin, TG_ON_CLOSE);
+	enter_state(ledger, admin, TG_ON_CLOSE);
 	admin->stored = (struct tg_admin_record){ .side = admin->subject,
 						  .relapses = was.relapses,
 						  .probation_until = was.probation_until,

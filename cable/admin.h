@@ -7,6 +7,7 @@
 #define CABLE_ADMIN_H
 
 #include "cable/guards.h"
+#include "cable/tables.h"
 
 /* Whether the policy wants the link off: for that end's traps, or for another cause. */
 bool tg_admin_policy_wants_off(const struct tg_ledger *ledger, const struct tg_cable *cable,
@@ -17,8 +18,8 @@ void tg_admin_consider(struct tg_ledger *ledger, struct tg_cable *cable, unsigne
 		       tg_time now);
 
 /*
- * Starts to disable a link that is not seen off, if the guards allow it, or says which did not. For
- * the policy it may only ask routing for a verdict, and then says nothing either.
+ * Starts to disable a link if the guards allow it, or says which guard does not. For the policy, it
+ * first asks for a routability check, and returns TG_HOLD_NONE until that is answered.
  */
 enum tg_hold tg_admin_disable(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 			      const char *reason, bool ordered, tg_time now);
@@ -38,16 +39,16 @@ void tg_admin_withdraw(struct tg_ledger *ledger, struct tg_admin *admin, const c
 /* Takes the link to be in use, and starts its ports' runs afresh. A mute stays. */
 void tg_admin_close(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now);
 
-/* After any change to the service: has it stored, and brings meters and guards in line with it. */
+/* After any change to the record: has it stored, and updates the meters and the guards. */
 void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin);
 
 /* What routing has said of the link no longer holds. */
 void tg_admin_forget_routes(struct tg_ledger *ledger, struct tg_admin *admin);
 
-/* With its causes. */
+/* Ends the runs of both ports, and the cable's causes. */
 void tg_admin_reset_runs(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
 
-/* False if the link is not condemned any more. */
+/* Records that a guard keeps the link on. False if the policy no longer wants it off. */
 bool tg_admin_hold(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 		   enum tg_hold hold, tg_time now);
 
@@ -56,5 +57,11 @@ bool tg_admin_is_stored(const struct tg_admin *admin, tg_time now);
 
 /* When the link will be released automatically, or TG_NEVER. */
 tg_time tg_admin_release_at(const struct tg_ledger *ledger, const struct tg_admin *admin);
+
+void tg_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
+		       struct tg_moment moment);
+
+/* The record's cable, seen from its target. */
+struct tg_port_snapshot tg_restore_snapshot(const struct tg_record *record);
 
 #endif

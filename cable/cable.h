@@ -77,7 +77,7 @@ enum tg_query_state {
 	TG_QUERY_OUTDATED, /* it began before the last order or reset */
 };
 
-/* Of the few cables that are not simply in use. */
+/* The administrative record, which only a cable that is not simply in service has. */
 struct tg_admin {
 	struct tg_cable *cable; /* NULL in a free slot */
 	enum tg_admin_state state; /* only tg_admin_change() sets it */
@@ -103,7 +103,7 @@ struct tg_admin {
 	const char *failure; /* why the last order is not carried out, or NULL */
 };
 
-/* Of a cable that has lost its link, counted errors, or had a cause. */
+/* The health record, of a cable that has lost its link, counted errors, or had a cause. */
 struct tg_health {
 	struct tg_cable *cable; /* NULL in a free slot */
 	struct tg_condition conditions[TG_CAUSES];
@@ -118,7 +118,7 @@ struct tg_health {
 	tg_time losses[TG_MOST_FLAPS]; /* the last that were counted, by `flaps` */
 	uint8_t port_state; /* enum tg_phase */
 	tg_time changed_at;
-	bool dead; /* it has been lost, and OpenSM's last routing does not know */
+	bool dead; /* routes avoid the lost link until OpenSM reroutes */
 	tg_time skipped_at; /* the last change of its link that OpenSM did not sweep for, or 0 */
 	uint8_t uncounted; /* losses, until each switch at an end has shown that it was not reset */
 	uint8_t unconfirmed; /* a bit for each end that has yet to */

@@ -60,10 +60,10 @@ static void part(struct tg_ledger *ledger, const struct tg_port *moved, const st
 	tg_ledger_split(ledger, cable, admin && !admin->stored.side);
 	if (admin)
 		tg_admin_changed(ledger, admin);
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_drop_if_unused(ledger, cable);
 }
 
-/* Ends a watch that has no more than a mute to pass on. */
+/* Drops a record that holds only a mute, and moves the mute to the other record. */
 static bool absorb(struct tg_ledger *ledger, struct tg_admin *into, struct tg_admin *admin)
 {
 	if (!tg_cable_is_in_use(admin->cable) || admin->query)
@@ -86,11 +86,11 @@ static void merge(struct tg_ledger *ledger, struct tg_cable *a, struct tg_cable 
 		return;
 	kept = b->admin ? b : a;
 	dropped = b->admin ? a : b;
-	tg_health_start_afresh(ledger, dropped, now);
+	tg_health_reset(ledger, dropped, now);
 	if (dropped->health)
 		tg_health_drop(ledger, dropped->health);
 	tg_ledger_move_end(ledger, dropped, !dropped->ends[0].id.guid, kept);
-	tg_ledger_tidy(ledger, dropped);
+	tg_ledger_drop_if_unused(ledger, dropped);
 }
 
 static void join(struct tg_ledger *ledger, struct tg_port_id one, struct tg_port_id other,

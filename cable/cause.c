@@ -3,18 +3,9 @@
 
 #include <stddef.h>
 
+#include "trap/text.h"
+
 #define NAME(id, name, ...) #name,
 
-const char *tg_cause_name(unsigned int cause)
-{
-	static const char *const names[TG_CAUSES] = { "traps", TG_CAUSE_TABLE(NAME) };
-
-	return cause < TG_CAUSES ? names[cause] : NULL;
-}
-
-const char *tg_suspect_name(unsigned int suspect)
-{
-	static const char *const names[] = { "", "switch", "setting" };
-
-	return suspect <= TG_SUSPECT_SETTING ? names[suspect] : NULL;
-}
+TG_DEFINE_NAMES(tg_cause_name, "traps", TG_CAUSE_TABLE(NAME));
+TG_DEFINE_NAMES(tg_suspect_name, "", "switch", "setting");

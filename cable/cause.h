@@ -41,7 +41,7 @@ struct tg_condition {
 	char evidence[TG_EVIDENCE_SIZE];
 };
 
-/* What so many cables are bad for that they cannot all be at fault. */
+/* What is suspected when many cables go bad together. */
 enum tg_suspect {
 	TG_SUSPECT_NOTHING,
 	TG_SUSPECT_SWITCH,

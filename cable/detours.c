@@ -56,9 +56,7 @@ void tg_detours_revive(struct tg_ledger *ledger, struct tg_health *health)
 
 void tg_detours_reopen(struct tg_ledger *ledger, bool routing)
 {
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		struct tg_admin *admin = tg_admin_at(ledger, slot);
-
+	TG_ALL_ADMINS (ledger, admin) {
 		if (!admin->cable)
 			continue;
 		if (routing || ledger->sm.sweep_on_trap)

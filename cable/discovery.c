@@ -13,9 +13,7 @@
 
 void tg_ledger_observe_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		struct tg_admin *admin = tg_admin_at(ledger, slot);
-
+	TG_ALL_ADMINS (ledger, admin) {
 		if (tg_admin_wanted(admin) != TG_OFF || tg_admin_seen(admin) == TG_IN_USE ||
 		    tg_admin_target(admin)->id.guid != guid)
 			continue;
@@ -65,13 +63,10 @@ static void end_sweep(struct tg_ledger *ledger, tg_time now)
 {
 	/* Sooner, a host that has just come back may have yet to say that it is an SM. */
 	list_other_sms(ledger, ledger->reach->topology);
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		struct tg_admin *admin = tg_admin_at(ledger, slot);
-
+	TG_ALL_ADMINS (ledger, admin)
 		if (tg_admin_wanted(admin) != tg_admin_seen(admin) || admin->stored.reset ||
 		    admin->stored.recabled || admin->attempts)
 			tg_ledger_schedule(ledger, admin, 0);
-	}
 	tg_flaps_swept(ledger, now);
 }
 
@@ -112,7 +107,7 @@ static void confirm_disabled(struct tg_ledger *ledger, struct tg_port_id id, tg_
 	if (tg_cable_is_in_use(cable) &&
 	    tg_ledger_get_admin(ledger, cable, tg_cable_side(cable, id), MOST_UNEXPLAINED))
 		tg_admin_search(ledger, cable->admin, TG_ON_FOUND, tg_cable_side(cable, id), 1);
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_drop_if_unused(ledger, cable);
 }
 
 /* Such a port is seldom polled, so it is read when a sweep has found it on. */
@@ -152,11 +147,9 @@ bool tg_ledger_find_disabled(struct tg_ledger *ledger, uint32_t *cursor, tg_time
 	return false;
 }
 
-void tg_ledger_disown(struct tg_ledger *ledger, tg_time now)
+void tg_ledger_mark_inherited(struct tg_ledger *ledger, tg_time now)
 {
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		struct tg_admin *admin = tg_admin_at(ledger, slot);
-
+	TG_ALL_ADMINS (ledger, admin) {
 		/* What becomes of the switch from here on is the other master's business. */
 		admin->stored.reset = false;
 		tg_admin_forget_routes(ledger, admin);
@@ -178,13 +171,11 @@ void tg_ledger_stand_down(struct tg_ledger *ledger, tg_time now)
 	ledger->reach = NULL;
 	ledger->settled = false;
 	ledger->unchecked = 0;
-	tg_ledger_disown(ledger, now);
-	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
-		struct tg_health *health = tg_health_at(ledger, slot);
-
+	tg_ledger_mark_inherited(ledger, now);
+	TG_ALL_HEALTHS (ledger, health) {
 		if (health->cable && tg_cable_is_in_use(health->cable) &&
 		    !tg_ledger_passes_on(ledger, health->cable))
-			tg_health_start_afresh(ledger, health->cable, now);
+			tg_health_reset(ledger, health->cable, now);
 		health->port_state = TG_PORT_UNKNOWN;
 		health->dead = false;
 		health->skipped_at = 0;

@@ -7,58 +7,13 @@
 
 #include "trap/text.h"
 
+#define NAME(id, name, level) name,
+#define CAUSE_NAME(id, name, ...) #name,
 #define PORT_TEXT_SIZE (TG_NAME_SIZE + 32)
 #define COUNTS_TEXT_SIZE (TG_SIGNALS * 40)
 
-const char *tg_event_kind_name(unsigned int kind)
-{
-	static const char *const names[TG_EVENT_KINDS] = {
-		[TG_EVENT_STARTED] = "started",
-		[TG_EVENT_OPTION] = "option",
-		[TG_EVENT_ERROR] = "error",
-		[TG_EVENT_REJECTED] = "rejected",
-		[TG_EVENT_STANDBY] = "standby",
-		[TG_EVENT_MASTER] = "master",
-		[TG_EVENT_ACTIVE] = "active",
-		[TG_EVENT_CHRONIC] = "chronic",
-		[TG_EVENT_NOISY] = "noisy",
-		[TG_EVENT_KEPT] = "kept",
-		[TG_EVENT_SUMMARY] = "summary",
-		[TG_EVENT_HELD] = "held",
-		[TG_EVENT_RECOVERED] = "recovered",
-		[TG_EVENT_DISABLING] = "disabling",
-		[TG_EVENT_DISABLE_FAILED] = "disable-failed",
-		[TG_EVENT_DISABLED] = "disabled",
-		[TG_EVENT_RELEASE_FAILED] = "release-failed",
-		[TG_EVENT_ENABLED] = "enabled",
-		[TG_EVENT_RESET] = "reset",
-		[TG_EVENT_RECABLED] = "recabled",
-		[TG_EVENT_CLOSED] = "closed",
-		[TG_EVENT_DISABLE] = "disable",
-		[TG_EVENT_RELEASE] = "release",
-		[TG_EVENT_MUTE] = "mute",
-		[TG_EVENT_RELOAD] = "reload",
-		[TG_EVENT_ENGINE] = "engine",
-		[TG_EVENT_DRAIN] = "drain",
-		[TG_EVENT_DRAINED] = "drained",
-		[TG_EVENT_DOWN] = "down",
-		[TG_EVENT_UP] = "up",
-		[TG_EVENT_SUSPECT] = "suspect",
-		[TG_EVENT_FOUND] = "found",
-		[TG_EVENT_COPIED] = "copied",
-		[TG_EVENT_QUIET] = "quiet",
-		[TG_EVENT_SUBSCRIBER] = "subscriber",
-	};
-
-	return kind < TG_EVENT_KINDS ? names[kind] ?: tg_cause_name(tg_event_cause(kind)) : NULL;
-}
-
-const char *tg_oper_state_name(unsigned int oper)
-{
-	static const char *const names[TG_OPER_STATES] = { "in use", "drained", "disabled" };
-
-	return oper < TG_OPER_STATES ? names[oper] : NULL;
-}
+TG_DEFINE_NAMES(tg_event_kind_name, TG_EVENT_TABLE(NAME, CAUSE_NAME));
+TG_DEFINE_NAMES(tg_oper_state_name, "in use", "drained", "disabled");
 
 enum tg_event_kind tg_event_kind_of(const char *name)
 {

@@ -14,45 +14,53 @@
 #define TG_EVENT_NAME_SIZE 24
 #define TG_EVENT_TEXT_SIZE 1024
 
-#define TG_CAUSE_EVENT(id, ...) TG_EVENT_##id,
+/*
+ * Each kind, with its name and its level in syslog. Those from ACTIVE to RECOVERED are routine. The
+ * event of each cause follows NOISY, which is that of traps.
+ */
+/* clang-format off */
+#define TG_EVENT_TABLE(ROW, CAUSE) \
+	ROW(STARTED, "started", NOTICE) \
+	ROW(OPTION, "option", WARNING) \
+	ROW(ERROR, "error", ERR) \
+	ROW(REJECTED, "rejected", WARNING) \
+	ROW(STANDBY, "standby", NOTICE) \
+	ROW(MASTER, "master", NOTICE) \
+	ROW(ENGINE, "engine", WARNING) \
+	ROW(SUSPECT, "suspect", WARNING) \
+	ROW(ACTIVE, "active", INFO) \
+	ROW(QUIET, "quiet", INFO) \
+	ROW(CHRONIC, "chronic", WARNING) \
+	ROW(NOISY, "noisy", WARNING) \
+	TG_CAUSE_TABLE(CAUSE) \
+	ROW(DOWN, "down", INFO) \
+	ROW(UP, "up", INFO) \
+	ROW(KEPT, "kept", WARNING) \
+	ROW(SUMMARY, "summary", INFO) \
+	ROW(HELD, "held", WARNING) \
+	ROW(FOUND, "found", INFO) \
+	ROW(COPIED, "copied", INFO) \
+	ROW(SUBSCRIBER, "subscriber", WARNING) \
+	ROW(RECOVERED, "recovered", INFO) \
+	ROW(DISABLING, "disabling", NOTICE) \
+	ROW(DISABLE_FAILED, "disable-failed", ERR) \
+	ROW(DISABLED, "disabled", WARNING) \
+	ROW(RELEASE_FAILED, "release-failed", ERR) \
+	ROW(ENABLED, "enabled", NOTICE) \
+	ROW(DRAINED, "drained", NOTICE) \
+	ROW(RESET, "reset", WARNING) \
+	ROW(RECABLED, "recabled", NOTICE) \
+	ROW(CLOSED, "closed", NOTICE) \
+	ROW(DISABLE, "disable", NOTICE) \
+	ROW(DRAIN, "drain", NOTICE) \
+	ROW(RELEASE, "release", NOTICE) \
+	ROW(MUTE, "mute", NOTICE) \
+	ROW(RELOAD, "reload", NOTICE)
+/* clang-format on */
 
+#define TG_EVENT_ID(id, ...) TG_EVENT_##id,
 enum tg_event_kind {
-	TG_EVENT_STARTED,
-	TG_EVENT_OPTION,
-	TG_EVENT_ERROR,
-	TG_EVENT_REJECTED,
-	TG_EVENT_STANDBY,
-	TG_EVENT_MASTER,
-	TG_EVENT_ENGINE,
-	TG_EVENT_SUSPECT,
-	TG_EVENT_ACTIVE, /* the first that is routine */
-	TG_EVENT_QUIET,
-	TG_EVENT_CHRONIC,
-	TG_EVENT_NOISY, /* the event of each cause follows, in the same order */
-	TG_CAUSE_TABLE(TG_CAUSE_EVENT) TG_EVENT_DOWN,
-	TG_EVENT_UP,
-	TG_EVENT_KEPT,
-	TG_EVENT_SUMMARY,
-	TG_EVENT_HELD,
-	TG_EVENT_FOUND,
-	TG_EVENT_COPIED,
-	TG_EVENT_SUBSCRIBER,
-	TG_EVENT_RECOVERED, /* the last that is routine */
-	TG_EVENT_DISABLING,
-	TG_EVENT_DISABLE_FAILED,
-	TG_EVENT_DISABLED,
-	TG_EVENT_RELEASE_FAILED,
-	TG_EVENT_ENABLED,
-	TG_EVENT_DRAINED,
-	TG_EVENT_RESET,
-	TG_EVENT_RECABLED,
-	TG_EVENT_CLOSED,
-	TG_EVENT_DISABLE,
-	TG_EVENT_DRAIN,
-	TG_EVENT_RELEASE,
-	TG_EVENT_MUTE,
-	TG_EVENT_RELOAD,
-	TG_EVENT_KINDS,
+	TG_EVENT_TABLE(TG_EVENT_ID, TG_EVENT_ID) TG_EVENT_KINDS,
 	TG_EVENT_OTHER = TG_EVENT_KINDS, /* "missed", or that of a later release; see `name` */
 };
 

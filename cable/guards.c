@@ -36,17 +36,14 @@ static bool is_unreliable(const struct tg_ledger *ledger, const struct tg_admin 
 
 static void find_paths(const struct tg_ledger *ledger, const struct tg_cable *without, bool dry_run)
 {
-	tg_reach_begin(ledger->reach);
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++) {
-		const struct tg_admin *admin = tg_admin_at(ledger, slot);
-
+	memcpy(ledger->reach->costs, ledger->reach->states, ledger->reach->topology->channel_count);
+	TG_ALL_ADMINS (ledger, admin)
 		if (admin->cable &&
 		    (is_unreliable(ledger, admin) || (dry_run && tg_guards_would_disable(admin))))
 			exclude(ledger->reach, admin->cable);
-	}
 	if (without)
 		exclude(ledger->reach, without);
-	tg_reach_end(ledger->reach);
+	tg_paths_find(&ledger->reach->paths, TG_LINK_DOWN);
 	ledger->reach->current = !without;
 }
 

@@ -13,8 +13,8 @@ enum tg_asker {
 };
 
 /*
- * `*side` comes as the end that babbled or was named. Unless a guard other than a rehearsal holds
- * the link, it goes as the end to switch off: the one nearer the SM. Both ends are as last known.
+ * On entry, `*side` is the end that babbled or was named. If no guard but dry_run holds the link,
+ * it is set to the end to switch off, which is the one nearer to the SM.
  */
 enum tg_hold tg_guards_check(const struct tg_ledger *ledger, const struct tg_cable *cable,
 			     enum tg_asker asker, tg_time now, uint8_t *side);

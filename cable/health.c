@@ -47,14 +47,13 @@ static bool is_needless(const struct tg_health *health, tg_time idle, tg_time no
 /* Drops those that are needless, and that nothing has happened to for that long. */
 static void prune(struct tg_ledger *ledger, tg_time idle, tg_time now)
 {
-	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
-		struct tg_health *health = tg_health_at(ledger, slot);
+	TG_ALL_HEALTHS (ledger, health) {
 		struct tg_cable *cable = health->cable;
 
 		if (!is_needless(health, idle, now))
 			continue;
 		tg_health_drop(ledger, health);
-		tg_ledger_tidy(ledger, cable);
+		tg_ledger_drop_if_unused(ledger, cable);
 	}
 }
 
@@ -126,10 +125,10 @@ static void schedule(struct tg_ledger *ledger, const struct tg_health *health)
 	ledger->health_next = tg_earlier(ledger->health_next, due);
 }
 
-void tg_health_owe_sweep(struct tg_ledger *ledger, struct tg_health *health)
+void tg_health_catch_up_sweep(struct tg_ledger *ledger, struct tg_health *health)
 {
 	if (health->skipped_at)
-		tg_ledger_owe_discovery(ledger, health->skipped_at);
+		tg_ledger_require_sweep(ledger, health->skipped_at);
 	health->skipped_at = 0;
 }
 
@@ -144,11 +143,11 @@ void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_ti
 		tg_meters_enqueue(ledger, meter);
 	for (const struct tg_end *end = cable->ends; end < cable->ends + 2; end++)
 		if (end->type == TG_NODE_SWITCH)
-			tg_suspicion_weigh(ledger, end->id.guid, now);
+			tg_suspicion_update(ledger, end->id.guid, now);
 	if (tg_health_disabling_cause(ledger, cable) == TG_CAUSES)
 		health->hold = 0;
 	if (!tg_health_is_damped(ledger, cable))
-		tg_health_owe_sweep(ledger, health);
+		tg_health_catch_up_sweep(ledger, health);
 	if (cable->admin)
 		tg_ledger_touch(ledger, cable);
 	schedule(ledger, health);
@@ -192,7 +191,7 @@ void tg_health_end(struct tg_ledger *ledger, struct tg_health *health, enum tg_c
 	tg_health_changed(ledger, health, now);
 }
 
-void tg_health_start_afresh(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
+void tg_health_reset(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
 {
 	struct tg_health *health = cable->health;
 
@@ -235,7 +234,7 @@ void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg
 	}
 }
 
-void tg_health_attend(struct tg_ledger *ledger, tg_time now)
+void tg_health_run_timers(struct tg_ledger *ledger, tg_time now)
 {
 	const uint32_t end = MIN(ledger->health_cursor + SLOTS_PER_STEP, ledger->healths.high);
 
@@ -265,9 +264,7 @@ void tg_health_attend(struct tg_ledger *ledger, tg_time now)
 void tg_health_review(struct tg_ledger *ledger, tg_time now)
 {
 	ledger->policy_reviewed = ledger->sm.babbling_port_policy;
-	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
-		struct tg_health *health = tg_health_at(ledger, slot);
-
+	TG_ALL_HEALTHS (ledger, health) {
 		if (!health->cable || tg_cable_causes(health->cable) <= 1 << TG_CAUSE_TRAPS)
 			continue;
 		health->reconsider = true;

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The causes that a cable has, and their damping: each ends after a clean time, which doubles with
- * each relapse. A change queues a meter of the cable, and serving that does what the cause calls
- * for.
+ * The causes that a cable has. Each ends after a clean time, which doubles with each relapse. A
+ * change queues one of the cable's meters, and the worker then takes the configured action.
  */
 #ifndef CABLE_HEALTH_H
 #define CABLE_HEALTH_H
@@ -25,7 +24,7 @@ void tg_health_end(struct tg_ledger *ledger, struct tg_health *health, enum tg_c
 		   const char *why, tg_time now);
 
 /* Ends all causes, and forgets what would count towards another. */
-void tg_health_start_afresh(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
+void tg_health_reset(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
 
 /* After one of its meters has been served. */
 void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg_time now);
@@ -34,13 +33,13 @@ void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg
 void tg_health_review(struct tg_ledger *ledger, tg_time now);
 
 /* If a sweep was skipped for its link, asks for it now. */
-void tg_health_owe_sweep(struct tg_ledger *ledger, struct tg_health *health);
+void tg_health_catch_up_sweep(struct tg_ledger *ledger, struct tg_health *health);
 
 /* After anything else has changed a cause. */
 void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_time now);
 
 /* Goes through some of the healths, once `health_due` has come. */
-void tg_health_attend(struct tg_ledger *ledger, tg_time now);
+void tg_health_run_timers(struct tg_ledger *ledger, tg_time now);
 
 /* When the cause will end if it does not show again, or TG_NEVER. */
 tg_time tg_health_until(const struct tg_ledger *ledger, const struct tg_health *health,

@@ -1,20 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/heap.h"
 
-#include <stdlib.h>
-
-bool tg_heap_init(struct tg_heap *heap, uint32_t slots)
+void tg_heap_init(struct tg_heap *heap, uint32_t slots, struct tg_arena *arena)
 {
-	heap->entries = calloc((size_t)slots + 1, sizeof(*heap->entries));
-	heap->places = calloc(slots, sizeof(*heap->places));
-	heap->count = 0;
-	return heap->entries && heap->places;
-}
-
-void tg_heap_destroy(struct tg_heap *heap)
-{
-	free(heap->entries);
-	free(heap->places);
+	TG_TAKE(arena, heap->entries, (size_t)slots + 1);
+	TG_TAKE(arena, heap->places, slots);
 }
 
 static void put(struct tg_heap *heap, uint32_t place, struct tg_heap_entry entry)

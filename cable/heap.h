@@ -3,8 +3,9 @@
 #ifndef CABLE_HEAP_H
 #define CABLE_HEAP_H
 
-#include <stdbool.h>
 #include <stdint.h>
+
+#include "fabric/arena.h"
 
 struct tg_heap_entry {
 	uint64_t key;
@@ -17,8 +18,8 @@ struct tg_heap {
 	uint32_t count;
 };
 
-bool tg_heap_init(struct tg_heap *heap, uint32_t slots);
-void tg_heap_destroy(struct tg_heap *heap);
+/* For a heap that is zeroed. */
+void tg_heap_init(struct tg_heap *heap, uint32_t slots, struct tg_arena *arena);
 
 /* Adds the slot, or moves it. */
 void tg_heap_set(struct tg_heap *heap, uint32_t slot, uint64_t key);

@@ -10,11 +10,10 @@
 
 #include "cable/copy.h"
 #include "cable/hold.h"
-#include "cable/moment.h"
 #include "cable/observation.h"
 #include "cable/order.h"
 #include "cable/requests.h"
-#include "cable/totals.h"
+#include "cable/record.h"
 #include "mad/mad.h"
 #include "trap/outbox.h"
 
@@ -89,7 +88,7 @@ void tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topolo
 bool tg_ledger_find_disabled(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
 
 /* Another SM has been master and may have released any link, so no record disables one anew. */
-void tg_ledger_disown(struct tg_ledger *ledger, tg_time now);
+void tg_ledger_mark_inherited(struct tg_ledger *ledger, tg_time now);
 
 /* On losing mastership: nothing more is sent, and disables that have not begun are dropped. */
 void tg_ledger_stand_down(struct tg_ledger *ledger, tg_time now);
@@ -114,9 +113,8 @@ struct tg_task {
 		} work;
 		struct tg_sweep_request {
 			bool heavy; /* a link has gone off, or waits for the next routing */
-			tg_time after; /* if not 0, a change that only a later discovery is sure to
-					  find */
-			bool owed; /* no light sweep would find it, so sweep_on_trap has no say */
+			tg_time after; /* if not 0, a heavy sweep must begin after this time */
+			bool required; /* whatever sweep_on_trap says */
 		} sweep;
 	};
 };
@@ -217,8 +215,7 @@ void tg_ledger_begin_snapshot(const struct tg_ledger *ledger, struct tg_moment m
 bool tg_ledger_next_stored(const struct tg_ledger *ledger, uint32_t *cursor,
 			   struct tg_moment moment, struct tg_record *record);
 
-/* Likewise. Counts are added to those since the start. A cable that is out of use stays as it is.
- */
+/* Likewise. Counts are added up, and a cable that is out of service stays as it is. */
 void tg_ledger_begin_restore(struct tg_ledger *ledger, const struct tg_snapshot *snapshot,
 			     struct tg_moment moment);
 void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,

@@ -20,33 +20,28 @@ cable_libcable_la_SOURCES = \
 	cable/guards.c cable/guards.h \
 	cable/health.c cable/health.h \
 	cable/heap.c cable/heap.h \
-	cable/hold.c cable/hold.h \
+	cable/hold.h \
 	cable/ledger.h \
 	cable/merge.c \
-	cable/moment.h \
 	cable/observation.h \
 	cable/order.h \
 	cable/orders.c \
 	cable/pool.c cable/pool.h \
-	cable/port-query.c cable/port-query.h \
-	cable/preview.h \
+	cable/port-query.c cable/queries.h \
 	cable/proposal.c cable/proposal.h \
-	cable/rate.h \
 	cable/reach.c cable/reach.h \
 	cable/reconcile.c cable/reconcile.h \
 	cable/record.c cable/record.h \
 	cable/requests.c cable/requests.h \
-	cable/restore.c cable/restore.h \
-	cable/routability.c cable/routability.h \
+	cable/restore.c \
 	cable/routing.c \
 	cable/signal.c cable/signal.h \
 	cable/states.c cable/states.h \
 	cable/suspicion.c cable/suspicion.h \
 	cable/sweeps.c cable/sweeps.h \
-	cable/switch-query.c cable/switch-query.h \
+	cable/switch-query.c \
 	cable/switches.c cable/switches.h \
 	cable/tables.c cable/tables.h \
-	cable/totals.h \
 	cable/versions.c cable/versions.h \
 	cable/view.c
 

@@ -6,7 +6,6 @@
 #include "cable/admin.h"
 #include "cable/cabling.h"
 #include "cable/health.h"
-#include "cable/restore.h"
 
 /* Decided by this SM since it took over, and so later than anything in a copy. */
 static bool is_ours(const struct tg_ledger *ledger, const struct tg_admin_record *stored)
@@ -15,8 +14,7 @@ static bool is_ours(const struct tg_ledger *ledger, const struct tg_admin_record
 	       stored->version.number > ledger->took_over && !stored->unexplained;
 }
 
-/* For a cable with no record here. Ignore a disable, drain or mute that we already ended; always
- * accept a fault. */
+/* Ignore a disable, drain or mute that we already ended; always accept a fault. */
 static bool is_news(const struct tg_ledger *ledger, const struct tg_record *theirs)
 {
 	const bool decided =
@@ -44,7 +42,7 @@ static bool is_later(const struct tg_ledger *ledger, const struct tg_version_vec
 }
 
 /* Leaves the cable in use, without causes, and with its counts. */
-static void blank(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
+static void clear_record(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	struct tg_health *health = admin->cable->health;
 
@@ -77,7 +75,7 @@ static void discount(const struct tg_ledger *ledger, struct tg_end_record *end)
 	}
 }
 
-/* Unlike after a restart, somebody has been watching. */
+/* The master has observed the link meanwhile, so its clean time counts. */
 static void resume_damping(struct tg_ledger *ledger, struct tg_health *health,
 			   const struct tg_record *record, struct tg_moment moment)
 {
@@ -113,7 +111,7 @@ static void adopt(struct tg_ledger *ledger, const struct tg_record *theirs, stru
 	cable = tg_cabling_track(ledger, &snapshot, moment.now);
 	before = tg_cable_oper(cable);
 	if (cable->admin)
-		blank(ledger, cable->admin, moment.now);
+		clear_record(ledger, cable->admin, moment.now);
 	discount(ledger, &record.end);
 	discount(ledger, &record.peer);
 	subtract(&record.flaps, cable->health ? cable->health->flaps : 0);
@@ -159,7 +157,7 @@ static void keep_orders(struct tg_ledger *ledger, struct tg_admin *admin,
 	admin->stored.version = was->version;
 }
 
-/* For a watch that the copy would have had, if the master kept one. */
+/* For a record of ours that is missing from its part of the copy. */
 static void merge_absence(struct tg_ledger *ledger, const struct tg_merge *merge,
 			  struct tg_admin *admin, tg_time now)
 {
@@ -172,15 +170,15 @@ static void merge_absence(struct tg_ledger *ledger, const struct tg_merge *merge
 	const enum tg_oper_state before = tg_cable_oper(cable);
 
 	if (tg_admin_is_stored(admin, now) && !confirmed && (ended || merge->settled)) {
-		blank(ledger, admin, now);
+		clear_record(ledger, admin, now);
 		if (!ended)
 			keep_orders(ledger, admin, &was);
 		announce(ledger, admin, before, now);
 	}
-	/* Only a master retires watches by itself. */
+	/* Only a master drops needless records by itself. */
 	if (!ledger->reach && !admin->query && !tg_admin_is_stored(admin, now)) {
 		tg_ledger_drop_admin(ledger, admin);
-		tg_ledger_tidy(ledger, cable);
+		tg_ledger_drop_if_unused(ledger, cable);
 	}
 }
 

@@ -6,6 +6,8 @@
 #include "cable/hold.h"
 #include "fabric/port.h"
 #include "trap/time.h"
+#include "cable/event.h"
+#include "route/avoidance.h"
 
 enum tg_order_kind {
 	TG_ORDER_DISABLE,
@@ -42,6 +44,27 @@ enum tg_order_progress {
 	TG_ORDER_OPEN, /* it is not stored yet, or its outcome hangs on a reading */
 	TG_ORDER_TAKEN,
 	TG_ORDER_REFUSED,
+};
+
+/* What an order to drain or to disable would do to the routes. */
+#define TG_MOST_LISTED 64
+
+struct tg_uplinks_left {
+	struct tg_port port; /* port 0 of a switch with hosts, at an end of one of the links */
+	struct tg_uplinks uplinks;
+};
+
+struct tg_preview {
+	char refusal[TG_DETAIL_SIZE]; /* empty if the order would be taken */
+	char warning[TG_DETAIL_SIZE];
+	uint32_t links;
+	struct tg_impact impact;
+	enum tg_obstacle obstacle; /* if routes are left */
+
+	uint32_t switch_count; /* of this and of the next, TG_MOST_LISTED at most are listed */
+	uint32_t host_count;
+	struct tg_uplinks_left switches[TG_MOST_LISTED]; /* the smallest share first */
+	struct tg_port hosts[TG_MOST_LISTED]; /* that would lose routes */
 };
 
 #endif

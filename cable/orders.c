@@ -8,7 +8,7 @@
 
 #define NOT_MASTER "this SM is not the master"
 
-/* Mutes and drains leave a quarter of the watches to disables. */
+/* Mutes and drains leave a quarter of the records to disables. */
 #define MOST_ORDERED (TG_MOST_ADMINS / 4 * 3)
 
 struct order_context {
@@ -47,7 +47,7 @@ static void give_reason(const struct tg_order *order, char reason[2 * TG_REASON_
 }
 
 /* It may have been enabled since it was last read, so it is read again. */
-static bool insist(const struct order_context *context)
+static bool disable_again(const struct order_context *context)
 {
 	struct tg_admin *admin = context->cable->admin;
 	char reason[2 * TG_REASON_SIZE];
@@ -62,7 +62,7 @@ static bool insist(const struct order_context *context)
 	return answer(context, true, "the link is disabled already, and stays so until released");
 }
 
-/* The guards have the first word, and routing the second. */
+/* The guards are asked first, and then routing. */
 static enum tg_hold objection_to(const struct tg_ledger *ledger, const struct tg_order *order,
 				 const struct tg_cable *cable, tg_time now)
 {
@@ -85,7 +85,7 @@ static bool disable(const struct order_context *context)
 	enum tg_hold hold;
 
 	if (tg_cable_seen(context->cable) == TG_OFF)
-		return insist(context);
+		return disable_again(context);
 	give_reason(order, reason);
 	hold = objection_to(context->ledger, context->order, context->cable, context->now) ?:
 		       tg_admin_disable(context->ledger, context->cable, context->side, reason,
@@ -246,7 +246,7 @@ static bool conclude(const struct order_context *context, bool done)
 
 	sign(event, order);
 	event->refused = !done;
-	tg_ledger_tidy(context->ledger, context->cable);
+	tg_ledger_drop_if_unused(context->ledger, context->cable);
 	return done;
 }
 
@@ -300,7 +300,7 @@ static bool order_switch(struct tg_ledger *ledger, const struct tg_order *order,
 	for (unsigned int i = 0; !refusal && i < links.count; i++) {
 		context = begin(ledger, order, links.list[i].port.id, now, outcome);
 		count += draining ? drain(&context) : end_drain_of_switch(&context);
-		tg_ledger_tidy(ledger, context.cable);
+		tg_ledger_drop_if_unused(ledger, context.cable);
 	}
 	context = begin(ledger, order, order->port, now, outcome);
 	if (refusal || !count)

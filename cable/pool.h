@@ -3,9 +3,10 @@
 #ifndef CABLE_POOL_H
 #define CABLE_POOL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "fabric/arena.h"
 
 struct tg_pool {
 	void *slots;
@@ -16,8 +17,8 @@ struct tg_pool {
 	uint32_t *returned; /* the `high - used` that are free again */
 };
 
-bool tg_pool_init(struct tg_pool *pool, size_t slot_size, uint32_t capacity);
-void tg_pool_destroy(struct tg_pool *pool);
+void tg_pool_init(struct tg_pool *pool, size_t slot_size, uint32_t capacity,
+		  struct tg_arena *arena);
 
 /* NULL if all are in use. */
 void *tg_pool_take(struct tg_pool *pool);

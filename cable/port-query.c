@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/port-query.h"
+/*
+ * The SMPs behind each reading and each Set of a port. OpenSM's topology may be out of date, so a
+ * query reads every link on its path, and checks whose answer it got. Before it disables a link
+ * between switches it does the same for the far end, by a path that does without the link.
+ */
+#include "cable/queries.h"
 
 #include <glib.h>
 
@@ -171,7 +176,7 @@ bool tg_port_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *m
 	struct tg_admin *admin = tg_admin_at(ledger, tg_heap_top(&ledger->admin_timers)->slot);
 	struct tg_port_query *query = ledger->port_queries + first_idle(ledger);
 
-	if (!tg_reconcile_attend(ledger, admin, now))
+	if (!tg_reconcile_begin(ledger, admin, now))
 		return false;
 	*mad = (struct tg_mad){ TG_PORT_QUEUE, .tag = first_idle(ledger) };
 	*query = (struct tg_port_query){ admin, .target = tg_admin_target(admin)->id };

@@ -4,14 +4,14 @@
 #include <glib.h>
 #include <stdlib.h>
 
-#include "route/impact.h"
+#include "route/plan.h"
 
 struct study {
 	const struct tg_topology *topology;
 	struct tg_route_requests *requests;
 	const struct tg_proposal *proposal;
 	struct tg_preview *preview;
-	uint32_t indexes[UINT8_MAX]; /* of each link's claim */
+	uint32_t indexes[UINT8_MAX]; /* of each link's request */
 	struct tg_choice choice;
 
 	/* By channel. */
@@ -188,8 +188,7 @@ static enum tg_hold examine(struct study *study)
 static enum tg_hold study_links(struct study *study)
 {
 	const struct tg_topology *topology = study->topology;
-	struct tg_arena arena = { 0 };
-	enum tg_hold hold;
+	TG_ARENA(arena);
 
 	tg_choice_init(&study->choice, topology, &arena);
 	TG_TAKE(&arena, study->avoid_now, topology->channel_count);
@@ -199,9 +198,7 @@ static enum tg_hold study_links(struct study *study)
 	TG_TAKE(&arena, study->counted, topology->switch_count);
 	TG_TAKE(&arena, study->hops, topology->switch_count);
 	TG_TAKE(&arena, study->queue, topology->switch_count);
-	hold = arena.failed ? TG_HOLD_NO_TABLES : examine(study);
-	tg_arena_clear(&arena);
-	return hold;
+	return arena.failed ? TG_HOLD_NO_TABLES : examine(study);
 }
 
 enum tg_hold tg_proposal_study(const struct tg_topology *topology,

@@ -4,8 +4,7 @@
 #define CABLE_PROPOSAL_H
 
 #include "cable/order.h"
-#include "cable/preview.h"
-#include "cable/routability.h"
+#include "cable/requests.h"
 
 struct tg_proposal {
 	enum tg_avoid avoid; /* TG_AVOID_DRAINED, or TG_AVOID_LEAVING for a disable */
@@ -14,7 +13,7 @@ struct tg_proposal {
 	bool thorough; /* without this, the impact is not worked out */
 };
 
-/* Adds the proposal to the claims. Returns what routing has against it, and sets no `refusal`. */
+/* Adds the proposal to the requests. Returns routing's objection, and sets no `refusal`. */
 enum tg_hold tg_proposal_study(const struct tg_topology *topology,
 			       struct tg_route_requests *requests,
 			       const struct tg_proposal *proposal, struct tg_preview *preview);

@@ -104,19 +104,9 @@ bool tg_reach_demote(struct tg_reach *reach, struct tg_port_id end, enum tg_link
 	return worsen(reach, reach->states, end, state);
 }
 
-void tg_reach_begin(struct tg_reach *reach)
-{
-	memcpy(reach->costs, reach->states, reach->topology->channel_count);
-}
-
 void tg_reach_exclude(struct tg_reach *reach, struct tg_port_id end)
 {
 	worsen(reach, reach->costs, end, TG_LINK_IDLE);
-}
-
-void tg_reach_end(struct tg_reach *reach)
-{
-	tg_paths_find(&reach->paths, TG_LINK_DOWN);
 }
 
 bool tg_reach_path(const struct tg_reach *reach, uint64_t guid, struct tg_path *path)

@@ -49,10 +49,8 @@ bool tg_reach_has_peers(const struct tg_reach *reach, uint64_t guid);
 /* Returns whether the link was thought to be better than that. */
 bool tg_reach_demote(struct tg_reach *reach, struct tg_port_id end, enum tg_link_state state);
 
-/* Finds the paths anew: begin, exclude the links to do without, and end. */
-void tg_reach_begin(struct tg_reach *reach);
+/* Has the next search for paths do without the link, if it can. */
 void tg_reach_exclude(struct tg_reach *reach, struct tg_port_id end);
-void tg_reach_end(struct tg_reach *reach);
 
 bool tg_reach_path(const struct tg_reach *reach, uint64_t guid, struct tg_path *path);
 

@@ -24,7 +24,7 @@
 
 static bool is_stored(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
-	const tg_time limit = tg_after(admin->wanted_at, TG_STORE_PATIENCE);
+	const tg_time limit = tg_after(admin->wanted_at, TG_STORE_TIMEOUT);
 
 	if (admin->revision <= ledger->stored || limit <= now)
 		return true;
@@ -478,7 +478,7 @@ void tg_reconcile_unanswered(struct tg_ledger *ledger, struct tg_admin *admin, t
 		tg_ledger_schedule(ledger, admin, admin->retry_at);
 }
 
-/* For a cable in use: its watch goes when nothing in it matters any more. */
+/* Drops the record of a cable in use, once nothing in it matters any more. */
 static void retire(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	const struct tg_admin_record *stored = &admin->stored;
@@ -492,7 +492,7 @@ static void retire(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now
 		return;
 	}
 	tg_ledger_drop_admin(ledger, admin);
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_drop_if_unused(ledger, cable);
 }
 
 /* For a link that is on and wanted off: whether to go on with it. */
@@ -512,7 +512,7 @@ static bool is_still_wanted(struct tg_ledger *ledger, struct tg_admin *admin, tg
 	return true;
 }
 
-bool tg_reconcile_attend(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
+bool tg_reconcile_begin(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	if (tg_cable_is_in_use(admin->cable)) {
 		retire(ledger, admin, now);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Closes the distance between what is wanted of a cable and what is seen: when to read its port,
- * what each answer means, when to set it, and when to give up. cable/port-query.h does the asking.
+ * Brings a cable's port to the state that is wanted: when to read the port, what each answer means,
+ * when to set it, and when to give up. cable/queries.h sends the SMPs.
  */
 #ifndef CABLE_RECONCILE_H
 #define CABLE_RECONCILE_H
@@ -9,11 +9,11 @@
 #include "cable/admin.h"
 #include "trap/port-info.h"
 
-/* With a disk that hangs, before a Set goes out unstored. */
-#define TG_STORE_PATIENCE (5 * TG_SEC)
+/* How long a Set waits for the state file to be written. */
+#define TG_STORE_TIMEOUT (5 * TG_SEC)
 
-/* For a watch that is due. True if its port is to be read; otherwise it is scheduled, or gone. */
-bool tg_reconcile_attend(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now);
+/* For a record that is due. True if its port is to be read; or it is rescheduled or dropped. */
+bool tg_reconcile_begin(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now);
 
 /* The port has answered a Get. True if it is now to be set as is wanted. */
 bool tg_reconcile_read(struct tg_ledger *ledger, struct tg_admin *admin,

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/record.h"
 
+#include "trap/text.h"
+
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-const char *tg_state_name(unsigned int state)
-{
-	static const char *const names[TG_STATES] = { "quiet", "active", "noisy", "held",
-						      "disabled" };
-
-	return state < TG_STATES ? names[state] : NULL;
-}
+TG_DEFINE_NAMES(tg_state_name, "quiet", "active", "noisy", "held", "disabled");
 
 static int by_port(const struct tg_end_record *a, const struct tg_end_record *b)
 {

@@ -211,4 +211,59 @@ static inline bool tg_snapshot_is_empty(const struct tg_snapshot *snapshot)
 	return !snapshot->records->len && !snapshot->budget.count;
 }
 
+/* What each cable has counted since the history last asked. */
+#define TG_COLLECTION_PAGE 32
+
+enum tg_total {
+	TG_TOTAL_TRAPS, /* one for each signal */
+	TG_TOTAL_PEER_TRAPS = TG_TOTAL_TRAPS + TG_SIGNALS,
+	TG_TOTAL_LOSSES = TG_TOTAL_PEER_TRAPS + TG_SIGNALS,
+	TG_TOTAL_FORGIVEN, /* earlier losses, which turned out to be a switch's reset */
+	TG_TOTAL_ERRORS, /* one for each kind, of both ends */
+	TG_TOTALS = TG_TOTAL_ERRORS + TG_ERROR_KINDS,
+};
+
+struct tg_cable_totals {
+	struct tg_port port, peer;
+	uint64_t totals[TG_TOTALS];
+};
+
+/* One pass through the ledger, a page at a time. Zeroed at first. */
+struct tg_collection {
+	uint32_t cursor;
+	bool done;
+	bool noisy; /* some port may count on without any news of it */
+	unsigned int count;
+	struct tg_cable_totals cables[TG_COLLECTION_PAGE];
+};
+
+/* Between the ledger's clock and the one on the wall, which records go by. */
+
+/* The ledger's clock at this moment, and how far it is ahead of the one on the wall. */
+struct tg_moment {
+	tg_time now;
+	tg_time lead;
+};
+
+static inline tg_time tg_to_wall(tg_time time, struct tg_moment moment)
+{
+	return time == TG_NEVER ? 0 : tg_since(time, moment.lead);
+}
+
+static inline tg_time tg_from_wall(tg_time wall, struct tg_moment moment)
+{
+	return wall ? tg_after(wall, moment.lead) : 0;
+}
+
+static inline void tg_admin_convert_times(struct tg_admin_record *stored, struct tg_moment moment,
+					  tg_time (*convert)(tg_time time, struct tg_moment moment))
+{
+	stored->since = convert(stored->since, moment);
+	stored->probation_until = convert(stored->probation_until, moment);
+	stored->muted_until = convert(stored->muted_until, moment);
+	stored->disable_note.time = convert(stored->disable_note.time, moment);
+	stored->mute_note.time = convert(stored->mute_note.time, moment);
+	stored->drain_note.time = convert(stored->drain_note.time, moment);
+}
+
 #endif

@@ -8,6 +8,7 @@
 
 #include "cable/record.h"
 #include "route/choice.h"
+#include "cable/hold.h"
 
 /* With room for an order about every port of a switch. */
 #define TG_MOST_REQUESTS (TG_MOST_ADMINS + UINT8_MAX)
@@ -32,5 +33,12 @@ uint32_t tg_requests_get(struct tg_route_requests *requests, struct tg_port_id p
 
 /* The requests have no place in any topology until this is called. */
 void tg_requests_locate(struct tg_route_requests *requests, const struct tg_topology *topology);
+
+/*
+ * Whether routing can spare the link of that request for good. The requests are located in the
+ * topology, which is NULL if there are no tables. `losers` is as in struct tg_question.
+ */
+enum tg_hold tg_routability_check(const struct tg_topology *topology,
+				  struct tg_route_requests *requests, uint32_t index, bool *losers);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/restore.h"
+/* Puts records back into the ledger, after a restart or from the master's copy. */
 
 #include <glib.h>
 
@@ -85,7 +85,7 @@ static void restore_admin(struct tg_admin *admin, const struct tg_record *record
 		stored->since = tg_earlier(stored->since ?: moment.now, moment.now);
 }
 
-/* The time in which nobody watched does not count as clean. */
+/* The time in which the SM was down does not count as clean. */
 static void restore_health(struct tg_ledger *ledger, struct tg_cable *cable,
 			   const struct tg_record *record, struct tg_moment moment)
 {
@@ -130,7 +130,7 @@ void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,
 					 NULL;
 
 	if (!admin) {
-		tg_ledger_tidy(ledger, cable);
+		tg_ledger_drop_if_unused(ledger, cable);
 		return;
 	}
 	restore_admin(admin, record, tg_cable_side(cable, tg_record_target(record)), moment);
@@ -138,7 +138,7 @@ void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,
 	restore_meter(ledger, &record->end, record->admin.avoided, moment);
 	restore_meter(ledger, &record->peer, record->admin.avoided, moment);
 	restore_health(ledger, cable, record, moment);
-	/* It is from a release without stamps, and no other SM can know of it. */
+	/* Release 1.0.0 stored no versions, so no other SM can know of this record. */
 	if (!admin->stored.version.run && !admin->stored.avoided)
 		tg_admin_new_version(ledger, admin);
 	tg_admin_changed(ledger, admin);

@@ -26,7 +26,7 @@ static bool is_ordered(const struct tg_admin *admin)
 	return tg_admin_wanted(admin) == TG_OFF && admin->stored.ordered;
 }
 
-static bool is_left_wholly(const struct tg_ledger *ledger, const struct tg_admin *admin)
+static bool counts_as_leaving(const struct tg_ledger *ledger, const struct tg_admin *admin)
 {
 	return admin->stored.avoided && tg_health_is_damped(ledger, admin->cable);
 }
@@ -51,9 +51,9 @@ static void add(struct tg_route_requests *requests, const struct tg_ledger *ledg
 	requests->avoidance_list[requests->avoidances.count++] =
 		(struct tg_avoidance){ .avoid = tg_detours_level(ledger, admin),
 				       .weight = weight_of(admin),
-				       .wholly = is_left_wholly(ledger, admin),
+				       .as_leaving = counts_as_leaving(ledger, admin),
 				       .dry_run_disabled = tg_guards_would_disable(admin),
-				       .incumbent = outcome->granted,
+				       .was_granted = outcome->granted,
 				       .clear = outcome->clear };
 }
 
@@ -63,10 +63,9 @@ void tg_ledger_copy_requests(const struct tg_ledger *ledger, struct tg_route_req
 		(struct tg_avoidances){ requests->avoidance_list, 0, ledger->rules.min_uplinks };
 	requests->revision = ledger->requests;
 	requests->dry_run = ledger->rules.dry_run;
-	for (uint32_t slot = 0; slot < ledger->admins.high; slot++)
-		if (tg_admin_at(ledger, slot)->cable &&
-		    tg_detours_concern(ledger, tg_admin_at(ledger, slot)))
-			add(requests, ledger, tg_admin_at(ledger, slot));
+	TG_ALL_ADMINS (ledger, admin)
+		if (admin->cable && tg_detours_concern(ledger, admin))
+			add(requests, ledger, admin);
 }
 
 tg_time tg_ledger_requests_due(const struct tg_ledger *ledger,
@@ -86,13 +85,10 @@ static bool is_active(const struct tg_ledger *ledger, const struct tg_end *end)
 /* This routing knows that a link was lost, unless the SM still has both its ports as Active. */
 void tg_ledger_follow_routing(struct tg_ledger *ledger, bool engine_runs)
 {
-	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
-		struct tg_health *health = tg_health_at(ledger, slot);
-
+	TG_ALL_HEALTHS (ledger, health)
 		if (health->dead && !(is_active(ledger, &health->cable->ends[0]) &&
 				      is_active(ledger, &health->cable->ends[1])))
 			tg_detours_revive(ledger, health);
-	}
 	tg_detours_reopen(ledger, engine_runs);
 }
 
@@ -105,7 +101,7 @@ static struct tg_admin *find_asker(const struct tg_route_requests *requests, uin
 
 	if (!cable || !cable->admin || !tg_same_port(cable->ends[1].id, link->ends[1]) ||
 	    is_ordered(cable->admin) != link->ordered ||
-	    is_left_wholly(ledger, cable->admin) != requests->avoidance_list[index].wholly ||
+	    counts_as_leaving(ledger, cable->admin) != requests->avoidance_list[index].as_leaving ||
 	    tg_detours_level(ledger, cable->admin) != requests->avoidance_list[index].avoid)
 		return NULL;
 	return cable->admin;
@@ -152,7 +148,7 @@ static void note_spare(struct tg_ledger *ledger, struct tg_admin *admin,
 		return;
 	admin->routes.spare = outcome->spare ? TG_SPARE : TG_NOT_SPARE;
 	if (!outcome->spare)
-		tg_health_owe_sweep(ledger, admin->cable->health);
+		tg_health_catch_up_sweep(ledger, admin->cable->health);
 }
 
 static void take_outcome(struct tg_ledger *ledger, struct tg_admin *admin,

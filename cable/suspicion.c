@@ -34,7 +34,7 @@ static void suspect(struct tg_ledger *ledger, uint64_t guid, unsigned int bad, u
 	ledger->suspects_due = tg_earlier(ledger->suspects_due, record->announce_at);
 }
 
-void tg_suspicion_weigh(struct tg_ledger *ledger, uint64_t guid, tg_time now)
+void tg_suspicion_update(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	struct tg_switch_record *record = tg_switch_find(ledger, guid);
 	unsigned int bad = 0, lately = 0, cables = tg_reach_cables(ledger->reach, guid);
@@ -85,9 +85,7 @@ static void announce(struct tg_ledger *ledger, const struct tg_switch_record *re
 void tg_suspicion_announce(struct tg_ledger *ledger, tg_time now)
 {
 	ledger->suspects_due = TG_NEVER;
-	for (uint32_t slot = 0; slot < ledger->switches.high; slot++) {
-		struct tg_switch_record *record = tg_switch_at(ledger, slot);
-
+	TG_ALL_SWITCHES (ledger, record) {
 		if (record->announce_at && record->announce_at <= now) {
 			record->announce_at = 0;
 			announce(ledger, record, now);
@@ -104,7 +102,7 @@ enum tg_suspect tg_suspicion_of_fabric(const struct tg_ledger *ledger)
 	return ledger->suspects ? TG_SUSPECT_SWITCH : TG_SUSPECT_NOTHING;
 }
 
-bool tg_suspicion_falls_on(const struct tg_ledger *ledger, uint64_t guid)
+static bool is_suspect(const struct tg_ledger *ledger, uint64_t guid)
 {
 	const struct tg_switch_record *record =
 		ledger->suspects && guid ? tg_switch_find(ledger, guid) : NULL;
@@ -116,9 +114,8 @@ enum tg_suspect tg_suspicion_of(const struct tg_ledger *ledger, const struct tg_
 {
 	const enum tg_suspect suspect = tg_suspicion_of_fabric(ledger);
 
-	return suspect == TG_SUSPECT_SETTING ||
-			       tg_suspicion_falls_on(ledger, cable->ends[0].id.guid) ||
-			       tg_suspicion_falls_on(ledger, cable->ends[1].id.guid) ?
+	return suspect == TG_SUSPECT_SETTING || is_suspect(ledger, cable->ends[0].id.guid) ||
+			       is_suspect(ledger, cable->ends[1].id.guid) ?
 		       suspect :
 		       TG_SUSPECT_NOTHING;
 }
@@ -126,8 +123,7 @@ enum tg_suspect tg_suspicion_of(const struct tg_ledger *ledger, const struct tg_
 void tg_suspicion_name(const struct tg_ledger *ledger, struct tg_port *port)
 {
 	*port = (struct tg_port){ 0 };
-	for (uint32_t slot = 0; ledger->suspects && !port->id.guid && slot < ledger->switches.high;
-	     slot++)
-		if (tg_switch_at(ledger, slot)->suspect)
-			name_switch(ledger, tg_switch_at(ledger, slot)->id.guid, port);
+	TG_ALL_SWITCHES (ledger, record)
+		if (record->suspect && !port->id.guid)
+			name_switch(ledger, record->id.guid, port);
 }

@@ -13,7 +13,7 @@ void tg_sweeps_want(struct tg_sweeps *sweeps, enum tg_sweep sweep)
 		sweeps->wanted = sweep;
 }
 
-void tg_sweeps_want_afresh(struct tg_sweeps *sweeps, tg_time change)
+void tg_sweeps_want_after(struct tg_sweeps *sweeps, tg_time change)
 {
 	if (sweeps->started > change)
 		return;

@@ -28,14 +28,13 @@ struct tg_sweeps {
 void tg_sweeps_want(struct tg_sweeps *sweeps, enum tg_sweep sweep);
 
 /* For a change in the fabric at that time, which only a sweep that began later is sure to find. */
-void tg_sweeps_want_afresh(struct tg_sweeps *sweeps, tg_time change);
+void tg_sweeps_want_after(struct tg_sweeps *sweeps, tg_time change);
 
 /* The sweep to ask OpenSM for now, if any. */
 enum tg_sweep tg_sweeps_next(struct tg_sweeps *sweeps, tg_time now);
 tg_time tg_sweeps_deadline(const struct tg_sweeps *sweeps);
 
-/* The stages of any heavy sweep. Once discovery is over, it will serve what was wanted till then.
- */
+/* The stages of any heavy sweep. The end of its discovery satisfies all earlier requests. */
 void tg_sweeps_started(struct tg_sweeps *sweeps, tg_time now);
 enum tg_sweep tg_sweeps_discovered(struct tg_sweeps *sweeps);
 void tg_sweeps_finished(struct tg_sweeps *sweeps, tg_time now);

@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/switch-query.h"
+/*
+ * Trap 128 names a switch and no port, so all its ports are read. OpenSM gets the trap and sweeps,
+ * unless the switch has a damped cable or OpenSM would ignore it. Then the sweep is ours to ask
+ * for. It is skipped, and PortStateChange is cleared, only if it would change nothing but damped
+ * links that OpenSM has in its topology, that routing can spare, and that still have their peers.
+ */
+#include "cable/queries.h"
 
 #include <glib.h>
 
@@ -15,7 +21,7 @@
 #define MOST_ATTEMPTS 3
 #define AFTER_SAMPLE (100 * TG_MSEC) /* left to the detours */
 #define ROUTING_POLL (100 * TG_MSEC)
-#define ROUTING_PATIENCE (30 * TG_SEC)
+#define ROUTING_TIMEOUT (30 * TG_SEC)
 
 enum step {
 	NODE, /* NodeInfo, to know that it is the right switch */
@@ -94,7 +100,7 @@ static void sweep(const struct step_context *step)
 {
 	want_discovery(step);
 	if (step->query->step >= CLEAR)
-		tg_ledger_owe_discovery(step->ledger, step->now);
+		tg_ledger_require_sweep(step->ledger, step->now);
 	step->query->record->undecided_since = 0;
 	finish(step);
 }
@@ -162,7 +168,7 @@ static enum need need_of(const struct step_context *step, uint64_t guid)
 static bool is_waiting(const struct step_context *step, const struct tg_switch_record *record)
 {
 	return record->undecided_since &&
-	       tg_since(step->now, record->undecided_since) < ROUTING_PATIENCE &&
+	       tg_since(step->now, record->undecided_since) < ROUTING_TIMEOUT &&
 	       need_of(step, record->id.guid) == UNDECIDED;
 }
 
@@ -188,7 +194,7 @@ static void begin(const struct step_context *step)
 		sweep(step);
 }
 
-/* A port that has just become Active may be ahead of OpenSM's picture. */
+/* A port that has just become Active may be ahead of OpenSM's topology. */
 static bool is_as_sm_has_it(const struct tg_port_reading *reading)
 {
 	return reading->port_state == TG_PORT_ACTIVE ?

@@ -21,12 +21,10 @@ struct tg_switch_record *tg_switch_find(const struct tg_ledger *ledger, uint64_t
 
 static void drop_idle(struct tg_ledger *ledger, tg_time now)
 {
-	for (uint32_t slot = 0; slot < ledger->switches.high; slot++) {
-		struct tg_switch_record *record = tg_switch_at(ledger, slot);
-
+	TG_ALL_SWITCHES (ledger, record) {
 		if (record->busy || record->suspect || tg_since(now, record->touched) < TG_HOUR)
 			continue;
-		tg_heap_remove(&ledger->switch_timers, slot);
+		tg_heap_remove(&ledger->switch_timers, slot_of(ledger, record));
 		tg_index_remove(&ledger->switch_index, key_of, record->id);
 		tg_pool_return(&ledger->switches, record);
 	}

@@ -12,23 +12,25 @@ static struct tg_port_id end_key(const void *table, uint32_t slot)
 
 static bool reserve(struct tg_ledger *ledger, uint32_t ports)
 {
-	/* Each cable has a meter, a watch or a health, but for those of the call under way. */
+	/* Each cable has a meter, a health or a record, but for those of the call under way. */
 	const uint32_t cables = ports + TG_MOST_ADMINS + TG_MOST_HEALTHS + 2;
+	struct tg_arena *arena = &ledger->arena;
 
-	ledger->report_counts = calloc(ports, sizeof(*ledger->report_counts));
-	ledger->queue = calloc(ports, sizeof(*ledger->queue));
-	return ledger->report_counts && ledger->queue &&
-	       tg_pool_init(&ledger->meters, sizeof(struct tg_meter), ports) &&
-	       tg_pool_init(&ledger->cables, sizeof(struct tg_cable), cables) &&
-	       tg_pool_init(&ledger->admins, sizeof(struct tg_admin), TG_MOST_ADMINS) &&
-	       tg_pool_init(&ledger->healths, sizeof(struct tg_health), TG_MOST_HEALTHS) &&
-	       tg_pool_init(&ledger->switches, sizeof(struct tg_switch_record), TG_MOST_SWITCHES) &&
-	       tg_index_init(&ledger->switch_index, ledger->switches.slots, TG_MOST_SWITCHES) &&
-	       tg_heap_init(&ledger->switch_timers, TG_MOST_SWITCHES) &&
-	       tg_index_init(&ledger->meter_index, ledger->meters.slots, ports) &&
-	       tg_index_init(&ledger->end_index, ledger->cables.slots, 2 * cables) &&
-	       tg_heap_init(&ledger->timers, ports) && tg_heap_init(&ledger->spare, ports) &&
-	       tg_heap_init(&ledger->admin_timers, TG_MOST_ADMINS);
+	TG_TAKE(arena, ledger->report_counts, ports);
+	TG_TAKE(arena, ledger->queue, ports);
+	tg_pool_init(&ledger->meters, sizeof(struct tg_meter), ports, arena);
+	tg_pool_init(&ledger->cables, sizeof(struct tg_cable), cables, arena);
+	tg_pool_init(&ledger->admins, sizeof(struct tg_admin), TG_MOST_ADMINS, arena);
+	tg_pool_init(&ledger->healths, sizeof(struct tg_health), TG_MOST_HEALTHS, arena);
+	tg_pool_init(&ledger->switches, sizeof(struct tg_switch_record), TG_MOST_SWITCHES, arena);
+	tg_index_init(&ledger->switch_index, ledger->switches.slots, TG_MOST_SWITCHES, arena);
+	tg_index_init(&ledger->meter_index, ledger->meters.slots, ports, arena);
+	tg_index_init(&ledger->end_index, ledger->cables.slots, 2 * cables, arena);
+	tg_heap_init(&ledger->switch_timers, TG_MOST_SWITCHES, arena);
+	tg_heap_init(&ledger->admin_timers, TG_MOST_ADMINS, arena);
+	tg_heap_init(&ledger->timers, ports, arena);
+	tg_heap_init(&ledger->spare, ports, arena);
+	return !arena->failed;
 }
 
 struct tg_ledger *tg_ledger_new(uint32_t max_ports, uint64_t run, tg_look_fn *look, void *context)
@@ -54,20 +56,7 @@ void tg_ledger_free(struct tg_ledger *ledger)
 	for (uint32_t slot = 0; slot < 2 * ledger->cables.high; slot++)
 		free(tg_cable_at(ledger, slot / 2)->ends[slot % 2].name);
 	tg_reach_free(ledger->reach);
-	tg_heap_destroy(&ledger->timers);
-	tg_heap_destroy(&ledger->spare);
-	tg_heap_destroy(&ledger->admin_timers);
-	tg_index_destroy(&ledger->meter_index);
-	tg_index_destroy(&ledger->end_index);
-	tg_pool_destroy(&ledger->meters);
-	tg_pool_destroy(&ledger->cables);
-	tg_pool_destroy(&ledger->admins);
-	tg_pool_destroy(&ledger->healths);
-	tg_pool_destroy(&ledger->switches);
-	tg_index_destroy(&ledger->switch_index);
-	tg_heap_destroy(&ledger->switch_timers);
-	free(ledger->queue);
-	free(ledger->report_counts);
+	tg_arena_clear(&ledger->arena);
 	free(ledger);
 }
 
@@ -132,7 +121,7 @@ struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id
 	return cable;
 }
 
-void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable)
+void tg_ledger_drop_if_unused(struct tg_ledger *ledger, struct tg_cable *cable)
 {
 	if (cable->admin || cable->health || cable->ends[0].meter || cable->ends[1].meter)
 		return;
@@ -151,7 +140,7 @@ static void evict(struct tg_ledger *ledger, struct tg_meter *meter)
 	tg_index_remove(&ledger->meter_index, tg_meter_key, meter->id);
 	cable->ends[tg_cable_side(cable, meter->id)].meter = NULL;
 	tg_pool_return(&ledger->meters, meter);
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_drop_if_unused(ledger, cable);
 }
 
 static bool make_room(struct tg_ledger *ledger)

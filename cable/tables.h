@@ -35,7 +35,7 @@ struct tg_switch_record {
 	tg_time lost_at; /* when it last lost a link to another switch */
 	tg_time booted_at; /* earlier losses of link went with a reset; TG_NEVER while it boots */
 
-	/* Of its inspection. */
+	/* The state of its query. */
 	bool intercepted; /* a trap was kept from OpenSM, so that the sweep is ours to ask for */
 	bool busy;
 	bool again;
@@ -100,8 +100,7 @@ struct tg_ledger {
 
 	struct tg_pool cables;
 	struct tg_index end_index;
-	uint32_t unchecked; /* cables from this slot down have not been looked at since the last
-			       sweep */
+	uint32_t unchecked; /* the cables below this slot are yet to be checked after a sweep */
 
 	struct tg_pool healths;
 	tg_time health_due; /* when they are next to be gone through */
@@ -125,9 +124,9 @@ struct tg_ledger {
 	uint64_t revision; /* rises with each change that should be stored at once */
 	uint64_t stored; /* the last revision that was stored, or that could not be */
 
-	uint64_t run; /* for stamps */
+	uint64_t run; /* this start of the SM, as in struct tg_version */
 	struct tg_version_vector versions;
-	uint64_t took_over; /* the number of the last stamp before this SM became master */
+	uint64_t took_over; /* the highest version before this SM became master */
 	uint32_t copies; /* of another SM's records, that have been merged */
 
 	uint64_t requests; /* rises with each change in what is asked of routing */
@@ -143,33 +142,23 @@ struct tg_ledger {
 	struct tg_event events[TG_LEDGER_EVENTS];
 	uint32_t event_head;
 	uint32_t event_count;
+	struct tg_arena arena;
 };
 
 /* Slots below each pool's `high` may be read. In a free one, the id or the cable is zero. */
-static inline struct tg_meter *tg_meter_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_meter *)ledger->meters.slots + slot;
-}
+#define tg_meter_at(ledger, slot) ((struct tg_meter *)(ledger)->meters.slots + (slot))
+#define tg_cable_at(ledger, slot) ((struct tg_cable *)(ledger)->cables.slots + (slot))
+#define tg_admin_at(ledger, slot) ((struct tg_admin *)(ledger)->admins.slots + (slot))
+#define tg_health_at(ledger, slot) ((struct tg_health *)(ledger)->healths.slots + (slot))
+#define tg_switch_at(ledger, slot) ((struct tg_switch_record *)(ledger)->switches.slots + (slot))
 
-static inline struct tg_cable *tg_cable_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_cable *)ledger->cables.slots + slot;
-}
-
-static inline struct tg_admin *tg_admin_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_admin *)ledger->admins.slots + slot;
-}
-
-static inline struct tg_health *tg_health_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_health *)ledger->healths.slots + slot;
-}
-
-static inline struct tg_switch_record *tg_switch_at(const struct tg_ledger *ledger, uint32_t slot)
-{
-	return (struct tg_switch_record *)ledger->switches.slots + slot;
-}
+/* Every slot that has been used, the free ones too. */
+#define TG_EACH_SLOT(pool, type, each) \
+	for (type * (each) = (pool).slots; (each) < (type *)(pool).slots + (pool).high; (each)++)
+#define TG_ALL_ADMINS(ledger, each) TG_EACH_SLOT((ledger)->admins, struct tg_admin, each)
+#define TG_ALL_HEALTHS(ledger, each) TG_EACH_SLOT((ledger)->healths, struct tg_health, each)
+#define TG_ALL_SWITCHES(ledger, each) \
+	TG_EACH_SLOT((ledger)->switches, struct tg_switch_record, each)
 
 static inline uint32_t tg_meter_slot(const struct tg_ledger *ledger, const struct tg_meter *meter)
 {
@@ -198,11 +187,11 @@ static inline struct tg_meter *tg_ledger_find_meter(const struct tg_ledger *ledg
 /* By either end. */
 struct tg_cable *tg_ledger_find_cable(const struct tg_ledger *ledger, struct tg_port_id id);
 
-/* Finds or adds a port's cable. Give a new one a meter or watch, or tidy it, before the next. */
+/* Finds or adds a port's cable. Before the next call, use a new one or drop it. */
 struct tg_cable *tg_ledger_get_cable(struct tg_ledger *ledger, struct tg_port_id id);
 
-/* Drops the cable if it has no meter, watch or health. */
-void tg_ledger_tidy(struct tg_ledger *ledger, struct tg_cable *cable);
+/* Drops the cable if it has no meter, administrative record or health record. */
+void tg_ledger_drop_if_unused(struct tg_ledger *ledger, struct tg_cable *cable);
 
 /* Gives the cable an end that no other has, where it has none. */
 void tg_ledger_add_end(struct tg_ledger *ledger, struct tg_cable *cable, struct tg_port_id id);
@@ -215,8 +204,8 @@ void tg_ledger_move_end(struct tg_ledger *ledger, struct tg_cable *from, unsigne
 void tg_ledger_split(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side);
 
 /*
- * Finds or adds the port's meter. A full table gives up its longest-quiet port, or else an active
- * one, and with it perhaps a cable; NULL if all are noisy, watched, queued or have a cause.
+ * Finds or adds the port's meter. A full table evicts the port that has been quiet longest, or else
+ * an active one. NULL if all are noisy or queued, or have a record or a cause.
  */
 struct tg_meter *tg_ledger_get_meter(struct tg_ledger *ledger, struct tg_port_id id);
 
@@ -229,7 +218,7 @@ void tg_meters_file(struct tg_ledger *ledger, struct tg_meter *meter, tg_time de
 /* When tg_ledger_take() will next return a meter. */
 tg_time tg_meters_deadline(const struct tg_ledger *ledger);
 
-/* Finds or adds the cable's watch; a new one is about `side`. NULL if `most` exist already. */
+/* Finds or adds the cable's record; a new one is about `side`. NULL if `most` exist already. */
 struct tg_admin *tg_ledger_get_admin(struct tg_ledger *ledger, struct tg_cable *cable,
 				     unsigned int side, uint32_t most);
 void tg_ledger_drop_admin(struct tg_ledger *ledger, struct tg_admin *admin);
@@ -240,17 +229,17 @@ static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const str
 	return ledger->rules.copies && cable->admin && cable->admin->stored.avoided;
 }
 
-/* Marks its service as decided anew by this SM. */
+/* Marks the record as last changed by this SM. */
 static inline void tg_admin_new_version(struct tg_ledger *ledger, struct tg_admin *admin)
 {
 	admin->stored.version = tg_versions_next(&ledger->versions, ledger->run);
 }
 
 /* Asks for a heavy sweep that begins after that time, whatever sweep_on_trap says. */
-static inline void tg_ledger_owe_discovery(struct tg_ledger *ledger, tg_time change)
+static inline void tg_ledger_require_sweep(struct tg_ledger *ledger, tg_time change)
 {
 	ledger->sweep.after = tg_later(ledger->sweep.after, change);
-	ledger->sweep.owed = true;
+	ledger->sweep.required = true;
 }
 
 static inline void tg_ledger_look(const struct tg_ledger *ledger, struct tg_port_id id,
@@ -271,7 +260,7 @@ void tg_ledger_touch(struct tg_ledger *ledger, const struct tg_cable *cable);
 /* The one place where an administrative state changes. */
 void tg_admin_change(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_admin_input input);
 
-/* When the watch next needs attention. While it is probed, that is only noted. */
+/* Sets when the record is next due. During a port query, the timer waits for its end. */
 void tg_ledger_schedule(struct tg_ledger *ledger, struct tg_admin *admin, tg_time when);
 
 /* Queues an event about one end of the cable, and returns it for more to be filled in. */
@@ -279,7 +268,7 @@ __attribute__((format(printf, 6, 7))) struct tg_event *
 tg_ledger_say(struct tg_ledger *ledger, enum tg_event_kind kind, const struct tg_cable *cable,
 	      unsigned int side, tg_time now, const char *format, ...);
 
-/* The same about the subject of a watch. */
+/* The same for the end that the record is about. */
 #define tg_admin_say(ledger, admin, kind, now, ...) \
 	tg_ledger_say(ledger, kind, (admin)->cable, (admin)->subject, now, __VA_ARGS__)
 

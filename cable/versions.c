@@ -26,7 +26,7 @@ static uint32_t make_room(struct tg_version_vector *versions)
 	return oldest;
 }
 
-void tg_versions_note(struct tg_version_vector *versions, struct tg_version version)
+static void note(struct tg_version_vector *versions, struct tg_version version)
 {
 	const uint32_t at = find(versions, version.run);
 
@@ -49,14 +49,14 @@ struct tg_version tg_versions_next(struct tg_version_vector *versions, uint64_t 
 {
 	const struct tg_version version = { run, tg_versions_highest(versions) + 1 };
 
-	tg_versions_note(versions, version);
+	note(versions, version);
 	return version;
 }
 
 void tg_versions_merge(struct tg_version_vector *versions, const struct tg_version_vector *other)
 {
 	for (uint32_t at = 0; at < other->count; at++)
-		tg_versions_note(versions, other->latest[at]);
+		note(versions, other->latest[at]);
 	versions->floor = MAX(versions->floor, other->floor);
 }
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
  * Orders the changes that several SMs make to a cable, without their clocks. Each change gets a
- * stamp, and each ledger knows up to which stamp it has the changes of every run of an SM. So a
- * record that is missing where its stamp is known has been ended there.
+ * version, and each ledger has a version vector: the last change that it knows of each run of an
+ * SM. If a ledger knows a record's version and lacks the record, it has ended that record.
  */
 #ifndef CABLE_VERSIONS_H
 #define CABLE_VERSIONS_H
@@ -13,7 +13,7 @@
 #define TG_MOST_RUNS 32
 
 struct tg_version {
-	uint64_t run; /* drawn at random as OpenSM starts; 0 for no stamp */
+	uint64_t run; /* drawn at random as OpenSM starts; 0 for no version */
 	uint64_t number; /* above every one that the ledger knew then */
 };
 
@@ -26,7 +26,6 @@ struct tg_version_vector {
 
 struct tg_version tg_versions_next(struct tg_version_vector *versions, uint64_t run);
 uint64_t tg_versions_highest(const struct tg_version_vector *versions);
-void tg_versions_note(struct tg_version_vector *versions, struct tg_version version);
 void tg_versions_merge(struct tg_version_vector *versions, const struct tg_version_vector *other);
 
 /* Whether that change is known for certain. */

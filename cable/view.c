@@ -7,7 +7,6 @@
 #include "cable/detect/traps.h"
 #include "cable/detours.h"
 #include "cable/health.h"
-#include "cable/rate.h"
 #include "cable/suspicion.h"
 
 #define PAGE 64 /* cables in one call */

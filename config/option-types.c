@@ -7,6 +7,7 @@
 #include "cable/cause.h"
 #include "config/port-spec.h"
 #include "config/value.h"
+#include "trap/text.h"
 
 #define KIB 1024
 
@@ -113,14 +114,8 @@ static char *describe_share(const struct tg_option *option)
 			       option->max);
 }
 
-const char *tg_action_name(unsigned int action)
-{
-	static const char *const names[] = {
-		[TG_REPORT] = "report", [TG_AVOID] = "avoid", [TG_DISABLE] = "disable"
-	};
-
-	return action < G_N_ELEMENTS(names) ? names[action] : NULL;
-}
+TG_DEFINE_NAMES(
+	tg_action_name, [TG_REPORT] = "report", [TG_AVOID] = "avoid", [TG_DISABLE] = "disable");
 
 static bool parse_action(G_GNUC_UNUSED const struct tg_option *option, const char *text,
 			 void *field)
@@ -137,11 +132,6 @@ static bool parse_action(G_GNUC_UNUSED const struct tg_option *option, const cha
 static char *format_action(const void *field)
 {
 	return g_strdup(tg_action_name(*(const uint32_t *)field));
-}
-
-static char *describe_action(G_GNUC_UNUSED const struct tg_option *option)
-{
-	return g_strdup("report, avoid or disable");
 }
 
 static double rate_with(uint64_t places)
@@ -194,11 +184,6 @@ static bool parse_switch(G_GNUC_UNUSED const struct tg_option *option, const cha
 static char *format_switch(const void *field)
 {
 	return g_strdup(*(const bool *)field ? "yes" : "no");
-}
-
-static char *describe_switch(G_GNUC_UNUSED const struct tg_option *option)
-{
-	return g_strdup("yes or no");
 }
 
 static bool parse_text(const struct tg_option *option, const char *text, void *field)
@@ -257,11 +242,6 @@ static char *describe_path(const struct tg_option *option)
 	return g_strdup_printf("an absolute path of up to %" PRIu64 " bytes", option->max);
 }
 
-static char *describe_group(G_GNUC_UNUSED const struct tg_option *option)
-{
-	return g_strdup("a group's name or number");
-}
-
 /* A second word adds to the first: losing a protected port would be the worse surprise. */
 static bool parse_ports(const struct tg_option *option, const char *text, void *field)
 {
@@ -272,39 +252,23 @@ static bool parse_ports(const struct tg_option *option, const char *text, void *
 	return tg_port_list_is_valid(text) && parse_text(option, list, field);
 }
 
-static char *describe_ports(G_GNUC_UNUSED const struct tg_option *option)
-{
-	return g_strdup("GUID/PORT, LID/PORT or NAME/PORT, with commas between");
-}
-
 const struct tg_option_methods tg_option_types[] = {
-	[TG_OPTION_DURATION] = { parse_duration, format_duration, describe_duration },
-	[TG_OPTION_COUNT] = { parse_count, format_count, describe_count },
-	[TG_OPTION_SIZE] = { parse_size, format_size, describe_size },
-	[TG_OPTION_SHARE] = { parse_share, format_share, describe_share },
-	[TG_OPTION_ACTION] = { parse_action, format_action, describe_action },
-	[TG_OPTION_RATE] = { parse_rate, format_rate, describe_rate },
-	[TG_OPTION_SWITCH] = { parse_switch, format_switch, describe_switch },
-	[TG_OPTION_PATH] = { parse_path, format_text, describe_path },
-	[TG_OPTION_GROUP] = { parse_text, format_text, describe_group },
-	[TG_OPTION_PORTS] = { parse_ports, format_text, describe_ports },
+	[TG_OPTION_DURATION] = { parse_duration, format_duration, describe_duration,
+				 .size = sizeof(tg_time) },
+	[TG_OPTION_COUNT] = { parse_count, format_count, describe_count, .size = sizeof(uint32_t) },
+	[TG_OPTION_SIZE] = { parse_size, format_size, describe_size, .size = sizeof(uint32_t) },
+	[TG_OPTION_SHARE] = { parse_share, format_share, describe_share, .size = sizeof(uint32_t) },
+	[TG_OPTION_ACTION] = { parse_action, format_action, NULL, sizeof(uint32_t),
+			       "report, avoid or disable" },
+	[TG_OPTION_RATE] = { parse_rate, format_rate, describe_rate, .size = sizeof(double) },
+	[TG_OPTION_SWITCH] = { parse_switch, format_switch, NULL, sizeof(bool), "yes or no" },
+	[TG_OPTION_PATH] = { parse_path, format_text, .describe = describe_path },
+	[TG_OPTION_GROUP] = { parse_text, format_text, NULL, 0, "a group's name or number" },
+	[TG_OPTION_PORTS] = { parse_ports, format_text, NULL, 0,
+			      "GUID/PORT, LID/PORT or NAME/PORT, with commas between" },
 };
 
 size_t tg_option_size(const struct tg_option *option)
 {
-	switch (option->type) {
-	case TG_OPTION_DURATION:
-		return sizeof(tg_time);
-	case TG_OPTION_COUNT:
-	case TG_OPTION_SIZE:
-	case TG_OPTION_SHARE:
-	case TG_OPTION_ACTION:
-		return sizeof(uint32_t);
-	case TG_OPTION_RATE:
-		return sizeof(double);
-	case TG_OPTION_SWITCH:
-		return sizeof(bool);
-	default:
-		return option->max + 1;
-	}
+	return tg_option_types[option->type].size ?: option->max + 1;
 }

@@ -51,7 +51,9 @@ struct tg_option_methods {
 	/* Leaves `field` alone if it fails. */
 	bool (*parse)(const struct tg_option *option, const char *text, void *field);
 	char *(*format)(const void *field);
-	char *(*describe)(const struct tg_option *option);
+	char *(*describe)(const struct tg_option *option); /* NULL if `allowed` says it */
+	size_t size; /* 0 for a string */
+	const char *allowed;
 };
 
 /* By enum tg_option_type. */

@@ -76,7 +76,9 @@ char *tg_option_value(const struct tg_option *option, const struct tg_options *o
 
 char *tg_option_allowed(const struct tg_option *option)
 {
-	return tg_option_types[option->type].describe(option);
+	const struct tg_option_methods *type = &tg_option_types[option->type];
+
+	return type->describe ? type->describe(option) : g_strdup(type->allowed);
 }
 
 void tg_options_expand(struct tg_options *options, uint64_t guid)

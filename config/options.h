@@ -3,7 +3,6 @@
 #ifndef CONFIG_OPTIONS_H
 #define CONFIG_OPTIONS_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 #include "config/option-types.h"

@@ -4,13 +4,12 @@
 #include <stdlib.h>
 
 #include "core/backend.h"
-#include "core/counters.h"
 #include "core/discovery.h"
 #include "core/link-query.h"
 #include "core/lock.h"
 #include "core/log.h"
 #include "core/observe.h"
-#include "core/route/reroute.h"
+#include "core/route/routing.h"
 #include "core/sweeps.h"
 #include "service/clock.h"
 
@@ -27,7 +26,8 @@ static void init_locks(struct tg_core *core)
 					   &core->guarded.lock,	     &core->names.lock,
 					   &core->mads.lock,	     &core->sweeper.lock,
 					   &core->discovery.lock,    &core->routing.building,
-					   &core->routing.turnstile, &core->routing.lock };
+					   &core->routing.turnstile, &core->routing.lock,
+					   &core->observer.lock,     &core->log.lock };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(locks); i++)
 		pthread_mutex_init(locks[i], NULL);
@@ -45,7 +45,7 @@ static bool init(struct tg_core *core, const struct tg_host *host)
 	core->mads.sequencer.retries = host->mad_retries;
 	core->routing.state.stage = TG_STAGE_STALE;
 	init_locks(core);
-	tg_log_init(&core->log);
+	core->log.limit = (struct tg_limiter){ .interval = TG_LOG_GAP, .burst = TG_LOG_BURST };
 	if (!tg_backend_init(core))
 		return false;
 	tg_options_parse(&options, host->options, complain, core);
@@ -53,8 +53,11 @@ static bool init(struct tg_core *core, const struct tg_host *host)
 	if (!core->guarded.ledger)
 		return false;
 	tg_core_configure(core, &options);
-	return tg_directory_init(&core->names.directory) && tg_observer_init(&core->observer) &&
-	       tg_baselines_init(&core->baselines) && tg_link_queries_init(&core->links);
+	tg_directory_init(&core->names.directory, &core->arena);
+	tg_observer_init(core);
+	tg_baselines_init(core);
+	tg_link_queries_init(core);
+	return !core->arena.failed;
 }
 
 struct tg_core *tg_core_new(const struct tg_host *host)
@@ -75,15 +78,11 @@ void tg_core_free(struct tg_core *core)
 	tg_model_drop(core->router.model);
 	tg_model_drop(core->multicast.model);
 	tg_model_drop(core->routing.state.model);
-	tg_draft_clear(&core->routing.state.draft);
+	tg_routing_copy_clear(&core->routing.state.copy);
 	tg_topology_free(core->links.round);
-	tg_inbox_destroy(&core->links.waiting);
-	tg_baselines_destroy(&core->baselines);
-	tg_inbox_destroy(&core->observer.readings);
-	tg_directory_destroy(&core->names.directory);
+	tg_arena_clear(&core->arena);
 	tg_ledger_free(core->guarded.ledger);
-	if (core->backend.recent)
-		tg_recent_free(core->backend.recent);
+	free(core->backend.recent);
 	free(core);
 }
 
@@ -123,8 +122,10 @@ bool tg_core_start(struct tg_core *core)
 	return core->running == TG_THREADS;
 }
 
-void tg_core_stop(struct tg_core *core)
+void tg_core_stop(void *context)
 {
+	struct tg_core *core = context;
+
 	if (atomic_exchange(&core->stopping, true))
 		return;
 	for (enum tg_thread thread = 0; thread < core->running; thread++) {
@@ -136,11 +137,6 @@ void tg_core_stop(struct tg_core *core)
 const struct tg_backend *tg_core_backend(const struct tg_core *core)
 {
 	return &core->backend;
-}
-
-struct tg_copies *tg_core_copies(struct tg_core *core)
-{
-	return &core->copies;
 }
 
 bool tg_core_sweep_stage(struct tg_core *core, enum tg_sweep_stage stage,

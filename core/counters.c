@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "core/counters.h"
-
-#include <stdlib.h>
+/* Each port's last error counters, from which the next reading tells how they have grown. */
+#include "core/observe.h"
 
 #include "core/link-query.h"
 
@@ -13,16 +12,10 @@ struct tg_baseline {
 	struct tg_counts counts;
 };
 
-bool tg_baselines_init(struct tg_baselines *baselines)
+void tg_baselines_init(struct tg_core *core)
 {
-	baselines->list = calloc(MOST_PORTS, sizeof(*baselines->list));
-	return baselines->list && tg_index_init(&baselines->index, baselines->list, MOST_PORTS);
-}
-
-void tg_baselines_destroy(struct tg_baselines *baselines)
-{
-	tg_index_destroy(&baselines->index);
-	free(baselines->list);
+	TG_TAKE(&core->arena, core->baselines.list, MOST_PORTS);
+	tg_index_init(&core->baselines.index, core->baselines.list, MOST_PORTS, &core->arena);
 }
 
 static struct tg_port_id key_of(const void *table, uint32_t slot)

@@ -20,8 +20,7 @@ enum role_change {
 
 void tg_core_note_predecessor(struct tg_core *core)
 {
-	tg_ledger_disown(tg_core_lock(core), TG_SM(core, now));
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_mark_inherited, TG_SM(core, now));
 }
 
 void tg_discovery_note(struct tg_core *core, enum tg_sweep_stage stage)
@@ -66,8 +65,7 @@ static void copy_topology(struct tg_core *core, bool ended)
 		return;
 	if (ended)
 		tg_names_update(core, topology);
-	tg_ledger_set_topology(tg_core_lock(core), topology, TG_SM(core, now));
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_set_topology, topology, TG_SM(core, now));
 	if (ended) {
 		step_through(core, tg_ledger_find_disabled);
 		tg_names_review_protect(core, true, first);
@@ -78,8 +76,7 @@ static void copy_topology(struct tg_core *core, bool ended)
 
 static void stand_down(struct tg_core *core)
 {
-	tg_ledger_stand_down(tg_core_lock(core), TG_SM(core, now));
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_stand_down, TG_SM(core, now));
 	tg_core_tell(core);
 	tg_core_wake(core);
 }
@@ -106,8 +103,8 @@ void tg_discovery_follow(struct tg_core *core)
 {
 	struct tg_discovery *discovery = &core->discovery;
 	unsigned int news;
+	TG_LOCK_SCOPE(&discovery->lock);
 
-	pthread_mutex_lock(&discovery->lock);
 	follow_role(core, TG_SM(core, settings).state);
 	news = discovery->state == TG_SM_MASTER ? take_news(core, TOPOLOGY_CHANGED | SWEEP_ENDED) :
 						  0;
@@ -117,7 +114,6 @@ void tg_discovery_follow(struct tg_core *core)
 		discovery->stood_by = false;
 		discovery->role_changes |= TOOK_OVER;
 	}
-	pthread_mutex_unlock(&discovery->lock);
 }
 
 static void announce_takeover(struct tg_core *core)

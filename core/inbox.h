@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fabric/arena.h"
+
 struct tg_inbox {
 	pthread_mutex_t lock;
 	uint8_t *items;
@@ -15,9 +17,8 @@ struct tg_inbox {
 	uint32_t capacity, head, count;
 };
 
-/* False without memory. */
-bool tg_inbox_init(struct tg_inbox *inbox, size_t item_size, uint32_t capacity);
-void tg_inbox_destroy(struct tg_inbox *inbox);
+void tg_inbox_init(struct tg_inbox *inbox, size_t item_size, uint32_t capacity,
+		   struct tg_arena *arena);
 
 /* False if it is full, and if it is empty. */
 bool tg_inbox_put(struct tg_inbox *inbox, const void *item);

@@ -9,9 +9,10 @@
 #define MOST_WAITING 8192
 #define STEPS_PER_TURN 64
 
-bool tg_link_queries_init(struct tg_link_queries *links)
+void tg_link_queries_init(struct tg_core *core)
 {
-	return tg_inbox_init(&links->waiting, sizeof(struct tg_link_reading), MOST_WAITING);
+	tg_inbox_init(&core->links.waiting, sizeof(struct tg_link_reading), MOST_WAITING,
+		      &core->arena);
 }
 
 bool tg_link_query_add(struct tg_core *core, const struct tg_link_reading *reading)
@@ -73,8 +74,7 @@ static void ask(struct tg_core *core, const struct tg_link_end *end, unsigned in
 			      .attribute = TG_PORT_INFO,
 			      .modifier = end->id.number | TG_EXTENDED_SPEEDS };
 
-	tg_mads_complete(core, &mad);
-	tg_mads_submit(core, &mad);
+	tg_mads_submit_keyed(core, &mad);
 }
 
 static struct tg_training training_of(const struct tg_link_end *end)

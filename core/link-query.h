@@ -8,8 +8,7 @@
 
 #include "core/state.h"
 
-/* False without memory. */
-bool tg_link_queries_init(struct tg_link_queries *links);
+void tg_link_queries_init(struct tg_core *core);
 
 /* For any thread. The reading has the node's GUID, and no training yet. False if too many wait. */
 bool tg_link_query_add(struct tg_core *core, const struct tg_link_reading *reading);

@@ -2,9 +2,8 @@ noinst_LTLIBRARIES += core/libcore.la
 core_libcore_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 core_libcore_la_SOURCES = \
 	core/backend.c core/backend.h \
-	core/copies.c core/copies.h \
 	core/core.c \
-	core/counters.c core/counters.h \
+	core/counters.c \
 	core/discovery.c core/discovery.h \
 	core/host.h \
 	core/inbox.c core/inbox.h \
@@ -14,11 +13,11 @@ core_libcore_la_SOURCES = \
 	core/mads.c core/mads.h \
 	core/names.c core/names.h \
 	core/observe.c core/observe.h \
-	core/orders.c core/orders.h \
-	core/ports.c core/ports.h \
+	core/orders.c \
+	core/ports.c \
 	core/route/model.c core/route/model.h \
 	core/route/multicast.c core/route/multicast.h \
-	core/route/reroute.c core/route/reroute.h \
+	core/route/reroute.c \
 	core/route/router.c \
 	core/route/routing.c core/route/routing.h \
 	core/route/tables.c core/route/tables.h \

@@ -38,9 +38,8 @@ void tg_core_leave(struct tg_core *core)
 
 static bool take_event(struct tg_core *core, struct tg_event *event)
 {
-	const bool taken = tg_ledger_take_event(tg_core_lock(core), event);
+	const bool taken = TG_LEDGER(core, tg_ledger_take_event, event);
 
-	tg_core_unlock(core);
 	if (taken) {
 		tg_names_complete(core, &event->port);
 		tg_names_complete(core, &event->peer);
@@ -55,9 +54,8 @@ void tg_core_tell_events(struct tg_core *core)
 
 void tg_core_tell(struct tg_core *core)
 {
-	const unsigned int news = tg_ledger_take_news(tg_core_lock(core));
+	const unsigned int news = TG_LEDGER(core, tg_ledger_take_news);
 
-	tg_core_unlock(core);
 	if (news & TG_NEWS_FOR_ROUTING)
 		tg_core_wake_thread(core, TG_ROUTER);
 	if (news & TG_NEWS_TO_STORE)
@@ -71,11 +69,12 @@ void tg_core_wake(struct tg_core *core)
 	tg_core_wake_thread(core, TG_WORKER);
 }
 
-void tg_core_options(struct tg_core *core, struct tg_options *options)
+void tg_core_options(void *context, struct tg_options *options)
 {
-	tg_core_read(core);
+	struct tg_core *core = context;
+	TG_LOCK_SCOPE(&core->guarded.lock);
+
 	*options = core->guarded.options;
-	tg_core_unlock(core);
 }
 
 /* Under the lock. */

@@ -6,16 +6,6 @@
 
 #include "service/clock.h"
 
-/* For the whole fabric, as thousands of ports can fail at once. */
-#define LOG_BURST 200
-#define LOG_GAP (500 * TG_MSEC)
-
-void tg_log_init(struct tg_log *log)
-{
-	*log = (struct tg_log){ PTHREAD_MUTEX_INITIALIZER,
-				.limit = { .interval = LOG_GAP, .burst = LOG_BURST } };
-}
-
 static void publish(struct tg_core *core, struct tg_event *event)
 {
 	char text[TG_EVENT_TEXT_SIZE];
@@ -31,21 +21,21 @@ static void publish(struct tg_core *core, struct tg_event *event)
 	TG_SM(core, log, text);
 }
 
-void tg_log_publish(struct tg_core *core, struct tg_event *event)
+void tg_log_publish(void *context, struct tg_event *event)
 {
-	pthread_mutex_lock(&core->log.lock);
+	struct tg_core *core = context;
+	TG_LOCK_SCOPE(&core->log.lock);
+
 	publish(core, event);
-	pthread_mutex_unlock(&core->log.lock);
 }
 
 void tg_log_drain(struct tg_core *core, bool (*take)(struct tg_core *core, struct tg_event *event))
 {
 	struct tg_event event;
+	TG_LOCK_SCOPE(&core->log.lock);
 
-	pthread_mutex_lock(&core->log.lock);
 	while (take(core, &event))
 		publish(core, &event);
-	pthread_mutex_unlock(&core->log.lock);
 }
 
 void tg_core_say(struct tg_core *core, enum tg_event_kind kind, const char *format, ...)
@@ -62,7 +52,7 @@ void tg_core_say(struct tg_core *core, enum tg_event_kind kind, const char *form
 static tg_time sum_up(struct tg_core *core)
 {
 	/* The rush is over when the limit has room for a few lines again. */
-	const tg_time calm_at = tg_since(core->log.limit.full_at, LOG_GAP * (LOG_BURST - 4));
+	const tg_time calm_at = tg_since(core->log.limit.full_at, TG_LOG_GAP * (TG_LOG_BURST - 4));
 	char text[TG_DETAIL_SIZE];
 
 	if (TG_SM(core, now) < calm_at)
@@ -76,10 +66,7 @@ static tg_time sum_up(struct tg_core *core)
 
 tg_time tg_log_run(struct tg_core *core)
 {
-	tg_time deadline;
+	TG_LOCK_SCOPE(&core->log.lock);
 
-	pthread_mutex_lock(&core->log.lock);
-	deadline = core->log.unlogged ? sum_up(core) : TG_NEVER;
-	pthread_mutex_unlock(&core->log.lock);
-	return deadline;
+	return core->log.unlogged ? sum_up(core) : TG_NEVER;
 }

@@ -6,7 +6,7 @@
 #include "core/state.h"
 
 /* Gives the event its time. */
-void tg_log_publish(struct tg_core *core, struct tg_event *event);
+void tg_log_publish(void *core, struct tg_event *event);
 
 /* Publishes all that `take` gives. Threads that do so at once keep the events' order. */
 void tg_log_drain(struct tg_core *core, bool (*take)(struct tg_core *core, struct tg_event *event));
@@ -14,6 +14,7 @@ void tg_log_drain(struct tg_core *core, bool (*take)(struct tg_core *core, struc
 /* Says how many lines the limit kept out of the log. Returns when to run again. */
 tg_time tg_log_run(struct tg_core *core);
 
-void tg_log_init(struct tg_log *log);
+#define TG_LOG_BURST 200 /* for the whole fabric, as thousands of ports can fail at once */
+#define TG_LOG_GAP (500 * TG_MSEC)
 
 #endif

@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "core/mads.h"
 
-static struct tg_sequencer *lock(struct tg_core *core)
-{
-	pthread_mutex_lock(&core->mads.lock);
-	return &core->mads.sequencer;
-}
-
-static void unlock(struct tg_core *core)
-{
-	pthread_mutex_unlock(&core->mads.lock);
-}
+/* Makes one call under the lock, with the sequencer as the first argument. */
+#define SEQUENCER(core, function, ...)                            \
+	({                                                        \
+		TG_LOCK_SCOPE(&(core)->mads.lock);                \
+		function(&(core)->mads.sequencer, ##__VA_ARGS__); \
+	})
 
 static void wake_owner(struct tg_core *core, enum tg_queue queue)
 {
@@ -19,22 +15,17 @@ static void wake_owner(struct tg_core *core, enum tg_queue queue)
 
 bool tg_mads_have_room(struct tg_core *core, enum tg_queue queue)
 {
-	const bool room = tg_sequencer_has_room(lock(core), queue);
-
-	unlock(core);
-	return room;
+	return SEQUENCER(core, tg_sequencer_has_room, queue);
 }
 
 void tg_mads_set_window(struct tg_core *core, enum tg_queue queue, unsigned int window)
 {
-	tg_sequencer_set_window(lock(core), queue, window);
-	unlock(core);
+	SEQUENCER(core, tg_sequencer_set_window, queue, window);
 }
 
 void tg_mads_submit(struct tg_core *core, const struct tg_mad *mad)
 {
-	tg_sequencer_submit(lock(core), mad);
-	unlock(core);
+	SEQUENCER(core, tg_sequencer_submit, mad);
 	if (mad->unroutable)
 		wake_owner(core, mad->queue);
 }
@@ -44,42 +35,37 @@ static bool sets_switch_info(const struct tg_mad *mad)
 	return mad->method == TG_SET && mad->attribute == TG_SWITCH_INFO;
 }
 
-void tg_mads_complete(struct tg_core *core, struct tg_mad *mad)
+void tg_mads_submit_keyed(struct tg_core *core, struct tg_mad *mad)
 {
-	const bool clears = tg_switch_info_has_change(mad->data);
+	const bool clears = sets_switch_info(mad) && tg_switch_info_has_change(mad->data);
 
 	mad->m_key = TG_SM(core, m_key, mad->guid);
-	if (!sets_switch_info(mad))
-		return;
-	mad->unroutable |= !TG_SM(core, switch_info, mad->guid, mad->data);
+	mad->unroutable |= sets_switch_info(mad) && !TG_SM(core, switch_info, mad->guid, mad->data);
 	if (clears)
 		tg_switch_info_clear_change(mad->data);
+	tg_mads_submit(core, mad);
 }
 
 static bool take_next(struct tg_core *core, struct tg_mad *mad, uint32_t *tid)
 {
-	struct tg_sequencer *sequencer = lock(core);
-	const bool any = tg_sequencer_has_next(sequencer);
+	TG_LOCK_SCOPE(&core->mads.lock);
 
-	if (any) {
-		*tid = TG_SM(core, next_tid);
-		*mad = *tg_sequencer_next(sequencer, *tid, TG_SM(core, now));
-	}
-	unlock(core);
-	return any;
+	if (!tg_sequencer_has_next(&core->mads.sequencer))
+		return false;
+	*tid = TG_SM(core, next_tid);
+	*mad = *tg_sequencer_next(&core->mads.sequencer, *tid, TG_SM(core, now));
+	return true;
 }
 
 static tg_time expire(struct tg_core *core)
 {
-	struct tg_sequencer *sequencer = lock(core);
-	const tg_time now = TG_SM(core, now), expires = tg_sequencer_expire(sequencer, now);
-	const bool expired = tg_is_due(core->mads.expires, now);
+	const tg_time now = TG_SM(core, now);
+	TG_LOCK_SCOPE(&core->mads.lock);
 
-	core->mads.expires = expires;
-	unlock(core);
-	for (enum tg_thread thread = 0; expired && thread < TG_THREADS; thread++)
-		tg_core_wake_thread(core, thread);
-	return expires;
+	for (enum tg_thread thread = 0; thread < TG_THREADS; thread++)
+		if (tg_is_due(core->mads.expires, now))
+			tg_core_wake_thread(core, thread);
+	return core->mads.expires = tg_sequencer_expire(&core->mads.sequencer, now);
 }
 
 tg_time tg_mads_flush(struct tg_core *core)
@@ -106,37 +92,38 @@ static void note_sms_own(struct tg_core *core, uint16_t attribute, bool failed)
 	}
 }
 
+static enum tg_sender feed(struct tg_core *core, uint32_t tid, const uint8_t *response)
+{
+	TG_LOCK_SCOPE(&core->mads.lock);
+	const struct tg_mad *mad = tg_sequencer_feed(&core->mads.sequencer, tid, response);
+
+	if (!mad)
+		return TG_SENT_BY_SM;
+	wake_owner(core, mad->queue);
+	return mad->method == TG_SET && mad->node_guid ? TG_SENT_FOR_BOTH : TG_SENT_BY_CORE;
+}
+
 enum tg_sender tg_core_answer(struct tg_core *core, uint32_t tid, uint16_t attribute,
 			      const uint8_t *response)
 {
-	const struct tg_mad *mad = tg_sequencer_feed(lock(core), tid, response);
-	const enum tg_queue queue = mad ? mad->queue : TG_QUEUES;
-	const bool shared = mad && mad->method == TG_SET && mad->node_guid;
+	const enum tg_sender sender = feed(core, tid, response);
 
-	unlock(core);
-	if (queue == TG_QUEUES) {
+	if (sender == TG_SENT_BY_SM)
 		note_sms_own(core, attribute, !response);
-		return TG_SENT_BY_SM;
-	}
-	wake_owner(core, queue);
-	return shared ? TG_SENT_FOR_BOTH : TG_SENT_BY_CORE;
+	return sender;
 }
 
 bool tg_mads_have_ended(struct tg_core *core, enum tg_queue queue)
 {
-	const bool ended = tg_sequencer_has_ended(lock(core), queue);
-
-	unlock(core);
-	return ended;
+	return SEQUENCER(core, tg_sequencer_has_ended, queue);
 }
 
 bool tg_mads_take(struct tg_core *core, enum tg_queue queue, tg_modify_fn *modify,
 		  struct tg_mad *mad)
 {
-	const bool taken = tg_sequencer_take(lock(core), queue, modify, core, mad);
+	const bool taken = SEQUENCER(core, tg_sequencer_take, queue, modify, core, mad);
 	_Alignas(uint64_t) uint8_t wanted[TG_SMP_DATA_SIZE];
 
-	unlock(core);
 	/* Ours may have undone one of the SM's. */
 	if (taken && sets_switch_info(mad) &&
 	    !(TG_SM(core, switch_info, mad->guid, wanted) &&

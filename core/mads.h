@@ -12,10 +12,10 @@ void tg_mads_set_window(struct tg_core *core, enum tg_queue queue, unsigned int 
 void tg_mads_submit(struct tg_core *core, const struct tg_mad *mad);
 
 /*
- * Under the subnet lock, before submitting: gives it the SM's M_Key. A Set of SwitchInfo also gets
- * the SM's values, as it writes the tops of both forwarding tables whatever else it is for.
+ * The same under the subnet lock, with the SM's M_Key. A Set of SwitchInfo also gets the SM's
+ * values, as it writes the tops of both forwarding tables whatever else it is for.
  */
-void tg_mads_complete(struct tg_core *core, struct tg_mad *mad);
+void tg_mads_submit_keyed(struct tg_core *core, struct tg_mad *mad);
 
 /*
  * Sends what waits, and returns when a MAD times out. No lock may be held: a send that fails takes

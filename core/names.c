@@ -23,22 +23,12 @@ void tg_names_update(struct tg_core *core, const struct tg_topology *topology)
 	tg_names_unlock(core);
 }
 
-static bool is_stale(struct tg_core *core)
-{
-	bool stale;
-
-	tg_names_lock(core);
-	stale = core->names.stale_at <= TG_SM(core, now);
-	tg_names_unlock(core);
-	return stale;
-}
-
 void tg_names_refresh(struct tg_core *core)
 {
 	struct tg_topology *topology;
 	tg_time start;
 
-	if (!is_stale(core))
+	if (TG_SM(core, now) < core->names.stale_at)
 		return;
 	TG_SM(core, lock, false);
 	start = TG_SM(core, now);
@@ -47,10 +37,8 @@ void tg_names_refresh(struct tg_core *core)
 	if (topology)
 		tg_names_update(core, topology);
 	tg_topology_free(topology);
-	tg_names_lock(core);
 	core->names.stale_at =
 		start + tg_earlier(REFRESH_SHARE * tg_since(TG_SM(core, now), start), TG_SEC);
-	tg_names_unlock(core);
 }
 
 void tg_names_complete(struct tg_core *core, struct tg_port *port)
@@ -122,7 +110,7 @@ void tg_names_review_protect(struct tg_core *core, bool master, bool anew)
 
 void tg_names_read_unmatched(struct tg_core *core, char unmatched[TG_LIST_SIZE])
 {
-	tg_names_lock(core);
+	TG_LOCK_SCOPE(&core->names.lock);
+
 	memcpy(unmatched, core->names.unmatched, TG_LIST_SIZE);
-	tg_names_unlock(core);
 }

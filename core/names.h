@@ -17,8 +17,7 @@ void tg_names_complete(struct tg_core *core, struct tg_port *port);
 const struct tg_directory *tg_names_lock(struct tg_core *core);
 void tg_names_unlock(struct tg_core *core);
 
-/* Calls `found`, if it is given, for each port of the node that matches. Returns whether any does.
- */
+/* Calls `found`, if given, for each matching port of the node. True if there is one. */
 bool tg_names_match(const struct tg_node *node, const struct tg_port_spec *spec,
 		    void (*found)(void *context, const struct tg_port *port), void *context);
 

@@ -9,28 +9,26 @@
 
 #define MOST_READINGS 16384
 #define READINGS_PER_TURN 64
-#define FAILS_BEFORE (2 * TG_SEC) /* how long before its trap an SMP may fail for a loss of link \
-				   */
+#define FAILS_BEFORE (2 * TG_SEC) /* an SMP may fail this long before the trap for a lost link */
 
-bool tg_observer_init(struct tg_observer *observer)
+void tg_observer_init(struct tg_core *core)
 {
-	*observer = (struct tg_observer){ .lock = PTHREAD_MUTEX_INITIALIZER,
-					  .limit = { .interval = TG_MINUTE,
-						     .burst = TG_REJECT_BURST } };
-	return tg_inbox_init(&observer->readings, sizeof(struct tg_port_reading), MOST_READINGS);
+	core->observer.limit =
+		(struct tg_limiter){ .interval = TG_MINUTE, .burst = TG_REJECT_BURST };
+	tg_inbox_init(&core->observer.readings, sizeof(struct tg_port_reading), MOST_READINGS,
+		      &core->arena);
 }
 
 static void note_reject(struct tg_core *core, struct tg_reject reject, tg_time now)
 {
 	struct tg_observer *observer = &core->observer;
+	TG_LOCK_SCOPE(&observer->lock);
 
-	pthread_mutex_lock(&observer->lock);
 	reject.total = ++observer->rejected;
 	if (observer->waiting < TG_REJECT_BURST && tg_limiter_take(&observer->limit, now)) {
 		observer->rejects[observer->waiting++] = reject;
 		tg_core_wake(core);
 	}
-	pthread_mutex_unlock(&observer->lock);
 }
 
 void tg_core_trap(struct tg_core *core, const struct tg_notice *notice, uint16_t sender,
@@ -54,9 +52,8 @@ void tg_core_trap(struct tg_core *core, const struct tg_notice *notice, uint16_t
 enum tg_trap_128 tg_core_trap_128(struct tg_core *core, uint64_t guid)
 {
 	const tg_time now = TG_SM(core, now);
-	const enum tg_trap_128 outcome = tg_ledger_observe_trap_128(tg_core_lock(core), guid, now);
+	const enum tg_trap_128 outcome = TG_LEDGER(core, tg_ledger_observe_trap_128, guid, now);
 
-	tg_core_unlock(core);
 	if (outcome != TG_128_PASS)
 		core->observer.intercepted_at = now;
 	tg_core_wake(core);
@@ -65,8 +62,7 @@ enum tg_trap_128 tg_core_trap_128(struct tg_core *core, uint64_t guid)
 
 void tg_core_switch_reset(struct tg_core *core, uint64_t guid)
 {
-	tg_ledger_observe_reset(tg_core_lock(core), guid, TG_SM(core, now));
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_observe_reset, guid, TG_SM(core, now));
 	tg_core_wake(core);
 }
 
@@ -88,8 +84,7 @@ void tg_core_port_changed(struct tg_core *core, const struct tg_port_reading *re
 
 void tg_core_report_sent(struct tg_core *core, const struct tg_report *report)
 {
-	tg_ledger_count_report(tg_core_lock(core), report);
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_count_report, report);
 }
 
 void tg_observer_note(struct tg_core *core, enum tg_sweep_stage stage)
@@ -137,7 +132,7 @@ static void repeat_spoiled_sweep(struct tg_core *core)
 
 	if (trap_at && failed_at && tg_since(trap_at, failed_at) <= FAILS_BEFORE &&
 	    atomic_compare_exchange_strong(&core->observer.intercepted_at, &trap_at, 0))
-		tg_sweeper_want_afresh(core, TG_SM(core, now), false);
+		tg_sweeper_want_after(core, TG_SM(core, now), false);
 }
 
 tg_time tg_observer_run(struct tg_core *core)

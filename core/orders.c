@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "core/orders.h"
+/* Orders, and what routing has to say to them beforehand. For our own threads. */
+#include "core/backend.h"
 
 #include <stdlib.h>
 

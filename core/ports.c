@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "core/ports.h"
+/* Rows of the table of ports, and the search for a port by its name. For our own threads. */
+#include "core/backend.h"
 
 #include "core/lock.h"
 #include "core/names.h"
@@ -7,8 +8,7 @@
 static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_record *row)
 {
 	TG_SM(core, lock, false);
-	tg_ledger_read_row(tg_core_read(core), id, TG_SM(core, moment), row);
-	tg_core_unlock(core);
+	TG_READ_LEDGER(core, tg_ledger_read_row, id, TG_SM(core, moment), row);
 	TG_SM(core, unlock);
 	tg_names_complete(core, &row->end.port);
 	tg_names_complete(core, &row->peer.port);
@@ -20,12 +20,10 @@ size_t tg_ports_list(void *context, uint32_t *cursor, struct tg_record *rows, si
 	struct tg_port_id id;
 	size_t count = 0;
 
-	for (bool more = true; more && count < room;) {
-		more = tg_ledger_next_row(tg_core_read(core), cursor, TG_SM(core, now), &id);
-		tg_core_unlock(core);
-		if (more && id.guid)
+	while (count < room &&
+	       TG_READ_LEDGER(core, tg_ledger_next_row, cursor, TG_SM(core, now), &id))
+		if (id.guid)
 			make_row(core, id, &rows[count++]);
-	}
 	return count;
 }
 
@@ -68,12 +66,10 @@ static void look_up(struct search *search)
 	if (tg_directory_is_present(search->directory, entry) &&
 	    (is_one_port(spec) || entry->node.port.type == TG_NODE_SWITCH))
 		tg_names_match(&entry->node, spec, offer, search);
-	if (search->count || !is_one_port(spec))
-		return;
-	if (tg_ledger_read_port(tg_core_read(search->core),
-				(struct tg_port_id){ spec->guid, spec->port }, &port))
+	if (!search->count && is_one_port(spec) &&
+	    TG_READ_LEDGER(search->core, tg_ledger_read_port,
+			   (struct tg_port_id){ spec->guid, spec->port }, &port))
 		offer(search, &port);
-	tg_core_unlock(search->core);
 }
 
 static void search_nodes(struct search *search, bool present)

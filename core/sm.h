@@ -24,8 +24,7 @@ struct tg_sm_settings {
 enum tg_topology_extra {
 	TG_NO_EXTRAS,
 	TG_WITH_NAMES,
-	TG_WITH_ROUTING, /* what the engine that has just routed has gone by: weights, rates and
-			    roots */
+	TG_WITH_ROUTING, /* the weights, rates and roots that the engine has used */
 };
 
 /* One end of a link, as the SM has last read it. */
@@ -66,8 +65,7 @@ struct tg_table_ops {
 	/* Gives each node whose own directed route has a link of that cost the one of `paths`. */
 	void (*mend_routes)(void *sm, const struct tg_paths *paths, uint8_t cost);
 
-	/* Blocks of multicast groups. An image is as in route/graft.h; reading clears other groups.
-	 */
+	/* Blocks of multicast groups, as images; see route/graft.h. */
 	enum tg_groups_state (*groups)(void *sm, unsigned int block);
 	void (*read_groups)(void *sm, const struct tg_topology *topology, unsigned int block,
 			    uint32_t groups, uint32_t *image);
@@ -113,12 +111,10 @@ struct tg_sm_ops {
 	uint64_t (*m_key)(void *sm, uint64_t guid);
 	bool (*switch_info)(void *sm, uint64_t guid, uint8_t *wanted); /* false if it has left */
 
-	/* With no lock. What `send` takes must end in tg_core_answer(), or in the core's time-out.
-	 */
+	/* With no lock. Each MAD that is sent must be answered, or time out. */
 	bool (*send)(void *sm, const struct tg_mad *mad, uint32_t tid);
 	void (*sweep)(void *sm, enum tg_sweep sweep);
-	void (*status)(void *sm,
-		       struct tg_status *status); /* its own part, and that of the Reports */
+	void (*status)(void *sm, struct tg_status *status);
 
 	const struct tg_report_ops *reports;
 	const struct tg_table_ops *tables;

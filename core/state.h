@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "core/copies.h"
+#include "service/copies.h"
 #include "core/host.h"
 #include "core/inbox.h"
 #include "core/route/model.h"
@@ -43,7 +43,7 @@ struct tg_log {
 struct tg_names {
 	pthread_mutex_t lock;
 	struct tg_directory directory;
-	tg_time stale_at;
+	_Atomic tg_time stale_at;
 	uint64_t reviewed; /* the directory's `changes`, when `protect` was last held against it */
 	char unmatched[TG_LIST_SIZE];
 };
@@ -125,10 +125,10 @@ enum tg_stage {
 struct tg_routing_state {
 	enum {
 		TG_NEVER_ROUTED,
-		TG_MODEL_PENDING, /* it is yet to be made from `draft` */
+		TG_MODEL_PENDING, /* it is yet to be made from `copy` */
 		TG_MODEL_MADE,
 	} progress;
-	struct tg_draft draft;
+	struct tg_routing_copy copy;
 	struct tg_model *model; /* NULL until it is made, and if that has failed */
 	uint32_t routings; /* so far */
 	enum tg_stage stage;
@@ -138,7 +138,7 @@ struct tg_routing_state {
 
 /* core/route/routing.c */
 struct tg_routing {
-	pthread_mutex_t building; /* while a model is made from the draft; it comes first */
+	pthread_mutex_t building; /* while a model is made from the copy; it comes first */
 	pthread_mutex_t turnstile; /* or the router could take the lock again and again */
 	pthread_mutex_t lock;
 	struct tg_routing_state state;
@@ -170,14 +170,12 @@ struct tg_router {
 	struct tg_route_requests requests;
 	tg_time copy_at; /* even if the ledger asks for nothing new */
 	tg_time planning_since; /* 0 once the plan is done */
-	tg_time listen_at; /* until then new requests wait, so that a storm cannot starve the
-			      rollout */
+	tg_time listen_at; /* new requests wait until then, so that they starve no rollout */
 	bool untold;
 	tg_time tell_at;
 	unsigned int out; /* SMPs; it changes under the routing lock, where others may read it */
 	unsigned int queries_out;
-	bool queried; /* a switch query has been answered, and the requests are to be followed again
-		       */
+	bool queried; /* a switch has answered, so the requests are to be followed again */
 };
 
 struct tg_core {
@@ -191,6 +189,7 @@ struct tg_core {
 	pthread_t threads[TG_THREADS];
 	unsigned int running;
 	atomic_bool stopping;
+	struct tg_arena arena;
 
 	struct tg_guarded guarded;
 	struct tg_log log;

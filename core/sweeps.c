@@ -4,21 +4,19 @@
 void tg_sweeper_want(struct tg_core *core, enum tg_sweep sweep, bool ordered)
 {
 	struct tg_sweeper *sweeper = &core->sweeper;
+	TG_LOCK_SCOPE(&sweeper->lock);
 
-	pthread_mutex_lock(&sweeper->lock);
 	tg_sweeps_want(&sweeper->sweeps, sweep);
 	sweeper->ordered |= ordered;
-	pthread_mutex_unlock(&sweeper->lock);
 }
 
-void tg_sweeper_want_afresh(struct tg_core *core, tg_time change, bool ordered)
+void tg_sweeper_want_after(struct tg_core *core, tg_time change, bool ordered)
 {
 	struct tg_sweeper *sweeper = &core->sweeper;
+	TG_LOCK_SCOPE(&sweeper->lock);
 
-	pthread_mutex_lock(&sweeper->lock);
-	tg_sweeps_want_afresh(&sweeper->sweeps, change);
+	tg_sweeps_want_after(&sweeper->sweeps, change);
 	sweeper->ordered |= ordered && sweeper->sweeps.again;
-	pthread_mutex_unlock(&sweeper->lock);
 }
 
 tg_time tg_sweeper_run(struct tg_core *core)

@@ -9,7 +9,7 @@
 void tg_sweeper_want(struct tg_core *core, enum tg_sweep sweep, bool ordered);
 
 /* The same for a heavy sweep that begins after a change at that time. */
-void tg_sweeper_want_afresh(struct tg_core *core, tg_time change, bool ordered);
+void tg_sweeper_want_after(struct tg_core *core, tg_time change, bool ordered);
 
 /* For the worker: asks for the sweep that is due. Returns when it should run again. */
 tg_time tg_sweeper_run(struct tg_core *core);

@@ -10,12 +10,6 @@
 
 #define STEPS_PER_TURN 64 /* between batches, Reports go out */
 
-static void submit(struct tg_core *core, struct tg_mad *mad)
-{
-	tg_mads_complete(core, mad);
-	tg_mads_submit(core, mad);
-}
-
 /* Under the ledger's lock. */
 static bool modify(void *context, struct tg_mad *mad)
 {
@@ -32,7 +26,7 @@ static void take_answers(struct tg_core *core, enum tg_queue queue)
 
 		if (tg_mads_take(core, queue, modify, &mad) &&
 		    tg_ledger_answer(ledger, &mad, TG_SM(core, now)))
-			submit(core, &mad);
+			tg_mads_submit_keyed(core, &mad);
 		tg_core_leave(core);
 		tg_mads_flush(core);
 	}
@@ -52,28 +46,21 @@ static void carry_out(struct tg_core *core, const struct tg_task *task)
 		if (task->sweep.heavy && !observing)
 			tg_sweeper_want(core, TG_SWEEP_HEAVY, false);
 		if (task->sweep.after)
-			tg_sweeper_want_afresh(core, task->sweep.after, task->sweep.owed);
+			tg_sweeper_want_after(core, task->sweep.after, task->sweep.required);
 	}
-}
-
-static tg_time ledger_deadline(struct tg_core *core)
-{
-	const tg_time deadline = tg_ledger_deadline(tg_core_read(core));
-
-	tg_core_unlock(core);
-	return deadline;
 }
 
 static void take_steps(struct tg_core *core)
 {
-	for (int i = 0; i < STEPS_PER_TURN && tg_is_due(ledger_deadline(core), TG_SM(core, now));
+	for (int i = 0; i < STEPS_PER_TURN &&
+			tg_is_due(TG_READ_LEDGER(core, tg_ledger_deadline), TG_SM(core, now));
 	     i++) {
 		struct tg_ledger *ledger = tg_core_enter(core);
 		struct tg_task task;
 
 		tg_ledger_next_task(ledger, TG_SM(core, now), &task);
 		if (task.kind == TG_SEND_MAD)
-			submit(core, &task.mad);
+			tg_mads_submit_keyed(core, &task.mad);
 		tg_core_leave(core);
 		carry_out(core, &task);
 	}
@@ -92,5 +79,5 @@ tg_time tg_worker_turn(struct tg_core *core)
 	deadline = tg_earlier(deadline, tg_mads_flush(core));
 	deadline = tg_earlier(deadline, tg_sweeper_run(core));
 	deadline = tg_earlier(deadline, tg_log_run(core));
-	return tg_earlier(deadline, ledger_deadline(core));
+	return tg_earlier(deadline, TG_READ_LEDGER(core, tg_ledger_deadline));
 }

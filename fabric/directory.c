@@ -2,19 +2,11 @@
 #include "fabric/directory.h"
 
 #include <glib.h>
-#include <stdlib.h>
 
-bool tg_directory_init(struct tg_directory *directory)
+void tg_directory_init(struct tg_directory *directory, struct tg_arena *arena)
 {
-	directory->entries = calloc(TG_MOST_REMEMBERED, sizeof(*directory->entries));
-	return directory->entries &&
-	       tg_index_init(&directory->index, directory->entries, TG_MOST_REMEMBERED);
-}
-
-void tg_directory_destroy(struct tg_directory *directory)
-{
-	tg_index_destroy(&directory->index);
-	free(directory->entries);
+	TG_TAKE(arena, directory->entries, TG_MOST_REMEMBERED);
+	tg_index_init(&directory->index, directory->entries, TG_MOST_REMEMBERED, arena);
 }
 
 static struct tg_port_id key_of(const void *table, uint32_t slot)

@@ -23,9 +23,7 @@ struct tg_directory {
 	uint64_t changes; /* rises when a node is new, or has another name or LID */
 };
 
-/* False without memory. */
-bool tg_directory_init(struct tg_directory *directory);
-void tg_directory_destroy(struct tg_directory *directory);
+void tg_directory_init(struct tg_directory *directory, struct tg_arena *arena);
 
 /* From a topology with names. A node that has yet to give its name keeps the one that it had. */
 void tg_directory_update(struct tg_directory *directory, const struct tg_topology *topology);

@@ -25,8 +25,7 @@ enum tg_method {
 
 struct tg_engine {
 	char name[TG_ENGINE_NAME_SIZE];
-	char configured[TG_ENGINE_NAME_SIZE]; /* the first that the SM's configuration names, if any
-					       */
+	char configured[TG_ENGINE_NAME_SIZE]; /* the first in the configuration, if any */
 	/* That of the engine in use, and then of those that OpenSM would fall back on. */
 	uint8_t methods[TG_MOST_ENGINES];
 	unsigned int count;

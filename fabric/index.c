@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "fabric/index.h"
 
-#include <stdlib.h>
-
-bool tg_index_init(struct tg_index *index, const void *table, uint32_t slots)
+void tg_index_init(struct tg_index *index, const void *table, uint32_t slots,
+		   struct tg_arena *arena)
 {
 	*index = (struct tg_index){ .table = table };
 	while (1u << index->bits < 2 * slots)
 		index->bits++;
-	index->cells = calloc((size_t)1 << index->bits, sizeof(*index->cells));
-	return index->cells;
-}
-
-void tg_index_destroy(struct tg_index *index)
-{
-	free(index->cells);
+	TG_TAKE(arena, index->cells, (size_t)1 << index->bits);
 }
 
 void tg_index_set(struct tg_index *index, tg_key_fn *key_of, struct tg_port_id id, uint32_t slot)

@@ -7,6 +7,7 @@
 #define FABRIC_INDEX_H
 
 #include "fabric/port.h"
+#include "fabric/arena.h"
 
 #define TG_NO_SLOT UINT32_MAX
 
@@ -21,8 +22,8 @@ struct tg_index {
 	const void *table;
 };
 
-bool tg_index_init(struct tg_index *index, const void *table, uint32_t slots);
-void tg_index_destroy(struct tg_index *index);
+void tg_index_init(struct tg_index *index, const void *table, uint32_t slots,
+		   struct tg_arena *arena);
 
 /* Adds the port, or gives it another slot. The table must still have its key in the old one. */
 void tg_index_set(struct tg_index *index, tg_key_fn *key_of, struct tg_port_id id, uint32_t slot);

@@ -2,7 +2,6 @@
 #include "fabric/topology.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct tg_topology *tg_topology_new(uint32_t switches, uint32_t ports_of_all, uint32_t top_lid)
 {

@@ -2,7 +2,6 @@
 #include "history/compact.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "history/stats-table.h"

@@ -3,13 +3,11 @@
 
 #include "record/json.h"
 #include "record/layout.h"
+#include "trap/text.h"
 
 #define ENTRY(...) TG_FIELD(struct tg_entry, __VA_ARGS__)
 
-static const char *reliability_name(unsigned int reliability)
-{
-	return TG_NTH(reliability, "good", "has been bad", "repaired");
-}
+static TG_DEFINE_NAMES(reliability_name, "good", "has been bad", "repaired");
 
 static const struct tg_field event_fields[] = {
 	ENTRY(NULL, OBJECT, event, .fields = tg_event_fields),

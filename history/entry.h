@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "cable/totals.h"
+#include "cable/record.h"
 
 #define TG_HISTORY_MAGIC "trapguard-history "
 #define TG_HISTORY_VERSION 1

@@ -15,8 +15,7 @@ enum tg_history_kind {
 struct tg_history_reader {
 	int fd;
 	int error; /* minus the errno value that ended the reading */
-	uint64_t damaged; /* lines that were skipped; a last one without its newline is not counted
-			   */
+	uint64_t damaged; /* skipped lines, but for a last one without its newline */
 	const char *line; /* of the last entry, without its end */
 	size_t length;
 

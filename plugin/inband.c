@@ -79,7 +79,7 @@ static tg_time take_snapshot(void *context, struct tg_snapshot *snapshot)
 
 static void note_served(void *context, uint16_t lid, tg_time time)
 {
-	tg_copies_note_served(((const struct session *)context)->inband->copies, lid, time);
+	tg_copies_note_served(backend_of(context)->copies, lid, time);
 }
 
 /* OpenSM's table has those with its sm_key. With ignore_other_sm it asks none, and keeps none. */
@@ -189,7 +189,7 @@ static void note_outcome(void *context, uint16_t lid, enum tg_copy_outcome outco
 		warn_of_master(inband->backend->warnings, lid);
 	else
 		tg_warnings_clear(inband->backend->warnings, TG_WARNING_MASTER_PLUGIN);
-	if (tg_copies_note_own(inband->copies, lid, outcome, failure,
+	if (tg_copies_note_own(inband->backend->copies, lid, outcome, failure,
 			       tg_to_wall(asked_at, tg_moment_now())))
 		tg_backend_say(inband->backend, TG_EVENT_ERROR,
 			       "no copy of the records of the SM at LID %u: %s", lid, failure);

@@ -7,14 +7,13 @@
 
 #include <pthread.h>
 
-#include "core/copies.h"
+#include "service/copies.h"
 #include "service/backend.h"
 
-/* Zeroed at first, but for these three. */
+/* Zeroed at first, but for the first two. */
 struct tg_inband {
 	osm_opensm_t *osm;
 	const struct tg_backend *backend;
-	struct tg_copies *copies;
 
 	pthread_t thread;
 	int wake_fd;

@@ -1,15 +1,16 @@
 lib_LTLIBRARIES += plugin/libtrapguard.la
 plugin_libtrapguard_la_SOURCES = \
-	plugin/hooks/engines.c plugin/hooks/engines.h \
-	plugin/hooks/perfmgr.c plugin/hooks/perfmgr.h \
-	plugin/hooks/port.c plugin/hooks/port.h \
-	plugin/hooks/port-info.c plugin/hooks/port-info.h \
-	plugin/hooks/traps.c plugin/hooks/traps.h \
+	plugin/hooks/engines.c \
+	plugin/hooks/hooks.h \
+	plugin/hooks/perfmgr.c \
+	plugin/hooks/port.c \
+	plugin/hooks/port-info.c \
+	plugin/hooks/traps.c \
 	plugin/inband.c plugin/inband.h \
-	plugin/ops.c plugin/ops.h \
-	plugin/osm/groups.c plugin/osm/groups.h \
+	plugin/ops.c \
+	plugin/osm/groups.c \
 	plugin/osm/handler.h \
-	plugin/osm/layout.c plugin/osm/layout.h \
+	plugin/osm/layout.c \
 	plugin/osm/osm.h \
 	plugin/osm/repress.c plugin/osm/repress.h \
 	plugin/osm/subnet.c plugin/osm/subnet.h \
@@ -20,7 +21,7 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/plugin.c \
 	plugin/reports.c plugin/reports.h \
 	plugin/state.h \
-	plugin/status.c plugin/status.h \
+	plugin/status.c \
 	plugin/umad.c plugin/umad.h
 plugin_libtrapguard_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) $(UMAD_CFLAGS)
 plugin_libtrapguard_la_LIBADD = $(CORE_LIBS) $(UMAD_LIBS)

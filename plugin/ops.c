@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/ops.h"
+/* The core's operations, inside OpenSM. Their context is a struct tg_plugin. */
+#include "plugin/state.h"
 
-#include "plugin/hooks/port.h"
+#include "plugin/hooks/hooks.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/osm/tables.h"
 #include "plugin/osm/topology.h"
 #include "plugin/reports.h"
-#include "plugin/status.h"
 #include "service/clock.h"
 
 static osm_opensm_t *osm_of(void *plugin)

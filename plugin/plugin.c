@@ -2,14 +2,9 @@
 /* What OpenSM calls: create, delete and report. */
 #include <stdlib.h>
 
-#include "plugin/hooks/engines.h"
-#include "plugin/hooks/perfmgr.h"
-#include "plugin/hooks/port.h"
-#include "plugin/hooks/port-info.h"
-#include "plugin/hooks/traps.h"
+#include "plugin/hooks/hooks.h"
 #include "plugin/inband.h"
-#include "plugin/ops.h"
-#include "plugin/osm/layout.h"
+#include "plugin/state.h"
 #include "plugin/osm/topology.h"
 #include "plugin/osm/vendor.h"
 #include "plugin/reports.h"
@@ -62,11 +57,6 @@ static const char *start(struct tg_plugin *plugin)
 	return NULL;
 }
 
-static void stop_core(void *core)
-{
-	tg_core_stop(core);
-}
-
 static void *refuse(osm_opensm_t *osm, const char *why)
 {
 	osm_log(&osm->log, OSM_LOG_ERROR,
@@ -83,7 +73,7 @@ static void *create(osm_opensm_t *osm)
 	if (!tg_layout_check(osm))
 		return NULL;
 	instance = calloc(1, sizeof(*instance));
-	if (!instance || pthread_key_create(&instance->sweeper_exit, stop_core)) {
+	if (!instance || pthread_key_create(&instance->sweeper_exit, tg_core_stop)) {
 		free(instance);
 		return refuse(osm, "out of memory");
 	}
@@ -96,8 +86,7 @@ static void *create(osm_opensm_t *osm)
 	core = instance->plugin.core;
 	tg_core_say(core, TG_EVENT_STARTED, "version %s, babbling_port_policy %s", TG_VERSION,
 		    osm->subn.opt.babbling_port_policy ? "TRUE" : "FALSE");
-	instance->inband =
-		(struct tg_inband){ osm, tg_core_backend(core), .copies = tg_core_copies(core) };
+	instance->inband = (struct tg_inband){ osm, .backend = tg_core_backend(core) };
 	instance->services = tg_services_start(tg_core_backend(core));
 	return instance;
 }

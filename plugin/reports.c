@@ -9,14 +9,12 @@
 #include "plugin/osm/subscriptions.h"
 #include "plugin/osm/vendor.h"
 #include "service/clock.h"
+#include "service/thread.h"
 
 #define SA_CLASS_VERSION 2
 #define FAILURE_IDS 64 /* dispatcher ids to try; another plugin may have taken some */
 #define SENDS_PER_TURN 64
 #define PRUNE_GAP (100 * TG_MSEC)
-
-/* The size of libibumad's header is known only at run time. */
-typedef uint64_t umad_buffer[(sizeof(ib_user_mad_t) + MAD_BLOCK_SIZE) / sizeof(uint64_t)];
 
 struct tg_reports {
 	struct tg_core *core;
@@ -52,9 +50,8 @@ static struct tg_outbox_limits limits_of(const osm_opensm_t *osm, const struct t
 	const uint32_t room = (tg_vendor_tail(osm->p_vendor)->mtbl.max + 1) / 2;
 
 	return (struct tg_outbox_limits){ .timeout = options->report_timeout,
-					  .patience = options->observe ?
-							      0 :
-							      options->subscriber_timeout,
+					  .silence = options->observe ? 0 :
+									options->subscriber_timeout,
 					  .rate = options->report_rate,
 					  .window = options->report_window,
 					  .in_flight = MIN(options->max_in_flight, room) };
@@ -97,10 +94,9 @@ void tg_reports_configure(void *plugin, const struct tg_options *options)
 {
 	struct tg_reports *reports = ((struct tg_plugin *)plugin)->reports;
 	const struct tg_outbox_limits limits = limits_of(reports->osm, options);
+	TG_LOCK_SCOPE(&reports->lock);
 
-	pthread_mutex_lock(&reports->lock);
 	tg_outbox_set_limits(reports->outbox, &limits);
-	pthread_mutex_unlock(&reports->lock);
 }
 
 static uint32_t tid_of(ib_net64_t transaction)
@@ -180,10 +176,9 @@ void tg_reports_post(void *plugin, const struct tg_work *work)
 void tg_reports_drop_all(void *plugin)
 {
 	struct tg_reports *reports = ((struct tg_plugin *)plugin)->reports;
+	TG_LOCK_SCOPE(&reports->lock);
 
-	pthread_mutex_lock(&reports->lock);
 	tg_outbox_prune(reports->outbox);
-	pthread_mutex_unlock(&reports->lock);
 }
 
 /* Returns 0 or an errno value. An agent of no class gets only the answers to what it sends. */
@@ -264,7 +259,7 @@ static void transmit(struct tg_reports *reports, osm_madw_t *madw, const struct 
 	osm_opensm_t *osm = reports->osm;
 	const uint64_t retries = osm->subn.opt.transaction_retries ?: OSM_DEFAULT_RETRY_COUNT;
 	const int each_try = MAX(report->timeout / (retries + 1) / TG_MSEC, 1);
-	umad_buffer umad = { 0 };
+	union tg_umad_buffer umad[1] = { { .words = { 0 } } };
 
 	set_address(umad, &madw->mad_addr);
 	memcpy(umad_get_mad(umad), osm_madw_get_mad_ptr(madw), MAD_BLOCK_SIZE);
@@ -357,17 +352,17 @@ static void send_report(struct tg_reports *reports, const struct tg_report *repo
 
 static void collect_failures(struct tg_reports *reports, tg_time now)
 {
-	pthread_mutex_lock(&reports->failures.lock);
+	TG_LOCK_SCOPE(&reports->failures.lock);
+
 	for (unsigned int i = 0; i < reports->failures.count; i++)
 		tg_outbox_failed(reports->outbox, reports->failures.tids[i], now);
 	reports->failures.count = 0;
-	pthread_mutex_unlock(&reports->failures.lock);
 }
 
 /* Marks what our port has an answer for, by its TID. Time-outs are judged by the outbox. */
 static void read_answers(const struct tg_reports *reports, uint32_t answered[TG_FLIGHT_RECORDS])
 {
-	umad_buffer umad;
+	union tg_umad_buffer umad[1];
 	int length = MAD_BLOCK_SIZE;
 
 	while (reports->port_state == PORT_OPEN &&
@@ -435,7 +430,7 @@ static void drop_the_lost(struct tg_reports *reports)
 			reports->core, TG_EVENT_SUBSCRIBER,
 			"\"%s\" (LID %u, QP %u) has answered no Report for %s, and is unsubscribed",
 			port.name, address.lid, address.qpn,
-			tg_format_duration(reports->outbox->limits.patience, time));
+			tg_format_duration(reports->outbox->limits.silence, time));
 	}
 }
 
@@ -455,8 +450,8 @@ tg_time tg_reports_run(void *plugin)
 	struct tg_outbox *outbox = reports->outbox;
 	struct tg_report report;
 	tg_time deadline;
+	TG_LOCK_SCOPE(&reports->lock);
 
-	pthread_mutex_lock(&reports->lock);
 	prune(reports, tg_now());
 	collect_failures(reports, tg_now());
 	if (outbox->in_flight)
@@ -465,6 +460,5 @@ tg_time tg_reports_run(void *plugin)
 	for (int i = 0; i < SENDS_PER_TURN && tg_outbox_next(outbox, tg_now(), &report); i++)
 		send_report(reports, &report);
 	deadline = tg_outbox_deadline(outbox, tg_now());
-	pthread_mutex_unlock(&reports->lock);
 	return deadline;
 }

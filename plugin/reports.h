@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/*
- * Sends the Reports that the outbox releases, and finds out what became of them. For our threads.
- */
+/* Sends the outbox's Reports, and finds out what became of them. For our own threads. */
 #ifndef PLUGIN_REPORTS_H
 #define PLUGIN_REPORTS_H
 
@@ -23,5 +21,10 @@ void tg_reports_configure(void *plugin, const struct tg_options *options);
 /* With the subnet lock too. With `enrol`, the subscribers are updated first. */
 const struct tg_outbox *tg_reports_lock(struct tg_reports *reports, bool enrol);
 void tg_reports_unlock(struct tg_reports *reports);
+
+/* As `status` in struct tg_sm_ops, and `subscribers` in struct tg_report_ops. */
+void tg_status_of_sm(void *plugin, struct tg_status *status);
+size_t tg_status_subscribers(void *plugin, uint32_t *cursor, struct tg_subscriber_record *rows,
+			     size_t room);
 
 #endif

@@ -19,6 +19,8 @@ struct tg_plugin {
 	const struct osm_routing_engine *engine; /* that is routing now, or NULL */
 };
 
+extern const struct tg_sm_ops tg_opensm_ops;
+
 static inline osm_subn_t *tg_subnet_of(void *plugin)
 {
 	return &((struct tg_plugin *)plugin)->osm->subn;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/status.h"
+/* What the operator is shown of OpenSM itself, of the other SMs and of the subscribers. */
 
-#include "plugin/hooks/perfmgr.h"
+#include "plugin/hooks/hooks.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/reports.h"
 #include "plugin/umad.h"

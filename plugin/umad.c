@@ -18,12 +18,6 @@
 _Static_assert(sizeof(ib_mad_addr_t) <= sizeof(((struct ibrmpp_address *)0)->route),
 	       "an address must fit the route");
 
-/* Room for libibumad's header, whose size is known only at run time, and one MAD. */
-union buffer {
-	ib_user_mad_t umad;
-	uint64_t words[(sizeof(ib_user_mad_t) + IBRMPP_MAD_SIZE) / sizeof(uint64_t)];
-};
-
 int tg_umad_open(struct tg_umad *port, osm_opensm_t *osm)
 {
 	uint8_t oui[3] = { TG_INBAND_OUI >> 16, TG_INBAND_OUI >> 8 & 0xff, TG_INBAND_OUI & 0xff };
@@ -96,7 +90,7 @@ static void read_master(const struct tg_umad *port, ib_smp_t *smp, struct tg_arr
 
 int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival)
 {
-	union buffer buffer = { .words = { 0 } };
+	union tg_umad_buffer buffer = { .words = { 0 } };
 	int length = IBRMPP_MAD_SIZE, agent;
 
 	errno = 0;
@@ -119,7 +113,7 @@ int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival)
 
 void tg_umad_transmit(const struct tg_umad *port, const struct ibrmpp_packet *packet)
 {
-	union buffer buffer = { .words = { 0 } };
+	union tg_umad_buffer buffer = { .words = { 0 } };
 	const ib_mad_t *header = umad_get_mad(&buffer);
 
 	memcpy(&buffer.umad.addr, packet->to.route, sizeof(buffer.umad.addr));
@@ -132,7 +126,7 @@ void tg_umad_transmit(const struct tg_umad *port, const struct ibrmpp_packet *pa
 void tg_umad_ask_for_master(struct tg_umad *port)
 {
 	static const uint8_t no_path[IB_SUBNET_PATH_HOPS_MAX];
-	union buffer buffer = { .words = { 0 } };
+	union tg_umad_buffer buffer = { .words = { 0 } };
 
 	ib_smp_init_new(umad_get_mad(&buffer), IB_MAD_METHOD_GET, cl_hton64(++port->tid),
 			IB_MAD_ATTR_PORT_INFO, 0, 0, port->osm->subn.opt.m_key, no_path,

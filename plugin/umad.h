@@ -50,7 +50,7 @@ void tg_umad_wait(const struct tg_umad *port, int wake_fd, tg_time deadline);
 int tg_umad_receive(const struct tg_umad *port, struct tg_arrival *arrival);
 void tg_umad_transmit(const struct tg_umad *port, const struct ibrmpp_packet *packet);
 
-/* Asks the port itself where its master is, as a standby's picture of the subnet is old. */
+/* Asks the port itself where its master is, since a standby's topology is out of date. */
 void tg_umad_ask_for_master(struct tg_umad *port);
 
 #endif

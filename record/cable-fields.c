@@ -2,8 +2,9 @@
 /* The fields of a port, a cable, its totals and an event. */
 #include "record/json.h"
 
-#include "cable/totals.h"
+#include "cable/record.h"
 #include "fabric/names.h"
+#include "trap/text.h"
 
 #define PORT(...) TG_FIELD(struct tg_port, __VA_ARGS__)
 #define END(...) TG_FIELD(struct tg_end_record, __VA_ARGS__)
@@ -18,30 +19,11 @@
 		__VA_ARGS__                                                                   \
 	}
 
-static const char *node_type_name(unsigned int type)
-{
-	return TG_NTH(type, "", "host", "switch");
-}
-
-static const char *wanted_name(unsigned int use)
-{
-	return TG_NTH(use, "in use", "off");
-}
-
-static const char *seen_name(unsigned int use)
-{
-	return TG_NTH(use, "in use", "off", "unknown");
-}
-
-static const char *side_name(unsigned int side)
-{
-	return TG_NTH(side, "port", "peer");
-}
-
-static const char *pending_name(unsigned int pending)
-{
-	return TG_NTH(pending, "", "disable", "release", "drain");
-}
+static TG_DEFINE_NAMES(node_type_name, "", "host", "switch");
+static TG_DEFINE_NAMES(wanted_name, "in use", "off");
+static TG_DEFINE_NAMES(seen_name, "in use", "off", "unknown");
+static TG_DEFINE_NAMES(side_name, "port", "peer");
+static TG_DEFINE_NAMES(pending_name, "", "disable", "release", "drain");
 
 const struct tg_field tg_port_fields[] = {
 	PORT("guid", GUID, id.guid, TG_NULLABLE),

@@ -60,12 +60,6 @@ struct tg_field {
 		.key = (name), .type = TG_FIELD_OBJECT, __VA_ARGS__ \
 	}
 
-/* The text at that index, or NULL beyond the last. */
-#define TG_NTH(index, ...)                                                    \
-	((index) < sizeof((const char *[]){ __VA_ARGS__ }) / sizeof(char *) ? \
-		 (const char *[]){ __VA_ARGS__ }[index] :                     \
-		 NULL)
-
 /* Describes a member of counts, objects or an object. False beyond the last. */
 bool tg_field_member(const struct tg_field *field, unsigned int index, struct tg_field *member);
 

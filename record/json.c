@@ -191,7 +191,8 @@ static bool read_scalar(const json_t *value, const struct tg_field *field, void 
 	case TG_FIELD_TIME:
 		return tg_json_read_time(value, at);
 	case TG_FIELD_SECONDS:
-		*(tg_time *)at = (tg_time)(CLAMP(json_number_value(value), 0, 1e9) * 1e6 + 0.5) * TG_USEC;
+		*(tg_time *)at =
+			(tg_time)(CLAMP(json_number_value(value), 0, 1e9) * 1e6 + 0.5) * TG_USEC;
 		return json_is_number(value);
 	case TG_FIELD_CHOICE:
 		return tg_field_find(field, text) >= 0 &&

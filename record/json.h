@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "cable/preview.h"
+#include "cable/order.h"
 #include "record/fields.h"
 #include "record/status.h"
 

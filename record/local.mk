@@ -7,7 +7,7 @@ record_librecord_la_SOURCES = \
 	record/layout.c record/layout.h \
 	record/preview-fields.c \
 	record/state.c record/state.h \
-	record/state-1.c record/state-1.h \
+	record/state-1.c \
 	record/status.c record/status.h \
 	record/status-fields.c
 

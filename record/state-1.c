@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "record/state-1.h"
+/* A line of the state file's format 1, which holds only links that are off. */
+#include "record/state.h"
 
 #define RECORD(...) TG_FIELD(struct tg_record, __VA_ARGS__)
 

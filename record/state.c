@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "record/state-1.h"
+#include "trap/text.h"
 
 #define FORMAT_NAME "trapguard-state"
 #define HEADER(...) TG_FIELD(struct header, __VA_ARGS__)
@@ -15,10 +15,7 @@ struct header {
 	uint32_t links;
 };
 
-static const char *format_name(unsigned int format)
-{
-	return TG_NTH(format, FORMAT_NAME);
-}
+static TG_DEFINE_NAMES(format_name, FORMAT_NAME);
 
 /* Every format begins so. */
 static const struct tg_field format_fields[] = {

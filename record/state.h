@@ -4,6 +4,7 @@
 #define RECORD_STATE_H
 
 #include "record/json.h"
+#include "cable/budget.h"
 
 #define TG_STATE_VERSION 2
 #define TG_STATE_MOST_LINE 32768
@@ -22,5 +23,9 @@ enum tg_state_result tg_state_parse(const char *text, size_t length, struct tg_s
 
 /* In format 2. g_free() it. NULL without memory. */
 char *tg_state_format(const struct tg_snapshot *snapshot);
+
+/* Fills a zeroed record. That format has no budget but its links, so the link is charged to it. */
+bool tg_state_1_read(const json_t *json, struct tg_record *record, struct tg_budget *budget,
+		     char why[TG_WHY_SIZE]);
 
 #endif

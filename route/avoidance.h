@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stddef.h>
 
 /* How much it matters that routes leave a link. They take a worse one only as a last resort. */
 enum tg_avoid {
@@ -15,32 +16,36 @@ enum tg_avoid {
 	TG_AVOID_DOWN,
 };
 
-/* Why routes are left on a link. */
-enum tg_obstacle {
-	TG_OBSTACLE_NONE,
-	TG_OBSTACLE_UNCONFIRMED,
-	TG_OBSTACLE_SILENCE,
-	TG_OBSTACLE_SWEEP,
-	TG_OBSTACLE_NEXT_ROUTING,
-	TG_OBSTACLE_OBSERVE,
-	TG_OBSTACLE_SWEEP_OFF,
-	TG_OBSTACLE_MIN_UPLINKS, /* this and the rest do not pass by themselves */
-	TG_OBSTACLE_CREDIT_LOOP,
-	TG_OBSTACLE_NO_WAY,
-	TG_OBSTACLE_MARKS,
-	TG_OBSTACLE_ENGINE,
-	TG_OBSTACLE_NO_TABLES,
-	TG_OBSTACLES,
-};
+/* Why routes are left on a link. Those from MIN_UPLINKS on do not pass by themselves. */
+/* clang-format off */
+#define TG_OBSTACLE_TABLE(ROW) \
+	ROW(NONE, "") \
+	ROW(UNCONFIRMED, "the switches have yet to confirm their tables") \
+	ROW(SILENCE, "a switch does not answer") \
+	ROW(SWEEP, "OpenSM has to sweep first") \
+	ROW(NEXT_ROUTING, "sweep_on_trap is FALSE, so the next routing moves them") \
+	ROW(OBSERVE, "observe is on") \
+	ROW(SWEEP_OFF, "OpenSM's console has turned sweeps off") \
+	ROW(MIN_UPLINKS, "min_uplinks keeps the link in routing") \
+	ROW(CREDIT_LOOP, "no way round is free of credit loops and has the MTU") \
+	ROW(NO_WAY, "routes have no other way") \
+	ROW(MARKS, "the routing engine has not done without the link") \
+	ROW(ENGINE, "the routing engine cannot avoid the link") \
+	ROW(NO_TABLES, "there are no forwarding tables to go by")
+
+#define TG_OBSTACLE_ID(id, text) TG_OBSTACLE_##id,
+#define TG_OBSTACLE_TEXT(id, text) text,
+enum tg_obstacle { TG_OBSTACLE_TABLE(TG_OBSTACLE_ID) TG_OBSTACLES };
+/* clang-format on */
 
 struct tg_avoidance {
 	uint32_t ends[2]; /* the switches, each TG_NOWHERE if it has left */
 	uint32_t channel; /* from the first to the second; TG_NOWHERE if the link is not up */
 	enum tg_avoid avoid;
 	uint32_t weight; /* of noisy links, the heaviest goes first */
-	bool wholly; /* a noisy link that may go down at any moment is left as if it were leaving */
+	bool as_leaving; /* it is noisy, and may go down at any moment */
 	bool dry_run_disabled; /* a dry run counts it as switched off */
-	bool incumbent; /* its last outcome was `granted` */
+	bool was_granted; /* its last outcome was `granted` */
 	bool clear; /* or `clear` */
 };
 
@@ -75,6 +80,11 @@ static inline bool tg_obstacle_lasts(enum tg_obstacle obstacle)
 }
 
 /* NULL beyond the last. */
-const char *tg_obstacle_text(unsigned int obstacle);
+static inline const char *tg_obstacle_text(unsigned int obstacle)
+{
+	static const char *const texts[] = { TG_OBSTACLE_TABLE(TG_OBSTACLE_TEXT) };
+
+	return obstacle < TG_OBSTACLES ? texts[obstacle] : NULL;
+}
 
 #endif

@@ -12,7 +12,7 @@ struct tg_candidate {
 	uint64_t rank;
 	uint32_t channel;
 	enum tg_avoid avoid;
-	bool wholly;
+	bool as_leaving;
 };
 
 void tg_choice_init(struct tg_choice *choice, const struct tg_topology *topology,
@@ -67,7 +67,7 @@ static int worst_first(const void *left, const void *right)
 }
 
 static uint32_t rank(struct tg_choice *choice, const struct tg_avoidances *avoidances,
-		     const uint8_t *incumbents)
+		     const uint8_t *avoided)
 {
 	uint32_t count = 0;
 
@@ -79,12 +79,12 @@ static uint32_t rank(struct tg_choice *choice, const struct tg_avoidances *avoid
 		    count == choice->topology->channel_count)
 			continue;
 		weight *= 2;
-		if (avoidance->incumbent || (incumbents && incumbents[avoidance->channel]))
+		if (avoidance->was_granted || (avoided && avoided[avoidance->channel]))
 			weight += 2 * (weight / 2 / HANDICAP) + 1;
 		choice->candidates[count++] =
 			(struct tg_candidate){ (uint64_t)avoidance->avoid << 40 | weight,
 					       avoidance->channel, avoidance->avoid,
-					       avoidance->wholly };
+					       avoidance->as_leaving };
 	}
 	qsort(choice->candidates, count, sizeof(*choice->candidates), worst_first);
 	return count;
@@ -151,7 +151,7 @@ static void grant(struct tg_choice *choice, const struct tg_candidate *candidate
 	enum tg_obstacle obstacle = TG_OBSTACLE_NONE;
 
 	set(choice, candidate->channel,
-	    candidate->wholly ? MAX(candidate->avoid, TG_AVOID_LEAVING) : candidate->avoid,
+	    candidate->as_leaving ? MAX(candidate->avoid, TG_AVOID_LEAVING) : candidate->avoid,
 	    TG_OBSTACLE_NONE);
 	losers[2] = last_neighbour(choice, link->from);
 	losers[3] = last_neighbour(choice, link->to);
@@ -260,9 +260,9 @@ static void keep_bridges(struct tg_choice *choice, uint32_t count)
 }
 
 void tg_choice_make(struct tg_choice *choice, const struct tg_avoidances *avoidances,
-		    const uint8_t *incumbents)
+		    const uint8_t *avoided)
 {
-	const uint32_t count = rank(choice, avoidances, incumbents);
+	const uint32_t count = rank(choice, avoidances, avoided);
 
 	choice->min_uplinks = avoidances->min_uplinks;
 	memset(choice->avoid, TG_AVOID_NONE, choice->topology->channel_count);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Which of the wishes routing can grant. Orders come first, and then noisy links, the worst first,
- * while each switch with hosts keeps its share of uplinks, and all of them a way to each other.
+ * Which avoidance requests routing grants. Orders come first, and then noisy links, the worst
+ * first, while each switch with hosts keeps its share of uplinks and a path to the others.
  */
 #ifndef ROUTE_CHOICE_H
 #define ROUTE_CHOICE_H
@@ -21,7 +21,7 @@ struct tg_choice {
 	unsigned int min_uplinks;
 	/* By channel. */
 	uint8_t *avoid; /* enum tg_avoid */
-	uint8_t *obstacles; /* enum tg_obstacle, of a link that is wished for and kept */
+	uint8_t *obstacles; /* enum tg_obstacle, if the link's request is refused */
 	/* By switch. */
 	struct tg_uplinks *uplinks;
 	uint32_t *group;
@@ -33,11 +33,11 @@ struct tg_choice {
 void tg_choice_init(struct tg_choice *choice, const struct tg_topology *topology,
 		    struct tg_arena *arena);
 
-/* What is avoided so far goes first among near equals: by its wish, or by `incumbents` if given. */
+/* Among near equals, a link goes first if its request `was_granted`, or it is in `avoided`. */
 void tg_choice_make(struct tg_choice *choice, const struct tg_avoidances *avoidances,
-		    const uint8_t *incumbents);
+		    const uint8_t *avoided);
 
-/* Counts each switch's uplinks as if only orders, disables and `rehearsed` links were avoided. */
+/* Counts each switch's uplinks without drained and disabled links, and perhaps a dry run's. */
 void tg_uplinks_count(const struct tg_topology *topology, const struct tg_avoidances *avoidances,
 		      bool dry_run_disabled, struct tg_uplinks *uplinks);
 

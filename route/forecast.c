@@ -78,7 +78,7 @@ static void find_ways(struct ways *ways, uint32_t destination)
 }
 
 /* A switch that may climb, and need not: OpenSM may or may not let packets come down to it. */
-static bool is_in_two_minds(const struct ways *ways, uint32_t at)
+static bool is_ambiguous(const struct ways *ways, uint32_t at)
 {
 	bool descends = false, is_shortcut = false;
 
@@ -126,7 +126,7 @@ static void add_destination(struct ways *ways, uint32_t lid, struct tg_forecast 
 	for (uint32_t i = ways->count; i--;) {
 		const uint32_t at = ways->queue[i];
 
-		forecast->unsure |= ways->climbs[at] && is_in_two_minds(ways, at);
+		forecast->unsure |= ways->climbs[at] && is_ambiguous(ways, at);
 		if (ways->used[at])
 			add_turns(ways, at);
 	}
@@ -144,7 +144,7 @@ static bool reserve(struct ways *ways, struct tg_arena *arena)
 	TG_TAKE(arena, ways->exits, topology->channel_count);
 	TG_TAKE(arena, ways->exit_count, topology->switch_count);
 	tg_walk_init(&ways->now, topology, arena);
-	return !arena->failed && tg_turns_init(&ways->turns, topology);
+	return tg_turns_init(&ways->turns, topology, arena);
 }
 
 bool tg_forecast_make(const struct tg_topology *topology, const uint8_t *slopes, bool first_only,
@@ -153,7 +153,7 @@ bool tg_forecast_make(const struct tg_topology *topology, const uint8_t *slopes,
 	struct ways ways = {
 		.topology = topology, .slopes = slopes, .first_only = first_only, .losers = losers
 	};
-	struct tg_arena arena = { 0 };
+	TG_ARENA(arena);
 	bool good = reserve(&ways, &arena);
 
 	*forecast = (struct tg_forecast){ 0 };
@@ -165,7 +165,5 @@ bool tg_forecast_make(const struct tg_topology *topology, const uint8_t *slopes,
 	}
 	good = good && tg_turns_seal(&ways.turns);
 	forecast->may_loop = ways.turns.looped;
-	tg_turns_clear(&ways.turns);
-	tg_arena_clear(&arena);
 	return good;
 }

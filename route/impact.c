@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "route/impact.h"
+/* What it would take to avoid some more links, worked out on a plan of its own. */
 
 #include "route/plan.h"
 

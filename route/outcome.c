@@ -58,21 +58,22 @@ static bool may_hosts_be_behind(struct tg_steering *steering, uint32_t lid)
 	return false;
 }
 
-/* Adds the routes that the switches have beyond the plan's, and returns what they owe. */
+/* Adds the routes that the switches have beyond the plan's, and returns what is unconfirmed. */
 static unsigned int count_routes(struct tg_steering *steering, uint32_t lid)
 {
 	const struct tg_topology *topology = steering->topology;
 	const size_t start = tg_column_at(topology, lid);
-	unsigned int owed;
+	unsigned int entries;
 
 	if (!topology->addresses[lid].host || !may_hosts_be_behind(steering, lid))
-		return TG_OWES_OWN_TRAFFIC;
+		return TG_UNCONFIRMED_SWITCH_PATHS;
 	tg_walk_follow(&steering->walk, topology, steering->plan->table + start, lid);
-	owed = has_clean_ways(steering, &steering->walk) ? TG_OWES_CLEAN_WAYS : TG_OWES_ANY_WAYS;
+	entries = has_clean_ways(steering, &steering->walk) ? TG_UNCONFIRMED_CLEAN_PATHS :
+							      TG_UNCONFIRMED_ANY_PATHS;
 	add_routes(steering, -1);
 	tg_walk_follow(&steering->walk, topology, steering->rollout.held + start, lid);
 	add_routes(steering, 1);
-	return owed;
+	return entries;
 }
 
 /* A dead switch confirms nothing, and no packet gets to it. */
@@ -89,17 +90,17 @@ static bool is_awaited(struct tg_steering *steering, uint32_t lid)
 static void add_unconfirmed(struct tg_steering *steering, const struct tg_avoidances *avoidances,
 			    bool only_clear, uint32_t lid)
 {
-	unsigned int owed = TG_OWES_NOTHING;
+	unsigned int entries = TG_ALL_CONFIRMED;
 
 	for (const struct tg_avoidance *avoidance = avoidances->list;
 	     avoidance < avoidances->list + avoidances->count; avoidance++) {
 		if (!is_counted(steering, avoidance, only_clear, lid))
 			continue;
-		if (!owed && !is_awaited(steering, lid))
+		if (!entries && !is_awaited(steering, lid))
 			return;
-		owed = owed ?: count_routes(steering, lid);
-		steering->unconfirmed[avoidance->channel].owed =
-			MAX(steering->unconfirmed[avoidance->channel].owed, owed);
+		entries = entries ?: count_routes(steering, lid);
+		steering->unconfirmed[avoidance->channel].entries =
+			MAX(steering->unconfirmed[avoidance->channel].entries, entries);
 	}
 }
 
@@ -118,7 +119,7 @@ void tg_outcomes_count(struct tg_steering *steering, const struct tg_avoidances 
 static bool is_any_silent(const struct tg_steering *steering)
 {
 	for (uint32_t at = 0; at < steering->topology->switch_count; at++)
-		if (steering->contacts[at].failures && !tg_steering_is_cut_off(steering, at))
+		if (steering->switches[at].failures && !tg_steering_is_cut_off(steering, at))
 			return true;
 	return false;
 }
@@ -138,7 +139,7 @@ static enum tg_obstacle obstacle_at(const struct tg_steering *steering, uint32_t
 	if (!waiting)
 		return TG_OBSTACLE_CREDIT_LOOP;
 	if (steering->avoid[channel] != steering->choice.avoid[channel] &&
-	    (steering->contacts[link->from].changed || steering->contacts[link->to].changed))
+	    (steering->switches[link->from].changed || steering->switches[link->to].changed))
 		return TG_OBSTACLE_SWEEP;
 	return is_any_silent(steering) ? TG_OBSTACLE_SILENCE : TG_OBSTACLE_UNCONFIRMED;
 }
@@ -176,7 +177,7 @@ static bool is_idle(const struct tg_steering *steering, uint32_t channel)
 
 static bool is_spare(const struct tg_steering *steering, const struct tg_avoidance *avoidance)
 {
-	return avoidance->wholly && keeps_uplinks(steering, avoidance) &&
+	return avoidance->as_leaving && keeps_uplinks(steering, avoidance) &&
 	       is_idle(steering, avoidance->channel);
 }
 
@@ -187,23 +188,24 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering,
 	const uint32_t channel = avoidance->channel;
 	const struct tg_unconfirmed *out, *back;
 	struct tg_outcome outcome;
-	unsigned int owed;
+	unsigned int entries;
 
 	if (channel == TG_NOWHERE)
 		return (struct tg_outcome){ .clear = true, .settled = true };
 	out = &steering->unconfirmed[channel];
 	back = &steering->unconfirmed[steering->topology->channels[channel].back];
-	owed = out->owed;
+	entries = out->entries;
 	outcome = (struct tg_outcome){
 		.routes = tg_plan_routes(steering->plan, channel) + out->routes + back->routes,
 		.groups = steering->avoid[channel] ? trees->groups[channel] : 0,
 		.granted = steering->avoid[channel],
-		.settled = !owed && !is_behind_choice(steering, channel) &&
+		.settled = !entries && !is_behind_choice(steering, channel) &&
 			   !(trees->moving && steering->avoid[channel]),
 	};
-	outcome.clear = !outcome.routes && !tg_plan_routes(steering->plan, channel) &&
-			(owed <= TG_OWES_OWN_TRAFFIC ||
-			 (owed == TG_OWES_CLEAN_WAYS && avoidance->clear && outcome.granted));
+	outcome.clear =
+		!outcome.routes && !tg_plan_routes(steering->plan, channel) &&
+		(entries <= TG_UNCONFIRMED_SWITCH_PATHS ||
+		 (entries == TG_UNCONFIRMED_CLEAN_PATHS && avoidance->clear && outcome.granted));
 	outcome.spare = outcome.settled && !outcome.groups && is_spare(steering, avoidance);
 	if (!outcome.clear || outcome.groups || !outcome.settled)
 		outcome.obstacle = obstacle_at(steering, channel, !outcome.settled);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* What has come of a wish, by the tables that the switches have confirmed. */
+/* What has come of an avoidance request, by the tables that the switches have confirmed. */
 #ifndef ROUTE_OUTCOME_H
 #define ROUTE_OUTCOME_H
 
@@ -11,7 +11,7 @@ struct tg_multicast_state {
 	bool failed;
 };
 
-/* Once the plan is done: works out the arrears of all the wishes, or of those that are clear. */
+/* Once the plan is done: counts the unconfirmed entries of all requests, or of the clear ones. */
 void tg_outcomes_count(struct tg_steering *steering, const struct tg_avoidances *avoidances,
 		       bool only_clear);
 

@@ -47,7 +47,7 @@ static bool reserve(struct tg_plan *plan, const struct tg_topology *topology)
 	plan->detour = (struct tg_detour){ .ways = { topology, obstructions, plan->routes },
 					   .turns = &plan->turns };
 	tg_detour_init(&plan->detour, arena);
-	return !arena->failed && tg_turns_init(&plan->turns, topology);
+	return tg_turns_init(&plan->turns, topology, arena);
 }
 
 static bool study(struct tg_plan *plan, const struct tg_topology *topology)
@@ -79,10 +79,8 @@ struct tg_plan *tg_plan_new(const struct tg_topology *topology)
 
 void tg_plan_free(struct tg_plan *plan)
 {
-	if (!plan)
-		return;
-	tg_turns_clear(&plan->turns);
-	tg_arena_clear(&plan->arena);
+	if (plan)
+		tg_arena_clear(&plan->arena);
 	free(plan);
 }
 
@@ -241,8 +239,7 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 	plan->uneven[lid] = plan->detour.hinted;
 }
 
-/* That is a quarter beyond the engine's busiest channel. A round that was in vain is not repeated.
- */
+/* Overloaded is a quarter beyond the engine's busiest channel. No round is tried twice. */
 static void mark_overloaded(struct tg_plan *plan, uint32_t channel)
 {
 	const struct tg_topology *topology = plan->topology;

@@ -9,6 +9,8 @@
 #include "route/detour.h"
 #include "route/diff.h"
 #include "route/walk.h"
+#include "fabric/topology.h"
+#include "route/avoidance.h"
 
 struct tg_plan {
 	const struct tg_topology *topology;
@@ -60,5 +62,9 @@ static inline uint64_t tg_plan_routes(const struct tg_plan *plan, uint32_t chann
 {
 	return plan->routes[channel] + plan->routes[plan->topology->channels[channel].back];
 }
+
+/* All three are by channel; `links` flags one direction of each. False without memory. */
+bool tg_impact_of(const struct tg_topology *topology, const uint8_t *avoid_now,
+		  const uint8_t *avoid, const bool *links, struct tg_impact *impact);
 
 #endif

@@ -11,7 +11,6 @@
 struct trial {
 	const struct tg_topology *topology;
 	uint32_t channel;
-	bool looped;
 	bool *losers;
 
 	/* By channel. */
@@ -37,7 +36,7 @@ static void flag_others(const struct tg_question *question, uint8_t *gone)
 	for (const struct tg_avoidance *avoidance = avoidances->list;
 	     avoidance < avoidances->list + avoidances->count; avoidance++)
 		if (avoidance->channel != TG_NOWHERE &&
-		    (avoidance->avoid >= TG_AVOID_LEAVING || avoidance->wholly ||
+		    (avoidance->avoid >= TG_AVOID_LEAVING || avoidance->as_leaving ||
 		     (question->dry_run && avoidance->dry_run_disabled)))
 			flag(question->topology, gone, avoidance->channel);
 }
@@ -69,7 +68,7 @@ static enum tg_routability judge_shortest(const struct trial *trial, enum tg_met
 		return TG_ROUTABILITY_UNSURE;
 	if (forecast.pairs_lost)
 		return TG_ROUTABILITY_LOSES_ROUTES;
-	if (trial->looped)
+	if (trial->topology->looped)
 		return TG_ROUTABILITY_ROUTABLE;
 	if (trial->topology->engine.tuned && !has_twin(trial))
 		return TG_ROUTABILITY_UNSURE;
@@ -100,8 +99,8 @@ static enum tg_routability judge_ranked(const struct trial *trial, enum tg_metho
 	    forecast.unsure || engine->tuned)
 		return TG_ROUTABILITY_UNSURE;
 	if (!forecast.pairs_lost)
-		return forecast.may_loop && !trial->looped ? TG_ROUTABILITY_MAY_LOOP :
-							     TG_ROUTABILITY_ROUTABLE;
+		return forecast.may_loop && !trial->topology->looped ? TG_ROUTABILITY_MAY_LOOP :
+								       TG_ROUTABILITY_ROUTABLE;
 	/* With connect_roots, dnup breaks its rules rather than lose a route. */
 	if ((method == TG_METHOD_DNUP && engine->connect_roots) ||
 	    (method == engine->methods[0] && !explains_present(trial, method)))
@@ -160,7 +159,7 @@ static enum tg_routability judge_file(struct trial *trial)
 	return TG_ROUTABILITY_ROUTABLE;
 }
 
-/* TG_OUTLOOK_FAILS says that this engine gives up. */
+/* TG_ROUTABILITY_FAILS says that this engine gives up. */
 static enum tg_routability judge(struct trial *trial, enum tg_method method)
 {
 	const bool in_use = method == trial->topology->engine.methods[0];
@@ -206,10 +205,8 @@ enum tg_routability tg_routability_of(const struct tg_question *question)
 	const struct tg_avoidance *asked = question->asked;
 	struct trial trial = { .topology = topology,
 			       .channel = asked->channel,
-			       .looped = question->looped,
 			       .losers = question->losers };
-	enum tg_routability routability = TG_ROUTABILITY_UNSURE;
-	struct tg_arena arena = { 0 };
+	TG_ARENA(arena);
 
 	TG_TAKE(&arena, trial.gone, topology->channel_count);
 	TG_TAKE(&arena, trial.none, topology->channel_count);
@@ -218,14 +215,11 @@ enum tg_routability tg_routability_of(const struct tg_question *question)
 	TG_TAKE(&arena, trial.ranks_now, topology->switch_count);
 	TG_TAKE(&arena, trial.queue, topology->switch_count);
 	tg_walk_init(&trial.walk, topology, &arena);
-	if (asked->channel == TG_NOWHERE) { /* the engine has routed without it already */
-		routability =
-			question->incomplete ? TG_ROUTABILITY_UNSURE : TG_ROUTABILITY_ROUTABLE;
-	} else if (!arena.failed) {
-		flag_others(question, trial.gone);
-		flag(topology, trial.gone, asked->channel);
-		routability = judge_in_turn(&trial);
-	}
-	tg_arena_clear(&arena);
-	return routability;
+	if (asked->channel == TG_NOWHERE) /* the engine has routed without it already */
+		return topology->incomplete ? TG_ROUTABILITY_UNSURE : TG_ROUTABILITY_ROUTABLE;
+	if (arena.failed)
+		return TG_ROUTABILITY_UNSURE;
+	flag_others(question, trial.gone);
+	flag(topology, trial.gone, asked->channel);
+	return judge_in_turn(&trial);
 }

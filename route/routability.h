@@ -17,12 +17,9 @@ enum tg_routability {
 
 struct tg_question {
 	const struct tg_topology *topology;
-	bool looped; /* its tables have a credit loop already */
-	bool incomplete; /* or lack a route between hosts */
-	const struct tg_avoidances
-		*avoidances; /* the links that are leaving or down count as gone */
+	const struct tg_avoidances *avoidances; /* links that are leaving or down count as gone */
 	const struct tg_avoidance *asked;
-	bool dry_run; /* so do those that are rehearsed */
+	bool dry_run; /* so do those that a dry run would have disabled */
 	bool *losers; /* if given, it flags the switches whose hosts would lose routes */
 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SURVEY_LASTS (250 * TG_MSEC)
+#define QUERY_LASTS (250 * TG_MSEC)
 #define FIRST_RETRY (100 * TG_MSEC)
 #define RETRY_DOUBLINGS 8
 #define SENT_TO_ONE 2 /* so that a silent switch cannot take the whole window */
@@ -21,7 +21,7 @@ struct tg_steering *tg_steering_new(const struct tg_topology *topology)
 	steering->topology = topology;
 	TG_TAKE(&steering->arena, steering->avoid, topology->channel_count);
 	TG_TAKE(&steering->arena, steering->unconfirmed, topology->channel_count);
-	TG_TAKE(&steering->arena, steering->contacts, topology->switch_count);
+	TG_TAKE(&steering->arena, steering->switches, topology->switch_count);
 	TG_TAKE(&steering->arena, steering->busy, topology->switch_count);
 	TG_TAKE(&steering->arena, steering->queue, topology->switch_count);
 	tg_walk_init(&steering->walk, topology, &steering->arena);
@@ -61,7 +61,7 @@ static void apply(struct tg_steering *steering)
 	if (!tg_engine_takes_detours(&steering->topology->engine))
 		return;
 	tg_plan_avoid(steering->plan, steering->avoid, steering->reconnect);
-	steering->engaged |= !tg_plan_is_done(steering->plan);
+	steering->has_detours |= !tg_plan_is_done(steering->plan);
 }
 
 bool tg_steering_plan(struct tg_steering *steering, unsigned int lids)
@@ -82,19 +82,19 @@ void tg_steering_start(struct tg_steering *steering, const struct tg_avoidances 
 	steering->changes++;
 }
 
-/* Orders a survey if it takes one. */
+/* Has the switch queried if its last answer is too old. */
 static bool is_as_sm_has_it(struct tg_steering *steering, uint32_t at, tg_time now)
 {
-	struct tg_contact *contact = &steering->contacts[at];
+	struct tg_switch_state *state = &steering->switches[at];
 
-	if (!contact->changed && !contact->surveying && contact->surveyed_until <= now)
-		contact->to_survey = true;
-	return !contact->changed && now < contact->surveyed_until;
+	if (!state->changed && !state->querying && state->queried_until <= now)
+		state->to_query = true;
+	return !state->changed && now < state->queried_until;
 }
 
 static bool is_stale(const struct tg_steering *steering, uint32_t at)
 {
-	return steering->contacts[at].changed || steering->contacts[at].failures;
+	return steering->switches[at].changed || steering->switches[at].failures;
 }
 
 static void ask_for_sweep(struct tg_steering *steering, enum tg_avoid had, enum tg_avoid chosen)
@@ -133,7 +133,7 @@ void tg_steering_request(struct tg_steering *steering, const struct tg_avoidance
 
 	choose(steering, avoidances);
 	for (uint32_t at = 0; at < topology->switch_count; at++)
-		steering->contacts[at].to_survey = false;
+		steering->switches[at].to_query = false;
 	for (uint32_t channel = 0; channel < topology->channel_count; channel++)
 		if (steering->avoid[channel] != steering->choice.avoid[channel] &&
 		    channel < topology->channels[channel].back)
@@ -143,15 +143,15 @@ void tg_steering_request(struct tg_steering *steering, const struct tg_avoidance
 	apply(steering);
 }
 
-static bool next_survey(struct tg_steering *steering, tg_time now, struct tg_table_request *request)
+static bool next_query(struct tg_steering *steering, tg_time now, struct tg_table_request *request)
 {
 	for (uint32_t at = 0; at < steering->topology->switch_count; at++) {
-		struct tg_contact *contact = &steering->contacts[at];
+		struct tg_switch_state *state = &steering->switches[at];
 
-		steering->busy[at] = contact->sent >= SENT_TO_ONE || now < contact->retry_at;
-		if (contact->to_survey && !steering->busy[at]) {
-			contact->to_survey = false;
-			contact->surveying = true;
+		steering->busy[at] = state->sent >= SENT_TO_ONE || now < state->retry_at;
+		if (state->to_query && !steering->busy[at]) {
+			state->to_query = false;
+			state->querying = true;
 			*request = (struct tg_table_request){ TG_QUERY_SWITCH, { .at = at } };
 			return true;
 		}
@@ -161,35 +161,35 @@ static bool next_survey(struct tg_steering *steering, tg_time now, struct tg_tab
 
 bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_table_request *request)
 {
-	if (!next_survey(steering, now, request)) {
+	if (!next_query(steering, now, request)) {
 		request->kind = TG_SET_BLOCK;
-		if (!steering->engaged || !tg_plan_is_done(steering->plan) ||
+		if (!steering->has_detours || !tg_plan_is_done(steering->plan) ||
 		    !tg_rollout_next(&steering->rollout, steering->busy, &request->block))
 			return false;
 	}
-	steering->contacts[request->block.at].sent++;
+	steering->switches[request->block.at].sent++;
 	return true;
 }
 
 void tg_steering_answer(struct tg_steering *steering, const struct tg_table_request *request,
 			enum tg_table_result result, tg_time now)
 {
-	struct tg_contact *contact = &steering->contacts[request->block.at];
+	struct tg_switch_state *state = &steering->switches[request->block.at];
 
-	contact->sent--;
-	if (result == TG_RESULT_FAILED && contact->retry_at <= now) {
-		contact->retry_at = tg_after(now, FIRST_RETRY << contact->failures);
-		contact->failures += contact->failures < RETRY_DOUBLINGS;
+	state->sent--;
+	if (result == TG_RESULT_FAILED && state->retry_at <= now) {
+		state->retry_at = tg_after(now, FIRST_RETRY << state->failures);
+		state->failures += state->failures < RETRY_DOUBLINGS;
 	} else if (result != TG_RESULT_FAILED) {
-		contact->failures = 0;
+		state->failures = 0;
 	}
 	if (request->kind == TG_SET_BLOCK) {
 		tg_rollout_finish(&steering->rollout, &request->block, result == TG_RESULT_DONE);
 		return;
 	}
-	contact->surveying = false;
-	contact->changed = result == TG_RESULT_CHANGED;
-	contact->surveyed_until = result == TG_RESULT_DONE ? tg_after(now, SURVEY_LASTS) : 0;
+	state->querying = false;
+	state->changed = result == TG_RESULT_CHANGED;
+	state->queried_until = result == TG_RESULT_DONE ? tg_after(now, QUERY_LASTS) : 0;
 }
 
 tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now)
@@ -197,7 +197,7 @@ tg_time tg_steering_deadline(const struct tg_steering *steering, tg_time now)
 	tg_time deadline = TG_NEVER;
 
 	for (uint32_t at = 0; at < steering->topology->switch_count; at++)
-		if (now < steering->contacts[at].retry_at)
-			deadline = tg_earlier(deadline, steering->contacts[at].retry_at);
+		if (now < steering->switches[at].retry_at)
+			deadline = tg_earlier(deadline, steering->switches[at].retry_at);
 	return deadline;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Keeps the switches' tables in line with the wishes, from one routing of OpenSM's to the next:
- * takes wishes, hands out SMPs, and takes their answers.
+ * Keeps the switches' tables in line with the avoidance requests, from one routing of OpenSM's to
+ * the next. It takes requests, hands out SMPs, and takes their answers.
  */
 #ifndef ROUTE_STEERING_H
 #define ROUTE_STEERING_H
@@ -11,7 +11,7 @@
 #include "route/rollout.h"
 #include "trap/time.h"
 
-/* OpenSM's picture is relied on only once both ends of a link say that no port has changed. */
+/* OpenSM's topology is relied on only once both ends of a link say that no port has changed. */
 enum tg_table_request_kind {
 	TG_QUERY_SWITCH, /* get SwitchInfo */
 	TG_SET_BLOCK, /* set a block of the linear forwarding table */
@@ -19,23 +19,23 @@ enum tg_table_request_kind {
 
 struct tg_table_request {
 	enum tg_table_request_kind kind;
-	struct tg_block block; /* a survey has only the switch */
+	struct tg_block block; /* a query has only the switch */
 };
 
 enum tg_table_result {
 	TG_RESULT_FAILED,
 	TG_RESULT_DONE,
-	TG_RESULT_CHANGED, /* the survey found PortStateChange */
+	TG_RESULT_CHANGED, /* the query found PortStateChange */
 };
 
-/* How far the talk with one switch has come. */
-struct tg_contact {
-	tg_time surveyed_until;
+/* The SMPs that are out to one switch, and what its last answers said. */
+struct tg_switch_state {
+	tg_time queried_until;
 	tg_time retry_at;
 	uint8_t failures;
 	uint8_t sent;
-	bool to_survey;
-	bool surveying;
+	bool to_query;
+	bool querying;
 	bool changed;
 };
 
@@ -43,12 +43,11 @@ struct tg_contact {
 struct tg_unconfirmed {
 	int64_t routes; /* more in their tables than in the plan */
 	enum {
-		TG_OWES_NOTHING,
-		TG_OWES_OWN_TRAFFIC, /* the switches', and no route between hosts */
-		TG_OWES_CLEAN_WAYS, /* those of hosts go first, so no mixture takes them anywhere
-				       new */
-		TG_OWES_ANY_WAYS,
-	} owed;
+		TG_ALL_CONFIRMED,
+		TG_UNCONFIRMED_SWITCH_PATHS, /* the switches', and no route between hosts */
+		TG_UNCONFIRMED_CLEAN_PATHS, /* the hosts' new paths use no avoided link */
+		TG_UNCONFIRMED_ANY_PATHS,
+	} entries;
 };
 
 enum tg_need {
@@ -63,7 +62,7 @@ struct tg_steering {
 	struct tg_choice choice;
 	struct tg_rollout rollout;
 	struct tg_paths paths; /* by links that are not avoided, if they can */
-	bool engaged; /* some link has been avoided, or some entry moved */
+	bool has_detours; /* some link has been avoided, or some entry moved */
 	bool marked; /* the engine has avoided some link itself */
 	bool lagging; /* some of `avoid` is not as chosen */
 	bool reconnect;
@@ -75,7 +74,7 @@ struct tg_steering {
 	struct tg_unconfirmed *unconfirmed; /* see route/outcome.h */
 
 	/* By switch. */
-	struct tg_contact *contacts;
+	struct tg_switch_state *switches;
 	bool *busy;
 	uint32_t *queue;
 
@@ -87,10 +86,10 @@ struct tg_steering {
 struct tg_steering *tg_steering_new(const struct tg_topology *topology);
 void tg_steering_free(struct tg_steering *steering);
 
-/* Follows the wishes with no survey, as a sweep has just ended. `rollout.held` must be filled. */
+/* Follows the requests with no query, as a sweep has just ended. Fill `rollout.held` first. */
 void tg_steering_start(struct tg_steering *steering, const struct tg_avoidances *avoidances);
 
-/* Follows new wishes, as far as the surveys allow. Again when one has been answered. */
+/* Follows new requests as far as the switches' answers allow. Repeat it after each answer. */
 void tg_steering_request(struct tg_steering *steering, const struct tg_avoidances *avoidances,
 			 tg_time now);
 
@@ -108,5 +107,16 @@ static inline bool tg_steering_is_cut_off(const struct tg_steering *steering, ui
 {
 	return !tg_paths_reach(&steering->paths, at);
 }
+
+/*
+ * After tg_steering_start() and any planning: takes `rollout.held` to the plan, for OpenSM to send
+ * in any order. A column stays for the rollout if that could make a loop of it, and the loop would
+ * be our doing: we have moved its entries or marked a link now, or did so `before`, which may be
+ * NULL.
+ */
+void tg_steering_follow_routing(struct tg_steering *steering, const struct tg_steering *before);
+
+/* The same if the unicast cache has spared the engine its run: all is left for the rollout. */
+void tg_steering_follow_cache(struct tg_steering *steering, const struct tg_avoidances *avoidances);
 
 #endif

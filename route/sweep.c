@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "route/sweep.h"
+/* Who sends what of a plan that is made during a sweep: OpenSM, or the rollout. */
+#include "route/steering.h"
 
 /* Whether some mixture of the two columns has a loop: takes off the switches that none leads to. */
 static bool may_loop(const struct tg_steering *steering, const uint8_t *const columns[2])
@@ -52,14 +53,15 @@ void tg_steering_follow_routing(struct tg_steering *steering, const struct tg_st
 	const struct tg_topology *topology = steering->topology;
 
 	for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
-		const bool ours = steering->plan->moved[lid] || steering->plan->due[lid] ||
-				  steering->marked || (before && before->marked) ||
-				  (before && before->engaged && lid < before->topology->lid_count &&
-				   !tg_columns_agree(before->topology, before->rollout.held,
-						     before->topology->table, lid));
+		const bool ours =
+			steering->plan->moved[lid] || steering->plan->due[lid] ||
+			steering->marked || (before && before->marked) ||
+			(before && before->has_detours && lid < before->topology->lid_count &&
+			 !tg_columns_agree(before->topology, before->rollout.held,
+					   before->topology->table, lid));
 
 		if (ours && !is_as_planned(steering, lid) && must_wait(steering, lid)) {
-			steering->engaged = true;
+			steering->has_detours = true;
 			tg_rollout_aim(&steering->rollout, lid, NULL);
 		} else {
 			memcpy(steering->rollout.held + tg_column_at(topology, lid),
@@ -76,13 +78,13 @@ void tg_steering_follow_cache(struct tg_steering *steering, const struct tg_avoi
 	for (const struct tg_avoidance *avoidance = avoidances->list;
 	     avoidance < avoidances->list + avoidances->count; avoidance++)
 		if (tg_engine_takes_marks(&topology->engine) && avoidance->channel != TG_NOWHERE &&
-		    !avoidance->incumbent)
+		    !avoidance->was_granted)
 			steering->avoid[avoidance->channel] =
 				steering->avoid[topology->channels[avoidance->channel].back] =
 					TG_AVOID_NONE;
 	for (uint32_t lid = 0; lid < topology->lid_count; lid++) {
 		if (!is_as_planned(steering, lid)) {
-			steering->engaged = true;
+			steering->has_detours = true;
 			tg_rollout_aim(&steering->rollout, lid, NULL);
 		}
 	}

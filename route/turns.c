@@ -1,26 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "route/turns.h"
 
-bool tg_turns_init(struct tg_turns *turns, const struct tg_topology *topology)
+bool tg_turns_init(struct tg_turns *turns, const struct tg_topology *topology,
+		   struct tg_arena *arena)
 {
 	*turns = (struct tg_turns){ .topology = topology };
-	TG_TAKE(&turns->arena, turns->first, topology->channel_count);
-	TG_TAKE(&turns->arena, turns->knot, topology->channel_count);
-	TG_TAKE(&turns->arena, turns->level, topology->channel_count);
-	TG_TAKE(&turns->arena, turns->queue, topology->channel_count);
-	TG_TAKE(&turns->arena, turns->queued, topology->channel_count);
-	for (uint32_t in = 0; !turns->arena.failed && in < topology->channel_count; in++) {
+	TG_TAKE(arena, turns->first, topology->channel_count);
+	TG_TAKE(arena, turns->component, topology->channel_count);
+	TG_TAKE(arena, turns->level, topology->channel_count);
+	TG_TAKE(arena, turns->queue, topology->channel_count);
+	TG_TAKE(arena, turns->queued, topology->channel_count);
+	for (uint32_t in = 0; !arena->failed && in < topology->channel_count; in++) {
 		turns->first[in] = turns->count;
 		if (topology->channels[in].to != TG_NOWHERE)
 			turns->count += topology->switches[topology->channels[in].to].ports;
-		turns->arena.failed = turns->count > TG_MOST_TURNS;
+		arena->failed = turns->count > TG_MOST_TURNS;
 	}
-	return !turns->arena.failed && TG_TAKE(&turns->arena, turns->uses, turns->count);
-}
-
-void tg_turns_clear(struct tg_turns *turns)
-{
-	tg_arena_clear(&turns->arena);
+	return !arena->failed && TG_TAKE(arena, turns->uses, turns->count);
 }
 
 /* The next channel that a turn from `in` leads to, from `*port` on; or TG_NOWHERE. */
@@ -44,7 +40,7 @@ struct search {
 	uint32_t *low;
 	uint16_t *port;
 	uint32_t *trail;
-	uint32_t *finished; /* knot by knot, each after all that it leads to */
+	uint32_t *finished; /* component by component, each after all that it leads to */
 	uint32_t visited, depth, open, done;
 };
 
@@ -65,13 +61,13 @@ static void leave(struct search *search, uint32_t channel)
 		const uint32_t member = turns->queue[--search->open];
 
 		turns->queued[member] = false;
-		turns->knot[member] = channel;
+		turns->component[member] = channel;
 		turns->looped |= member != channel;
 		search->finished[search->done++] = member;
 	}
 }
 
-static void find_knots(struct search *search, uint32_t start)
+static void find_components(struct search *search, uint32_t start)
 {
 	for (visit(search, start); search->depth;) {
 		const uint32_t in = search->trail[search->depth - 1];
@@ -86,18 +82,18 @@ static void find_knots(struct search *search, uint32_t start)
 	}
 }
 
-/* A knot's level is the longest way to it. */
+/* A component's level is the longest way to it. */
 static void set_levels(struct tg_turns *turns, const uint32_t *finished)
 {
 	for (uint32_t i = turns->topology->channel_count; i--;) {
 		const uint32_t in = finished[i];
 		uint16_t port = 0;
 
-		turns->level[in] = turns->level[turns->knot[in]];
+		turns->level[in] = turns->level[turns->component[in]];
 		for (uint32_t out; (out = next_turn(turns, in, &port)) != TG_NOWHERE;)
-			if (turns->knot[out] != turns->knot[in] &&
-			    turns->level[turns->knot[out]] <= turns->level[in])
-				turns->level[turns->knot[out]] = turns->level[in] + 1;
+			if (turns->component[out] != turns->component[in] &&
+			    turns->level[turns->component[out]] <= turns->level[in])
+				turns->level[turns->component[out]] = turns->level[in] + 1;
 	}
 }
 
@@ -105,7 +101,7 @@ bool tg_turns_seal(struct tg_turns *turns)
 {
 	const uint32_t count = turns->topology->channel_count;
 	struct search search = { .turns = turns };
-	struct tg_arena arena = { 0 };
+	TG_ARENA(arena);
 
 	TG_TAKE(&arena, search.number, count);
 	TG_TAKE(&arena, search.low, count);
@@ -114,10 +110,9 @@ bool tg_turns_seal(struct tg_turns *turns)
 	TG_TAKE(&arena, search.finished, count);
 	for (uint32_t channel = 0; !arena.failed && channel < count; channel++)
 		if (!search.number[channel])
-			find_knots(&search, channel);
+			find_components(&search, channel);
 	if (!arena.failed)
 		set_levels(turns, search.finished);
-	tg_arena_clear(&arena);
 	return !arena.failed;
 }
 
@@ -154,7 +149,7 @@ bool tg_turns_allow(struct tg_turns *turns, uint32_t in, uint32_t out)
 
 	if (*uses)
 		return *uses != TG_TURN_REFUSED;
-	if (turns->level[in] < turns->level[out] || turns->knot[in] == turns->knot[out] ||
+	if (turns->level[in] < turns->level[out] || turns->component[in] == turns->component[out] ||
 	    lift(turns, in, out))
 		return true;
 	*uses = TG_TURN_REFUSED;

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Which channel waits for credits of which: a turn is a way into a switch and on out of it. A
- * circle of turns is a credit loop. The engine's turns stay for good, so its routes can always
- * return.
+ * The channel dependency graph. A turn is a path into a switch and out of it again, and a cycle of
+ * turns is a credit loop. The engine's turns always stay, so that its routes can return.
  */
 #ifndef ROUTE_TURNS_H
 #define ROUTE_TURNS_H
@@ -18,20 +17,19 @@ struct tg_turns {
 	bool looped; /* the engine's own turns make a credit loop */
 
 	/* By channel. */
-	uint32_t *knot; /* the same for channels that the engine has on one credit loop */
+	uint32_t *component; /* the same for channels that the engine has on one credit loop */
 	uint32_t *level; /* it never falls along a turn */
 	uint32_t *queue;
 	bool *queued;
-	struct tg_arena arena;
 };
 
 #define TG_TURN_FIXED UINT16_MAX
 #define TG_TURN_REFUSED (UINT16_MAX - 1)
 
 /* Fix the engine's turns, and seal. Either fails beyond TG_MOST_TURNS or the memory. */
-bool tg_turns_init(struct tg_turns *turns, const struct tg_topology *topology);
+bool tg_turns_init(struct tg_turns *turns, const struct tg_topology *topology,
+		   struct tg_arena *arena);
 bool tg_turns_seal(struct tg_turns *turns);
-void tg_turns_clear(struct tg_turns *turns);
 
 static inline uint16_t *tg_turn(const struct tg_turns *turns, uint32_t in, uint32_t out)
 {

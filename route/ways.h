@@ -37,8 +37,7 @@ struct tg_course {
 
 struct tg_way {
 	uint32_t search; /* the rest is stale unless this is the present one */
-	uint32_t hosts; /* of an open switch: those whose packets pass through it, as chosen so far
-			 */
+	uint32_t hosts; /* the hosts whose packets pass through an open switch */
 	struct tg_course old, new;
 	bool overloaded; /* the engine's way */
 	bool open;

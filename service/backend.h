@@ -9,8 +9,7 @@
 #define SERVICE_BACKEND_H
 
 #include "cable/order.h"
-#include "cable/preview.h"
-#include "cable/totals.h"
+#include "cable/record.h"
 #include "config/port-spec.h"
 #include "cable/copy.h"
 #include "record/state.h"
@@ -18,13 +17,14 @@
 #include "service/recent.h"
 #include "service/warnings.h"
 
-	struct tg_backend {
+struct tg_backend {
 	void *context;
 	const char *config_file; /* OpenSM's, or NULL */
 	const char *cache_folder; /* where OpenSM keeps guid2lid */
 	uint64_t sm_guid;
 	struct tg_recent *recent; /* nudged for a new revision, a stored one, and new counts */
 	struct tg_warnings *warnings;
+	struct tg_copies *copies;
 
 	void (*status)(void *context, struct tg_status *status);
 
@@ -67,7 +67,8 @@
 
 /* Publishes the event with that detail. */
 __attribute__((format(printf, 3, 4))) static inline void
-tg_backend_publish(const struct tg_backend *backend, struct tg_event *event, const char *format, ...)
+tg_backend_publish(const struct tg_backend *backend, struct tg_event *event, const char *format,
+		   ...)
 {
 	va_list arguments;
 

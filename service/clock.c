@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "service/clock.h"
 
-#include <stdatomic.h>
-
 #define TOLERANCE (20 * TG_MSEC)
 
 /* The offset is kept until the wall clock is set, so that a time always converts alike. */

@@ -5,7 +5,7 @@
 
 #include <time.h>
 
-#include "cable/moment.h"
+#include "cable/record.h"
 
 /* Leaves room for times before the machine started, which a state file brings. */
 #define TG_CLOCK_BIAS ((tg_time)1 << 62)

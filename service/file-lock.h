@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * One writer for a file. The lock is on PATH.lock, as the file itself is replaced or rotated. Debian
- * starts an OpenSM for each port, and all read one opensm.conf.
+ * One writer for a file. The lock is on PATH.lock, as the file itself is replaced or rotated.
+ * Debian starts an OpenSM for each port, and all read one opensm.conf.
  */
 #ifndef SERVICE_FILE_LOCK_H
 #define SERVICE_FILE_LOCK_H

@@ -47,4 +47,7 @@ __attribute__((format(printf, 2, 3))) void tg_draft_printf(struct tg_draft *draf
 /* Puts it in the file's place in one step, and frees it. If `durable`, it outlasts a power cut. */
 int tg_draft_commit(struct tg_draft *draft, bool durable);
 
+/* By name or by number. */
+bool tg_group_find(const char *name, gid_t *group);
+
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/group.h"
+/* The group that socket_group names. */
+#include "service/file.h"
 
 #include <glib.h>
 #include <grp.h>

@@ -4,9 +4,9 @@ service_libshared_la_SOURCES = \
 	service/control/place.c service/control/place.h \
 	service/inband/copier.c service/inband/copier.h \
 	service/inband/copy.c service/inband/copy.h \
-	service/inband/privacy.c service/inband/privacy.h \
+	service/inband/privacy.c \
 	service/inband/request.c service/inband/request.h \
-	service/inband/row.c service/inband/row.h \
+	service/inband/row.c \
 	service/inband/server.c service/inband/server.h \
 	service/inband/table.c service/inband/table.h
 service_libshared_la_LIBADD = rmpp/libcore.la
@@ -18,19 +18,21 @@ service_libservice_la_SOURCES = \
 	service/clock.c service/clock.h \
 	service/control/lines.c service/control/lines.h \
 	service/control/listener.c service/control/listener.h \
-	service/control/orders.c service/control/orders.h \
-	service/control/reload.c service/control/reload.h \
+	service/control/orders.c \
+	service/control/reload.c \
 	service/control/reply.c service/control/reply.h \
 	service/control/request.c service/control/request.h \
 	service/control/server.c service/control/server.h \
+	service/copies.c service/copies.h \
 	service/file.c service/file.h \
 	service/file-lock.c service/file-lock.h \
-	service/group.c service/group.h \
+	service/group.c \
 	service/output/history-file.c service/output/history-file.h \
 	service/output/history.c service/output/history.h \
-	service/output/journal.c service/output/journal.h \
-	service/output/metrics.c service/output/metrics.h \
-	service/output/syslog.c service/output/syslog.h \
+	service/output/journal.c \
+	service/output/metrics.c \
+	service/output/outputs.h \
+	service/output/syslog.c \
 	service/pass.c service/pass.h \
 	service/recent.c service/recent.h \
 	service/runner.c service/runner.h \

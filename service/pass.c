@@ -2,11 +2,9 @@
 #include "service/pass.h"
 
 #include "service/file.h"
+#include "trap/text.h"
 
-const char *tg_output_name(enum tg_output output)
-{
-	return TG_NTH(output, "state_file", "syslog", "journal", "history_file", "metrics_file");
-}
+TG_DEFINE_NAMES(tg_output_name, "state_file", "syslog", "journal", "history_file", "metrics_file");
 
 int tg_pass_lock_file(struct tg_pass *pass, const char *path)
 {
@@ -14,13 +12,15 @@ int tg_pass_lock_file(struct tg_pass *pass, const char *path)
 	return tg_file_lock_take(pass->file_lock, path);
 }
 
-int tg_pass_set_aside(struct tg_pass *pass, enum tg_output output, const char *kind, const char *why)
+int tg_pass_set_aside(struct tg_pass *pass, enum tg_output output, const char *kind,
+		      const char *why)
 {
 	g_autofree char *name = NULL, *remark = why ? g_strconcat(" (", why, ")", NULL) : NULL;
 	const int error = tg_file_set_aside(pass->place, kind, &name);
 
 	if (!error)
-		tg_pass_complain(pass, "%s is %s%s, and was set aside as %s", tg_output_name(output), kind, remark ?: "", name);
+		tg_pass_complain(pass, "%s is %s%s, and was set aside as %s",
+				 tg_output_name(output), kind, remark ?: "", name);
 	return error;
 }
 

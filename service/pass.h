@@ -63,13 +63,14 @@ static inline void tg_pass_read_latest(struct tg_pass *pass)
 	TG_LOCKED(pass, pass->latest = tg_recent_latest(pass->backend->recent));
 }
 
-const char *tg_output_name(enum tg_output output);
+const char *tg_output_name(unsigned int output);
 
 /* An output that writes a file begins with this, and leaves the file alone if it fails. */
 int tg_pass_lock_file(struct tg_pass *pass, const char *path);
 
 /* Renames the file to PATH.KIND, and publishes that. `why` may be NULL. */
-int tg_pass_set_aside(struct tg_pass *pass, enum tg_output output, const char *kind, const char *why);
+int tg_pass_set_aside(struct tg_pass *pass, enum tg_output output, const char *kind,
+		      const char *why);
 
 /* As tg_recent_next(), but false once `after` has reached the last event of this pass. */
 bool tg_pass_next_event(struct tg_pass *pass, uint64_t after, struct tg_event *event);

@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "service/thread.h"
+
 #define LISTENERS 4 /* the socket, the store, the history and the other outputs */
 
 struct listener {
@@ -27,23 +29,16 @@ struct tg_recent *tg_recent_new(void)
 	return recent;
 }
 
-void tg_recent_free(struct tg_recent *recent)
-{
-	if (recent)
-		pthread_mutex_destroy(&recent->lock);
-	free(recent);
-}
-
 static void replace_listener(struct tg_recent *recent, const void *old, struct listener new)
 {
-	pthread_mutex_lock(&recent->lock);
+	TG_LOCK_SCOPE(&recent->lock);
+
 	for (int i = 0; i < LISTENERS; i++) {
 		if (recent->listeners[i].context == old) {
 			recent->listeners[i] = new;
 			break;
 		}
 	}
-	pthread_mutex_unlock(&recent->lock);
 }
 
 void tg_recent_listen(struct tg_recent *recent, void (*notify)(void *context), void *context)
@@ -58,11 +53,11 @@ void tg_recent_unlisten(struct tg_recent *recent, const void *context)
 
 void tg_recent_nudge(struct tg_recent *recent)
 {
-	pthread_mutex_lock(&recent->lock);
+	TG_LOCK_SCOPE(&recent->lock);
+
 	for (int i = 0; i < LISTENERS; i++)
 		if (recent->listeners[i].notify)
 			recent->listeners[i].notify(recent->listeners[i].context);
-	pthread_mutex_unlock(&recent->lock);
 }
 
 void tg_recent_add(struct tg_recent *recent, const struct tg_event *event)
@@ -79,24 +74,19 @@ void tg_recent_add(struct tg_recent *recent, const struct tg_event *event)
 
 uint64_t tg_recent_latest(struct tg_recent *recent)
 {
-	uint64_t latest;
+	TG_LOCK_SCOPE(&recent->lock);
 
-	pthread_mutex_lock(&recent->lock);
-	latest = recent->latest;
-	pthread_mutex_unlock(&recent->lock);
-	return latest;
+	return recent->latest;
 }
 
 bool tg_recent_next(struct tg_recent *recent, uint64_t after, struct tg_event *event)
 {
-	bool found;
+	TG_LOCK_SCOPE(&recent->lock);
 
-	pthread_mutex_lock(&recent->lock);
-	found = after < recent->latest;
-	if (found && recent->latest - after > TG_RECENT_EVENTS)
+	if (after >= recent->latest)
+		return false;
+	if (recent->latest - after > TG_RECENT_EVENTS)
 		after = recent->latest - TG_RECENT_EVENTS;
-	if (found)
-		*event = recent->ring[(after + 1) % TG_RECENT_EVENTS];
-	pthread_mutex_unlock(&recent->lock);
-	return found;
+	*event = recent->ring[(after + 1) % TG_RECENT_EVENTS];
+	return true;
 }

@@ -12,8 +12,8 @@
 
 struct tg_recent;
 
+/* NULL without memory. free() it. */
 struct tg_recent *tg_recent_new(void);
-void tg_recent_free(struct tg_recent *recent);
 
 void tg_recent_add(struct tg_recent *recent, const struct tg_event *event);
 

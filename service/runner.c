@@ -109,9 +109,6 @@ int tg_runner_start(struct tg_runner *runner, const char *name, const struct tg_
 	runner->sm_guid = backend->sm_guid;
 	backend->options(backend->context, &runner->pass.options);
 	tg_options_expand(&runner->pass.options, runner->sm_guid);
-	tg_wakeup_init(&runner->wakeup);
-	tg_wakeup_init(&runner->begun);
-	tg_wakeup_init(&runner->ended);
 	for (enum tg_output output = 0; output < TG_OUTPUTS; output++)
 		runner->outputs[output].complaints =
 			(struct tg_limiter){ .interval = COMPLAINT_GAP, .burst = COMPLAINT_BURST };

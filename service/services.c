@@ -4,9 +4,7 @@
 #include "service/clock.h"
 #include "service/control/server.h"
 #include "service/output/history.h"
-#include "service/output/journal.h"
-#include "service/output/metrics.h"
-#include "service/output/syslog.h"
+#include "service/output/outputs.h"
 #include "service/runner.h"
 #include "service/store/store.h"
 
@@ -39,12 +37,15 @@ static void add_output(struct tg_services *services, enum thread thread, enum tg
 }
 
 /* Returns 0 or an errno value. `what` is missing without the thread. */
-static int start_thread(struct tg_services *services, enum thread thread, const char *name, const char *what)
+static int start_thread(struct tg_services *services, enum thread thread, const char *name,
+			const char *what)
 {
-	const int error = tg_runner_start(&services->runners[thread], name, services->backend, services->failing);
+	const int error = tg_runner_start(&services->runners[thread], name, services->backend,
+					  services->failing);
 
 	if (error)
-		tg_backend_say(services->backend, TG_EVENT_ERROR, "no %s: no thread: %s", what, g_strerror(error));
+		tg_backend_say(services->backend, TG_EVENT_ERROR, "no %s: no thread: %s", what,
+			       g_strerror(error));
 	return error;
 }
 

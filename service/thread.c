@@ -24,11 +24,6 @@ int tg_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), v
 	return error;
 }
 
-void tg_wakeup_init(struct tg_wakeup *wakeup)
-{
-	wakeup->signalled = false;
-}
-
 void tg_wakeup_signal(struct tg_wakeup *wakeup)
 {
 	if (!atomic_exchange(&wakeup->signalled, true))

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "service/clock.h"
+#include "service/thread.h"
 
 G_STATIC_ASSERT(TG_WARNING_KINDS <= TG_MOST_WARNINGS);
 
@@ -12,22 +13,21 @@ void tg_warnings_raise(struct tg_warnings *warnings, enum tg_warning_kind kind, 
 {
 	struct tg_warning *warning = &warnings->list[kind];
 	va_list arguments;
+	TG_LOCK_SCOPE(&warnings->lock);
 
-	pthread_mutex_lock(&warnings->lock);
 	warning->since = tg_earlier(warning->since ?: TG_NEVER, tg_after(tg_now(), delay));
 	g_strlcpy(warning->name, tg_warning_name(kind), sizeof(warning->name));
 	g_strlcpy(warning->advice, advice, sizeof(warning->advice));
 	va_start(arguments, format);
 	g_vsnprintf(warning->message, sizeof(warning->message), format, arguments);
 	va_end(arguments);
-	pthread_mutex_unlock(&warnings->lock);
 }
 
 void tg_warnings_clear(struct tg_warnings *warnings, enum tg_warning_kind kind)
 {
-	pthread_mutex_lock(&warnings->lock);
+	TG_LOCK_SCOPE(&warnings->lock);
+
 	warnings->list[kind].since = 0;
-	pthread_mutex_unlock(&warnings->lock);
 }
 
 bool tg_warnings_get(struct tg_warnings *warnings, enum tg_warning_kind kind,

@@ -6,7 +6,7 @@
 
 #define MAX_TRANSFERS 16384
 /* A short ACK time gets more retries, so that a peer that is merely slow is not given up. */
-#define PATIENCE 10000
+#define TOTAL_TIMEOUT 10000
 
 static struct tg_agent agents[TG_MAX_AGENTS];
 
@@ -49,8 +49,8 @@ static int new_endpoint(struct ibrmpp_endpoint **endpoint, uint64_t ack_time)
 		return error;
 	ibrmpp_set_limit(*endpoint, IBRMPP_LIMIT_TRANSFERS, MAX_TRANSFERS);
 	ibrmpp_set_limit(*endpoint, IBRMPP_LIMIT_ACK_TIME, ack_time);
-	if (PATIENCE / ack_time > ibrmpp_get_limit(*endpoint, IBRMPP_LIMIT_RETRIES))
-		ibrmpp_set_limit(*endpoint, IBRMPP_LIMIT_RETRIES, PATIENCE / ack_time);
+	if (TOTAL_TIMEOUT / ack_time > ibrmpp_get_limit(*endpoint, IBRMPP_LIMIT_RETRIES))
+		ibrmpp_set_limit(*endpoint, IBRMPP_LIMIT_RETRIES, TOTAL_TIMEOUT / ack_time);
 	return 0;
 }
 
@@ -75,7 +75,7 @@ int tg_agent_add(struct tg_inbox *inbox, const struct umad_reg_attr *attr, uint6
 		.attr = *attr,
 		.id = id,
 		/* ibsim reuses its slots: what was meant for the last owner must not match. */
-		.stamp = (getpid() + 613 * registrations++) * TG_MAX_AGENTS + id,
+		.tid_prefix = (getpid() + 613 * registrations++) * TG_MAX_AGENTS + id,
 		.raw = !attr->rmpp_version || (attr->flags & UMAD_USER_RMPP),
 	};
 	return id;
@@ -103,16 +103,16 @@ struct tg_agent *tg_agent_for(const union tg_sim_mad *mad)
 	};
 
 	if (tg_is_response(header)) {
-		uint16_t stamp = be64toh(header->tid) >> 32;
-		struct tg_agent *agent = tg_agent_by_id(stamp % TG_MAX_AGENTS);
+		uint16_t tid_prefix = be64toh(header->tid) >> 32;
+		struct tg_agent *agent = tg_agent_by_id(tid_prefix % TG_MAX_AGENTS);
 
-		return agent && agent->stamp == stamp ? agent : NULL;
+		return agent && agent->tid_prefix == tid_prefix ? agent : NULL;
 	}
 	wanted.method_mask[header->method / 64] = 1ULL << header->method % 64;
 	return find_server(&wanted);
 }
 
-void tg_agent_stamp(const struct tg_agent *agent, struct umad_hdr *request)
+void tg_agent_set_tid(const struct tg_agent *agent, struct umad_hdr *request)
 {
-	request->tid = htobe64((uint64_t)agent->stamp << 32 | (uint32_t)be64toh(request->tid));
+	request->tid = htobe64((uint64_t)agent->tid_prefix << 32 | (uint32_t)be64toh(request->tid));
 }

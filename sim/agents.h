@@ -13,7 +13,7 @@ struct tg_agent {
 	struct ibrmpp_endpoint *endpoint;
 	struct umad_reg_attr attr;
 	uint32_t id;
-	uint16_t stamp; /* bits 32 to 47 of its requests' TIDs; ibsim takes those above */
+	uint16_t tid_prefix; /* bits 32 to 47 of its requests' TIDs; ibsim takes those above */
 	bool raw; /* does its own RMPP, or none */
 };
 
@@ -25,6 +25,10 @@ void tg_agent_remove(struct tg_agent *agent);
 struct tg_agent *tg_agent_by_id(int id);
 struct tg_agent *tg_agent_for(const union tg_sim_mad *mad);
 
-void tg_agent_stamp(const struct tg_agent *agent, struct umad_hdr *request);
+void tg_agent_set_tid(const struct tg_agent *agent, struct umad_hdr *request);
+
+/* False if an equal one is still in progress. */
+bool tg_response_begin(const struct tg_agent *agent, const struct umad_hdr *response, uint16_t lid,
+		       uint64_t now);
 
 #endif

@@ -7,6 +7,7 @@
 #include <infiniband/umad_types.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "rmpp/ibrmpp.h"
 
@@ -36,6 +37,15 @@ static inline bool tg_is_response(const struct umad_hdr *header)
 	return (header->method & UMAD_METHOD_RESP_MASK) ||
 	       header->method == UMAD_METHOD_TRAP_REPRESS ||
 	       (header->mgmt_class == UMAD_CLASS_BM && (be32toh(header->attr_mod) & 1));
+}
+
+/* In milliseconds. */
+static inline uint64_t tg_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 #endif

@@ -7,9 +7,8 @@ sim_libibsim_rmpp_la_SOURCES = \
 	sim/faults.c sim/faults.h \
 	sim/inbox.c sim/inbox.h \
 	sim/pkeys.c sim/pkeys.h \
-	sim/clock.h \
 	sim/pump.c sim/pump.h \
-	sim/responses.c sim/responses.h \
+	sim/responses.c \
 	sim/settings.c sim/settings.h \
 	sim/traffic.c sim/traffic.h \
 	sim/umad.c \
@@ -25,19 +24,19 @@ if WITH_STRICT
 ibsimlayer_PROGRAMS = sim/ibsim-strict
 sim_ibsim_strict_SOURCES = \
 	sim/strict/agent.c sim/strict/agent.h \
-	sim/strict/child.c sim/strict/child.h \
+	sim/strict/child.c \
 	sim/strict/clients.c sim/strict/clients.h \
 	sim/strict/commands.c sim/strict/commands.h \
-	sim/strict/console.c sim/strict/console.h \
-	sim/strict/delays.c sim/strict/delays.h \
-	sim/strict/dump.c sim/strict/dump.h \
+	sim/strict/console.c \
+	sim/strict/delays.c \
+	sim/strict/dump.c \
 	sim/strict/ibsim.c sim/strict/ibsim.h \
 	sim/strict/links.c sim/strict/links.h \
 	sim/strict/main.c \
-	sim/strict/mkey.c sim/strict/mkey.h \
+	sim/strict/mkey.c \
 	sim/strict/model.c sim/strict/model.h \
 	sim/strict/portinfo.c sim/strict/portinfo.h \
-	sim/strict/power.c sim/strict/power.h \
+	sim/strict/power.c \
 	sim/strict/protocol.c sim/strict/protocol.h \
 	sim/strict/questions.c sim/strict/questions.h \
 	sim/strict/relay.c sim/strict/relay.h \

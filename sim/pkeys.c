@@ -2,7 +2,6 @@
 #include "sim/pkeys.h"
 
 #include <endian.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -10,7 +9,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "sim/clock.h"
+#include "sim/datagram.h"
 
 #define FRESH_TIME 5 /* ms */
 #define CONTROL_MAGIC 0xdeadbeef
@@ -43,11 +42,11 @@ void tg_pkeys_init(const char *sockname, unsigned int slot)
 static bool ask(int fd, struct control *control)
 {
 	const struct sockaddr unnamed = { .sa_family = AF_UNIX };
-	const struct timeval patience = { .tv_sec = 1 };
+	const struct timeval timeout = { .tv_sec = 1 };
 
 	return !bind(fd, &unnamed, sizeof(unnamed.sa_family)) &&
-	       !setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience)) &&
-	       !setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) &&
+	       !setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout)) &&
+	       !setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout)) &&
 	       sendto(fd, control, sizeof(*control), MSG_NOSIGNAL,
 		      (struct sockaddr *)&table.address, table.address_size) > 0 &&
 	       recv(fd, control, sizeof(*control), 0) == sizeof(*control) &&

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The first block of our port's P_Key table, by which an adapter turns indexes into keys and back.
- */
+/* The first block of our port's P_Key table, which maps indexes to keys and back. */
 #ifndef SIM_PKEYS_H
 #define SIM_PKEYS_H
 

@@ -6,7 +6,7 @@
 #ifndef SIM_PUMP_H
 #define SIM_PUMP_H
 
-#include "sim/clock.h"
+#include "sim/datagram.h"
 #include "sim/settings.h"
 
 /* 0, or a negative errno value. */

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/responses.h"
+/*
+ * Linux refuses a response while its port has one with the same class, TID and LID that has not
+ * completed. Here each completes at the end of the millisecond in which it was sent.
+ */
+#include "sim/agents.h"
 
 /* Any more complete at once. */
 #define MAX_IN_PROGRESS 64

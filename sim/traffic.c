@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "sim/pkeys.h"
-#include "sim/responses.h"
 #include "sim/unserved.h"
 #include "sim/wire.h"
 
@@ -76,7 +75,7 @@ static int send_segmented(struct tg_agent *agent, const struct ibrmpp_address *t
 	copy = malloc(length);
 	if (!copy)
 		return -ENOMEM;
-	tg_agent_stamp(agent, memcpy(copy, message, length));
+	tg_agent_set_tid(agent, memcpy(copy, message, length));
 	error = ibrmpp_send(agent->endpoint, to, copy, length, options, now);
 	free(copy);
 	return error;
@@ -91,7 +90,7 @@ static int send_single(struct tg_agent *agent, struct ibrmpp_address *to, const 
 		return -EINVAL;
 	memcpy(&mad, message, length);
 	if (!tg_is_response(&mad.header))
-		tg_agent_stamp(agent, &mad.header);
+		tg_agent_set_tid(agent, &mad.header);
 	else if (!ibrmpp_is_active(&mad, sizeof(mad)) &&
 		 !tg_response_begin(agent, &mad.header, to->lid, now))
 		return -EINVAL;

@@ -14,7 +14,7 @@ tools_trapguard_SOURCES += \
 	tools/print/fit.c tools/print/fit.h \
 	tools/print/narrow.c tools/print/narrow.h \
 	tools/print/notice.c tools/print/notice.h \
-	tools/print/ports.c tools/print/ports.h \
+	tools/print/ports.c \
 	tools/print/rows.c tools/print/rows.h \
 	tools/print/summary.c tools/print/summary.h \
 	tools/print/words.c tools/print/words.h \
@@ -26,7 +26,7 @@ tools_trapguard_SOURCES += \
 	tools/cli/opensm-paths.h \
 	tools/cli/options.c tools/cli/options.h \
 	tools/cli/process.c tools/cli/process.h \
-	tools/cli/since.c tools/cli/since.h
+	tools/cli/since.c
 tools_trapguard_SOURCES += \
 	tools/client/ask.c tools/client/ask.h \
 	tools/client/call.c tools/client/call.h \
@@ -34,7 +34,7 @@ tools_trapguard_SOURCES += \
 	tools/client/exchange.c tools/client/exchange.h \
 	tools/client/order.c tools/client/order.h \
 	tools/client/orders.c tools/client/orders.h \
-	tools/client/preview.c tools/client/preview.h \
+	tools/client/preview.c \
 	tools/client/targets.c tools/client/targets.h
 tools_trapguard_SOURCES += \
 	tools/past/events.c tools/past/events.h \
@@ -43,7 +43,7 @@ tools_trapguard_SOURCES += \
 	tools/report/html.c \
 	tools/report/ranking.c tools/report/ranking.h \
 	tools/report/tables.c \
-	tools/report/timeline.c tools/report/timeline.h
+	tools/report/timeline.c
 tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
@@ -52,7 +52,7 @@ tools_trapguard_SOURCES += \
 	tools/mad/local.c tools/mad/local.h \
 	tools/mad/open.c tools/mad/open.h \
 	tools/mad/sa.c tools/mad/sa.h \
-	tools/mad/sim.c tools/mad/sim.h
+	tools/mad/sim.c
 tools_trapguard_SOURCES += \
 	tools/listen/filter.c tools/listen/filter.h \
 	tools/listen/names.c tools/listen/names.h \
@@ -66,13 +66,12 @@ tools_trapguard_SOURCES += \
 	tools/explain/hints.c tools/explain/hints.h \
 	tools/explain/json.c \
 	tools/explain/link.c tools/explain/link.h \
-	tools/explain/probe.c tools/explain/probe.h \
+	tools/explain/readings.c tools/explain/readings.h \
 	tools/explain/text.c tools/explain/ticket.c
 tools_trapguard_SOURCES += \
 	tools/top/screen.c tools/top/screen.h \
 	tools/top/trends.c tools/top/trends.h
 tools_trapguard_SOURCES += \
-	tools/doctor/checks.h \
 	tools/doctor/config.c tools/doctor/config.h \
 	tools/doctor/files.c \
 	tools/doctor/findings.c tools/doctor/findings.h \
@@ -95,15 +94,12 @@ tools_trapguard_SOURCES += \
 	tools/cmd/check-config.c \
 	tools/cmd/commands.h \
 	tools/cmd/demo.c \
-	tools/cmd/disable.c \
 	tools/cmd/doctor.c \
-	tools/cmd/drain.c \
 	tools/cmd/events.c \
 	tools/cmd/explain.c \
 	tools/cmd/listen.c \
-	tools/cmd/mute.c \
+	tools/cmd/orders.c \
 	tools/cmd/ports.c \
-	tools/cmd/release.c \
 	tools/cmd/reload.c \
 	tools/cmd/report.c \
 	tools/cmd/send.c \

@@ -9,32 +9,15 @@
 #include "tools/client/connect.h"
 #include "tools/cmd/commands.h"
 
+#define ROW(name, function, summary) { name, tg_cmd_##function, summary },
+
 static int help(char **argv);
 
 static const struct command {
 	const char *name;
 	int (*run)(char **argv);
 	const char *summary;
-} commands[] = {
-	{ "explain", tg_cmd_explain, "Examine both ends of a port's cable, and give a hint" },
-	{ "disable", tg_cmd_disable, "Disable a link" },
-	{ "drain", tg_cmd_drain, "Take the routes off a link or a switch, and leave it up" },
-	{ "release", tg_cmd_release, "Put a disabled or drained link back in use" },
-	{ "mute", tg_cmd_mute, "Send no Reports about a cable for a time" },
-	{ "reload", tg_cmd_reload, "Reread the plugin's options from opensm.conf" },
-	{ "status", tg_cmd_status, "Say whether any cable needs attention" },
-	{ "ports", tg_cmd_ports, "List the ports with traps or other trouble, worst first" },
-	{ "top", tg_cmd_top, "Watch the worst ports, live" },
-	{ "events", tg_cmd_events, "Print what the plugin has seen and done" },
-	{ "report", tg_cmd_report, "Rank the cables by their history" },
-	{ "subscribers", tg_cmd_subscribers, "List who gets the Reports" },
-	{ "listen", tg_cmd_listen, "Subscribe to link error traps, and print them" },
-	{ "send", tg_cmd_send, "Raise one of these traps from the local node" },
-	{ "check-config", tg_cmd_check_config, "Check an opensm.conf" },
-	{ "doctor", tg_cmd_doctor, "Say why the plugin is not running" },
-	{ "demo", tg_cmd_demo, "Show the plugin at work on a simulated fabric" },
-	{ "help", help, "Show the options of a command" },
-};
+} commands[] = { TG_SUBCOMMANDS(ROW){ "help", help, "Show the options of a command" } };
 
 static int run(char **argv)
 {

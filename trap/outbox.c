@@ -302,8 +302,8 @@ void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now)
 	if (!subscriber)
 		return;
 	tg_subscriber_failed(subscriber, now);
-	if (outbox->limits.patience &&
-	    tg_since(now, subscriber->silent_since) >= outbox->limits.patience)
+	if (outbox->limits.silence &&
+	    tg_since(now, subscriber->silent_since) >= outbox->limits.silence)
 		subscriber->lost = outbox->any_lost = true;
 }
 

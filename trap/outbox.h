@@ -27,7 +27,7 @@ struct tg_outbox_limits {
 	uint32_t rate;
 	uint32_t window;
 	uint32_t in_flight;
-	tg_time patience; /* with a silent subscriber; 0 is for ever */
+	tg_time silence; /* how long a subscriber may stay silent; 0 is for ever */
 };
 
 struct tg_report {
@@ -89,8 +89,7 @@ struct tg_outbox {
 	struct tg_flight flights[TG_FLIGHT_RECORDS];
 };
 
-/* `seed` picks the first TID, which should differ from one start to the next. NULL without memory.
- */
+/* `seed` picks the first TID, and should differ at each start. NULL without memory. */
 struct tg_outbox *tg_outbox_new(uint32_t slots, uint32_t subscribers,
 				const struct tg_outbox_limits *limits, uint32_t seed);
 void tg_outbox_free(struct tg_outbox *outbox);
@@ -115,7 +114,7 @@ bool tg_outbox_is_overdue(const struct tg_outbox *outbox, uint32_t tid, tg_time 
 /* The Report is owed again. A failure may follow what was taken for an answer. */
 void tg_outbox_failed(struct tg_outbox *outbox, uint32_t tid, tg_time now);
 
-/* A subscriber that has been silent for longer than `patience`. Its subscriptions should go. */
+/* A subscriber that has been silent for longer than `silence`. Its subscriptions should go. */
 bool tg_outbox_take_lost(struct tg_outbox *outbox, struct tg_address *address);
 
 /* Every Report in flight but these has been answered. */

@@ -50,8 +50,7 @@ struct tg_subscriber *tg_roster_find(const struct tg_roster *roster, struct tg_a
 /* Finds or adds; NULL if the roster or memory is full. */
 struct tg_subscriber *tg_roster_get(struct tg_roster *roster, struct tg_address address);
 
-/* Removes those not `named` since the last time. Returns the items they were owed.
- */
+/* Removes those not `named` since the last call. Returns how many Reports waited for them. */
 uint64_t tg_roster_prune(struct tg_roster *roster);
 
 void tg_subscriber_answered(struct tg_subscriber *subscriber, uint32_t max_window);

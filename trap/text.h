@@ -16,4 +16,13 @@ bool tg_text_is_visible(uint32_t character);
  */
 void tg_text_clean(char *clean, size_t size, const char *text);
 
+/* Defines a function that gives the name of each value of an enum, and NULL beyond the last. */
+#define TG_DEFINE_NAMES(function, ...)                                               \
+	const char *function(unsigned int value)                                     \
+	{                                                                            \
+		static const char *const names[] = { __VA_ARGS__ };                  \
+		return value < sizeof(names) / sizeof(*names) ? names[value] : NULL; \
+	}                                                                            \
+	_Static_assert(1, "for the semicolon")
+
 #endif

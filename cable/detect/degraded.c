@@ -25,7 +25,7 @@ static void observe_link(struct tg_ledger *ledger, const struct tg_link_reading 
 				tg_width_name(link.enabled_widths | link.width),
 				tg_speed_name(link.enabled_speeds | link.speed));
 	if (cable)
-		tg_ledger_tidy(ledger, cable);
+		tg_ledger_drop_if_unused(ledger, cable);
 }
 
 const struct tg_detector tg_detect_degraded = { .observe_link = observe_link };

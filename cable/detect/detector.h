@@ -6,8 +6,7 @@
 #include "cable/tables.h"
 
 struct tg_detector {
-	/* Each raises or ends the cause through cable/health.h. `snapshot` is of the reading's
-	 * port. */
+	/* Each raises or ends the cause through cable/health.h. */
 	void (*observe_port)(struct tg_ledger *ledger, const struct tg_port_reading *reading,
 			     const struct tg_port_snapshot *snapshot, tg_time now);
 	void (*observe_link)(struct tg_ledger *ledger, const struct tg_link_reading *reading,

@@ -103,7 +103,7 @@ static void observe_link(struct tg_ledger *ledger, const struct tg_link_reading 
 		if (growth->hidden && tg_cable_has(cable, TG_CAUSE_ERRORS))
 			cable->health->conditions[TG_CAUSE_ERRORS].last = now;
 	}
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_drop_if_unused(ledger, cable);
 }
 
 static tg_time clean_time(G_GNUC_UNUSED const struct tg_ledger *ledger,

@@ -21,7 +21,7 @@ static bool is_loss(enum tg_port_state was, enum tg_port_state port_state)
 	       (port_state == TG_PORT_INIT && was == TG_PORT_ACTIVE);
 }
 
-/* Whether it tells anything of a port whose cable has no health. */
+/* Whether the reading shows a change, and so needs a health record. */
 static bool is_news(const struct tg_port_reading *reading)
 {
 	return is_loss(reading->sm_state, reading->port_state) ||
@@ -29,7 +29,7 @@ static bool is_news(const struct tg_port_reading *reading)
 		reading->port_state > TG_PORT_DOWN);
 }
 
-static bool is_our_doing(const struct tg_cable *cable, tg_time when)
+static bool is_our_change(const struct tg_cable *cable, tg_time when)
 {
 	return cable->admin &&
 	       (tg_admin_wanted(cable->admin) == TG_OFF || tg_admin_seen(cable->admin) == TG_OFF ||
@@ -55,7 +55,7 @@ static void expect_more_losses(struct tg_ledger *ledger, uint64_t guid, tg_time 
 		ledger->more_losses_until = tg_earlier(ledger->more_losses_until, now);
 }
 
-/* The switch at `read` is being inspected already. */
+/* A query of the switch with the GUID `read` is under way already. */
 static void note_loss(struct tg_ledger *ledger, struct tg_health *health, uint64_t read,
 		      tg_time when, tg_time now)
 {
@@ -111,7 +111,7 @@ static void follow(struct tg_ledger *ledger, struct tg_health *health,
 	const enum tg_port_state port_state = reading->port_state == TG_PORT_ARMED ?
 						      (was == TG_PORT_ACTIVE ? was : TG_PORT_INIT) :
 						      reading->port_state;
-	const bool ours = is_our_doing(health->cable, reading->when);
+	const bool ours = is_our_change(health->cable, reading->when);
 
 	if (is_loss(was, port_state) && !ours)
 		lose(ledger, health, reading, now);
@@ -142,7 +142,7 @@ static void observe_port(struct tg_ledger *ledger, const struct tg_port_reading 
 		tg_health_get(ledger, cable, tg_cable_side(cable, reading->at), now);
 	if (cable->health && !is_stale(cable->health, reading))
 		follow(ledger, cable->health, reading, now);
-	tg_ledger_tidy(ledger, cable);
+	tg_ledger_drop_if_unused(ledger, cable);
 }
 
 void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t guid, tg_time now)
@@ -226,7 +226,7 @@ static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time 
 
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
-	/* No link is watched before the first discovery, at which any switch may be new. */
+	/* Before the first discovery, any switch may simply be new. */
 	struct tg_switch_record *record = ledger->reach ? tg_switch_get(ledger, guid, now) : NULL;
 
 	if (!record || record->booted_at == TG_NEVER)
@@ -238,14 +238,9 @@ void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 
 void tg_flaps_swept(struct tg_ledger *ledger, tg_time now)
 {
-	for (uint32_t slot = 0; slot < ledger->switches.high; slot++) {
-		struct tg_switch_record *record = tg_switch_at(ledger, slot);
-
+	TG_ALL_SWITCHES (ledger, record)
 		record->booted_at = tg_earlier(record->booted_at, now);
-	}
-	for (uint32_t slot = 0; slot < ledger->healths.high; slot++) {
-		const struct tg_health *health = tg_health_at(ledger, slot);
-
+	TG_ALL_HEALTHS (ledger, health) {
 		for (unsigned int side = 0; side < 2 && health->unconfirmed; side++) {
 			const uint64_t guid = health->cable->ends[side].id.guid;
 			struct tg_switch_record *record =

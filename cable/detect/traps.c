@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cable/detect/detector.h"
-#include "cable/rate.h"
 
 #define FIRST_SUMMARY 100
 
@@ -135,7 +134,7 @@ static void escalate(struct tg_ledger *ledger, struct tg_meter *meter, tg_time n
 		change(ledger, meter, TG_SUMMARY);
 }
 
-static bool is_held_in_vain(const struct tg_ledger *ledger, const struct tg_meter *meter)
+static bool is_held_without_policy(const struct tg_ledger *ledger, const struct tg_meter *meter)
 {
 	return meter->state == TG_HELD && !ledger->sm.babbling_port_policy;
 }
@@ -163,7 +162,7 @@ decide(struct tg_ledger *ledger, struct tg_meter *meter, const struct tg_observa
 	}
 	/* Its timer has to change if this is the first held back, or if the policy has changed. */
 	if (!(meter->held_back & bit) || meter->reminding != wants_reminders(ledger, meter) ||
-	    is_held_in_vain(ledger, meter)) {
+	    is_held_without_policy(ledger, meter)) {
 		meter->held_back |= bit;
 		tg_meters_enqueue(ledger, meter);
 	}
@@ -171,8 +170,8 @@ decide(struct tg_ledger *ledger, struct tg_meter *meter, const struct tg_observa
 }
 
 /* In a flood nearly every trap is one more of the same, for which decide() would only count. */
-static inline bool is_more_of_the_same(const struct tg_ledger *ledger, const struct tg_meter *meter,
-				       const struct tg_observation *observation)
+static inline bool only_counts(const struct tg_ledger *ledger, const struct tg_meter *meter,
+			       const struct tg_observation *observation)
 {
 	return meter->state == TG_NOISY && meter->held_back >> observation->signal & 1 &&
 	       observation->when - meter->last < TG_NOISY_GAP && (meter->run + 1) % FIRST_SUMMARY &&
@@ -186,7 +185,7 @@ static inline enum tg_trap_outcome observe(struct tg_ledger *ledger,
 {
 	struct tg_meter *meter = tg_ledger_find_meter(ledger, observation->at);
 
-	if (meter && is_more_of_the_same(ledger, meter, observation)) {
+	if (meter && only_counts(ledger, meter, observation)) {
 		count(meter, observation->signal, observation->when);
 		return TG_HELD_BACK;
 	}
@@ -281,7 +280,7 @@ unsigned int tg_policy_serve(struct tg_ledger *ledger, struct tg_meter *meter, t
 	/* What led up to the end of a run is handed out before it. */
 	if (!meter->changes && tg_is_due(run_ends(ledger, meter), now))
 		end_run(ledger, meter, now);
-	if (is_held_in_vain(ledger, meter)) {
+	if (is_held_without_policy(ledger, meter)) {
 		meter->state = TG_NOISY;
 		meter->guards_due = 0;
 	}

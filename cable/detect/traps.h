@@ -7,6 +7,7 @@
 #define CABLE_DETECT_TRAPS_H
 
 #include "cable/tables.h"
+#include "trap/time.h"
 
 /* OpenSM's own thresholds. */
 #define TG_REPORTED_TRAPS 10
@@ -50,5 +51,29 @@ void tg_policy_stand_down(struct tg_ledger *ledger, struct tg_meter *meter);
 
 /* It has sent over 250 traps too slowly for OpenSM to notice, and is still at it. */
 bool tg_meter_is_chronic(const struct tg_meter *meter, tg_time now);
+
+/* A recent rate in four bytes: a count that loses a quarter with each tick of about a second. */
+#define TG_TICK_BITS 30
+#define TG_TICK ((tg_time)1 << TG_TICK_BITS)
+#define TG_TICKS_KEPT 64
+
+/* The count as it stands at `now`, if it was `level` at `then`. */
+static inline float tg_rate_decay(float level, tg_time then, tg_time now)
+{
+	tg_time ticks = tg_since(now >> TG_TICK_BITS, then >> TG_TICK_BITS);
+
+	if (ticks > TG_TICKS_KEPT)
+		return 0;
+	while (ticks--)
+		level *= 0.75f;
+	return level;
+}
+
+/* Events a second. At a steady rate the count holds three ticks' worth, and this tick's so far. */
+static inline double tg_rate_read(float level, tg_time then, tg_time now)
+{
+	return tg_rate_decay(level, then, now) * (double)TG_SEC /
+	       (double)(3 * TG_TICK + now % TG_TICK);
+}
 
 #endif

@@ -29,14 +29,6 @@ static bool reserve(struct tg_model *model)
 	return !model->arena.failed;
 }
 
-static void destroy(struct tg_model *model)
-{
-	tg_arena_clear(&model->arena);
-	tg_steering_free(model->steering);
-	tg_topology_free(model->topology);
-	free(model);
-}
-
 struct tg_model *tg_model_new(struct tg_topology *topology)
 {
 	struct tg_model *model = topology ? calloc(1, sizeof(*model)) : NULL;
@@ -49,7 +41,7 @@ struct tg_model *tg_model_new(struct tg_topology *topology)
 	model->holders = 1;
 	if (reserve(model))
 		return model;
-	destroy(model);
+	tg_model_drop(model);
 	return NULL;
 }
 
@@ -62,8 +54,12 @@ struct tg_model *tg_model_hold(struct tg_model *model)
 
 void tg_model_drop(struct tg_model *model)
 {
-	if (model && !--model->holders)
-		destroy(model);
+	if (!model || --model->holders)
+		return;
+	tg_arena_clear(&model->arena);
+	tg_steering_free(model->steering);
+	tg_topology_free(model->topology);
+	free(model);
 }
 
 void tg_model_note_block(struct tg_model *model, const struct tg_block *block)
@@ -91,9 +87,9 @@ bool tg_model_has_routes_to_mend(const struct tg_model *model)
 	return false;
 }
 
-void tg_draft_clear(struct tg_draft *draft)
+void tg_routing_copy_clear(struct tg_routing_copy *copy)
 {
-	tg_topology_free(draft->topology);
-	free(draft->rows);
-	*draft = (struct tg_draft){ 0 };
+	tg_topology_free(copy->topology);
+	free(copy->rows);
+	*copy = (struct tg_routing_copy){ 0 };
 }

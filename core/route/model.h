@@ -17,8 +17,7 @@ struct tg_model {
 	struct tg_steering *steering;
 	bool *unwritten; /* by block, as in the rollout: the SM's tables have yet to get it */
 	bool any_unwritten;
-	uint64_t mended; /* one more than the steering's `changes` when the SM's directed routes
-			    were */
+	uint64_t mended; /* the steering's `changes` plus one, when directed routes were mended */
 	struct tg_graft graft; /* the router's */
 	struct tg_graft rebuilt; /* for a tree that the SM has just built */
 	struct tg_multicast_state multicast;
@@ -27,12 +26,12 @@ struct tg_model {
 };
 
 /* The least that has to be copied under the SM's lock, from which a model can be made later. */
-struct tg_draft {
+struct tg_routing_copy {
 	struct tg_topology *topology; /* its table is not filled yet */
 	uint8_t *rows; /* the table of each switch in turn */
 };
 
-void tg_draft_clear(struct tg_draft *draft);
+void tg_routing_copy_clear(struct tg_routing_copy *copy);
 
 /*
  * For a topology with its table, or NULL. It takes that over, even if it fails: with NULL, beyond

@@ -173,8 +173,7 @@ static void send_piece(struct tg_core *core, uint32_t at)
 		mad.modifier = piece << PIECE_SHIFT | core->multicast.block;
 	}
 	core->multicast.out++;
-	tg_mads_complete(core, &mad);
-	tg_mads_submit(core, &mad);
+	tg_mads_submit_keyed(core, &mad);
 }
 
 /* Takes the answers, and sends more unless one has failed. Returns whether any is still out. */

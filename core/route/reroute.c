@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "core/route/reroute.h"
+/* What goes with each of the SM's own routings. For the thread that sweeps. */
 
 #include <stdlib.h>
 
 #include "core/lock.h"
 #include "core/route/routing.h"
 #include "core/route/tables.h"
-#include "route/sweep.h"
+#include "route/steering.h"
 
 #define PLANNING_TIME (500 * TG_MSEC) /* under the subnet lock; the router does the rest */
 
@@ -22,7 +22,7 @@ static void swap_detours(const struct reroute *reroute, enum tg_lft_kind kind, b
 {
 	const struct tg_model *model = reroute->state->model;
 
-	if (model && model->steering->engaged)
+	if (model && model->steering->has_detours)
 		tg_tables_swap(reroute->core, model->topology, kind,
 			       in ? model->topology->table : model->steering->rollout.held,
 			       in ? model->steering->rollout.held : model->topology->table);
@@ -40,8 +40,7 @@ static void settle(const struct reroute *reroute)
 static void begin(struct reroute *reroute, bool engine_runs)
 {
 	settle(reroute);
-	tg_ledger_follow_routing(tg_core_lock(reroute->core), engine_runs);
-	tg_core_unlock(reroute->core);
+	TG_LEDGER(reroute->core, tg_ledger_follow_routing, engine_runs);
 	reroute->requests = malloc(sizeof(*reroute->requests));
 	if (reroute->requests)
 		tg_routing_requests(reroute->core, NULL, reroute->requests);
@@ -63,7 +62,7 @@ static bool is_untouched(const struct reroute *reroute)
 
 	return reroute->requests && !reroute->requests->avoidances.count &&
 	       !reroute->core->router.out &&
-	       !(old && (old->steering->engaged || old->steering->marked));
+	       !(old && (old->steering->has_detours || old->steering->marked));
 }
 
 /* NULL without memory. */
@@ -96,7 +95,7 @@ static bool run_engine(struct reroute *reroute, tg_route_fn *route, void *contex
 	const bool marks = tg_engine_takes_marks(reroute->engine) && !is_untouched(reroute);
 	struct tg_topology *topology = marks ? copy_topology(reroute, TG_NO_EXTRAS) : NULL;
 	struct tg_choice choice = { 0 };
-	struct tg_arena arena = { 0 };
+	TG_ARENA(arena);
 	tg_time start;
 	bool routed;
 
@@ -107,7 +106,6 @@ static bool run_engine(struct reroute *reroute, tg_route_fn *route, void *contex
 	start = TG_SM(reroute->core, now);
 	routed = route(context, topology, arena.failed ? NULL : choice.avoid);
 	reroute->start += tg_since(TG_SM(reroute->core, now), start);
-	tg_arena_clear(&arena);
 	tg_topology_free(topology);
 	return routed;
 }
@@ -143,7 +141,7 @@ static void replace_routing(const struct reroute *reroute, const char *engine)
 			    *engine ? engine : "no engine", *before ? before : "none");
 	g_strlcpy(state->status.engine, engine, sizeof(state->status.engine));
 	tg_model_drop(g_steal_pointer(&state->model));
-	tg_draft_clear(&state->draft);
+	tg_routing_copy_clear(&state->copy);
 	state->routings++;
 	state->stage = *engine ? TG_STAGE_ROUTED : TG_STAGE_IDLE;
 }
@@ -194,16 +192,16 @@ void tg_core_route(struct tg_core *core, const struct tg_engine *engine, tg_rout
 }
 
 /* A healthy fabric pays only for a plain copy under the lock. Returns whether that will do. */
-static bool leave_draft(const struct reroute *reroute, struct tg_topology *topology)
+static bool leave_copy(const struct reroute *reroute, struct tg_topology *topology)
 {
-	struct tg_draft draft = { .topology = topology };
+	struct tg_routing_copy copy = { .topology = topology };
 
 	if (!topology || !is_untouched(reroute) ||
 	    tg_tables_find_failed(reroute->core, topology, NULL) ||
-	    !tg_tables_copy_rows(reroute->core, &draft))
+	    !tg_tables_copy_rows(reroute->core, &copy))
 		return false;
 	replace_routing(reroute, reroute->engine->name);
-	reroute->state->draft = draft;
+	reroute->state->copy = copy;
 	reroute->state->progress = TG_MODEL_PENDING;
 	TG_SM(reroute->core, tables->hand_over_trees, false);
 	return true;
@@ -215,7 +213,7 @@ static void follow_sent_tables(const struct reroute *reroute)
 	struct tg_topology *topology = copy_routed(reroute);
 	struct tg_model *model;
 
-	if (leave_draft(reroute, topology))
+	if (leave_copy(reroute, topology))
 		return;
 	swap_detours(reroute, TG_LFT_NEW, false);
 	model = make_model(reroute, topology);
@@ -251,7 +249,7 @@ static bool end_discovery(const struct reroute *reroute)
 	reroute->state->stage = TG_STAGE_STALE;
 	/* Now, as a block that is written back later would undo the entries that the cache adds. */
 	settle(reroute);
-	return model && model->steering->engaged &&
+	return model && model->steering->has_detours &&
 	       (model->steering->rollout.unfinished ||
 		!TG_SM(reroute->core, tables->has_same_switches, model->topology));
 }

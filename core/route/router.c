@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The thread that takes routes off links and puts them back, and checks links for the ledger. */
-#include "cable/routability.h"
+#include "cable/requests.h"
 #include "core/lock.h"
 #include "core/mads.h"
 #include "core/route/multicast.h"
@@ -11,7 +11,7 @@
 
 #define LIDS_PER_STEP 32
 #define TELL_GAP (250 * TG_MSEC) /* while SMPs are still out */
-#define QUERY_PATIENCE (100 * TG_MSEC) /* with the other switch queries, once one is answered */
+#define QUERY_TIMEOUT (100 * TG_MSEC) /* with the other switch queries, once one is answered */
 #define RANK_GAP TG_SEC /* while noisy links compete for a switch's spare uplinks */
 
 static tg_time from_now(struct tg_core *core, tg_time span)
@@ -30,10 +30,8 @@ static bool is_listening(struct tg_core *core)
 /* When to copy the requests again. */
 static tg_time news_at(struct tg_core *core)
 {
-	const tg_time at = tg_ledger_requests_due(tg_core_read(core), &core->router.requests);
-
-	tg_core_unlock(core);
-	return tg_earlier(at, core->router.copy_at);
+	return tg_earlier(TG_READ_LEDGER(core, tg_ledger_requests_due, &core->router.requests),
+			  core->router.copy_at);
 }
 
 static void follow_requests(struct tg_core *core)
@@ -105,7 +103,7 @@ static void take_answers(struct tg_core *core)
 	const bool urgent = is_urgent(router);
 
 	if (tg_unicast_collect(core))
-		router->copy_at = tg_earlier(router->copy_at, from_now(core, QUERY_PATIENCE));
+		router->copy_at = tg_earlier(router->copy_at, from_now(core, QUERY_TIMEOUT));
 	router->untold |= router->out != out;
 	if (urgent && !is_urgent(router))
 		router->tell_at = 0;
@@ -213,11 +211,8 @@ static void check_routability(struct tg_core *core)
 	objection = tg_routability_check(router->model ? router->model->topology : NULL, requests,
 					 index, NULL);
 	tg_routing_lock(core);
-	if (tg_routing_may_steer(core, router->model)) {
-		tg_ledger_set_check(tg_core_lock(core), requests, index, objection,
-				    TG_SM(core, now));
-		tg_core_unlock(core);
-	}
+	if (tg_routing_may_steer(core, router->model))
+		TG_LEDGER(core, tg_ledger_set_check, requests, index, objection, TG_SM(core, now));
 	tg_routing_unlock(core);
 	router->copy_at = 0;
 	tg_core_tell(core);

@@ -33,13 +33,13 @@ void tg_routing_set_model(struct tg_core *core, struct tg_model *model)
 }
 
 /* No link was avoided, and the switches had confirmed all of the engine's tables. */
-static struct tg_model *make_model(struct tg_draft *draft)
+static struct tg_model *make_model(struct tg_routing_copy *copy)
 {
 	struct tg_model *model;
 
-	tg_tables_from_rows(draft);
-	model = tg_model_new(g_steal_pointer(&draft->topology));
-	tg_draft_clear(draft);
+	tg_tables_from_rows(copy);
+	model = tg_model_new(g_steal_pointer(&copy->topology));
+	tg_routing_copy_clear(copy);
 	if (!model)
 		return NULL;
 	memcpy(model->steering->rollout.held, model->topology->table,
@@ -52,12 +52,12 @@ static struct tg_model *make_model(struct tg_draft *draft)
 static void make_pending(struct tg_core *core, struct tg_routing_state *state)
 {
 	const uint32_t routing = state->routings;
-	struct tg_draft draft = state->draft;
+	struct tg_routing_copy copy = state->copy;
 	struct tg_model *model;
 
-	state->draft = (struct tg_draft){ 0 };
+	state->copy = (struct tg_routing_copy){ 0 };
 	tg_routing_unlock(core);
-	model = make_model(&draft);
+	model = make_model(&copy);
 	tg_routing_lock(core);
 	if (state->routings == routing)
 		tg_routing_set_model(core, model);
@@ -108,8 +108,7 @@ bool tg_routing_may_steer(struct tg_core *core, const struct tg_model *model)
 void tg_routing_requests(struct tg_core *core, const struct tg_topology *topology,
 			 struct tg_route_requests *requests)
 {
-	tg_ledger_copy_requests(tg_core_lock(core), requests);
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_copy_requests, requests);
 	if (topology)
 		tg_requests_locate(requests, topology);
 }
@@ -117,8 +116,7 @@ void tg_routing_requests(struct tg_core *core, const struct tg_topology *topolog
 void tg_routing_tell(struct tg_core *core, struct tg_route_requests *requests, uint32_t index,
 		     const struct tg_outcome *outcome)
 {
-	tg_ledger_set_outcome(tg_core_lock(core), requests, index, outcome, TG_SM(core, now));
-	tg_core_unlock(core);
+	TG_LEDGER(core, tg_ledger_set_outcome, requests, index, outcome, TG_SM(core, now));
 	requests->avoidance_list[index].clear = outcome->clear;
 }
 

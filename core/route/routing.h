@@ -11,7 +11,7 @@
 struct tg_routing_state *tg_routing_lock(struct tg_core *core);
 void tg_routing_unlock(struct tg_core *core);
 
-/* For our own threads, with no lock held. It first makes the model, if there is only a draft. */
+/* For our own threads, with no lock held. It first makes the model, if there is only a copy. */
 struct tg_routing_state *tg_routing_lock_made(struct tg_core *core);
 
 /* With the subnet lock for writing, whose hold is measured. For the router. */
@@ -36,5 +36,9 @@ void tg_routing_retract(struct tg_core *core, struct tg_route_requests *requests
 /* Copies the ledger's requests, and locates them unless `topology` is NULL. It needs no lock. */
 void tg_routing_requests(struct tg_core *core, const struct tg_topology *topology,
 			 struct tg_route_requests *requests);
+
+/* As tg_core_sweep_stage(). */
+bool tg_reroute_note(struct tg_core *core, enum tg_sweep_stage stage,
+		     const struct tg_engine *engine);
 
 #endif

@@ -36,33 +36,33 @@ void tg_tables_read(struct tg_core *core, const struct tg_topology *topology, en
 	}
 }
 
-bool tg_tables_copy_rows(struct tg_core *core, struct tg_draft *draft)
+bool tg_tables_copy_rows(struct tg_core *core, struct tg_routing_copy *copy)
 {
-	const uint32_t lids = draft->topology->lid_count;
+	const uint32_t lids = copy->topology->lid_count;
 
-	draft->rows = malloc(tg_column_at(draft->topology, lids) ?: 1);
-	for (uint32_t at = 0; draft->rows && at < draft->topology->switch_count; at++) {
-		const struct tg_lft lft = lft_of(core, draft->topology, at, TG_LFT_NEW);
+	copy->rows = malloc(tg_column_at(copy->topology, lids) ?: 1);
+	for (uint32_t at = 0; copy->rows && at < copy->topology->switch_count; at++) {
+		const struct tg_lft lft = lft_of(core, copy->topology, at, TG_LFT_NEW);
 		const uint32_t size = MIN(lft.size, lids);
-		uint8_t *row = draft->rows + (size_t)at * lids;
+		uint8_t *row = copy->rows + (size_t)at * lids;
 
 		if (size)
 			memcpy(row, lft.ports, size);
 		memset(row + size, TG_NO_PORT, lids - size);
 	}
-	return draft->rows;
+	return copy->rows;
 }
 
-void tg_tables_from_rows(const struct tg_draft *draft)
+void tg_tables_from_rows(const struct tg_routing_copy *copy)
 {
-	const struct tg_topology *topology = draft->topology;
+	const struct tg_topology *topology = copy->topology;
 
 	for (uint32_t first = 0; first < topology->switch_count; first += STRIPE) {
 		struct tg_lft lfts[STRIPE] = { 0 };
 
 		for (uint32_t i = 0; i < STRIPE && first + i < topology->switch_count; i++)
-			lfts[i] = (struct tg_lft){ draft->rows + (size_t)(first + i) *
-									 topology->lid_count,
+			lfts[i] = (struct tg_lft){ copy->rows + (size_t)(first + i) *
+									topology->lid_count,
 						   topology->lid_count };
 		transpose(topology, lfts, first, topology->table);
 	}

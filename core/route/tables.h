@@ -12,8 +12,8 @@ void tg_tables_read(struct tg_core *core, const struct tg_topology *topology, en
 		    uint8_t *table);
 
 /* A quicker copy of the new tables. False without memory. Filling `table` from it takes no lock. */
-bool tg_tables_copy_rows(struct tg_core *core, struct tg_draft *draft);
-void tg_tables_from_rows(const struct tg_draft *draft);
+bool tg_tables_copy_rows(struct tg_core *core, struct tg_routing_copy *copy);
+void tg_tables_from_rows(const struct tg_routing_copy *copy);
 
 /* Where `from` and `to` differ, and the SM's entry is that of `from`, makes it that of `to`. */
 void tg_tables_swap(struct tg_core *core, const struct tg_topology *topology, enum tg_lft_kind kind,

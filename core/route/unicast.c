@@ -49,7 +49,7 @@ static void take(struct tg_model *model, const struct tg_mad *mad, tg_time now)
 		   mad->modifier < model->topology->lid_count / TG_BLOCK) {
 		/* It was out while the SM routed, and may have landed on top of the SM's own. */
 		tg_rollout_distrust(&model->steering->rollout, request.block.at, mad->modifier);
-		model->steering->engaged = true;
+		model->steering->has_detours = true;
 	}
 }
 

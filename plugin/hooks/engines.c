@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/hooks/engines.h"
+/* Puts the core around the steps of OpenSM's routing engines. */
+#include "plugin/hooks/hooks.h"
 
-#include "plugin/osm/groups.h"
+#include "plugin/osm/tables.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/osm/topology.h"
 
@@ -117,6 +118,7 @@ static int build_tables(void *context)
 	return engines.last->tables_result < 0 ? engines.last->tables_result : 0;
 }
 
+/* OpenSM's default builder of trees has no hook, so ours stands in for it. */
 static ib_api_status_t build_tree(void *context, osm_mgrp_box_t *box)
 {
 	const struct osm_routing_engine *own = &find(engines.plugin->osm->routing_engine_used)->own;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/hooks/perfmgr.h"
+/*
+ * Takes the error counters that OpenSM's perfmgr has read. Its own differences are of no use: the
+ * first is a counter's whole history, and when one counter falls, all the others look new.
+ */
+#include "plugin/hooks/hooks.h"
 
 #include "service/clock.h"
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/hooks/port-info.h"
+/* Shows the core the PortInfo that OpenSM reads or sets, before OpenSM acts on it. */
+#include "plugin/hooks/hooks.h"
 
 #include "plugin/osm/subnet.h"
 #include "service/clock.h"

@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/hooks/port.h"
+/*
+ * Our SMPs go through OpenSM's port, but not through its queue or its count of outstanding SMPs,
+ * for which each phase of a sweep waits. So we stand before the port's two callbacks. Our answers
+ * end there, and so do our traps whenever the subnet lock is free. That spares each a trip through
+ * OpenSM's dispatcher, which costs more than the rest together and is where SA requests wait.
+ */
+#include "plugin/hooks/hooks.h"
 
-#include "plugin/hooks/traps.h"
 #include "plugin/osm/vendor.h"
 
 /* How a bind handle of libosmvendor begins. It is in no header, so it is checked before use. */

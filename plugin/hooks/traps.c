@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/hooks/traps.h"
+/* Hands traps 128 to 131 to the core. OpenSM sees 129, 130 and 131 only if we merely observe. */
+#include "plugin/hooks/hooks.h"
 
 #include "plugin/osm/repress.h"
 #include "plugin/osm/subnet.h"

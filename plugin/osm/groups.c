@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/osm/groups.h"
+/* OpenSM's multicast tables. Each of the first four is as in struct tg_table_ops. */
+#include "plugin/osm/tables.h"
 
 #include "plugin/osm/subnet.h"
 #include "route/graft.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "plugin/osm/layout.h"
+/* Whether the running OpenSM is the one that we were compiled for. */
 
 #include <stdio.h>
 #include <syslog.h>

@@ -37,8 +37,7 @@ static int agent_of(const osm_vendor_t *vendor, osm_bind_handle_t bind)
  */
 void tg_repress(osm_opensm_t *osm, const osm_madw_t *trap, const struct tg_trap_sender *sender)
 {
-	/* The size of libibumad's header is known only at run time. */
-	uint64_t umad[(sizeof(ib_user_mad_t) + MAD_BLOCK_SIZE) / sizeof(uint64_t)] = { 0 };
+	union tg_umad_buffer umad[1] = { { .words = { 0 } } };
 	ib_smp_t *smp = umad_get_mad(umad);
 	bool directed;
 

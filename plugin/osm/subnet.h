@@ -5,8 +5,6 @@
 
 #include "plugin/osm/osm.h"
 
-#include <glib.h>
-
 #include "fabric/topology.h"
 #include "trap/outbox.h"
 #include "trap/training.h"

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plugin/osm/tables.h"
 
-#include "plugin/hooks/engines.h"
-#include "plugin/osm/groups.h"
+#include "plugin/hooks/hooks.h"
 #include "plugin/osm/subnet.h"
 #include "plugin/osm/topology.h"
 

@@ -56,7 +56,7 @@ static int print_table(const uint8_t *message, size_t length)
 
 static int list_nodes(struct ibrmpp_umad *transport)
 {
-	const struct ibrmpp_send_options patience = { .response_time = 2000, .retries = 3 };
+	const struct ibrmpp_send_options options = { .response_time = 2000, .retries = 3 };
 	const struct umad_sa_packet request = {
 		.mad_hdr.base_version = UMAD_BASE_VERSION,
 		.mad_hdr.mgmt_class = UMAD_CLASS_SUBN_ADM,
@@ -70,7 +70,7 @@ static int list_nodes(struct ibrmpp_umad *transport)
 	int result = ibrmpp_umad_sa_address(transport, &sa);
 
 	if (!result)
-		result = ibrmpp_umad_send(transport, &sa, &request, sizeof(request), &patience);
+		result = ibrmpp_umad_send(transport, &sa, &request, sizeof(request), &options);
 	if (result)
 		return fail("cannot ask the SA", result);
 	do {

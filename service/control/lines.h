@@ -3,10 +3,13 @@
 #ifndef SERVICE_CONTROL_LINES_H
 #define SERVICE_CONTROL_LINES_H
 
+#include <jansson.h>
+
 #include "record/json.h"
 #include "service/control/request.h"
 #include "service/output/history.h"
 #include "service/store/store.h"
+#include "service/backend.h"
 
 struct tg_reply {
 	const struct tg_backend *backend;
@@ -41,5 +44,23 @@ json_t *tg_resolve(const struct tg_backend *backend, const struct tg_port_spec *
 
 /* Finds the one port that the request names, or refuses the request. */
 bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row);
+
+void tg_reply_preview(struct tg_reply *reply);
+
+/* The next step of an order, or of a list of them. With `open_until` set, an outcome is awaited. */
+void tg_reply_orders(struct tg_reply *reply);
+bool tg_reply_has_outcome(struct tg_reply *reply);
+
+/* For a member of `given`. */
+void tg_given_free(void *given);
+
+struct tg_reading;
+
+/*
+ * Publishes the outcome, and returns the last line of the reply. `*reading` starts as NULL, and
+ * keeps from call to call a read that hangs. Such a read can be abandoned at exit.
+ */
+json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid,
+			  struct tg_reading **reading);
 
 #endif

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "service/control/place.h"
-#include "service/group.h"
+#include "service/file.h"
 
 #define BACKLOG 128
 #define MOST_SOCKETS 64 /* in one folder */

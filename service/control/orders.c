@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
+/* The replies to orders, and to their previews. */
 /*
  * The state file is written whole, so the orders of a list go in batches: as many as take a second
  * are given, one write stores them all, and then their outcomes are told. Other clients are
  * served after each order.
  */
-#include "service/control/orders.h"
+#include "service/control/lines.h"
 
 #include <inttypes.h>
 
@@ -32,15 +33,9 @@ void tg_given_free(void *given)
 
 static enum tg_order_kind kind_of(const struct tg_request *request)
 {
-	static const enum tg_order_kind kinds[TG_COMMANDS] = {
-		[TG_COMMAND_DISABLE] = TG_ORDER_DISABLE,
-		[TG_COMMAND_DRAIN] = TG_ORDER_DRAIN,
-		[TG_COMMAND_RELEASE] = TG_ORDER_RELEASE,
-		[TG_COMMAND_MUTE] = TG_ORDER_MUTE,
-	};
-
-	return kinds[request->command == TG_COMMAND_PREVIEW ? request->previewed :
-							      request->command];
+	/* The commands are in the same order. */
+	return (request->command == TG_COMMAND_PREVIEW ? request->previewed : request->command) -
+	       TG_COMMAND_DISABLE;
 }
 
 static struct tg_order order_of(const struct tg_reply *reply, const struct given *given)

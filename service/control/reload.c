@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/control/reload.h"
+/* Rereads our options from opensm.conf: all of them, or after a mistake none. */
+#include "service/control/lines.h"
 
 #include <string.h>
 

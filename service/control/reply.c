@@ -4,10 +4,9 @@
 #include <inttypes.h>
 
 #include "service/clock.h"
-#include "service/control/orders.h"
-#include "service/control/reload.h"
 #include "record/json.h"
 
+#define STEP(id, name, needs_port, step) step,
 #define PAGE 32 /* rows or events in one piece */
 #define MOST_MATCHES 2048
 #define HISTORY_TIMEOUT (4 * TG_SEC)
@@ -171,21 +170,7 @@ bool tg_reply_is_ready(struct tg_reply *reply)
 
 void tg_reply_continue(struct tg_reply *reply)
 {
-	static void (*const steps[TG_COMMANDS])(struct tg_reply * reply) = {
-		[TG_COMMAND_STATUS] = tell_status,
-		[TG_COMMAND_PORTS] = tell_ports,
-		[TG_COMMAND_PORT] = tell_port,
-		[TG_COMMAND_SUBSCRIBERS] = tell_subscribers,
-		[TG_COMMAND_EVENTS] = tell_events,
-		[TG_COMMAND_DISABLE] = tg_reply_orders,
-		[TG_COMMAND_RELEASE] = tg_reply_orders,
-		[TG_COMMAND_MUTE] = tg_reply_orders,
-		[TG_COMMAND_RELOAD] = reload,
-		[TG_COMMAND_DRAIN] = tg_reply_orders,
-		[TG_COMMAND_PREVIEW] = tg_reply_preview,
-		[TG_COMMAND_HISTORY] = tell_history,
-		[TG_COMMAND_FIND] = tell_matches,
-	};
+	static void (*const steps[])(struct tg_reply *) = { TG_COMMAND_TABLE(STEP) };
 
 	steps[reply->request.command](reply);
 	reply->begun = true;

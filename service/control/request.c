@@ -1,34 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "service/control/request.h"
 
-#include <glib.h>
 #include <string.h>
 
 #include "record/json.h"
 #include "trap/text.h"
 
+#define ROW(id, name, needs_port, step) { name, needs_port },
 #define SECONDS_A_DAY 86400.0
 #define LAST_SECOND 1e10 /* in the year 2286; as nanoseconds, it still fits */
 
 static const struct {
 	const char *name;
 	bool needs_port;
-	bool is_order;
-} commands[TG_COMMANDS] = {
-	[TG_COMMAND_STATUS] = { "status", false },
-	[TG_COMMAND_PORTS] = { "ports", false },
-	[TG_COMMAND_PORT] = { "port", true },
-	[TG_COMMAND_SUBSCRIBERS] = { "subscribers", false },
-	[TG_COMMAND_EVENTS] = { "events", false },
-	[TG_COMMAND_DISABLE] = { "disable", true, true },
-	[TG_COMMAND_RELEASE] = { "release", true, true },
-	[TG_COMMAND_MUTE] = { "mute", true, true },
-	[TG_COMMAND_RELOAD] = { "reload", false },
-	[TG_COMMAND_DRAIN] = { "drain", true, true },
-	[TG_COMMAND_PREVIEW] = { "preview", true },
-	[TG_COMMAND_HISTORY] = { "history", false },
-	[TG_COMMAND_FIND] = { "find", true },
-};
+} commands[] = { TG_COMMAND_TABLE(ROW) };
 
 /* A key that is null counts as left out. */
 static const json_t *get(const json_t *object, const char *key)
@@ -80,7 +65,7 @@ static const char *read_port(struct tg_request *request, const json_t *object)
 {
 	const json_t *port = get(object, "port"), *ports = get(object, "ports");
 
-	if (ports && commands[request->command].is_order)
+	if (ports && request->command >= TG_COMMAND_DISABLE)
 		return port ? "an order has either \"port\" or \"ports\"" :
 			      read_ports(request, ports);
 	if (!port && !commands[request->command].needs_port)

@@ -5,29 +5,33 @@
 
 #include <glib.h>
 
-#include "cable/cable.h"
+#include "cable/record.h"
 #include "config/port-spec.h"
 
 #define TG_REQUEST_SIZE 65536 /* with its newline */
 #define TG_MOST_LISTED_PORTS 2048 /* by their GUIDs, they fit in that size */
 #define TG_MUTE_MOST_DAYS 365
 
-enum tg_command {
-	TG_COMMAND_STATUS,
-	TG_COMMAND_PORTS,
-	TG_COMMAND_PORT,
-	TG_COMMAND_SUBSCRIBERS,
-	TG_COMMAND_EVENTS,
-	TG_COMMAND_DISABLE,
-	TG_COMMAND_RELEASE,
-	TG_COMMAND_MUTE,
-	TG_COMMAND_RELOAD,
-	TG_COMMAND_DRAIN,
-	TG_COMMAND_PREVIEW, /* not a key of an order, which an older plugin would carry out */
-	TG_COMMAND_HISTORY,
-	TG_COMMAND_FIND,
-	TG_COMMANDS,
-};
+/* Each has its name, whether it needs a port, and its step in service/control/reply.c. */
+/* clang-format off */
+#define TG_COMMAND_TABLE(ROW) \
+	ROW(STATUS, "status", false, tell_status) \
+	ROW(PORTS, "ports", false, tell_ports) \
+	ROW(PORT, "port", true, tell_port) \
+	ROW(FIND, "find", true, tell_matches) \
+	ROW(SUBSCRIBERS, "subscribers", false, tell_subscribers) \
+	ROW(EVENTS, "events", false, tell_events) \
+	ROW(HISTORY, "history", false, tell_history) \
+	ROW(RELOAD, "reload", false, reload) \
+	ROW(PREVIEW, "preview", true, tg_reply_preview) \
+	ROW(DISABLE, "disable", true, tg_reply_orders) /* this and the rest are orders */ \
+	ROW(DRAIN, "drain", true, tg_reply_orders) \
+	ROW(RELEASE, "release", true, tg_reply_orders) \
+	ROW(MUTE, "mute", true, tg_reply_orders)
+
+#define TG_COMMAND_ID(id, ...) TG_COMMAND_##id,
+enum tg_command { TG_COMMAND_TABLE(TG_COMMAND_ID) TG_COMMANDS };
+/* clang-format on */
 
 struct tg_request {
 	enum tg_command command;

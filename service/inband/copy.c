@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "record/codec.h"
-#include "service/inband/row.h"
+#include "service/inband/table.h"
 #include "trap/wire.h"
 
 #define LONGEST_ENTRY (2 * TG_LONGEST_NUMBER + TG_LONGEST_ROW)
@@ -83,8 +83,8 @@ static void measure(const GArray *records, struct sizes *sizes, struct tg_digest
 }
 
 /* Chooses the parts that differ and fit, and returns how many records they have. */
-static uint32_t choose(struct tg_copy *copy, const struct sizes *sizes, const struct tg_digests *ours,
-		       const struct tg_digests *theirs, size_t room)
+static uint32_t choose(struct tg_copy *copy, const struct sizes *sizes,
+		       const struct tg_digests *ours, const struct tg_digests *theirs, size_t room)
 {
 	uint32_t count = 0;
 
@@ -133,7 +133,8 @@ size_t tg_copy_write(uint8_t *bytes, size_t room, const struct tg_snapshot *snap
 	count = choose(&copy, &sizes, &ours, theirs, room - TG_COPY_LEAST_ROOM);
 	walk_summary(&codec, &copy, &ours, &count);
 	for (guint i = 0; i < snapshot->records->len; i++) {
-		const struct tg_record *record = &g_array_index(snapshot->records, struct tg_record, i);
+		const struct tg_record *record =
+			&g_array_index(snapshot->records, struct tg_record, i);
 
 		if (copy.parts >> part_of(record) & 1)
 			codec.at += write_entry(bytes + codec.at, record);

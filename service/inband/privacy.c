@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/inband/privacy.h"
+/* What is kept from a requester whose key is not secret. See docs/inband.md. */
+#include "service/inband/table.h"
 
 #define DEFAULT_KEY UINT64_C(1)
 #define ORDERED_BY "ordered by "

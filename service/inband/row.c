@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/inband/row.h"
+/* A record as bytes, for the table of ports and for the standby's copy. See docs/inband.md. */
+#include "service/inband/table.h"
 
 #include "record/json.h"
 #include "record/layout.h"

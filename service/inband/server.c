@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "service/inband/copy.h"
-#include "service/inband/privacy.h"
 #include "service/inband/table.h"
 #include "trap/limiter.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "service/inband/request.h"
-#include "service/inband/row.h"
 #include "trap/wire.h"
 
 enum offset {

@@ -35,4 +35,17 @@ const char *tg_table_read(const uint8_t *bytes, size_t length, tg_table_row_fn *
 /* Of a table that has been read. */
 bool tg_table_is_filtered(const uint8_t *bytes);
 
+/* False for 0, and for OpenSM's default in either byte order: opensm.conf mentions both. */
+bool tg_is_secret_key(uint64_t key);
+
+/* Takes out what operators wrote, and who they are. */
+void tg_remove_notes(struct tg_record *row);
+
+/* The fixed places take 3,328 bytes at most, and a later cause 400 with its keys. */
+#define TG_LONGEST_ROW (4096 + 400 * TG_CAUSES)
+
+/* Both return the bytes that the row takes, with its length. Reading takes any, and may give 0. */
+size_t tg_row_write(uint8_t bytes[TG_LONGEST_ROW], const struct tg_record *row);
+size_t tg_row_read(const uint8_t *bytes, size_t length, struct tg_record *row);
+
 #endif

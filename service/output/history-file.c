@@ -8,7 +8,6 @@
 #include "history/compact.h"
 #include "history/reader.h"
 #include "service/file.h"
-#include "service/group.h"
 
 #define MODE 0640
 #define COMPACT_RETRY_GAP TG_MINUTE
@@ -54,7 +53,8 @@ static int prepare(struct tg_history_file *file, struct tg_pass *pass, int fd)
 	if (kind == TG_HISTORY_GOOD)
 		return cut_torn_line(fd);
 	if (kind != TG_HISTORY_EMPTY)
-		return tg_pass_set_aside(pass, TG_OUTPUT_HISTORY, kind == TG_HISTORY_NEWER ? "newer" : "damaged", NULL) ?: -EAGAIN;
+		return tg_pass_set_aside(pass, TG_OUTPUT_HISTORY, kind == TG_HISTORY_NEWER ? "newer" : "damaged", NULL) ?:
+			       -EAGAIN;
 	if (ftruncate(fd, 0))
 		return -errno;
 	file->grouped = false;
@@ -101,8 +101,7 @@ static int compact(struct tg_history_file *file, struct tg_pass *pass)
 	return open_file(file, pass);
 }
 
-int tg_history_file_append(struct tg_history_file *file, struct tg_pass *pass,
-			   const GString *lines)
+int tg_history_file_append(struct tg_history_file *file, struct tg_pass *pass, const GString *lines)
 {
 	int error = file->fd < 0 ? open_file(file, pass) : 0;
 

@@ -8,7 +8,8 @@
 struct tg_history {
 	struct tg_history_file file; /* its path is NULL if the history is off */
 
-	/* Whoever wants the file up to date raises `asked`, wakes the thread, and waits for `answered`. */
+	/* Whoever wants the file up to date raises `asked`, wakes the thread, and waits for
+	 * `answered`. */
 	_Atomic uint64_t asked, answered;
 	_Atomic uint64_t complete; /* the last of those for which nothing failed */
 

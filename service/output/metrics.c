@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/output/metrics.h"
+#include "service/output/outputs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -44,7 +44,8 @@ static void sample_text(struct page *page, const char *value)
 {
 	tg_draft_printf(&page->draft, "trapguard_%s{sm=\"" GUID "\"", page->family, page->sm_guid);
 	if (page->port)
-		tg_draft_printf(&page->draft, ",guid=\"" GUID "\",port=\"%u\"", page->port->id.guid, page->port->id.number);
+		tg_draft_printf(&page->draft, ",guid=\"" GUID "\",port=\"%u\"", page->port->id.guid,
+				page->port->id.number);
 	tg_draft_printf(&page->draft, "%s} %s\n", page->labels->str, value);
 	g_string_truncate(page->labels, 0);
 }
@@ -167,7 +168,8 @@ static void write_info(struct page *page, const struct tg_record *row)
 {
 	label(page, "name", row->end.port.name);
 	if (row->peer.port.id.guid) {
-		g_string_append_printf(page->labels, ",peer_guid=\"" GUID "\",peer_port=\"%u\"", row->peer.port.id.guid, row->peer.port.id.number);
+		g_string_append_printf(page->labels, ",peer_guid=\"" GUID "\",peer_port=\"%u\"",
+				       row->peer.port.id.guid, row->peer.port.id.number);
 		label(page, "peer_name", row->peer.port.name);
 	}
 	sample(page, 1);
@@ -186,34 +188,36 @@ static void write_causes(struct page *page, const struct tg_record *row)
 }
 
 /* Begins a family, and runs the statement that follows for each `row`. */
-#define each_port(name, help) \
-	for (family(page, name, help), row = first; row < end && (page->port = &row->end.port); row++)
+#define each_port(name, help)                                                                   \
+	for (family(page, name, help), row = first; row < end && (page->port = &row->end.port); \
+	     row++)
 
 static void write_ports(struct page *page, const struct tg_record *first, size_t count)
 {
 	const struct tg_record *row, *const end = first + count;
 
-	each_port("port_info", "The names of a port and of its cable's other end.")
+	each_port ("port_info", "The names of a port and of its cable's other end.")
 		write_info(page, row);
-	each_port("port_state", "The state that a port is in.")
-		labelled(page, "state", row->admin.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
-	each_port("port_chronic", "Whether a port is chronic.")
+	each_port ("port_state", "The state that a port is in.")
+		labelled(page, "state",
+			 row->admin.unexplained ? "unexplained" : tg_state_name(row->end.state), 1);
+	each_port ("port_chronic", "Whether a port is chronic.")
 		sample(page, row->end.chronic);
-	each_port("port_cause", "Whether a port's cable has that cause.")
+	each_port ("port_cause", "Whether a port's cable has that cause.")
 		write_causes(page, row);
-	each_port("port_flaps_total", "Losses of link of a port's cable.")
+	each_port ("port_flaps_total", "Losses of link of a port's cable.")
 		sample(page, row->flaps);
-	each_port("port_muted", "Whether a port is muted.")
+	each_port ("port_muted", "Whether a port is muted.")
 		sample(page, tg_record_is_muted(row));
-	each_port("port_routed_around", "Whether routes have left its link.")
+	each_port ("port_routed_around", "Whether routes have left its link.")
 		sample(page, row->end.routed_around);
-	each_port("port_routes_left", "Routes on a link that they are to avoid.")
+	each_port ("port_routes_left", "Routes on a link that they are to avoid.")
 		sample(page, row->left.routes);
-	each_port("port_second_end", "Whether its cable's other end stands for both.")
+	each_port ("port_second_end", "Whether its cable's other end stands for both.")
 		sample(page, tg_record_is_second(row));
-	each_port("port_traps_total", "A port's traps, held-back ones included.")
+	each_port ("port_traps_total", "A port's traps, held-back ones included.")
 		write_traps(page, row);
-	each_port("port_reports_sent_total", "Reports sent about a port.")
+	each_port ("port_reports_sent_total", "Reports sent about a port.")
 		sample(page, tg_signals_total(row->end.sent));
 }
 

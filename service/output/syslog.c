@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "service/output/syslog.h"
+#include "service/output/outputs.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -9,6 +9,8 @@
 #include <sys/syslog.h>
 #include <unistd.h>
 
+#define LEVEL(id, name, level) LOG_##level,
+#define CAUSE_LEVEL(...) LOG_WARNING,
 #define ROUTINE_BURST 100
 #define ROUTINE_GAP TG_SEC
 
@@ -37,28 +39,9 @@ void tg_syslog_destroy(struct tg_syslog *log)
 
 static int severity(const struct tg_event *event)
 {
-	if (event->muted && tg_event_is_routine(event->kind))
-		return LOG_INFO;
-	if (tg_event_cause(event->kind) < TG_CAUSES)
-		return LOG_WARNING;
-	switch (event->kind) {
-	case TG_EVENT_ERROR:
-	case TG_EVENT_DISABLE_FAILED:
-	case TG_EVENT_RELEASE_FAILED:
-		return LOG_ERR;
-	case TG_EVENT_OPTION:
-	case TG_EVENT_REJECTED:
-	case TG_EVENT_SUSPECT:
-	case TG_EVENT_ENGINE:
-	case TG_EVENT_KEPT:
-	case TG_EVENT_HELD:
-	case TG_EVENT_DISABLED:
-	case TG_EVENT_RESET:
-	case TG_EVENT_SUBSCRIBER:
-		return LOG_WARNING;
-	default:
-		return tg_event_is_routine(event->kind) ? LOG_INFO : LOG_NOTICE;
-	}
+	static const uint8_t levels[] = { TG_EVENT_TABLE(LEVEL, CAUSE_LEVEL) LOG_NOTICE };
+
+	return event->muted && tg_event_is_routine(event->kind) ? LOG_INFO : levels[event->kind];
 }
 
 /* The socket is not connected, so a daemon that has restarted is found again. */

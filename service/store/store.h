@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Keeps the cables' administrative state across restarts. A file is never replaced before it has been read. */
+/* Keeps the administrative records across restarts. No file is replaced before it is read. */
 #ifndef SERVICE_STORE_STORE_H
 #define SERVICE_STORE_STORE_H
 
@@ -12,8 +12,7 @@ struct tg_store {
 	char *saved; /* what the file holds, in today's format; NULL if there is none */
 	char *format_1; /* its own text while it is in that format */
 	uint64_t revision; /* of the last try */
-	_Atomic uint64_t
-		written; /* the last revision that the file is known to hold; for any thread */
+	_Atomic uint64_t written; /* the last revision in the file; for any thread */
 	tg_time check_at;
 	_Atomic tg_time deferred_until; /* by the socket's thread, which has more orders to give */
 	tg_time due_since; /* of a write that is deferred, or 0 */

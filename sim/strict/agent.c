@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "sim/strict/agent.h"
 
-#include "sim/strict/mkey.h"
 #include "sim/strict/portinfo.h"
-#include "sim/strict/power.h"
+#include "sim/strict/links.h"
 
 #define ALL_PORTS 0xff
 #define SELECT_LINK_DOWNED (1U << 2)

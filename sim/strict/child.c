@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/strict/child.h"
+/* The life of the ibsim process. */
+#include "sim/strict/ibsim.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -31,4 +31,11 @@ bool tg_client_send(struct tg_sim_client *client, const struct tg_datagram *data
 bool tg_client_flush(struct tg_sim_client *client);
 bool tg_client_receive(struct tg_sim_client *client, struct tg_datagram *datagram);
 
+/* Sends the answer once it is as old as the node's delay, whatever that is by then. */
+void tg_delays_send(const struct tg_sim_node *node, struct tg_sim_client *client,
+		    const struct tg_datagram *answer, const struct tg_datagram *failure,
+		    gint64 now);
+/* Sends those that are due, or their failure if the node is off. Returns when the next is due. */
+gint64 tg_delays_release(gint64 now);
+
 #endif

@@ -4,13 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sim/strict/child.h"
-#include "sim/strict/delays.h"
-#include "sim/strict/dump.h"
+#include "sim/strict/clients.h"
 #include "sim/strict/ibsim.h"
 #include "sim/strict/links.h"
 #include "sim/strict/portinfo.h"
-#include "sim/strict/power.h"
 #include "sim/strict/relay.h"
 #include "sim/strict/traps.h"
 

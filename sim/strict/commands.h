@@ -3,6 +3,8 @@
 #ifndef SIM_STRICT_COMMANDS_H
 #define SIM_STRICT_COMMANDS_H
 
+#include <stdbool.h>
+
 #include "sim/strict/model.h"
 
 /* What may follow a command's name, in this order. */
@@ -34,5 +36,8 @@ struct tg_console_command {
 
 /* NULL for one of ibsim's own. Case does not matter. */
 const struct tg_console_command *tg_console_command(const char *name);
+
+/* Runs the lines that have come. False at the end of the input. */
+bool tg_console_read(void);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/strict/console.h"
+/* Reads commands on stdin, and passes to ibsim those that are not ours. */
 
 #include <stdio.h>
 #include <stdlib.h>

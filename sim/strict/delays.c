@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/strict/delays.h"
+/* Answers that a slow node has yet to send. */
+#include "sim/strict/clients.h"
 
 #define MAX_DELAYED 65536
 

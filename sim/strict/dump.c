@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/strict/dump.h"
+/* Fills the model from ibsim's Dump, so that ibsim alone reads the topology. */
+#include "sim/strict/model.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -8,8 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/strict/child.h"
-
 /* All slots are connected under this ID, so that one socket receives for them all. */
 #define OUR_ID 1
 /* The console echoes a comment, between two prompts. No node's name holds a quotation mark. */

@@ -29,4 +29,12 @@ void tg_ibsim_send_from(const char *node, const struct tg_datagram *datagram);
 bool tg_ibsim_take_trap(struct tg_output *trap);
 void tg_ibsim_drop_traps(void);
 
+struct tg_child {
+	int commands, replies; /* its console */
+};
+
+/* Neither it nor this process outlives the other. */
+struct tg_child tg_child_start(const char *sockname, char *const *arguments);
+void tg_child_stop(void);
+
 #endif

@@ -19,4 +19,9 @@ void tg_link_set_physical_state(struct tg_sim_port *port, enum tg_physical_state
 /* Takes the link down, and lets it train if it can. */
 void tg_link_restart(struct tg_sim_port *port, gint64 now);
 
+/* Notes the block of a table that a Set has changed, so that a reset can clear it. */
+void tg_power_note_set(struct tg_sim_node *node, const struct tg_datagram *set);
+void tg_power_off(struct tg_sim_node *node, gint64 now);
+void tg_power_on(struct tg_sim_node *node, gint64 now);
+
 #endif

@@ -4,16 +4,15 @@
  * as unforgiving as hardware. One thread, which waits for ibsim and never for a client.
  */
 #include <err.h>
-#include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/strict/console.h"
-#include "sim/strict/delays.h"
-#include "sim/strict/dump.h"
+#include "sim/strict/commands.h"
+#include "sim/strict/clients.h"
+#include "sim/strict/model.h"
 #include "sim/strict/ibsim.h"
 #include "sim/strict/links.h"
 #include "sim/strict/relay.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/strict/mkey.h"
+/* The M_Key check of an end port. */
+#include "sim/strict/portinfo.h"
 
 enum protection {
 	KEY_READABLE,

@@ -75,4 +75,8 @@ struct tg_sim_port *tg_port_by_lid(uint16_t lid);
 /* Where a request would arrive, or NULL. ibsim decides whether it does. */
 struct tg_sim_port *tg_destination(struct tg_sim_port *from, const struct tg_datagram *request);
 
+void tg_dump_read_all(void);
+/* After a console command that has changed the node's LIDs. */
+void tg_dump_read_lids(const struct tg_sim_node *node);
+
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "sim/strict/links.h"
-#include "sim/strict/mkey.h"
 
 #define EXTENDED_SPEEDS (1U << 31)
 #define HAS_MULTICAST_TOP (1U << 30)

@@ -26,4 +26,11 @@ void tg_portinfo_show(struct tg_sim_port *port, const struct tg_datagram *reques
 void tg_portinfo_log(struct tg_sim_port *port, struct tg_datagram *set, enum tg_set_result result);
 void tg_portinfo_print_log(const struct tg_sim_port *port);
 
+/* Whether the port would act on this Get, Set or TrapRepress. */
+bool tg_mkey_allows(struct tg_sim_port *port, const struct tg_datagram *smp, gint64 now);
+/* For an SMP that has arrived: counts a violation, and starts or ends the lease. */
+void tg_mkey_account(struct tg_sim_port *port, const struct tg_datagram *smp, gint64 now);
+/* Writes the key, as far as the sender may know it, and the violations into a PortInfo. */
+void tg_mkey_show(struct tg_sim_port *port, const struct tg_datagram *request, uint8_t *info);
+
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "sim/strict/power.h"
+/* Switching a node off and on, and what it forgets meanwhile. */
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 /* OpenSM's own transaction_timeout. */
 #define INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 /* Far longer than a kernel would wait, so that a busy machine is not taken for a dead SM. */
-#define PATIENCE G_TIME_SPAN_MINUTE
+#define TOTAL_TIMEOUT G_TIME_SPAN_MINUTE
 
 struct question {
 	unsigned int slot;
@@ -55,7 +55,7 @@ void tg_questions_add(const struct tg_sim_client *asker, const struct tg_datagra
 	}
 	*entry = (struct question){ .slot = asker->slot,
 				    .serial = asker->serial,
-				    .end = now + PATIENCE,
+				    .end = now + TOTAL_TIMEOUT,
 				    .due = now + INTERVAL,
 				    .repeated = repeated,
 				    .datagram = *question };

@@ -6,8 +6,7 @@
 #include <infiniband/umad_sm.h>
 
 #include "sim/strict/agent.h"
-#include "sim/strict/delays.h"
-#include "sim/strict/mkey.h"
+#include "sim/strict/portinfo.h"
 #include "sim/strict/questions.h"
 #include "sim/strict/traps.h"
 

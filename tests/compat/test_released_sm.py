@@ -66,7 +66,10 @@ def test_an_upgrade_loses_no_record(fabric, release, old):
 @pytest.mark.parametrize("release", RELEASES[1:], ids=str)
 def test_the_command_works_until_opensm_is_restarted(fabric, release):
     master, _ = start_both(fabric, release, 0)
-    master.cli("mute", name(MUTED), name(LINK), "1h")
+    several = master.cli("mute", name(MUTED), name(LINK), "1h", check=False)
+    assert several.returncode == 1 and several.stderr.count("restart OpenSM") == 1
+    for end in MUTED, LINK:
+        master.cli("mute", name(end), "1h")
     assert json.loads(master.cli("status", "--json").stdout)["cables"]["muted"] == 2
     assert len(json.loads(master.cli("ports", "--json").stdout)["ports"]) == 2
     assert json.loads(master.cli("drain", "--dry-run", "--json", name(DRAINED)).stdout)["links"] == 1

@@ -101,8 +101,8 @@ check_PROGRAMS += tests/unit/test-records
 TESTS += tests/unit/test-records
 tests_unit_test_records_LDADD = $(RECORD_LIBS)
 
-TESTS += tests/unit/test_layers.py
-EXTRA_DIST += tests/unit/test_layers.py tests/unit/sample-record.h
+TESTS += tests/unit/test_architecture.py tests/unit/test_layers.py
+EXTRA_DIST += tests/unit/test_architecture.py tests/unit/test_layers.py tests/unit/sample-record.h
 
 check_PROGRAMS += tests/unit/test-sweeps
 TESTS += tests/unit/test-sweeps

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "service/inband/request.h"
-#include "service/inband/row.h"
 #include "service/inband/table.h"
 #include "tests/unit/sample-record.h"
 #include "trap/wire.h"

@@ -4,6 +4,7 @@
 
 #include "record/layout.h"
 #include "trap/time.h"
+#include "trap/text.h"
 
 #define THING(...) TG_FIELD(struct thing, __VA_ARGS__)
 
@@ -21,16 +22,10 @@ struct thing {
 	struct part parts[3];
 };
 
-static const char *early_name(unsigned int index)
-{
-	return TG_NTH(index, "a", "c");
-}
+static TG_DEFINE_NAMES(early_name, "a", "c");
 
 /* The new name has come between the others. */
-static const char *late_name(unsigned int index)
-{
-	return TG_NTH(index, "a", "b", "c");
-}
+static TG_DEFINE_NAMES(late_name, "a", "b", "c");
 
 static const struct tg_field part_fields[] = {
 	TG_FIELD(struct part, "since", TIME, since),

@@ -125,9 +125,11 @@ static void the_heap_gives_the_least_key(gconstpointer generator)
 		SLOTS = 50
 	};
 	uint64_t keys[SLOTS] = { 0 };
-	struct tg_heap heap;
+	struct tg_heap heap = { 0 };
+	TG_ARENA(arena);
 
-	g_assert_true(tg_heap_init(&heap, SLOTS));
+	tg_heap_init(&heap, SLOTS, &arena);
+	g_assert_false(arena.failed);
 	for (int step = 0; step < 20000; step++) {
 		const unsigned int slot = tg_test_below(generator, SLOTS);
 		uint64_t least = UINT64_MAX;
@@ -144,7 +146,6 @@ static void the_heap_gives_the_least_key(gconstpointer generator)
 		g_assert_cmpuint(tg_heap_top(&heap) ? keys[tg_heap_top(&heap)->slot] : UINT64_MAX,
 				 ==, least);
 	}
-	tg_heap_destroy(&heap);
 }
 
 int main(int argc, char **argv)

@@ -140,7 +140,7 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-	tg_recent_free(backend.recent);
+	free(backend.recent);
 	g_unlink(options.journal);
 	g_unlink(options.history_file);
 	g_unlink(options.state_file);
@@ -335,7 +335,7 @@ static void set_up_history(void)
 /* As one run of OpenSM. */
 static void run_with(unsigned int events, unsigned int traps)
 {
-	tg_recent_free(backend.recent);
+	free(backend.recent);
 	backend.recent = tg_recent_new();
 	say(events);
 	uncollected = traps;

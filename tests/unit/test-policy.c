@@ -4,7 +4,6 @@
 
 #include "cable/guards.h"
 #include "cable/detect/traps.h"
-#include "cable/rate.h"
 #include "tests/unit/seeded.h"
 
 #define PORTS 8

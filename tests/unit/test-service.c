@@ -118,7 +118,7 @@ TEST(nothing_is_sent_before_it_is_stored_unless_the_disk_hangs)
 {
 	world->disk_time = TG_HOUR;
 	world_traps(world, HOST_PORT, 251);
-	world_pass(world, TG_STORE_PATIENCE - 1);
+	world_pass(world, TG_STORE_TIMEOUT - 1);
 	g_assert_cmpuint(world->smps, ==, 0);
 	world_pass(world, TG_SEC);
 	assert_off(HOST_PORT);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* Detours on random fabrics, with SMPs that are late, overtake each other, or get lost. */
-#include "route/sweep.h"
+#include "route/steering.h"
 #include "route/outcome.h"
 #include "tests/unit/graphs.h"
 #include "tests/unit/seeded.h"

@@ -59,15 +59,15 @@ static void test_a_change_needs_one_sweep_that_begins_after_it(void)
 {
 	struct tg_sweeps sweeps = { 0 };
 
-	tg_sweeps_want_afresh(&sweeps, TG_SEC);
+	tg_sweeps_want_after(&sweeps, TG_SEC);
 	g_assert_cmpint(tg_sweeps_next(&sweeps, 2 * TG_SEC), ==, TG_SWEEP_HEAVY);
-	tg_sweeps_want_afresh(&sweeps, TG_SEC);
+	tg_sweeps_want_after(&sweeps, TG_SEC);
 	tg_sweeps_discovered(&sweeps);
 	tg_sweeps_finished(&sweeps, 3 * TG_SEC);
 	g_assert_cmpuint(tg_sweeps_deadline(&sweeps), ==, TG_NEVER);
 
 	tg_sweeps_started(&sweeps, 4 * TG_SEC);
-	tg_sweeps_want_afresh(&sweeps, 5 * TG_SEC);
+	tg_sweeps_want_after(&sweeps, 5 * TG_SEC);
 	tg_sweeps_discovered(&sweeps);
 	tg_sweeps_finished(&sweeps, 6 * TG_SEC);
 	g_assert_cmpint(tg_sweeps_next(&sweeps, TG_MINUTE), ==, TG_SWEEP_HEAVY);

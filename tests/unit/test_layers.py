@@ -10,8 +10,8 @@ import pytest
 
 TOP = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 # Each may use only those before it. The command does not use the plugin.
-LAYERS = ["rmpp", "sim", "trap", "fabric", "mad", "route", "cable", "config", "record", "history", "service",
-          "core", "tools", "plugin"]
+LAYERS = ["rmpp", "sim", "trap", "fabric", "mad", "route", "cable", "config", "record", "history",
+          "service", "core", "tools", "plugin"]
 PURE = ["trap", "fabric", "mad", "route", "cable", "record"]
 
 
@@ -53,3 +53,18 @@ def test_decisions_have_no_clock_threads_or_files():
 def test_only_the_plugin_knows_opensms_structures():
     assert [path.name for path in sources(*set(LAYERS) - {"plugin"})
             if "osm_opensm" in path.read_text()] == []
+
+
+def test_the_ledger_is_opaque_outside_its_folder():
+    private = {"cable/tables.h", "cable/cable.h"}
+    headers = {str(path.relative_to(TOP)): includes(path) for path in sources("cable")}
+    while more := {name for name, used in headers.items() if private & set(used)} - private:
+        private |= more
+    assert [(path.name, name) for path in sources(*set(LAYERS) - {"cable"})
+            for name in includes(path) if name in private] == []
+
+
+def test_one_function_changes_the_administrative_state():
+    assignment = re.compile(r"admin->state\s*=[^=]")
+    assert [path.name for path in sources(*LAYERS)
+            if assignment.search(path.read_text())] == ["tables.c"]

@@ -6,6 +6,7 @@
 #include "config/port-spec.h"
 #include "config/value.h"
 #include "tools/cli/message.h"
+#include "trap/time.h"
 
 /* Text is taken as a file name, since GLib would refuse UTF-8 in the C locale. */
 /* clang-format off */
@@ -48,5 +49,12 @@ struct tg_port_spec tg_port_option(const char *text);
 
 /* Has bit N for each use of names[N], in any letter case, between commas or spaces. 64 at most. */
 uint64_t tg_names_option(const char *option, char **values, const char *const *names);
+
+/*
+ * Reads the value of --since: "10m", "2 hours ago", "2026-12-25", "2026-12-25 03:10[:07]", RFC
+ * 3339, "03:10" (the last time that it was), "now", "today", "yesterday" or "@SECONDS". Without a
+ * zone it is local time. Returns the time since 1970, or does not return.
+ */
+tg_time tg_since_option(const char *text);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/cli/since.h"
+/* A moment in the past, as people type it. */
 
 #include <glib.h>
 #include <string.h>

@@ -22,7 +22,7 @@ const char *tg_named_socket(void)
 	return path && *path ? path : NULL;
 }
 
-tg_time tg_client_patience(void)
+tg_time tg_client_timeout(void)
 {
 	const char *text = g_getenv("TRAPGUARD_TIMEOUT");
 
@@ -54,7 +54,7 @@ const char *tg_list_sockets(GPtrArray *paths)
 /* A stopped OpenSM's backlog fills up. Keys and signals must work while we wait for room in it. */
 static int connect_patiently(int fd, const struct sockaddr_un *address)
 {
-	const tg_time deadline = tg_after(tg_monotonic_now(), tg_client_patience());
+	const tg_time deadline = tg_after(tg_monotonic_now(), tg_client_timeout());
 
 	while (connect(fd, (const struct sockaddr *)address, sizeof(*address)) != 0) {
 		if (errno != EAGAIN)

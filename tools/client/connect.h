@@ -16,7 +16,7 @@ extern char *tg_socket_option;
 const char *tg_named_socket(void);
 
 /* How long to wait for the plugin: TRAPGUARD_TIMEOUT, or the default. */
-tg_time tg_client_patience(void);
+tg_time tg_client_timeout(void);
 
 /* Adds the sockets in the usual folders, live or not. Returns a folder that is closed to us. */
 const char *tg_list_sockets(GPtrArray *paths);

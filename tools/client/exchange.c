@@ -72,10 +72,13 @@ static json_t *next_line(struct reader *reader, GError **error)
 	return NULL;
 }
 
-static bool is_unknown_command(const json_t *line)
+/* The command sends nothing malformed, so only an older plugin complains of its requests. */
+static bool is_unknown_request(const json_t *line)
 {
-	return g_str_has_prefix(json_string_value(json_object_get(line, "error")) ?: "",
-				"\"command\"");
+	const char *error = json_string_value(json_object_get(line, "error")) ?: "";
+
+	return g_regex_match_simple("^(\"command\"|\"port\" must|a request has at most)", error, 0,
+				    0);
 }
 
 static json_t *read_reply(struct reader *reader, tg_item_fn *each, void *data, GError **error)
@@ -85,7 +88,7 @@ static json_t *read_reply(struct reader *reader, tg_item_fn *each, void *data, G
 		const json_t *item = json_object_get(line, "item");
 		char why[TG_WHY_SIZE];
 
-		if (!item && !is_unknown_command(line))
+		if (!item && !is_unknown_request(line))
 			return json_incref(line);
 		if (!item || (each && !each(data, item, why))) {
 			tg_bad_reply(error, item ? why : "it does not know this request");
@@ -99,7 +102,7 @@ json_t *tg_exchange(const json_t *request, tg_item_fn *each, void *data, GError 
 	const bool follow = json_is_true(json_object_get(request, "follow"));
 	g_autofree char *text = json_dumps(request, JSON_COMPACT);
 	g_autofree char *line = g_strconcat(text, "\n", NULL);
-	struct reader reader = { .timeout = follow ? TG_NEVER : tg_client_patience() };
+	struct reader reader = { .timeout = follow ? TG_NEVER : tg_client_timeout() };
 	json_t *last;
 
 	reader.fd = tg_client_connect(error);

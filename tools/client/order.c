@@ -83,7 +83,7 @@ static bool is_whole(const GArray *rows)
 
 static bool await_all(GArray *rows, enum tg_pending awaited, GError **error)
 {
-	const tg_time deadline = tg_after(tg_monotonic_now(), tg_client_patience());
+	const tg_time deadline = tg_after(tg_monotonic_now(), tg_client_timeout());
 
 	for (guint i = is_whole(rows); i < rows->len; i++)
 		if (!await(tg_row_at(rows, i), awaited, deadline, error) ||

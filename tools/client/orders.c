@@ -6,7 +6,6 @@
 
 #include "service/control/request.h"
 #include "tools/client/order.h"
-#include "tools/client/preview.h"
 #include "tools/client/targets.h"
 #include "tools/print/rows.h"
 
@@ -147,8 +146,6 @@ static void follow_list(struct progress *progress, const json_t *items)
 	}
 }
 
-/* Leaves the targets to be ordered singly if the plugin is of release 1.1.0, which takes no list.
- */
 static void give_in_lists(struct progress *progress)
 {
 	g_autoptr(GError) error = NULL;
@@ -161,31 +158,32 @@ static void give_in_lists(struct progress *progress)
 		if (!error && progress->done == first)
 			tg_bad_reply(&error, "it holds no outcome");
 	}
-	if (!error || g_str_has_prefix(error->message, "\"port\"") ||
-	    g_str_has_prefix(error->message, "a request has at most"))
+	if (!error)
 		return;
 	tg_note("%s\n'trapguard ports' shows what became of the other orders", error->message);
 	progress->failed += progress->targets->len - progress->done;
-	progress->done = progress->targets->len;
+}
+
+static void preview_each(struct progress *progress)
+{
+	if (progress->targets->len > 1)
+		tg_note("each is judged as if it were the only one");
+	while (progress->done < progress->targets->len) {
+		const struct tg_record *row = tg_row_at(progress->targets, progress->done);
+		g_autoptr(GError) error = NULL;
+
+		if (!tg_json_wanted)
+			tg_print("== %s", label_of(progress->orders, row).str);
+		give(progress->orders, port_of(progress->orders, row).str, &error);
+		note_result(progress, error);
+	}
 }
 
 static int give_each(const struct tg_orders *orders, const GArray *rows)
 {
 	struct progress progress = { .orders = orders, .targets = rows };
 
-	if (orders->dry_run && rows->len > 1)
-		tg_note("each is judged as if it were the only one");
-	if (!orders->dry_run)
-		give_in_lists(&progress);
-	while (progress.done < rows->len) {
-		const struct tg_record *row = tg_row_at(rows, progress.done);
-		g_autoptr(GError) error = NULL;
-
-		if (orders->dry_run && !tg_json_wanted)
-			tg_print("== %s", label_of(orders, row).str);
-		give(orders, port_of(orders, row).str, &error);
-		note_result(&progress, error);
-	}
+	(orders->dry_run ? preview_each : give_in_lists)(&progress);
 	if (progress.failed && rows->len > 1)
 		tg_note("%u of %u failed", progress.failed, rows->len);
 	return progress.failed ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -1,26 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The subcommands, a file each. argv[0] is the subcommand's name; the result is the exit code. */
+/* The subcommands. argv[0] is the subcommand's name; the result is the exit code. */
 #ifndef TOOLS_CMD_COMMANDS_H
 #define TOOLS_CMD_COMMANDS_H
 
 #include "tools/cli/options.h"
 
-int tg_cmd_check_config(char **argv);
-int tg_cmd_demo(char **argv);
-int tg_cmd_disable(char **argv);
-int tg_cmd_doctor(char **argv);
-int tg_cmd_drain(char **argv);
-int tg_cmd_events(char **argv);
-int tg_cmd_explain(char **argv);
-int tg_cmd_listen(char **argv);
-int tg_cmd_mute(char **argv);
-int tg_cmd_ports(char **argv);
-int tg_cmd_release(char **argv);
-int tg_cmd_reload(char **argv);
-int tg_cmd_report(char **argv);
-int tg_cmd_send(char **argv);
-int tg_cmd_status(char **argv);
-int tg_cmd_subscribers(char **argv);
-int tg_cmd_top(char **argv);
+/* clang-format off */
+#define TG_SUBCOMMANDS(ROW) \
+	ROW("explain", explain, "Examine both ends of a port's cable, and give a hint") \
+	ROW("disable", disable, "Disable a link") \
+	ROW("drain", drain, "Take the routes off a link or a switch, and leave it up") \
+	ROW("release", release, "Put a disabled or drained link back in use") \
+	ROW("mute", mute, "Send no Reports about a cable for a time") \
+	ROW("reload", reload, "Reread the plugin's options from opensm.conf") \
+	ROW("status", status, "Say whether any cable needs attention") \
+	ROW("ports", ports, "List the ports with traps or other trouble, worst first") \
+	ROW("top", top, "Watch the worst ports, live") \
+	ROW("events", events, "Print what the plugin has seen and done") \
+	ROW("report", report, "Rank the cables by their history") \
+	ROW("subscribers", subscribers, "List who gets the Reports") \
+	ROW("listen", listen, "Subscribe to link error traps, and print them") \
+	ROW("send", send, "Raise one of these traps from the local node") \
+	ROW("check-config", check_config, "Check an opensm.conf") \
+	ROW("doctor", doctor, "Say why the plugin is not running") \
+	ROW("demo", demo, "Show the plugin at work on a simulated fabric")
+/* clang-format on */
+
+#define TG_DECLARE_SUBCOMMAND(name, function, summary) int tg_cmd_##function(char **argv);
+TG_SUBCOMMANDS(TG_DECLARE_SUBCOMMAND)
 
 #endif

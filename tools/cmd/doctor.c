@@ -5,7 +5,7 @@
 #include "tools/cli/name-map.h"
 #include "tools/client/connect.h"
 #include "tools/cmd/commands.h"
-#include "tools/doctor/checks.h"
+#include "tools/doctor/findings.h"
 
 static void list_choices(struct tg_doctor *doctor, const GArray *pids)
 {

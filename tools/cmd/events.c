@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "tools/cli/process.h"
-#include "tools/cli/since.h"
+#include "tools/cli/options.h"
 #include "tools/client/ask.h"
 #include "tools/cmd/commands.h"
 #include "tools/exec/exec.h"

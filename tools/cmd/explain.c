@@ -51,7 +51,7 @@ static void examine(struct tg_explanation *explanation, uint64_t m_key, double m
 
 	explanation->ends[0] = locate(&record->end.port);
 	explanation->ends[1] = locate(&record->peer.port);
-	tg_probe(explanation->ends, explanation->interval, m_key);
+	tg_read_ends(explanation->ends, explanation->interval, m_key);
 	for (int i = 0; i < TG_ENDS; i++)
 		symptoms.disabled |= tg_latest_link(&explanation->ends[i])->physical_state ==
 				     TG_PHYSICAL_DISABLED;

@@ -7,7 +7,7 @@
 #include "tools/cmd/commands.h"
 #include "tools/mad/inband.h"
 #include "tools/mad/open.h"
-#include "tools/print/ports.h"
+#include "tools/print/rows.h"
 
 /* What --state takes, after the states themselves. */
 enum {

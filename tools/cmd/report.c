@@ -2,7 +2,7 @@
 /* trapguard report: the cables ranked by what the history has of them. */
 #include "tools/report/ranking.h"
 
-#include "tools/cli/since.h"
+#include "tools/cli/options.h"
 #include "tools/client/call.h"
 #include "tools/cmd/commands.h"
 #include "tools/past/files.h"

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "tools/doctor/loader.h"
-#include "tools/doctor/checks.h"
+#include "tools/doctor/findings.h"
 
 #define OUR_LIBRARY LIBDIR "/" TG_PLUGIN_FILE
 #define NAME_IT "write 'event_plugin_name trapguard' there, with any other plugins after a space"

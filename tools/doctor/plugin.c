@@ -10,7 +10,7 @@
 #include "service/control/place.h"
 #include "tools/client/connect.h"
 #include "tools/client/ask.h"
-#include "tools/doctor/checks.h"
+#include "tools/doctor/findings.h"
 #include "tools/print/summary.h"
 #include "tools/print/words.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* The checks of settings with which the plugin runs, and does less than was meant. */
 #include "config/engine-list.h"
-#include "tools/doctor/checks.h"
+#include "tools/doctor/findings.h"
 
 /* 4.096 us << 21 is over 8 s, and a run of traps ends after 5. */
 #define SLOWEST_SUBNET_TIMEOUT 20

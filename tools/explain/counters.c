@@ -7,34 +7,13 @@
 
 #include "tools/explain/capabilities.h"
 
+#define ROW(id, name, field) { name, IB_PC_##field##_F, IB_PC_EXT_##field##_F },
+
 static const struct {
 	const char *name;
 	enum MAD_FIELDS basic;
 	enum MAD_FIELDS extended;
-} table[TG_COUNTERS] = {
-	[TG_SYMBOL_ERRORS] = { "symbol_error", IB_PC_ERR_SYM_F, IB_PC_EXT_ERR_SYM_F },
-	[TG_LINK_RECOVERIES] = { "link_error_recovery", IB_PC_LINK_RECOVERS_F,
-				 IB_PC_EXT_LINK_RECOVERS_F },
-	[TG_INTEGRITY_ERRORS] = { "local_link_integrity_errors", IB_PC_ERR_LOCALINTEG_F,
-				  IB_PC_EXT_ERR_LOCALINTEG_F },
-	[TG_RECEIVE_ERRORS] = { "port_rcv_errors", IB_PC_ERR_RCV_F, IB_PC_EXT_ERR_RCV_F },
-	[TG_LINK_DOWNED] = { "link_downed", IB_PC_LINK_DOWNED_F, IB_PC_EXT_LINK_DOWNED_F },
-	[TG_BUFFER_OVERRUNS] = { "excessive_buffer_overrun_errors", IB_PC_ERR_EXCESS_OVR_F,
-				 IB_PC_EXT_ERR_EXCESS_OVR_F },
-	[TG_REMOTE_ERRORS] = { "port_rcv_remote_physical_errors", IB_PC_ERR_PHYSRCV_F,
-			       IB_PC_EXT_ERR_PHYSRCV_F },
-	[TG_RELAY_ERRORS] = { "port_rcv_switch_relay_errors", IB_PC_ERR_SWITCH_REL_F,
-			      IB_PC_EXT_ERR_SWITCH_REL_F },
-	[TG_XMIT_DISCARDS] = { "port_xmit_discards", IB_PC_XMT_DISCARDS_F,
-			       IB_PC_EXT_XMT_DISCARDS_F },
-	[TG_XMIT_CONSTRAINT_ERRORS] = { "port_xmit_constraint_errors", IB_PC_ERR_XMTCONSTR_F,
-					IB_PC_EXT_ERR_XMTCONSTR_F },
-	[TG_RECEIVE_CONSTRAINT_ERRORS] = { "port_rcv_constraint_errors", IB_PC_ERR_RCVCONSTR_F,
-					   IB_PC_EXT_ERR_RCVCONSTR_F },
-	[TG_VL15_DROPPED] = { "VL15_dropped", IB_PC_VL15_DROPPED_F, IB_PC_EXT_VL15_DROPPED_F },
-	[TG_XMIT_WAIT] = { "port_xmit_wait", IB_PC_XMT_WAIT_F, IB_PC_EXT_XMT_WAIT_F },
-	[TG_PACKETS_RECEIVED] = { "port_rcv_packets", IB_PC_RCV_PKTS_F, IB_PC_EXT_RCV_PKTS_F },
-};
+} table[] = { TG_COUNTER_TABLE(ROW) };
 
 const char *tg_counter_name(enum tg_counter counter)
 {

@@ -4,7 +4,7 @@
 #define TOOLS_EXPLAIN_HINTS_H
 
 #include "cable/record.h"
-#include "tools/explain/probe.h"
+#include "tools/explain/readings.h"
 #include "tools/print/writer.h"
 
 /* What the plugin knows of the cable, both ends together. */

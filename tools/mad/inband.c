@@ -20,7 +20,7 @@
 #define MOST_PAUSE 500
 
 /* How long it goes on beginning new tries. */
-#define PATIENCE (10 * TG_SEC)
+#define TOTAL_TIMEOUT (10 * TG_SEC)
 
 #define NO_ANSWER "does not answer; it may be down, or this port cut off from it (try sminfo)"
 #define NOT_UP "is not up; it has stopped, or is still starting"
@@ -199,7 +199,7 @@ static bool ask(struct query *query)
 
 static bool ask_patiently(struct query *query)
 {
-	const tg_time until = tg_after(tg_monotonic_now(), PATIENCE);
+	const tg_time until = tg_after(tg_monotonic_now(), TOTAL_TIMEOUT);
 
 	while (open_transport(query)) {
 		const bool answered = ask(query);

@@ -90,4 +90,9 @@ void tg_local_wait(struct tg_local *port, tg_time span);
 /* An empty request of a class. */
 union tg_mad tg_mad_new(uint8_t class, uint8_t method, uint16_t attribute);
 
+bool tg_sim_read_state(struct tg_local *port, struct tg_local_state *state);
+
+/* Asks for the requests that reach this port, until port->issm_fd is closed. */
+bool tg_sim_claim(struct tg_local *port);
+
 #endif

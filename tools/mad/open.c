@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "rmpp/umad/pkey.h"
-#include "tools/mad/sim.h"
 
 #define QUIET_MS 50
 

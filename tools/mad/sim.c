@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/mad/sim.h"
+/* What a local port needs on ibsim and not on hardware. */
+#include "tools/mad/local.h"
 
 #include <endian.h>
 #include <errno.h>

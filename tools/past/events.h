@@ -18,8 +18,7 @@ bool tg_past_events(const GArray *live, const char *port, tg_time since, tg_even
 bool tg_past_events_in_files(const char *port, tg_time since, tg_event_fn *each, void *data,
 			     GError **error);
 
-/* Puts the cable's earlier events before the live ones, and fills in its statistics, if it has any.
- */
+/* Puts the cable's earlier events before the live ones, and fills in its statistics. */
 bool tg_past_of_cable(const struct tg_record *cable, GArray *events, struct tg_stats *stats,
 		      GError **error);
 

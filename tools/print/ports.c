@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/print/ports.h"
+/* The table of `trapguard ports`. */
+#include "tools/print/rows.h"
 
 #include <inttypes.h>
 #include <sys/ioctl.h>

@@ -29,4 +29,7 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 /* "12 routes left (why)" */
 struct tg_text tg_left_text(const struct tg_routes_record *left);
 
+/* On a terminal it is made to fit. Anything else gets whole names, and one line for each row. */
+void tg_ports_print(const GArray *rows, bool guids);
+
 #endif

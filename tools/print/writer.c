@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/print/writer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "trap/text.h"

@@ -2,7 +2,7 @@
 /* The report as one page, which has no script and loads nothing. */
 #include <inttypes.h>
 
-#include "tools/report/timeline.h"
+#include "tools/report/ranking.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"

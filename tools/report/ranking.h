@@ -38,4 +38,7 @@ void tg_ranking_print_json(const struct tg_ranking *ranking);
 void tg_ranking_print_csv(const struct tg_ranking *ranking);
 void tg_ranking_print_html(const struct tg_ranking *ranking);
 
+/* `marks` may be NULL. */
+void tg_timeline_print(const GArray *marks, tg_time from, tg_time until);
+
 #endif

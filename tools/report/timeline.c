@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/report/timeline.h"
+/* A cable's marks as a picture, in SVG. The page has the styles of its classes. */
+#include "tools/report/ranking.h"
 
 #define SLOTS 120
 #define SLOT_WIDTH 4

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* Reads both ends of a cable twice, through libibmad. It changes nothing, counters included. */
-#ifndef TOOLS_EXPLAIN_PROBE_H
-#define TOOLS_EXPLAIN_PROBE_H
+#ifndef TOOLS_EXPLAIN_READINGS_H
+#define TOOLS_EXPLAIN_READINGS_H
 
 #include "fabric/port.h"
 #include "tools/explain/counters.h"
@@ -27,7 +27,7 @@ struct tg_evidence {
 };
 
 /* Uses the port that tg_local_options chose. Each request has a time-out. */
-void tg_probe(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key);
+void tg_read_ends(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key);
 
 static inline const struct tg_link *tg_latest_link(const struct tg_evidence *end)
 {

@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "core/copies.h"
+#include "service/copies.h"
 
 #include <glib.h>
 #include <string.h>
+
+#include "service/thread.h"
 
 bool tg_copies_note_own(struct tg_copies *copies, uint16_t lid, enum tg_copy_outcome outcome,
 			const char *failure, tg_time time)
 {
 	const bool refusal = outcome == TG_COPY_REFUSED || outcome == TG_COPY_UNSERVED;
 	bool news;
+	TG_LOCK_SCOPE(&copies->lock);
 
-	pthread_mutex_lock(&copies->lock);
 	news = refusal && strcmp(copies->told, failure) != 0;
 	if (refusal || !failure)
 		g_strlcpy(copies->told, failure ?: "", sizeof(copies->told));
 	copies->own.lid = lid;
 	copies->own.time = failure ? copies->own.time : time;
 	g_strlcpy(copies->own.failure, failure ?: "", sizeof(copies->own.failure));
-	pthread_mutex_unlock(&copies->lock);
 	return news;
 }
 
@@ -36,14 +37,15 @@ static struct tg_served_copy *find(struct tg_copies *copies, uint16_t lid)
 
 void tg_copies_note_served(struct tg_copies *copies, uint16_t lid, tg_time time)
 {
-	pthread_mutex_lock(&copies->lock);
+	TG_LOCK_SCOPE(&copies->lock);
+
 	*find(copies, lid) = (struct tg_served_copy){ time, lid };
-	pthread_mutex_unlock(&copies->lock);
 }
 
 void tg_copies_read(struct tg_copies *copies, struct tg_status *status)
 {
-	pthread_mutex_lock(&copies->lock);
+	TG_LOCK_SCOPE(&copies->lock);
+
 	if (status->sm_state != TG_SM_MASTER)
 		status->copy = copies->own;
 	for (unsigned int i = 0; i < status->other_sm_count; i++) {
@@ -53,15 +55,11 @@ void tg_copies_read(struct tg_copies *copies, struct tg_status *status)
 		if (status->sm_state == TG_SM_MASTER && served->lid == sm->port.lid)
 			sm->copied = served->time;
 	}
-	pthread_mutex_unlock(&copies->lock);
 }
 
 tg_time tg_copies_own_time(struct tg_copies *copies)
 {
-	tg_time time;
+	TG_LOCK_SCOPE(&copies->lock);
 
-	pthread_mutex_lock(&copies->lock);
-	time = copies->own.time;
-	pthread_mutex_unlock(&copies->lock);
-	return time;
+	return copies->own.time;
 }

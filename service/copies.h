@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* How fresh the copies are: this SM's own, and those that it has served. For any thread. */
-#ifndef CORE_COPIES_H
-#define CORE_COPIES_H
+#ifndef SERVICE_COPIES_H
+#define SERVICE_COPIES_H
 
 #include <pthread.h>
 

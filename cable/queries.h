@@ -1,11 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/*
- * The SMPs behind each reading and each Set of a port. OpenSM's topology may be out of date, so a
- * query reads every link on its path, and checks whose answer it got. Before it disables a link
- * between switches it does the same for the far end, by a path that does without the link.
- */
-#ifndef CABLE_PORT_QUERY_H
-#define CABLE_PORT_QUERY_H
+/* The ledger's two kinds of query: of one port, and of all the ports of a switch. */
+#ifndef CABLE_QUERIES_H
+#define CABLE_QUERIES_H
 
 #include "cable/tables.h"
 
@@ -15,5 +11,10 @@ tg_time tg_port_queries_deadline(const struct tg_ledger *ledger);
 /* Once that time has come, and for each answer. Both return whether `mad` is to be sent. */
 bool tg_port_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad);
 bool tg_port_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
+
+/* The same for a switch. */
+tg_time tg_switch_queries_deadline(const struct tg_ledger *ledger);
+bool tg_switch_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad);
+bool tg_switch_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
 
 #endif
