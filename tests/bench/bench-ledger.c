@@ -33,7 +33,7 @@ static void look(void *context, struct tg_port_id id, struct tg_port_snapshot *s
 	};
 }
 
-/* As the worker would: every Report is owed to one subscriber, who never answers. */
+/* As the worker would: every Report is entries to one subscriber, who never answers. */
 static void serve(struct tg_ledger *ledger, struct tg_outbox *outbox, tg_time now)
 {
 	while (tg_ledger_has_work(ledger)) {

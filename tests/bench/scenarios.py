@@ -57,6 +57,9 @@ def idle(rig: Rig) -> Figures:
     line = rig.sm.log.wait("SUBNET UP", since=start, timeout=600)[0]
     yield "no traps: a heavy sweep, ms", 1000 * (logged_at(line) - began)
     rig.settle()
+    routing = rig.sm.ask("status")[0]["routing"] if rig.has_plugin else {}
+    yield ("no traps: longest addition to a routing's hold, ms",
+           routing.get("longest_addition_us", 0) / 1000)
 
 
 def cost(rig: Rig, source: Source, padded: bool) -> Figures:
