@@ -2,6 +2,7 @@
 #include "tools/demo/children.h"
 
 #include <errno.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -107,6 +108,15 @@ bool tg_poll_again(struct tg_poll *poll)
 	return true;
 }
 
+/* A child that is stopped while its wrapper script starts leaves that script's helpers to us. */
+static void reap_orphans(void)
+{
+	const tg_time deadline = tg_after(tg_monotonic_now(), KILL_AFTER);
+
+	while (waitpid(-1, NULL, WNOHANG) >= 0 && tg_monotonic_now() < deadline)
+		tg_sleep(POLL_INTERVAL);
+}
+
 static void clean_up(int status, void *scratch)
 {
 	char *tail[] = { "/bin/sh", "-c", "tail -n 5 ./*.out ./*.log >&2 2>/dev/null", NULL };
@@ -115,6 +125,7 @@ static void clean_up(int status, void *scratch)
 	if (status == EXIT_FAILURE && children[TG_CHILD_IBSIM].pid)
 		g_spawn_sync(NULL, tail, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	tg_child_stop(TG_CHILD_IBSIM);
+	reap_orphans();
 	if (keep_scratch)
 		tg_print("The logs are in %s", (char *)scratch);
 	else
@@ -129,6 +140,7 @@ const char *tg_children_init(bool keep)
 	if (!scratch)
 		tg_die("cannot make %s: %s", folder, g_strerror(errno));
 	tg_catch_stop_signals();
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	keep_scratch = keep;
 	g_unsetenv("LD_PRELOAD");
 	g_unsetenv("IBSIM_RMPP_UMAD2SIM");
