@@ -13,7 +13,7 @@ struct tg_meter {
 	tg_time last;
 	uint64_t counts[TG_SIGNALS];
 	uint32_t run; /* traps in this run, or in the last one if the port is quiet */
-	float level; /* see cable/rate.h */
+	float level; /* see cable/detect/traps.h */
 	uint8_t state;
 	uint8_t in_run; /* a bit for each signal that has come in this run */
 	uint8_t held_back; /* a bit for each signal that is owed a reminder */

@@ -49,7 +49,7 @@ enum tg_suspect {
 };
 
 /* Each is NULL beyond the last. */
-const char *tg_cause_name(unsigned int cause);
-const char *tg_suspect_name(unsigned int suspect);
+const char *tg_cause_name(unsigned int value);
+const char *tg_suspect_name(unsigned int value);
 
 #endif

@@ -117,8 +117,8 @@ __attribute__((format(printf, 2, 0))) void tg_event_describe(struct tg_event *ev
 							     const char *format, va_list arguments);
 
 /* Each is NULL beyond the last. */
-const char *tg_oper_state_name(unsigned int oper);
-const char *tg_event_kind_name(unsigned int kind);
+const char *tg_oper_state_name(unsigned int value);
+const char *tg_event_kind_name(unsigned int value);
 
 enum tg_event_kind tg_event_kind_of(const char *name);
 const char *tg_event_name(const struct tg_event *event);

@@ -123,7 +123,7 @@ struct tg_record {
 };
 
 /* NULL beyond the last. */
-const char *tg_state_name(unsigned int state);
+const char *tg_state_name(unsigned int value);
 
 static inline bool tg_record_is_muted(const struct tg_record *record)
 {
@@ -236,8 +236,6 @@ struct tg_collection {
 	unsigned int count;
 	struct tg_cable_totals cables[TG_COLLECTION_PAGE];
 };
-
-/* Between the ledger's clock and the one on the wall, which records go by. */
 
 /* The ledger's clock at this moment, and how far it is ahead of the one on the wall. */
 struct tg_moment {

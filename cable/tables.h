@@ -153,8 +153,9 @@ struct tg_ledger {
 #define tg_switch_at(ledger, slot) ((struct tg_switch_record *)(ledger)->switches.slots + (slot))
 
 /* Every slot that has been used, the free ones too. */
-#define TG_EACH_SLOT(pool, type, each) \
-	for (type * (each) = (pool).slots; (each) < (type *)(pool).slots + (pool).high; (each)++)
+#define TG_EACH_SLOT(pool, type, each)                                                             \
+	for (__typeof__(type) *(each) = (pool).slots; (each) < (type *)(pool).slots + (pool).high; \
+	     (each)++)
 #define TG_ALL_ADMINS(ledger, each) TG_EACH_SLOT((ledger)->admins, struct tg_admin, each)
 #define TG_ALL_HEALTHS(ledger, each) TG_EACH_SLOT((ledger)->healths, struct tg_health, each)
 #define TG_ALL_SWITCHES(ledger, each) \
@@ -215,7 +216,7 @@ void tg_meters_enqueue(struct tg_ledger *ledger, struct tg_meter *meter);
 struct tg_meter *tg_meters_take(struct tg_ledger *ledger, tg_time now);
 void tg_meters_file(struct tg_ledger *ledger, struct tg_meter *meter, tg_time deadline);
 
-/* When tg_ledger_take() will next return a meter. */
+/* When tg_meters_take() will next return a meter. */
 tg_time tg_meters_deadline(const struct tg_ledger *ledger);
 
 /* Finds or adds the cable's record; a new one is about `side`. NULL if `most` exist already. */

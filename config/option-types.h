@@ -36,7 +36,7 @@ static inline bool tg_option_is_number(const struct tg_option *option)
 }
 
 /* NULL beyond the last. */
-const char *tg_action_name(unsigned int action);
+const char *tg_action_name(unsigned int value);
 
 /* With the GUID in place of each {guid}, in any letter case. g_free() it. */
 char *tg_path_expand(const char *path, uint64_t guid);

@@ -9,11 +9,11 @@
 bool tg_backend_init(struct tg_core *core);
 
 /* Its `ports`, `find`, `preview` and `order`, which are for our own threads. */
-size_t tg_ports_list(void *core, uint32_t *cursor, struct tg_record *rows, size_t room);
+size_t tg_ports_list(void *context, uint32_t *cursor, struct tg_record *rows, size_t room);
 size_t tg_ports_find(void *core, const struct tg_port_spec *spec, struct tg_record *rows,
 		     size_t room);
-void tg_orders_preview(void *core, const struct tg_order *order, struct tg_preview *preview);
-bool tg_orders_give(void *core, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
+void tg_orders_preview(void *context, const struct tg_order *order, struct tg_preview *preview);
+bool tg_orders_give(void *context, const struct tg_order *order, char outcome[TG_DETAIL_SIZE],
 		    char warning[TG_DETAIL_SIZE]);
 
 #endif

@@ -28,14 +28,14 @@ void tg_core_free(struct tg_core *core);
 
 /* Starts the worker and the router, or returns false. Stopping may be repeated, as freeing does. */
 bool tg_core_start(struct tg_core *core);
-void tg_core_stop(void *core);
+void tg_core_stop(void *context);
 
 /* One turn of each of those threads. They return when the next is due, unless it is woken first. */
 tg_time tg_worker_turn(struct tg_core *core);
 tg_time tg_router_turn(struct tg_core *core);
 
 const struct tg_backend *tg_core_backend(const struct tg_core *core);
-void tg_core_options(void *core, struct tg_options *options);
+void tg_core_options(void *context, struct tg_options *options);
 
 /* Wakes the worker. */
 void tg_core_wake(struct tg_core *core);

@@ -6,7 +6,7 @@
 #include "core/state.h"
 
 /* Gives the event its time. */
-void tg_log_publish(void *core, struct tg_event *event);
+void tg_log_publish(void *context, struct tg_event *event);
 
 /* Publishes all that `take` gives. Threads that do so at once keep the events' order. */
 void tg_log_drain(struct tg_core *core, bool (*take)(struct tg_core *core, struct tg_event *event));

@@ -45,8 +45,10 @@ static struct tg_directory_entry *add(struct tg_directory *directory, uint64_t g
 static bool note(struct tg_directory *directory, struct tg_node node)
 {
 	const uint64_t guid = node.port.id.guid;
+	const uint32_t slot =
+		tg_index_find(&directory->index, key_of, (struct tg_port_id){ guid, 0 });
 	struct tg_directory_entry *entry =
-		tg_directory_find(directory, guid) ?: add(directory, guid);
+		slot == TG_NO_SLOT ? add(directory, guid) : &directory->entries[slot];
 	bool renamed, back;
 
 	if (!entry)

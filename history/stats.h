@@ -14,9 +14,7 @@ struct tg_stats {
 	struct tg_sum sum; /* its traps are those of `ends`, in that order */
 };
 
-/* Adds the next line of the cable. What happened before `since` only sets its state and
- * reliability.
- */
+/* Adds the cable's next line. One from before `since` only sets its state and reliability. */
 void tg_stats_add(struct tg_stats *stats, const struct tg_entry *entry, tg_time since);
 
 /* Adds the time out of service from its last line until `now`. */

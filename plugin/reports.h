@@ -23,8 +23,8 @@ const struct tg_outbox *tg_reports_lock(struct tg_reports *reports, bool enrol);
 void tg_reports_unlock(struct tg_reports *reports);
 
 /* As `status` in struct tg_sm_ops, and `subscribers` in struct tg_report_ops. */
-void tg_status_of_sm(void *plugin, struct tg_status *status);
-size_t tg_status_subscribers(void *plugin, uint32_t *cursor, struct tg_subscriber_record *rows,
+void tg_status_of_sm(void *context, struct tg_status *status);
+size_t tg_status_subscribers(void *context, uint32_t *cursor, struct tg_subscriber_record *rows,
 			     size_t room);
 
 #endif

@@ -49,8 +49,9 @@ struct tg_field {
 		.size = sizeof(((owner *)0)->member), __VA_ARGS__                          \
 	}
 
+#define TG_FIRST_OF(...) __VA_ARGS__[0]
 #define TG_LIST(owner, name, member, length, table)                                      \
-	TG_FIELD(owner, name, LIST, member[0], TG_ADDED, .fields = (table),              \
+	TG_FIELD(owner, name, LIST, TG_FIRST_OF(member), TG_ADDED, .fields = (table),    \
 		 .most = sizeof(((owner *)0)->member) / sizeof(((owner *)0)->member[0]), \
 		 .length_offset = offsetof(owner, length))
 

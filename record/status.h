@@ -101,10 +101,10 @@ struct tg_subscriber_record {
 };
 
 /* Each is NULL beyond the last. */
-const char *tg_sm_state_name(unsigned int state);
-const char *tg_trap_outcome_name(unsigned int outcome);
-const char *tg_standing_name(unsigned int standing);
-const char *tg_warning_name(unsigned int kind);
+const char *tg_sm_state_name(unsigned int value);
+const char *tg_trap_outcome_name(unsigned int value);
+const char *tg_standing_name(unsigned int value);
+const char *tg_warning_name(unsigned int value);
 
 bool tg_status_warns(const struct tg_status *status, enum tg_warning_kind kind);
 

@@ -63,7 +63,7 @@ static inline void tg_pass_read_latest(struct tg_pass *pass)
 	TG_LOCKED(pass, pass->latest = tg_recent_latest(pass->backend->recent));
 }
 
-const char *tg_output_name(unsigned int output);
+const char *tg_output_name(unsigned int value);
 
 /* An output that writes a file begins with this, and leaves the file alone if it fails. */
 int tg_pass_lock_file(struct tg_pass *pass, const char *path);

@@ -16,11 +16,6 @@ enum offset {
 	AT_EXTENDED_SPEED_ENABLED = 63, /* the low five bits */
 };
 
-enum state {
-	DOWN = 1,
-	ACTIVE = 4,
-};
-
 enum physical_state {
 	POLLING = 2,
 	DISABLED = 3,
@@ -39,19 +34,19 @@ bool tg_port_info_is_disabled(const struct tg_port_info *info)
 /* On plain ibsim a disabled port stays Active. */
 bool tg_port_info_is_up(const struct tg_port_info *info)
 {
-	return state_of(info) > DOWN && !tg_port_info_is_disabled(info);
+	return state_of(info) > TG_PORT_DOWN && !tg_port_info_is_disabled(info);
 }
 
 bool tg_port_info_is_active(const struct tg_port_info *info)
 {
-	return state_of(info) == ACTIVE && !tg_port_info_is_disabled(info);
+	return state_of(info) == TG_PORT_ACTIVE && !tg_port_info_is_disabled(info);
 }
 
 enum tg_port_state tg_port_info_state(const struct tg_port_info *info)
 {
 	if (tg_port_info_is_disabled(info))
 		return TG_PORT_DOWN;
-	return state_of(info) <= ACTIVE ? state_of(info) : TG_PORT_ACTIVE;
+	return state_of(info) <= TG_PORT_ACTIVE ? state_of(info) : TG_PORT_ACTIVE;
 }
 
 static bool is_unicast(const uint8_t *field)
@@ -71,7 +66,7 @@ void tg_port_info_switch(struct tg_port_info *info, bool off)
 {
 	uint8_t *bytes = info->bytes;
 
-	bytes[AT_STATE] = (bytes[AT_STATE] & 0xf0) | (off ? DOWN : 0);
+	bytes[AT_STATE] = (bytes[AT_STATE] & 0xf0) | (off ? TG_PORT_DOWN : 0);
 	bytes[AT_PHYSICAL_STATE] = (off ? DISABLED : POLLING) << 4;
 	bytes[AT_WIDTH_ENABLED] = 0;
 	bytes[AT_SPEED_ENABLED] &= 0xf0;

@@ -29,6 +29,15 @@ static bool reserve(struct tg_model *model)
 	return !model->arena.failed;
 }
 
+static void *destroy(struct tg_model *model)
+{
+	tg_arena_clear(&model->arena);
+	tg_steering_free(model->steering);
+	tg_topology_free(model->topology);
+	free(model);
+	return NULL;
+}
+
 struct tg_model *tg_model_new(struct tg_topology *topology)
 {
 	struct tg_model *model = topology ? calloc(1, sizeof(*model)) : NULL;
@@ -39,10 +48,7 @@ struct tg_model *tg_model_new(struct tg_topology *topology)
 	}
 	model->topology = topology;
 	model->holders = 1;
-	if (reserve(model))
-		return model;
-	tg_model_drop(model);
-	return NULL;
+	return reserve(model) ? model : destroy(model);
 }
 
 struct tg_model *tg_model_hold(struct tg_model *model)
@@ -54,12 +60,8 @@ struct tg_model *tg_model_hold(struct tg_model *model)
 
 void tg_model_drop(struct tg_model *model)
 {
-	if (!model || --model->holders)
-		return;
-	tg_arena_clear(&model->arena);
-	tg_steering_free(model->steering);
-	tg_topology_free(model->topology);
-	free(model);
+	if (model && !--model->holders)
+		destroy(model);
 }
 
 void tg_model_note_block(struct tg_model *model, const struct tg_block *block)

@@ -13,7 +13,7 @@ def wait_copy(standby: OpenSM) -> None:
 
     for _ in range(2):
         last = copy()["time"]
-        wait_for(lambda: copy()["time"] != last, lambda: str(copy()))
+        wait_for(lambda: bool(copy()["time"] != last), lambda: str(copy()))
 
 
 def lasting(item: dict[str, Any]) -> dict[str, Any]:

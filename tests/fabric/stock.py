@@ -31,9 +31,9 @@ class Excuses:
 
 def excuses_of(sm: OpenSM) -> Excuses:
     rows = [(row, {end_of(end) for end in (row, row["peer"]) if end}) for row in sm.ask("ports")]
-    return Excuses(*(frozenset(end for row, ends in rows if holds(row) for end in ends) for holds in (
-        lambda row: row["state"] == "disabled", lambda row: row["drained"],
-        lambda row: "flapping" in row["causes"], lambda row: row["routed_around"])))
+    marks = [((row["state"] == "disabled", row["drained"], "flapping" in row["causes"], row["routed_around"]), ends)
+             for row, ends in rows]
+    return Excuses(*(frozenset(end for has, ends in marks if has[i] for end in ends) for i in range(4)))
 
 
 def stock_tables(fabric: Fabric, conf: Mapping[str, object], cables: Collection[Cable],
@@ -47,7 +47,8 @@ def stock_tables(fabric: Fabric, conf: Mapping[str, object], cables: Collection[
         for end, _ in lost:
             copy.sim.unplug(end)
             sweep(sm)
-        return replace(tables.read(copy), may_loop=True)
+        found = tables.read(copy)
+    return replace(found, may_loop=True)
 
 
 class Comparison:

@@ -53,7 +53,8 @@ bool tg_poll_again(struct tg_poll *poll);
 /* Polls for a condition. A time-out ends the demo, unless the condition is optional. */
 #define tg_await(what, condition)                                         \
 	for (struct tg_poll poll = { what, .start = tg_monotonic_now() }; \
-	     !(condition) && tg_poll_again(&poll);)
+	     !(condition) && tg_poll_again(&poll);)                       \
+	continue
 #define tg_await_optional(condition) tg_await(NULL, condition)
 
 #endif

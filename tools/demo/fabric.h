@@ -37,9 +37,9 @@ struct tg_sim_node {
 	struct tg_sim_port ports[]; /* by label, from 0 */
 };
 
-#define tg_for_each_port(port, of)                                                   \
-	for (struct tg_sim_port *port = &(of)->ports[1]; port && port->node == (of); \
-	     port = port->next)
+#define tg_for_each_port(port, of)                                                          \
+	for (struct tg_sim_port * (port) = &(of)->ports[1]; (port) && (port)->node == (of); \
+	     (port) = (port)->next)
 
 extern struct tg_sim_fabric {
 	GQueue nodes;
