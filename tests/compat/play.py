@@ -16,7 +16,7 @@ from session import LAST_STEPS, STEPS, Step
 from transcript import Exchange, Run
 
 # The row in the reply to an order that the port may or may not have confirmed by then.
-_UNCONFIRMED = Leeway(any_type=frozenset({"peer", "since", "reason", "state", "run"}),
+_UNCONFIRMED = Leeway(any_type=frozenset({"peer", "since", "reason", "state", "run", "left"}),
                       any_value=frozenset({"routed_around"}))
 
 _NAGIOS = re.compile(r"TRAPGUARD (\w+) - [^|]+(?:\|(.*))?")
