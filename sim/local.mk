@@ -28,6 +28,8 @@ sim_ibsim_strict_SOURCES = \
 	sim/strict/clients.c sim/strict/clients.h \
 	sim/strict/commands.c sim/strict/commands.h \
 	sim/strict/console.c \
+	sim/strict/counters.c \
+	sim/strict/counters.h \
 	sim/strict/delays.c \
 	sim/strict/dump.c \
 	sim/strict/ibsim.c sim/strict/ibsim.h \

@@ -3,9 +3,7 @@
 
 #include "sim/strict/portinfo.h"
 #include "sim/strict/links.h"
-
-#define ALL_PORTS 0xff
-#define SELECT_LINK_DOWNED (1U << 2)
+#include "sim/strict/counters.h"
 
 struct call {
 	unsigned int slot;
@@ -99,6 +97,21 @@ static void keep_multicast_top(const struct call *call)
 	mad_set_field(tg_data(&call->answer->datagram), 0, IB_SW_MCAST_FDB_TOP_F, *top);
 }
 
+static bool ask_for_counters(const struct call *call)
+{
+	const uint16_t stand_in = tg_counters_stand_in(call->arrival->node, call->request);
+	struct tg_datagram request = *call->request;
+
+	if (stand_in) {
+		request.mad.header.attr_id = htobe16(stand_in);
+		request.mad.header.method = UMAD_METHOD_GET;
+	}
+	if (!arrives(call, &request))
+		return false;
+	tg_counters_answer(call->arrival, call->request, &call->answer->datagram);
+	return true;
+}
+
 static bool ask_subnet_agent(const struct call *call)
 {
 	struct tg_sim_port *subject = tg_attribute(call->request) == IB_ATTR_PORT_INFO ?
@@ -112,6 +125,8 @@ static bool ask_subnet_agent(const struct call *call)
 	}
 	if (subject)
 		return ask_port_info(call, subject);
+	if (tg_counters_stand_in(call->arrival->node, call->request))
+		return ask_for_counters(call);
 	if (!arrives(call, call->request))
 		return false;
 	if (is_set(call) && succeeded(call))
@@ -121,39 +136,13 @@ static bool ask_subnet_agent(const struct call *call)
 	return true;
 }
 
-static void count_link_downed(const struct call *call, uint8_t *counters)
-{
-	const unsigned int selected = mad_get_field(counters, 0, IB_PC_PORT_SELECT_F);
-	const bool clear = is_set(call) && (mad_get_field(counters, 0, IB_PC_COUNTER_SELECT_F) &
-					    SELECT_LINK_DOWNED);
-	unsigned int count = mad_get_field(counters, 0, IB_PC_LINK_DOWNED_F);
-
-	tg_for_each_port (port, call->arrival->node) {
-		if (selected != port->number && selected != ALL_PORTS)
-			continue;
-		if (clear)
-			port->held.link_downed = 0;
-		count += port->held.link_downed;
-	}
-	mad_set_field(counters, 0, IB_PC_LINK_DOWNED_F, MIN(count, UINT8_MAX));
-}
-
-static bool ask_performance_agent(const struct call *call)
-{
-	if (!arrives(call, call->request))
-		return false;
-	if (tg_attribute(call->request) == IB_GSI_PORT_COUNTERS && succeeded(call))
-		count_link_downed(call, tg_data(&call->answer->datagram));
-	return true;
-}
-
 bool tg_agent_ask(unsigned int slot, const struct tg_sim_port *from, struct tg_sim_port *arrival,
 		  struct tg_datagram *request, struct tg_output *answer, gint64 now)
 {
 	const struct call call = { slot, arrival, request, answer, now };
 	const bool answered = tg_is_smp_class(request->mad.header.mgmt_class) ?
 				      ask_subnet_agent(&call) :
-				      ask_performance_agent(&call);
+				      ask_for_counters(&call);
 
 	/* ibsim would let an adapter answer over the link that the request has taken down. */
 	return answered && !answer->datagram.status &&

@@ -119,6 +119,30 @@ static const char *do_narrow(const struct tg_operands *with)
 	return NULL;
 }
 
+static const char *do_extended_counters(const struct tg_operands *with)
+{
+	with->node->extended_counters = with->on;
+	return NULL;
+}
+
+static const char *do_fec_mode(const struct tg_operands *with)
+{
+	with->port->fec_mode = with->number;
+	return NULL;
+}
+
+static const char *do_symbol_errors(const struct tg_operands *with)
+{
+	with->port->held.symbol_errors += with->number;
+	return NULL;
+}
+
+static const char *do_fec_errors(const struct tg_operands *with)
+{
+	with->port->held.fec_errors += MIN(with->number, UINT32_MAX - with->port->held.fec_errors);
+	return NULL;
+}
+
 static const char *do_resend_traps(const struct tg_operands *with)
 {
 	tg_traps_set_interval(milliseconds(with));
@@ -200,6 +224,11 @@ static const struct tg_console_command commands[] = {
 	{ "Delay", "{\"node\"} MS", TG_NUMBER, TG_NODE, do_delay },
 	{ "Silence", "\"node\" on|off", TG_NODE | TG_ON_OFF, 0, do_silence },
 	{ "Narrow", "\"node\"[port] on|off", TG_NODE | TG_PORT | TG_ON_OFF, 0, do_narrow },
+	{ "ExtendedCounters", "\"node\" on|off", TG_NODE | TG_ON_OFF, 0, do_extended_counters },
+	{ "FecMode", "\"node\"[port] MODE", TG_NODE | TG_PORT | TG_NUMBER, 0, do_fec_mode },
+	{ "SymbolErrors", "\"node\"[port] MORE", TG_NODE | TG_PORT | TG_NUMBER, 0,
+	  do_symbol_errors },
+	{ "FecErrors", "\"node\"[port] MORE", TG_NODE | TG_PORT | TG_NUMBER, 0, do_fec_errors },
 	{ "ResendTraps", "MS", TG_NUMBER, 0, do_resend_traps },
 	{ "ZeroSlid", "on|off", TG_ON_OFF, 0, do_zero_slid },
 	{ "PortState", "\"node\"[port]", TG_NODE | TG_PORT, 0, do_port_state },

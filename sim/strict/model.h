@@ -30,6 +30,7 @@ struct tg_sim_port {
 	enum tg_state state;
 	gint64 training_since; /* 0 unless it is training */
 	bool narrow; /* its link has lost all lanes but one */
+	unsigned int fec_mode; /* as in PortInfoExtended */
 	unsigned int restarts; /* of its training */
 	GQueue sets; /* the latest PortInfo Sets */
 
@@ -38,6 +39,8 @@ struct tg_sim_port {
 		bool disabled, configured;
 		uint8_t info[IB_SMP_DATA_SIZE]; /* as last set */
 		unsigned int link_downed, key_violations;
+		uint64_t symbol_errors; /* besides those that ibsim has */
+		uint32_t fec_errors; /* uncorrectable blocks */
 		uint16_t multicast_top; /* of a switch, at its port 0 */
 		gint64 lease_ends_at; /* 0 unless the M_Key's lease is running out */
 	} held;
@@ -49,6 +52,7 @@ struct tg_sim_port {
 struct tg_sim_node {
 	char name[TG_NAME_SIZE];
 	bool is_switch, off, silent;
+	bool extended_counters; /* 64-bit errors, RS-FEC counters and PortInfoExtended */
 	gint64 delay;
 	GHashTable *blocks; /* of its tables, that were set */
 	unsigned int port_count;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/strict/links.h"
+#include "sim/strict/counters.h"
 
 #define EXTENDED_SPEEDS (1U << 31)
 #define HAS_MULTICAST_TOP (1U << 30)
@@ -130,6 +131,7 @@ static void show_end_port(struct tg_sim_port *port, const struct tg_datagram *re
 	tg_port_set_lid(port, get(info, IB_PORT_LID_F), get(info, IB_PORT_LMC_F),
 			get(info, IB_PORT_SMLID_F));
 	tg_mkey_show(port, request, info);
+	tg_counters_announce(port->node, info);
 	if (port->node->is_switch)
 		put(info, IB_PORT_CAPMASK_F, get(info, IB_PORT_CAPMASK_F) | HAS_MULTICAST_TOP);
 	/* ibsim loses the bit when the link comes up. */

@@ -92,6 +92,17 @@ class StrictSimulator(Simulator):
     def narrow(self, end: Where, on: bool = True) -> None:
         self._order(f"Narrow {_name(end)} {'on' if on else 'off'}")
 
+    def extend_counters(self, node: str) -> None:
+        """It then announces 64-bit error counters, and those of RS-FEC."""
+        self._order(f'ExtendedCounters "{node}" on')
+
+    def set_fec_mode(self, end: Where, mode: int) -> None:
+        self._order(f"FecMode {_name(end)} {mode}")
+
+    def add_errors(self, end: Where, count: int, kind: str = "Symbol") -> None:
+        """The other kind is "Fec"."""
+        self._order(f"{kind}Errors {_name(end)} {count}")
+
     def set_training_time(self, ms: int) -> None:
         """It holds for the links that are training too. The default is 100."""
         self._order(f"TrainingTime {ms}")
