@@ -16,6 +16,7 @@ void tg_ledger_configure(struct tg_ledger *ledger, const struct tg_rules *rules,
 	ledger->rules = *rules;
 	tg_detours_reopen(ledger, false);
 	tg_health_review(ledger, now);
+	tg_ledger_judge_at(ledger, 0);
 }
 
 void tg_ledger_set_sm_rules(struct tg_ledger *ledger, struct tg_sm_rules rules)
@@ -32,17 +33,6 @@ void tg_ledger_observe_port(struct tg_ledger *ledger, const struct tg_port_readi
 	for (enum tg_cause cause = 0; ledger->reach && cause < TG_CAUSES; cause++)
 		if (tg_detectors[cause]->observe_port)
 			tg_detectors[cause]->observe_port(ledger, reading, &snapshot, now);
-}
-
-void tg_ledger_observe_link(struct tg_ledger *ledger, const struct tg_link_reading *reading,
-			    tg_time now)
-{
-	struct tg_port_snapshot snapshot;
-
-	tg_ledger_look(ledger, reading->at, &snapshot);
-	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		if (tg_detectors[cause]->observe_link)
-			tg_detectors[cause]->observe_link(ledger, reading, &snapshot, now);
 }
 
 static void follow_health(struct tg_ledger *ledger, struct tg_cable *cable, tg_time now)
@@ -88,10 +78,11 @@ static void take_other_step(struct tg_ledger *ledger, tg_time now, struct tg_tas
 {
 	struct tg_meter *meter;
 
+	tg_ledger_judge(ledger, NULL, now);
 	if (tg_is_due(ledger->health_due, now))
 		tg_health_run_timers(ledger, now);
 	if (tg_is_due(ledger->suspects_due, now))
-		tg_suspicion_announce(ledger, now);
+		tg_suspicion_run_timers(ledger, now);
 	meter = tg_meters_take(ledger, now);
 	task->kind = meter ? TG_REPORT_TRAPS : TG_NO_TASK;
 	if (meter)
@@ -117,6 +108,9 @@ void tg_ledger_next_task(struct tg_ledger *ledger, tg_time now, struct tg_task *
 	} else if (tg_is_due(tg_port_queries_deadline(ledger), now)) {
 		task->kind =
 			tg_port_query_begin(ledger, now, &task->mad) ? TG_SEND_MAD : TG_NO_TASK;
+	} else if (tg_is_due(tg_counter_queries_deadline(ledger), now)) {
+		task->kind =
+			tg_counter_query_begin(ledger, now, &task->mad) ? TG_SEND_MAD : TG_NO_TASK;
 	} else {
 		take_other_step(ledger, now, task);
 	}
@@ -124,9 +118,11 @@ void tg_ledger_next_task(struct tg_ledger *ledger, tg_time now, struct tg_task *
 
 tg_time tg_ledger_deadline(const struct tg_ledger *ledger)
 {
-	const tg_time queries =
-		tg_earlier(tg_switch_queries_deadline(ledger), tg_port_queries_deadline(ledger));
-	const tg_time causes = tg_earlier(ledger->health_due, ledger->suspects_due);
+	const tg_time queries = tg_earlier(
+		tg_earlier(tg_switch_queries_deadline(ledger), tg_port_queries_deadline(ledger)),
+		tg_counter_queries_deadline(ledger));
+	const tg_time causes = tg_earlier(tg_earlier(ledger->health_due, ledger->suspects_due),
+					  ledger->judging.due);
 
 	if (wants_sweep(ledger) || ledger->unchecked)
 		return 0;
@@ -140,6 +136,8 @@ bool tg_ledger_has_work(const struct tg_ledger *ledger)
 
 bool tg_ledger_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now)
 {
+	if (mad->queue == TG_COUNTER_QUEUE)
+		return tg_counter_query_answer(ledger, mad, now);
 	return (mad->queue == TG_PORT_QUEUE ? tg_port_query_answer :
 					      tg_switch_query_answer)(ledger, mad, now);
 }

@@ -6,8 +6,7 @@
 #include "cable/health.h"
 #include "cable/detect/traps.h"
 #include "trap/text.h"
-
-#define OUTCOME_KEPT TG_MINUTE
+#include "cable/expected.h"
 
 static void each_meter(struct tg_ledger *ledger, const struct tg_cable *cable,
 		       void (*visit)(struct tg_ledger *ledger, struct tg_meter *meter))
@@ -30,6 +29,7 @@ void tg_admin_changed(struct tg_ledger *ledger, struct tg_admin *admin)
 	if (tg_admin_seen(admin) == TG_OFF)
 		each_meter(ledger, admin->cable, tg_policy_freeze);
 	tg_ledger_schedule(ledger, admin, 0);
+	tg_ledger_judge_at(ledger, 0);
 }
 
 void tg_admin_forget_routes(struct tg_ledger *ledger, struct tg_admin *admin)
@@ -103,13 +103,15 @@ static void put_in_use(struct tg_ledger *ledger, struct tg_admin *admin, tg_time
 						  .drained = was.drained,
 						  .drain_note = was.drain_note,
 						  .avoided = was.avoided,
+						  .proving = was.proving,
+						  .check = was.check,
 						  .version = was.version };
 	if (ledger->reach)
 		tg_admin_new_version(ledger, admin);
 	/* A hold stands until the next routing, or the policy would keep draining the link. */
 	if (!admin->routes.objection || was.ordered)
 		tg_routes_expire_check(&admin->routes);
-	admin->kept_until = tg_after(now, OUTCOME_KEPT);
+	admin->kept_until = tg_after(now, TG_OUTCOME_KEPT);
 	tg_admin_changed(ledger, admin);
 }
 
@@ -262,6 +264,19 @@ bool tg_admin_is_stored(const struct tg_admin *admin, tg_time now)
 	return admin->cable &&
 	       (tg_admin_wanted(admin) == TG_OFF ||
 		(tg_admin_seen(admin) != TG_IN_USE && !tg_admin_is_reading(admin)) ||
-		stored->drained || stored->avoided ||
+		stored->drained || stored->proving || stored->avoided ||
+		tg_cable_has_lasting_cause(admin->cable) ||
 		now < tg_later(stored->muted_until, stored->probation_until));
+}
+
+void tg_admin_ask_proof(struct tg_ledger *ledger, struct tg_admin *admin, tg_time check)
+{
+	const struct tg_cable *cable = admin->cable;
+
+	if (!tg_expected_at_ends(ledger, cable) &&
+	    !(cable->ends[0].id.guid && cable->ends[1].id.guid))
+		return;
+	admin->proof = (struct tg_proof){ 0 };
+	admin->stored.check = check;
+	tg_admin_change(ledger, admin, TG_ON_PROVE);
 }

@@ -9,6 +9,8 @@
 #include "cable/guards.h"
 #include "cable/tables.h"
 
+#define TG_OUTCOME_KEPT TG_MINUTE /* for whoever gave the order */
+
 /* Whether the policy wants the link off: for that end's traps, or for another cause. */
 bool tg_admin_policy_wants_off(const struct tg_ledger *ledger, const struct tg_cable *cable,
 			       unsigned int side);
@@ -63,5 +65,8 @@ void tg_restore_budget(struct tg_ledger *ledger, const struct tg_budget *budget,
 
 /* The record's cable, seen from its target. */
 struct tg_port_snapshot tg_restore_snapshot(const struct tg_record *record);
+
+/* For a release. The proof begins once the link is on. A port with no known cable needs none. */
+void tg_admin_ask_proof(struct tg_ledger *ledger, struct tg_admin *admin, tg_time check);
 
 #endif

@@ -77,12 +77,23 @@ enum tg_query_state {
 	TG_QUERY_OUTDATED, /* it began before the last order or reset */
 };
 
+/* How far a released link has come in showing that it is sound. */
+struct tg_proof {
+	tg_time step_at; /* when it began to wait for the link, or for a reading; 0 at first */
+	tg_time active_at; /* when the link became Active, once its check has begun */
+	tg_time ask_at; /* when its counters may next be asked for */
+	tg_time clean_since; /* 0 until both ends' counters have been read */
+	uint64_t errors; /* of both ends, at that time */
+	tg_time until; /* when it will have passed or failed, at the latest */
+};
+
 /* The administrative record, which only a cable that is not simply in service has. */
 struct tg_admin {
 	struct tg_cable *cable; /* NULL in a free slot */
 	enum tg_admin_state state; /* only tg_admin_change() sets it */
 	struct tg_admin_record stored;
 	struct tg_routes routes;
+	struct tg_proof proof;
 	enum tg_query_state query;
 	enum tg_hold hold; /* the last that an event has told of */
 	uint8_t subject; /* the end that babbled or was named, which events are about */
@@ -123,11 +134,15 @@ struct tg_health {
 	uint8_t uncounted; /* losses, until each switch at an end has shown that it was not reset */
 	uint8_t unconfirmed; /* a bit for each end that has yet to */
 	tg_time lost_at;
+	uint8_t latest_losses; /* counted since the link was last Active */
+	bool up_untold; /* the link has come up, and its peer has yet to be confirmed */
+	uint8_t up_side; /* the end that showed it first */
+	uint8_t reboots; /* of its host, in a row */
+	tg_time rebooted_at;
+	uint8_t outage; /* enum tg_outage */
 
 	uint64_t uncollected[TG_ERROR_KINDS];
-	float excess[2][TG_ERROR_KINDS]; /* each end's errors, beyond those that it may have */
-	tg_time excess_at[2];
-	tg_time poll_gap; /* of perfmgr */
+	tg_time poll_gap; /* between the readings that last showed errors */
 };
 
 struct tg_cable {
@@ -184,11 +199,35 @@ static inline bool tg_cable_is_in_use(const struct tg_cable *cable)
 	return tg_cable_wanted(cable) == TG_IN_USE && tg_cable_seen(cable) == TG_IN_USE;
 }
 
+static inline enum tg_outage tg_cable_outage(const struct tg_cable *cable)
+{
+	return tg_cable_has(cable, TG_CAUSE_DOWN) ? cable->health->outage : TG_NO_OUTAGE;
+}
+
 static inline enum tg_oper_state tg_cable_oper(const struct tg_cable *cable)
 {
+	const enum tg_outage outage = tg_cable_outage(cable);
+
 	if (tg_cable_seen(cable) == TG_OFF)
 		return TG_OPER_DISABLED;
-	return cable->admin && cable->admin->stored.drained ? TG_OPER_DRAINED : TG_OPER_IN_USE;
+	if (cable->admin && cable->admin->stored.drained)
+		return TG_OPER_DRAINED;
+	return outage && outage != TG_OUTAGE_HOST ? TG_OPER_DOWN : TG_OPER_IN_USE;
+}
+
+/* Whether it has a cause that a restart could not find again, or not at once. */
+static inline bool tg_cable_has_lasting_cause(const struct tg_cable *cable)
+{
+	const unsigned int lasting = 1 << TG_CAUSE_FLAPPING | 1 << TG_CAUSE_ERRORS |
+				     1 << TG_CAUSE_REBOOTING | 1 << TG_CAUSE_DOWN;
+
+	return tg_alarming_causes(tg_cable_causes(cable), tg_cable_outage(cable)) & lasting;
+}
+
+/* Whether it is drained because it has failed its proof. */
+static inline bool tg_admin_has_failed_proof(const struct tg_admin *admin)
+{
+	return admin->state == TG_ADMIN_DRAINED && *admin->stored.reason;
 }
 
 static inline bool tg_cable_is_unexplained(const struct tg_cable *cable)

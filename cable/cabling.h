@@ -15,11 +15,18 @@ bool tg_cabling_has_moved(const struct tg_ledger *ledger, const struct tg_port_s
 void tg_cabling_learn(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
 		      tg_time now);
 
-/* The same, but adds the cable if there is none, as tg_ledger_get_cable() does. */
+/* Only if the link's one end has taken the place of a drained switch of its name: moves the drain.
+ */
+bool tg_cabling_inherit(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
+			tg_time now);
+
+/* As tg_cabling_learn(), but adds the cable if there is none, as tg_ledger_get_cable() does. */
 struct tg_cable *tg_cabling_track(struct tg_ledger *ledger, const struct tg_port_snapshot *snapshot,
 				  tg_time now);
 
 /* Looks at the port, which may be zero, and learns from that. */
 void tg_cabling_look(struct tg_ledger *ledger, struct tg_port_id id, tg_time now);
+
+#define TG_UP_TEXT "the link has come up"
 
 #endif

@@ -9,3 +9,5 @@
 
 TG_DEFINE_NAMES(tg_cause_name, "traps", TG_CAUSE_TABLE(NAME));
 TG_DEFINE_NAMES(tg_suspect_name, "", "switch", "setting");
+
+TG_DEFINE_NAMES(tg_outage_name, "", "cable", "switch", "host", "maintenance");

@@ -9,14 +9,21 @@
 #define TG_MOST_FLAPS 16 /* that flap_count may ask for */
 
 /*
- * The causes besides traps. A row has the cause's name, which is also that of its event, of its
- * option on_NAME and of its file in cable/detect/; the option's default and the end of its help;
- * and the words that follow a count of such cables.
+ * The causes besides traps. A row has the cause's name, which is also that of its event and of its
+ * file in cable/detect/, and the words that follow a count of such cables. One that the policy can
+ * act on also has the default of its option on_NAME, and the end of that option's help.
  */
-#define TG_CAUSE_TABLE(ROW)                                                    \
-	ROW(FLAPPING, flapping, "avoid", "a cable that flaps", "flapping")     \
-	ROW(ERRORS, errors, "report", "one that counts errors", "with errors") \
-	ROW(DEGRADED, degraded, "report", "one that trained narrow or slow", "degraded")
+/* clang-format off */
+#define TG_ACTIONABLE_CAUSES(ROW) \
+	ROW(FLAPPING, flapping, "flapping", "avoid", "a cable that flaps") \
+	ROW(ERRORS, errors, "with errors", "report", "one that counts errors") \
+	ROW(DEGRADED, degraded, "degraded", "report", "one that trained narrow or slow")
+#define TG_CAUSE_TABLE(ROW) \
+	TG_ACTIONABLE_CAUSES(ROW) \
+	ROW(MISWIRED, miswired, "miswired") \
+	ROW(REBOOTING, rebooting, "at a host that keeps rebooting") \
+	ROW(DOWN, down, "down")
+/* clang-format on */
 
 #define TG_CAUSE_ID(id, ...) TG_CAUSE_##id,
 
@@ -38,8 +45,24 @@ struct tg_condition {
 	tg_time last; /* when it last showed */
 	tg_time ended;
 	uint8_t relapses; /* in a row, each within a day of its end */
+	bool preexisting; /* the cable was found so, and was not seen to go bad */
 	char evidence[TG_EVIDENCE_SIZE];
 };
+
+/* What is behind a cable that is down. */
+enum tg_outage {
+	TG_NO_OUTAGE,
+	TG_OUTAGE_CABLE,
+	TG_OUTAGE_SWITCH, /* which is gone */
+	TG_OUTAGE_HOST, /* which is probably off; this and the next raise no alarm */
+	TG_OUTAGE_MAINTENANCE, /* the cable is drained */
+};
+
+/* Those of the causes that call for the operator. */
+static inline unsigned int tg_alarming_causes(unsigned int causes, enum tg_outage outage)
+{
+	return outage >= TG_OUTAGE_HOST ? causes & ~(1u << TG_CAUSE_DOWN) : causes;
+}
 
 /* What is suspected when many cables go bad together. */
 enum tg_suspect {
@@ -50,6 +73,7 @@ enum tg_suspect {
 
 /* Each is NULL beyond the last. */
 const char *tg_cause_name(unsigned int value);
+const char *tg_outage_name(unsigned int value);
 const char *tg_suspect_name(unsigned int value);
 
 #endif

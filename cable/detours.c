@@ -90,7 +90,7 @@ enum tg_avoid tg_detours_level(const struct tg_ledger *ledger, const struct tg_a
 		return TG_AVOID_DOWN;
 	if (tg_admin_states[admin->state].avoid)
 		return tg_admin_states[admin->state].avoid;
-	if (stored->drained)
+	if (stored->drained || stored->proving)
 		return TG_AVOID_DRAINED;
 	return stored->avoided || was_off ? TG_AVOID_NOISY : TG_AVOID_NONE;
 }
@@ -101,9 +101,9 @@ bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_admin *a
 
 	return tg_cable_joins_switches(admin->cable) &&
 	       (tg_admin_wanted(admin) == TG_OFF || tg_admin_seen(admin) == TG_OFF ||
-		stored->drained || stored->avoided || admin->state == TG_ADMIN_RETURNING ||
-		admin->routes.check == TG_CHECK_WANTED || is_dead(ledger, admin) ||
-		tg_health_avoids(ledger, admin->cable));
+		stored->drained || stored->proving || stored->avoided ||
+		admin->state == TG_ADMIN_RETURNING || admin->routes.check == TG_CHECK_WANTED ||
+		is_dead(ledger, admin) || tg_health_avoids(ledger, admin->cable));
 }
 
 const struct tg_outcome *tg_detours_outcome(const struct tg_ledger *ledger,

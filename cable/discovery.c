@@ -70,13 +70,13 @@ static void end_sweep(struct tg_ledger *ledger, tg_time now)
 	tg_flaps_swept(ledger, now);
 }
 
-void tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topology, tg_time now)
+bool tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topology, tg_time now)
 {
 	struct tg_reach *reach = tg_reach_new(topology);
 
 	/* Without memory the last one will do, as each link is read before it is relied on. */
 	if (!reach)
-		return;
+		return false;
 	if (!ledger->reach) {
 		ledger->listening_since = now;
 		ledger->took_over = tg_versions_highest(&ledger->versions);
@@ -89,6 +89,7 @@ void tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topolo
 		end_sweep(ledger, now);
 	if (ledger->policy_reviewed != ledger->sm.babbling_port_policy)
 		tg_health_review(ledger, now);
+	return true;
 }
 
 /*
@@ -153,6 +154,7 @@ void tg_ledger_mark_inherited(struct tg_ledger *ledger, tg_time now)
 		/* What becomes of the switch from here on is the other master's business. */
 		admin->stored.reset = false;
 		tg_admin_forget_routes(ledger, admin);
+		admin->proof = (struct tg_proof){ 0 };
 		if (tg_admin_wanted(admin) != TG_OFF)
 			continue;
 		admin->stored.inherited = true;
@@ -164,6 +166,15 @@ void tg_ledger_mark_inherited(struct tg_ledger *ledger, tg_time now)
 	ledger->revision++;
 }
 
+/* The history is told, or it would count the cable as down for ever. */
+static void forget_causes(struct tg_ledger *ledger, const struct tg_health *health, tg_time now)
+{
+	if (tg_cable_oper(health->cable) == TG_OPER_DOWN)
+		tg_ledger_say(ledger, TG_EVENT_CLOSED, health->cable, health->subject, now,
+			      "this SM no longer watches the cable");
+	tg_health_forget(ledger, health->cable, now);
+}
+
 /* If this SM becomes master again, the fabric will have moved on. */
 void tg_ledger_stand_down(struct tg_ledger *ledger, tg_time now)
 {
@@ -171,11 +182,13 @@ void tg_ledger_stand_down(struct tg_ledger *ledger, tg_time now)
 	ledger->reach = NULL;
 	ledger->settled = false;
 	ledger->unchecked = 0;
+	ledger->judging = (struct tg_judging){ .due = TG_NEVER };
+	ledger->poll.round_at = 0;
 	tg_ledger_mark_inherited(ledger, now);
 	TG_ALL_HEALTHS (ledger, health) {
 		if (health->cable && tg_cable_is_in_use(health->cable) &&
 		    !tg_ledger_passes_on(ledger, health->cable))
-			tg_health_reset(ledger, health->cable, now);
+			forget_causes(ledger, health, now);
 		health->port_state = TG_PORT_UNKNOWN;
 		health->dead = false;
 		health->skipped_at = 0;

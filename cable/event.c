@@ -13,7 +13,7 @@
 #define COUNTS_TEXT_SIZE (TG_SIGNALS * 40)
 
 TG_DEFINE_NAMES(tg_event_kind_name, TG_EVENT_TABLE(NAME, CAUSE_NAME));
-TG_DEFINE_NAMES(tg_oper_state_name, "in use", "drained", "disabled");
+TG_DEFINE_NAMES(tg_oper_state_name, "in use", "drained", "disabled", "down");
 
 enum tg_event_kind tg_event_kind_of(const char *name)
 {

@@ -16,7 +16,7 @@
 
 /*
  * Each kind, with its name and its level in syslog. Those from ACTIVE to RECOVERED are routine. The
- * event of each cause follows NOISY, which is that of traps.
+ * event of each cause follows NOISY, which is that of traps. DOWN also tells of a loss of link.
  */
 /* clang-format off */
 #define TG_EVENT_TABLE(ROW, CAUSE) \
@@ -28,12 +28,12 @@
 	ROW(MASTER, "master", NOTICE) \
 	ROW(ENGINE, "engine", WARNING) \
 	ROW(SUSPECT, "suspect", WARNING) \
+	ROW(GONE, "gone", ERR) \
 	ROW(ACTIVE, "active", INFO) \
 	ROW(QUIET, "quiet", INFO) \
 	ROW(CHRONIC, "chronic", WARNING) \
 	ROW(NOISY, "noisy", WARNING) \
 	TG_CAUSE_TABLE(CAUSE) \
-	ROW(DOWN, "down", INFO) \
 	ROW(UP, "up", INFO) \
 	ROW(KEPT, "kept", WARNING) \
 	ROW(SUMMARY, "summary", INFO) \
@@ -47,6 +47,7 @@
 	ROW(DISABLED, "disabled", WARNING) \
 	ROW(RELEASE_FAILED, "release-failed", ERR) \
 	ROW(ENABLED, "enabled", NOTICE) \
+	ROW(CHECKED, "checked", NOTICE) \
 	ROW(DRAINED, "drained", NOTICE) \
 	ROW(RESET, "reset", WARNING) \
 	ROW(RECABLED, "recabled", NOTICE) \
@@ -55,6 +56,7 @@
 	ROW(DRAIN, "drain", NOTICE) \
 	ROW(RELEASE, "release", NOTICE) \
 	ROW(MUTE, "mute", NOTICE) \
+	ROW(ACCEPT, "accept", NOTICE) \
 	ROW(RELOAD, "reload", NOTICE)
 /* clang-format on */
 
@@ -69,6 +71,7 @@ enum tg_oper_state {
 	TG_OPER_IN_USE,
 	TG_OPER_DRAINED,
 	TG_OPER_DISABLED,
+	TG_OPER_DOWN, /* and not merely at a host that is off */
 	TG_OPER_STATES,
 };
 
@@ -81,6 +84,7 @@ struct tg_event {
 	struct tg_port peer;
 	uint64_t traps[TG_SIGNALS];
 	bool muted;
+	uint32_t causes; /* of the cable afterwards, a bit for each */
 	bool ordered; /* by the operator with `uid` */
 	uint32_t uid;
 	uint64_t missed; /* how many lost events this one stands for */
@@ -89,6 +93,7 @@ struct tg_event {
 	/* Only the history has these. */
 	enum tg_oper_state oper; /* of the cable afterwards */
 	bool refused; /* an order */
+	bool down; /* a line has TG_OPER_DOWN as this key, since its states have fixed numbers */
 };
 
 /* Whether it comes of the fabric alone, so that a storm can bring thousands. Logs limit these. */
@@ -97,12 +102,17 @@ static inline bool tg_event_is_routine(enum tg_event_kind kind)
 	return kind >= TG_EVENT_ACTIVE && kind <= TG_EVENT_RECOVERED;
 }
 
-/* The cause that an event of this kind announces, or TG_CAUSES. */
-static inline enum tg_cause tg_event_cause(enum tg_event_kind kind)
+/* The cause that the event announces, or TG_CAUSES. */
+static inline enum tg_cause tg_event_cause(const struct tg_event *event)
 {
+	const enum tg_event_kind kind = event->kind;
+
 	if (kind == TG_EVENT_CHRONIC)
 		return TG_CAUSE_TRAPS;
-	return kind >= TG_EVENT_NOISY && kind < TG_EVENT_DOWN ? kind - TG_EVENT_NOISY : TG_CAUSES;
+	if (kind == TG_EVENT_DOWN)
+		return event->oper == TG_OPER_DOWN ? TG_CAUSE_DOWN : TG_CAUSES;
+	return kind >= TG_EVENT_NOISY && kind < TG_EVENT_NOISY + TG_CAUSES ? kind - TG_EVENT_NOISY :
+									     TG_CAUSES;
 }
 
 /* Whether it is about the cable of `port`. `peer` is that cable's other end, or zero. */

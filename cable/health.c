@@ -8,11 +8,15 @@
 #include "cable/detect/traps.h"
 #include "cable/suspicion.h"
 #include "trap/port-info.h"
+#include "cable/expected.h"
 
 #define PROBATION (24 * TG_HOUR)
 #define LONGEST_DAMPING (24 * TG_HOUR)
 #define SLOTS_PER_STEP 1024
 #define PRUNE_GAP TG_MINUTE
+#define MOST_STORED                                                                   \
+	(TG_MOST_ADMINS / 4) /* records, beyond which none is added for a cause alone \
+			      */
 
 #define DETECTOR(id, name, ...) &tg_detect_##name,
 
@@ -57,8 +61,8 @@ static void prune(struct tg_ledger *ledger, tg_time idle, tg_time now)
 	}
 }
 
-/* Whether there are fewer than `most`. Losses that could still add up go only if they have to. */
-static bool make_room(struct tg_ledger *ledger, uint32_t most, tg_time now)
+/* Losses that could still add up go only if they have to. */
+bool tg_health_make_room(struct tg_ledger *ledger, uint32_t most, tg_time now)
 {
 	if (ledger->healths.used >= most && tg_since(now, ledger->health_pruned_at) >= PRUNE_GAP) {
 		ledger->health_pruned_at = now;
@@ -72,7 +76,7 @@ static bool make_room(struct tg_ledger *ledger, uint32_t most, tg_time now)
 struct tg_health *tg_health_get(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 				tg_time now)
 {
-	if (!cable->health && make_room(ledger, TG_MOST_HEALTHS, now)) {
+	if (!cable->health && tg_health_make_room(ledger, TG_MOST_HEALTHS, now)) {
 		cable->health = tg_pool_take(&ledger->healths);
 		cable->health->cable = cable;
 		cable->health->subject = side;
@@ -97,6 +101,12 @@ static tg_time last_sign(const struct tg_health *health, enum tg_cause cause)
 	return last;
 }
 
+/* For traps: unless it is a relapse, or the link has been down since. */
+static bool ends_with_run(const struct tg_condition *condition)
+{
+	return !condition->relapses && condition->last == condition->since;
+}
+
 tg_time tg_health_until(const struct tg_ledger *ledger, const struct tg_health *health,
 			enum tg_cause cause)
 {
@@ -104,23 +114,25 @@ tg_time tg_health_until(const struct tg_ledger *ledger, const struct tg_health *
 	const struct tg_detector *detector = tg_detectors[cause];
 	tg_time clean = detector->clean_time ? detector->clean_time(ledger, health) : 0;
 
-	/* A link that is off shows nothing. */
+	/* A link that is off or down shows nothing, but a host that stays off has left its loop. */
 	if (!condition->since || !clean || tg_cable_seen(health->cable) == TG_OFF ||
+	    (cause != TG_CAUSE_REBOOTING && tg_expected_is_missing(ledger, health->cable)) ||
 	    (cause == TG_CAUSE_TRAPS && is_noisy(health->cable)))
 		return TG_NEVER;
-	if (cause == TG_CAUSE_TRAPS && !condition->relapses)
+	if (cause == TG_CAUSE_TRAPS && ends_with_run(condition))
 		return condition->since;
 	for (unsigned int i = 0; i < condition->relapses && clean < LONGEST_DAMPING; i++)
 		clean = tg_earlier(2 * clean, LONGEST_DAMPING);
 	return tg_after(last_sign(health, cause), clean);
 }
 
-static void schedule(struct tg_ledger *ledger, const struct tg_health *health)
+void tg_health_schedule(struct tg_ledger *ledger, const struct tg_health *health)
 {
 	tg_time due = health->hold ? health->guards_due : TG_NEVER;
 
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		due = tg_earlier(due, tg_health_until(ledger, health, cause));
+		if (!tg_detectors[cause]->needs_reading)
+			due = tg_earlier(due, tg_health_until(ledger, health, cause));
 	ledger->health_due = tg_earlier(ledger->health_due, due);
 	ledger->health_next = tg_earlier(ledger->health_next, due);
 }
@@ -150,20 +162,34 @@ void tg_health_changed(struct tg_ledger *ledger, struct tg_health *health, tg_ti
 		tg_health_catch_up_sweep(ledger, health);
 	if (cable->admin)
 		tg_ledger_touch(ledger, cable);
-	schedule(ledger, health);
+	tg_health_schedule(ledger, health);
+}
+
+void tg_health_store(struct tg_ledger *ledger, struct tg_health *health)
+{
+	struct tg_cable *cable = health->cable;
+
+	if (tg_cable_has_lasting_cause(cable))
+		tg_ledger_get_admin(ledger, cable, health->subject, MOST_STORED);
+	if (!cable->admin)
+		return;
+	ledger->revision++;
+	if (tg_cable_is_in_use(cable))
+		tg_ledger_schedule(ledger, cable->admin, 0);
 }
 
 void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg_cause cause,
 		     tg_time now, const char *format, ...)
 {
 	struct tg_condition *condition = &health->conditions[cause];
-	const bool relapse = is_on_probation(health, cause, now);
+	const bool relapse = is_on_probation(health, cause, now) && cause < TG_CAUSE_MISWIRED;
 	va_list arguments;
 
 	va_start(arguments, format);
 	vsnprintf(condition->evidence, sizeof(condition->evidence), format, arguments);
 	va_end(arguments);
-	condition->last = now;
+	/* One that the inventory shows has no time of its own, which would have to be stored. */
+	condition->last = tg_detectors[cause]->review && condition->since ? condition->last : now;
 	if (condition->since)
 		return;
 	condition->since = now;
@@ -172,6 +198,7 @@ void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg
 		tg_ledger_say(ledger, TG_EVENT_NOISY + cause, health->cable, health->subject, now,
 			      "%s%s", condition->evidence, relapse ? ", again" : "");
 		health->reconsider = true;
+		tg_health_store(ledger, health);
 	}
 	tg_health_changed(ledger, health, now);
 }
@@ -188,29 +215,42 @@ void tg_health_end(struct tg_ledger *ledger, struct tg_health *health, enum tg_c
 	if (why)
 		tg_ledger_say(ledger, TG_EVENT_RECOVERED, health->cable, health->subject, now,
 			      "%s: %s", tg_cause_name(cause), why);
+	if (cause != TG_CAUSE_TRAPS)
+		tg_health_store(ledger, health);
 	tg_health_changed(ledger, health, now);
+}
+
+static void reset(struct tg_ledger *ledger, struct tg_health *health, bool all, tg_time now)
+{
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
+		if (tg_detectors[cause]->review && !all && health->conditions[cause].since)
+			continue;
+		tg_health_end(ledger, health, cause, NULL, now);
+		health->conditions[cause] = (struct tg_condition){ 0 };
+	}
+	memset(health->losses, 0, sizeof(health->losses));
+	health->uncounted = health->unconfirmed = health->latest_losses = health->reboots = 0;
+}
+
+void tg_health_forget(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
+{
+	if (cable->health)
+		reset(ledger, cable->health, true, now);
 }
 
 void tg_health_reset(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now)
 {
-	struct tg_health *health = cable->health;
-
-	if (!health)
-		return;
-	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		tg_health_end(ledger, health, cause, NULL, now);
-	memset(health->conditions, 0, sizeof(health->conditions));
-	memset(health->losses, 0, sizeof(health->losses));
-	memset(health->excess, 0, sizeof(health->excess));
-	health->uncounted = health->unconfirmed = 0;
+	if (cable->health)
+		reset(ledger, cable->health, false, now);
 }
 
 static void expire(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
 {
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		if (tg_is_due(tg_health_until(ledger, health, cause), now))
+		if (!tg_detectors[cause]->needs_reading &&
+		    tg_is_due(tg_health_until(ledger, health, cause), now))
 			tg_health_end(ledger, health, cause,
-				      cause || health->conditions[cause].relapses ?
+				      cause || !ends_with_run(&health->conditions[cause]) ?
 					      "it has been clean long enough" :
 					      NULL,
 				      now);
@@ -222,7 +262,7 @@ void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg
 	const uint32_t most = TG_MOST_HEALTHS / 4 * (tg_cable_joins_switches(cable) ? 3 : 2);
 
 	if (is_noisy(cable) && !tg_cable_has(cable, TG_CAUSE_TRAPS) &&
-	    (cable->health || make_room(ledger, most, now))) {
+	    (cable->health || tg_health_make_room(ledger, most, now))) {
 		struct tg_health *health =
 			tg_health_get(ledger, cable, !tg_meter_is_noisy(cable->ends[0].meter), now);
 
@@ -230,7 +270,7 @@ void tg_health_follow_traps(struct tg_ledger *ledger, struct tg_cable *cable, tg
 				TG_REPORTED_TRAPS);
 	} else if (cable->health) {
 		expire(ledger, cable->health, now);
-		schedule(ledger, cable->health);
+		tg_health_schedule(ledger, cable->health);
 	}
 }
 
@@ -253,7 +293,7 @@ void tg_health_run_timers(struct tg_ledger *ledger, tg_time now)
 			health->reconsider = true;
 			tg_health_changed(ledger, health, now);
 		}
-		schedule(ledger, health);
+		tg_health_schedule(ledger, health);
 	}
 	if (ledger->health_cursor < ledger->healths.high)
 		return;
@@ -272,12 +312,21 @@ void tg_health_review(struct tg_ledger *ledger, tg_time now)
 	}
 }
 
+static enum tg_action action_for(const struct tg_ledger *ledger, const struct tg_cable *cable,
+				 enum tg_cause cause)
+{
+	if (!tg_cable_has(cable, cause) ||
+	    (cause == TG_CAUSE_ERRORS && cable->health->conditions[cause].preexisting))
+		return TG_REPORT;
+	return ledger->rules.actions[cause];
+}
+
 enum tg_cause tg_health_disabling_cause(const struct tg_ledger *ledger,
 					const struct tg_cable *cable)
 {
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		if (ledger->sm.babbling_port_policy && ledger->rules.actions[cause] == TG_DISABLE &&
-		    tg_cable_has(cable, cause) &&
+		if (ledger->sm.babbling_port_policy &&
+		    action_for(ledger, cable, cause) == TG_DISABLE &&
 		    (!tg_detectors[cause]->spares_hosts || tg_cable_joins_switches(cable)))
 			return cause;
 	return TG_CAUSES;
@@ -288,7 +337,7 @@ bool tg_health_avoids(const struct tg_ledger *ledger, const struct tg_cable *cab
 	bool avoids = is_noisy(cable);
 
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		avoids |= tg_cable_has(cable, cause) && ledger->rules.actions[cause] >= TG_AVOID;
+		avoids |= action_for(ledger, cable, cause) >= TG_AVOID;
 	return avoids && tg_cable_joins_switches(cable) && tg_cable_seen(cable) != TG_OFF;
 }
 

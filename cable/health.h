@@ -8,6 +8,9 @@
 
 #include "cable/tables.h"
 
+/* Whether there are fewer than `most`, once those that are needless have gone. */
+bool tg_health_make_room(struct tg_ledger *ledger, uint32_t most, tg_time now);
+
 /* Finds or adds the cable's health; a new one is about `side`. NULL if there is no room. */
 struct tg_health *tg_health_get(struct tg_ledger *ledger, struct tg_cable *cable, unsigned int side,
 				tg_time now);
@@ -23,7 +26,16 @@ __attribute__((format(printf, 5, 6))) void tg_health_raise(struct tg_ledger *led
 void tg_health_end(struct tg_ledger *ledger, struct tg_health *health, enum tg_cause cause,
 		   const char *why, tg_time now);
 
-/* Ends all causes, and forgets what would count towards another. */
+/* Has a lasting cause stored, or its end. */
+void tg_health_store(struct tg_ledger *ledger, struct tg_health *health);
+
+/* Has its timers looked at when the first of its causes may end. */
+void tg_health_schedule(struct tg_ledger *ledger, const struct tg_health *health);
+
+/* Ends all causes, with no event. */
+void tg_health_forget(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
+
+/* The same, but for those that the inventory still shows. */
 void tg_health_reset(struct tg_ledger *ledger, const struct tg_cable *cable, tg_time now);
 
 /* After one of its meters has been served. */

@@ -16,6 +16,7 @@
 #include "cable/record.h"
 #include "mad/mad.h"
 #include "trap/outbox.h"
+#include "fabric/inventory.h"
 
 #define TG_MOST_PORTS (1u << 20)
 
@@ -35,6 +36,8 @@ struct tg_rules {
 	tg_time flap_window;
 	tg_time flap_quiet;
 	uint32_t flap_count;
+	tg_time down_after;
+	tg_time poll_interval;
 	double max_ber;
 	uint8_t actions[TG_CAUSES]; /* enum tg_action; that for traps is TG_AVOID */
 	uint32_t max_disables;
@@ -70,8 +73,16 @@ void tg_ledger_observe_reset(struct tg_ledger *ledger, uint64_t guid, tg_time no
 /* Each looks. */
 void tg_ledger_observe_port(struct tg_ledger *ledger, const struct tg_port_reading *reading,
 			    tg_time now);
-void tg_ledger_observe_link(struct tg_ledger *ledger, const struct tg_link_reading *reading,
-			    tg_time now);
+void tg_ledger_observe_sm_counts(struct tg_ledger *ledger, struct tg_port_id at,
+				 const struct tg_counts *counts, tg_time now);
+
+/* Of an Active link, with what both ends have enabled. */
+void tg_ledger_observe_training(struct tg_ledger *ledger, struct tg_port_id at,
+				struct tg_training training);
+
+/* The next Active link whose training is not known, by a node's GUID. */
+bool tg_ledger_next_untrained(const struct tg_ledger *ledger, uint32_t *cursor,
+			      struct tg_port_id *of_node);
 
 /* A Report has gone out. */
 void tg_ledger_count_report(struct tg_ledger *ledger, const struct tg_report *report);
@@ -81,8 +92,18 @@ void tg_ledger_count_report(struct tg_ledger *ledger, const struct tg_report *re
 /* Looks. Before a new topology: finds where the cables with an administrative record lead now. */
 bool tg_ledger_follow_cabling(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
 
-/* It takes the topology over, and is then master. One with names says that a sweep has ended. */
-void tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topology, tg_time now);
+/*
+ * It takes the topology over, and is then master; false without memory. One with names says that a
+ * sweep has ended.
+ */
+bool tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topology, tg_time now);
+
+/* Holds the links that a sweep has found against the inventory. A standby only learns them. */
+void tg_ledger_learn(struct tg_ledger *ledger, const struct tg_topology *topology, tg_time begun,
+		     tg_time now);
+
+/* Looks. Then gives each cable the causes that follow from that. It needs no cursor. */
+bool tg_ledger_judge(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
 
 /* Looks. After a sweep has ended: has ports read that are disabled with no record of it. */
 bool tg_ledger_find_disabled(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
@@ -151,7 +172,7 @@ tg_time tg_ledger_requests_due(const struct tg_ledger *ledger,
 			       const struct tg_route_requests *requests);
 
 /* Looks. The SM is about to route, or else has taken its last routes from the cache. */
-void tg_ledger_follow_routing(struct tg_ledger *ledger, bool engine_runs);
+void tg_ledger_follow_routing(struct tg_ledger *ledger, bool engine_runs, tg_time now);
 
 /* What has come of one request. Either is ignored if the ledger asks for something else by now. */
 void tg_ledger_set_outcome(struct tg_ledger *ledger, const struct tg_route_requests *requests,
@@ -184,6 +205,10 @@ enum tg_order_progress tg_ledger_order_progress(const struct tg_ledger *ledger,
 bool tg_ledger_next_row(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
 			struct tg_port_id *id);
 
+/* The same for the expected cables that are not Active, whether they are down yet or not. */
+bool tg_ledger_next_inactive(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+			     struct tg_port_id *id);
+
 /* Looks. The row of any port, whether the ledger has it or not. */
 void tg_ledger_read_row(const struct tg_ledger *ledger, struct tg_port_id id,
 			struct tg_moment moment, struct tg_record *record);
@@ -197,7 +222,9 @@ bool tg_ledger_visit_ends(const struct tg_ledger *ledger, uint32_t *cursor, bool
 			  void (*visit)(void *context, struct tg_port_id id, const char *name),
 			  void *context);
 
-/* Adds to a summary that starts zeroed. */
+/* Each adds to a summary that starts zeroed. */
+bool tg_ledger_summarize_inventory(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+				   struct tg_inventory_summary *summary);
 bool tg_ledger_summarize(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
 			 struct tg_summary *summary);
 
@@ -226,6 +253,14 @@ void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,
  * stands. Where neither SM knew of the other's, it is that of the SM that was master last.
  */
 bool tg_ledger_merge(struct tg_ledger *ledger, struct tg_merge *merge, tg_time now);
+
+/* It changes with what is expected, and is never 0 once anything is. */
+uint32_t tg_ledger_inventory_version(const struct tg_ledger *ledger);
+bool tg_ledger_list_inventory(const struct tg_ledger *ledger, uint32_t *cursor,
+			      struct tg_inventory_list *list);
+
+/* A master adds the list to what it expects. Any other SM expects nothing else from then on. */
+void tg_ledger_expect(struct tg_ledger *ledger, const struct tg_inventory_list *list);
 
 /* Hands out the next page of counts. No count is handed out twice. */
 void tg_ledger_collect(struct tg_ledger *ledger, struct tg_collection *collection);

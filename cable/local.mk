@@ -10,24 +10,38 @@ cable_libcable_la_SOURCES = \
 	cable/collect.c \
 	cable/copy.h \
 	cable/detect/degraded.c \
+	cable/detect/degraded.h \
 	cable/detect/detector.h \
+	cable/detect/down.c \
+	cable/detect/down.h \
 	cable/detect/errors.c \
+	cable/detect/errors.h \
 	cable/detect/flapping.c cable/detect/flapping.h \
+	cable/detect/miswired.c \
+	cable/detect/rebooting.c \
 	cable/detect/traps.c cable/detect/traps.h \
+	cable/counter-query.c \
 	cable/detours.c cable/detours.h \
 	cable/discovery.c \
 	cable/event.c cable/event.h \
+	cable/expected.c \
+	cable/expected.h \
 	cable/guards.c cable/guards.h \
 	cable/health.c cable/health.h \
 	cable/heap.c cable/heap.h \
 	cable/hold.h \
+	cable/inventory-view.c \
+	cable/inventory.c \
+	cable/inventory.h \
+	cable/judge.c \
 	cable/ledger.h \
 	cable/merge.c \
 	cable/observation.h \
 	cable/order.h \
 	cable/orders.c \
-	cable/pool.c cable/pool.h \
 	cable/port-query.c cable/queries.h \
+	cable/proof.c \
+	cable/proof.h \
 	cable/proposal.c cable/proposal.h \
 	cable/reach.c cable/reach.h \
 	cable/reconcile.c cable/reconcile.h \

@@ -51,6 +51,7 @@ static void clear_record(struct tg_ledger *ledger, struct tg_admin *admin, tg_ti
 		tg_health_changed(ledger, health, now);
 	}
 	tg_admin_change(ledger, admin, TG_ON_END_DRAIN);
+	tg_admin_change(ledger, admin, TG_ON_PROVEN);
 	tg_admin_close(ledger, admin, now);
 	admin->stored = (struct tg_admin_record){ .side = admin->subject };
 }
@@ -80,8 +81,9 @@ static void resume_damping(struct tg_ledger *ledger, struct tg_health *health,
 			   const struct tg_record *record, struct tg_moment moment)
 {
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		health->conditions[cause].last = tg_earlier(
-			tg_from_wall(record->conditions[cause].last, moment), moment.now);
+		if (cause != TG_CAUSE_TRAPS || health->conditions[cause].relapses)
+			health->conditions[cause].last = tg_earlier(
+				tg_from_wall(record->conditions[cause].last, moment), moment.now);
 	tg_health_changed(ledger, health, moment.now);
 }
 
@@ -97,7 +99,7 @@ static void announce(struct tg_ledger *ledger, const struct tg_admin *admin,
 			     admin->stored.reason);
 	else
 		tg_admin_say(ledger, admin, TG_EVENT_COPIED, now, "%s on another SM",
-			     oper == TG_OPER_DRAINED ? "drained" : "back in use");
+			     oper ? tg_oper_state_name(oper) : "back in use");
 }
 
 static void adopt(struct tg_ledger *ledger, const struct tg_record *theirs, struct tg_moment moment)

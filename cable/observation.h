@@ -5,9 +5,7 @@
 
 #include "cable/signal.h"
 #include "fabric/port.h"
-#include "trap/error-rate.h"
 #include "trap/time.h"
-#include "trap/training.h"
 
 struct tg_observation {
 	struct tg_port_id at;
@@ -33,30 +31,7 @@ struct tg_port_reading {
 	bool disabled;
 	bool set; /* it answers a Set */
 	bool queried; /* it is part of a switch query, and not of a sweep */
-};
-
-/* From PortCounters. */
-struct tg_counts {
-	tg_time when;
-	uint16_t errors[TG_ERROR_KINDS];
-	uint8_t link_downed;
-};
-
-struct tg_growth {
-	tg_time interval;
-	uint16_t errors[TG_ERROR_KINDS];
-	bool hidden; /* a counter is stuck or was cleared, so there may have been more */
-};
-
-/* False if the two readings tell nothing. Errors that came with a loss of link do not count. */
-bool tg_errors_between(const struct tg_counts *before, const struct tg_counts *after,
-		       struct tg_growth *growth);
-
-/* Of a link that is up. */
-struct tg_link_reading {
-	struct tg_port_id at;
-	struct tg_training training; /* with what both ends have enabled */
-	struct tg_growth growth; /* of that port's counters; zero if they were not read */
+	bool reset; /* the port is a host's, and has lost its LID; the rest is then zero */
 };
 
 #endif

@@ -14,15 +14,16 @@ enum tg_order_kind {
 	TG_ORDER_DRAIN,
 	TG_ORDER_RELEASE,
 	TG_ORDER_MUTE,
+	TG_ORDER_ACCEPT,
 };
 
 struct tg_order {
 	enum tg_order_kind kind;
 	struct tg_port_id port;
 	bool whole; /* a drain or a release is about each link of the port's switch */
-	bool force; /* a disable goes ahead in spite of doubts */
+	bool force; /* a disable goes ahead in spite of doubts, and a release without proof */
 	uint32_t uid;
-	tg_time duration; /* of a mute; 0 ends it */
+	tg_time duration; /* of a mute, where 0 ends it; or of a release's check */
 	const char *duration_text; /* for the event */
 	bool forget; /* a release drops the record of a port that has left the subnet */
 	const char *note; /* the operator's own words, or NULL */

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* An operator's orders: disable, drain, release and mute. */
+/* An operator's orders: disable, drain, release, mute and accept. */
 #include <glib.h>
 
 #include "cable/admin.h"
 #include "cable/cabling.h"
 #include "trap/text.h"
+#include "cable/proof.h"
+#include "cable/inventory.h"
 
 #define NOT_MASTER "this SM is not the master"
 
@@ -111,6 +113,7 @@ static bool drain(const struct order_context *context)
 	if (tg_cable_is_in_use(context->cable)) {
 		admin->subject = admin->stored.side = context->side;
 		admin->failure = NULL;
+		*admin->stored.reason = '\0';
 	}
 	tg_admin_change(context->ledger, admin, TG_ON_DRAIN);
 	take_note(context, &admin->stored.drain_note);
@@ -119,19 +122,50 @@ static bool drain(const struct order_context *context)
 	return answer(context, true, "draining the link");
 }
 
-/* Returns whether there was a drain to end. */
+static void ask_for_proof(const struct order_context *context, struct tg_admin *admin)
+{
+	if (context->order->force)
+		tg_admin_change(context->ledger, admin, TG_ON_PROVEN);
+	else
+		tg_admin_ask_proof(context->ledger, admin, context->order->duration);
+}
+
+/* For a link that is on. It may pass or fail at once. */
+static void prove(const struct order_context *context, struct tg_admin *admin)
+{
+	admin->finding = admin->failure = NULL;
+	*admin->stored.reason = '\0';
+	tg_admin_reset_runs(context->ledger, context->cable, context->now);
+	ask_for_proof(context, admin);
+	note_change(context, admin);
+}
+
+/* Returns whether there was a drain to end, or a proof to begin again. */
 static bool end_drain(const struct order_context *context)
 {
 	struct tg_admin *admin = context->cable->admin;
 
-	if (!admin || !admin->stored.drained)
+	if (!admin || (!admin->stored.drained && admin->state != TG_ADMIN_PROVING))
 		return false;
 	tg_admin_change(context->ledger, admin, TG_ON_END_DRAIN);
 	admin->stored.drain_note = (struct tg_note){ 0 };
 	admin->routes.outcome.settled = false;
-	admin->finding = admin->failure = NULL;
-	note_change(context, admin);
+	if (tg_cable_is_in_use(context->cable))
+		prove(context, admin);
 	return true;
+}
+
+static bool check(const struct order_context *context)
+{
+	struct tg_admin *admin =
+		tg_ledger_get_admin(context->ledger, context->cable, context->side, MOST_ORDERED);
+
+	if (!admin)
+		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
+	prove(context, admin);
+	tg_ledger_get_meter(context->ledger, context->order->port);
+	return answer(context, admin->stored.proving,
+		      admin->stored.proving ? "checking the link" : "the port has no known cable");
 }
 
 /* Another SM, or ibportstate, may have disabled either end. Only a switch's can be reached then. */
@@ -165,10 +199,11 @@ static bool release(const struct order_context *context)
 
 	if (hold)
 		return answer(context, false, tg_hold_text(hold));
-	if (end_drain(context) && tg_cable_is_in_use(context->cable)) {
-		tg_admin_reset_runs(ledger, context->cable, context->now);
+	tg_proof_clear_counters(ledger, context->cable);
+	if (end_drain(context) && tg_cable_is_in_use(context->cable))
 		return answer(context, true, "the drain has ended");
-	}
+	if (context->order->duration && tg_cable_is_in_use(context->cable))
+		return check(context);
 	if (tg_cable_is_in_use(context->cable) || tg_admin_is_reading(admin))
 		return search(context);
 	gone = !tg_reach_has(ledger->reach, tg_admin_target(admin)->id.guid);
@@ -177,11 +212,14 @@ static bool release(const struct order_context *context)
 		return answer(context, true, "the link is not disabled, and now will not be");
 	}
 	if (gone && context->order->forget) {
+		/* An earlier release has asked for a proof, and no link will come to give it. */
+		tg_admin_change(ledger, admin, TG_ON_PROVEN);
 		tg_admin_close(ledger, admin, context->now);
 		return answer(context, true,
 			      "the disabled port has left the subnet, and is forgotten");
 	}
 	tg_admin_want(ledger, admin, TG_ON_RELEASE, true, context->now);
+	ask_for_proof(context, admin);
 	return answer(
 		context, true,
 		gone ? "the disabled port has left the subnet; it will be enabled on its return" :
@@ -210,6 +248,23 @@ static bool mute(const struct order_context *context)
 	return true;
 }
 
+static bool take_as_expected(const struct order_context *context)
+{
+	const struct tg_known_cable *known = tg_expected_at_ends(context->ledger, context->cable);
+	const enum tg_presence presence = known ? known->presence : TG_UNSEEN;
+
+	if (!context->ledger->judging.compared)
+		return answer(context, false, "the SM has yet to end a sweep");
+	if (known && known->held)
+		return answer(context, false, "the link is disabled or damped; release it first");
+	if (!tg_expected_accept(context->ledger, context->cable, context->now))
+		return answer(context, true, "the cable is as expected already");
+	return answer(context, true,
+		      presence == TG_PRESENT ? "this width and speed are expected from now on" :
+		      presence == TG_MOVED   ? "this cabling is expected from now on" :
+					       "the cable is no longer expected");
+}
+
 static struct order_context begin(struct tg_ledger *ledger, const struct tg_order *order,
 				  struct tg_port_id port, tg_time now, char *outcome)
 {
@@ -217,6 +272,7 @@ static struct order_context begin(struct tg_ledger *ledger, const struct tg_orde
 	struct tg_cable *cable;
 
 	tg_ledger_look(ledger, port, &snapshot);
+	tg_expected_complete(ledger, &snapshot);
 	cable = tg_cabling_track(ledger, &snapshot, now);
 	return (struct order_context){ ledger, order,  cable, tg_cable_side(cable, port),
 				       now,    outcome };
@@ -231,10 +287,9 @@ static void sign(struct tg_event *event, const struct tg_order *order)
 static bool conclude(const struct order_context *context, bool done)
 {
 	static const enum tg_event_kind kinds[] = {
-		[TG_ORDER_DISABLE] = TG_EVENT_DISABLE,
-		[TG_ORDER_DRAIN] = TG_EVENT_DRAIN,
-		[TG_ORDER_RELEASE] = TG_EVENT_RELEASE,
-		[TG_ORDER_MUTE] = TG_EVENT_MUTE,
+		[TG_ORDER_DISABLE] = TG_EVENT_DISABLE, [TG_ORDER_DRAIN] = TG_EVENT_DRAIN,
+		[TG_ORDER_RELEASE] = TG_EVENT_RELEASE, [TG_ORDER_MUTE] = TG_EVENT_MUTE,
+		[TG_ORDER_ACCEPT] = TG_EVENT_ACCEPT,
 	};
 	const struct tg_order *order = context->order;
 	const char *warning = done ? order->warning : NULL;
@@ -266,8 +321,11 @@ static const char *check_whole(struct tg_ledger *ledger, const struct tg_order *
 
 static bool end_drain_of_switch(const struct order_context *context)
 {
+	if (context->cable->admin && context->cable->admin->stored.drained)
+		tg_proof_clear_counters(context->ledger, context->cable);
 	if (!end_drain(context))
 		return false;
+	note_change(context, context->cable->admin);
 	sign(tg_ledger_say(context->ledger, TG_EVENT_RELEASE, context->cable, context->side,
 			   context->now, "the drain of its switch has ended"),
 	     context->order);
@@ -282,6 +340,7 @@ void tg_ledger_list_links(const struct tg_ledger *ledger, const struct tg_order 
 	for (unsigned int number = 1; order->whole && number < UINT8_MAX; number++) {
 		tg_ledger_look(ledger, (struct tg_port_id){ order->port.guid, number },
 			       &links->list[links->count]);
+		tg_expected_complete(ledger, &links->list[links->count]);
 		links->count += links->list[links->count].peer.type == TG_NODE_SWITCH;
 	}
 }
@@ -315,10 +374,9 @@ bool tg_ledger_order(struct tg_ledger *ledger, const struct tg_order *order, tg_
 		     char outcome[TG_DETAIL_SIZE])
 {
 	static bool (*const runs[])(const struct order_context *context) = {
-		[TG_ORDER_DISABLE] = disable,
-		[TG_ORDER_DRAIN] = drain,
-		[TG_ORDER_RELEASE] = release,
-		[TG_ORDER_MUTE] = mute,
+		[TG_ORDER_DISABLE] = disable,	      [TG_ORDER_DRAIN] = drain,
+		[TG_ORDER_RELEASE] = release,	      [TG_ORDER_MUTE] = mute,
+		[TG_ORDER_ACCEPT] = take_as_expected,
 	};
 	struct order_context context;
 
@@ -356,7 +414,9 @@ enum tg_order_progress tg_ledger_order_progress(const struct tg_ledger *ledger,
 	const bool about_ports = order->kind == TG_ORDER_DISABLE || order->kind == TG_ORDER_RELEASE;
 	const struct tg_admin *admin = cable && about_ports ? cable->admin : NULL;
 
+	/* The client waits for a proof, but must be able to tell for how long. */
 	if (admin && (tg_admin_is_reading(admin) ||
+		      (admin->state == TG_ADMIN_PROVING && !admin->proof.until) ||
 		      (admin->state == TG_ADMIN_VERIFYING && !admin->attempts)))
 		return TG_ORDER_OPEN;
 	if (admin && admin->failure && tg_cable_is_in_use(cable)) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The ledger's two kinds of query: of one port, and of all the ports of a switch. */
+/* The ledger's queries: of one port, of all the ports of a switch, and of a cable's counters. */
 #ifndef CABLE_QUERIES_H
 #define CABLE_QUERIES_H
 
@@ -16,5 +16,13 @@ bool tg_port_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time 
 tg_time tg_switch_queries_deadline(const struct tg_ledger *ledger);
 bool tg_switch_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad);
 bool tg_switch_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
+
+/* And for counters. */
+tg_time tg_counter_queries_deadline(const struct tg_ledger *ledger);
+bool tg_counter_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad);
+bool tg_counter_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
+
+/* Has them read out of turn, if the cable is Active. */
+void tg_counter_query_now(struct tg_ledger *ledger, struct tg_known_cable *known);
 
 #endif

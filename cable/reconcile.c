@@ -5,6 +5,8 @@
 
 #include "cable/detours.h"
 #include "cable/detect/traps.h"
+#include "cable/proof.h"
+#include "cable/inventory.h"
 
 /* Only a heavy sweep would show OpenSM a port that was enabled and has no link yet, so we ask. */
 #define POLL_EVERY (2 * TG_SEC)
@@ -168,6 +170,7 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 		if (tg_admin_wanted(admin) == TG_OFF)
 			admin->finding = "the link is disabled";
 	}
+	tg_expected_note(ledger, tg_expected_find(ledger, admin->cable), TG_MISSING, now);
 	tg_admin_change(ledger, admin, TG_ON_READ_OFF);
 	stored->since = stored->since ?: now;
 	admin->hold = TG_HOLD_NONE;
@@ -487,7 +490,8 @@ static void retire(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now
 		tg_guards_would_disable(admin) ? tg_after(now, TG_NOISY_GAP) : admin->kept_until);
 	struct tg_cable *cable = admin->cable;
 
-	if (now < until || stored->drained || tg_detours_concern(ledger, admin)) {
+	if (now < until || stored->drained || tg_detours_concern(ledger, admin) ||
+	    tg_cable_has_lasting_cause(cable)) {
 		tg_ledger_schedule(ledger, admin, now < until ? until : TG_NEVER);
 		return;
 	}
@@ -515,13 +519,16 @@ static bool is_still_wanted(struct tg_ledger *ledger, struct tg_admin *admin, tg
 bool tg_reconcile_begin(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	if (tg_cable_is_in_use(admin->cable)) {
-		retire(ledger, admin, now);
+		(admin->state == TG_ADMIN_PROVING ? tg_proof_follow : retire)(ledger, admin, now);
 		return false;
 	}
 	if (tg_is_due(tg_admin_release_at(ledger, admin), now)) {
 		tg_admin_say(ledger, admin, TG_EVENT_RELEASE, now,
 			     "auto_release: it has been quiet long enough");
 		tg_admin_want(ledger, admin, TG_ON_RELEASE, false, now);
+		tg_proof_clear_counters(ledger, admin->cable);
+		if (!admin->stored.drained && tg_admin_seen(admin) == TG_OFF)
+			tg_admin_ask_proof(ledger, admin, 0);
 	}
 	if (tg_cable_is_in_use(admin->cable)) {
 		tg_admin_close(ledger, admin, now);

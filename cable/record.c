@@ -22,11 +22,12 @@ static unsigned int severity(const struct tg_end_record *end)
 /* So does one whose cable has another cause. One that was only found disabled counts as quiet. */
 static unsigned int rank(const struct tg_record *record)
 {
-	if (record->admin.unexplained)
+	const unsigned int causes = tg_record_alarms(record);
+
+	if (record->admin.unexplained && !causes)
 		return 0;
-	return MAX(severity(&record->end),
-		   record->causes & ~(1u << TG_CAUSE_TRAPS) ||
-				   (record->causes && !record->peer.tracked) ?
+	return MAX(record->admin.unexplained ? 0 : severity(&record->end),
+		   causes & ~(1u << TG_CAUSE_TRAPS) || (causes && !record->peer.tracked) ?
 			   2 * TG_NOISY - 1 :
 			   0);
 }

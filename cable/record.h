@@ -52,11 +52,13 @@ struct tg_admin_record {
 	bool inherited; /* another SM has been master since this one last saw the port off */
 	bool drained; /* an order to drain stands, also while the link is disabled */
 	bool avoided; /* routes keep off the link for one of its causes */
+	bool proving; /* it is released, and gets no routes until it has shown that it is sound */
+	tg_time check; /* how long it is then to be without an error or a loss, or 0 */
 	uint8_t relapses; /* automatic releases in a row */
 	tg_time since; /* when it was first seen off, or 0 */
 	tg_time probation_until; /* a disable before then is a relapse */
 	tg_time muted_until;
-	char reason[TG_REASON_SIZE];
+	char reason[TG_REASON_SIZE]; /* for the disable, or why its proof has failed */
 	struct tg_note disable_note;
 	struct tg_note mute_note;
 	struct tg_note drain_note;
@@ -78,6 +80,7 @@ struct tg_end_record {
 	uint64_t traps[TG_SIGNALS];
 	uint64_t reported[TG_SIGNALS]; /* notices raised, reminders too */
 	uint64_t sent[TG_SIGNALS]; /* Reports, to all subscribers together */
+	uint64_t errors[TG_ERROR_KINDS]; /* that its counters have shown to this run of the SM */
 };
 
 /* What the fabric has yet to confirm. */
@@ -96,11 +99,19 @@ struct tg_routes_record {
 	char why[TG_REASON_SIZE];
 };
 
+enum tg_link_status {
+	TG_STATUS_UNKNOWN,
+	TG_STATUS_ACTIVE,
+	TG_STATUS_INIT,
+	TG_STATUS_DOWN,
+};
+
 struct tg_condition_record {
 	tg_time since; /* 0 unless it holds */
 	tg_time last;
 	tg_time until; /* if it does not show again; 0 if no time ends it */
 	uint8_t relapses;
+	bool preexisting;
 	char evidence[TG_EVIDENCE_SIZE];
 };
 
@@ -120,10 +131,19 @@ struct tg_record {
 	uint8_t suspect; /* enum tg_suspect */
 	uint64_t flaps;
 	struct tg_condition_record conditions[TG_CAUSES];
+	uint8_t outage; /* enum tg_outage */
+	uint8_t link; /* enum tg_link_status */
+	tg_time proving_until;
+	struct tg_port expected; /* what a miswired `end` should lead to, or zero */
 };
 
 /* NULL beyond the last. */
 const char *tg_state_name(unsigned int value);
+
+static inline unsigned int tg_record_alarms(const struct tg_record *record)
+{
+	return tg_alarming_causes(record->causes, record->outage);
+}
 
 static inline bool tg_record_is_muted(const struct tg_record *record)
 {
@@ -176,13 +196,37 @@ struct tg_census {
 	uint64_t unexplained; /* and so in no state above */
 };
 
+#define TG_MOST_GONE 16 /* switches that are listed */
+
+struct tg_gone_switch {
+	struct tg_port port;
+	uint32_t hosts; /* behind it */
+	char host_names[TG_REASON_SIZE]; /* as many as fit */
+};
+
+/* The inventory, held against the fabric. What is muted is in none of its findings. */
+struct tg_inventory_summary {
+	bool pending; /* no sweep has ended since this SM became master */
+	uint64_t expected;
+	uint64_t active;
+	uint64_t at_hosts_off;
+	uint64_t at_gone_switches;
+	uint64_t unlisted; /* for lack of room, in the inventory or in the ledger */
+	uint64_t unread; /* Active, with a port that does not give its counters */
+	struct tg_port unread_port; /* one of those */
+	uint64_t errors[TG_ERROR_KINDS];
+	uint32_t gone_count;
+	struct tg_gone_switch gone[TG_MOST_GONE];
+};
+
 /* The ledger's totals. */
 struct tg_summary {
 	uint64_t received;
 	uint64_t outcomes[TG_TRAP_OUTCOMES];
 	struct tg_census ports;
 	struct tg_census cables;
-	uint64_t causes[TG_CAUSES]; /* of cables that are not muted */
+	uint64_t causes[TG_CAUSES]; /* of cables that are not muted, if they raise an alarm */
+	struct tg_inventory_summary inventory;
 	enum tg_suspect suspect;
 	uint32_t suspect_switches;
 	struct tg_port suspect_switch; /* one of them */
@@ -197,6 +241,7 @@ struct tg_snapshot {
 	GArray *records; /* struct tg_record, one for each cable */
 	struct tg_budget budget; /* in times since 1970 */
 	struct tg_version_vector versions; /* every change up to these is in the records */
+	uint32_t inventory; /* its version, which only a copy has */
 };
 
 /* Declares an empty one that lasts as long as its scope. */

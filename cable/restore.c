@@ -56,8 +56,8 @@ static void restore_meter(struct tg_ledger *ledger, const struct tg_end_record *
 static void restore_state(struct tg_ledger *ledger, struct tg_admin *admin,
 			  const struct tg_record *record)
 {
-	if (admin->stored.drained)
-		tg_admin_change(ledger, admin, TG_ON_DRAIN);
+	if (admin->stored.drained || admin->stored.proving)
+		tg_admin_change(ledger, admin, admin->stored.drained ? TG_ON_DRAIN : TG_ON_PROVE);
 	if (record->wanted == TG_IN_USE && record->seen == TG_IN_USE)
 		return;
 	tg_admin_change(ledger, admin, TG_ON_RESTORE);
@@ -95,6 +95,7 @@ static void restore_health(struct tg_ledger *ledger, struct tg_cable *cable,
 
 	if (!health)
 		return;
+	health->outage = record->outage ?: TG_OUTAGE_CABLE;
 	health->flaps += record->flaps;
 	health->collected_flaps += record->flaps;
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
@@ -103,9 +104,14 @@ static void restore_health(struct tg_ledger *ledger, struct tg_cable *cable,
 
 		if (!stored->since || condition->since)
 			continue;
-		*condition = (struct tg_condition){ .since = past_from_wall(stored->since, moment),
-						    .last = moment.now,
-						    .relapses = stored->relapses };
+		*condition = (struct tg_condition){
+			.since = past_from_wall(stored->since, moment),
+			.last = cause == TG_CAUSE_TRAPS && !stored->relapses && !record->outage ?
+					past_from_wall(stored->since, moment) :
+					moment.now,
+			.relapses = stored->relapses,
+			.preexisting = stored->preexisting
+		};
 		g_strlcpy(condition->evidence, stored->evidence, sizeof(condition->evidence));
 	}
 	tg_health_changed(ledger, health, moment.now);
@@ -139,7 +145,8 @@ void tg_ledger_restore(struct tg_ledger *ledger, const struct tg_record *record,
 	restore_meter(ledger, &record->peer, record->admin.avoided, moment);
 	restore_health(ledger, cable, record, moment);
 	/* Release 1.0.0 stored no versions, so no other SM can know of this record. */
-	if (!admin->stored.version.run && !admin->stored.avoided)
+	if (!admin->stored.version.run && !admin->stored.avoided &&
+	    !(record->causes && tg_cable_is_in_use(cable)))
 		tg_admin_new_version(ledger, admin);
 	tg_admin_changed(ledger, admin);
 }

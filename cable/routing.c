@@ -7,6 +7,7 @@
 #include "cable/detect/traps.h"
 #include "cable/detours.h"
 #include "cable/health.h"
+#include "cable/cabling.h"
 
 static uint32_t weight_of(const struct tg_admin *admin)
 {
@@ -83,12 +84,17 @@ static bool is_active(const struct tg_ledger *ledger, const struct tg_end *end)
 }
 
 /* This routing knows that a link was lost, unless the SM still has both its ports as Active. */
-void tg_ledger_follow_routing(struct tg_ledger *ledger, bool engine_runs)
+void tg_ledger_follow_routing(struct tg_ledger *ledger, bool engine_runs, tg_time now)
 {
 	TG_ALL_HEALTHS (ledger, health)
 		if (health->dead && !(is_active(ledger, &health->cable->ends[0]) &&
 				      is_active(ledger, &health->cable->ends[1])))
 			tg_detours_revive(ledger, health);
+	/* A link in place of one that is drained or proving must get no routes in this routing. */
+	TG_ALL_ADMINS (ledger, admin)
+		for (unsigned int side = 0;
+		     side < 2 && (admin->stored.drained || admin->stored.proving); side++)
+			tg_cabling_look(ledger, admin->cable->ends[side].id, now);
 	tg_detours_reopen(ledger, engine_runs);
 }
 
@@ -115,7 +121,7 @@ static void announce(struct tg_ledger *ledger, struct tg_admin *admin, tg_time n
 	const bool was_drained = routes->announced_avoid == TG_AVOID_DRAINED &&
 				 !tg_obstacle_lasts(routes->announced_obstacle);
 
-	if (!outcome->settled || routes->avoid >= TG_AVOID_LEAVING)
+	if (!outcome->settled || routes->avoid >= TG_AVOID_LEAVING || admin->stored.proving)
 		return;
 	if (kept && routes->announced_obstacle != outcome->obstacle)
 		tg_admin_say(ledger, admin, TG_EVENT_KEPT, now,

@@ -12,6 +12,7 @@
 enum tg_admin_state {
 	TG_ADMIN_IN_SERVICE,
 	TG_ADMIN_DRAINED, /* by order, routes keep off the link */
+	TG_ADMIN_PROVING, /* it is released, and has yet to show that it is sound */
 	TG_ADMIN_RETURNING, /* the drain has ended, and the routes are not back yet */
 
 	/* The link is on, and is to be disabled. */
@@ -34,6 +35,8 @@ enum tg_admin_state {
 enum tg_admin_input {
 	TG_ON_DRAIN,
 	TG_ON_END_DRAIN,
+	TG_ON_PROVE,
+	TG_ON_PROVEN,
 	TG_ON_ROUTES_BACK,
 	TG_ON_DISABLE,
 	TG_ON_ROUTABLE,

@@ -4,29 +4,42 @@
 #include <glib.h>
 
 #include "cable/switches.h"
+#include "cable/detect/detector.h"
 
 #define MANY_CABLES 8
 #define MANY_SWITCHES 3
 #define TOGETHER TG_MINUTE
+#define LASTING (30 * TG_MINUTE) /* since they last went bad together */
 #define GATHERING TG_SEC /* so that one event tells of all the switches */
 
-static bool went_bad_lately(const struct tg_health *health, tg_time now)
+static bool went_bad_within(const struct tg_health *health, tg_time span, tg_time now)
 {
-	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		if (health->conditions[cause].since &&
-		    tg_since(now, health->conditions[cause].since) <= TOGETHER)
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
+		const struct tg_condition *condition = &health->conditions[cause];
+
+		if (condition->since && tg_detectors[cause]->blames_switch &&
+		    !condition->preexisting && tg_since(now, condition->since) <= span)
 			return true;
+	}
 	return false;
+}
+
+static void acquit(struct tg_ledger *ledger, struct tg_switch_record *record)
+{
+	record->suspect_until = record->announce_at = 0;
+	ledger->setting_announced &= --ledger->suspects >= MANY_SWITCHES;
 }
 
 static void suspect(struct tg_ledger *ledger, uint64_t guid, unsigned int bad, unsigned int cables,
 		    tg_time now)
 {
 	struct tg_switch_record *record = tg_switch_get(ledger, guid, now);
+	const bool again = record && record->suspect_until;
 
-	if (!record || record->suspect)
+	if (record)
+		record->suspect_until = tg_after(now, LASTING);
+	if (!record || again)
 		return;
-	record->suspect = true;
 	record->bad_cables = bad;
 	record->cables = cables;
 	record->announce_at = tg_after(now, GATHERING);
@@ -40,16 +53,13 @@ void tg_suspicion_update(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 	unsigned int bad = 0, lately = 0, cables = tg_reach_cables(ledger->reach, guid);
 
 	TG_EACH_HEALTH (ledger, guid, health) {
-		bad += !!tg_cable_causes(health->cable);
-		lately += went_bad_lately(health, now);
+		bad += went_bad_within(health, TG_NEVER, now);
+		lately += went_bad_within(health, TOGETHER, now);
 	}
-	if (lately >= MANY_CABLES && 2 * lately >= cables) {
+	if (lately >= MANY_CABLES && 2 * lately >= cables)
 		suspect(ledger, guid, lately, MAX(cables, bad), now);
-	} else if (record && record->suspect && bad < MANY_CABLES) {
-		record->suspect = false;
-		record->announce_at = 0;
-		ledger->setting_announced &= --ledger->suspects >= MANY_SWITCHES;
-	}
+	else if (record && record->suspect_until && bad < MANY_CABLES)
+		acquit(ledger, record);
 }
 
 static void name_switch(const struct tg_ledger *ledger, uint64_t guid, struct tg_port *port)
@@ -82,7 +92,7 @@ static void announce(struct tg_ledger *ledger, const struct tg_switch_record *re
 	ledger->setting_announced = tg_suspicion_of_fabric(ledger) == TG_SUSPECT_SETTING;
 }
 
-void tg_suspicion_announce(struct tg_ledger *ledger, tg_time now)
+void tg_suspicion_run_timers(struct tg_ledger *ledger, tg_time now)
 {
 	ledger->suspects_due = TG_NEVER;
 	TG_ALL_SWITCHES (ledger, record) {
@@ -90,8 +100,12 @@ void tg_suspicion_announce(struct tg_ledger *ledger, tg_time now)
 			record->announce_at = 0;
 			announce(ledger, record, now);
 		}
+		if (record->suspect_until && record->suspect_until <= now)
+			acquit(ledger, record);
 		ledger->suspects_due =
-			tg_earlier(ledger->suspects_due, record->announce_at ?: TG_NEVER);
+			tg_earlier(ledger->suspects_due, record->announce_at	       ?:
+								 record->suspect_until ?:
+											 TG_NEVER);
 	}
 }
 
@@ -107,16 +121,14 @@ static bool is_suspect(const struct tg_ledger *ledger, uint64_t guid)
 	const struct tg_switch_record *record =
 		ledger->suspects && guid ? tg_switch_find(ledger, guid) : NULL;
 
-	return record && record->suspect;
+	return record && record->suspect_until;
 }
 
 enum tg_suspect tg_suspicion_of(const struct tg_ledger *ledger, const struct tg_cable *cable)
 {
-	const enum tg_suspect suspect = tg_suspicion_of_fabric(ledger);
-
-	return suspect == TG_SUSPECT_SETTING || is_suspect(ledger, cable->ends[0].id.guid) ||
+	return is_suspect(ledger, cable->ends[0].id.guid) ||
 			       is_suspect(ledger, cable->ends[1].id.guid) ?
-		       suspect :
+		       tg_suspicion_of_fabric(ledger) :
 		       TG_SUSPECT_NOTHING;
 }
 
@@ -124,6 +136,6 @@ void tg_suspicion_name(const struct tg_ledger *ledger, struct tg_port *port)
 {
 	*port = (struct tg_port){ 0 };
 	TG_ALL_SWITCHES (ledger, record)
-		if (record->suspect && !port->id.guid)
+		if (record->suspect_until && !port->id.guid)
 			name_switch(ledger, record->id.guid, port);
 }

@@ -11,8 +11,8 @@
 /* After a cause has come or gone on one of the switch's cables. */
 void tg_suspicion_update(struct tg_ledger *ledger, uint64_t guid, tg_time now);
 
-/* Raises an event, if one is due at `suspects_due`. */
-void tg_suspicion_announce(struct tg_ledger *ledger, tg_time now);
+/* At `suspects_due`: raises the events that are due, and ends suspicions that have grown old. */
+void tg_suspicion_run_timers(struct tg_ledger *ledger, tg_time now);
 
 enum tg_suspect tg_suspicion_of_fabric(const struct tg_ledger *ledger);
 

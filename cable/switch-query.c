@@ -278,17 +278,22 @@ static void check_next_peer(const struct step_context *step)
 
 static void read_peer(const struct step_context *step)
 {
+	const struct tg_cable *cable;
 	struct tg_switch_query *query = step->query;
 	struct tg_port_snapshot snapshot;
 
 	tg_ledger_look(step->ledger, (struct tg_port_id){ query->record->id.guid, query->number },
 		       &snapshot);
-	if (!tg_mad_is_answered(step->mad))
+	cable = tg_ledger_find_cable(step->ledger, snapshot.port.id);
+	if (!tg_mad_is_answered(step->mad)) {
 		query->step = LAST_PORT;
-	else if (tg_same_port(snapshot.peer.id, tg_node_info_port(step->mad->answer)))
+	} else if (tg_same_port(snapshot.peer.id, tg_node_info_port(step->mad->answer))) {
+		if (cable && cable->health)
+			tg_flaps_confirm_peer(step->ledger, cable->health, step->now);
 		check_next_peer(step);
-	else
+	} else {
 		sweep(step);
+	}
 }
 
 static void skip_sweep(const struct step_context *step)

@@ -22,7 +22,8 @@ struct tg_switch_record *tg_switch_find(const struct tg_ledger *ledger, uint64_t
 static void drop_idle(struct tg_ledger *ledger, tg_time now)
 {
 	TG_ALL_SWITCHES (ledger, record) {
-		if (record->busy || record->suspect || tg_since(now, record->touched) < TG_HOUR)
+		if (record->busy || record->suspect_until ||
+		    tg_since(now, record->touched) < TG_HOUR)
 			continue;
 		tg_heap_remove(&ledger->switch_timers, slot_of(ledger, record));
 		tg_index_remove(&ledger->switch_index, key_of, record->id);

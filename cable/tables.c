@@ -30,6 +30,7 @@ static bool reserve(struct tg_ledger *ledger, uint32_t ports)
 	tg_heap_init(&ledger->admin_timers, TG_MOST_ADMINS, arena);
 	tg_heap_init(&ledger->timers, ports, arena);
 	tg_heap_init(&ledger->spare, ports, arena);
+	tg_inventory_init(&ledger->inventory, arena);
 	return !arena->failed;
 }
 
@@ -43,6 +44,8 @@ struct tg_ledger *tg_ledger_new(uint32_t max_ports, uint64_t run, tg_look_fn *lo
 	ledger->look = look;
 	ledger->look_context = context;
 	ledger->health_due = ledger->health_next = ledger->suspects_due = TG_NEVER;
+	ledger->judging.due = TG_NEVER;
+	ledger->poll.first_urgent = TG_NO_SLOT;
 	if (reserve(ledger, max_ports))
 		return ledger;
 	tg_ledger_free(ledger);
@@ -55,6 +58,7 @@ void tg_ledger_free(struct tg_ledger *ledger)
 		return;
 	for (uint32_t slot = 0; slot < 2 * ledger->cables.high; slot++)
 		free(tg_cable_at(ledger, slot / 2)->ends[slot % 2].name);
+	tg_inventory_clear(&ledger->inventory);
 	tg_reach_free(ledger->reach);
 	tg_arena_clear(&ledger->arena);
 	free(ledger);
@@ -274,10 +278,14 @@ void tg_admin_change(struct tg_ledger *ledger, struct tg_admin *admin, enum tg_a
 
 	if (input == TG_ON_DRAIN || input == TG_ON_END_DRAIN)
 		admin->stored.drained = input == TG_ON_DRAIN;
+	if (input == TG_ON_PROVE || input == TG_ON_PROVEN || input == TG_ON_DRAIN ||
+	    input == TG_ON_DISABLE)
+		admin->stored.proving = input == TG_ON_PROVE;
 	admin->state = tg_admin_next(admin->state, input);
-	/* A drain outlasts a disable or a search. */
-	if (admin->stored.drained)
-		admin->state = tg_admin_next(admin->state, TG_ON_DRAIN);
+	/* A drain outlasts a disable or a search, and a proof begins once the link is on. */
+	if (admin->stored.drained || admin->stored.proving)
+		admin->state = tg_admin_next(admin->state,
+					     admin->stored.drained ? TG_ON_DRAIN : TG_ON_PROVE);
 	after = &tg_admin_states[admin->state];
 	if (after->avoid != before->avoid || after->reliable != before->reliable)
 		tg_ledger_touch(ledger, admin->cable);
@@ -324,8 +332,10 @@ bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event)
 	*event = ledger->events[ledger->event_head];
 	/* Only now, as some are raised before the change that they tell of. */
 	cable = event->port.id.guid ? tg_ledger_find_cable(ledger, event->port.id) : NULL;
-	if (cable && event->kind != TG_EVENT_RECABLED)
+	if (cable && event->kind != TG_EVENT_RECABLED) {
 		event->oper = tg_cable_oper(cable);
+		event->causes = tg_cable_causes(cable);
+	}
 	ledger->event_head = (ledger->event_head + 1) % TG_LEDGER_EVENTS;
 	ledger->event_count--;
 	return true;

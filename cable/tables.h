@@ -9,10 +9,11 @@
 #include "cable/cable.h"
 #include "cable/heap.h"
 #include "cable/ledger.h"
-#include "cable/pool.h"
+#include "fabric/pool.h"
 #include "cable/reach.h"
 #include "fabric/index.h"
 #include "mad/sequencer.h"
+#include "fabric/inventory.h"
 
 #define TG_MOST_DETOURS (TG_MOST_ADMINS / 2) /* the rest is left to orders and disables */
 #define TG_MOST_HEALTHS 32768
@@ -44,7 +45,7 @@ struct tg_switch_record {
 	tg_time cleared_at; /* its PortStateChange, by us */
 	tg_time undecided_since;
 
-	bool suspect;
+	tg_time suspect_until; /* 0 unless it is suspect */
 	tg_time announce_at; /* the suspicion; 0 once that is done */
 	uint8_t bad_cables, cables;
 };
@@ -74,6 +75,37 @@ struct tg_switch_query {
 	uint8_t sm_state; /* the port's, as OpenSM had it then */
 };
 
+/* The steps are explained in cable/counter-query.c. */
+struct tg_counter_query {
+	struct tg_known_cable *cable; /* NULL while it is idle */
+	struct tg_port_id ends[2];
+	unsigned int side, step;
+	bool urgent;
+	struct tg_counts counts;
+};
+
+/* The rounds in which every Active cable's counters are read. */
+struct tg_poll {
+	tg_time round_at; /* 0 before the first */
+	uint32_t cursor;
+	uint32_t first_urgent; /* no cable below this slot has `poll_now` */
+	struct tg_counter_query queries[TG_COUNTER_WINDOW];
+	uint64_t errors[TG_ERROR_KINDS];
+};
+
+/* The passes in which the inventory is turned into causes. */
+struct tg_judging {
+	tg_time due; /* TG_NEVER while there is nothing to go by */
+	tg_time next; /* the same for the pass after this */
+	enum {
+		TG_JUDGE_HEALTHS,
+		TG_JUDGE_CABLES
+	} phase;
+	uint32_t cursor;
+	uint32_t unlisted, unlisted_so_far; /* findings that have got no health record */
+	bool compared; /* a sweep has ended since this SM became master */
+};
+
 struct tg_ledger {
 	struct tg_rules rules;
 	struct tg_sm_rules sm;
@@ -101,6 +133,10 @@ struct tg_ledger {
 	struct tg_pool cables;
 	struct tg_index end_index;
 	uint32_t unchecked; /* the cables below this slot are yet to be checked after a sweep */
+
+	struct tg_inventory inventory;
+	struct tg_judging judging;
+	struct tg_poll poll;
 
 	struct tg_pool healths;
 	tg_time health_due; /* when they are next to be gone through */
@@ -224,10 +260,11 @@ struct tg_admin *tg_ledger_get_admin(struct tg_ledger *ledger, struct tg_cable *
 				     unsigned int side, uint32_t most);
 void tg_ledger_drop_admin(struct tg_ledger *ledger, struct tg_admin *admin);
 
-/* Whether what made routes avoid the link is kept on standing down, for the next master. */
+/* Whether what is stored of its causes is kept on standing down, for the next master. */
 static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const struct tg_cable *cable)
 {
-	return ledger->rules.copies && cable->admin && cable->admin->stored.avoided;
+	return ledger->rules.copies && cable->admin &&
+	       (cable->admin->stored.avoided || tg_cable_has_lasting_cause(cable));
 }
 
 /* Marks the record as last changed by this SM. */
@@ -247,6 +284,15 @@ static inline void tg_ledger_look(const struct tg_ledger *ledger, struct tg_port
 				  struct tg_port_snapshot *snapshot)
 {
 	ledger->look(ledger->look_context, id, snapshot);
+}
+
+/* Has the inventory judged at that time, or sooner. */
+static inline void tg_ledger_judge_at(struct tg_ledger *ledger, tg_time when)
+{
+	if (!ledger->judging.compared)
+		return;
+	ledger->judging.due = tg_earlier(ledger->judging.due, when);
+	ledger->judging.next = tg_earlier(ledger->judging.next, when);
 }
 
 /* There is more for the history to collect. */

@@ -8,6 +8,7 @@
 #include "cable/detours.h"
 #include "cable/health.h"
 #include "cable/suspicion.h"
+#include "cable/expected.h"
 
 #define PAGE 64 /* cables in one call */
 
@@ -15,6 +16,8 @@ static enum tg_pending pending_of(const struct tg_admin *admin)
 {
 	const struct tg_admin_record *stored = &admin->stored;
 
+	if (admin->state == TG_ADMIN_PROVING)
+		return TG_PENDING_RELEASE;
 	if (tg_admin_wanted(admin) == tg_admin_seen(admin) || admin->state == TG_ADMIN_CONFIRMING ||
 	    (stored->recabled && tg_admin_seen(admin) == TG_UNKNOWN))
 		return TG_PENDING_NOTHING;
@@ -60,8 +63,15 @@ static void read_meter(const struct tg_ledger *ledger, const struct tg_meter *me
 static void read_end(const struct tg_ledger *ledger, const struct tg_cable *cable,
 		     unsigned int side, struct tg_moment moment, struct tg_end_record *end)
 {
+	const struct tg_known_cable *known =
+		tg_inventory_cable(&ledger->inventory, cable->ends[side].id);
+
 	if (!cable->ends[side].id.guid)
 		return;
+	if (known)
+		memcpy(end->errors,
+		       known->ends[tg_known_side(known, cable->ends[side].id)].tally.totals,
+		       sizeof(end->errors));
 	tg_end_read(&cable->ends[side], &end->port);
 	end->state = tg_cable_state(cable, side);
 	end->tracked = has_row(cable, side, moment.now);
@@ -89,7 +99,11 @@ static void read_admin(const struct tg_ledger *ledger, const struct tg_admin *ad
 	tg_admin_convert_times(stored, moment, tg_to_wall);
 	record->release_at = tg_to_wall(tg_admin_release_at(ledger, admin), moment);
 	record->pending = pending_of(admin);
-	if (!tg_cable_is_in_use(admin->cable) || moment.now < admin->kept_until)
+	record->proving_until =
+		tg_to_wall(admin->state == TG_ADMIN_PROVING ? admin->proof.until : 0, moment);
+	if (tg_admin_has_failed_proof(admin))
+		g_strlcpy(record->failure, stored->reason, sizeof(record->failure));
+	else if (!tg_cable_is_in_use(admin->cable) || moment.now < admin->kept_until)
 		g_strlcpy(record->failure, admin->failure ?: "", sizeof(record->failure));
 }
 
@@ -147,6 +161,7 @@ static void read_health(const struct tg_ledger *ledger, const struct tg_health *
 			struct tg_moment moment, struct tg_record *record)
 {
 	record->flaps = health->flaps;
+	record->outage = tg_cable_outage(health->cable);
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
 		const struct tg_condition *condition = &health->conditions[cause];
 		struct tg_condition_record *shown = &record->conditions[cause];
@@ -157,8 +172,31 @@ static void read_health(const struct tg_ledger *ledger, const struct tg_health *
 		shown->last = tg_to_wall(condition->last, moment);
 		shown->until = tg_to_wall(tg_health_until(ledger, health, cause), moment);
 		shown->relapses = condition->relapses;
+		shown->preexisting = condition->preexisting;
 		g_strlcpy(shown->evidence, condition->evidence, sizeof(shown->evidence));
 	}
+}
+
+static void read_expected(const struct tg_ledger *ledger, const struct tg_cable *cable,
+			  struct tg_record *record)
+{
+	static const uint8_t statuses[] = { [TG_PRESENT] = TG_STATUS_ACTIVE,
+					    [TG_IDLE] = TG_STATUS_INIT,
+					    [TG_MISSING] = TG_STATUS_DOWN };
+	const struct tg_port_id id = record->end.port.id;
+	const struct tg_known_cable *own = tg_inventory_cable(&ledger->inventory, id);
+	const struct tg_known_cable *known = own ?: tg_expected_at_ends(ledger, cable);
+
+	if (!known || !ledger->judging.compared)
+		return;
+	if (known->presence != TG_MOVED) {
+		record->link = statuses[known->presence];
+		return;
+	}
+	record->link = !own || own->ends[tg_known_side(own, id)].found.guid ? TG_STATUS_ACTIVE :
+									      TG_STATUS_DOWN;
+	if (own)
+		record->expected = tg_known_port(&own->ends[!tg_known_side(own, id)]);
 }
 
 static void read_record(const struct tg_ledger *ledger, const struct tg_cable *cable,
@@ -170,6 +208,7 @@ static void read_record(const struct tg_ledger *ledger, const struct tg_cable *c
 	g_strlcpy(record->reason, reason_of(cable, side), sizeof(record->reason));
 	record->causes = causes_of(cable, moment.now);
 	record->suspect = record->causes ? tg_suspicion_of(ledger, cable) : TG_SUSPECT_NOTHING;
+	read_expected(ledger, cable, record);
 	if (cable->health)
 		read_health(ledger, cable->health, moment, record);
 	if (!cable->admin)
@@ -210,8 +249,10 @@ static void count_cable(const struct tg_cable *cable, tg_time now, struct tg_sum
 		count(&summary->cables, cable,
 		      MAX(tg_cable_state(cable, 0), tg_cable_state(cable, 1)), either_chronic,
 		      muted);
-	for (unsigned int cause = 0, causes = muted ? 0 : causes_of(cable, now); cause < TG_CAUSES;
-	     cause++)
+	for (unsigned int cause = 0, causes = muted ? 0 :
+						      tg_alarming_causes(causes_of(cable, now),
+									 tg_cable_outage(cable));
+	     cause < TG_CAUSES; cause++)
 		summary->causes[cause] += causes >> cause & 1;
 }
 
@@ -265,6 +306,7 @@ void tg_ledger_read_row(const struct tg_ledger *ledger, struct tg_port_id id,
 	struct tg_cable cable;
 
 	tg_ledger_look(ledger, id, &snapshot);
+	tg_expected_complete(ledger, &snapshot);
 	cable = tg_cable_as_seen(tg_ledger_find_cable(ledger, id), &snapshot);
 	read_record(ledger, &cable, tg_cable_side(&cable, id), moment, record);
 }
@@ -296,6 +338,7 @@ void tg_ledger_begin_snapshot(const struct tg_ledger *ledger, struct tg_moment m
 			      struct tg_snapshot *snapshot)
 {
 	snapshot->versions = ledger->versions;
+	snapshot->inventory = tg_ledger_inventory_version(ledger);
 	for (uint32_t i = 0; i < ledger->budget.count; i++)
 		if (tg_since(moment.now, ledger->budget.spent[i]) < TG_HOUR)
 			tg_budget_spend(&snapshot->budget,
@@ -313,11 +356,15 @@ bool tg_ledger_next_stored(const struct tg_ledger *ledger, uint32_t *cursor,
 		admin = tg_admin_at(ledger, (*cursor)++);
 	} while (!tg_admin_is_stored(admin, moment.now));
 	read_record(ledger, admin->cable, admin->subject, moment, record);
-	/* A search has set nothing, and a rate that dies away is no reason to write. */
+	/* A search has set nothing, and what is not restored is no reason to write. */
 	if (tg_admin_is_reading(admin))
 		record->seen = TG_IN_USE;
 	record->end.rate = record->peer.rate = 0;
 	record->left = (struct tg_routes_record){ 0 };
 	record->suspect = TG_SUSPECT_NOTHING;
+	record->link = TG_STATUS_UNKNOWN;
+	record->proving_until = 0;
+	memset(record->end.errors, 0, sizeof(record->end.errors));
+	memset(record->peer.errors, 0, sizeof(record->peer.errors));
 	return true;
 }

@@ -148,7 +148,8 @@ static bool parse_rate(const struct tg_option *option, const char *text, void *f
 	char *end;
 	const double rate = g_ascii_strtod(text, &end);
 
-	if (*end || !(rate >= rate_with(option->max) && rate <= rate_with(option->min)))
+	if (g_ascii_strcasecmp(text, "auto") &&
+	    (*end || !(rate >= rate_with(option->max) && rate <= rate_with(option->min))))
 		return false;
 	*(double *)field = rate;
 	return true;
@@ -157,14 +158,15 @@ static bool parse_rate(const struct tg_option *option, const char *text, void *f
 static char *format_rate(const void *field)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
+	const double rate = *(const double *)field;
 
-	return g_strdup(g_ascii_formatd(text, sizeof(text), "%.15g", *(const double *)field));
+	return g_strdup(rate > 0 ? g_ascii_formatd(text, sizeof(text), "%.15g", rate) : "auto");
 }
 
 static char *describe_rate(const struct tg_option *option)
 {
-	return g_strdup_printf("a number from 1e-%" PRIu64 " to 1e-%" PRIu64, option->max,
-			       option->min);
+	return g_strdup_printf("a number from 1e-%" PRIu64 " to 1e-%" PRIu64 ", or auto",
+			       option->max, option->min);
 }
 
 static bool parse_switch(G_GNUC_UNUSED const struct tg_option *option, const char *text,

@@ -13,7 +13,8 @@ enum tg_option_type {
 	TG_OPTION_SIZE, /* a uint32_t, of bytes */
 	TG_OPTION_SHARE, /* a uint32_t, per cent */
 	TG_OPTION_ACTION, /* a uint32_t, of enum tg_action */
-	TG_OPTION_RATE, /* a double; `min` and `max` are the places after the point */
+	TG_OPTION_RATE, /* a double, or 0 for auto; `min` and `max` are the places after the point
+			 */
 	TG_OPTION_SWITCH, /* a bool */
 	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
 	TG_OPTION_GROUP,

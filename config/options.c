@@ -6,7 +6,7 @@
 #include "cable/budget.h"
 
 #define OPTION(field, type) #field, TG_OPTION_##type, offsetof(struct tg_options, field)
-#define ACTION_OPTION(id, name, fallback, help, ...)           \
+#define ACTION_OPTION(id, name, words, fallback, help)         \
 	{ "on_" #name,                                         \
 	  TG_OPTION_ACTION,                                    \
 	  offsetof(struct tg_options, actions[TG_CAUSE_##id]), \
@@ -37,14 +37,18 @@ const struct tg_option tg_option_table[] = {
 	{ OPTION(observe, SWITCH), "no", 0, 1, "only report and record, and let OpenSM act alone" },
 	{ OPTION(auto_release, DURATION), "0s", 0, 30 * (24 * TG_HOUR),
 	  "quiet time before a link is enabled again; 0 is never" },
-	TG_CAUSE_TABLE(ACTION_OPTION) /* on_flapping, and so on */
+	TG_ACTIONABLE_CAUSES(ACTION_OPTION) /* on_flapping, and so on */
 	{ OPTION(flap_count, COUNT), "3", 2, TG_MOST_FLAPS,
 	  "losses of link that make a cable flapping" },
 	{ OPTION(flap_window, DURATION), "10m", TG_SEC, 24 * TG_HOUR,
 	  "time within which they must come" },
 	{ OPTION(flap_quiet, DURATION), "15m", TG_SEC, 24 * TG_HOUR,
 	  "clean time after which a flapping cable first returns" },
-	{ OPTION(max_ber, RATE), "1e-12", 3, 18, "bit error rate above which a cable has errors" },
+	{ OPTION(down_after, DURATION), "1m", 100 * TG_MSEC, 24 * TG_HOUR,
+	  "time after which a cable that is not Active is down" },
+	{ OPTION(poll_interval, DURATION), "1m", 0, 24 * TG_HOUR,
+	  "time between readings of the error counters; 0 is never" },
+	{ OPTION(max_ber, RATE), "auto", 3, 18, "bit error rate above which a cable has errors" },
 	{ OPTION(socket, PATH), "", 0, 107, "the command's socket, if not in the usual place" },
 	{ OPTION(socket_group, GROUP), "", 0, TG_GROUP_SIZE - 1,
 	  "a group that may use the socket" },

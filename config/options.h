@@ -28,11 +28,13 @@ struct tg_options {
 	bool dry_run;
 	bool observe;
 	tg_time auto_release;
-	uint32_t actions[TG_CAUSES]; /* enum tg_action; traps have no such option */
+	uint32_t actions[TG_CAUSES]; /* enum tg_action; only some causes have such an option */
 	uint32_t flap_count;
 	tg_time flap_window;
 	tg_time flap_quiet;
-	double max_ber;
+	tg_time down_after;
+	tg_time poll_interval;
+	double max_ber; /* 0 for auto */
 	char socket[TG_PATH_SIZE];
 	char socket_group[TG_GROUP_SIZE];
 	char state_file[TG_PATH_SIZE];

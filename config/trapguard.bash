@@ -71,7 +71,10 @@ _trapguard_read_help() {
 _trapguard_ends() {
 	local only=() end='"guid": ?"(0x[0-9a-f]+)",[^{}]{0,80}"port": ?([0-9]+), ?'
 	end+='"name": ?"(([^"\\]|\\.)*)"'
-	[[ $command != release ]] || only=("--state=disabled,drained,flapping,errors")
+	case $command in
+	release) only=("--state=disabled,drained,flapping,errors,rebooting") ;;
+	accept) only=("--state=down,miswired,degraded") ;;
+	esac
 	TRAPGUARD_TIMEOUT=${TRAPGUARD_TIMEOUT:-2s} "$program" ports --json --limit=1000 \
 		"${only[@]}" "${reach[@]}" 2>/dev/null | LC_ALL=C command grep -oE "$end" |
 		LC_ALL=C command sed -E "s/^$end\$/\\1 \\2 \\3/" | LC_ALL=C command sort -u

@@ -212,3 +212,39 @@ tests:
             exp_annotations:
               summary: "Switches most of whose cables went bad together: 1"
               action: trapguard status
+
+  - name: a switch that is gone is one alert, and not one for each of its cables
+    interval: 1m
+    input_series:
+      - series: 'trapguard_sm_master{sm="0xa"}'
+        values: 1x10
+      - series: 'trapguard_switches_gone{sm="0xa"}'
+        values: 0 1 0
+      - series: 'trapguard_port_info{sm="0xa", guid="0x1", port="2", name="leaf", peer_name="host"}'
+        values: 1x10
+      - series: 'trapguard_port_muted{sm="0xa", guid="0x1", port="2"}'
+        values: 0x10
+      - series: 'trapguard_port_state{sm="0xa", guid="0x1", port="2", state="quiet"}'
+        values: 1x10
+      - series: 'trapguard_port_cause{sm="0xa", guid="0x1", port="2", cause="down"}'
+        values: 0 1 1
+      - series: 'trapguard_port_outage{sm="0xa", guid="0x1", port="2", outage="switch"}'
+        values: _ 1 stale
+    alert_rule_test:
+      - {eval_time: 0m, alertname: TrapguardSwitchGone}
+      - {eval_time: 1m, alertname: TrapguardCableFailing}
+      - eval_time: 1m
+        alertname: TrapguardSwitchGone
+        exp_alerts:
+          - exp_labels: {sm: "0xa", severity: critical}
+            exp_annotations:
+              summary: "Switches that are gone: 1"
+              action: trapguard status
+      - {eval_time: 2m, alertname: TrapguardSwitchGone}
+      - eval_time: 2m
+        alertname: TrapguardCableFailing
+        exp_alerts:
+          - exp_labels: {sm: "0xa", guid: "0x1", port: 2, name: leaf, cause: down, severity: warning}
+            exp_annotations:
+              summary: "The cable at leaf port 2: down"
+              action: trapguard explain 0x1/2

@@ -57,12 +57,22 @@ groups:
         expr: |
           (trapguard_port_cause{cause!="traps"} == 1)
             * on (instance, sm, guid, port) group_left (name) port:trapguard_port_info:watched
-            and on (instance, sm, guid, port) trapguard_port_state{state=~"quiet|active|noisy"}
+            and on (instance, sm, guid, port) trapguard_port_state{state=~"quiet|active|noisy|unexplained"}
+            unless on (instance, sm, guid, port) trapguard_port_outage{outage="switch"}
         labels:
           severity: warning
         annotations:
           summary: "The cable at {{ $labels.name }} port {{ $labels.port }}: {{ $labels.cause }}"
           action: "trapguard explain {{ $labels.guid }}/{{ $labels.port }}"
+
+      # One alert stands for all of their cables.
+      - alert: TrapguardSwitchGone
+        expr: trapguard_switches_gone > 0 and on (instance, sm) trapguard_sm_master == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: "Switches that are gone: {{ $value }}"
+          action: "trapguard status"
 
       - alert: TrapguardSwitchSuspect
         expr: trapguard_suspect_switches > 0 and on (instance, sm) trapguard_sm_master == 1

@@ -2,17 +2,55 @@
 #include "core/backend.h"
 
 #include <unistd.h>
+#include <inttypes.h>
 
 #include "core/discovery.h"
 #include "core/lock.h"
 #include "core/log.h"
 #include "core/names.h"
 #include "core/route/routing.h"
+#include "record/inventory.h"
+
+static void warn_of_unwatched(struct tg_core *core, const struct tg_inventory_summary *inventory)
+{
+	const struct tg_port *port = &inventory->unread_port;
+
+	if (inventory->unlisted)
+		tg_warnings_raise(&core->warnings, TG_WARNING_UNWATCHED, 0,
+				  "see LIMITS in trapguard-plugin(7)",
+				  "%" PRIu64
+				  " cables are not watched or not listed, for lack of room",
+				  inventory->unlisted);
+	else if (inventory->unread)
+		tg_warnings_raise(
+			&core->warnings, TG_WARNING_UNWATCHED, 0,
+			"try perfquery on that port from the SM's host; muting its cable ends this warning",
+			"the counters or the speed of %" PRIu64
+			" %s cannot be read, as at \"%s\" port %u",
+			inventory->unread, inventory->unread == 1 ? "cable" : "cables", port->name,
+			port->id.number);
+	else
+		tg_warnings_clear(&core->warnings, TG_WARNING_UNWATCHED);
+}
+
+static void summarize(struct tg_core *core, struct tg_summary *summary)
+{
+	uint32_t cursor = 0;
+
+	/* A sweep that has just ended counts, whether the worker has got to it or not. */
+	tg_discovery_follow(core);
+	while (TG_READ_LEDGER(core, tg_ledger_summarize, &cursor, TG_SM(core, now), summary))
+		continue;
+	cursor = 0;
+	while (TG_READ_LEDGER(core, tg_ledger_summarize_inventory, &cursor, TG_SM(core, now),
+			      &summary->inventory))
+		continue;
+	warn_of_unwatched(core, &summary->inventory);
+}
 
 static void read_status(void *context, struct tg_status *status)
 {
 	struct tg_core *core = context;
-	uint32_t cursor = 0;
 
 	*status = (struct tg_status){ .plugin_version = TG_VERSION,
 				      .started = core->started,
@@ -23,12 +61,10 @@ static void read_status(void *context, struct tg_status *status)
 	for (unsigned int i = 0; i < status->other_sm_count; i++)
 		tg_names_complete(core, &status->other_sms[i].port);
 	tg_copies_read(&core->copies, status);
+	summarize(core, &status->summary);
 	tg_warnings_read(&core->warnings, status);
 	status->routing = tg_routing_lock(core)->status;
 	tg_routing_unlock(core);
-	while (TG_READ_LEDGER(core, tg_ledger_summarize, &cursor, TG_SM(core, now),
-			      &status->summary))
-		continue;
 }
 
 static size_t list_subscribers(void *context, uint32_t *cursor, struct tg_subscriber_record *rows,
@@ -111,6 +147,30 @@ static void merge(void *context, struct tg_merge *merge)
 	tg_core_wake(core);
 }
 
+static void read_inventory_version(void *core, uint32_t *version)
+{
+	*version = TG_READ_LEDGER(core, tg_ledger_inventory_version);
+}
+
+static void format_inventory(void *core, GString *text)
+{
+	TG_INVENTORY_LIST(list);
+	uint32_t cursor = 0;
+
+	while (TG_READ_LEDGER(core, tg_ledger_list_inventory, &cursor, &list))
+		continue;
+	tg_inventory_format(text, &list);
+}
+
+static void expect(void *core, const struct tg_inventory_list *list)
+{
+	tg_names_remember(core, list->nodes);
+	TG_LEDGER(core, tg_ledger_expect, list);
+	tg_discovery_repeat(core);
+	tg_core_tell(core);
+	tg_core_wake(core);
+}
+
 static void collect(void *core, struct tg_collection *collection)
 {
 	TG_LEDGER(core, tg_ledger_collect, collection);
@@ -132,6 +192,7 @@ bool tg_backend_init(struct tg_core *core)
 		.copies = &core->copies,
 		.status = read_status,
 		.ports = tg_ports_list,
+		.inactive = tg_ports_list_inactive,
 		.subscribers = list_subscribers,
 		.find = tg_ports_find,
 		.configure = configure,
@@ -144,6 +205,9 @@ bool tg_backend_init(struct tg_core *core)
 		.stored = note_stored,
 		.restore = restore,
 		.merge = merge,
+		.inventory_version = read_inventory_version,
+		.inventory = format_inventory,
+		.expect = expect,
 		.collect = collect,
 		.publish = tg_log_publish,
 	};

@@ -55,8 +55,6 @@ static bool init(struct tg_core *core, const struct tg_host *host)
 	tg_core_configure(core, &options);
 	tg_directory_init(&core->names.directory, &core->arena);
 	tg_observer_init(core);
-	tg_baselines_init(core);
-	tg_link_queries_init(core);
 	return !core->arena.failed;
 }
 
@@ -79,7 +77,6 @@ void tg_core_free(struct tg_core *core)
 	tg_model_drop(core->multicast.model);
 	tg_model_drop(core->routing.state.model);
 	tg_routing_copy_clear(&core->routing.state.copy);
-	tg_topology_free(core->links.round);
 	tg_arena_clear(&core->arena);
 	tg_ledger_free(core->guarded.ledger);
 	free(core->backend.recent);

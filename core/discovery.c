@@ -6,6 +6,7 @@
 #include "core/lock.h"
 #include "core/names.h"
 #include "service/clock.h"
+#include "core/link-query.h"
 
 enum news {
 	TOPOLOGY_CHANGED = 1 << 0,
@@ -30,6 +31,15 @@ void tg_discovery_note(struct tg_core *core, enum tg_sweep_stage stage)
 			TOPOLOGY_CHANGED | (stage == TG_SWEEP_ENDED ? SWEEP_ENDED : 0);
 	else if (TG_SM(core, settings).leaving_standby)
 		core->discovery.news |= WAS_STANDBY;
+	if (stage == TG_SWEEP_BEGUN)
+		core->discovery.begun_at = TG_SM(core, now);
+}
+
+void tg_discovery_repeat(struct tg_core *core)
+{
+	TG_LOCK_SCOPE(&core->discovery.lock);
+	if (core->discovery.established)
+		core->discovery.news |= TOPOLOGY_CHANGED | SWEEP_ENDED;
 }
 
 static unsigned int take_news(struct tg_core *core, unsigned int which)
@@ -51,27 +61,53 @@ static void step_through(struct tg_core *core,
 	}
 }
 
+/* NULL without memory. */
+static struct tg_topology *read_topology(struct tg_core *core, bool ended)
+{
+	struct tg_topology *topology;
+
+	TG_SM(core, lock, false);
+	topology = TG_SM(core, topology, ended ? TG_WITH_CABLES : TG_NO_EXTRAS);
+	TG_SM(core, unlock);
+	if (topology && ended)
+		tg_names_update(core, topology);
+	return topology;
+}
+
 static void copy_topology(struct tg_core *core, bool ended)
 {
 	const bool first = ended && !core->discovery.established;
+	const tg_time begun = core->discovery.begun_at;
 	struct tg_topology *topology;
+	struct tg_ledger *ledger;
 
 	core->discovery.established |= ended;
 	step_through(core, tg_ledger_follow_cabling);
-	TG_SM(core, lock, false);
-	topology = TG_SM(core, topology, ended ? TG_WITH_NAMES : TG_NO_EXTRAS);
-	TG_SM(core, unlock);
+	topology = read_topology(core, ended);
 	if (!topology)
 		return;
-	if (ended)
-		tg_names_update(core, topology);
-	TG_LEDGER(core, tg_ledger_set_topology, topology, TG_SM(core, now));
+	ledger = tg_core_lock(core);
+	if (tg_ledger_set_topology(ledger, topology, TG_SM(core, now)) && ended)
+		tg_ledger_learn(ledger, topology, begun, TG_SM(core, now));
+	tg_core_unlock(core);
 	if (ended) {
 		step_through(core, tg_ledger_find_disabled);
+		step_through(core, tg_ledger_judge);
+		tg_link_queries_want(core);
 		tg_names_review_protect(core, true, first);
 	}
 	tg_core_tell(core);
 	tg_core_wake(core);
+}
+
+/* An SM has discovered the fabric before it becomes a standby, and may get no copy. */
+static void learn_as_standby(struct tg_core *core)
+{
+	struct tg_topology *topology = read_topology(core, true);
+
+	if (topology)
+		TG_LEDGER(core, tg_ledger_learn, topology, TG_NEVER, TG_SM(core, now));
+	tg_topology_free(topology);
 }
 
 static void stand_down(struct tg_core *core)
@@ -91,6 +127,10 @@ static void follow_role(struct tg_core *core, enum tg_sm_state state)
 
 	if (lost || (state == TG_SM_STANDBY && discovery->state != state))
 		stand_down(core);
+	if (!lost && state == TG_SM_STANDBY && discovery->state != state) {
+		learn_as_standby(core);
+		tg_core_tell(core);
+	}
 	if (lost) {
 		discovery->role_changes |= STOOD_DOWN;
 		discovery->established = false;

@@ -56,12 +56,11 @@ void tg_core_trap(struct tg_core *core, const struct tg_notice *notice, uint16_t
 enum tg_trap_128 tg_core_trap_128(struct tg_core *core, uint64_t guid);
 void tg_core_switch_reset(struct tg_core *core, uint64_t guid);
 
-/* The SM has read or set a switch's port, whose state it had as another. */
-void tg_core_port_changed(struct tg_core *core, const struct tg_port_reading *reading,
-			  uint64_t node_guid);
+/* The SM has read or set a switch's port, whose state it had as another, or found a host reset. */
+void tg_core_port_changed(struct tg_core *core, const struct tg_port_reading *reading);
 bool tg_core_wants_port_changes(const struct tg_core *core);
 
-/* The id has the node's GUID. For one thread at a time. */
+/* The SM has read a port's counters. The id has the node's GUID. */
 void tg_core_counters(struct tg_core *core, struct tg_port_id of_node,
 		      const struct tg_counts *counts);
 

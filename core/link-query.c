@@ -6,47 +6,13 @@
 #include "core/lock.h"
 #include "core/mads.h"
 
-#define MOST_WAITING 8192
 #define STEPS_PER_TURN 64
+#define RETRY_GAP (30 * TG_SEC)
 
-void tg_link_queries_init(struct tg_core *core)
+void tg_link_queries_want(struct tg_core *core)
 {
-	tg_inbox_init(&core->links.waiting, sizeof(struct tg_link_reading), MOST_WAITING,
-		      &core->arena);
-}
-
-bool tg_link_query_add(struct tg_core *core, const struct tg_link_reading *reading)
-{
-	const bool added = tg_inbox_put(&core->links.waiting, reading);
-
+	core->links.wanted = true;
 	tg_core_wake(core);
-	return added;
-}
-
-void tg_link_query_add_all(struct tg_core *core)
-{
-	core->links.all_wanted = true;
-	tg_core_wake(core);
-}
-
-/* A link between switches comes up once in a round. */
-static bool next_of_round(struct tg_link_queries *links)
-{
-	const struct tg_topology *topology = links->round;
-
-	while (topology && links->channel < topology->channel_count) {
-		const uint32_t channel = links->channel++;
-		const struct tg_channel *out = &topology->channels[channel];
-
-		if (out->cabled && channel < out->back) {
-			links->reading = (struct tg_link_reading){
-				.at = { topology->switches[out->from].node_guid, out->port }
-			};
-			return true;
-		}
-	}
-	tg_topology_free(g_steal_pointer(&links->round));
-	return false;
 }
 
 static bool choose_link(struct tg_core *core)
@@ -54,15 +20,15 @@ static bool choose_link(struct tg_core *core)
 	struct tg_link_queries *links = &core->links;
 
 	links->answered = 0;
-	if (tg_inbox_take(&links->waiting, &links->reading) || next_of_round(links))
-		return true;
-	if (!atomic_exchange(&links->all_wanted, false))
+	if (links->cursor == TG_NO_SLOT && !atomic_exchange(&links->wanted, false))
 		return false;
-	TG_SM(core, lock, false);
-	links->round = TG_SM(core, topology, TG_NO_EXTRAS);
-	TG_SM(core, unlock);
-	links->channel = 0;
-	return next_of_round(links);
+	links->cursor = links->cursor == TG_NO_SLOT ? 0 : links->cursor;
+	if (TG_READ_LEDGER(core, tg_ledger_next_untrained, &links->cursor, &links->of_node))
+		return true;
+	links->cursor = TG_NO_SLOT;
+	if (links->wanted)
+		tg_core_wake(core);
+	return false;
 }
 
 static void ask(struct tg_core *core, const struct tg_link_end *end, unsigned int side)
@@ -88,10 +54,10 @@ static struct tg_training training_of(const struct tg_link_end *end)
 /* Under both locks. It hands the link to the ledger, or else asks one of its ports. */
 static void advance(struct tg_core *core, struct tg_ledger *ledger)
 {
-	struct tg_link_reading reading = core->links.reading;
 	struct tg_link_end ends[2];
 
-	if (TG_SM(core, settings).state != TG_SM_MASTER || !TG_SM(core, link, reading.at, ends))
+	if (TG_SM(core, settings).state != TG_SM_MASTER ||
+	    !TG_SM(core, link, core->links.of_node, ends))
 		return;
 	for (unsigned int side = 0; side < 2; side++) {
 		if (core->links.answered >> side & 1) {
@@ -102,30 +68,39 @@ static void advance(struct tg_core *core, struct tg_ledger *ledger)
 			return;
 		}
 	}
-	reading.at = ends[0].id;
-	reading.training = tg_training_of_link(training_of(&ends[0]), training_of(&ends[1]));
 	if (tg_port_info_is_up(&ends[0].info) && tg_port_info_is_up(&ends[1].info))
-		tg_ledger_observe_link(ledger, &reading, TG_SM(core, now));
+		tg_ledger_observe_training(
+			ledger, ends[0].id,
+			tg_training_of_link(training_of(&ends[0]), training_of(&ends[1])));
 }
 
-/* Returns whether there is a link to go on with. One whose port does not answer is dropped. */
+/* Returns whether there is a link to go on with. One whose port does not answer has to wait. */
 static bool prepare_step(struct tg_core *core)
 {
 	struct tg_mad mad;
+	const bool taken = tg_mads_take(core, TG_LINK_QUEUE, NULL, &mad);
 
-	if (tg_mads_take(core, TG_LINK_QUEUE, NULL, &mad) && tg_mad_is_answered(&mad)) {
+	if (taken && tg_mad_is_answered(&mad)) {
 		memcpy(&core->links.answers[mad.tag], mad.answer, sizeof(struct tg_port_info));
 		core->links.answered |= 1 << mad.tag;
 		return true;
 	}
+	if (taken)
+		core->links.retry_at = tg_after(TG_SM(core, now), RETRY_GAP);
 	return tg_mads_have_room(core, TG_LINK_QUEUE) && choose_link(core);
 }
 
 tg_time tg_link_queries_run(struct tg_core *core)
 {
+	struct tg_link_queries *links = &core->links;
+
+	if (links->retry_at && links->retry_at <= TG_SM(core, now)) {
+		links->retry_at = 0;
+		links->wanted = true;
+	}
 	for (int i = 0; i < STEPS_PER_TURN; i++) {
 		if (!prepare_step(core))
-			return TG_NEVER;
+			return links->retry_at ?: TG_NEVER;
 		advance(core, tg_core_enter(core));
 		tg_core_leave(core);
 	}

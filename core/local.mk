@@ -3,7 +3,6 @@ core_libcore_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
 core_libcore_la_SOURCES = \
 	core/backend.c core/backend.h \
 	core/core.c \
-	core/counters.c \
 	core/discovery.c core/discovery.h \
 	core/host.h \
 	core/inbox.c core/inbox.h \

@@ -87,6 +87,8 @@ static void set_rules(struct tg_core *core)
 				  .flap_window = options->flap_window,
 				  .flap_quiet = options->flap_quiet,
 				  .flap_count = options->flap_count,
+				  .down_after = options->down_after,
+				  .poll_interval = options->poll_interval,
 				  .max_ber = options->max_ber,
 				  .max_disables = options->max_disables,
 				  .min_uplinks = options->min_uplinks,

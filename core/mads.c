@@ -32,14 +32,18 @@ void tg_mads_submit(struct tg_core *core, const struct tg_mad *mad)
 
 static bool sets_switch_info(const struct tg_mad *mad)
 {
-	return mad->method == TG_SET && mad->attribute == TG_SWITCH_INFO;
+	return mad->method == TG_SET && mad->mad_class != TG_PERFORMANCE_MAD &&
+	       mad->attribute == TG_SWITCH_INFO;
 }
 
 void tg_mads_submit_keyed(struct tg_core *core, struct tg_mad *mad)
 {
 	const bool clears = sets_switch_info(mad) && tg_switch_info_has_change(mad->data);
 
-	mad->m_key = TG_SM(core, m_key, mad->guid);
+	if (mad->mad_class == TG_PERFORMANCE_MAD)
+		mad->unroutable |= !TG_SM(core, address, mad);
+	else
+		mad->m_key = TG_SM(core, m_key, mad->guid);
 	mad->unroutable |= sets_switch_info(mad) && !TG_SM(core, switch_info, mad->guid, mad->data);
 	if (clears)
 		tg_switch_info_clear_change(mad->data);

@@ -12,8 +12,8 @@ void tg_mads_set_window(struct tg_core *core, enum tg_queue queue, unsigned int 
 void tg_mads_submit(struct tg_core *core, const struct tg_mad *mad);
 
 /*
- * The same under the subnet lock, with the SM's M_Key. A Set of SwitchInfo also gets the SM's
- * values, as it writes the tops of both forwarding tables whatever else it is for.
+ * The same under the subnet lock, with the SM's M_Key or the port's LID. A Set of SwitchInfo also
+ * gets the SM's values, as it writes the tops of both forwarding tables whatever else it is for.
  */
 void tg_mads_submit_keyed(struct tg_core *core, struct tg_mad *mad);
 

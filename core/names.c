@@ -114,3 +114,11 @@ void tg_names_read_unmatched(struct tg_core *core, char unmatched[TG_LIST_SIZE])
 
 	memcpy(unmatched, core->names.unmatched, TG_LIST_SIZE);
 }
+
+void tg_names_remember(struct tg_core *core, const GArray *nodes)
+{
+	TG_LOCK_SCOPE(&core->names.lock);
+	for (guint i = 0; i < nodes->len; i++)
+		tg_directory_remember(&core->names.directory,
+				      &g_array_index(nodes, struct tg_node, i));
+}

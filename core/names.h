@@ -11,6 +11,9 @@ void tg_names_update(struct tg_core *core, const struct tg_topology *topology);
 /* The same from the SM, unless it has just been done: a node can be renamed with no sweep. */
 void tg_names_refresh(struct tg_core *core);
 
+/* Of struct tg_node: those that are expected, and may be absent. */
+void tg_names_remember(struct tg_core *core, const GArray *nodes);
+
 /* As tg_directory_complete(). */
 void tg_names_complete(struct tg_core *core, struct tg_port *port);
 

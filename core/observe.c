@@ -8,8 +8,14 @@
 #include "core/sweeps.h"
 
 #define MOST_READINGS 16384
+#define MOST_COUNTS 8192
 #define READINGS_PER_TURN 64
 #define FAILS_BEFORE (2 * TG_SEC) /* an SMP may fail this long before the trap for a lost link */
+
+struct sm_counts {
+	struct tg_port_id of_node;
+	struct tg_counts counts;
+};
 
 void tg_observer_init(struct tg_core *core)
 {
@@ -17,6 +23,7 @@ void tg_observer_init(struct tg_core *core)
 		(struct tg_limiter){ .interval = TG_MINUTE, .burst = TG_REJECT_BURST };
 	tg_inbox_init(&core->observer.readings, sizeof(struct tg_port_reading), MOST_READINGS,
 		      &core->arena);
+	tg_inbox_init(&core->observer.counts, sizeof(struct sm_counts), MOST_COUNTS, &core->arena);
 }
 
 static void note_reject(struct tg_core *core, struct tg_reject reject, tg_time now)
@@ -71,15 +78,18 @@ bool tg_core_wants_port_changes(const struct tg_core *core)
 	return core->observer.established;
 }
 
-void tg_core_port_changed(struct tg_core *core, const struct tg_port_reading *reading,
-			  uint64_t node_guid)
+void tg_core_port_changed(struct tg_core *core, const struct tg_port_reading *reading)
 {
 	tg_inbox_put(&core->observer.readings, reading);
-	if (reading->port_state == TG_PORT_ACTIVE &&
-	    !tg_link_query_add(
-		    core, &(struct tg_link_reading){ .at = { node_guid, reading->at.number } }))
-		tg_link_query_add_all(core);
 	tg_core_wake(core);
+}
+
+void tg_core_counters(struct tg_core *core, struct tg_port_id of_node,
+		      const struct tg_counts *counts)
+{
+	if (core->observer.established &&
+	    tg_inbox_put(&core->observer.counts, &(struct sm_counts){ of_node, *counts }))
+		tg_core_wake(core);
 }
 
 void tg_core_report_sent(struct tg_core *core, const struct tg_report *report)
@@ -95,8 +105,8 @@ void tg_observer_note(struct tg_core *core, enum tg_sweep_stage stage)
 		core->observer.intercepted_at = 0;
 	if (settings.leaving_standby || settings.state != TG_SM_MASTER)
 		core->observer.established = false;
-	else if (stage == TG_SWEEP_ENDED && !atomic_exchange(&core->observer.established, true))
-		tg_link_query_add_all(core);
+	else if (stage == TG_SWEEP_ENDED)
+		core->observer.established = true;
 }
 
 static void tell_rejects(struct tg_core *core)
@@ -135,20 +145,42 @@ static void repeat_spoiled_sweep(struct tg_core *core)
 		tg_sweeper_want_after(core, TG_SM(core, now), false);
 }
 
-tg_time tg_observer_run(struct tg_core *core)
+static bool take_reading(struct tg_core *core)
 {
 	struct tg_port_reading reading;
+	struct tg_ledger *ledger;
 
+	if (!tg_inbox_take(&core->observer.readings, &reading))
+		return false;
+	ledger = tg_core_enter(core);
+	tg_ledger_observe_port(ledger, &reading, TG_SM(core, now));
+	tg_core_leave(core);
+	if (reading.port_state == TG_PORT_ACTIVE)
+		tg_link_queries_want(core);
+	return true;
+}
+
+static bool take_counts(struct tg_core *core)
+{
+	struct tg_link_end ends[2];
+	struct tg_ledger *ledger;
+	struct sm_counts read;
+
+	if (!tg_inbox_take(&core->observer.counts, &read))
+		return false;
+	ledger = tg_core_enter(core);
+	if (TG_SM(core, link, read.of_node, ends))
+		tg_ledger_observe_sm_counts(ledger, ends[0].id, &read.counts, TG_SM(core, now));
+	tg_core_leave(core);
+	return true;
+}
+
+tg_time tg_observer_run(struct tg_core *core)
+{
 	tell_rejects(core);
 	repeat_spoiled_sweep(core);
-	for (int i = 0; i < READINGS_PER_TURN; i++) {
-		struct tg_ledger *ledger;
-
-		if (!tg_inbox_take(&core->observer.readings, &reading))
+	for (int i = 0; i < READINGS_PER_TURN; i++)
+		if (!take_reading(core) && !take_counts(core))
 			return TG_NEVER;
-		ledger = tg_core_enter(core);
-		tg_ledger_observe_port(ledger, &reading, TG_SM(core, now));
-		tg_core_leave(core);
-	}
 	return 0;
 }

@@ -11,6 +11,4 @@ void tg_observer_note(struct tg_core *core, enum tg_sweep_stage stage);
 /* For the worker. Returns when it should run again. */
 tg_time tg_observer_run(struct tg_core *core);
 
-void tg_baselines_init(struct tg_core *core);
-
 #endif

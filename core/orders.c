@@ -9,6 +9,7 @@
 #include "core/lock.h"
 #include "core/names.h"
 #include "core/route/routing.h"
+#include "core/link-query.h"
 
 #define NO_MEMORY "out of memory"
 
@@ -124,6 +125,9 @@ bool tg_orders_give(void *context, const struct tg_order *order, char outcome[TG
 	ledger = tg_core_enter(core);
 	done = tg_ledger_order(ledger, &prepared->order, TG_SM(core, now), outcome);
 	tg_core_leave(core);
+	/* A link that is accepted in place of another has yet to be measured. */
+	if (order->kind == TG_ORDER_ACCEPT)
+		tg_link_queries_want(core);
 	tg_core_wake(core);
 	g_strlcpy(warning, prepared->preview.warning, TG_DETAIL_SIZE);
 	free(prepared);

@@ -14,17 +14,29 @@ static void make_row(struct tg_core *core, struct tg_port_id id, struct tg_recor
 	tg_names_complete(core, &row->peer.port);
 }
 
-size_t tg_ports_list(void *context, uint32_t *cursor, struct tg_record *rows, size_t room)
+typedef bool next_fn(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+		     struct tg_port_id *id);
+
+static size_t list(struct tg_core *core, next_fn *next, uint32_t *cursor, struct tg_record *rows,
+		   size_t room)
 {
-	struct tg_core *core = context;
 	struct tg_port_id id;
 	size_t count = 0;
 
-	while (count < room &&
-	       TG_READ_LEDGER(core, tg_ledger_next_row, cursor, TG_SM(core, now), &id))
+	while (count < room && TG_READ_LEDGER(core, next, cursor, TG_SM(core, now), &id))
 		if (id.guid)
 			make_row(core, id, &rows[count++]);
 	return count;
+}
+
+size_t tg_ports_list(void *core, uint32_t *cursor, struct tg_record *rows, size_t room)
+{
+	return list(core, tg_ledger_next_row, cursor, rows, room);
+}
+
+size_t tg_ports_list_inactive(void *core, uint32_t *cursor, struct tg_record *rows, size_t room)
+{
+	return list(core, tg_ledger_next_inactive, cursor, rows, room);
 }
 
 struct search {

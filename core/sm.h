@@ -24,6 +24,7 @@ struct tg_sm_settings {
 enum tg_topology_extra {
 	TG_NO_EXTRAS,
 	TG_WITH_NAMES,
+	TG_WITH_CABLES, /* the names too */
 	TG_WITH_ROUTING, /* the weights, rates and roots that the engine has used */
 };
 
@@ -109,6 +110,8 @@ struct tg_sm_ops {
 					enum tg_topology_extra extra); /* NULL without memory */
 	bool (*link)(void *sm, struct tg_port_id of_node, struct tg_link_end ends[2]);
 	uint64_t (*m_key)(void *sm, uint64_t guid);
+	bool (*address)(void *sm,
+			struct tg_mad *mad); /* fills in the LID and the SL, by its GUID */
 	bool (*switch_info)(void *sm, uint64_t guid, uint8_t *wanted); /* false if it has left */
 
 	/* With no lock. Each MAD that is sent must be answered, or time out. */

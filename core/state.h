@@ -69,6 +69,7 @@ struct tg_sweeper {
 /* core/observe.c */
 struct tg_observer {
 	struct tg_inbox readings;
+	struct tg_inbox counts; /* that the SM has read */
 	atomic_bool established; /* a sweep has ended since this SM became master */
 	_Atomic tg_time intercepted_at; /* a trap 128, since the last sweep began */
 
@@ -84,22 +85,13 @@ struct tg_observer {
 	uint64_t rejected;
 };
 
-/* core/counters.c */
-struct tg_baselines {
-	struct tg_baseline *list;
-	struct tg_index index;
-	uint32_t count;
-	uint32_t cursor; /* the next to give up its place, once the table is full */
-};
-
 /* core/link-query.c */
 struct tg_link_queries {
-	struct tg_inbox waiting;
-	atomic_bool all_wanted;
+	atomic_bool wanted; /* another round */
 	/* The worker's own. */
-	struct tg_topology *round; /* whose links are all looked at, or NULL */
-	uint32_t channel;
-	struct tg_link_reading reading; /* `at` has the node's GUID */
+	uint32_t cursor; /* TG_NO_SLOT between rounds */
+	tg_time retry_at; /* of another round, after a port has not answered; or 0 */
+	struct tg_port_id of_node;
 	struct tg_port_info answers[2];
 	unsigned int answered; /* a bit for each end */
 };
@@ -107,6 +99,7 @@ struct tg_link_queries {
 /* core/discovery.c */
 struct tg_discovery {
 	_Atomic unsigned int news; /* from the thread that sweeps */
+	_Atomic tg_time begun_at; /* its last sweep */
 	pthread_mutex_t lock; /* it comes before the subnet lock */
 	enum tg_sm_state state;
 	bool established; /* this SM has ended a sweep as master since it last stood down */
@@ -197,7 +190,6 @@ struct tg_core {
 	struct tg_mads mads;
 	struct tg_sweeper sweeper;
 	struct tg_observer observer;
-	struct tg_baselines baselines;
 	struct tg_link_queries links;
 	struct tg_discovery discovery;
 	struct tg_routing routing;

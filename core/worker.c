@@ -73,6 +73,7 @@ tg_time tg_worker_turn(struct tg_core *core)
 	tg_discovery_run(core);
 	take_answers(core, TG_SWITCH_QUEUE);
 	take_answers(core, TG_PORT_QUEUE);
+	take_answers(core, TG_COUNTER_QUEUE);
 	deadline = tg_earlier(deadline, tg_link_queries_run(core));
 	take_steps(core);
 	deadline = tg_earlier(deadline, TG_SM(core, reports->run));

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define TG_ARENA_BLOCKS 48
+#define TG_ARENA_BLOCKS 56
 
 /* Zeroed at first. */
 struct tg_arena {

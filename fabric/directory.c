@@ -98,6 +98,18 @@ void tg_directory_update(struct tg_directory *directory, const struct tg_topolog
 		find_shared_names(directory);
 }
 
+void tg_directory_remember(struct tg_directory *directory, const struct tg_node *node)
+{
+	const uint64_t guid = node->port.id.guid;
+	struct tg_directory_entry *entry =
+		directory->count == TG_MOST_REMEMBERED || tg_directory_find(directory, guid) ?
+			NULL :
+			add(directory, guid);
+
+	if (entry)
+		*entry = (struct tg_directory_entry){ *node, directory->update - 2 };
+}
+
 void tg_directory_complete(const struct tg_directory *directory, struct tg_port *port)
 {
 	const struct tg_directory_entry *entry = tg_directory_find(directory, port->id.guid);

@@ -28,6 +28,9 @@ void tg_directory_init(struct tg_directory *directory, struct tg_arena *arena);
 /* From a topology with names. A node that has yet to give its name keeps the one that it had. */
 void tg_directory_update(struct tg_directory *directory, const struct tg_topology *topology);
 
+/* Adds a node as one that has left, unless it is there. */
+void tg_directory_remember(struct tg_directory *directory, const struct tg_node *node);
+
 /* By port GUID, or NULL. */
 struct tg_directory_entry *tg_directory_find(const struct tg_directory *directory, uint64_t guid);
 

@@ -5,7 +5,13 @@ fabric_libfabric_la_SOURCES = \
 	fabric/directory.c fabric/directory.h \
 	fabric/engine.h \
 	fabric/index.c fabric/index.h \
+	fabric/inventory.c \
+	fabric/inventory.h \
+	fabric/learn.c \
+	fabric/learn.h \
 	fabric/names.c fabric/names.h \
 	fabric/paths.c fabric/paths.h \
+	fabric/pool.c \
+	fabric/pool.h \
 	fabric/port.h \
 	fabric/topology.c fabric/topology.h

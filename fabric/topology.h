@@ -13,6 +13,7 @@
 #include "fabric/arena.h"
 #include "fabric/engine.h"
 #include "fabric/port.h"
+#include "trap/training.h"
 
 #define TG_NOWHERE UINT32_MAX
 #define TG_NO_PORT 255 /* in a table: the LID has no route */
@@ -68,6 +69,7 @@ struct tg_switch {
 	bool root; /* it is in the root file */
 	bool no_multicast;
 	bool extended_speeds;
+	bool extended_info; /* it has PortInfoExtended */
 };
 
 /* Where a LID is. */
@@ -84,6 +86,13 @@ struct tg_node {
 	bool has_sm;
 };
 
+/* A link between any two nodes. */
+struct tg_found_link {
+	struct tg_port_id ends[2];
+	bool active;
+	struct tg_training training; /* zero if the SM has not read all of it */
+};
+
 struct tg_topology {
 	struct tg_switch *switches;
 	uint32_t switch_count;
@@ -93,6 +102,8 @@ struct tg_topology {
 	uint32_t lid_count; /* a whole number of blocks */
 	struct tg_node *nodes; /* NULL unless the names were asked for */
 	uint32_t node_count;
+	struct tg_found_link *links; /* likewise, the cables */
+	uint32_t link_count;
 
 	uint32_t sm_lid;
 	uint32_t sm_switch; /* which the SM is in, or is cabled to; or TG_NOWHERE */

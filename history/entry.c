@@ -21,6 +21,7 @@ static const struct tg_field sum_fields[] = {
 	ENTRY("peer", OBJECT, event.peer, .fields = tg_port_fields),
 	ENTRY(NULL, OBJECT, sum.totals, .fields = tg_totals_fields),
 	ENTRY("state", CHOICE, event.oper, 0, tg_oper_state_name),
+	ENTRY("down", FLAG, event.down),
 	ENTRY("causes", SET, sum.causes, 0, tg_cause_name),
 	ENTRY("first", TIME, sum.from),
 	ENTRY("out", TIME, sum.out),
@@ -83,6 +84,8 @@ void tg_entry_format(GString *text, const struct tg_entry *entry)
 	struct tg_entry copy = *entry;
 
 	g_strlcpy(copy.event.name, tg_event_name(&entry->event), sizeof(copy.event.name));
+	copy.event.down = entry->event.oper == TG_OPER_DOWN;
+	copy.event.oper = copy.event.down ? TG_OPER_IN_USE : entry->event.oper;
 	codec.at = g_strlcpy(line, types[entry->type].name, sizeof(line));
 	walk(&codec, &copy);
 	g_string_append_c(g_string_append_len(text, line, (gssize)codec.at), '\n');
@@ -103,6 +106,8 @@ bool tg_entry_parse(struct tg_entry *entry, const char *line, size_t length)
 		if (++entry->type == TG_ENTRY_TYPES)
 			return false;
 	walk(&codec, entry);
+	entry->event.oper = entry->event.down ? TG_OPER_DOWN : entry->event.oper;
+	entry->event.down = false;
 	if (tg_entry_is_event(entry))
 		entry->event.kind = tg_event_kind_of(event->name);
 	if (codec.failed || !event->time || entry->sum.from > event->time)

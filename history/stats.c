@@ -11,9 +11,9 @@ static void add(uint64_t *count, uint64_t more)
 	*count = MIN(*count + MIN(more, MOST_COUNT), MOST_COUNT);
 }
 
-unsigned int tg_causes_of_event(enum tg_event_kind kind)
+unsigned int tg_causes_of_event(const struct tg_event *event)
 {
-	return tg_event_cause(kind) < TG_CAUSES ? 1u << tg_event_cause(kind) : 0;
+	return tg_event_cause(event) < TG_CAUSES ? 1u << tg_event_cause(event) : 0;
 }
 
 /* A reset or a recabling also ends a disable, but does not mean that the cable was repaired. */
@@ -33,7 +33,7 @@ static void classify(struct tg_stats *stats, const struct tg_entry *entry, struc
 	const bool is_event = entry->type == TG_ENTRY_EVENT;
 
 	if (is_event) {
-		more->causes = tg_causes_of_event(event->kind);
+		more->causes = tg_causes_of_event(event);
 		more->repairs = is_repair(stats, event);
 	}
 	more->relapses = more->causes && stats->reliability == TG_REPAIRED;

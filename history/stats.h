@@ -23,8 +23,8 @@ void tg_stats_advance(struct tg_stats *stats, tg_time now, tg_time since);
 /* The line that stands for all of its sum. */
 void tg_stats_entry(const struct tg_stats *stats, struct tg_entry *entry);
 
-/* A bit, if an event of this kind gives a cable a cause. */
-unsigned int tg_causes_of_event(enum tg_event_kind kind);
+/* A bit, if the event gives a cable a cause. */
+unsigned int tg_causes_of_event(const struct tg_event *event);
 
 /* Of both ends. */
 void tg_sum_traps(const struct tg_sum *sum, uint64_t traps[TG_SIGNALS]);

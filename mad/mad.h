@@ -27,6 +27,7 @@ enum tg_smp_attribute {
 	TG_PORT_INFO = 0x15,
 	TG_LINEAR_TABLE = 0x19,
 	TG_MULTICAST_TABLE = 0x1b,
+	TG_PORT_INFO_EXTENDED = 0x33,
 };
 
 /* Each has a window of its own, so that no kind of work can hold up another. */
@@ -34,13 +35,15 @@ enum tg_queue {
 	TG_PORT_QUEUE,
 	TG_SWITCH_QUEUE,
 	TG_LINK_QUEUE,
+	TG_COUNTER_QUEUE,
 	TG_UNICAST_QUEUE,
 	TG_MULTICAST_QUEUE,
 	TG_QUEUES,
 };
 
 enum tg_mad_result {
-	TG_MAD_FAILED, /* it had no route or no answer, or was refused */
+	TG_MAD_FAILED, /* it had no route or no answer */
+	TG_MAD_REFUSED,
 	TG_MAD_ANSWERED,
 	TG_MAD_CANCELLED, /* the Set of a TG_MODIFY was not wanted after all */
 };
@@ -53,6 +56,7 @@ struct tg_mad {
 	bool unroutable; /* it is to fail without being sent */
 	struct tg_route route;
 	uint16_t lid;
+	uint8_t sl;
 	uint64_t guid; /* of the port that should answer */
 	uint64_t node_guid; /* if given, the SM is to learn from the answer to a PortInfo Set */
 	uint64_t m_key;

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-static const unsigned int windows[TG_QUEUES] = { TG_PORT_WINDOW, TG_SWITCH_WINDOW, TG_LINK_WINDOW,
+static const unsigned int windows[TG_QUEUES] = { TG_PORT_WINDOW,    TG_SWITCH_WINDOW,
+						 TG_LINK_WINDOW,    TG_COUNTER_WINDOW,
 						 TG_UNICAST_WINDOW, TG_MULTICAST_WINDOW };
 
 void tg_sequencer_set_window(struct tg_sequencer *sequencer, enum tg_queue queue,
@@ -81,10 +82,9 @@ static void take_response(struct tg_sequencer *sequencer, unsigned int slot,
 	const uint8_t *answer = tg_mad_answer_in(response);
 
 	sequencer->slots[slot].state = TG_SLOT_ENDED;
-	if (!answer)
-		return;
-	sequencer->mads[slot].result = TG_MAD_ANSWERED;
-	memcpy(sequencer->mads[slot].answer, answer, TG_MAD_DATA_SIZE);
+	sequencer->mads[slot].result = answer ? TG_MAD_ANSWERED : TG_MAD_REFUSED;
+	if (answer)
+		memcpy(sequencer->mads[slot].answer, answer, TG_MAD_DATA_SIZE);
 }
 
 const struct tg_mad *tg_sequencer_feed(struct tg_sequencer *sequencer, uint32_t tid,

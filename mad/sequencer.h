@@ -14,11 +14,12 @@
 #define TG_PORT_WINDOW 4
 #define TG_SWITCH_WINDOW 4
 #define TG_LINK_WINDOW 1
+#define TG_COUNTER_WINDOW 8
 #define TG_UNICAST_WINDOW 32
 #define TG_MULTICAST_WINDOW 8
 #define TG_MAD_SLOTS                                                              \
-	(TG_PORT_WINDOW + TG_SWITCH_WINDOW + TG_LINK_WINDOW + TG_UNICAST_WINDOW + \
-	 TG_MULTICAST_WINDOW)
+	(TG_PORT_WINDOW + TG_SWITCH_WINDOW + TG_LINK_WINDOW + TG_COUNTER_WINDOW + \
+	 TG_UNICAST_WINDOW + TG_MULTICAST_WINDOW)
 
 struct tg_mad_slot {
 	enum {

@@ -77,6 +77,21 @@ static tg_time take_snapshot(void *context, struct tg_snapshot *snapshot)
 	return tg_to_wall(moment.now, moment);
 }
 
+static uint32_t format_inventory(void *context, GString *text)
+{
+	const struct tg_backend *backend = backend_of(context);
+	uint32_t version;
+
+	backend->inventory_version(backend->context, &version);
+	backend->inventory(backend->context, text);
+	return version;
+}
+
+static void expect(void *context, const struct tg_inventory_list *list)
+{
+	backend_of(context)->expect(backend_of(context)->context, list);
+}
+
 static void note_served(void *context, uint16_t lid, tg_time time)
 {
 	tg_copies_note_served(backend_of(context)->copies, lid, time);
@@ -276,8 +291,9 @@ static int hold_session(struct tg_inband *inband)
 		.is_sm = is_sm,
 		.view = read_view,
 		.shares_pkey = shares_pkey,
+		.inventory = format_inventory,
 	};
-	const struct tg_copier_sink sink = { &session, merge_copy, note_outcome };
+	const struct tg_copier_sink sink = { &session, merge_copy, note_outcome, expect };
 	int error = tg_umad_open(&session.port, inband->osm);
 
 	if (error)

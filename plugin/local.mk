@@ -1,5 +1,7 @@
 lib_LTLIBRARIES += plugin/libtrapguard.la
 plugin_libtrapguard_la_SOURCES = \
+	plugin/hooks/binding.c \
+	plugin/hooks/binding.h \
 	plugin/hooks/engines.c \
 	plugin/hooks/hooks.h \
 	plugin/hooks/perfmgr.c \

@@ -94,6 +94,36 @@ static uint64_t m_key(void *plugin, uint64_t guid)
 	return tg_subnet_m_key(tg_subnet_of(plugin), guid);
 }
 
+/* A full member's key, in the first block; the SM's own port always has one. */
+static uint16_t default_pkey_index(const osm_port_t *own)
+{
+	const ib_pkey_table_t *block = osm_pkey_tbl_block_get(&own->p_physp->pkeys, 0);
+
+	for (uint16_t i = 0; block && i < IB_NUM_PKEY_ELEMENTS_IN_BLOCK; i++)
+		if (block->pkey_entry[i] == IB_DEFAULT_PKEY)
+			return i;
+	return 0;
+}
+
+/* With the engine's SL, as any other could make a credit loop. */
+static bool address(void *context, struct tg_mad *mad)
+{
+	struct tg_plugin *plugin = context;
+	osm_subn_t *subnet = &plugin->osm->subn;
+	const struct osm_routing_engine *engine = plugin->osm->routing_engine_used;
+	const osm_port_t *port = osm_get_port_by_guid(subnet, cl_hton64(mad->guid));
+	const osm_port_t *own = osm_get_port_by_guid(subnet, subnet->sm_port_guid);
+
+	mad->lid = port && own ? cl_ntoh16(osm_port_get_base_lid(port)) : 0;
+	if (!mad->lid || mad->lid > IB_LID_UCAST_END_HO)
+		return false;
+	plugin->pkey_index = default_pkey_index(own);
+	if (engine && engine->path_sl)
+		mad->sl = engine->path_sl(engine->context, 0, subnet->sm_base_lid,
+					  cl_hton16(mad->lid));
+	return true;
+}
+
 static void ask_for_sweep(void *plugin, enum tg_sweep sweep)
 {
 	if (sweep == TG_SWEEP_HEAVY)
@@ -121,6 +151,7 @@ const struct tg_sm_ops tg_opensm_ops = {
 	.topology = copy_topology,
 	.link = read_link,
 	.m_key = m_key,
+	.address = address,
 	.switch_info = tg_tables_switch_info,
 	.send = tg_port_send,
 	.sweep = ask_for_sweep,

@@ -158,6 +158,7 @@ static void report(void *context, osm_epi_event_id_t event, void *data)
 										  TG_REROUTED);
 		break;
 	case OSM_EVENT_ID_SUBNET_UP:
+		tg_perfmgr_hook(plugin);
 		note_stage(plugin, TG_SWEEP_ENDED);
 		break;
 	case OSM_EVENT_ID_STATE_CHANGE:

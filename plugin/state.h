@@ -16,6 +16,8 @@ struct tg_plugin {
 	struct tg_handler traps;
 	struct tg_handler port_info;
 	atomic_bool port_hooked; /* until then, no SMP of ours is sent */
+	atomic_bool perfmgr_hooked; /* likewise, no query of counters */
+	_Atomic uint16_t pkey_index; /* of the default partition, at the SM's port */
 	const struct osm_routing_engine *engine; /* that is routing now, or NULL */
 };
 

@@ -24,6 +24,7 @@ static TG_DEFINE_NAMES(wanted_name, "in use", "off");
 static TG_DEFINE_NAMES(seen_name, "in use", "off", "unknown");
 static TG_DEFINE_NAMES(side_name, "port", "peer");
 static TG_DEFINE_NAMES(pending_name, "", "disable", "release", "drain");
+static TG_DEFINE_NAMES(link_status_name, "", "Active", "Init", "Down");
 
 const struct tg_field tg_port_fields[] = {
 	PORT("guid", GUID, id.guid, TG_NULLABLE),
@@ -52,6 +53,7 @@ static const struct tg_field end_fields[] = {
 	END("since", TIME, since),
 	END("tracked", FLAG, tracked),
 	END("switched_off", FLAG, switched_off),
+	END("errors", COUNTS, errors, TG_ADDED, tg_error_kind_name),
 	{ 0 },
 };
 
@@ -73,6 +75,8 @@ static const struct tg_field admin_fields[] = {
 	RECORD("recabled", FLAG, admin.recabled),
 	RECORD("forced", FLAG, admin.forced, TG_ADDED),
 	RECORD("avoided", FLAG, admin.avoided, TG_ADDED),
+	RECORD("proving", FLAG, admin.proving, TG_ADDED),
+	RECORD("check", SECONDS, admin.check, TG_ADDED),
 	RECORD("relapses", COUNT, admin.relapses),
 	RECORD("probation_until", TIME, admin.probation_until),
 	{ 0 },
@@ -87,9 +91,13 @@ static const struct tg_field left_fields[] = {
 };
 
 static const struct tg_field condition_fields[] = {
-	CONDITION("since", TIME, since),       CONDITION("last", TIME, last),
-	CONDITION("until", TIME, until),       CONDITION("relapses", COUNT, relapses),
-	CONDITION("evidence", TEXT, evidence), { 0 },
+	CONDITION("since", TIME, since),
+	CONDITION("last", TIME, last),
+	CONDITION("until", TIME, until),
+	CONDITION("relapses", COUNT, relapses),
+	CONDITION("evidence", TEXT, evidence),
+	CONDITION("preexisting", FLAG, preexisting, TG_ADDED),
+	{ 0 },
 };
 
 const struct tg_field tg_record_fields[] = {
@@ -111,6 +119,10 @@ const struct tg_field tg_record_fields[] = {
 	RECORD("flaps", COUNT, flaps, TG_ADDED),
 	RECORD("suspect", CHOICE, suspect, TG_ADDED, tg_suspect_name),
 	RECORD("conditions", OBJECTS, conditions[0], TG_ADDED, tg_cause_name, condition_fields),
+	RECORD("outage", CHOICE, outage, TG_ADDED, tg_outage_name),
+	RECORD("link", CHOICE, link, TG_ADDED, link_status_name),
+	RECORD("expected", OBJECT, expected, TG_ADDED | TG_NULLABLE, .fields = tg_port_fields),
+	RECORD("proving_until", TIME, proving_until, TG_ADDED),
 	TG_GROUP("service", .fields = admin_fields),
 	{ 0 },
 };
@@ -167,6 +179,7 @@ static const struct tg_field port_event_fields[] = {
 	EVENT("peer", OBJECT, peer, TG_NULLABLE, .fields = tg_port_fields),
 	EVENT("traps", COUNTS, traps, 0, tg_signal_key),
 	EVENT("muted", FLAG, muted),
+	EVENT("causes", SET, causes, TG_ADDED, tg_cause_name),
 	{ 0 },
 };
 
@@ -183,6 +196,7 @@ const struct tg_field tg_event_fields[] = {
 	EVENT("state", CHOICE, oper, 0, tg_oper_state_name),
 	EVENT("ordered", FLAG, ordered),
 	EVENT("refused", FLAG, refused),
+	EVENT("down", FLAG, down),
 	{ 0 },
 };
 

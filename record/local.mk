@@ -3,6 +3,8 @@ record_librecord_la_SOURCES = \
 	record/cable-fields.c \
 	record/codec.c record/codec.h \
 	record/fields.c record/fields.h \
+	record/inventory.c \
+	record/inventory.h \
 	record/json.c record/json.h \
 	record/layout.c record/layout.h \
 	record/preview-fields.c \

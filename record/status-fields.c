@@ -4,6 +4,7 @@
 
 #define STATUS(...) TG_FIELD(struct tg_status, __VA_ARGS__)
 #define CENSUS(...) TG_FIELD(struct tg_census, __VA_ARGS__)
+#define INVENTORY(...) TG_FIELD(struct tg_inventory_summary, __VA_ARGS__)
 #define OTHER_SM(...) TG_FIELD(struct tg_sm_record, __VA_ARGS__)
 #define WARNING(...) TG_FIELD(struct tg_warning, __VA_ARGS__)
 #define SUBSCRIBER(...) TG_FIELD(struct tg_subscriber_record, __VA_ARGS__)
@@ -73,6 +74,27 @@ static const struct tg_field ports_fields[] = {
 	{ 0 },
 };
 
+static const struct tg_field gone_fields[] = {
+	TG_FIELD(struct tg_gone_switch, NULL, OBJECT, port, .fields = tg_port_fields),
+	TG_FIELD(struct tg_gone_switch, "hosts", COUNT, hosts),
+	TG_FIELD(struct tg_gone_switch, "host_names", TEXT, host_names),
+	{ 0 },
+};
+
+static const struct tg_field inventory_fields[] = {
+	INVENTORY("pending", FLAG, pending),
+	INVENTORY("expected", COUNT, expected),
+	INVENTORY("active", COUNT, active),
+	INVENTORY("at_hosts_off", COUNT, at_hosts_off),
+	INVENTORY("at_gone_switches", COUNT, at_gone_switches),
+	INVENTORY("unlisted", COUNT, unlisted),
+	INVENTORY("unread", COUNT, unread),
+	INVENTORY("errors", COUNTS, errors, 0, tg_error_kind_name),
+	INVENTORY("switches_gone", COUNT, gone_count),
+	TG_LIST(struct tg_inventory_summary, "gone", gone, gone_count, gone_fields),
+	{ 0 },
+};
+
 static const struct tg_field reports_fields[] = {
 	STATUS("sent", COUNT, reports.sent),	   STATUS("answered", COUNT, reports.answered),
 	STATUS("failed", COUNT, reports.failed),   STATUS("merged", COUNT, reports.merged),
@@ -94,6 +116,7 @@ static const struct tg_field status_fields[] = {
 	STATUS("cables", OBJECT, summary.cables, .fields = census_fields),
 	STATUS("unmuted_cables", COUNTS, summary.cables.unmuted, 0, tg_state_name),
 	STATUS("causes", COUNTS, summary.causes, 0, tg_cause_name),
+	STATUS("inventory", OBJECT, summary.inventory, TG_ADDED, .fields = inventory_fields),
 	STATUS("suspect", CHOICE, summary.suspect, 0, tg_suspect_name),
 	STATUS("suspect_switches", COUNT, summary.suspect_switches),
 	STATUS("suspect_switch", OBJECT, summary.suspect_switch, TG_NULLABLE,

@@ -43,6 +43,7 @@ struct tg_copy_status {
 enum tg_warning_kind {
 	TG_WARNING_STATE_FILE,
 	TG_WARNING_MASTER_PLUGIN,
+	TG_WARNING_UNWATCHED,
 	TG_WARNING_KINDS,
 };
 

@@ -16,6 +16,7 @@
 #include "record/status.h"
 #include "service/recent.h"
 #include "service/warnings.h"
+#include "fabric/inventory.h"
 
 struct tg_backend {
 	void *context;
@@ -30,6 +31,7 @@ struct tg_backend {
 
 	/* Each fills up to `room` rows and moves `cursor`, which starts at 0. 0 means the end. */
 	size_t (*ports)(void *context, uint32_t *cursor, struct tg_record *rows, size_t room);
+	size_t (*inactive)(void *context, uint32_t *cursor, struct tg_record *rows, size_t room);
 	size_t (*subscribers)(void *context, uint32_t *cursor, struct tg_subscriber_record *rows,
 			      size_t room);
 
@@ -57,6 +59,11 @@ struct tg_backend {
 	void (*snapshot)(void *context, struct tg_snapshot *snapshot);
 	void (*stored)(void *context, uint64_t revision);
 	void (*restore)(void *context, const struct tg_snapshot *snapshot);
+
+	/* The inventory as text has all of the version that was read before it. */
+	void (*inventory_version)(void *context, uint32_t *version);
+	void (*inventory)(void *context, GString *text);
+	void (*expect)(void *context, const struct tg_inventory_list *list);
 
 	/* As tg_ledger_collect(). */
 	void (*collect)(void *context, struct tg_collection *collection);

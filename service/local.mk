@@ -4,6 +4,8 @@ service_libshared_la_SOURCES = \
 	service/control/place.c service/control/place.h \
 	service/inband/copier.c service/inband/copier.h \
 	service/inband/copy.c service/inband/copy.h \
+	service/inband/pages.c \
+	service/inband/pages.h \
 	service/inband/privacy.c \
 	service/inband/request.c service/inband/request.h \
 	service/inband/row.c \
@@ -37,6 +39,8 @@ service_libservice_la_SOURCES = \
 	service/recent.c service/recent.h \
 	service/runner.c service/runner.h \
 	service/services.c service/services.h \
+	service/store/inventory-file.c \
+	service/store/inventory-file.h \
 	service/store/store.c service/store/store.h \
 	service/thread.c service/thread.h \
 	service/warnings.c service/warnings.h

@@ -9,6 +9,8 @@ trap_libtrap_la_SOURCES = \
 	trap/limiter.h \
 	trap/notice.c trap/notice.h \
 	trap/outbox.c trap/outbox.h \
+	trap/port-counters.c \
+	trap/port-counters.h \
 	trap/port-info.c trap/port-info.h \
 	trap/roster.c trap/roster.h \
 	trap/text.c trap/text.h \

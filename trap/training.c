@@ -12,13 +12,16 @@ enum offset {
 	AT_EXTENDED_ENABLED = 63,
 	AT_FDR10_ENABLED = 11, /* these two are of MlnxExtPortInfo */
 	AT_FDR10 = 15,
+	AT_FEC_SUPPORTED = 3, /* and these of PortInfoExtended */
+	AT_FEC_MODE = 5,
 };
 
 enum speed {
 	QDR = 2,
 	FDR10,
 	FDR,
-	XDR = FDR + 4,
+	NDR = FDR + 3,
+	XDR,
 };
 
 static const struct step {
@@ -78,6 +81,20 @@ struct tg_training tg_training_of_link(struct tg_training end, struct tg_trainin
 	end.enabled_widths &= other.enabled_widths;
 	end.enabled_speeds &= other.enabled_speeds;
 	return end;
+}
+
+bool tg_training_is_ndr(struct tg_training link)
+{
+	return link.speed >= 1 << NDR;
+}
+
+/* Modes 2 and 3 are RS(528,514) and its low-latency form, and 4 is RS(544,514). */
+enum tg_fec tg_fec_decode(const uint8_t *extended_info)
+{
+	const unsigned int mode =
+		extended_info[AT_FEC_SUPPORTED] & 1 ? extended_info[AT_FEC_MODE] : 0;
+
+	return mode < 2 ? TG_FEC_NO_RS : mode == 4 ? TG_FEC_KP4 : TG_FEC_RS;
 }
 
 static struct step step_of(const struct step *steps, size_t count, unsigned int set)

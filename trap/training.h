@@ -5,10 +5,18 @@
 
 #include "trap/port-info.h"
 
+enum tg_fec {
+	TG_FEC_UNKNOWN,
+	TG_FEC_NO_RS,
+	TG_FEC_RS,
+	TG_FEC_KP4,
+};
+
 /* Sets, in which a higher bit is better. The active ones have one member. */
 struct tg_training {
 	uint8_t width, enabled_widths;
 	uint16_t speed, enabled_speeds;
+	uint8_t fec; /* enum tg_fec */
 };
 
 /* `extended` says whether the node has extended speeds. */
@@ -32,6 +40,12 @@ static inline bool tg_training_is_slow(struct tg_training link)
 {
 	return link.speed && link.enabled_speeds >= 2 * link.speed;
 }
+
+/* Or faster. */
+bool tg_training_is_ndr(struct tg_training link);
+
+/* From PortInfoExtended. */
+enum tg_fec tg_fec_decode(const uint8_t *extended_info);
 
 /* Bits of data a second, in one direction; 0 if it is not known. */
 double tg_training_bits(struct tg_training link);

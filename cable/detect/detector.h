@@ -9,11 +9,15 @@ struct tg_detector {
 	/* Each raises or ends the cause through cable/health.h. */
 	void (*observe_port)(struct tg_ledger *ledger, const struct tg_port_reading *reading,
 			     const struct tg_port_snapshot *snapshot, tg_time now);
-	void (*observe_link)(struct tg_ledger *ledger, const struct tg_link_reading *reading,
-			     const struct tg_port_snapshot *snapshot, tg_time now);
+	/* For a cause that follows from the inventory: a cable that may have it, and one that has.
+	 */
+	void (*inspect)(struct tg_ledger *ledger, struct tg_known_cable *known, tg_time now);
+	void (*review)(struct tg_ledger *ledger, struct tg_health *health, tg_time now);
 
 	/* The clean time that first ends the cause. Without one, only an observation does. */
 	tg_time (*clean_time)(const struct tg_ledger *ledger, const struct tg_health *health);
+	bool needs_reading; /* that time is not enough; the detector ends the cause itself */
+	bool blames_switch; /* many cables that get it together make their switch suspect */
 	bool spares_hosts; /* the policy never disables a host's link for it */
 };
 

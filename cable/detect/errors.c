@@ -1,109 +1,145 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A cable whose error counters grow faster than its speed allows. */
-#include <glib.h>
+#include "cable/detect/errors.h"
 
-#include "cable/cabling.h"
 #include "cable/detect/detector.h"
 #include "cable/health.h"
-#include "trap/counter.h"
+#include "cable/switches.h"
+#include "cable/inventory.h"
 
 #define CLEAN_TIME (15 * TG_MINUTE)
 
-bool tg_errors_between(const struct tg_counts *before, const struct tg_counts *after,
-		       struct tg_growth *growth)
+static void raise_rate(struct tg_ledger *ledger, struct tg_health *health, enum tg_error_kind kind,
+		       const struct tg_growth *growth, struct tg_training link, tg_time now)
 {
-	bool any = false;
+	const double per_second = (double)growth->errors[kind] * (double)TG_SEC /
+				  (double)MAX(growth->intervals[kind], TG_MSEC);
+	struct tg_condition *condition = &health->conditions[TG_CAUSE_ERRORS];
+	const bool confirms = condition->since && condition->preexisting;
 
-	*growth = (struct tg_growth){ .interval = tg_since(after->when, before->when) };
-	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++) {
-		const struct tg_counter_change change =
-			tg_counter_change(before->errors[kind], after->errors[kind],
-					  kind == TG_ERRORS_RECOVERY ? 8 : 16);
-
-		/* perfmgr clears a counter near its top, which looks just like a wrap. */
-		growth->errors[kind] = change.trend == TG_TREND_WRAPPED ? 0 : change.delta;
-		growth->hidden |= change.trend >= TG_TREND_STUCK && after->errors[kind];
-		any |= growth->errors[kind];
-	}
-	return (any || growth->hidden) && growth->interval &&
-	       !tg_counter_change(before->link_downed, after->link_downed, 8).delta;
-}
-
-static void raise_errors(struct tg_ledger *ledger, struct tg_health *health,
-			 enum tg_error_kind kind, double per_second, double bits, tg_time now)
-{
-	if (kind == TG_ERRORS_SYMBOL)
-		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now, "a bit error rate of %.1e",
-				per_second / bits);
-	else if (kind == TG_ERRORS_RECOVERY)
+	condition->preexisting = false;
+	health->poll_gap = growth->intervals[kind];
+	if (kind == TG_ERRORS_RECOVERY)
 		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
 				"%.0f link recoveries an hour", 3600 * per_second);
-	else
+	else if (kind == TG_ERRORS_RECEIVE)
 		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
 				"%.0f receive errors a minute", 60 * per_second);
+	else
+		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now, "a bit error rate of %.1e%s",
+				per_second / tg_training_bits(link),
+				kind == TG_ERRORS_SYMBOL ? "" : " after FEC");
+	health->reconsider |= confirms;
+	if (confirms)
+		tg_health_changed(ledger, health, now);
 }
 
-/* A leaky bucket, so that it does not matter how often perfmgr polls. */
-static void weigh(struct tg_ledger *ledger, struct tg_health *health, unsigned int side,
-		  double bits, const struct tg_growth *growth, tg_time now)
+/* It may have filled years ago, so the policy does not act on this alone. */
+static void raise_full(struct tg_ledger *ledger, struct tg_health *health, unsigned int full,
+		       tg_time now)
 {
-	const tg_time quiet = tg_since(tg_since(now, health->excess_at[side]), growth->interval);
-	const double max_ber = ledger->rules.max_ber;
-	unsigned int raised = 0;
+	if (!tg_cable_has(health->cable, TG_CAUSE_ERRORS))
+		health->conditions[TG_CAUSE_ERRORS].preexisting = true;
+	tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
+			"a full counter of %s errors, which hides new ones",
+			tg_error_kind_name(g_bit_nth_lsf(full, -1)));
+}
 
-	health->excess_at[side] = now;
-	health->poll_gap = growth->interval;
-	tg_totals_changed(ledger);
+/* A leaky bucket, so that it does not matter how often it is read. Returns the kind that spills. */
+static enum tg_error_kind weigh(const struct tg_ledger *ledger, struct tg_known_end *end,
+				struct tg_training link, const struct tg_growth *growth)
+{
+	enum tg_error_kind spilt = TG_ERROR_KINDS;
+
 	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++) {
-		const double more = growth->errors[kind] -
-				    tg_errors_allowed(kind, bits, max_ber, growth->interval);
-		const double left =
-			health->excess[side][kind] - tg_errors_allowed(kind, bits, max_ber, quiet);
+		const double more = (double)growth->errors[kind] -
+				    tg_errors_allowed(kind, link, ledger->rules.max_ber,
+						      growth->intervals[kind]);
 
-		health->uncollected[kind] += growth->errors[kind];
-		health->excess[side][kind] =
-			(float)CLAMP(MAX(left, 0) + more, 0, tg_errors_margin(kind));
-		if (more <= 0 || health->excess[side][kind] < (float)tg_errors_margin(kind) ||
-		    raised++)
-			continue;
-		health->subject = tg_cable_causes(health->cable) ? health->subject : side;
-		raise_errors(ledger, health, kind,
-			     growth->errors[kind] * (double)TG_SEC / (double)growth->interval, bits,
-			     now);
+		end->excess[kind] =
+			(float)CLAMP(end->excess[kind] + more, 0, tg_errors_margin(kind));
+		if (more > 0 && end->excess[kind] >= (float)tg_errors_margin(kind))
+			spilt = MIN(spilt, kind);
+	}
+	return spilt;
+}
+
+/* The history has only the errors of cables that are of interest already. */
+static void count(struct tg_ledger *ledger, struct tg_health *health,
+		  const struct tg_growth *growth)
+{
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++) {
+		ledger->poll.errors[kind] += growth->errors[kind];
+		if (health && growth->errors[kind]) {
+			health->uncollected[kind] += growth->errors[kind];
+			tg_totals_changed(ledger);
+		}
 	}
 }
 
-static bool is_beyond_allowance(const struct tg_ledger *ledger, double bits,
-				const struct tg_growth *growth)
+static bool is_read_since(const struct tg_known_end *end, tg_time time)
 {
-	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
-		if (growth->errors[kind] >
-		    tg_errors_allowed(kind, bits, ledger->rules.max_ber, growth->interval))
-			return true;
-	return false;
+	return tg_later(end->tally.last[TG_READ_BY_US].when, end->tally.last[TG_READ_BY_SM].when) >=
+	       time;
 }
 
-static void observe_link(struct tg_ledger *ledger, const struct tg_link_reading *reading,
-			 const struct tg_port_snapshot *snapshot, tg_time now)
+static void end_if_clean(struct tg_ledger *ledger, const struct tg_known_cable *known,
+			 struct tg_health *health, tg_time now)
 {
-	const struct tg_growth *growth = &reading->growth;
-	const double bits = tg_training_bits(reading->training);
-	struct tg_cable *cable;
-	unsigned int side;
+	const tg_time until = tg_health_until(ledger, health, TG_CAUSE_ERRORS);
 
-	if (!growth->interval || bits <= 0)
+	if (is_read_since(&known->ends[0], until) && is_read_since(&known->ends[1], until))
+		tg_health_end(ledger, health, TG_CAUSE_ERRORS, "it has been clean long enough",
+			      now);
+}
+
+/* The SM has not told of that loss, so the link may be down, or left in Init. */
+static void query_switch(struct tg_ledger *ledger, const struct tg_known_end *end, tg_time now)
+{
+	const uint64_t guid = end->node->node.port.id.guid;
+	struct tg_switch_record *record =
+		tg_reach_has(ledger->reach, guid) ? tg_switch_get(ledger, guid, now) : NULL;
+
+	if (record)
+		tg_switch_query_at(ledger, record, now);
+}
+
+void tg_errors_observe(struct tg_ledger *ledger, struct tg_known_cable *known, unsigned int side,
+		       enum tg_reader reader, const struct tg_counts *counts, tg_time now)
+{
+	const struct tg_cable *cable = tg_ledger_find_cable(ledger, known->spec.ends[side]);
+	struct tg_health *health = cable ? cable->health : NULL;
+	struct tg_known_end *end = &known->ends[side];
+	enum tg_error_kind spilt;
+	struct tg_growth growth;
+
+	if (!known->training.width || counts->when < known->changed_at ||
+	    (cable && !tg_cable_is_in_use(cable)))
 		return;
-	cable = tg_cabling_track(ledger, snapshot, now);
-	side = tg_cable_side(cable, reading->at);
-	if (tg_cable_is_in_use(cable) &&
-	    (cable->health || is_beyond_allowance(ledger, bits, growth)) &&
-	    tg_health_get(ledger, cable, side, now)) {
-		weigh(ledger, cable->health, side, bits, growth, now);
-		/* A counter that cannot be read is no sign of recovery. */
-		if (growth->hidden && tg_cable_has(cable, TG_CAUSE_ERRORS))
-			cable->health->conditions[TG_CAUSE_ERRORS].last = now;
+	if (tg_tally_add(&end->tally, reader, counts, &growth) == TG_LINK_WAS_LOST) {
+		tg_tally_restart(&known->ends[!side].tally);
+		query_switch(ledger, &known->ends[0], now);
 	}
-	tg_ledger_drop_if_unused(ledger, cable);
+	spilt = weigh(ledger, end, known->training, &growth);
+	if (spilt != TG_ERROR_KINDS || counts->full)
+		health = tg_known_health(ledger, known, side, TG_MOST_HEALTHS, now);
+	count(ledger, health, &growth);
+	if (health && spilt != TG_ERROR_KINDS)
+		raise_rate(ledger, health, spilt, &growth, known->training, now);
+	else if (health && counts->full)
+		raise_full(ledger, health, counts->full, now);
+	else if (health)
+		end_if_clean(ledger, known, health, now);
+}
+
+void tg_ledger_observe_sm_counts(struct tg_ledger *ledger, struct tg_port_id at,
+				 const struct tg_counts *counts, tg_time now)
+{
+	struct tg_known_cable *known =
+		ledger->judging.compared ? tg_inventory_cable(&ledger->inventory, at) : NULL;
+
+	if (known)
+		tg_errors_observe(ledger, known, tg_known_side(known, at), TG_READ_BY_SM, counts,
+				  now);
 }
 
 static tg_time clean_time(G_GNUC_UNUSED const struct tg_ledger *ledger,
@@ -112,5 +148,6 @@ static tg_time clean_time(G_GNUC_UNUSED const struct tg_ledger *ledger,
 	return tg_later(CLEAN_TIME, 2 * health->poll_gap);
 }
 
-const struct tg_detector tg_detect_errors = { .observe_link = observe_link,
-					      .clean_time = clean_time };
+const struct tg_detector tg_detect_errors = { .clean_time = clean_time,
+					      .needs_reading = true,
+					      .blames_switch = true };

@@ -104,6 +104,13 @@ static bool is_stale(const struct tg_health *health, const struct tg_port_readin
 		tg_since(reading->when, health->changed_at) < SETTLING);
 }
 
+void tg_flaps_confirm_peer(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	if (health->up_untold)
+		tg_ledger_say(ledger, TG_EVENT_UP, health->cable, health->up_side, now, TG_UP_TEXT);
+	health->up_untold = false;
+}
+
 static void follow(struct tg_ledger *ledger, struct tg_health *health,
 		   const struct tg_port_reading *reading, tg_time now)
 {
@@ -115,14 +122,16 @@ static void follow(struct tg_ledger *ledger, struct tg_health *health,
 
 	if (is_loss(was, port_state) && !ours)
 		lose(ledger, health, reading, now);
-	else if (was == TG_PORT_DOWN && port_state > was && !ours)
-		tg_ledger_say(ledger, TG_EVENT_UP, health->cable,
-			      tg_cable_side(health->cable, reading->at), now,
-			      "the link has come up");
+	if (was == TG_PORT_DOWN || port_state == TG_PORT_DOWN) {
+		health->up_untold = port_state > TG_PORT_DOWN && !ours;
+		health->up_side = tg_cable_side(health->cable, reading->at);
+	}
+	if (port_state == TG_PORT_ACTIVE)
+		tg_flaps_confirm_peer(ledger, health, now);
 	if (port_state == TG_PORT_ACTIVE && health->dead)
 		tg_detours_revive(ledger, health);
 	if (port_state == TG_PORT_ACTIVE)
-		health->skipped_at = 0;
+		health->skipped_at = health->latest_losses = 0;
 	if (reading->disabled)
 		health->uncounted = health->unconfirmed = 0;
 	if (port_state != health->port_state)
@@ -176,6 +185,9 @@ static unsigned int recent_losses(const struct tg_ledger *ledger, const struct t
 
 static void count(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
 {
+	if (health->port_state != TG_PORT_ACTIVE)
+		health->latest_losses =
+			MIN(health->latest_losses + health->uncounted, TG_MOST_FLAPS);
 	for (; health->uncounted; health->uncounted--)
 		health->losses[health->flaps++ % TG_MOST_FLAPS] = health->lost_at;
 	tg_totals_changed(ledger);
@@ -208,20 +220,41 @@ void tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time 
 }
 
 /* A switch that shuts down in good order may still have answered after its links went. */
-static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+static tg_time *last_loss(struct tg_health *health)
 {
-	tg_time *last = &health->losses[(health->flaps - 1) % TG_MOST_FLAPS];
+	return &health->losses[(health->flaps - 1) % TG_MOST_FLAPS];
+}
 
-	if (health->uncounted || health->port_state == TG_PORT_ACTIVE || !*last ||
-	    *last != health->lost_at || tg_since(now, *last) > LONGEST_REBOOT)
-		return;
-	if (health->conditions[TG_CAUSE_FLAPPING].since >= *last) {
+static void take_back_loss(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	if (health->conditions[TG_CAUSE_FLAPPING].since >= *last_loss(health)) {
 		tg_health_end(ledger, health, TG_CAUSE_FLAPPING, NULL, now);
 		health->conditions[TG_CAUSE_FLAPPING].ended = 0;
 	}
-	*last = 0;
+	*last_loss(health) = 0;
 	health->flaps--;
+	health->latest_losses -= !!health->latest_losses;
 	tg_totals_changed(ledger);
+}
+
+/* A switch that shuts down in good order may still have answered after its links went. */
+static void forgive(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	const tg_time last = *last_loss(health);
+
+	if (!health->uncounted && health->port_state != TG_PORT_ACTIVE && last &&
+	    last == health->lost_at && tg_since(now, last) <= LONGEST_REBOOT)
+		take_back_loss(ledger, health, now);
+}
+
+bool tg_flaps_forgive_reboot(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	const bool any = health->uncounted || health->latest_losses;
+
+	health->uncounted = health->unconfirmed = 0;
+	while (health->latest_losses)
+		take_back_loss(ledger, health, now);
+	return any;
 }
 
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now)
@@ -264,4 +297,5 @@ static tg_time clean_time(const struct tg_ledger *ledger,
 /* A host that keeps rebooting is never kept from coming up. */
 const struct tg_detector tg_detect_flapping = { .observe_port = observe_port,
 						.clean_time = clean_time,
+						.blames_switch = true,
 						.spares_hosts = true };

@@ -8,6 +8,9 @@
 
 #include "cable/tables.h"
 
+/* The port leads to the peer that the cable has, so an event may say that their link is up. */
+void tg_flaps_confirm_peer(struct tg_ledger *ledger, struct tg_health *health, tg_time now);
+
 /* A link that nobody has made Active has gone and come back unseen. */
 void tg_flaps_infer(struct tg_ledger *ledger, struct tg_health *health, uint64_t guid, tg_time now);
 
@@ -19,6 +22,10 @@ void tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time 
 
 /* The switch has lost its LID. */
 void tg_flaps_reset(struct tg_ledger *ledger, uint64_t guid, tg_time now);
+
+/* Its host has lost its LID, so no loss since it was last Active counts. False if there was none.
+ */
+bool tg_flaps_forgive_reboot(struct tg_ledger *ledger, struct tg_health *health, tg_time now);
 
 /* A sweep has ended, so switches that were reset or away may be back. */
 void tg_flaps_swept(struct tg_ledger *ledger, tg_time now);

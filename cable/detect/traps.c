@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cable/detect/detector.h"
+#include "cable/expected.h"
 
 #define FIRST_SUMMARY 100
 
@@ -218,7 +219,10 @@ static void announce(struct tg_ledger *ledger, const struct tg_meter *meter, tg_
 	const struct tg_cable *cable = tg_meter_cable(ledger, meter);
 	const unsigned int side = tg_cable_side(cable, meter->id);
 
-	if (meter->changes & TG_RECOVERED)
+	/* A dead link is silent too. Its cause then ends only after a clean time on the link. */
+	if (meter->changes & TG_RECOVERED && cable->health && tg_expected_is_missing(ledger, cable))
+		cable->health->conditions[TG_CAUSE_TRAPS].last = now;
+	else if (meter->changes & TG_RECOVERED)
 		tg_ledger_say(ledger, TG_EVENT_RECOVERED, cable, side, now, "silent for %u s; %s",
 			      (unsigned int)(TG_NOISY_GAP / TG_SEC),
 			      cable->health && cable->health->conditions[TG_CAUSE_TRAPS].relapses ?
@@ -357,4 +361,4 @@ static tg_time clean_time(G_GNUC_UNUSED const struct tg_ledger *ledger,
 	return TG_NOISY_GAP;
 }
 
-const struct tg_detector tg_detect_traps = { .clean_time = clean_time };
+const struct tg_detector tg_detect_traps = { .clean_time = clean_time, .blames_switch = true };

@@ -40,7 +40,7 @@ static void settle(const struct reroute *reroute)
 static void begin(struct reroute *reroute, bool engine_runs)
 {
 	settle(reroute);
-	TG_LEDGER(reroute->core, tg_ledger_follow_routing, engine_runs);
+	TG_LEDGER(reroute->core, tg_ledger_follow_routing, engine_runs, TG_SM(reroute->core, now));
 	reroute->requests = malloc(sizeof(*reroute->requests));
 	if (reroute->requests)
 		tg_routing_requests(reroute->core, NULL, reroute->requests);

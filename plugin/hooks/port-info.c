@@ -15,7 +15,7 @@ static bool shows_reset(const osm_madw_t *madw)
 	       tg_port_info_is_unconfigured((const struct tg_port_info *)smp->data);
 }
 
-/* False unless it shows a port of a switch in another state than OpenSM has it in. */
+/* False unless a switch's port is in another state than OpenSM has it in, or a host has no LID. */
 static bool read_change(osm_opensm_t *osm, const osm_madw_t *madw, struct tg_port_reading *reading)
 {
 	const osm_pi_context_t *context = &madw->context.pi_context;
@@ -35,10 +35,13 @@ static bool read_change(osm_opensm_t *osm, const osm_madw_t *madw, struct tg_por
 		return false;
 	cl_plock_acquire(&osm->lock);
 	physp = tg_subnet_port(&osm->subn, reading->at);
-	of_switch = physp && physp->p_node->sw;
+	of_switch = physp && osm_node_get_type(physp->p_node) == IB_NODE_TYPE_SWITCH;
 	reading->sm_state = tg_physp_state(physp);
 	cl_plock_release(&osm->lock);
-	return of_switch && reading->port_state != reading->sm_state;
+	if (of_switch || !physp)
+		return of_switch && reading->port_state != reading->sm_state;
+	*reading = (struct tg_port_reading){ reading->at, reading->when, .reset = true };
+	return !context->set_method && tg_port_info_is_unconfigured(info);
 }
 
 static void receive_port_info(void *context, void *data)
@@ -54,7 +57,7 @@ static void receive_port_info(void *context, void *data)
 		  read_change(plugin->osm, data, &reading);
 	tg_handler_call(&plugin->port_info, data);
 	if (changed)
-		tg_core_port_changed(plugin->core, &reading, cl_ntoh64(asked.node_guid));
+		tg_core_port_changed(plugin->core, &reading);
 }
 
 void tg_port_info_hook(struct tg_plugin *plugin)

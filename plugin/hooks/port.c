@@ -6,24 +6,13 @@
  * OpenSM's dispatcher, which costs more than the rest together and is where SA requests wait.
  */
 #include "plugin/hooks/hooks.h"
-
-#include "plugin/osm/vendor.h"
-
-/* How a bind handle of libosmvendor begins. It is in no header, so it is checked before use. */
-struct binding {
-	const osm_vendor_t *vendor;
-	const void *context;
-	const osm_mad_pool_t *pool;
-	osm_vend_mad_recv_callback_t receive;
-	osm_vend_mad_send_err_callback_t fail;
-};
+#include "plugin/hooks/binding.h"
 
 /* Static, because the callback's context is shared with another callback. */
 static struct {
 	struct tg_plugin *plugin;
 	osm_opensm_t *osm;
-	osm_vend_mad_recv_callback_t pass_on;
-	osm_vend_mad_send_err_callback_t pass_failure_on;
+	struct tg_callbacks opensm;
 } hook;
 
 /* OpenSM counts down whatever it is handed. An SMP that has ended keeps no sweep waiting. */
@@ -42,7 +31,7 @@ static void log_failure(void *context, osm_madw_t *request, bool may_have_change
 	if (!may_have_changed_port)
 		osm_madw_get_smp_ptr(request)->method = IB_MAD_METHOD_GET;
 	count_as_outstanding();
-	hook.pass_failure_on(context, request);
+	hook.opensm.fail(context, request);
 }
 
 static void discard(osm_madw_t *madw)
@@ -66,14 +55,14 @@ static void receive_answer(osm_madw_t *madw, void *context, osm_madw_t *request)
 	const enum tg_sender sender = tell_core(request, smp);
 
 	if (sender == TG_SENT_BY_SM) {
-		hook.pass_on(madw, context, request);
+		hook.opensm.receive(madw, context, request);
 	} else if (ib_smp_get_status(smp)) {
 		discard(madw);
 		request->status = IB_REMOTE_ERROR;
 		log_failure(context, request, false);
 	} else if (sender == TG_SENT_FOR_BOTH) {
 		count_as_outstanding();
-		hook.pass_on(madw, context, request);
+		hook.opensm.receive(madw, context, request);
 	} else {
 		discard(madw);
 		osm_mad_pool_put(&hook.osm->mad_pool, request);
@@ -87,7 +76,7 @@ static void receive(osm_madw_t *madw, void *context, osm_madw_t *request)
 	else if (tg_traps_try_take(hook.plugin, madw))
 		discard(madw);
 	else
-		hook.pass_on(madw, context, request);
+		hook.opensm.receive(madw, context, request);
 }
 
 static void fail(void *context, osm_madw_t *madw)
@@ -95,7 +84,7 @@ static void fail(void *context, osm_madw_t *madw)
 	const enum tg_sender sender = tell_core(madw, NULL);
 
 	if (sender == TG_SENT_BY_SM)
-		hook.pass_failure_on(context, madw);
+		hook.opensm.fail(context, madw);
 	else
 		log_failure(context, madw, sender == TG_SENT_FOR_BOTH);
 }
@@ -103,21 +92,12 @@ static void fail(void *context, osm_madw_t *madw)
 bool tg_port_hook(struct tg_plugin *plugin)
 {
 	osm_opensm_t *osm = plugin->osm;
-	struct binding *binding = osm->sm.mad_ctrl.h_bind;
 
-	if (!binding || binding->vendor != osm->p_vendor || binding->context != &osm->sm.mad_ctrl ||
-	    binding->pool != &osm->mad_pool)
-		return false;
-	pthread_mutex_lock(&tg_vendor_tail(osm->p_vendor)->cb_mutex);
 	hook.plugin = plugin;
 	hook.osm = osm;
-	hook.pass_on = binding->receive;
-	hook.pass_failure_on = binding->fail;
-	binding->receive = receive;
-	binding->fail = fail;
-	pthread_mutex_unlock(&tg_vendor_tail(osm->p_vendor)->cb_mutex);
-	plugin->port_hooked = true;
-	return true;
+	plugin->port_hooked = tg_binding_hook(osm, osm->sm.mad_ctrl.h_bind, &osm->sm.mad_ctrl,
+					      (struct tg_callbacks){ receive, fail }, &hook.opensm);
+	return plugin->port_hooked;
 }
 
 /* From OpenSM's own count, in which 0 is no TID. */
@@ -136,6 +116,8 @@ bool tg_port_send(void *context, const struct tg_mad *mad, uint32_t tid)
 	osm_opensm_t *osm = plugin->osm;
 	osm_madw_t *madw;
 
+	if (mad->mad_class == TG_PERFORMANCE_MAD)
+		return !osm_exit_flag && tg_perfmgr_send(plugin, mad, tid);
 	if (!plugin->port_hooked || osm_exit_flag || mad->mad_class != TG_SMP_DIRECTED)
 		return false;
 	madw = osm_mad_pool_get(&osm->mad_pool, osm->sm.mad_ctrl.h_bind, MAD_BLOCK_SIZE,

@@ -18,19 +18,27 @@ static uint32_t index_of(const struct tg_topology *topology, const osm_node_t *n
 			  TG_NOWHERE;
 }
 
+static bool has_extended_info(const osm_physp_t *port_0)
+{
+	return port_0 && port_0->port_info.capability_mask & IB_PORT_CAP_HAS_CAP_MASK2 &&
+	       port_0->port_info.capability_mask2 & IB_PORT_CAP2_IS_PORT_INFO_EXT_SUPPORTED;
+}
+
 static void add_switch(const struct copy *copy, osm_switch_t *sw)
 {
 	const uint64_t guid = cl_ntoh64(sw->p_node->node_info.port_guid);
 
 	tg_topology_add_switch(
 		copy->topology,
-		&(struct tg_switch){ .guid = guid,
-				     .node_guid = cl_ntoh64(osm_node_get_node_guid(sw->p_node)),
-				     .m_key = tg_subnet_m_key(copy->subnet, guid),
-				     .ports = osm_node_get_num_physp(sw->p_node),
-				     .no_multicast = !osm_switch_supports_mcast(sw),
-				     .extended_speeds = tg_physp_has_extended_speeds(
-					     tg_node_port(sw->p_node, 0)) });
+		&(struct tg_switch){
+			.guid = guid,
+			.node_guid = cl_ntoh64(osm_node_get_node_guid(sw->p_node)),
+			.m_key = tg_subnet_m_key(copy->subnet, guid),
+			.ports = osm_node_get_num_physp(sw->p_node),
+			.no_multicast = !osm_switch_supports_mcast(sw),
+			.extended_info = has_extended_info(tg_node_port(sw->p_node, 0)),
+			.extended_speeds =
+				tg_physp_has_extended_speeds(tg_node_port(sw->p_node, 0)) });
 }
 
 static void add_lids(struct tg_topology *topology, const osm_physp_t *physp,
@@ -163,14 +171,14 @@ static uint8_t dimension_of(const struct osm_routing_engine *engine, osm_physp_t
 	return 0;
 }
 
-static uint16_t rate_of(const osm_physp_t *physp)
+static struct tg_training training_of(const osm_physp_t *physp)
 {
 	struct tg_training training =
 		tg_training_decode((const struct tg_port_info *)&physp->port_info,
 				   tg_physp_has_extended_speeds(physp));
 
 	tg_training_add_fdr10(&training, (const uint8_t *)&physp->ext_port_info);
-	return (uint16_t)(tg_training_bits(training) / 1e9);
+	return training;
 }
 
 static void add_routing(struct copy *copy, const struct osm_routing_engine *engine)
@@ -184,7 +192,10 @@ static void add_routing(struct copy *copy, const struct osm_routing_engine *engi
 			struct tg_channel *out = &topology->channels[channel];
 			osm_physp_t *physp = tg_node_port(node, out->port);
 
-			out->quality = (struct tg_quality){ rate_of(physp), physp->hop_wf };
+			out->quality = (struct tg_quality){
+				(uint16_t)(tg_training_bits(training_of(physp)) / 1e9),
+				physp->hop_wf
+			};
 			if (method_of(engine) == TG_METHOD_TORUS)
 				out->dimension = dimension_of(engine, physp);
 		}
@@ -215,6 +226,52 @@ static void add_nodes(const struct copy *copy)
 	}
 }
 
+static bool lacks_speeds(const osm_physp_t *physp)
+{
+	return tg_physp_has_extended_speeds(physp) &&
+	       tg_training_lacks_extended((const struct tg_port_info *)&physp->port_info);
+}
+
+/* Each link comes up once. A disabled port keeps its peer until the next sweep. */
+static void add_link(struct tg_topology *topology, const osm_physp_t *physp)
+{
+	const osm_physp_t *peer = physp ? physp->p_remote_physp : NULL;
+
+	if (!peer || peer->p_remote_physp != physp || tg_physp_state(physp) == TG_PORT_DOWN ||
+	    tg_physp_state(peer) == TG_PORT_DOWN)
+		return;
+	if (cl_ntoh64(physp->port_guid) > cl_ntoh64(peer->port_guid) ||
+	    (physp->port_guid == peer->port_guid && physp->port_num >= peer->port_num))
+		return;
+	topology->links[topology->link_count++] = (struct tg_found_link){
+		{ tg_physp_id(physp), tg_physp_id(peer) },
+		tg_physp_state(physp) == TG_PORT_ACTIVE && tg_physp_state(peer) == TG_PORT_ACTIVE,
+		lacks_speeds(physp) || lacks_speeds(peer) ?
+			(struct tg_training){ 0 } :
+			tg_training_of_link(training_of(physp), training_of(peer)),
+	};
+}
+
+static void add_links(const struct copy *copy)
+{
+	const cl_qmap_t *ports = &copy->subnet->port_guid_tbl;
+	struct tg_topology *topology = copy->topology;
+
+	if (!TG_TAKE(&topology->arena, topology->links,
+		     topology->channel_count + cl_qmap_count(ports)))
+		return;
+	for (const cl_map_item_t *item = cl_qmap_head(ports); item != cl_qmap_end(ports);
+	     item = cl_qmap_next(item)) {
+		const osm_port_t *port = (const osm_port_t *)item;
+
+		for (unsigned int number = 1;
+		     port->p_node->sw && number < osm_node_get_num_physp(port->p_node); number++)
+			add_link(topology, tg_node_port(port->p_node, number));
+		if (osm_node_get_type(port->p_node) != IB_NODE_TYPE_SWITCH)
+			add_link(topology, port->p_physp);
+	}
+}
+
 static void locate_sm(const struct copy *copy)
 {
 	const osm_port_t *port = osm_get_port_by_guid(copy->subnet, copy->subnet->sm_port_guid);
@@ -241,8 +298,10 @@ struct tg_topology *tg_topology_copy(osm_subn_t *subnet, enum tg_topology_extra 
 	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
 		add_ports(copy.topology, sw->p_node);
 	locate_sm(&copy);
-	if (extra == TG_WITH_NAMES)
+	if (extra == TG_WITH_NAMES || extra == TG_WITH_CABLES)
 		add_nodes(&copy);
+	if (extra == TG_WITH_CABLES)
+		add_links(&copy);
 	if (extra == TG_WITH_ROUTING)
 		add_routing(&copy, engine);
 	if (copy.topology->arena.failed)

@@ -45,7 +45,9 @@ static struct tg_order order_of(const struct tg_reply *reply, const struct given
 	return (struct tg_order){ .kind = kind_of(request),
 				  .port = given->port.id,
 				  .whole = given->whole,
-				  .force = request->force && kind_of(request) == TG_ORDER_DISABLE,
+				  .force =
+					  request->force && (kind_of(request) == TG_ORDER_DISABLE ||
+							     kind_of(request) == TG_ORDER_RELEASE),
 				  .uid = reply->uid,
 				  .duration = request->duration,
 				  .forget = request->forget,
@@ -70,7 +72,7 @@ static size_t list_drained(struct tg_reply *reply, uint64_t guid, bool put)
 	size_t count = 0;
 
 	for (const struct tg_record *row = rows; row < rows + ports; row++) {
-		count += row->admin.drained;
+		count += row->admin.drained || row->admin.proving;
 		if (put && (row->admin.drained || row->pending == TG_PENDING_RELEASE))
 			tg_reply_put(reply, tg_record_json(row));
 	}

@@ -25,7 +25,8 @@ static void tell_ports(struct tg_reply *reply)
 {
 	const struct tg_backend *backend = reply->backend;
 	struct tg_record rows[PAGE];
-	const size_t count = backend->ports(backend->context, &reply->cursor, rows, PAGE);
+	const size_t count = (reply->request.inactive ? backend->inactive : backend->ports)(
+		backend->context, &reply->cursor, rows, PAGE);
 
 	for (size_t i = 0; i < count; i++)
 		tg_reply_put(reply, tg_record_json(&rows[i]));

@@ -36,7 +36,7 @@ static const char *read_command(struct tg_request *request, const json_t *object
 		}
 	}
 	return "\"command\" must be status, ports, port, find, subscribers, events, history, disable, "
-	       "drain, preview, release, mute or reload";
+	       "drain, preview, release, mute, accept or reload";
 }
 
 static const char *read_ports(struct tg_request *request, const json_t *ports)
@@ -109,6 +109,21 @@ static const char *read_duration(struct tg_request *request, const json_t *objec
 	return NULL;
 }
 
+static const char *read_check(struct tg_request *request, const json_t *object)
+{
+	const json_t *value = request->command == TG_COMMAND_RELEASE ? get(object, "check") : NULL;
+	const double seconds = json_number_value(value);
+
+	if (!value)
+		return NULL;
+	if (!json_is_number(value) || seconds < 0 || seconds > TG_CHECK_MOST_DAYS * SECONDS_A_DAY)
+		return "\"check\" must be a number of seconds, up to " G_STRINGIFY(
+			TG_CHECK_MOST_DAYS) " days";
+	request->duration = from_seconds(seconds);
+	return request->force && request->duration ? "a release has either \"check\" or \"force\"" :
+						     NULL;
+}
+
 static const char *read_note(struct tg_request *request, const json_t *object)
 {
 	const json_t *note = get(object, "note");
@@ -127,6 +142,7 @@ static const char *read_flags(struct tg_request *request, const json_t *object)
 
 	request->forget = json_is_true(forget);
 	request->force = json_is_true(force);
+	request->inactive = json_is_true(get(object, "inactive"));
 	if (force && !json_is_boolean(force))
 		return "\"force\" must be true or false";
 	return forget && !json_is_boolean(forget) ? "\"forget\" must be true or false" : NULL;
@@ -147,8 +163,8 @@ static const char *read_previewed(struct tg_request *request, const json_t *obje
 const char *tg_request_parse(struct tg_request *request, const char *text, size_t length)
 {
 	static const char *(*const readers[])(struct tg_request *, const json_t *) = {
-		read_command, read_port,  read_range,	  read_duration,
-		read_note,    read_flags, read_previewed,
+		read_command, read_port,  read_range, read_duration,
+		read_note,    read_flags, read_check, read_previewed,
 	};
 	const char *mistake = NULL;
 	json_t *object;

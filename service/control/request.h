@@ -11,6 +11,7 @@
 #define TG_REQUEST_SIZE 65536 /* with its newline */
 #define TG_MOST_LISTED_PORTS 2048 /* by their GUIDs, they fit in that size */
 #define TG_MUTE_MOST_DAYS 365
+#define TG_CHECK_MOST_DAYS 7
 
 /* Each has its name, whether it needs a port, and its step in service/control/reply.c. */
 /* clang-format off */
@@ -27,7 +28,8 @@
 	ROW(DISABLE, "disable", true, tg_reply_orders) /* this and the rest are orders */ \
 	ROW(DRAIN, "drain", true, tg_reply_orders) \
 	ROW(RELEASE, "release", true, tg_reply_orders) \
-	ROW(MUTE, "mute", true, tg_reply_orders)
+	ROW(MUTE, "mute", true, tg_reply_orders) \
+	ROW(ACCEPT, "accept", true, tg_reply_orders)
 
 #define TG_COMMAND_ID(id, ...) TG_COMMAND_##id,
 enum tg_command { TG_COMMAND_TABLE(TG_COMMAND_ID) TG_COMMANDS };
@@ -40,7 +42,8 @@ struct tg_request {
 	GArray *ports; /* of struct tg_port_spec, if an order has a list in place of `port` */
 	tg_time since; /* since 1970 */
 	bool follow;
-	tg_time duration;
+	bool inactive;
+	tg_time duration; /* of a mute, or of a release's check */
 	bool forget;
 	bool force;
 	enum tg_command previewed; /* disable or drain */

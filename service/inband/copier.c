@@ -7,6 +7,8 @@
 #include "service/inband/copy.h"
 #include "service/inband/server.h"
 #include "trap/wire.h"
+#include "record/inventory.h"
+#include "service/inband/pages.h"
 
 /* A new master takes a moment to tell the port of itself. */
 #define SEARCH_INTERVAL (200 * TG_MSEC)
@@ -18,6 +20,7 @@
 
 enum question {
 	FOR_COPY,
+	FOR_INVENTORY, /* a page, after each copy that has named another version than ours */
 	FOR_SA, /* whether an SM is up where nothing serves copies */
 };
 
@@ -26,6 +29,8 @@ struct tg_copier {
 	struct ibrmpp_endpoint *endpoint; /* of the last try; NULL once that has failed */
 	struct ibrmpp_address source; /* its LID is 0 if there is none */
 	struct tg_digests digests;
+	struct tg_pages pages;
+	uint32_t inventory_named, inventory_taken; /* versions */
 	enum question question; /* that is out, or else the next */
 	unsigned int off_answers; /* see TG_INBAND_OFF_ROUNDS */
 	bool master;
@@ -57,14 +62,18 @@ static void hang_up(struct tg_copier *copier)
 
 void tg_copier_free(struct tg_copier *copier)
 {
-	if (copier)
-		hang_up(copier);
+	if (!copier)
+		return;
+	hang_up(copier);
+	tg_pages_clear(&copier->pages);
 	free(copier);
 }
 
 static void set_source(struct tg_copier *copier, const struct ibrmpp_address *source)
 {
 	copier->source = *source;
+	tg_pages_clear(&copier->pages);
+	copier->inventory_named = copier->inventory_taken = 0;
 	copier->digests = (struct tg_digests){ 0 };
 	copier->first_answer = 0;
 	copier->question = FOR_COPY;
@@ -109,6 +118,9 @@ static void ask(struct tg_copier *copier, uint64_t key, tg_time now)
 	copier->asked_at = now;
 	if (copier->question == FOR_SA)
 		tg_inband_make_sa_request(request, ++copier->tid);
+	else if (copier->question == FOR_INVENTORY)
+		tg_inband_make_page_request(request, ++copier->tid, key,
+					    tg_pages_next(&copier->pages));
 	else
 		tg_inband_make_copy_request(request, ++copier->tid, key, &copier->digests);
 	if (ibrmpp_endpoint_new(&copier->endpoint) ||
@@ -178,8 +190,38 @@ static void succeed(struct tg_copier *copier, bool whole, tg_time now)
 	if (whole)
 		copier->sink.outcome(copier->sink.context, copier->source.lid, TG_COPY_TAKEN, NULL,
 				     copier->asked_at);
-	if (whole && copier->master && copier->asked_at >= copier->took_over)
+	if (whole && copier->inventory_named != copier->inventory_taken) {
+		copier->question = FOR_INVENTORY;
+		copier->due = 0;
+	} else if (whole && copier->master && copier->asked_at >= copier->took_over) {
 		finish(copier);
+	}
+}
+
+/* A version that cannot be read is not asked for again. */
+static void take_page(struct tg_copier *copier, const uint8_t *bytes, size_t length, tg_time now)
+{
+	const enum tg_page_result result = tg_pages_read(&copier->pages, bytes, length);
+	const GString *text = copier->pages.text;
+	char why[TG_STATE_WHY_SIZE];
+	TG_INVENTORY_LIST(list);
+
+	copier->asking = false;
+	copier->question = FOR_COPY;
+	copier->due = result == TG_PAGE_TAKEN || copier->master ?
+			      0 :
+			      tg_after(copier->asked_at, TG_COPY_INTERVAL);
+	if (result == TG_PAGE_TAKEN)
+		return;
+	copier->inventory_taken = copier->inventory_named =
+		copier->pages.version ?: copier->inventory_named;
+	if (result == TG_PAGE_LAST &&
+	    tg_inventory_parse(text->str, text->len, &list, why) == TG_STATE_GOOD)
+		copier->sink.expect(copier->sink.context, &list);
+	else
+		fail(copier, TG_COPY_REFUSED, "its inventory cannot be read",
+		     tg_after(now, TG_COPY_INTERVAL));
+	tg_pages_clear(&copier->pages);
 }
 
 static void take_copy(struct tg_copier *copier, const uint8_t *bytes, size_t length, tg_time now)
@@ -196,6 +238,7 @@ static void take_copy(struct tg_copier *copier, const uint8_t *bytes, size_t len
 			   &(struct tg_merge){ .copy = &copy,
 					       .asked_at = copier->asked_at,
 					       .settled = copier->settled && !copier->master });
+	copier->inventory_named = copy.snapshot.inventory ?: copier->inventory_taken;
 	succeed(copier, copy.whole, now);
 }
 
@@ -217,7 +260,8 @@ static void take_answer(struct tg_copier *copier, int status, const uint8_t *mes
 		copier->unknown_pause = 0;
 	switch (status) {
 	case TG_INBAND_OK:
-		take_copy(copier, message + TG_INBAND_HEADERS, length - TG_INBAND_HEADERS, now);
+		(copier->question == FOR_INVENTORY ? take_page : take_copy)(
+			copier, message + TG_INBAND_HEADERS, length - TG_INBAND_HEADERS, now);
 		break;
 	case TG_INBAND_UNCHANGED:
 		succeed(copier, true, now);
@@ -265,8 +309,11 @@ static void take_sa_answer(struct tg_copier *copier, int status, tg_time now)
 /* The status, or -1 if this does not answer the question. */
 static int status_of(const struct tg_copier *copier, const uint8_t *message, size_t length)
 {
-	return copier->question == FOR_SA ? tg_inband_parse_sa_answer(message, length) :
-					    tg_inband_parse_answer(message, length, TG_INBAND_COPY);
+	return copier->question == FOR_SA ?
+		       tg_inband_parse_sa_answer(message, length) :
+		       tg_inband_parse_answer(message, length,
+					      copier->question == FOR_COPY ? TG_INBAND_COPY :
+									     TG_INBAND_INVENTORY);
 }
 
 static void take_response(struct tg_copier *copier, const uint8_t *message, size_t length,

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Fetches the master's records for a standby, and once more as that takes over. After that it asks
- * nothing and takes nothing. It has no I/O, clock or threads, and is driven like the server.
+ * Fetches the master's records and inventory for a standby, and once more as that takes over. After
+ * that it asks nothing and takes nothing. It has no I/O, clock or threads, and is driven like the
+ * server.
  */
 #ifndef SERVICE_INBAND_COPIER_H
 #define SERVICE_INBAND_COPIER_H
 
 #include "record/status.h"
 #include "service/inband/request.h"
+#include "fabric/inventory.h"
 
 #define TG_COPY_INTERVAL TG_SEC
 #define TG_COPY_ANSWER_TIME (500 * TG_MSEC)
@@ -28,6 +30,7 @@ struct tg_copier_sink {
 	/* After each try. `failure` is NULL if the copy was taken. */
 	void (*outcome)(void *context, uint16_t lid, enum tg_copy_outcome outcome,
 			const char *failure, tg_time asked_at);
+	void (*expect)(void *context, const struct tg_inventory_list *list);
 };
 
 struct tg_copier;

@@ -11,7 +11,7 @@
 #define MOST_NUMBER (INT64_MAX / 2) /* so that it can go on rising, and be stored */
 #define LATEST_TIME ((tg_time)1 << 62) /* in the year 2116 */
 
-G_STATIC_ASSERT((9 + 2 * TG_MOST_RUNS + TG_BUDGET_MOST + 2 * TG_COPY_PARTS) * TG_LONGEST_NUMBER <=
+G_STATIC_ASSERT((10 + 2 * TG_MOST_RUNS + TG_BUDGET_MOST + 2 * TG_COPY_PARTS) * TG_LONGEST_NUMBER <=
 		TG_COPY_LEAST_ROOM);
 
 /* By part. */
@@ -126,7 +126,7 @@ size_t tg_copy_write(uint8_t *bytes, size_t room, const struct tg_snapshot *snap
 
 	tg_codec_number(&codec, TG_INBAND_VERSION, 0);
 	walk_head(&codec, &copy.snapshot);
-	ours.head = digest_of(bytes, codec.at) ?: 1;
+	ours.head = digest_of(bytes, codec.at) + snapshot->inventory ?: 1;
 	measure(snapshot->records, &sizes, &ours);
 	if (!memcmp(&ours, theirs, sizeof(ours)))
 		return 0;
@@ -139,6 +139,8 @@ size_t tg_copy_write(uint8_t *bytes, size_t room, const struct tg_snapshot *snap
 		if (copy.parts >> part_of(record) & 1)
 			codec.at += write_entry(bytes + codec.at, record);
 	}
+	if (snapshot->inventory)
+		tg_codec_number(&codec, snapshot->inventory, 0);
 	return codec.at;
 }
 
@@ -171,6 +173,9 @@ bool tg_copy_read(const uint8_t *bytes, size_t length, struct tg_copy *copy,
 	walk_summary(&codec, copy, &told, &count);
 	while (count-- && !codec.failed)
 		read_entry(&codec, copy);
+	/* A master that has no inventory ends its answer here. */
+	if (!codec.failed && codec.at < codec.length)
+		copy->snapshot.inventory = tg_codec_number(&codec, 0, UINT32_MAX);
 	if (codec.failed)
 		return false;
 	*digests = told;

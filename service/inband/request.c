@@ -25,6 +25,8 @@ enum offset {
 	AT_KEY = 48,
 	AT_HEAD_DIGEST = 56,
 	AT_DIGESTS = 60,
+	AT_PAGE_VERSION = 56,
+	AT_PAGE_OFFSET = 60,
 };
 
 static void make_headers(uint8_t *mad, uint8_t method, uint64_t tid, uint16_t attribute)
@@ -64,6 +66,15 @@ void tg_inband_make_copy_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uin
 		tg_put_be(mad + AT_DIGESTS + 4 * i, 4, digests->parts[i]);
 }
 
+void tg_inband_make_page_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key,
+				 struct tg_page_request page)
+{
+	tg_inband_make_request(mad, tid, key);
+	tg_put_be(mad + AT_ATTRIBUTE, 2, TG_INBAND_INVENTORY);
+	tg_put_be(mad + AT_PAGE_VERSION, 4, page.version);
+	tg_put_be(mad + AT_PAGE_OFFSET, 4, page.offset);
+}
+
 enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, const uint8_t *mad,
 					    size_t length)
 {
@@ -75,6 +86,7 @@ enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, c
 		.attribute = tg_get_be(mad + AT_ATTRIBUTE, 2),
 		.version = mad[AT_VERSION],
 		.digests.head = tg_get_be(mad + AT_HEAD_DIGEST, 4),
+		.page = { tg_get_be(mad + AT_PAGE_VERSION, 4), tg_get_be(mad + AT_PAGE_OFFSET, 4) },
 	};
 	for (size_t i = 0; i < TG_COPY_PARTS; i++)
 		request->digests.parts[i] = tg_get_be(mad + AT_DIGESTS + 4 * i, 4);

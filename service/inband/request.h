@@ -15,6 +15,7 @@
 #define TG_INBAND_GET 0x01
 #define TG_INBAND_PORTS 0x7467 /* the attributes */
 #define TG_INBAND_COPY 0x7468
+#define TG_INBAND_INVENTORY 0x7469
 #define TG_INBAND_VERSION 1
 #define TG_INBAND_HEADERS 40 /* MAD, RMPP and vendor */
 
@@ -52,17 +53,27 @@ struct tg_digests {
 	uint32_t parts[TG_COPY_PARTS];
 };
 
+/* The inventory comes in pages. */
+struct tg_page_request {
+	uint32_t version; /* that the standby has begun */
+	uint32_t offset;
+};
+
 struct tg_inband_request {
 	uint64_t tid;
 	uint64_t key;
 	uint16_t attribute;
 	uint8_t version;
 	struct tg_digests digests; /* for a copy */
+	struct tg_page_request page; /* for the inventory */
 };
 
 void tg_inband_make_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key);
 void tg_inband_make_copy_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key,
 				 const struct tg_digests *digests);
+
+void tg_inband_make_page_request(uint8_t mad[IBRMPP_MAD_SIZE], uint64_t tid, uint64_t key,
+				 struct tg_page_request page);
 
 /* Takes any bytes. Of a control packet, only the TID means anything. */
 enum tg_inband_kind tg_inband_parse_request(struct tg_inband_request *request, const uint8_t *mad,

@@ -35,6 +35,7 @@ struct tg_inband_server {
 	struct tg_limiter refusals[2];
 	bool paused; /* by `segments`, perhaps with packets waiting */
 	struct tg_record page[PAGE];
+	struct tg_pages inventory;
 };
 
 static void set_limits(struct ibrmpp_endpoint *endpoint)
@@ -70,8 +71,10 @@ struct tg_inband_server *tg_inband_server_new(const struct tg_inband_source *sou
 
 void tg_inband_server_free(struct tg_inband_server *server)
 {
-	if (server)
-		ibrmpp_endpoint_free(server->endpoint);
+	if (!server)
+		return;
+	ibrmpp_endpoint_free(server->endpoint);
+	tg_pages_clear(&server->inventory);
 	free(server);
 }
 
@@ -120,6 +123,12 @@ static bool filter_row(const struct tg_inband_source *source, const struct reque
 		tg_remove_notes(row);
 	if (requester->view == TG_VIEW_ALL)
 		return true;
+	/* These name third nodes. */
+	row->expected = (struct tg_port){ 0 };
+	*row->conditions[TG_CAUSE_MISWIRED].evidence = *row->conditions[TG_CAUSE_DOWN].evidence =
+		'\0';
+	if (row->admin.drained)
+		*row->failure = *row->admin.reason = '\0';
 	if (!source->shares_pkey(source->context, requester->lid, row->peer.port.id))
 		row->peer = (struct tg_end_record){ 0 };
 	return source->shares_pkey(source->context, requester->lid, row->end.port.id);
@@ -168,7 +177,7 @@ static enum tg_inband_status answer(struct tg_inband_server *server,
 				    const struct ibrmpp_address *to,
 				    const struct tg_inband_request *request, tg_time now)
 {
-	const bool copy = request->attribute == TG_INBAND_COPY;
+	const bool copy = request->attribute != TG_INBAND_PORTS;
 	const size_t room = TG_INBAND_MESSAGE_SIZE - TG_INBAND_HEADERS;
 	struct transfer *transfer = find_free(server);
 	const struct ibrmpp_send_options options = { .user = transfer };
@@ -187,9 +196,14 @@ static enum tg_inband_status answer(struct tg_inband_server *server,
 		return TG_INBAND_BUSY;
 	*transfer = (struct transfer){ .lid = to->lid, .qpn = to->qpn, .tid = request->tid };
 	tg_inband_make_answer(message, request, TG_INBAND_OK);
-	length = copy ? write_copy(server, transfer, &request->digests, message + TG_INBAND_HEADERS,
-				   room) :
-			write_table(server, &requester, message + TG_INBAND_HEADERS, room);
+	if (request->attribute == TG_INBAND_INVENTORY)
+		length = tg_pages_write(&server->inventory, request->page, server->source.inventory,
+					server->source.context, message + TG_INBAND_HEADERS);
+	else if (copy)
+		length = write_copy(server, transfer, &request->digests,
+				    message + TG_INBAND_HEADERS, room);
+	else
+		length = write_table(server, &requester, message + TG_INBAND_HEADERS, room);
 	if (!length)
 		return TG_INBAND_UNCHANGED;
 	transfer->busy = !ibrmpp_send(server->endpoint, to, message, TG_INBAND_HEADERS + length,
@@ -200,7 +214,8 @@ static enum tg_inband_status answer(struct tg_inband_server *server,
 static enum tg_inband_status check_request(const struct tg_inband_request *request,
 					   const struct tg_inband_terms *terms)
 {
-	const bool copy = request->attribute == TG_INBAND_COPY;
+	const bool copy =
+		request->attribute == TG_INBAND_COPY || request->attribute == TG_INBAND_INVENTORY;
 
 	if (!copy && request->attribute != TG_INBAND_PORTS)
 		return TG_INBAND_OFF;

@@ -8,6 +8,7 @@
 
 #include "service/inband/request.h"
 #include "cable/record.h"
+#include "service/inband/pages.h"
 
 /* The limits. docs/inband.md states them too. */
 #define TG_INBAND_TRANSFERS 4
@@ -53,6 +54,7 @@ struct tg_inband_source {
 	bool (*is_sm)(void *context, uint16_t lid);
 	enum tg_inband_view (*view)(void *context, uint16_t lid);
 	bool (*shares_pkey)(void *context, uint16_t lid, struct tg_port_id port);
+	tg_text_source_fn *inventory;
 };
 
 struct tg_inband_server;

@@ -41,8 +41,8 @@ bool tg_is_secret_key(uint64_t key);
 /* Takes out what operators wrote, and who they are. */
 void tg_remove_notes(struct tg_record *row);
 
-/* The fixed places take 3,328 bytes at most, and a later cause 400 with its keys. */
-#define TG_LONGEST_ROW (4096 + 400 * TG_CAUSES)
+/* The fixed places take 3,328 bytes at most, other keys 1,500, and a later cause 400. */
+#define TG_LONGEST_ROW (5120 + 400 * TG_CAUSES)
 
 /* Both return the bytes that the row takes, with its length. Reading takes any, and may give 0. */
 size_t tg_row_write(uint8_t bytes[TG_LONGEST_ROW], const struct tg_record *row);

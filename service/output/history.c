@@ -47,16 +47,17 @@ static void add_outage(GString *batch, const struct tg_record *record, tg_time n
 {
 	const struct tg_admin_record *admin = &record->admin;
 	const bool off = record->seen == TG_OFF;
+	const bool down = !off && !admin->drained && tg_record_alarms(record) & 1 << TG_CAUSE_DOWN;
 	const struct tg_entry entry = {
 		.type = TG_ENTRY_OUT,
-		.event = { .time = (off ? admin->since : admin->drain_note.time) ?: now,
+		.event = { .time = (off ? admin->since : down ? record->conditions[TG_CAUSE_DOWN].since : admin->drain_note.time) ?: now,
 			   .port = record->end.port,
 			   .peer = record->peer.port,
-			   .oper = off ? TG_OPER_DISABLED : TG_OPER_DRAINED },
+			   .oper = off ? TG_OPER_DISABLED : down ? TG_OPER_DOWN : TG_OPER_DRAINED },
 		.sum.causes = record->causes,
 	};
 
-	if ((off || admin->drained) && !admin->recabled && !admin->unexplained)
+	if ((off || down || admin->drained) && !admin->recabled && !admin->unexplained)
 		tg_entry_format(batch, &entry);
 }
 

@@ -147,6 +147,20 @@ static void write_totals(struct page *page, const struct tg_status *status, uint
 	       "Ports dropped from the ledger, because of max_ports.");
 }
 
+static void write_inventory(struct page *page, const struct tg_inventory_summary *inventory)
+{
+	single(page, "cables_expected", inventory->expected, "Cables in the inventory.");
+	single(page, "cables_active", inventory->active, "Expected cables that are Active.");
+	single(page, "cables_at_hosts_off", inventory->at_hosts_off,
+	       "Cables that are down because their host is probably off.");
+	single(page, "cables_unread", inventory->unread,
+	       "Active cables whose counters or speed cannot be read.");
+	single(page, "switches_gone", inventory->gone_count, "Expected switches that are gone.");
+	family(page, "errors_total", "Errors that the ports' counters have shown, by kind.");
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+		labelled(page, "kind", tg_error_kind_name(kind), inventory->errors[kind]);
+}
+
 static void write_reports(struct page *page, const struct tg_status *status)
 {
 	const struct tg_outbox_counts *reports = &status->reports;
@@ -184,7 +198,14 @@ static void write_traps(struct page *page, const struct tg_record *row)
 static void write_causes(struct page *page, const struct tg_record *row)
 {
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		labelled(page, "cause", tg_cause_name(cause), row->causes >> cause & 1);
+		labelled(page, "cause", tg_cause_name(cause), tg_record_alarms(row) >> cause & 1);
+}
+
+static void write_errors(struct page *page, const struct tg_record *row)
+{
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+		labelled(page, "kind", tg_error_kind_name(kind),
+			 row->end.errors[kind] + (row->peer.tracked ? 0 : row->peer.errors[kind]));
 }
 
 /* Begins a family, and runs the statement that follows for each `row`. */
@@ -205,6 +226,11 @@ static void write_ports(struct page *page, const struct tg_record *first, size_t
 		sample(page, row->end.chronic);
 	each_port ("port_cause", "Whether a port's cable has that cause.")
 		write_causes(page, row);
+	each_port ("port_outage", "Whether a port's cable is down, and what is behind that.")
+		labelled(page, "outage", tg_outage_name(row->outage), !!row->outage);
+	each_port ("port_errors_total",
+		   "A port's errors, with those of its peer if that has no series.")
+		write_errors(page, row);
 	each_port ("port_flaps_total", "Losses of link of a port's cable.")
 		sample(page, row->flaps);
 	each_port ("port_muted", "Whether a port is muted.")
@@ -252,6 +278,7 @@ static int write_file(struct tg_pass *pass)
 		page.sm_guid = status.sm_guid;
 		write_plugin(&page, &status, pass);
 		write_totals(&page, &status, rows->len);
+		write_inventory(&page, &status.summary.inventory);
 		write_reports(&page, &status);
 		if (rows->len)
 			write_ports(&page, &g_array_index(rows, struct tg_record, 0), rows->len);

@@ -41,6 +41,8 @@ static int severity(const struct tg_event *event)
 {
 	static const uint8_t levels[] = { TG_EVENT_TABLE(LEVEL, CAUSE_LEVEL) LOG_NOTICE };
 
+	if (event->kind == TG_EVENT_DOWN && tg_event_cause(event) != TG_CAUSE_DOWN)
+		return LOG_INFO;
 	return event->muted && tg_event_is_routine(event->kind) ? LOG_INFO : levels[event->kind];
 }
 

@@ -20,10 +20,12 @@ void tg_store_init(struct tg_store *store, const struct tg_backend *backend,
 				g_strdup_printf("%s/trapguard-0x%016" PRIx64 ".state",
 						backend->cache_folder, backend->sm_guid)
 	};
+	tg_inventory_file_init(&store->inventory, store->path);
 }
 
 void tg_store_destroy(struct tg_store *store)
 {
+	tg_inventory_file_destroy(&store->inventory);
 	g_free(store->format_1);
 	g_free(store->saved);
 	g_free(store->path);
@@ -120,10 +122,17 @@ static int load_and_save(struct tg_store *store, struct tg_pass *pass)
 	int error = tg_pass_lock_file(pass, store->path);
 	/* A folder that takes no lock file should not wait for the first order to be found out. */
 	const bool in_doubt = store->error || (!store->loaded && !pass->file_lock->held);
+	int inventory_error;
 
-	if (!error && !store->loaded)
-		error = load(store, pass);
-	return error ?: save(store, pass, in_doubt);
+	store->failed_path = store->path;
+	if (error)
+		return error;
+	inventory_error = tg_inventory_file_load(&store->inventory, pass);
+	error = (store->loaded ? 0 : load(store, pass)) ?: save(store, pass, in_doubt);
+	inventory_error = inventory_error ?: tg_inventory_file_save(&store->inventory, pass);
+	if (!error && inventory_error)
+		pass->place = store->failed_path = store->inventory.path;
+	return error ?: inventory_error;
 }
 
 static void warn(const struct tg_store *store, struct tg_warnings *warnings)
@@ -139,7 +148,7 @@ static void warn(const struct tg_store *store, struct tg_warnings *warnings)
 			"mend the file, its folder or its disk before OpenSM restarts; it is retried every 2 s",
 			"state_file is not written%s: %s: %s",
 			store->loaded ? "" : ", as it cannot be read", tg_file_error(store->error),
-			store->path);
+			store->failed_path);
 	else
 		tg_warnings_clear(warnings, TG_WARNING_STATE_FILE);
 }

@@ -4,6 +4,7 @@
 #define SERVICE_STORE_STORE_H
 
 #include "service/pass.h"
+#include "service/store/inventory-file.h"
 
 struct tg_store {
 	char *path;
@@ -17,6 +18,8 @@ struct tg_store {
 	_Atomic tg_time deferred_until; /* by the socket's thread, which has more orders to give */
 	tg_time due_since; /* of a write that is deferred, or 0 */
 	int error; /* of the last try */
+	const char *failed_path; /* of that error */
+	struct tg_inventory_file inventory;
 };
 
 void tg_store_init(struct tg_store *store, const struct tg_backend *backend,

@@ -45,9 +45,14 @@ def differences(old: Any, new: Any, leeway: Leeway = Leeway(), path: str = "",
         slack = math.inf if path.endswith(leeway.any_time) else leeway.slack
         if not TIME.fullmatch(new) or _seconds_between(old, new) > slack:
             yield f"{path}: the time {old!r} has become {new!r}"
-    elif exact and new != old and not any(
+    elif exact and new != old and not _is_new_default(path, old, new) and not any(
             re.search(where, path) and new == value for where, value in leeway.also.items()):
         yield f"{path}: {old!r} has become {new!r}"
+
+
+def _is_new_default(path: str, old: Any, new: Any) -> bool:
+    """Since 1.1.0 max_ber goes by a link's speed, which JSON gives as 0."""
+    return ".max_ber" in path and (old, new) == (1e-12, 0)
 
 
 def _seconds_between(one: str, other: str) -> float:

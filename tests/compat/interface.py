@@ -34,7 +34,8 @@ VALUES = {
     "subscriber_timeout": "0 1ms 30d 30d1s", "min_uplinks": "0 1 0% 100% 101%", "observe": "yes no",
     "on_flapping": _ACTION, "on_errors": _ACTION, "on_degraded": _ACTION,
     "flap_count": "1 2 16 17", "flap_window": "999ms 1s 1d 1d1s", "flap_quiet": "999ms 1s 1d 1d1s",
-    "max_ber": "1e-2 1e-3 1e-18 1e-19 0", "history": "yes no", "history_file": _PATH,
+    "max_ber": "1e-2 1e-3 1e-18 1e-19 0 auto", "down_after": "99ms 100ms 1d 1d1s",
+    "poll_interval": "0 1s 1d 1d1s", "history": "yes no", "history_file": _PATH,
     "history_size": "255k 256k 1G 1025M",
 }
 

@@ -45,7 +45,12 @@ def test_json_nagios_line_and_exit_status(release, played):
 
 
 def test_json_of_listen_send_and_doctor(release, played):
-    assert list(differences(*pair(release, played, "commands.json", json.loads))) == []
+    old, new = pair(release, played, "commands.json", json.loads)
+    # Since 1.1.0 the counters are watched without perfmgr.
+    for finding in old["doctor"]["findings"]:
+        if finding["check"] == "perfmgr":
+            finding.update(result="ok", advice=None)
+    assert list(differences(old, new)) == []
 
 
 def test_journal(release, played):

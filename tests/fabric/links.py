@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """Switches links off and on, and compares what the plugin lists with what the ports have."""
 
+import contextlib
+import itertools
 import signal
 from pathlib import Path
 from typing import Any, Callable
 
 from harness import Fabric, OpenSM, PortSet, mad, wait_for
 from harness.topology import End
+from harness.wait import TIMEOUT
 from steps import flood, wait_active
 
 Row = dict[str, Any]
@@ -175,3 +178,33 @@ def damp(fabric: Fabric, sm: OpenSM, end: End) -> None:
     wait_idle(fabric, sm)
     flap_damped(fabric, sm, end)
     wait_idle(fabric, sm)
+
+
+def status(sm: OpenSM) -> str:
+    """Its headline."""
+    return sm.cli("status").stdout.splitlines()[0]
+
+
+def wait_status(sm: OpenSM, start: str) -> str:
+    return wait_for(lambda: (line := status(sm)).startswith(start) and line or None,
+                    lambda: f"{start!r}, and got {status(sm)!r}")
+
+
+def causes(sm: OpenSM) -> dict[frozenset[End], list[str]]:
+    """Of each cable that has any, by its ends."""
+    return {frozenset({end_of(item), end_of(item["peer"])}): item["causes"]
+            for item in sm.ask("ports") if item["causes"]}
+
+
+def wait_round(fabric: Fabric, sm: OpenSM, marker: End = ("host2-3", 1)) -> None:
+    """Until the marker's stray errors show that a whole round has begun and ended since the call."""
+    tries = itertools.count()
+    for _ in range(2):
+        before = row(sm, marker)["errors"]["symbol"]
+        # One that comes before the marker's first reading does not show, so another follows.
+        while True:
+            fabric.sim.add_errors(marker, 1)
+            with contextlib.suppress(TimeoutError):
+                wait_for(lambda: row(sm, marker)["errors"]["symbol"] > before, "a round", 1)
+                break
+            assert next(tries) < TIMEOUT

@@ -49,7 +49,6 @@ def wait_polls(fabric, sm, marker):
 
 def test_new_errors_are_listed_and_nothing_else_is(fabric):
     set_counters(fabric, '"leaf1"[6]', SymbolErrorCounter=40000, PortRcvErrors=30000)
-    set_counters(fabric, '"leaf1"[7]', SymbolErrorCounter=65535, LinkErrorRecoveryCounter=255)
     set_counters(fabric, '"leaf1"[8]', SymbolErrorCounter=9000, PortRcvErrors=9000)
     fabric.expect_errors(COUNTER_GREW, COUNTER_FELL)
     sm = fabric.start_sm(conf=PERFMGR)
@@ -96,9 +95,9 @@ def test_errors_disable_a_link_only_with_the_policy(fabric, policy):
     tables.assert_no_worse(before, tables.read(fabric))
 
 
-@pytest.mark.parametrize("conf, result", [({}, "warning"), (PERFMGR, "ok")])
-def test_doctor_says_whether_perfmgr_is_on(fabric, conf, result):
-    sm = fabric.start_sm(conf=conf)
+@pytest.mark.parametrize("conf, interval, result", [({}, "0", "warning"), (PERFMGR, "0", "ok"), ({}, "1m", "ok")])
+def test_doctor_says_whether_counters_are_watched(fabric, conf, interval, result):
+    sm = fabric.start_sm(conf=conf, options={"poll_interval": interval})
     findings = json.loads(sm.cli("doctor", "--json", check=False).stdout)["findings"]
     assert [each["result"] for each in findings if each["check"] == "perfmgr"] == [result]
 

@@ -68,7 +68,7 @@ def test_it_knows_every_command_and_option(typed):
     ("events -fe disable-\t", "events|-fe|disable-failed"),
     ("listen --trap 12\t", "listen|--trap|129"),
     (f"send -t 13{INSERT_ALL}", "send|-t|130|131"),
-    ("release --fo\t", "release|--forget"),
+    ("release --forg\t", "release|--forget"),
     ("mute -m 'a b' leaf1/2 of\t", "mute|-m|a b|leaf1/2|off"),
     ("disable lea\t", "disable|lea"),
     ("--socket '$(touch x)' disable lea\t", "--socket|$(touch x)|disable|lea"),

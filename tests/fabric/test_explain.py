@@ -164,7 +164,7 @@ def test_a_fabric_that_falls_silent(fabric):
 def test_it_asks_first_only_reads_and_sends_the_m_key(fabric, option):
     key, file = "0x1122334455667788", fabric.folder / "key"
     file.write_text(key)
-    fabric.start_sm()
+    fabric.start_sm(options={"poll_interval": 0})
     fabric.sim.start_capture()
     explain(fabric, "leaf1/5", option, key if option == "--m-key" else file)
     sent = fabric.sim.captured()
@@ -208,5 +208,5 @@ def test_a_ticket_has_all_that_a_technician_needs(fabric):
     assert "129: 251" in sections["Evidence"] and "reached 4211" in sections["Evidence"]
     assert re.search("reseated both ends.* enabled: .* disabled: ", sections["Already tried"])
     assert "replace it" in sections["What to do"] and "trapguard disable" not in text
-    sm.cli(*re.search(r"^    trapguard (release .*)", text, re.M)[1].split())
+    sm.cli(*re.search(r"^    trapguard (release .* --check) 10m$", text, re.M)[1].split(), "100ms")
     wait_active(fabric, ("leaf1", 5))

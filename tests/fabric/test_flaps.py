@@ -157,11 +157,12 @@ def test_reboots_and_our_own_orders_count_against_no_cable(fabric):
             if end[0].startswith("leaf") and (flaps := row(sm, end)["flaps"])} == {("leaf2", 1): 1}
 
 
-def test_a_host_in_a_reboot_loop_is_listed_and_comes_up(fabric):
+def test_a_host_whose_link_flaps_is_listed_and_comes_up(fabric):
     sm = fabric.start_sm(conf=POLICY_ON, options={"on_flapping": "disable"})
     for count in range(1, 9):
-        fabric.sim.power_cycle("host1-1")
+        fabric.sim.unplug(HOST_PORT)
         wait_row(sm, HOST_PORT, flaps=count)
+        fabric.sim.plug(HOST_PORT, ("host1-1", 1))
         wait_active(fabric, HOST_PORT, ("host1-1", 1))
     assert [(end_of(item), item["causes"]) for item in sm.ask("ports")] == [(HOST_PORT, ["flapping"])]
     assert "flapping (8 losses)" in sm.cli("ports", "--state", "flapping").stdout

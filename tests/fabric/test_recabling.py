@@ -39,8 +39,9 @@ def test_a_host_that_was_moved_has_a_new_cable(fabric, first, second):
     assert [end_of(item) for item in events(sm, "recabled")] == [OLD]
     assert (row(sm, OLD)["peer"], end_of(row(sm, NEW)["peer"])) == (None, HOST)
 
-    sm.cli("release", name(HOST))
+    assert "it is miswired" in sm.cli("release", name(HOST), check=False).stderr
     wait_off(fabric, sm, OLD)
+    sm.cli("accept", name(HOST))
     sm.cli("release", name(OLD))
     wait_off(fabric, sm)
 
@@ -179,7 +180,9 @@ def test_a_replaced_switch_at_the_far_end_meets_a_port_that_is_still_listed(make
     swap(fabric, sm, "leaf1", "spare")
     wait_active(fabric, ("spare", 6))
     wait_off(fabric, sm, ("spine0", 2))
+    assert 'should lead to "leaf1" port 5' in sm.cli("release", "spine0/2", check=False).stderr
+    sm.cli("accept", "spine0/2")
     sm.cli("release", "spine0/2")
     wait_active(fabric, ("spare", 5))
-    wait_row(sm, ("spare", 5), state="quiet")
+    wait_row(sm, ("spare", 5), state="quiet", causes=[], drained=False)
     assert row(sm, ("spine0", 2))["peer"]["name"] == "spare"

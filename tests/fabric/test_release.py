@@ -169,7 +169,7 @@ def test_a_link_that_trains_is_left_to_train(make_fabric, ends):
     disable(sm, ends[0])
     fabric.sim.set_training_time(HOUR)
     for end in ends[0], *ends:
-        sm.cli("release", name(end))
+        sm.cli("release", "--force", name(end))
         sweep(sm)
     assert [len(enables(fabric, end)) for end in ends] == [1, 0]
     state = fabric.sim.port_state(ends[0])

@@ -77,7 +77,7 @@ def test_the_last_30_days_unless_asked_for_more(history):
     assert trunk["out_of_service"] == pytest.approx(2 * 86400, abs=1)
     assert (trunk["causes"], trunk["relapsed"]) == (["traps", "flapping"], True)
     assert (host["name"], host["flaps"]) == ("node100", 2)
-    assert host["errors"] == {"symbol": 60, "recovery": 2, "receive": 10}
+    assert host["errors"] == {"symbol": 60, "recovery": 2, "receive": 10, "uncorrectable": 0}
     assert [one["name"] for one in cables("--history", history, "--since=60d")] == [
         "node1", "node3", "node100"]
     assert cables("--history", history, "--since=60d", "-n", 1) == [trunk]

@@ -48,7 +48,7 @@ def test_a_second_writer_leaves_the_files_alone(make_fabric, tmp_path):
     first_guid = guid(first)
     first.close()
     second.close()
-    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    assert {path.name for path in tmp_path.iterdir()} == {*FILES, "state_file.inventory"}
     for key in FILES:
         text = (tmp_path / key).read_text()
         assert (first_guid if key == "metrics_file" else "of the first") in text

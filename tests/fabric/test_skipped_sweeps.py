@@ -111,4 +111,4 @@ def test_another_cable_in_a_damped_port_comes_up(make_fabric, other):
     fabric.sim.plug(UPLINK, other)
     wait_active(fabric, UPLINK, other)
     Comparison(fabric, sm).wait_no_worse()
-    wait_row(sm, UPLINK, causes=[])
+    wait_row(sm, UPLINK, causes=[] if other == NEW_HOST else ["miswired"])

@@ -62,7 +62,8 @@ def test_host_keeps_its_route_behind_a_noisy_port(fabric, either_sm):
 @pytest.mark.parametrize("sweep_on_trap", [False, True])
 def test_sweep_on_trap(fabric, either_sm, sweep_on_trap):
     def sweep_packets():
-        return [smp for smp in fabric.sim.captured() if smp.attribute == mad.SWITCH_INFO]
+        return [smp for smp in fabric.sim.captured()
+                if smp.attribute == mad.SWITCH_INFO and smp.mgmt_class in (1, 0x81)]
 
     sm = either_sm(sweep_on_trap=sweep_on_trap)
     port = fabric.port("leaf1", 5)

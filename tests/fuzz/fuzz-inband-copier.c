@@ -111,11 +111,16 @@ static void check_ledger(const struct tg_ledger *ledger)
 		g_error("%s\n%s", why, text);
 }
 
+static void expect(void *ledger, const struct tg_inventory_list *list)
+{
+	tg_ledger_expect(ledger, list);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tg_ledger *ledger = tg_ledger_new(4, 1, NULL, NULL);
 	struct tg_copier *copier =
-		tg_copier_new(&(struct tg_copier_sink){ ledger, merge, outcome }, 0);
+		tg_copier_new(&(struct tg_copier_sink){ ledger, merge, outcome, expect }, 0);
 	struct input input = { data, size };
 
 	tg_copier_locate(copier, &master);

@@ -140,6 +140,12 @@ static void finish(struct driver *driver)
 	}
 }
 
+static uint32_t inventory(G_GNUC_UNUSED void *context, GString *text)
+{
+	g_string_append(text, "trapguard-inventory\t1\t0\t0\n");
+	return 1;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct driver driver = { .input = { data, size }, .now = TG_HOUR };
@@ -147,7 +153,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* A table takes a buffer of 4 MiB, which is slow under ASan, so few inputs get many. */
 	driver.most_tables = size % 16 < 2 ? TG_INBAND_TRANSFERS + 1 : 1;
 	driver.server = tg_inband_server_new(&(struct tg_inband_source){
-		&driver, terms, ports, snapshot, copied, .is_sm = is_sm });
+		&driver, terms, ports, snapshot, copied, .is_sm = is_sm, .inventory = inventory });
 	require(driver.server);
 	for (int moves = 0; driver.input.size && moves < MOST_MOVES; moves++) {
 		const uint8_t move = next_byte(&driver.input);

@@ -25,14 +25,17 @@ FUZZ_RECORD = record/cable-fields.c record/codec.c record/fields.c record/json.c
 	cable/record.c cable/cause.c cable/event.c \
 	fabric/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
-FUZZ_LEDGER = record/state.c record/state-1.c \
+FUZZ_LEDGER = record/state.c record/state-1.c record/inventory.c \
 	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) $(fabric_libfabric_la_SOURCES) \
 	$(mad_libmad_la_SOURCES) \
-	trap/counter.c trap/port-info.c \
+	trap/port-counters.c trap/port-info.c \
 	trap/training.c $(filter-out cable/% fabric/%,$(FUZZ_RECORD))
 
 FUZZ_TARGETS += state
 FUZZ_state = $(FUZZ_LEDGER)
+
+FUZZ_TARGETS += inventory
+FUZZ_inventory = $(FUZZ_LEDGER)
 
 FUZZ_TARGETS += inband-server
 FUZZ_inband_server = $(filter service/inband/%,$(service_libshared_la_SOURCES)) \

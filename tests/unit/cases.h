@@ -76,7 +76,9 @@ static inline void babble(struct world *world, struct tg_port_id at, unsigned in
 
 static inline bool order(struct world *world, enum tg_order_kind kind, struct tg_port_id at)
 {
-	const bool done = world_order(world, (struct tg_order){ kind, at, .duration = TG_HOUR });
+	const bool done = world_order(
+		world,
+		(struct tg_order){ kind, at, .duration = kind == TG_ORDER_MUTE ? TG_HOUR : 0 });
 
 	world_pass(world, TG_SEC);
 	return done;

@@ -83,6 +83,13 @@ TESTS += tests/unit/test-errors
 tests_unit_test_errors_SOURCES = tests/unit/test-errors.c $(WORLD)
 tests_unit_test_errors_LDADD = $(CORE_LIBS)
 
+check_PROGRAMS += tests/unit/test-inventory
+TESTS += tests/unit/test-inventory
+tests_unit_test_inventory_SOURCES = tests/unit/test-inventory.c tools/print/summary.c \
+	tools/print/words.c tools/print/writer.c $(WORLD)
+tests_unit_test_inventory_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
+tests_unit_test_inventory_LDADD = $(CORE_LIBS)
+
 check_PROGRAMS += tests/unit/test-service
 TESTS += tests/unit/test-service
 tests_unit_test_service_SOURCES = tests/unit/test-service.c $(WORLD)
@@ -118,9 +125,9 @@ tests_unit_test_counters_LDADD = trap/libtrap.la $(GLIB_LIBS) $(MAD_LIBS)
 check_PROGRAMS += tests/unit/test-hints
 TESTS += tests/unit/test-hints
 tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/explain/counters.c \
-	tools/explain/hints.c tools/explain/link.c tools/print/writer.c
+	tools/explain/hints.c tools/explain/link.c tools/print/words.c tools/print/writer.c
 tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_hints_LDADD = $(RECORD_LIBS) $(MAD_LIBS)
+tests_unit_test_hints_LDADD = history/libhistory.la $(RECORD_LIBS) $(MAD_LIBS)
 
 INBAND_TEST_LIBS = service/libshared.la $(RECORD_LIBS)
 

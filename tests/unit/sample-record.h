@@ -56,8 +56,8 @@ static const struct tg_record sample = {
 	.suspect = TG_SUSPECT_SETTING,
 	.flaps = 33,
 	.conditions = { [TG_CAUSE_FLAPPING] = { SAMPLE_TIME(13), SAMPLE_TIME(14), SAMPLE_TIME(15),
-						34, "3 losses" },
-			[TG_CAUSE_DEGRADED] = { SAMPLE_TIME(16), SAMPLE_TIME(17), 0, 35,
+						34, false, "3 losses" },
+			[TG_CAUSE_DEGRADED] = { SAMPLE_TIME(16), SAMPLE_TIME(17), 0, 35, false,
 						"1x SDR" } },
 };
 

@@ -3,6 +3,7 @@
 #include "service/inband/copier.h"
 #include "service/inband/server.h"
 #include "tests/unit/sample-record.h"
+#include "record/inventory.h"
 
 #define KEY 7
 #define AT_CLASS 1
@@ -20,6 +21,8 @@ struct rig {
 	unsigned int loss; /* per cent */
 	unsigned int cables, changed;
 	unsigned int packets, merged;
+	uint32_t inventory; /* its version, and the number of its cables */
+	unsigned int expected, inventories;
 	tg_time copied;
 	const char *failure;
 	enum tg_copy_outcome worst;
@@ -44,6 +47,7 @@ static tg_time snapshot(void *context, struct tg_snapshot *snapshot)
 	const struct rig *rig = context;
 	struct tg_record record = sample;
 
+	snapshot->inventory = rig->inventory;
 	for (unsigned int i = 0; i < rig->cables; i++) {
 		record.end.port.id.guid = record.peer.port.id.guid = 1 + i;
 		record.flaps = i < rig->changed;
@@ -115,14 +119,35 @@ static void pass(struct rig *rig, tg_time span)
 	}
 }
 
+static uint32_t inventory(void *context, GString *text)
+{
+	const struct rig *rig = context;
+	TG_INVENTORY_LIST(list);
+
+	for (uint32_t i = 0; i < rig->inventory; i++)
+		g_array_append_vals(
+			list.cables,
+			&(struct tg_cable_spec){ .ends = { { UINT64_MAX - i, 1 }, { i, 2 } } }, 1);
+	tg_inventory_format(text, &list);
+	return rig->inventory;
+}
+
+static void expect(void *context, const struct tg_inventory_list *list)
+{
+	struct rig *rig = context;
+
+	rig->expected = list->cables->len;
+	rig->inventories++;
+}
+
 static void set_up(struct rig *rig, G_GNUC_UNUSED gconstpointer data)
 {
 	*rig = (struct rig){
 		.generator = g_rand_new_with_seed(1), .now = TG_HOUR, .key = KEY, .cables = 3
 	};
-	rig->server = tg_inband_server_new(
-		&(struct tg_inband_source){ rig, terms, NULL, snapshot, copied, .is_sm = is_sm });
-	rig->copier = tg_copier_new(&(struct tg_copier_sink){ rig, merge, outcome }, 0);
+	rig->server = tg_inband_server_new(&(struct tg_inband_source){
+		rig, terms, NULL, snapshot, copied, .is_sm = is_sm, .inventory = inventory });
+	rig->copier = tg_copier_new(&(struct tg_copier_sink){ rig, merge, outcome, expect }, 0);
 	tg_copier_locate(rig->copier, &master);
 }
 
@@ -260,6 +285,19 @@ TEST(only_the_answer_is_taken)
 	g_assert_cmpuint(rig->copied, ==, 0);
 }
 
+/* The first takes three pages. */
+static void the_inventory_comes_once_for_each_version(struct rig *rig,
+						      G_GNUC_UNUSED gconstpointer data)
+{
+	for (unsigned int i = 1; i <= 2; i++) {
+		rig->inventory = i == 1 ? 60000 : 5;
+		pass(rig, 10 * TG_SEC);
+		g_assert_cmpuint(rig->expected, ==, rig->inventory);
+		g_assert_cmpuint(rig->inventories, ==, i);
+		g_assert_cmpuint(rig->worst, ==, TG_COPY_TAKEN);
+	}
+}
+
 #define ADD(test) g_test_add("/copier/" #test, struct rig, NULL, set_up, test, tear_down)
 
 int main(int argc, char **argv)
@@ -275,5 +313,6 @@ int main(int argc, char **argv)
 	ADD(a_new_master_asks_once);
 	ADD(an_sm_that_takes_over_as_it_is_found_gets_a_copy);
 	ADD(only_the_answer_is_taken);
+	ADD(the_inventory_comes_once_for_each_version);
 	return g_test_run();
 }

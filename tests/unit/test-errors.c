@@ -29,95 +29,162 @@ static struct tg_training trained(uint8_t width, uint8_t speeds, uint8_t extende
 #define QDR trained(2, 0x47, 0)
 #define HDR trained(2, 0x47, 0x47)
 
-static void observe(struct world *world, struct tg_training link, struct tg_growth growth)
+static void start_polling(struct world *world, tg_time interval)
 {
-	tg_ledger_observe_link(tg_core_enter(world->sm->core),
-			       &(struct tg_link_reading){ UPLINK, link, growth }, world->now);
-	tg_core_leave(world->sm->core);
+	world->hears_128 = true;
+	world->rules.poll_interval = interval;
+	tg_ledger_configure(world->ledger, &world->rules, world->now);
+	world_pass(world, TG_SEC);
 }
 
-static void poll_after(struct world *world, tg_time gap, struct tg_training link,
-		       struct tg_counts *last, struct tg_counts next)
+static void count_for_an_hour(struct world *world, enum tg_error_kind kind, unsigned int errors)
 {
-	struct tg_growth growth;
-
-	world_pass(world, gap);
-	next.when = world->now;
-	if (tg_errors_between(last, &next, &growth))
-		observe(world, link, growth);
-	*last = next;
-	world_pass(world, 0);
-}
-
-static void count_for_an_hour(struct world *world, tg_time gap, struct tg_training link,
-			      enum tg_error_kind kind, unsigned int errors)
-{
-	struct tg_counts last = { .when = world->now }, next = last;
-
-	for (tg_time time = gap; time <= TG_HOUR; time += gap) {
-		next.errors[kind] = errors * time / TG_HOUR;
-		poll_after(world, gap, link, &last, next);
+	for (unsigned int i = 0; i < errors; i++) {
+		world_count_errors(world, UPLINK, kind, 1);
+		world_pass(world, TG_HOUR / errors);
 	}
 }
 
 TEST(symbol_errors_are_a_rate_for_the_speed_however_often_they_are_read)
 {
 	for (tg_time gap = 10 * TG_SEC; gap <= 10 * TG_MINUTE; gap *= 6) {
-		count_for_an_hour(world, gap, QDR, TG_ERRORS_SYMBOL, 110);
-		count_for_an_hour(world, gap, HDR, TG_ERRORS_SYMBOL, 700);
+		start_polling(world, gap);
+		count_for_an_hour(world, TG_ERRORS_SYMBOL, 110);
 		assert_errors(false);
-		count_for_an_hour(world, gap, QDR, TG_ERRORS_SYMBOL, 140);
+		count_for_an_hour(world, TG_ERRORS_SYMBOL, 140);
 		assert_errors(true);
-		world_pass(world, 24 * TG_HOUR);
+		world_pass(world, 2 * TG_HOUR);
 		assert_errors(false);
 	}
 }
 
+TEST(the_limit_goes_by_speed_and_fec)
+{
+	struct tg_training ndr = trained(2, 0x47, 0x8f);
+
+	g_assert_nonnull(world);
+	g_assert_cmpint((int)tg_errors_allowed(TG_ERRORS_SYMBOL, QDR, 0, TG_HOUR), ==, 115);
+	g_assert_cmpint((int)(tg_errors_allowed(TG_ERRORS_SYMBOL, HDR, 0, TG_HOUR) + 0.5), ==, 720);
+	g_assert_cmpint((int)tg_errors_allowed(TG_ERRORS_SYMBOL, ndr, 0, TG_HOUR), ==, 14);
+	g_assert_cmpint((int)(tg_errors_allowed(TG_ERRORS_SYMBOL, ndr, 1e-12, TG_HOUR) + 0.5), ==,
+			1440);
+	g_assert_cmpint((int)(tg_errors_allowed(TG_ERRORS_UNCORRECTABLE, ndr, 0, TG_HOUR) + 0.5),
+			==, 14400);
+	ndr.fec = TG_FEC_KP4;
+	g_assert_cmpint((int)tg_errors_allowed(TG_ERRORS_UNCORRECTABLE, ndr, 0, TG_HOUR), ==, 14);
+}
+
 TEST(recoveries_and_receive_errors_are_rates)
 {
-	count_for_an_hour(world, POLL, HDR, TG_ERRORS_RECOVERY, 5);
-	count_for_an_hour(world, POLL, HDR, TG_ERRORS_RECEIVE, 550);
+	start_polling(world, POLL);
+	count_for_an_hour(world, TG_ERRORS_RECOVERY, 5);
+	count_for_an_hour(world, TG_ERRORS_RECEIVE, 550);
 	assert_errors(false);
-	count_for_an_hour(world, POLL, HDR, TG_ERRORS_RECOVERY, 20);
+	count_for_an_hour(world, TG_ERRORS_RECOVERY, 20);
 	assert_errors(true);
 	world_pass(world, TG_HOUR);
-	count_for_an_hour(world, POLL, HDR, TG_ERRORS_RECEIVE, 700);
+	count_for_an_hour(world, TG_ERRORS_RECEIVE, 700);
 	assert_events(ERRORS, 2);
 }
 
-TEST(strays_and_counters_that_were_cleared_wrapped_or_stuck_raise_nothing)
+TEST(old_errors_strays_a_clear_and_a_training_raise_nothing)
 {
-	static const uint16_t readings[][2] = { { 0, 1 },	  { 50000, 50000 }, { 50000, 0 },
-						{ 50000, 3 },	  { 20000, 15000 }, { 65530, 2 },
-						{ 65535, 65535 }, { 65535, 0 } };
+	uint16_t *counter = &world_port(world, UPLINK)->errors[TG_ERRORS_SYMBOL];
 
-	for (size_t i = 0; i < G_N_ELEMENTS(readings); i++)
-		poll_after(world, TG_SEC, QDR,
-			   &(struct tg_counts){ world->now, { readings[i][0], 0, 9000 }, 0 },
-			   (struct tg_counts){ .errors = { readings[i][1], 0, 9000 } });
-	poll_after(world, TG_SEC, QDR, &(struct tg_counts){ .when = world->now },
-		   (struct tg_counts){ .errors = { 5000 }, .link_downed = 1 });
+	*counter = 50000;
+	world_count_errors(world, UPLINK, TG_ERRORS_RECEIVE, 9000);
+	start_polling(world, POLL);
+	*counter += 1;
+	world_pass(world, POLL);
+	*counter = 3;
+	world_pass(world, POLL);
+	world_power(world, SPINE0, false);
+	world_count_errors(world, UPLINK, TG_ERRORS_SYMBOL, 5000);
+	world_count_errors(world, UPLINK_NEAR, TG_ERRORS_SYMBOL, 5000);
+	world_power(world, SPINE0, true);
+	world_pass(world, 3 * POLL);
 	assert_events(ERRORS, 0);
+	g_assert_cmpuint(world_record(world, UPLINK).end.errors[TG_ERRORS_SYMBOL], ==, 4);
 }
 
-TEST(a_counter_that_has_run_up_to_its_maximum_is_no_recovery)
+TEST(what_a_cleared_counter_has_is_new)
 {
-	struct tg_counts last = { .when = world->now };
-
-	for (int i = 0; i < 20; i++)
-		poll_after(world, POLL, QDR, &last, (struct tg_counts){ .errors = { 65535 } });
+	world_count_errors(world, UPLINK, TG_ERRORS_SYMBOL, 20000);
+	start_polling(world, POLL);
+	world_port(world, UPLINK)->errors[TG_ERRORS_SYMBOL] = 15000;
+	world_pass(world, POLL);
 	assert_errors(true);
+}
+
+TEST(an_error_that_two_readers_see_counts_once)
+{
+	static const struct {
+		enum tg_reader reader;
+		uint64_t value;
+		bool cleared; /* by the SM, after this reading */
+	} readings[] = { { 0, 5, false },  { 1, 5, false },    { 1, 25, false },
+			 { 0, 30, false }, { 1, 50005, true }, { 1, 50000, true },
+			 { 0, 7, false },  { 1, 10, false },   { 0, 10, false } };
+	struct tg_tally tally = { 0 };
+	struct tg_growth growth;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(readings); i++)
+		tg_tally_add(&tally, readings[i].reader,
+			     &(struct tg_counts){ world->now + i,
+						  { readings[i].value },
+						  .kinds = 1,
+						  .to_be_cleared = readings[i].cleared,
+						  .from_zero = true },
+			     &growth);
+	g_assert_cmpuint(tally.totals[TG_ERRORS_SYMBOL], ==, 50000 + 50000 + 10);
+}
+
+TEST(a_full_counter_is_listed_until_a_release_clears_that_one)
+{
+	const uint16_t *counters = world_port(world, UPLINK)->errors;
+
+	world->rules.actions[TG_CAUSE_ERRORS] = TG_DISABLE;
+	world_count_errors(world, UPLINK, TG_ERRORS_SYMBOL, UINT16_MAX);
+	world_count_errors(world, UPLINK, TG_ERRORS_RECEIVE, 7);
+	start_polling(world, POLL);
+	world_pass(world, 24 * TG_HOUR);
+	restart(world);
+	assert_errors(true);
+	assert_avoidance(UPLINK, NONE);
+	assert_on(UPLINK_NEAR);
+	order(world, TG_ORDER_RELEASE, UPLINK);
+	g_assert_cmpuint(counters[TG_ERRORS_SYMBOL], ==, 0);
+	g_assert_cmpuint(counters[TG_ERRORS_RECEIVE], ==, 7);
+	world_pass(world, TG_HOUR);
+	assert_errors(false);
+}
+
+TEST(errors_do_not_end_while_a_port_cannot_be_read)
+{
+	start_polling(world, POLL);
+	count_for_an_hour(world, TG_ERRORS_SYMBOL, 200);
+	world->nodes[LEAF1].no_counters = true;
+	world_pass(world, 24 * TG_HOUR);
+	assert_errors(true);
+	world->nodes[LEAF1].no_counters = false;
+	world_pass(world, TG_HOUR);
+	assert_errors(false);
+}
+
+static void retrain(struct world *world, bool narrow)
+{
+	world_port(world, UPLINK)->narrow = narrow;
+	world_sweep(world);
+	world_pass(world, TG_SEC);
 }
 
 TEST(each_action_includes_the_one_before)
 {
 	for (enum tg_action action = TG_REPORT; action <= TG_DISABLE; action++) {
-		observe(world, QDR, (struct tg_growth){ 0 });
-		world_pass(world, TG_SEC);
+		retrain(world, false);
 		assert_avoidance(UPLINK, NONE);
 		world->ledger->rules.actions[TG_CAUSE_DEGRADED] = action;
-		observe(world, trained(1, 0x47, 0), (struct tg_growth){ 0 });
-		world_pass(world, TG_SEC);
+		retrain(world, true);
 		assert_events(DEGRADED, action + 1);
 		g_assert_cmpint(avoidance_of(world, UPLINK) != TG_AVOID_NONE, ==,
 				action >= TG_AVOID);
@@ -147,9 +214,13 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	ADD(symbol_errors_are_a_rate_for_the_speed_however_often_they_are_read);
+	ADD(the_limit_goes_by_speed_and_fec);
 	ADD(recoveries_and_receive_errors_are_rates);
-	ADD(strays_and_counters_that_were_cleared_wrapped_or_stuck_raise_nothing);
-	ADD(a_counter_that_has_run_up_to_its_maximum_is_no_recovery);
+	ADD(old_errors_strays_a_clear_and_a_training_raise_nothing);
+	ADD(what_a_cleared_counter_has_is_new);
+	ADD(an_error_that_two_readers_see_counts_once);
+	ADD(a_full_counter_is_listed_until_a_release_clears_that_one);
+	ADD(errors_do_not_end_while_a_port_cannot_be_read);
 	ADD(each_action_includes_the_one_before);
 	ADD(every_speed_is_named);
 	return g_test_run();

@@ -111,6 +111,11 @@ static void publish(void *context, struct tg_event *event)
 	errors += event->kind == TG_EVENT_ERROR;
 }
 
+static void read_inventory_version(G_GNUC_UNUSED void *context, uint32_t *version)
+{
+	*version = 0;
+}
+
 static void set_up(void)
 {
 	alarm(120);
@@ -125,6 +130,7 @@ static void set_up(void)
 				       .revision = read_revision,
 				       .snapshot = take_snapshot,
 				       .stored = note_stored,
+				       .inventory_version = read_inventory_version,
 				       .collect = collect,
 				       .publish = publish };
 	options = (struct tg_options){ .journal_size = 1 << 30, .history_size = 256 << 10 };

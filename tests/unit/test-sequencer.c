@@ -81,7 +81,7 @@ static void a_refusal_is_final(void)
 	tg_sequencer_next(&sequencer, 7, 0);
 	g_assert_nonnull(answer(7, 0x1c, 0));
 	g_assert_false(tg_sequencer_has_next(&sequencer));
-	g_assert_cmpint(take(true).result, ==, TG_MAD_FAILED);
+	g_assert_cmpint(take(true).result, ==, TG_MAD_REFUSED);
 }
 
 static void a_modify_sets_what_it_has_read_unless_that_is_no_longer_wanted(void)

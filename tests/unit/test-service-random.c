@@ -42,7 +42,7 @@ static void use_the_plugin(struct world *world, gconstpointer generator)
 		world_order(world, (struct tg_order){ choice < 7  ? TG_ORDER_DISABLE :
 						      choice < 10 ? TG_ORDER_RELEASE :
 								    TG_ORDER_MUTE,
-						      at, .duration = TG_MINUTE });
+						      at, .duration = choice < 9 ? 0 : TG_MINUTE });
 	else
 		world_restart(world);
 }

@@ -86,7 +86,8 @@ static void test_format_2_stays_readable(void)
 	again = tg_state_format(&snapshot);
 	later = g_regex_new(
 		",\"(forced|avoided|drained|drain_note|left|causes|flaps|suspect|conditions|stamps?|"
-		"floor|name_shared|unexplained|inherited)\":(false|null|0|\\[]|{[^}]*})",
+		"floor|name_shared|unexplained|inherited|errors|outage|link|expected|proving(_until)?|"
+		"check)\":(false|null|0(\\.0)?|\\[]|{[^}]*})",
 		0, 0, NULL);
 	without = g_regex_replace_literal(later, again, -1, 0, "", 0, NULL);
 	g_assert_cmpstr(without, ==, text);

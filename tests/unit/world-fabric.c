@@ -28,6 +28,7 @@ static void links_changed(struct world *world)
 		if (port->up == is_up(world, at))
 			continue;
 		port->up = !port->up;
+		port->link_downed += !port->up && port->link_downed < UINT8_MAX;
 		port->active = false;
 		node->state_change = true;
 		if (world->hears_128 && is_switch(at.guid) && node->configured &&
@@ -63,8 +64,11 @@ void world_power(struct world *world, enum node node, bool on)
 	world->nodes[node].away = !on;
 	world->nodes[node].configured = false;
 	memset(world->nodes[node].table, TG_NO_PORT, TG_BLOCK);
-	for (unsigned int number = 1; number < PORTS; number++)
-		world->nodes[node].ports[number].disabled = false;
+	for (unsigned int number = 1; number < PORTS; number++) {
+		world_port(world, AT(node, number))->disabled = false;
+		memset(world_port(world, AT(node, number))->errors, 0,
+		       sizeof(world->nodes->ports->errors));
+	}
 	links_changed(world);
 }
 
@@ -100,6 +104,11 @@ struct tg_port_info world_port_info(struct world *world, struct tg_port_id at)
 	struct tg_port_info info = { { [AT_MTU] = 0x40 } };
 
 	info.bytes[17] = info.bytes[19] = world->nodes[at.guid].configured;
+	/* 4x or 1x, and QDR or DDR, of which all are enabled. */
+	info.bytes[29] = 3;
+	info.bytes[31] = port->narrow || world_port(world, port->cable)->narrow ? 1 : 2;
+	info.bytes[31] *= !port->no_width && !world_port(world, port->cable)->no_width;
+	info.bytes[35] = port->slow || world_port(world, port->cable)->slow ? 0x27 : 0x47;
 	info.bytes[32] = port->active ? 4 : is_up(world, at) ? 2 : 1;
 	info.bytes[33] = (port->disabled ? 3 : is_up(world, at) ? 5 : 2) << 4;
 	return info;
@@ -141,11 +150,46 @@ static void get(struct world *world, struct tg_port_id arrival, const struct tg_
 	}
 }
 
+void world_count_errors(struct world *world, struct tg_port_id at, enum tg_error_kind kind,
+			unsigned int errors)
+{
+	uint16_t *counter = &world_port(world, at)->errors[kind];
+
+	*counter = MIN(*counter + errors, kind == TG_ERRORS_RECOVERY ? UINT8_MAX : UINT16_MAX);
+}
+
+static bool read_counters(struct world *world, const struct tg_mad *mad, uint8_t *data)
+{
+	struct hardware_port *port = world_port(world, AT(mad->lid, mad->data[1]));
+
+	if (!(world_reach(world) >> mad->lid & 1) || world->nodes[mad->lid].silent ||
+	    world->nodes[mad->lid].no_counters)
+		return false;
+	if (mad->attribute == TG_CLASS_PORT_INFO)
+		return true;
+	for (enum tg_error_kind kind = 0; mad->method == TG_SET && kind < TG_ERRORS_UNCORRECTABLE;
+	     kind++)
+		if (mad->data[3] >> (kind == TG_ERRORS_RECEIVE ? 3 : kind) & 1)
+			port->errors[kind] = 0;
+	data[1] = mad->data[1];
+	tg_put_be(data + 4, 2, port->errors[TG_ERRORS_SYMBOL]);
+	data[6] = port->errors[TG_ERRORS_RECOVERY];
+	data[7] = port->link_downed;
+	tg_put_be(data + 8, 2, port->errors[TG_ERRORS_RECEIVE]);
+	return true;
+}
+
 static void land(struct world *world, struct flight *flight)
 {
 	const struct tg_port_id arrival = follow(world, &flight->mad.route);
 
 	flight->lands_at = 0;
+	if (flight->mad.mad_class == TG_PERFORMANCE_MAD) {
+		flight->sm = read_counters(world, &flight->mad, flight->response + AT_DATA) ?
+				     flight->sm :
+				     NULL;
+		return;
+	}
 	if (arrival.guid && flight->mad.method == TG_SET)
 		set(world, arrival.guid, &flight->mad);
 	if (arrival.guid && !world->nodes[arrival.guid].silent &&

@@ -101,14 +101,30 @@ static void add_port(const struct sm *sm, struct tg_topology *topology, struct t
 	}
 }
 
+static void add_links(const struct sm *sm, struct tg_topology *topology)
+{
+	TG_TAKE(&topology->arena, topology->links, NODES * PORTS);
+	each_port (at) {
+		const struct sm_port *port = &sm->ports[at.guid][at.number];
+
+		if (port->peer.guid > at.guid && sm->known[port->peer.guid])
+			topology->links[topology->link_count++] =
+				(struct tg_found_link){ { at, port->peer },
+							port->state == TG_PORT_ACTIVE,
+							tg_training_decode(&port->info, true) };
+	}
+}
+
 static struct tg_topology *copy_topology(void *context, enum tg_topology_extra extra)
 {
 	struct tg_topology *topology = tg_topology_new(NODES, NODES * PORTS, NODES);
 	const struct sm *sm = context;
 
 	needs_lock(sm, READ_LOCKED);
-	if (extra == TG_WITH_NAMES)
+	if (extra == TG_WITH_NAMES || extra == TG_WITH_CABLES)
 		TG_TAKE(&topology->arena, topology->nodes, NODES);
+	if (extra == TG_WITH_CABLES)
+		add_links(sm, topology);
 	for (enum node node = LEAF0; node < NODES; node++) {
 		if (sm->known[node] && is_switch(node))
 			tg_topology_add_switch(topology,
@@ -144,6 +160,13 @@ static uint64_t m_key(void *sm, G_GNUC_UNUSED uint64_t guid)
 {
 	needs_lock(sm, READ_LOCKED);
 	return 0;
+}
+
+static bool address(void *sm, struct tg_mad *mad)
+{
+	needs_lock(sm, READ_LOCKED);
+	mad->lid = mad->guid;
+	return ((const struct sm *)sm)->known[mad->guid];
 }
 
 static bool switch_info(void *sm, uint64_t guid, uint8_t *wanted)
@@ -247,6 +270,7 @@ static const struct tg_sm_ops ops = {
 	copy_topology,
 	read_link,
 	m_key,
+	address,
 	switch_info,
 	send_mad,
 	sweep,
@@ -302,10 +326,11 @@ static void note_port(struct sm *sm, struct tg_port_id at, bool set)
 						 .set = set };
 
 	port->state = reading.port_state;
+	port->info = info;
 	port->disabled = reading.disabled && sm->world->hears_128;
 	if (sm->world->hears_128 && is_switch(at.guid) && reading.sm_state != reading.port_state &&
 	    tg_core_wants_port_changes(sm->core))
-		tg_core_port_changed(sm->core, &reading, at.guid);
+		tg_core_port_changed(sm->core, &reading);
 }
 
 static void begin(struct sm *sm)
@@ -318,11 +343,13 @@ static void discover(struct sm *sm)
 {
 	struct world *world = sm->world;
 	const unsigned int reach = world_reach(world);
+	unsigned int reset = 0;
 
 	for (enum node node = LEAF0; node < NODES; node++) {
 		sm->known[node] = reach >> node & 1;
-		if (sm->known[node] && !world->nodes[node].configured)
+		if (sm->known[node] && !world->nodes[node].configured && is_switch(node))
 			tg_core_switch_reset(sm->core, node);
+		reset |= (sm->known[node] && !world->nodes[node].configured) << node;
 		if (!sm->known[node] || !world->nodes[node].configured)
 			memset(sm->tables[TG_LFT_HELD][node], TG_NO_PORT, TG_BLOCK);
 		world->nodes[node].configured |= sm->known[node];
@@ -340,6 +367,11 @@ static void discover(struct sm *sm)
 		if (port->up)
 			world->neighbors[at.guid][at.number] = port->cable;
 	}
+	for (enum node node = SM_HOST; node < NODES; node++)
+		if (reset >> node & 1 && world->hears_128 && tg_core_wants_port_changes(sm->core))
+			tg_core_port_changed(
+				sm->core,
+				&(struct tg_port_reading){ AT(node, 1), now(sm), .reset = true });
 	sm->settings.state = TG_SM_MASTER;
 	tg_core_sweep_stage(sm->core, TG_SWEEP_DISCOVERED, NULL);
 }

@@ -2,6 +2,7 @@
 #include "tests/unit/world.h"
 
 #include "config/port-spec.h"
+#include "record/inventory.h"
 
 #define LEAD ((tg_time)1 << 62)
 
@@ -15,6 +16,7 @@ static void store(struct world *world)
 	backend->snapshot(backend->context, &snapshot);
 	g_free(world->file);
 	world->file = tg_state_format(&snapshot);
+	backend->inventory(backend->context, g_string_truncate(world->inventory_file, 0));
 	backend->stored(backend->context, revision);
 	world->store_at = 0;
 }
@@ -52,12 +54,26 @@ static void make_master(struct world *world, struct sm *sm)
 	sm->step_at = world->now + TG_SEC;
 }
 
+void world_give_inventory(const struct world *world, struct sm *sm)
+{
+	char why[TG_STATE_WHY_SIZE];
+	TG_INVENTORY_LIST(list);
+
+	if (!world->inventory_file->len)
+		return;
+	g_assert_cmpint(tg_inventory_parse(world->inventory_file->str, world->inventory_file->len,
+					   &list, why),
+			==, TG_STATE_GOOD);
+	sm->backend->expect(sm->core, &list);
+}
+
 void world_restart(struct world *world)
 {
 	TG_SNAPSHOT(snapshot);
 
 	sm_free(world->sm);
 	make_master(world, sm_new(world, LEAD));
+	world_give_inventory(world, world->sm);
 	read_file(world, &snapshot);
 	world->sm->backend->restore(world->sm->core, &snapshot);
 }
@@ -191,13 +207,14 @@ bool world_lists_off(struct world *world, struct tg_port_id at)
 void world_init(struct world *world)
 {
 	*world = (struct world){ .now = LEAD + 1800000000 * TG_SEC,
+				 .inventory_file = g_string_new(NULL),
 				 .disk_time = 5 * TG_MSEC,
 				 .router = tg_router_turn,
 				 .rules = { .report_interval = 10 * TG_SEC,
 					    .flap_window = 10 * TG_MINUTE,
 					    .flap_quiet = 15 * TG_MINUTE,
 					    .flap_count = 3,
-					    .max_ber = 1e-12,
+					    .down_after = TG_MINUTE,
 					    .actions = { TG_AVOID, TG_AVOID },
 					    .max_disables = 10,
 					    .min_uplinks = 50,
@@ -220,5 +237,6 @@ void world_clear(struct world *world)
 	sm_free(world->standby);
 	while (!g_queue_is_empty(&world->flights))
 		g_free(g_queue_pop_head(&world->flights));
+	g_string_free(world->inventory_file, TRUE);
 	g_free(world->file);
 }

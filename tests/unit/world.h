@@ -49,6 +49,10 @@ struct hardware_port {
 	bool up;
 	bool active; /* a sweep has found its link up, and it has been since */
 	unsigned int sets;
+	bool narrow, slow; /* its link trains so */
+	bool no_width; /* its PortInfo gives none */
+	uint16_t errors[TG_ERRORS_UNCORRECTABLE]; /* as in PortCounters */
+	uint8_t link_downed;
 };
 
 struct hardware {
@@ -57,6 +61,7 @@ struct hardware {
 	bool away; /* it has no power, and is reset when it returns */
 	bool silent; /* it acts on requests, and its answers are lost */
 	bool configured;
+	bool no_counters; /* it does not answer for them */
 	bool state_change;
 };
 
@@ -91,6 +96,7 @@ struct sm {
 		struct tg_port_id peer;
 		enum tg_port_state state;
 		bool disabled;
+		struct tg_port_info info;
 	} ports[NODES][PORTS];
 	uint8_t tables[2][NODES][TG_BLOCK]; /* by enum tg_lft_kind */
 	unsigned int step; /* the next of its sweep; 0 between sweeps */
@@ -122,6 +128,7 @@ struct world {
 	unsigned int events[TG_EVENT_KINDS];
 
 	char *file;
+	GString *inventory_file;
 	tg_time store_at;
 	tg_time disk_time;
 };
@@ -134,6 +141,9 @@ void world_pass(struct world *world, tg_time span);
 
 /* As after kill -9: only the file remains, and what is on the wire. */
 void world_restart(struct world *world);
+
+/* As it was last stored. */
+void world_give_inventory(const struct world *world, struct sm *sm);
 
 /* The master and the standby change places. */
 void world_fail_over(struct world *world);
@@ -167,6 +177,10 @@ static inline struct hardware_port *world_port(struct world *world, struct tg_po
 {
 	return &world->nodes[at.guid].ports[at.number];
 }
+
+/* Its counter stops when it is full. */
+void world_count_errors(struct world *world, struct tg_port_id at, enum tg_error_kind kind,
+			unsigned int errors);
 
 /* A bit for each node that the SM's SMPs can reach. */
 unsigned int world_reach(struct world *world);

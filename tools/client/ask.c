@@ -29,6 +29,8 @@ static bool take_status(void *data, const json_t *item, char why[TG_WHY_SIZE])
 	if (!tg_status_read(item, status, why))
 		return false;
 	tg_map_rename(&status->summary.suspect_switch);
+	for (uint32_t i = 0; i < TG_MOST_GONE; i++)
+		tg_map_rename(&status->summary.inventory.gone[i].port);
 	for (unsigned int i = 0; i < status->other_sm_count; i++)
 		tg_map_rename(&status->other_sms[i].port);
 	return true;
@@ -64,15 +66,27 @@ static bool take_row(void *data, const json_t *item, char why[TG_WHY_SIZE])
 	return true;
 }
 
-GArray *tg_ask_worst(size_t most, bool muted_too, GError **error)
+static GArray *ask_rows(json_t *request, size_t most, bool muted_too, GError **error)
 {
 	g_autoptr(GArray) rows = tg_rows_new();
 
-	if (!ask(tg_request_new("ports", NULL), take_row, &(struct worst){ rows, most, muted_too },
-		 error))
+	if (!ask(request, take_row, &(struct worst){ rows, most, muted_too }, error))
 		return NULL;
 	tg_records_keep_worst(rows, most);
 	return g_steal_pointer(&rows);
+}
+
+GArray *tg_ask_worst(size_t most, bool muted_too, GError **error)
+{
+	return ask_rows(tg_request_new("ports", NULL), most, muted_too, error);
+}
+
+GArray *tg_ask_inactive(GError **error)
+{
+	json_t *request = tg_request_new("ports", NULL);
+
+	json_object_set_new(request, "inactive", json_true());
+	return ask_rows(request, SIZE_MAX, true, error);
 }
 
 static bool take_subscriber(void *rows, const json_t *item, char why[TG_WHY_SIZE])

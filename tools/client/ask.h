@@ -13,6 +13,9 @@ bool tg_ask_record(json_t *request, struct tg_record *record, GError **error);
 /* Up to `most` of struct tg_record, the worst first. */
 GArray *tg_ask_worst(size_t most, bool muted_too, GError **error);
 
+/* Likewise, the expected cables that are not Active. */
+GArray *tg_ask_inactive(GError **error);
+
 /* Of struct tg_subscriber_record. */
 GArray *tg_ask_subscribers(GError **error);
 

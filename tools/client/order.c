@@ -34,6 +34,8 @@ static bool refresh(struct tg_record *record, GError **error)
 
 static const char *advice_for(const struct tg_record *record)
 {
+	if (record->admin.drained && *record->failure)
+		return "\nThe link stays drained; 'trapguard release --force' puts it in use as it is.";
 	if (record->pending == TG_PENDING_RELEASE && record->seen != TG_IN_USE)
 		return "\nThe release stays pending until the port answers."
 		       "\nIf it has left the subnet for good, 'trapguard release --forget' drops its record.";
@@ -54,10 +56,16 @@ static bool await(struct tg_record *record, enum tg_pending awaited, tg_time dea
 					    record->left.why :
 					    "the port has not confirmed it; see 'trapguard events'";
 
+		/* The plugin ends each proof in time, and says when at the latest. */
+		if (record->proving_until)
+			deadline = tg_later(deadline, tg_monotonic_now() +
+							      tg_since(record->proving_until +
+									       tg_client_timeout(),
+								       tg_wall_now()));
 		if (failed || tg_monotonic_now() > deadline)
 			return tg_set_error(error, "%s%s", failed ? record->failure : delay,
 					    advice_for(record));
-		tg_sleep(pause);
+		tg_sleep(record->admin.check ? 10 * pause : pause);
 		if (!refresh(record, error))
 			return false;
 	}
@@ -93,20 +101,23 @@ static bool await_all(GArray *rows, enum tg_pending awaited, GError **error)
 }
 
 /* What to print once it is confirmed, or NULL for the plugin's own message. */
-static const char *result_of(const GArray *rows, enum tg_pending awaited)
+static const char *result_of(const GArray *rows, enum tg_pending awaited, const char *message)
 {
 	const struct tg_record *first = tg_row_at(rows, 0);
 
 	if (awaited == TG_PENDING_DRAIN)
 		return is_whole(rows) ? "the switch is drained" : "the link is drained";
+	if (awaited == TG_PENDING_RELEASE && tg_row_at(rows, rows->len - 1)->admin.check)
+		return rows->len > 1 ? "its links have passed their check" :
+				       "the link has passed its check";
 	if (rows->len > 1)
 		return "the drain has ended";
 	if (!awaited || is_done(first, awaited))
 		return NULL;
 	if (awaited == TG_PENDING_DISABLE)
 		return "the link is disabled";
-	return first->seen == TG_IN_USE && first->pending ? "the drain has ended" :
-							    "the link is enabled";
+	return g_str_has_prefix(message, "the drain") ? "the drain has ended" :
+							"the link is enabled";
 }
 
 static void print_outcome(GArray *rows, const char *message, const json_t *last, bool confirmed)
@@ -119,6 +130,11 @@ static void print_outcome(GArray *rows, const char *message, const json_t *last,
 
 	if (record->peer.port.id.guid)
 		tg_text_add(&cable, " to ", "%s", tg_port_label(&record->peer.port).str);
+	if (record->end.switched_off || record->peer.switched_off)
+		tg_text_add(&cable, ", ", "off at %s",
+			    tg_port_text(record->end.switched_off ? &record->end.port :
+								    &record->peer.port)
+				    .str);
 	if (is_whole(rows))
 		json_object_set_new(json, "links", tg_rows_json(g_array_remove_index(rows, 0)));
 	if (tg_json_wanted)
@@ -150,9 +166,16 @@ bool tg_order_follow(GArray *rows, const json_t *last, enum tg_pending awaited, 
 	if (!rows->len)
 		return tg_bad_reply(error, "it holds no port");
 	warn(warning);
-	result = result_of(rows, awaited);
+	result = result_of(rows, awaited, message);
 	if (result && await_all(rows, awaited, error))
 		message = result;
+	else if (result && *tg_row_at(rows, 0)->failure && awaited == TG_PENDING_RELEASE &&
+		 tg_row_at(rows, 0)->seen == TG_IN_USE)
+		message = "the link is on, and has failed its proof";
 	print_outcome(rows, tg_text("%s", message).str, last, !*error);
+	if (!*error && awaited == TG_PENDING_RELEASE &&
+	    tg_row_at(rows, 0)->causes & 1 << TG_CAUSE_DEGRADED)
+		tg_note("warning: the link is still %s",
+			tg_row_at(rows, 0)->conditions[TG_CAUSE_DEGRADED].evidence);
 	return !*error;
 }

@@ -200,15 +200,16 @@ static int give_many(const struct tg_orders *orders, char *const *operands, cons
 	g_autoptr(GError) error = NULL;
 	bool asks;
 
-	if (!(orders->all ? tg_targets_find_out_of_service(&targets, &error) :
+	if (!(orders->all ? tg_targets_find_all(&targets, orders->accepting, &error) :
 			    tg_targets_find(&targets, operands, orders->awaited, &error)))
 		return tg_fail("%s", refusal && refusal->code == TG_MANY_PORTS_ERROR &&
 						     error->code == refusal->code ?
 					     refusal->message :
 					     error->message);
 	if (!rows->len)
-		tg_note("no link is disabled or drained");
-	asks = rows->len && !orders->yes && !orders->dry_run &&
+		tg_note(orders->accepting ? "no cable is down, miswired or degraded" :
+					    "no link is disabled or drained");
+	asks = rows->len && !orders->yes && !orders->dry_run && !orders->accepting &&
 	       (orders->all || (targets.whole && orders->awaited == TG_PENDING_DISABLE));
 	if (asks && !orders->all && !isatty(STDIN_FILENO))
 		return tg_fail("%s%sto disable all %u links, give --yes",

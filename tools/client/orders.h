@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* What disable, drain, release and mute share: one order for each link that they name. */
+/* What disable, drain, release, accept and mute share: one order for each link that they name. */
 #ifndef TOOLS_CLIENT_ORDERS_H
 #define TOOLS_CLIENT_ORDERS_H
 
@@ -14,6 +14,7 @@ extern const struct tg_option_group tg_order_options;
 struct tg_orders {
 	json_t *request; /* without a port; it is stolen */
 	enum tg_pending awaited;
+	bool accepting;
 	gboolean dry_run, yes, all;
 };
 

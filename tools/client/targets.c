@@ -78,7 +78,7 @@ static bool has_drain(const GArray *rows, uint64_t guid)
 {
 	for (guint i = 0; i < rows->len; i++)
 		if (tg_row_at(rows, i)->end.port.id.guid == guid &&
-		    tg_row_at(rows, i)->admin.drained)
+		    (tg_row_at(rows, i)->admin.drained || tg_row_at(rows, i)->admin.proving))
 			return true;
 	return false;
 }
@@ -155,12 +155,21 @@ bool tg_targets_find(struct tg_targets *targets, char *const *operands, enum tg_
 	return true;
 }
 
-bool tg_targets_find_out_of_service(struct tg_targets *targets, GError **error)
+static bool is_unexpected(const struct tg_record *row)
+{
+	return row->causes &
+		       (1 << TG_CAUSE_DOWN | 1 << TG_CAUSE_MISWIRED | 1 << TG_CAUSE_DEGRADED) &&
+	       (row->end.state != TG_DISABLED || row->admin.unexplained);
+}
+
+bool tg_targets_find_all(struct tg_targets *targets, bool unexpected, GError **error)
 {
 	g_autoptr(GArray) rows = tg_ask_worst(SIZE_MAX, true, error);
 
 	for (guint i = 0; rows && i < rows->len; i++)
-		if (is_out_of_service(tg_row_at(rows, i)) && !tg_row_at(rows, i)->admin.unexplained)
+		if (unexpected ? is_unexpected(tg_row_at(rows, i)) :
+				 is_out_of_service(tg_row_at(rows, i)) &&
+					 !tg_row_at(rows, i)->admin.unexplained)
 			g_array_append_vals(targets->rows, tg_row_at(rows, i), 1);
 	drop_repeats(targets->rows);
 	return rows;

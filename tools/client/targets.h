@@ -17,7 +17,9 @@ struct tg_targets {
 bool tg_targets_find(struct tg_targets *targets, char *const *operands, enum tg_pending awaited,
 		     GError **error);
 
-/* The cables that are disabled or drained, but for those that no record explains. */
-bool tg_targets_find_out_of_service(struct tg_targets *targets, GError **error);
+/*
+ * The cables that are down, miswired or degraded; or else those that we have disabled or drained.
+ */
+bool tg_targets_find_all(struct tg_targets *targets, bool unexpected, GError **error);
 
 #endif

@@ -11,6 +11,7 @@
 	ROW("disable", disable, "Disable a link") \
 	ROW("drain", drain, "Take the routes off a link or a switch, and leave it up") \
 	ROW("release", release, "Put a disabled or drained link back in use") \
+	ROW("accept", accept, "Expect a cable to be as it is: gone, moved or slower") \
 	ROW("mute", mute, "Send no Reports about a cable for a time") \
 	ROW("reload", reload, "Reread the plugin's options from opensm.conf") \
 	ROW("status", status, "Say whether any cable needs attention") \

@@ -45,6 +45,7 @@ static void examine(struct tg_explanation *explanation, uint64_t m_key, double m
 			      has_trapped(record, TG_SIGNAL_WATCHDOG),
 		.disabled = record->end.state == TG_DISABLED,
 		.record = record,
+		.past = &explanation->stats,
 		.interval = explanation->interval,
 		.max_ber = max_ber,
 	};

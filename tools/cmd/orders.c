@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* trapguard disable, drain, release and mute. */
+/* trapguard disable, drain, release, accept and mute. */
 #include "tools/cmd/commands.h"
 #include "tools/client/orders.h"
 #include "service/control/request.h"
@@ -49,8 +49,14 @@ int tg_cmd_drain(char **argv)
 int tg_cmd_release(char **argv)
 {
 	static struct tg_orders orders = { .awaited = TG_PENDING_RELEASE };
-	static gboolean forget;
+	static gboolean forget, force;
+	static char *check;
 	static const GOptionEntry options[] = {
+		TG_VALUE("check", 0, &check,
+			 "Let routes return only after this long without an error or a loss",
+			 "TIME"),
+		TG_FLAG("force", 'f', &force,
+			"Let routes return at once, whatever the link is like"),
 		TG_FLAG("forget", 0, &forget,
 			"If the disabled port has left the subnet, drop its record"),
 		TG_FLAG("all", 0, &orders.all, "Every link that is disabled or drained"),
@@ -64,12 +70,44 @@ int tg_cmd_release(char **argv)
 		.groups = { &tg_order_options, &tg_client_options },
 	};
 	char **operands = tg_parse_args(&usage, argv);
+	tg_time duration;
 
 	if (!*operands == !orders.all)
 		tg_usage_error("it takes PORT or SWITCH, or else --all");
+	if (check && force)
+		tg_usage_error("give --check or --force, not both");
+	duration =
+		tg_time_option("--check", check, TG_MSEC, TG_CHECK_MOST_DAYS * (24 * TG_HOUR), 0);
 	orders.request = tg_order_new("release");
+	if (check)
+		json_object_set_new(orders.request, "check",
+				    json_real((double)duration / (double)TG_SEC));
+	if (force)
+		json_object_set_new(orders.request, "force", json_true());
 	if (forget)
 		json_object_set_new(orders.request, "forget", json_true());
+	return tg_orders_give(&orders, operands);
+}
+
+int tg_cmd_accept(char **argv)
+{
+	static struct tg_orders orders = { .accepting = true };
+	static const GOptionEntry options[] = {
+		TG_FLAG("all", 0, &orders.all, "Every cable that is down, miswired or degraded"),
+		{ 0 },
+	};
+	static const struct tg_usage usage = {
+		.operands = "[PORT...]",
+		.summary =
+			"Take a cable's present state as the expected one: gone, moved or slower for good.",
+		.options = options,
+		.groups = { &tg_order_options, &tg_client_options },
+	};
+	char **operands = tg_parse_args(&usage, argv);
+
+	if (!*operands == !orders.all)
+		tg_usage_error("it takes PORT, or else --all");
+	orders.request = tg_order_new("accept");
 	return tg_orders_give(&orders, operands);
 }
 

@@ -23,7 +23,7 @@ static struct {
 	char **states;
 	char *limit;
 	struct tg_given_key sa_key;
-	gboolean guids, inband;
+	gboolean guids, inband, inactive;
 } given;
 
 static const GOptionEntry options[] = {
@@ -31,6 +31,8 @@ static const GOptionEntry options[] = {
 		"state", 0, &given.states,
 		"Only ports in these states or with these causes, or chronic, muted, drained or unexplained",
 		"STATE[,STATE]"),
+	TG_FLAG("inactive", 0, &given.inactive,
+		"List every expected cable that is not Active, and no other"),
 	TG_VALUE("limit", 'n', &given.limit, "Only the worst N", "N"),
 	TG_FLAG("guids", 'g', &given.guids, "Show GUIDs in place of names"),
 	TG_JSON_FLAG("Print JSON"),
@@ -100,10 +102,13 @@ static GArray *fetch_rows(struct tg_table_gaps *gaps)
 	if ((given.sa_key.text || given.sa_key.file) && !given.inband)
 		tg_usage_error("--sa-key%s goes only with --inband",
 			       given.sa_key.file ? "-file" : "");
+	if (given.inactive && given.inband)
+		tg_usage_error("give --inactive or --inband, not both");
 	key = tg_key_option("--sa-key", &given.sa_key);
 	if (tg_map_load(&error))
-		rows = given.inband ? tg_inband_fetch(key, gaps) :
-				      tg_ask_worst(SIZE_MAX, true, &error);
+		rows = given.inband   ? tg_inband_fetch(key, gaps) :
+		       given.inactive ? tg_ask_inactive(&error) :
+					tg_ask_worst(SIZE_MAX, true, &error);
 	if (error)
 		tg_note("%s", error->message);
 	return rows;
@@ -138,7 +143,7 @@ int tg_cmd_ports(char **argv)
 	else if (gaps.filtered)
 		tg_print("There is no such port among those that this one may see.");
 	else
-		tg_print(states || specs->len ? "No port is in such a state." :
-						"No port has sent a trap.");
+		tg_print(states || specs->len || given.inactive ? "No port is in such a state." :
+								  "No port has sent a trap.");
 	return EXIT_SUCCESS;
 }

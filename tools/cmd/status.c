@@ -7,13 +7,16 @@
 #include "tools/cmd/commands.h"
 #include "tools/print/rows.h"
 #include "tools/print/summary.h"
+#include "config/value.h"
 
 #define LINE "%-13s%s"
 
 /* The headline, with the cable that is most to blame. */
 static struct tg_text headline(const struct tg_status *status)
 {
-	g_autoptr(GArray) rows = tg_cables_alarm(status) ? tg_ask_worst(1, false, NULL) : NULL;
+	g_autoptr(GArray) rows = tg_cables_alarm(status) && !status->summary.inventory.gone_count ?
+					 tg_ask_worst(1, false, NULL) :
+					 NULL;
 	const struct tg_record *worst = rows && rows->len ? tg_row_at(rows, 0) : NULL;
 	struct tg_text text = tg_status_headline(status);
 
@@ -75,6 +78,28 @@ static struct tg_text other_sm_text(const struct tg_status *status, const struct
 	return text;
 }
 
+static void print_inventory(const struct tg_status *status)
+{
+	const struct tg_inventory_summary *inventory = &status->summary.inventory;
+	struct tg_text text = tg_text("%" PRIu64 " cables expected", inventory->expected);
+	char interval[TG_DURATION_SIZE];
+
+	if (!inventory->pending)
+		tg_text_add(&text, ", ", "%" PRIu64 " Active", inventory->active);
+	if (!inventory->pending && status->options.poll_interval)
+		tg_text_add(&text, "; ", "counters are read every %s",
+			    tg_format_duration(status->options.poll_interval, interval));
+	if (inventory->expected)
+		tg_print(LINE, "Inventory", text.str);
+	for (uint32_t i = 0;
+	     inventory->gone_count > 1 && i < MIN(inventory->gone_count, TG_MOST_GONE); i++)
+		tg_print(LINE, "Gone",
+			 tg_text("%s; hosts behind it: %s",
+				 tg_node_text(&inventory->gone[i].port).str,
+				 inventory->gone[i].hosts ? inventory->gone[i].host_names : "none")
+				 .str);
+}
+
 static void print_text(const struct tg_status *status)
 {
 	struct tg_text subscribers = tg_text("%u", status->subscribers);
@@ -101,6 +126,7 @@ static void print_text(const struct tg_status *status)
 	tg_print(LINE, "Policy", policy_text(status).str);
 	if (*status->routing.engine)
 		tg_print(LINE, "Routing", status->routing.engine);
+	print_inventory(status);
 	if (memcmp(&status->summary.cables, &status->summary.ports,
 		   sizeof(status->summary.ports)) != 0)
 		tg_print(LINE, "Cables", census_text(&status->summary.cables, 0).str);

@@ -84,15 +84,15 @@ static void check_routing(struct tg_doctor *doctor)
 	     "%s routes the fabric, in place of %s", *engine ? engine : "no engine", first);
 }
 
-static void check_perfmgr(struct tg_doctor *doctor)
+/* The check keeps its name, which scripts go by. */
+static void check_counters(struct tg_doctor *doctor)
 {
 	doctor->check = "perfmgr";
-	if (doctor->status->perfmgr)
-		tg_finding(doctor, TG_FOUND_OK, NULL,
-			   "perfmgr is on, so error counters are watched");
+	if (doctor->status->options.poll_interval || doctor->status->perfmgr)
+		tg_finding(doctor, TG_FOUND_OK, NULL, "error counters are watched");
 	else
-		WARN(doctor, "set perfmgr TRUE in opensm.conf, and restart OpenSM",
-		     "perfmgr is off, so symbol errors, receive errors and link recoveries are not watched");
+		WARN(doctor, "remove trapguard.poll_interval=0, and run 'trapguard reload'",
+		     "with poll_interval=0 and no perfmgr, symbol errors, receive errors and link recoveries are not watched");
 }
 
 void tg_doctor_check_settings(struct tg_doctor *doctor)
@@ -102,5 +102,5 @@ void tg_doctor_check_settings(struct tg_doctor *doctor)
 	check_policy(doctor);
 	check_engine(doctor);
 	check_routing(doctor);
-	check_perfmgr(doctor);
+	check_counters(doctor);
 }

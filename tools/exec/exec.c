@@ -20,11 +20,11 @@ struct child {
 };
 
 static struct {
-	char *command, *timeout;
+	char *command, *timeout, *every;
 	gboolean text;
 } given;
 
-static tg_time timeout;
+static tg_time timeout, every;
 static GThread *thread;
 static GAsyncQueue *waiting; /* of inputs, and last of the queue itself */
 static atomic_uint dropped; /* since that was last said */
@@ -37,6 +37,8 @@ static const GOptionEntry options[] = {
 	TG_VALUE("exec", 'x', &given.command, "Run CMD for each, with its JSON on standard input",
 		 "CMD"),
 	TG_FLAG("exec-text", 0, &given.text, "Give CMD the line of text in place of JSON"),
+	TG_VALUE("exec-every", 0, &given.every,
+		 "Also run CMD at the start and this often, with no input", "TIME"),
 	TG_VALUE("exec-timeout", 0, &given.timeout, "Kill CMD after this time (30s)", "TIME"),
 	{ 0 },
 };
@@ -99,11 +101,28 @@ static void report_dropped(unsigned int count, const char *why)
 	failed |= count > 0;
 }
 
+/* An empty one when the time for --exec-every has come. */
+static void *next_input(void)
+{
+	static tg_time due;
+	const tg_time now = tg_monotonic_now();
+	void *input;
+
+	if (!every)
+		return g_async_queue_pop(waiting);
+	input = now < due ? g_async_queue_timeout_pop(waiting, (due - now) / TG_USEC) :
+		due	  ? g_async_queue_try_pop(waiting) :
+			    NULL;
+	if (!input)
+		due = tg_after(tg_monotonic_now(), every);
+	return input ?: g_strdup("");
+}
+
 static void *work(void *data G_GNUC_UNUSED)
 {
 	unsigned int left = 0;
 
-	for (void *input; (input = g_async_queue_pop(waiting)) != waiting; g_free(input)) {
+	for (void *input; (input = next_input()) != waiting; g_free(input)) {
 		if (is_out_of_grace()) {
 			left++;
 			continue;
@@ -133,13 +152,14 @@ static void start_thread(void)
 
 bool tg_exec_start(void)
 {
-	if (!given.command && (given.text || given.timeout))
-		tg_usage_error("--exec-text and --exec-timeout need --exec");
+	if (!given.command && (given.text || given.timeout || given.every))
+		tg_usage_error("--exec-text, --exec-every and --exec-timeout need --exec");
 	if (!given.command)
 		return false;
 	if (!given.command[strspn(given.command, " \t\r\n")])
 		tg_bad_value("--exec", given.command, "a shell command");
 	timeout = tg_time_option("--exec-timeout", given.timeout, TG_USEC, TG_NEVER, 30 * TG_SEC);
+	every = tg_time_option("--exec-every", given.every, TG_SEC, TG_NEVER, 0);
 	signal(SIGCHLD, SIG_DFL); /* if it came ignored, there would be no status to wait for */
 	waiting = g_async_queue_new();
 	start_thread();

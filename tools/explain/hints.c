@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "tools/print/words.h"
+
 #define MEND "Reseat or clean both ends of the cable, and replace it if that does not help."
 #define MANY_LOSSES 2 /* between the readings */
 #define SETTINGS "max_op_vls and the QoS settings in opensm.conf"
@@ -17,8 +19,8 @@ static void conclude(struct tg_hints *hints, struct tg_text *facts, const char *
 }
 
 /* So many may be strays, on a sound link. Trap 129 shows that none are. */
-static double strays(const struct tg_symptoms *symptoms, enum tg_counter counter, double bits,
-		     tg_time span)
+static double strays(const struct tg_symptoms *symptoms, enum tg_counter counter,
+		     struct tg_training link, tg_time span)
 {
 	const enum tg_error_kind kind = counter == TG_SYMBOL_ERRORS   ? TG_ERRORS_SYMBOL :
 					counter == TG_LINK_RECOVERIES ? TG_ERRORS_RECOVERY :
@@ -26,7 +28,7 @@ static double strays(const struct tg_symptoms *symptoms, enum tg_counter counter
 
 	if (counter == TG_INTEGRITY_ERRORS || symptoms->integrity_traps)
 		return 0;
-	return tg_errors_allowed(kind, bits, symptoms->max_ber, span) + tg_errors_margin(kind) - 1;
+	return tg_errors_allowed(kind, link, symptoms->max_ber, span) + tg_errors_margin(kind) - 1;
 }
 
 static void add_growth(struct tg_text *facts, const struct tg_evidence *end,
@@ -39,14 +41,14 @@ static void add_growth(struct tg_text *facts, const struct tg_evidence *end,
 static void find_growth(struct tg_text *facts, struct tg_text *few, const struct tg_evidence *end,
 			enum tg_counter last, const struct tg_symptoms *symptoms)
 {
-	const double bits = tg_training_bits(tg_latest_link(end)->training);
+	const struct tg_training link = tg_latest_link(end)->training;
 	struct tg_counter_change change;
 
 	for (enum tg_counter i = 0; i <= last; i++)
 		if (tg_change_of(end, i, &change) && change.delta)
 			add_growth(change.trend == TG_TREND_STUCK ||
 						   (double)change.delta >
-							   strays(symptoms, i, bits,
+							   strays(symptoms, i, link,
 								  symptoms->interval) ?
 					   facts :
 					   few,
@@ -55,23 +57,79 @@ static void find_growth(struct tg_text *facts, struct tg_text *few, const struct
 		add_growth(facts, end, TG_LINK_DOWNED, change);
 }
 
-static void find_degradation(struct tg_text *facts, struct tg_training link)
+/* A slower cable between two faster ports is common, so the plugin has to call it degraded. */
+static void find_degradation(struct tg_text *facts, struct tg_training link,
+			     const struct tg_record *record)
 {
+	const struct tg_condition_record *degraded = &record->conditions[TG_CAUSE_DEGRADED];
+
 	if (tg_training_is_narrow(link))
 		tg_text_add(facts, "; ", "the link is %s wide, though both ends allow %s",
 			    tg_width_name(link.width), tg_width_name(link.enabled_widths));
-	if (tg_training_is_slow(link))
+	if (tg_training_is_slow(link) && (degraded->since || !record->link))
 		tg_text_add(facts, "; ", "the link runs at %s, though both ends allow %s",
 			    tg_speed_name(link.speed), tg_speed_name(link.enabled_speeds));
+	else if (degraded->since && !tg_training_is_narrow(link))
+		tg_text_add(facts, "; ", "the plugin has seen %s", degraded->evidence);
+}
+
+static void find_counted(struct tg_text *facts, const struct tg_end_record *end)
+{
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS; kind++)
+		if (end->errors[kind])
+			tg_text_add(facts, "; ", "%s has counted %" PRIu64 " %s errors",
+				    tg_port_text(&end->port).str, end->errors[kind],
+				    tg_error_kind_name(kind));
+}
+
+/* A cable that has been bad and was not repaired since is to blame, however quiet it is now. */
+static void find_past(struct tg_text *facts, const struct tg_stats *past)
+{
+	const unsigned int faults = 1 << TG_CAUSE_FLAPPING | 1 << TG_CAUSE_ERRORS;
+
+	if (!past || past->reliability != TG_HAS_BEEN_BAD || !(past->sum.causes & faults))
+		return;
+	if (tg_sum_flaps(&past->sum) && past->sum.causes & 1 << TG_CAUSE_FLAPPING)
+		tg_text_add(facts, "; ", "it has flapped, with %" PRIu64 " losses of link since %s",
+			    tg_sum_flaps(&past->sum), tg_date_text(past->sum.from).str);
+	if (tg_sum_errors(&past->sum) && past->sum.causes & 1 << TG_CAUSE_ERRORS)
+		tg_text_add(facts, "; ", "it has counted %" PRIu64 " errors since %s",
+			    tg_sum_errors(&past->sum), tg_date_text(past->sum.from).str);
+}
+
+/* What is no fault of the cable's. Returns whether that is why the link is down. */
+static bool find_other_causes(struct tg_hints *hints, const struct tg_record *record)
+{
+	const struct tg_condition_record *conditions = record->conditions;
+	struct tg_text facts = tg_text("%s", conditions[TG_CAUSE_MISWIRED].evidence);
+
+	conclude(hints, &facts, "miswired", "a plug is in the wrong port",
+		 "Move it back, or run trapguard accept if it is to stay so.");
+	facts = tg_text("%s", conditions[TG_CAUSE_REBOOTING].evidence);
+	conclude(hints, &facts, "host", "the host",
+		 "Read its console. A new cable will not mend that.");
+	facts = tg_text("%s", conditions[TG_CAUSE_DOWN].evidence);
+	if (record->outage == TG_OUTAGE_SWITCH)
+		conclude(
+			hints, &facts, "switch", "the switch is gone",
+			"Check its power, and its links to the rest of the fabric, before you touch this cable.");
+	else if (record->outage == TG_OUTAGE_HOST)
+		conclude(hints, &facts, "host", "the host, or its cable",
+			 "If the host is running, look at its adapter, and then at the cable.");
+	return !*facts.str && record->outage;
 }
 
 /* The training of a link that is up has just been read afresh. */
 static void find_causes(struct tg_text *facts, const struct tg_record *record, bool up)
 {
-	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause < TG_CAUSES; cause++)
+	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause <= TG_CAUSE_DEGRADED; cause++)
 		if (record->conditions[cause].since && (cause != TG_CAUSE_DEGRADED || !up))
 			tg_text_add(facts, "; ", "the plugin has seen %s",
 				    record->conditions[cause].evidence);
+	if (record->conditions[TG_CAUSE_ERRORS].since) {
+		find_counted(facts, &record->end);
+		find_counted(facts, &record->peer);
+	}
 }
 
 static void blame(struct tg_hints *hints, struct tg_text *facts, const struct tg_record *record)
@@ -93,7 +151,7 @@ static void blame(struct tg_hints *hints, struct tg_text *facts, const struct tg
 		    record->peer.port.type == TG_NODE_HOST)) {
 		conclude(
 			hints, facts, "cable", "the host, or its cable",
-			"A host that keeps rebooting looks just like this, so read its console and uptime first. " MEND);
+			"The host has kept its LID, so it has not rebooted; its driver may have restarted the port. " MEND);
 	} else {
 		conclude(hints, facts, "cable", "the cable", MEND);
 	}
@@ -111,7 +169,9 @@ static void find_totals(struct tg_text *facts, const struct tg_evidence *end,
 		if (change.trend == TG_TREND_STUCK)
 			tg_text_add(facts, "; ", "%s is stuck at its maximum at %s",
 				    tg_counter_name(i), end->label);
-		else if ((double)most > (symptoms->disabled ? 0 : strays(symptoms, i, 0, 0)))
+		else if ((double)most > (symptoms->disabled ?
+						 0 :
+						 strays(symptoms, i, (struct tg_training){ 0 }, 0)))
 			tg_text_add(facts, "; ", "%s had reached %" PRIu64 " at %s",
 				    tg_counter_name(i), most, end->label);
 	}
@@ -175,8 +235,14 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 		find_growth(&facts, &few, &ends[i],
 			    mismatch ? TG_INTEGRITY_ERRORS : TG_RECEIVE_ERRORS, symptoms);
 	if (up)
-		find_degradation(&facts, tg_training_of_link(a->training, b->training));
+		find_degradation(&facts, tg_training_of_link(a->training, b->training),
+				 symptoms->record);
 	find_causes(&facts, symptoms->record, up);
+	if (!find_other_causes(&hints, symptoms->record) && !symptoms->disabled &&
+	    symptoms->record->link == TG_STATUS_DOWN)
+		tg_text_add(&facts, "; ", "the link is down, and is not disabled");
+	if (!*facts.str)
+		find_past(&facts, symptoms->past);
 	blame(&hints, &facts, symptoms->record);
 
 	if (mismatch)

@@ -6,6 +6,7 @@
 #include "cable/record.h"
 #include "tools/explain/readings.h"
 #include "tools/print/writer.h"
+#include "history/stats.h"
 
 /* What the plugin knows of the cable, both ends together. */
 struct tg_symptoms {
@@ -13,6 +14,7 @@ struct tg_symptoms {
 	bool flow_traps; /* of buffers and flow control */
 	bool disabled;
 	const struct tg_record *record;
+	const struct tg_stats *past; /* from the history, or NULL */
 	tg_time interval; /* between the readings */
 	double max_ber;
 };
@@ -25,7 +27,7 @@ struct tg_hint {
 /* At least one, the strongest first. */
 struct tg_hints {
 	size_t count;
-	struct tg_hint list[2];
+	struct tg_hint list[5];
 };
 
 struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS],

@@ -21,7 +21,7 @@ static void print_record(const struct tg_record *record)
 	const struct tg_text notes = tg_row_notes(record, tg_port_text);
 	struct tg_text line = tg_cable_text(&end->port, &record->peer.port);
 
-	tg_text_add(&line, ": ", "%s", tg_state_name(end->state));
+	tg_text_add(&line, ": ", "%s", tg_row_state(record));
 	if (end->since)
 		tg_text_add(&line, " ", "since %s", tg_clock_text(end->since).str);
 	if (*notes.str)

@@ -54,7 +54,8 @@ static void print_evidence(const struct tg_explanation *explanation)
 static bool is_step(const struct tg_event *event)
 {
 	return event->kind == TG_EVENT_DISABLED || event->kind == TG_EVENT_ENABLED ||
-	       event->kind == TG_EVENT_DRAINED || event->kind == TG_EVENT_RESET ||
+	       event->kind == TG_EVENT_DRAINED || event->kind == TG_EVENT_RELEASE_FAILED ||
+	       event->kind == TG_EVENT_CHECKED || event->kind == TG_EVENT_RESET ||
 	       event->kind == TG_EVENT_RECABLED || event->kind == TG_EVENT_RECOVERED ||
 	       (event->ordered && event->kind != TG_EVENT_MUTE);
 }
@@ -85,7 +86,16 @@ static void print_work(const struct tg_explanation *explanation)
 	const struct tg_text port = tg_guid_text(&record->end.port);
 
 	begin_section("What to do");
-	if (record->end.state != TG_DISABLED) {
+	if (record->end.state != TG_DISABLED && record->link == TG_STATUS_DOWN) {
+		tg_print_wrapped(
+			"The link is down, and carries no traffic. So that it takes none before it is checked, run on the subnet manager's host:");
+		tg_print("    trapguard %s %s",
+			 record->end.port.type == TG_NODE_SWITCH &&
+					 record->peer.port.type == TG_NODE_SWITCH ?
+				 "drain" :
+				 "disable",
+			 port.str);
+	} else if (record->end.state != TG_DISABLED) {
 		tg_print_wrapped(
 			record->end.routed_around ?
 				"The link is still on. Before a cable is pulled, run on the subnet manager's host:" :
@@ -97,8 +107,7 @@ static void print_work(const struct tg_explanation *explanation)
 					 explanation->hints.list[i].advice)
 					 .str);
 	begin_section("To bring the link back and check it, on the subnet manager's host");
-	tg_print("    trapguard release %s", port.str);
-	tg_print("    trapguard explain %s --interval 1m", port.str);
+	tg_print("    trapguard release %s --check 10m", port.str);
 }
 
 void tg_explanation_print_ticket(const struct tg_explanation *explanation)
@@ -116,9 +125,8 @@ void tg_explanation_print_ticket(const struct tg_explanation *explanation)
 	else
 		tg_print("  The other end is not known.");
 	begin_section("State");
-	tg_print_wrapped(tg_text("%s%s%s", tg_state_name(record->end.state), *notes.str ? ": " : "",
-				 notes.str)
-				 .str);
+	tg_print_wrapped(
+		tg_text("%s%s%s", tg_row_state(record), *notes.str ? ": " : "", notes.str).str);
 	print_evidence(explanation);
 	print_tried(explanation->events);
 	print_work(explanation);

@@ -39,7 +39,7 @@ static void add_row(const struct tg_narrow *narrow, struct tg_columns *table, gu
 	const struct tg_record *row = tg_row_at(narrow->rows, index);
 	const enum level level = narrow->level;
 
-	tg_cell(table, "%s", tg_state_name(row->end.state));
+	tg_cell(table, "%s", tg_row_state(row));
 	add_port(table, level, tg_narrow_port(narrow, index), row->end.port.lid);
 	add_port(table, level, tg_narrow_peer(narrow, index), row->peer.port.lid);
 	for (enum tg_signal signal = 0; level < ONE_COUNT && signal < TG_SIGNALS; signal++)

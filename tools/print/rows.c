@@ -98,7 +98,7 @@ static void add_routes(struct tg_text *notes, const struct tg_record *row)
 			  &row->admin.drain_note);
 	if (row->end.state == TG_DISABLED)
 		return;
-	if (row->end.routed_around && !row->admin.drained)
+	if (row->end.routed_around && !row->admin.drained && !row->admin.proving)
 		tg_text_add(notes, ", ", "routed around");
 	if (row->left.time && !emptied)
 		tg_text_add(notes, ", ", "%s", tg_left_text(&row->left).str);
@@ -128,7 +128,9 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 	const struct tg_end_record *off = row->end.switched_off ? &row->end : &row->peer;
 	struct tg_text notes = { "" };
 
-	if (row->pending && row->pending != TG_PENDING_DRAIN)
+	if (row->proving_until)
+		tg_text_add(&notes, ", ", "released, and without routes until it has proved sound");
+	else if (row->pending && row->pending != TG_PENDING_DRAIN)
 		tg_text_add(&notes, ", ", "%s pending",
 			    row->pending == TG_PENDING_DISABLE ? "disable" : "release");
 	if (*row->failure)
@@ -147,4 +149,11 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 		tg_text_add(&notes, ", ", "release at %s", tg_clock_text(row->release_at).str);
 	add_noted(&notes, reason_of(row), &row->admin.disable_note);
 	return notes;
+}
+
+const char *tg_row_state(const struct tg_record *row)
+{
+	return row->end.state < TG_HELD && row->link == TG_STATUS_DOWN ?
+		       "down" :
+		       tg_state_name(row->end.state);
 }

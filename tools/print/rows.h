@@ -32,4 +32,7 @@ struct tg_text tg_left_text(const struct tg_routes_record *left);
 /* On a terminal it is made to fit. Anything else gets whole names, and one line for each row. */
 void tg_ports_print(const GArray *rows, bool guids);
 
+/* In a word. A dead link is "down", however quiet it is. */
+const char *tg_row_state(const struct tg_record *row);
+
 #endif

@@ -9,7 +9,8 @@ enum tg_alarm tg_cables_alarm(const struct tg_status *status)
 {
 	const struct tg_census *cables = &status->summary.cables;
 
-	if (cables->unmuted[TG_DISABLED] || cables->unmuted[TG_HELD])
+	if (cables->unmuted[TG_DISABLED] || cables->unmuted[TG_HELD] ||
+	    status->summary.inventory.gone_count)
 		return TG_ALARM_CRITICAL;
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
 		if (status->summary.causes[cause])
@@ -17,9 +18,18 @@ enum tg_alarm tg_cables_alarm(const struct tg_status *status)
 	return cables->unmuted[TG_NOISY] || cables->chronic ? TG_ALARM_WARNING : TG_ALARM_OK;
 }
 
+/* A standby speaks for no cable, and says so. Any other SM has to have looked. */
+static bool is_blind(const struct tg_status *status)
+{
+	return status->sm_state != TG_SM_STANDBY &&
+	       (status->sm_state != TG_SM_MASTER || status->summary.inventory.pending);
+}
+
 enum tg_alarm tg_status_alarm(const struct tg_status *status)
 {
-	return tg_cables_alarm(status) ?: status->warning_count ? TG_ALARM_WARNING : TG_ALARM_OK;
+	return tg_cables_alarm(status)				 ?:
+		       status->warning_count || is_blind(status) ? TG_ALARM_WARNING :
+								   TG_ALARM_OK;
 }
 
 void tg_add_count(struct tg_text *list, uint64_t count, const char *what)
@@ -28,14 +38,36 @@ void tg_add_count(struct tg_text *list, uint64_t count, const char *what)
 		tg_text_add(list, ", ", "%" PRIu64 " %s", count, what);
 }
 
-#define ADD_CAUSE(id, name, fallback, help, words) \
-	tg_add_count(list, status->summary.causes[TG_CAUSE_##id], words);
+#define CAUSE_WORDS(id, name, ...) FIRST(__VA_ARGS__, 0),
+#define FIRST(first, ...) first
+
+static void add_gone(struct tg_text *list, const struct tg_inventory_summary *inventory)
+{
+	const struct tg_gone_switch *gone = inventory->gone;
+
+	if (inventory->gone_count > 1)
+		tg_text_add(list, ", ", "%u switches are gone", inventory->gone_count);
+	else if (inventory->gone_count)
+		tg_text_add(list, ", ", "the switch %s is gone", tg_node_text(&gone->port).str);
+	if (inventory->gone_count == 1 && gone->hosts)
+		tg_text_add(list, " ", "with %u %s behind it (%s)", gone->hosts,
+			    gone->hosts == 1 ? "host" : "hosts", gone->host_names);
+}
 
 static void add_causes(struct tg_text *list, const struct tg_status *status)
 {
-	if (!*list->str)
-		tg_add_count(list, status->summary.causes[TG_CAUSE_TRAPS], "relapsed");
-	TG_CAUSE_TABLE(ADD_CAUSE)
+	static const char *const words[] = { "relapsed", TG_CAUSE_TABLE(CAUSE_WORDS) };
+	const struct tg_summary *summary = &status->summary;
+
+	/* The cables of a switch that is gone are one finding. */
+	for (enum tg_cause cause = !!*list->str; cause < TG_CAUSES; cause++)
+		tg_add_count(list,
+			     summary->causes[cause] -
+				     (cause == TG_CAUSE_DOWN ?
+					      MIN(summary->inventory.at_gone_switches,
+						  summary->causes[cause]) :
+					      0),
+			     words[cause]);
 	if (*list->str && status->summary.suspect == TG_SUSPECT_SETTING)
 		tg_text_add(list, ": ", "suspect a setting, as %u switches have many",
 			    status->summary.suspect_switches);
@@ -53,20 +85,27 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 	static const char *const alarms[] = { "OK", "WARNING", "CRITICAL" };
 	struct tg_text list = { "" };
 
+	add_gone(&list, &status->summary.inventory);
 	for (enum tg_state state = TG_DISABLED; state >= TG_NOISY; state--)
 		tg_add_count(&list, status->summary.cables.unmuted[state], tg_state_name(state));
 	tg_add_count(&list, status->summary.cables.chronic, "chronic");
 	add_causes(&list, status);
-	if (!*list.str && status->sm_state == TG_SM_MASTER && !status->warning_count)
+	if (!*list.str && status->sm_state == TG_SM_MASTER && !tg_status_alarm(status))
 		list = tg_text("no port needs attention");
 	tg_add_count(&list, status->summary.cables.muted, "muted");
 	tg_add_count(&list, status->summary.cables.drained, "drained");
 	tg_add_count(&list, status->summary.cables.unexplained, "found disabled");
+	tg_add_count(&list, status->summary.inventory.at_hosts_off, "at hosts that are off");
 	if (status->sm_state == TG_SM_STANDBY)
 		tg_text_add(&list, ", ", "this SM is a standby: traps go to the master");
 	else if (status->sm_state != TG_SM_MASTER)
 		tg_text_add(&list, ", ", "this SM is %s, and takes no traps",
 			    tg_sm_state_name(status->sm_state));
+	else if (status->summary.inventory.pending)
+		tg_text_add(&list, ", ",
+			    "no sweep has ended yet, so the cables are not known to be well");
+	if (status->sm_state == TG_SM_MASTER && !status->options.poll_interval && !status->perfmgr)
+		tg_text_add(&list, "; ", "error counters are not watched, as poll_interval is 0");
 	for (unsigned int i = 0; i < status->warning_count; i++)
 		tg_text_add(&list, "; ", "%s", status->warnings[i].message);
 	return tg_text("%s - %s", alarms[tg_status_alarm(status)], list.str);

@@ -21,7 +21,7 @@ static const char head[] =
 	"ul{margin:0;padding:0;list-style:none}svg{width:488px;height:28px;display:block}\n"
 	"path{fill:currentColor}.key span{margin-right:1.5em;white-space:nowrap}\n"
 	".axis{color:#bbb}.signs{color:#7c8da0}.bad{color:#c62828}.drained{color:#e8a000}\n"
-	".disabled{color:#222}.repair{color:#1a7f37}.relapse{color:#8e24aa}\n"
+	".disabled{color:#222}.down{color:#0550ae}.repair{color:#1a7f37}.relapse{color:#8e24aa}\n"
 	"</style></head><body>\n<h1>The worst cables</h1>\n";
 
 static const char key[] =
@@ -29,6 +29,7 @@ static const char key[] =
 	"higher for ten times as many</span> <span><b class=\"bad\">&#9646;</b> became bad</span> "
 	"<span><b class=\"drained\">&#9644;</b> drained</span> "
 	"<span><b class=\"disabled\">&#9644;</b> disabled</span> "
+	"<span><b class=\"down\">&#9644;</b> down</span> "
 	"<span><b class=\"repair\">&#9660;</b> put back</span> "
 	"<span><b class=\"relapse\">&#9670;</b> relapsed</span></p>\n";
 

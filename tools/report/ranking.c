@@ -43,15 +43,15 @@ static void take_entry(void *data, const struct tg_entry *entry)
 	tg_stats_add(stats, entry, ranking->since);
 	mark_outage(ranking, &before, stats);
 	add_mark(ranking, stats,
-		 (struct tg_mark){ .from = from,
-				   .until = time,
-				   .weight = (float)tg_sum_weight(&entry->sum),
-				   .causes = entry->sum.causes |
-					     (tg_entry_is_event(entry) ?
-						      tg_causes_of_event(entry->event.kind) :
-						      0),
-				   .repair = stats->sum.repairs > before.sum.repairs,
-				   .relapse = stats->sum.relapses > before.sum.relapses });
+		 (struct tg_mark){
+			 .from = from,
+			 .until = time,
+			 .weight = (float)tg_sum_weight(&entry->sum),
+			 .causes =
+				 entry->sum.causes |
+				 (tg_entry_is_event(entry) ? tg_causes_of_event(&entry->event) : 0),
+			 .repair = stats->sum.repairs > before.sum.repairs,
+			 .relapse = stats->sum.relapses > before.sum.relapses });
 }
 
 bool tg_ranking_make(struct tg_ranking *ranking, bool marks, GError **error)

@@ -55,15 +55,15 @@ static void draw_slot(const struct slot *slot, unsigned int x, GString *paths[])
 	if (slot->oper)
 		g_string_append_printf(paths[1 + slot->oper], "M%u %uv5h4v-5z", x, BASE + 1);
 	if (slot->repair)
-		g_string_append_printf(paths[4], "M%u 0h6l-3 6z", x - 1);
+		g_string_append_printf(paths[5], "M%u 0h6l-3 6z", x - 1);
 	if (slot->relapse)
-		g_string_append_printf(paths[5], "M%u 0l3 3l-3 3l-3-3z", x + 2);
+		g_string_append_printf(paths[6], "M%u 0l3 3l-3 3l-3-3z", x + 2);
 }
 
 void tg_timeline_print(const GArray *marks, tg_time from, tg_time until)
 {
-	static const char *const classes[] = { "signs",	   "bad",    "drained",
-					       "disabled", "repair", "relapse" };
+	static const char *const classes[] = { "signs", "bad",	  "drained", "disabled",
+					       "down",	"repair", "relapse" };
 	GString *paths[G_N_ELEMENTS(classes)];
 	struct slot slots[SLOTS] = { 0 };
 

@@ -159,8 +159,7 @@ class Fabric(contextlib.ExitStack):
     def node(self, name: str) -> Node:
         """Asks the SA for the node with this description."""
         record = bytes(44) + name.encode()
-        answer = self.probe.call(Mad.sa(mad.GET, mad.NODE_RECORD, record, _MATCH_DESCRIPTION),
-                                 self.probe.sm_lid)
+        answer = self._ask_sa(Mad.sa(mad.GET, mad.NODE_RECORD, record, _MATCH_DESCRIPTION))
         if answer.status:
             raise LookupError(f"the SA has no single node {name!r}: status {answer.status:#x}")
         return Node.unpack(answer.data)
@@ -183,7 +182,7 @@ class Fabric(contextlib.ExitStack):
 
     def ping_sa(self) -> None:
         """Returns once OpenSM has taken from its queue all that was sent before."""
-        self.probe.call(Mad.sa(mad.GET, mad.CLASS_PORT_INFO), self.probe.sm_lid)
+        self._ask_sa(Mad.sa(mad.GET, mad.CLASS_PORT_INFO))
 
     def trap(self, port: Port, count: int = 1, number: int = 129) -> None:
         self.raise_traps(itertools.repeat(port.notice(number), count))
@@ -246,6 +245,13 @@ class Fabric(contextlib.ExitStack):
         layer = [str(RMPP_LAYER)] if self.rmpp else []
         faults = {f"IBSIM_RMPP_{key.upper()}": str(value) for key, value in self.faults.items()}
         return {**self.sim.env(node, [*layer, *preload]), **faults, **(env or {})}
+
+    def _ask_sa(self, request: Mad) -> Mad:
+        """On a fabric that loses packets, it asks again."""
+        for _ in range(int(TIMEOUT) if "loss" in self.faults else 0):
+            with contextlib.suppress(TimeoutError):
+                return self.probe.call(request, self.probe.sm_lid, timeout=1)
+        return self.probe.call(request, self.probe.sm_lid)
 
     def _smp_get(self, lid: int, attribute: int, modifier: int) -> bytes:
         answer = self.probe.call(Mad.smp(mad.GET, attribute, modifier, m_key=self.m_key), lid)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* A table of fixed size whose slots are handed out zeroed, and untouched until they are. */
-#ifndef CABLE_POOL_H
-#define CABLE_POOL_H
+#ifndef FABRIC_POOL_H
+#define FABRIC_POOL_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -25,5 +25,8 @@ void *tg_pool_take(struct tg_pool *pool);
 
 /* The slot is zeroed. */
 void tg_pool_return(struct tg_pool *pool, void *slot);
+
+/* Returns every slot. */
+void tg_pool_empty(struct tg_pool *pool);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "cable/pool.h"
+#include "fabric/pool.h"
 
 #include <string.h>
 
@@ -26,4 +26,11 @@ void tg_pool_return(struct tg_pool *pool, void *slot)
 	memset(slot, 0, pool->slot_size);
 	pool->returned[pool->high - pool->used--] =
 		((char *)slot - (char *)pool->slots) / pool->slot_size;
+}
+
+void tg_pool_empty(struct tg_pool *pool)
+{
+	if (pool->high)
+		memset(pool->slots, 0, pool->high * pool->slot_size);
+	pool->high = pool->used = 0;
 }
