@@ -20,7 +20,7 @@ import pytest
 from harness import Topology, fat_tree, wait_for
 from harness.paths import SRCDIR, TRAPGUARD
 from harness.process import Process
-from links import flap, sweep
+from links import flap, sweep, wait_row
 from steps import NO_REMINDERS, flood
 
 PATH = f"{TRAPGUARD.parent}:{os.environ.get('PATH', os.defpath)}:/usr/sbin"
@@ -81,14 +81,19 @@ PartitionName=all Nodes=ALL
         return re.search(r"Reason=(.*) \[", shown)[1] if "DRAIN" in shown else None
 
 
-@needs("slurmctld")
-def test_slurm_drains_a_host_until_all_its_cables_are_sound(make_fabric):
+@pytest.fixture
+def cluster(make_fabric):
     names = {"host1-0": "gpu1.example.org HCA-1", "host1-1": "gpu1.example.org HCA-2",
              "host1-2": "gpu2 mlx5_0", "host1-3": "ALL"}
     tree = fat_tree()
-    fabric = make_fabric(Topology(re.sub(
+    return make_fabric(Topology(re.sub(
         r'(?m)^(H?[cC]a\s+\d+ "(host1-\d)").*', lambda node: f'{node[1]} # "{names[node[2]]}"',
         tree.text), tree.peers))
+
+
+@needs("slurmctld")
+def test_slurm_drains_a_host_until_all_its_cables_are_sound(cluster):
+    fabric = cluster
     slurm, sm = Slurm(fabric), fabric.start_sm(options=NO_REMINDERS)
     done = fabric.folder / "done"
     hook = start(fabric, "trapguard", "events", "--follow", "--since", "1h", "--exec",
@@ -116,6 +121,41 @@ def test_slurm_drains_a_host_until_all_its_cables_are_sound(make_fabric):
 
     slurm.run("scontrol", "update", "NodeName=gpu2", "State=DRAIN", "Reason=bad memory")
     assert order("disable", "leaf1/3") == order("release", "leaf1/3") == (None, "bad memory")
+
+
+@needs("slurmctld")
+def test_slurm_is_reconciled_after_a_restart_of_either(cluster):
+    fabric, link = cluster, (("leaf1", 2), ("host1-1", 1))
+    slurm, sm = Slurm(fabric), fabric.start_sm(options={"down_after": "300ms"})
+
+    def start_hook():
+        return start(fabric, "trapguard", "events", "--follow", "--exec-every", "1h", "--exec",
+                     f"{SRCDIR}/config/slurm-drain.sh", TRAPGUARD_SOCKET=str(sm.socket), **slurm.env)
+
+    def wait_drain(reason):
+        wait_for(lambda: slurm.drain_of("gpu1") == reason, lambda: f"{reason}: {hook.stderr.tail()}")
+
+    fabric.sim.unplug(link[0])
+    wait_row(sm, link[0], causes=["down"])
+    hook = start_hook()
+    wait_drain("trapguard: InfiniBand link: down")
+    sm.close()
+    fabric.sim.plug(*link)
+    wait_for(lambda: not fabric.sim.port_state(link[0]).training, "the link")
+    sm = fabric.restart_sm(sm, options={})
+    wait_drain(None)
+
+    hook.stop()
+    slurm.run("scontrol", "update", "NodeName=gpu1", "State=DRAIN", "Reason=trapguard: earlier")
+    fabric.sim.unplug(link[0])
+    wait_row(sm, link[0], link="Down", causes=[])
+    subprocess.run([f"{SRCDIR}/config/slurm-drain.sh"], stdin=subprocess.DEVNULL, check=True, timeout=60,
+                   env=slurm.env | {"TRAPGUARD_SOCKET": str(sm.socket)})
+    assert slurm.drain_of("gpu1") == "trapguard: earlier"
+    fabric.sim.plug(*link)
+    wait_row(sm, link[0], link="Active")
+    hook = start_hook()
+    wait_drain(None)
 
 
 class Quiet(SimpleHTTPRequestHandler):
