@@ -12,6 +12,7 @@
 #define ROUNDS 9
 #define SWITCH_PORTS 40
 #define TRAP_GAP 100 /* ns: even 500,000 ports then stay noisy */
+#define START TG_SEC /* to the ledger, a time of 0 is never */
 #define CROWD 500000
 
 /* Field by field, as the plugin does: a copy of the whole would wait for the last cache miss. */
@@ -56,22 +57,12 @@ static struct tg_ledger *fill(uint32_t ports, struct tg_outbox **outbox)
 		tg_outbox_new(ports, 1, &(struct tg_outbox_limits){ TG_SEC, 1000, 16, 256, 0 }, 0);
 	for (int round = 0; round < 2; round++) {
 		for (uint32_t i = 0; i < ports * TG_REPORTED_TRAPS; i++) {
-			aim(&trap, i / TG_REPORTED_TRAPS, 0);
+			aim(&trap, i / TG_REPORTED_TRAPS, START);
 			tg_ledger_observe_trap(ledger, &trap, TG_REPORTED);
 		}
-		serve(ledger, *outbox, 0);
+		serve(ledger, *outbox, START);
 	}
 	return ledger;
-}
-
-/* Without the pages of code that the first run brings in. */
-static size_t resident_bytes(void)
-{
-	g_autofree char *text = NULL;
-
-	if (!g_file_get_contents("/proc/self/status", &text, NULL, NULL))
-		g_error("cannot read /proc/self/status");
-	return g_ascii_strtoull(strchr(strstr(text, "RssAnon:"), ':') + 1, NULL, 10) * 1024;
 }
 
 /* `busy` of the ports send, in a random order. */
@@ -81,7 +72,7 @@ static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 	struct tg_observation trap = { 0 };
 	double times[ROUNDS];
 	uint32_t random = 1;
-	tg_time now = 0;
+	tg_time now = START;
 
 	for (int round = 0; round < ROUNDS; round++) {
 		const double start = tg_bench_now();
@@ -99,10 +90,10 @@ static double time_decisions(struct tg_ledger *ledger, uint32_t busy)
 
 static void measure(uint32_t ports)
 {
-	const size_t before = resident_bytes();
+	const size_t before = tg_bench_resident();
 	struct tg_outbox *outbox;
 	struct tg_ledger *ledger = fill(ports, &outbox);
-	const size_t resident = resident_bytes() - before, allocated = heap_in_use();
+	const size_t resident = tg_bench_resident() - before, allocated = heap_in_use();
 	const double few = time_decisions(ledger, 1000), all = time_decisions(ledger, ports);
 	const size_t grown = heap_in_use() - allocated;
 

@@ -1,5 +1,7 @@
 # Built by `make check`, so that they keep compiling, and run only by their own targets.
-check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger tests/bench/bench-history
+check_PROGRAMS += tests/bench/bench-rmpp tests/bench/bench-ledger tests/bench/bench-history \
+	tests/bench/bench-inventory
+tests_bench_bench_inventory_LDADD = $(RECORD_LIBS)
 tests_bench_bench_history_LDADD = history/libhistory.la $(RECORD_LIBS)
 tests_bench_bench_rmpp_LDADD = rmpp/libibrmpp.la $(GLIB_LIBS)
 tests_bench_bench_ledger_LDADD = $(CABLE_LIBS)
@@ -13,11 +15,12 @@ EXTRA_DIST += docs/performance.md tests/bench/timing.h \
 	tests/bench/load.py tests/bench/rig.py tests/bench/routes.py \
 	tests/bench/scenarios.py tests/bench/storms.py
 
-.PHONY: bench bench-history bench-ledger bench-rmpp bench-storms
+.PHONY: bench bench-history bench-inventory bench-ledger bench-rmpp bench-storms
 # One after the other, even with -j.
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-rmpp
 	$(MAKE) $(AM_MAKEFLAGS) bench-ledger
+	$(MAKE) $(AM_MAKEFLAGS) bench-inventory
 	$(MAKE) $(AM_MAKEFLAGS) bench-history
 	$(MAKE) $(AM_MAKEFLAGS) bench-storms
 
@@ -26,6 +29,9 @@ bench-rmpp: tests/bench/bench-rmpp
 
 bench-ledger: tests/bench/bench-ledger
 	@tests/bench/bench-ledger
+
+bench-inventory: tests/bench/bench-inventory
+	@tests/bench/bench-inventory
 
 bench-history: tests/bench/bench-history tools/trapguard
 	@tests/bench/bench-history tools/trapguard

@@ -8,7 +8,7 @@ import re
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import Iterator, Mapping, Optional
+from typing import Iterator, Optional
 
 from harness import Client, Fabric, Mad, Topology, mad, wait_for
 from harness.errors import REPORT_FAILED, SET_REFUSED
@@ -21,6 +21,8 @@ from load import Load, Source
 
 VARIANTS = {"stock": (), "plugin": ("trapguard",), "floor": ("floor",)}
 _SWEEP_LIMIT = 600.0
+# More than about 100 packets under way deadlock the simulator.
+_PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 10, "perfmgr_max_outstanding_queries": 32}
 _ERRORS = (
     # The subscriber answers only while a load runs.
     REPORT_FAILED,
@@ -32,8 +34,8 @@ os.environ["LD_LIBRARY_PATH"] = str(BUILDDIR / "tests" / "bench" / ".libs")  # t
 
 
 class Rig(contextlib.ExitStack):
-    def __init__(self, topology: Topology, variant: str,
-                 conf: Optional[Mapping[str, object]] = None) -> None:
+    def __init__(self, topology: Topology, variant: str, polls: bool = False) -> None:
+        """Counters are read only if asked for: by the plugin, or else by perfmgr."""
         super().__init__()
         self.cabling = routes.Cabling(topology)
         self._links = {name: list(links) for name, links in self.cabling.links.items()}
@@ -43,7 +45,9 @@ class Rig(contextlib.ExitStack):
         self.fabric = self.enter_context(Fabric(topology, strict=False))
         self.fabric.expect_errors(*_ERRORS)
         try:
-            self.sm = self.fabric.start_sm(hosts[0], plugins=VARIANTS[variant], conf=conf, wait=False)
+            self.sm = self.fabric.start_sm(hosts[0], plugins=VARIANTS[variant], wait=False,
+                                           conf=_PERFMGR if polls and not self.has_plugin else None,
+                                           options={"poll_interval": 0} if self.has_plugin and not polls else None)
             self.sm.log.wait("SUBNET UP", timeout=_SWEEP_LIMIT)
             if self.sm.log.lines("ERR 1000"):
                 raise RuntimeError(f"OpenSM did not load the {variant}:\n{self.sm.log.tail()}")
@@ -97,14 +101,13 @@ class Rig(contextlib.ExitStack):
         text = Path(f"/proc/{self.sm.pid}/status").read_text()
         return 1024 * int(re.findall(r"RssAnon:\s*(\d+)", text)[0])
 
-    def cpu(self) -> float:
-        """Seconds, of all of OpenSM's threads."""
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in self._tasks()) / 1e9
+    def cpu(self, own: bool = False) -> float:
+        """Seconds, of all of OpenSM's threads or of the plugin's own."""
+        return self._scheduled(0, own) / 1e9
 
     def wakeups(self) -> int:
         """Of the plugin's own threads."""
-        return sum(int((task / "schedstat").read_text().split()[2]) for task in self._tasks()
-                   if (task / "comm").read_text().startswith(("trapguard", "tg-")))
+        return self._scheduled(2, own=True)
 
     def packets(self) -> int:
         """All that have left the SM's port, but represses, which ibsim drops before that."""
@@ -126,8 +129,10 @@ class Rig(contextlib.ExitStack):
         info = self.load.ask(Mad.smp(mad.GET, mad.SWITCH_INFO), self._lid_of(next(iter(self._links))))
         return int.from_bytes(info.data[6:8], "big") // 64 + 1
 
-    def _tasks(self) -> list[Path]:
-        return list(Path(f"/proc/{self.sm.pid}/task").iterdir())
+    def _scheduled(self, column: int, own: bool) -> int:
+        return sum(int((task / "schedstat").read_text().split()[column])
+                   for task in Path(f"/proc/{self.sm.pid}/task").iterdir()
+                   if not own or (task / "comm").read_text().startswith(("trapguard", "tg-")))
 
     def _ask_lid(self, node: str) -> int:
         with contextlib.closing(Client(self.fabric.sim.sockname, node)) as client:

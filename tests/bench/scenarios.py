@@ -6,6 +6,7 @@ import math
 import random
 import signal
 import statistics
+import sys
 import time
 from datetime import datetime
 from typing import Callable, Iterable, Iterator
@@ -26,8 +27,7 @@ NOISY_AT = 11
 FLAP_PERIOD = 8.0
 FLAPS = 5
 POLLS = 7
-# More than about 100 packets under way deadlock the simulator.
-PERFMGR = {"perfmgr": True, "perfmgr_sweep_time_s": 10, "perfmgr_max_outstanding_queries": 32}
+SWEEPS = 3
 LIGHT_SWEEP_GAP = 1.0
 QUIET_TIME = 0.5  # before the plugin is asked, which would take one of two cores from it
 
@@ -47,16 +47,22 @@ def settle_flood(rig: Rig, flood: Flood) -> None:
     rig.settle()
 
 
+def sweep(rig: Rig) -> float:
+    start, began = rig.sm.log.size(), time.time()
+    rig.sm.send_signal(signal.SIGHUP)
+    line = rig.sm.log.wait("SUBNET UP", since=start, timeout=600)[0]
+    rig.settle()
+    return logged_at(line) - began
+
+
 def idle(rig: Rig) -> Figures:
     before = rig.wakeups()
     time.sleep(2)
     yield "no traps: wake-ups of the plugin's threads in 2 s", rig.wakeups() - before
 
-    start, began = rig.sm.log.size(), time.time()
-    rig.sm.send_signal(signal.SIGHUP)
-    line = rig.sm.log.wait("SUBNET UP", since=start, timeout=600)[0]
-    yield "no traps: a heavy sweep, ms", 1000 * (logged_at(line) - began)
-    rig.settle()
+    own = rig.cpu(own=True)
+    yield "no traps: a heavy sweep, ms", 1000 * statistics.median(sweep(rig) for _ in range(SWEEPS))
+    yield "no traps: processor time of the plugin's threads for it, ms", 1000 * (rig.cpu(own=True) - own) / SWEEPS
     routing = rig.sm.ask("status")[0]["routing"] if rig.has_plugin else {}
     yield ("no traps: longest addition to a routing's hold, ms",
            routing.get("longest_addition_us", 0) / 1000)
@@ -238,14 +244,36 @@ def dead_spines(rig: Rig) -> Figures:
             yield f"a dead {name} until the routes have left, ms", 1000 * lose_switch(rig, switch)
 
 
-def perfmgr(rig: Rig) -> Figures:
-    times = []
-    for _ in range(POLLS):
-        before = rig.cpu()
-        wait_for(lambda: rig.cpu() - before > 0.02, "a poll")
-        rig.settle()
-        times.append(rig.cpu() - before)
-    yield "a poll of perfmgr: processor time, ms", 1000 * statistics.median(times)
+def await_poll(rig: Rig) -> None:
+    before = rig.cpu()
+    wait_for(lambda: rig.cpu() - before > 0.02, "a poll", 120)
+
+
+def poll(rig: Rig) -> float:
+    before = rig.cpu()
+    await_poll(rig)
+    rig.settle()
+    return rig.cpu() - before
+
+
+def polls(rig: Rig) -> Figures:
+    """The plugin's own at its default pace, and for stock perfmgr's. The first is over by now."""
+    size = rig.sm.log.size()
+    times = [poll(rig) for _ in range(1 if rig.has_plugin else POLLS)]
+    yield "a whole poll: processor time, ms", 1000 * statistics.median(times)
+    if not rig.has_plugin:
+        return
+    idle_p99 = p99_ms(rig.load.run([], 15, paths=True).path_times)
+    await_poll(rig)
+    polling_p99 = p99_ms(rig.load.run([], 15, paths=True).path_times)
+    if rig.is_idle():
+        print("this fabric's poll is shorter than the measurement of its latency", file=sys.stderr)
+    if rig.sm.ask("status")[0]["inventory"]["unread"]:
+        raise RuntimeError("some cables were not read")
+    yield "PathRecord idle: p99, ms", idle_p99
+    yield "PathRecord in a poll: p99, ms", polling_p99
+    yield "the same, times idle", polling_p99 / idle_p99
+    yield "bytes of log from these polls", rig.sm.log.size() - size
 
 
 def footprint(rig: Rig) -> Figures:
@@ -265,7 +293,6 @@ def small_fabric(rig: Rig) -> Figures:
 
 def large_fabric(rig: Rig) -> Figures:
     sources = rig.sources(STORM_PORTS + 1)
-    yield from idle(rig)
     yield from detours(rig)
     yield from trickle(rig, sources[0])
     yield from storm(rig, sources[1:])

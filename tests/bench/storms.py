@@ -7,7 +7,7 @@ import math
 import statistics
 import sys
 from pathlib import Path
-from typing import Callable, Mapping, Optional
+from typing import Callable
 
 from harness import Topology, fat_tree, from_file
 from harness.topology import from_links
@@ -36,11 +36,11 @@ def ratio(ours: float, theirs: float) -> str:
 
 
 def compare(title: str, topology: Topology, scenario: Callable[[Rig], scenarios.Figures],
-            rounds: int, variants: list[str], conf: Optional[Mapping[str, object]] = None) -> None:
+            rounds: int, variants: list[str], polls: bool = False) -> None:
     figures: dict[str, dict[str, list[float]]] = {}
     for number in range(rounds):
         for variant in variants:
-            with Rig(topology, variant, conf) as rig:
+            with Rig(topology, variant, polls) as rig:
                 for name, value in scenario(rig):
                     print(f"round {number + 1}, {variant}: {name}: {show(value)}", file=sys.stderr)
                     figures.setdefault(name, collections.defaultdict(list))[variant].append(value)
@@ -49,8 +49,8 @@ def compare(title: str, topology: Topology, scenario: Callable[[Rig], scenarios.
     head = [title, *variants, *(f"plugin / {control}" for control in controls)]
     print(f"\n| {' | '.join(head)} |\n|{' --- |' * len(head)}")
     for name, values in figures.items():
-        median = {variant: statistics.median(values[variant]) for variant in variants}
-        cells = [name, *map(show, median.values()),
+        median = {variant: statistics.median(values[variant] or [0]) for variant in variants}
+        cells = [name, *(show(median[variant]) if values[variant] else "" for variant in variants),
                  *(ratio(median["plugin"], median[control]) for control in controls)]
         print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -60,7 +60,8 @@ def main() -> None:
     parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
-    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "spines", "perfmgr", "growth"))
+    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "spines", "idle", "polls",
+                                           "growth"))
     given = parser.parse_args()
     variants = given.variant or list(VARIANTS)
     routing_variants = [variant for variant in variants if variant != "floor"]  # it moves no route
@@ -79,8 +80,10 @@ def main() -> None:
         compare(title, tree, scenarios.failing_cables, given.rounds, routing_variants)
     if given.only in (None, "spines"):
         compare(title, tree, scenarios.dead_spines, given.rounds, routing_variants)
-    if given.only in (None, "perfmgr"):
-        compare(title, tree, scenarios.perfmgr, given.rounds, routing_variants, scenarios.PERFMGR)
+    if given.only in (None, "idle"):
+        compare(title, tree, scenarios.idle, given.rounds, routing_variants)
+    if given.only in (None, "polls"):
+        compare(title, tree, scenarios.polls, given.rounds, routing_variants, polls=True)
     if given.only in (None, "growth"):
         for pods in 3, 7, 14, 35:
             compare(f"three levels, {144 * pods + 32:,} nodes", tree_of(pods),
