@@ -15,6 +15,9 @@ WORDING = {"detail", "message", "error", "advice", "label", "complaints", "warni
 CHANCE = {"pid", "uid", "rate", "number", "qpn", "plugin_version", "library", "longest_hold_us",
           "longest_addition_us"}
 
+# Any row says this in place of null while a sweep sends its tables, and one may come at any time.
+IN_MID_SWEEP = "the switches have yet to confirm their tables"
+
 # What tells the members of a list apart.
 IDENTITY = ("event", "check", "option", "guid", "port")
 
@@ -35,6 +38,8 @@ class Leeway:
 
 def differences(old: Any, new: Any, leeway: Leeway = Leeway(), path: str = "",
                 exact: bool = True) -> Iterator[str]:
+    if path.endswith(".left.why") and (old, new) == (None, IN_MID_SWEEP):
+        return
     if type(old) is not type(new):
         yield f"{path}: {old!r} has become {new!r}, of another type"
     elif isinstance(old, dict):

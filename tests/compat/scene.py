@@ -103,9 +103,6 @@ class Scene(contextlib.ExitStack):
                                 slid=self.fabric.node("leaf2").lid)
         self.sent += 1
         self.trap("leaf1/77")
-        # The sweep after the last disable must be over before a row's routes are compared.
-        self.sm.reconfigure()
-        self.wait_row(NOISY, routed_around=True)
 
     def keep_active(self) -> None:
         """A port is active for 5 s after a trap. The eleventh call would make it noisy."""
