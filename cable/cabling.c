@@ -241,7 +241,8 @@ static void follow_move(struct tg_ledger *ledger, const struct tg_port_snapshot 
 	struct tg_port_snapshot copy = *snapshot;
 	struct tg_cable seen = tg_cable_as_seen(NULL, &copy);
 
-	if (!tg_cabling_inherit(ledger, snapshot, now)) {
+	/* A snapshot from a record has no state, and comes without the lock that looking takes. */
+	if (!snapshot->port_state || !tg_cabling_inherit(ledger, snapshot, now)) {
 		if (may_inherit(ledger, port, peer) || may_inherit(ledger, peer, port))
 			return;
 		if (!pass_proof_on(ledger, port, peer, now) &&

@@ -84,7 +84,7 @@ struct tg_event {
 	struct tg_port peer;
 	uint64_t traps[TG_SIGNALS];
 	bool muted;
-	uint32_t causes; /* of the cable afterwards, a bit for each */
+	bool lasting; /* of DOWN: it tells of that cause, and not of a loss */
 	bool ordered; /* by the operator with `uid` */
 	uint32_t uid;
 	uint64_t missed; /* how many lost events this one stands for */

@@ -334,7 +334,7 @@ bool tg_ledger_take_event(struct tg_ledger *ledger, struct tg_event *event)
 	cable = event->port.id.guid ? tg_ledger_find_cable(ledger, event->port.id) : NULL;
 	if (cable && event->kind != TG_EVENT_RECABLED) {
 		event->oper = tg_cable_oper(cable);
-		event->causes = tg_cable_causes(cable);
+		event->lasting = event->kind == TG_EVENT_DOWN && tg_cable_has(cable, TG_CAUSE_DOWN);
 	}
 	ledger->event_head = (ledger->event_head + 1) % TG_LEDGER_EVENTS;
 	ledger->event_count--;

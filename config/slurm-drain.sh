@@ -38,6 +38,7 @@ while read -r node reason; do
 done <<<"$nodes"
 
 # Any host can call itself anything, so only a node that Slurm has under this very name counts.
+# shellcheck disable=SC2034 # notes stands for the caller's array
 note() {
 	local -n notes=$1
 	local host what

@@ -101,10 +101,10 @@ void tg_directory_update(struct tg_directory *directory, const struct tg_topolog
 void tg_directory_remember(struct tg_directory *directory, const struct tg_node *node)
 {
 	const uint64_t guid = node->port.id.guid;
+	const bool known = tg_index_find(&directory->index, key_of,
+					 (struct tg_port_id){ guid, 0 }) != TG_NO_SLOT;
 	struct tg_directory_entry *entry =
-		directory->count == TG_MOST_REMEMBERED || tg_directory_find(directory, guid) ?
-			NULL :
-			add(directory, guid);
+		known || directory->count == TG_MOST_REMEMBERED ? NULL : add(directory, guid);
 
 	if (entry)
 		*entry = (struct tg_directory_entry){ *node, directory->update - 2 };

@@ -127,7 +127,7 @@ struct tg_known_cable *tg_inventory_add_cable(struct tg_inventory *inventory,
 				socket_of(nodes[1], ids[1].number) };
 	struct tg_known_cable *cable;
 
-	if (!sockets[0] || !sockets[1] || sockets[0] == sockets[1])
+	if (!nodes[0] || !nodes[1] || !sockets[0] || !sockets[1] || sockets[0] == sockets[1])
 		return NULL;
 	for (unsigned int side = 0; side < 2; side++)
 		if (*sockets[side])

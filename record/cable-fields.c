@@ -179,7 +179,7 @@ static const struct tg_field port_event_fields[] = {
 	EVENT("peer", OBJECT, peer, TG_NULLABLE, .fields = tg_port_fields),
 	EVENT("traps", COUNTS, traps, 0, tg_signal_key),
 	EVENT("muted", FLAG, muted),
-	EVENT("causes", SET, causes, TG_ADDED, tg_cause_name),
+	EVENT("lasting", FLAG, lasting, TG_ADDED),
 	{ 0 },
 };
 

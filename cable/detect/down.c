@@ -96,7 +96,7 @@ static void add_name(char *list, size_t size, const struct tg_port *port)
 void tg_down_describe_switch(const struct tg_ledger *ledger, const struct tg_known_node *node,
 			     struct tg_gone_switch *gone)
 {
-	const struct tg_known_node *hosts[UINT8_MAX];
+	const struct tg_known_node *hosts[UINT8_MAX] = { 0 };
 
 	*gone = (struct tg_gone_switch){ .port = node->node.port };
 	TG_EACH_KNOWN_CABLE (&ledger->inventory, node, known) {

@@ -10,8 +10,9 @@ from scene import (BY_OPERATOR, BY_POLICY_PEER, HELD, MUTED, MUTED_PEER, NOISY, 
 
 # Since 1.0.0 the Nagios line counts a cable once, although both its ends have a row.
 BY_CABLE = Leeway(also={r"data\.disabled\.value$": 2, r"data\.muted\.value$": 1})
-# A link that has just been enabled may not be up yet, nor its peer known.
-TRAINING = Leeway(any_type=frozenset({"peer"}))
+# A link that has just been enabled may not be up yet, nor its peer known. Routes keep off it
+# until then.
+TRAINING = Leeway(any_type=frozenset({"peer"}), any_value=frozenset({"routed_around"}))
 # How wide and fast a link is, and what its counters hold, is the simulator's affair.
 READINGS = Leeway(any_value=frozenset({"link", "link_before", "counters", "capabilities"}))
 

@@ -205,6 +205,6 @@ def wait_round(fabric: Fabric, sm: OpenSM, marker: End = ("host2-3", 1)) -> None
         while True:
             fabric.sim.add_errors(marker, 1)
             with contextlib.suppress(TimeoutError):
-                wait_for(lambda: row(sm, marker)["errors"]["symbol"] > before, "a round", 1)
+                wait_for(lambda: bool(row(sm, marker)["errors"]["symbol"] > before), "a round", 1)
                 break
             assert next(tries) < TIMEOUT

@@ -55,7 +55,7 @@ def test_a_pulled_cable_is_down_everywhere_until_it_is_back(fabric):
     assert status(sm).startswith("WARNING - 1 down; worst: ")
     assert sm.cli("status", "--nagios", check=False).returncode == 1
     assert re.search(r"^down +\S+", sm.cli("ports", "--state", "down").stdout, re.MULTILINE)
-    assert [item["causes"] for item in events(sm, "down")] == [[], ["down"]]
+    assert [item["lasting"] for item in events(sm, "down")] == [False, True]
     wait_for(lambda: re.search(r'port_cause{.*cause="down"} 1', metrics.read_text()), "the metric")
     assert report(sm)[cable(UPLINK)]["state"] == "down"
 

@@ -69,6 +69,8 @@ static uint64_t amount(const struct tg_option *option, const void *field)
 {
 	if (option->type == TG_OPTION_DURATION)
 		return *(const tg_time *)field / TG_USEC * TG_USEC;
+	if (option->type == TG_OPTION_RATE && !(*(const double *)field > 0))
+		return option->min; /* auto */
 	if (option->type == TG_OPTION_RATE)
 		return (uint64_t)-floor(log10(*(const double *)field) + 1e-9);
 	if (tg_option_is_number(option) || option->type == TG_OPTION_ACTION)
