@@ -8,7 +8,8 @@
 #include "cable/guards.h"
 #include "cable/queries.h"
 
-#define LONGEST_GAP (2 * TG_MSEC) /* for each cable; they go a window at a time */
+#define LONGEST_GAP (2 * TG_MSEC) /* for each cable */
+#define BATCH 32 /* cables between pauses, since threads that have slept are slow to run again */
 #define MOST_DOUBLINGS 3 /* of the time for which a silent node is left alone */
 
 /* For each end in turn. Most are skipped most of the time. */
@@ -239,7 +240,7 @@ tg_time tg_counter_queries_deadline(const struct tg_ledger *ledger)
 		return TG_NEVER;
 	if (!poll->round_at || poll->cursor >= cables)
 		return poll->round_at ? tg_after(poll->round_at, interval) : 0;
-	return poll->round_at + (poll->cursor - poll->cursor % TG_COUNTER_WINDOW) *
+	return poll->round_at + (poll->cursor - poll->cursor % BATCH) *
 					tg_earlier(interval / 2 / cables, LONGEST_GAP);
 }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "core/mads.h"
 
+#define COUNTERS_WAIT (20 * TG_MSEC)
+
 /* Makes one call under the lock, with the sequencer as the first argument. */
 #define SEQUENCER(core, function, ...)                            \
 	({                                                        \
@@ -103,7 +105,10 @@ static enum tg_sender feed(struct tg_core *core, uint32_t tid, const uint8_t *re
 
 	if (!mad)
 		return TG_SENT_BY_SM;
-	wake_owner(core, mad->queue);
+	/* Waking costs more than the rest of a poll, so a window of counters is taken at once. */
+	if (mad->queue != TG_COUNTER_QUEUE ||
+	    !tg_sequencer_awaits(&core->mads.sequencer, TG_COUNTER_QUEUE))
+		wake_owner(core, mad->queue);
 	return mad->method == TG_SET && mad->node_guid ? TG_SENT_FOR_BOTH : TG_SENT_BY_CORE;
 }
 
@@ -115,6 +120,13 @@ enum tg_sender tg_core_answer(struct tg_core *core, uint32_t tid, uint16_t attri
 	if (sender == TG_SENT_BY_SM)
 		note_sms_own(core, attribute, !response);
 	return sender;
+}
+
+tg_time tg_mads_counters_due(struct tg_core *core)
+{
+	return SEQUENCER(core, tg_sequencer_awaits, TG_COUNTER_QUEUE) ?
+		       tg_after(TG_SM(core, now), COUNTERS_WAIT) :
+		       TG_NEVER;
 }
 
 bool tg_mads_have_ended(struct tg_core *core, enum tg_queue queue)

@@ -23,6 +23,9 @@ void tg_mads_submit_keyed(struct tg_core *core, struct tg_mad *mad);
  */
 tg_time tg_mads_flush(struct tg_core *core);
 
+/* When to take the counters that have come, if a silent node holds up the rest of their window. */
+tg_time tg_mads_counters_due(struct tg_core *core);
+
 bool tg_mads_have_ended(struct tg_core *core, enum tg_queue queue);
 
 /*

@@ -78,6 +78,7 @@ tg_time tg_worker_turn(struct tg_core *core)
 	take_steps(core);
 	deadline = tg_earlier(deadline, TG_SM(core, reports->run));
 	deadline = tg_earlier(deadline, tg_mads_flush(core));
+	deadline = tg_earlier(deadline, tg_mads_counters_due(core));
 	deadline = tg_earlier(deadline, tg_sweeper_run(core));
 	deadline = tg_earlier(deadline, tg_log_run(core));
 	return tg_earlier(deadline, TG_READ_LEDGER(core, tg_ledger_deadline));

@@ -118,6 +118,11 @@ tg_time tg_sequencer_expire(struct tg_sequencer *sequencer, tg_time now)
 	return next;
 }
 
+bool tg_sequencer_awaits(const struct tg_sequencer *sequencer, enum tg_queue queue)
+{
+	return find(sequencer, TG_SLOT_SENT, queue) < TG_MAD_SLOTS;
+}
+
 bool tg_sequencer_has_ended(const struct tg_sequencer *sequencer, enum tg_queue queue)
 {
 	return find(sequencer, TG_SLOT_ENDED, queue) < TG_MAD_SLOTS;

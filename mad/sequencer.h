@@ -65,6 +65,9 @@ tg_time tg_sequencer_expire(struct tg_sequencer *sequencer, tg_time now);
 /* Changes `data`, which has what was read, and returns whether it is still to be set. */
 typedef bool tg_modify_fn(void *context, struct tg_mad *mad);
 
+/* Whether an answer is still to come. */
+bool tg_sequencer_awaits(const struct tg_sequencer *sequencer, enum tg_queue queue);
+
 /* Whether tg_sequencer_take() has anything to do. */
 bool tg_sequencer_has_ended(const struct tg_sequencer *sequencer, enum tg_queue queue);
 
