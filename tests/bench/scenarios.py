@@ -26,7 +26,7 @@ DETOURS = 4
 NOISY_AT = 11
 FLAP_PERIOD = 8.0
 FLAPS = 5
-POLLS = 7
+POLLS = 3
 SWEEPS = 3
 LIGHT_SWEEP_GAP = 1.0
 QUIET_TIME = 0.5  # before the plugin is asked, which would take one of two cores from it
@@ -258,21 +258,23 @@ def poll(rig: Rig) -> float:
 
 def polls(rig: Rig) -> Figures:
     """The plugin's own at its default pace, and for stock perfmgr's. The first is over by now."""
-    size = rig.sm.log.size()
-    times = [poll(rig) for _ in range(1 if rig.has_plugin else POLLS)]
-    yield "a whole poll: processor time, ms", 1000 * statistics.median(times)
+    name = "a whole poll: processor time, ms"
     if not rig.has_plugin:
+        yield name, 1000 * statistics.median(poll(rig) for _ in range(POLLS))
         return
-    idle_p99 = p99_ms(rig.load.run([], 15, paths=True).path_times)
+    size = rig.sm.log.size()
+    quiet = rig.load.run([], 20, paths=True).path_times
+    yield name, 1000 * poll(rig)
+    quiet += rig.load.run([], 20, paths=True).path_times
     await_poll(rig)
-    polling_p99 = p99_ms(rig.load.run([], 15, paths=True).path_times)
+    polling = rig.load.run([], 20, paths=True).path_times
     if rig.is_idle():
         print("this fabric's poll is shorter than the measurement of its latency", file=sys.stderr)
     if rig.sm.ask("status")[0]["inventory"]["unread"]:
         raise RuntimeError("some cables were not read")
-    yield "PathRecord idle: p99, ms", idle_p99
-    yield "PathRecord in a poll: p99, ms", polling_p99
-    yield "the same, times idle", polling_p99 / idle_p99
+    yield "PathRecord idle: p99, ms", p99_ms(quiet)
+    yield "PathRecord in a poll: p99, times idle", p99_ms(polling) / p99_ms(quiet)
+    yield "PathRecord in a poll: median, times idle", statistics.median(polling) / statistics.median(quiet)
     yield "bytes of log from these polls", rig.sm.log.size() - size
 
 
