@@ -112,14 +112,15 @@ void tg_errors_observe(struct tg_ledger *ledger, struct tg_known_cable *known, u
 	enum tg_error_kind spilt;
 	struct tg_growth growth;
 
-	if (!known->training.width || counts->when < known->changed_at ||
-	    (cable && !tg_cable_is_in_use(cable)))
+	if (counts->when < known->changed_at || (cable && !tg_cable_is_in_use(cable)))
 		return;
 	if (tg_tally_add(&end->tally, reader, counts, &growth) == TG_LINK_WAS_LOST) {
 		tg_tally_restart(&known->ends[!side].tally);
 		query_switch(ledger, &known->ends[0], now);
 	}
-	spilt = weigh(ledger, end, known->training, &growth);
+	/* A first poll can come before the link's speed, and still finds a full counter. */
+	spilt = known->training.width ? weigh(ledger, end, known->training, &growth) :
+					TG_ERROR_KINDS;
 	if (spilt != TG_ERROR_KINDS || counts->full)
 		health = tg_known_health(ledger, known, side, TG_MOST_HEALTHS, now);
 	count(ledger, health, &growth);
@@ -127,7 +128,7 @@ void tg_errors_observe(struct tg_ledger *ledger, struct tg_known_cable *known, u
 		raise_rate(ledger, health, spilt, &growth, known->training, now);
 	else if (health && counts->full)
 		raise_full(ledger, health, counts->full, now);
-	else if (health)
+	else if (health && known->training.width)
 		end_if_clean(ledger, known, health, now);
 }
 
