@@ -15,8 +15,13 @@ WORDING = {"detail", "message", "error", "advice", "label", "complaints", "warni
 CHANCE = {"pid", "uid", "rate", "number", "qpn", "plugin_version", "library", "longest_hold_us",
           "longest_addition_us"}
 
-# Any row says this in place of null while a sweep sends its tables, and one may come at any time.
-IN_MID_SWEEP = "the switches have yet to confirm their tables"
+# An old value and a new one that mean the same, by a regular expression for their path.
+EQUIVALENT = {
+    # Any row says this while a sweep sends its tables, and one may come at any time.
+    r"\.left\.why$": (None, "the switches have yet to confirm their tables"),
+    # Since 1.1.0 max_ber goes by a link's speed, which JSON gives as 0.
+    r"\.max_ber": (1e-12, 0),
+}
 
 # What tells the members of a list apart.
 IDENTITY = ("event", "check", "option", "guid", "port")
@@ -38,7 +43,7 @@ class Leeway:
 
 def differences(old: Any, new: Any, leeway: Leeway = Leeway(), path: str = "",
                 exact: bool = True) -> Iterator[str]:
-    if path.endswith(".left.why") and (old, new) == (None, IN_MID_SWEEP):
+    if any((old, new) == pair and re.search(where, path) for where, pair in EQUIVALENT.items()):
         return
     if type(old) is not type(new):
         yield f"{path}: {old!r} has become {new!r}, of another type"
@@ -50,14 +55,9 @@ def differences(old: Any, new: Any, leeway: Leeway = Leeway(), path: str = "",
         slack = math.inf if path.endswith(leeway.any_time) else leeway.slack
         if not TIME.fullmatch(new) or _seconds_between(old, new) > slack:
             yield f"{path}: the time {old!r} has become {new!r}"
-    elif exact and new != old and not _is_new_default(path, old, new) and not any(
+    elif exact and new != old and not any(
             re.search(where, path) and new == value for where, value in leeway.also.items()):
         yield f"{path}: {old!r} has become {new!r}"
-
-
-def _is_new_default(path: str, old: Any, new: Any) -> bool:
-    """Since 1.1.0 max_ber goes by a link's speed, which JSON gives as 0."""
-    return ".max_ber" in path and (old, new) == (1e-12, 0)
 
 
 def _seconds_between(one: str, other: str) -> float:

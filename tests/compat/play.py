@@ -85,14 +85,16 @@ def session_differences(old: dict[str, Run], new: dict[str, Run]) -> list[str]:
 def with_requests(scene: Scene, step: Step, old: Run) -> list[str]:
     """Sends the step's recorded requests, and returns how the replies differ."""
     step.before(scene)
-    exchanges, leeway = old.exchanges, step.leeway
-    if step.line.startswith(("disable", "release")) and len(exchanges) > 1:
-        exchanges, leeway = exchanges[:1], _UNCONFIRMED  # the others only wait for the port
-    found = []
-    for exchange in exchanges:
-        if exchange.asked.get("follow") and step.meanwhile:
-            step.meanwhile(scene)
-        new = Exchange(exchange.request, list(sockets.ask(scene.sm, exchange.request)))
-        found += [f"{exchange.request}: {each}"
-                  for each in differences(exchange.answer(), new.answer(), leeway)]
-    return found
+    exchanges = old.exchanges
+    if not step.line.startswith(("disable", "release")) or len(exchanges) == 1:
+        return [each for exchange in exchanges for each in _replay(scene, step, exchange, step.leeway)]
+    # The others only wait for the port. It must not answer before the reply is made.
+    with scene.fabric.sim.frozen():
+        return _replay(scene, step, exchanges[0], _UNCONFIRMED)
+
+
+def _replay(scene: Scene, step: Step, old: Exchange, leeway: Leeway) -> list[str]:
+    if old.asked.get("follow") and step.meanwhile:
+        step.meanwhile(scene)
+    new = Exchange(old.request, list(sockets.ask(scene.sm, old.request)))
+    return [f"{old.request}: {each}" for each in differences(old.answer(), new.answer(), leeway)]

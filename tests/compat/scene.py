@@ -62,6 +62,12 @@ class Scene(contextlib.ExitStack):
         wait_for(lambda: values.items() <= self.row(port).items(),
                  lambda: f"{port} to have {values}: {self.row(port)}")
 
+    def wait_released(self, port: str) -> None:
+        """The port is enabled before a sweep brings its link up, and routes return after that."""
+        wait_for(lambda: (row := self.row(port))["state"] == "quiet" and row["peer"]
+                 and not row.get("pending") and not row["routed_around"] and not row.get("left"),
+                 lambda: f"{port} to be back in service: {self.row(port)}")
+
     def trap(self, port: str, count: int = 1, number: int = 129) -> None:
         """Returns once the traps are counted, and their Reports answered."""
         self.fabric.trap(self.port(port), count, number)

@@ -53,7 +53,7 @@ STEPS = [
     Step("release", f"release --json --note repaired {QUIET}",
          lambda scene: scene.wait_row(QUIET, state="disabled"), leeway=TRAINING),
     Step("disable", f"disable --json --note 'ticket 42' {BY_OPERATOR}",
-         lambda scene: scene.wait_row(QUIET, state="quiet")),
+         lambda scene: scene.wait_released(QUIET)),
     Step("disable-again", f"disable -j {BY_OPERATOR}",
          lambda scene: scene.wait_row(BY_OPERATOR, state="disabled")),
     Step("refused-ambiguous", "disable leaf0"),

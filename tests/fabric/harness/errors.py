@@ -20,6 +20,8 @@ SET_REFUSED = "ERR 0F10"
 _COMPANIONS = "ERR (5410|5411|3119|3120|3E03|4C04)"
 # A request was repeated before OpenSM had answered it, and the kernel refuses the second answer.
 _ANSWERED_TWICE = r"ERR 5430: .* Method 0x[89][0-9A-F], .*\(Invalid argument\)"
+# A switch resends a trap until an SM answers, so it can reach a new SM that knows no LID yet.
+_EARLY_TRAP = re.compile(r"ERR (7504|3809)")
 _TIMED_OUT_SMP = re.compile(r"ERR 3113: .*IB_TIMEOUT.* TID (0x[0-9a-f]+)")
 _UNKNOWN_FAR_END = re.compile(r"ERR 3315: .*? \((.*)\) port (\d+)\.")
 _LOST_BLOCK = re.compile(r"ERR 3113: .*SubnSet\(LinearForwardingTable\)")
@@ -46,7 +48,7 @@ def unexpected(log: str, expected: Iterable[str], losses: Losses) -> list[str]:
         raise ValueError(f"name each expected error by its whole number: {wide}")
     allowed = re.compile("|".join(f"(?:{pattern})"
                                   for pattern in [_COMPANIONS, _ANSWERED_TWICE, *expected]))
-    lines = [line for line in _without_stale_tables(log.split("\n")[:-1])
+    lines = [line for line in _without_early_traps(_without_stale_tables(log.split("\n")[:-1]))
              if " ERR " in line and not allowed.search(line) and not _follows_from(losses, line)]
     if sum(_REFUSAL in line for line in lines) <= len(_OWN_REFUSAL.findall(log)):
         return [line for line in lines if _REFUSAL not in line]
@@ -58,6 +60,14 @@ def _follows_from(losses: Losses, line: str) -> bool:
         return int(smp[1], 16) & 0xFFFFFFFF in losses.cut_off
     end = _UNKNOWN_FAR_END.search(line)
     return bool(end and (end[1], int(end[2])) in losses.went_down)
+
+
+def _without_early_traps(lines: Iterable[str]) -> Iterator[str]:
+    swept = False
+    for line in lines:
+        swept |= "SUBNET UP" in line
+        if swept or not _EARLY_TRAP.search(line):
+            yield line
 
 
 def _without_stale_tables(lines: Iterable[str]) -> Iterator[str]:

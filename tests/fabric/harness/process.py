@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """Child processes, and the files that they write."""
 
+import contextlib
 import os
 import re
 import signal
 import subprocess
 from pathlib import Path
-from typing import Mapping, Optional, Sequence
+from typing import Iterator, Mapping, Optional, Sequence
 
 from .paths import program
 from .wait import TIMEOUT, wait_for
@@ -73,6 +74,14 @@ class Process:
         self.send_signal(signal.SIGSTOP)
         wait_for(lambda: all(map(is_still, Path(f"/proc/{self.pid}/task").iterdir())),
                  f"{self.name} to stop")
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[None]:
+        self.freeze()
+        try:
+            yield
+        finally:
+            self.send_signal(signal.SIGCONT)
 
     def wait(self, timeout: float = TIMEOUT) -> int:
         wait_for(lambda: self.poll() is not None, f"{self.name} to exit", timeout)
