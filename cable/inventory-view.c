@@ -36,8 +36,10 @@ static void count_cable(const struct tg_ledger *ledger, const struct tg_known_ca
 	const struct tg_known_end *unread = &known->ends[known->ends[0].misses < WORRYING_MISSES];
 
 	if (known->presence != TG_PRESENT) {
-		summary->at_hosts_off += outage_of(ledger, known, now) == TG_OUTAGE_HOST;
-		summary->at_gone_switches += outage_of(ledger, known, now) == TG_OUTAGE_SWITCH;
+		const enum tg_outage outage = outage_of(ledger, known, now);
+
+		summary->at_hosts_off += outage == TG_OUTAGE_HOST;
+		summary->at_gone_switches += outage == TG_OUTAGE_SWITCH;
 		return;
 	}
 	summary->active++;

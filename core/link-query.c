@@ -45,10 +45,7 @@ static void ask(struct tg_core *core, const struct tg_link_end *end, unsigned in
 
 static struct tg_training training_of(const struct tg_link_end *end)
 {
-	struct tg_training training = tg_training_decode(&end->info, end->extended_speeds);
-
-	tg_training_add_fdr10(&training, end->vendor_info);
-	return training;
+	return tg_training_of_port(&end->info, end->extended_speeds, end->vendor_info);
 }
 
 /* Under both locks. It hands the link to the ledger, or else asks one of its ports. */

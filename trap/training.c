@@ -76,6 +76,15 @@ void tg_training_add_fdr10(struct tg_training *training, const uint8_t *vendor_i
 		training->speed = 1 << FDR10;
 }
 
+struct tg_training tg_training_of_port(const struct tg_port_info *info, bool extended,
+				       const uint8_t *vendor_info)
+{
+	struct tg_training training = tg_training_decode(info, extended);
+
+	tg_training_add_fdr10(&training, vendor_info);
+	return training;
+}
+
 struct tg_training tg_training_of_link(struct tg_training end, struct tg_training other)
 {
 	end.enabled_widths &= other.enabled_widths;

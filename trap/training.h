@@ -28,6 +28,10 @@ bool tg_training_lacks_extended(const struct tg_port_info *info);
 /* FDR10 passes for QDR in PortInfo. This takes the 64 bytes of MlnxExtPortInfo. */
 void tg_training_add_fdr10(struct tg_training *training, const uint8_t *vendor_info);
 
+/* Both of those, for a port whose MlnxExtPortInfo is at hand, or zero. */
+struct tg_training tg_training_of_port(const struct tg_port_info *info, bool extended,
+				       const uint8_t *vendor_info);
+
 /* With what both ends have enabled, since a limit that someone has set is no fault. */
 struct tg_training tg_training_of_link(struct tg_training end, struct tg_training other);
 

@@ -173,12 +173,9 @@ static uint8_t dimension_of(const struct osm_routing_engine *engine, osm_physp_t
 
 static struct tg_training training_of(const osm_physp_t *physp)
 {
-	struct tg_training training =
-		tg_training_decode((const struct tg_port_info *)&physp->port_info,
-				   tg_physp_has_extended_speeds(physp));
-
-	tg_training_add_fdr10(&training, (const uint8_t *)&physp->ext_port_info);
-	return training;
+	return tg_training_of_port((const struct tg_port_info *)&physp->port_info,
+				   tg_physp_has_extended_speeds(physp),
+				   (const uint8_t *)&physp->ext_port_info);
 }
 
 static void add_routing(struct copy *copy, const struct osm_routing_engine *engine)

@@ -101,7 +101,7 @@ def test_a_spine_is_emptied_and_stays_so_over_its_reboot(fabric, kind):
     assert_empty()
 
     sm = fabric.restart_sm(sm)
-    sm.expect_errors("ERR (7504|3809|AB24)")  # an early trap; ftree without one of its roots
+    sm.expect_errors("ERR AB24")  # ftree without one of its roots
     fabric.sim.power_cycle(spine)
     wait_for(lambda: all(fabric.sim.port_state(end).active for end in links), "the spine")
     sweep(sm)
