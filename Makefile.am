@@ -45,10 +45,12 @@ include mad/local.mk
 include route/local.mk
 include cable/local.mk
 include config/local.mk
+include plan/local.mk
 include record/local.mk
 include history/local.mk
 include service/local.mk
 include core/local.mk
+include standalone/local.mk
 include plugin/local.mk
 include tools/local.mk
 include scripts/local.mk

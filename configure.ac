@@ -53,6 +53,8 @@ AS_IF([test $enable_plugin = yes], [
 	TG_NEED_MODULE([JANSSON], [jansson >= 2.11], [libjansson-dev], [jansson-devel])
 	TG_NEED_MODULE([UMAD], [libibumad], [libibumad-dev], [rdma-core-devel])
 	TG_NEED_MODULE([MAD], [libibmad], [libibmad-dev], [rdma-core-devel])
+	TG_NEED_MODULE([NETDISC], [libibnetdisc], [libibnetdisc-dev], [rdma-core-devel])
+	TG_NEED_CSV
 	TG_NEED_MODULE([CURSES], [ncursesw], [libncurses-dev], [ncurses-devel])
 	TG_NEED_MODULE([SMARTCOLS], [smartcols >= 2.32], [libsmartcols-dev], [libsmartcols-devel])
 	TG_OPENSM

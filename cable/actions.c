@@ -8,6 +8,7 @@
 #include "cable/health.h"
 #include "cable/queries.h"
 #include "cable/suspicion.h"
+#include "cable/counter-query.h"
 
 #define CABLES_PER_STEP 16
 

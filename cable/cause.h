@@ -6,6 +6,7 @@
 #include "trap/time.h"
 
 #define TG_EVIDENCE_SIZE 96
+#define TG_SWAP_TEXT "a swap: exchange " /* how that evidence begins */
 #define TG_MOST_FLAPS 16 /* that flap_count may ask for */
 
 /*

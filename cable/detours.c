@@ -84,7 +84,7 @@ enum tg_avoid tg_detours_level(const struct tg_ledger *ledger, const struct tg_a
 	const bool was_off =
 		tg_admin_wanted(admin) == TG_OFF && (stored->since || !admin->wanted_at);
 
-	if (ledger->rules.observe || !tg_cable_joins_switches(admin->cable))
+	if (ledger->rules.observe || !tg_ledger_steers(ledger, admin->cable))
 		return TG_AVOID_NONE;
 	if (is_dead(ledger, admin))
 		return TG_AVOID_DOWN;
@@ -99,7 +99,7 @@ bool tg_detours_concern(const struct tg_ledger *ledger, const struct tg_admin *a
 {
 	const struct tg_admin_record *stored = &admin->stored;
 
-	return tg_cable_joins_switches(admin->cable) &&
+	return tg_ledger_steers(ledger, admin->cable) &&
 	       (tg_admin_wanted(admin) == TG_OFF || tg_admin_seen(admin) == TG_OFF ||
 		stored->drained || stored->proving || stored->avoided ||
 		admin->state == TG_ADMIN_RETURNING || admin->routes.check == TG_CHECK_WANTED ||

@@ -39,6 +39,7 @@
 	ROW(SUMMARY, "summary", INFO) \
 	ROW(HELD, "held", WARNING) \
 	ROW(FOUND, "found", INFO) \
+	ROW(IDENTIFIED, "identified", INFO) \
 	ROW(COPIED, "copied", INFO) \
 	ROW(SUBSCRIBER, "subscriber", WARNING) \
 	ROW(RECOVERED, "recovered", INFO) \
@@ -51,6 +52,8 @@
 	ROW(DRAINED, "drained", NOTICE) \
 	ROW(RESET, "reset", WARNING) \
 	ROW(RECABLED, "recabled", NOTICE) \
+	ROW(REPLACED, "replaced", NOTICE) \
+	ROW(RECOGNISED, "recognised", WARNING) \
 	ROW(CLOSED, "closed", NOTICE) \
 	ROW(DISABLE, "disable", NOTICE) \
 	ROW(DRAIN, "drain", NOTICE) \

@@ -96,9 +96,9 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 	if (is_protected(rules, end) || is_protected(rules, peer))
 		return TG_HOLD_PROTECTED;
 	if (is_sm_port(rules, end) || is_sm_port(rules, peer))
-		return TG_HOLD_SM_LINK;
+		return ledger->sm.foreign ? TG_HOLD_OWN_LINK : TG_HOLD_SM_LINK;
 	if (is_standby_port(ledger, end) || is_standby_port(ledger, peer))
-		return TG_HOLD_STANDBY_LINK;
+		return ledger->sm.foreign ? TG_HOLD_FOREIGN_SM_LINK : TG_HOLD_STANDBY_LINK;
 	if (!ledger->reach || (!tg_reach_has(ledger->reach, end->id.guid) &&
 			       !tg_reach_has(ledger->reach, peer->id.guid)))
 		return TG_HOLD_GONE;

@@ -178,6 +178,23 @@ void tg_health_store(struct tg_ledger *ledger, struct tg_health *health)
 		tg_ledger_schedule(ledger, cable->admin, 0);
 }
 
+/* A new cause that may be the cable's own fault has its serial numbers read. */
+static void suspect_modules(struct tg_ledger *ledger, const struct tg_cable *cable,
+			    enum tg_cause cause)
+{
+	struct tg_known_cable *known = tg_expected_find(ledger, cable);
+
+	if (!known || !ledger->rules.registers || !ledger->rules.poll_interval ||
+	    (known->ends[0].node->node.vendor != TG_NVIDIA &&
+	     known->ends[1].node->node.vendor != TG_NVIDIA))
+		return;
+	if (cause > TG_CAUSE_DEGRADED &&
+	    !(cause == TG_CAUSE_DOWN && tg_cable_outage(cable) == TG_OUTAGE_CABLE))
+		return;
+	known->modules = TG_MODULES_ARE_SUSPECT;
+	tg_ledger_poll_now(ledger, known);
+}
+
 void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg_cause cause,
 		     tg_time now, const char *format, ...)
 {
@@ -200,6 +217,7 @@ void tg_health_raise(struct tg_ledger *ledger, struct tg_health *health, enum tg
 		health->reconsider = true;
 		tg_health_store(ledger, health);
 	}
+	suspect_modules(ledger, health->cable, cause);
 	tg_health_changed(ledger, health, now);
 }
 

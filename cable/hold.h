@@ -15,6 +15,8 @@
 	ROW(PROTECTED, "the link is in the protect list") \
 	ROW(SM_LINK, "it is the SM's own link") \
 	ROW(STANDBY_LINK, "it is the link of a standby SM") \
+	ROW(OWN_LINK, "it is the link by which trapguard watch reaches the fabric") \
+	ROW(FOREIGN_SM_LINK, "it is the link of a subnet manager") \
 	ROW(UNKNOWN_PEER, "what is at the link's other end is not known") \
 	ROW(LAST_PATH, "it is the last path between the SM and a switch") \
 	ROW(BUDGET, "max_disables is used up for this hour") \
@@ -34,6 +36,7 @@
 	ROW(NO_WAY, "routes have no other way") \
 	ROW(NO_DETOURS, "the routing engine cannot avoid a link") \
 	ROW(NO_TABLES, "there are no forwarding tables to go by") \
+	ROW(FOREIGN_ROUTES, "trapguard watch writes no forwarding table; only the plugin can take routes off a link") \
 	ROW(DRY_RUN, "dry_run: the link would be disabled") \
 	ROW(OBSERVE, "observe: the plugin changes neither routes nor ports")
 

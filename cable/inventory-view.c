@@ -48,6 +48,15 @@ static void count_cable(const struct tg_ledger *ledger, const struct tg_known_ca
 		summary->unread_port = tg_known_port(unread);
 }
 
+static bool withholds_registers(const struct tg_ledger *ledger, const struct tg_known_node *node)
+{
+	return ledger->rules.registers && node->node.vendor == TG_NVIDIA &&
+	       node->device.kind == TG_DEVICE_UNASKED &&
+	       tg_inventory_has_found(&ledger->inventory, node) &&
+	       (node->device_rests_until ||
+		(ledger->poll.silent_devices && ledger->poll.devices_rest_until));
+}
+
 static void count_node(const struct tg_ledger *ledger, const struct tg_known_node *node,
 		       tg_time now, struct tg_inventory_summary *summary)
 {
@@ -68,6 +77,7 @@ bool tg_ledger_summarize_inventory(const struct tg_ledger *ledger, uint32_t *cur
 
 	summary->pending = !ledger->judging.compared;
 	summary->expected = inventory->cables.used;
+	summary->planned = inventory->planned;
 	summary->unlisted = last ? inventory->unlearned + ledger->judging.unlisted : 0;
 	memcpy(summary->errors, ledger->poll.errors, sizeof(summary->errors));
 	for (const uint32_t end = MIN(*cursor + PAGE, last); *cursor < end; ++*cursor) {
@@ -77,6 +87,9 @@ bool tg_ledger_summarize_inventory(const struct tg_ledger *ledger, uint32_t *cur
 		if (*cursor < inventory->nodes.high &&
 		    tg_known_node_at(inventory, *cursor)->announced_gone)
 			count_node(ledger, tg_known_node_at(inventory, *cursor), now, summary);
+		if (*cursor < inventory->nodes.high)
+			summary->without_registers +=
+				withholds_registers(ledger, tg_known_node_at(inventory, *cursor));
 	}
 	return *cursor < last;
 }
@@ -91,6 +104,23 @@ bool tg_ledger_next_inactive(const struct tg_ledger *ledger, uint32_t *cursor,
 		/* By the host's port, if there is one. */
 		if (known->presence > TG_PRESENT) {
 			*id = known->spec.ends[1];
+			return true;
+		}
+	}
+	return false;
+}
+
+bool tg_ledger_next_unread(const struct tg_ledger *ledger, uint32_t *cursor,
+			   G_GNUC_UNUSED tg_time now, struct tg_port_id *id)
+{
+	while (ledger->judging.compared && *cursor / 2 < ledger->inventory.cables.high) {
+		const struct tg_known_cable *known =
+			tg_known_cable_at(&ledger->inventory, *cursor / 2);
+		const unsigned int side = (*cursor)++ % 2;
+
+		if (known->presence == TG_PRESENT &&
+		    (known->ends[side].misses || !known->training.width)) {
+			*id = known->spec.ends[side];
 			return true;
 		}
 	}

@@ -92,8 +92,8 @@ bool tg_ledger_next_untrained(const struct tg_ledger *ledger, uint32_t *cursor,
 	return false;
 }
 
-void tg_ledger_learn(struct tg_ledger *ledger, const struct tg_topology *topology, tg_time begun,
-		     tg_time now)
+void tg_ledger_learn(struct tg_ledger *ledger, const struct tg_topology *topology,
+		     const struct tg_inventory_list *plan, tg_time begun, tg_time now)
 {
 	struct tg_inventory *inventory = &ledger->inventory;
 	const uint32_t version = inventory->version;
@@ -101,7 +101,8 @@ void tg_ledger_learn(struct tg_ledger *ledger, const struct tg_topology *topolog
 	/* What this SM saw before it became master is out of date. */
 	for (uint32_t slot = 0; !ledger->judging.compared && slot < inventory->cables.high; slot++)
 		tg_known_set_presence(tg_known_cable_at(inventory, slot), TG_UNSEEN, now);
-	tg_inventory_learn(inventory, topology, begun, now);
+	tg_inventory_learn(inventory, topology, plan, begun, now);
+	ledger->judging.swept_at = begun;
 	ledger->judging.compared = ledger->reach;
 	ledger->judging.phase = TG_JUDGE_HEALTHS;
 	ledger->judging.cursor = 0;

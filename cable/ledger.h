@@ -27,6 +27,9 @@ struct tg_sm_rules {
 	bool babbling_port_policy;
 	bool sweep_on_trap;
 	bool sweep_off; /* at OpenSM's console, so the fabric is to stay as it is */
+	bool foreign; /* it is another process: routes are its alone, and a sweep is our discovery
+		       */
+	bool cut_off; /* we cannot reach the fabric, so nothing is polled */
 };
 
 /* Our options, as far as decisions go by them. */
@@ -39,6 +42,7 @@ struct tg_rules {
 	tg_time down_after;
 	tg_time poll_interval;
 	double max_ber;
+	bool registers; /* the vendor's may be read */
 	uint8_t actions[TG_CAUSES]; /* enum tg_action; that for traps is TG_AVOID */
 	uint32_t max_disables;
 	uint32_t min_uplinks; /* per cent */
@@ -98,9 +102,10 @@ bool tg_ledger_follow_cabling(struct tg_ledger *ledger, uint32_t *cursor, tg_tim
  */
 bool tg_ledger_set_topology(struct tg_ledger *ledger, struct tg_topology *topology, tg_time now);
 
-/* Holds the links that a sweep has found against the inventory. A standby only learns them. */
-void tg_ledger_learn(struct tg_ledger *ledger, const struct tg_topology *topology, tg_time begun,
-		     tg_time now);
+/* Holds the links that a sweep has found against the inventory. A standby only learns them. `plan`
+ * is as in fabric/learn.h. */
+void tg_ledger_learn(struct tg_ledger *ledger, const struct tg_topology *topology,
+		     const struct tg_inventory_list *plan, tg_time begun, tg_time now);
 
 /* Looks. Then gives each cable the causes that follow from that. It needs no cursor. */
 bool tg_ledger_judge(struct tg_ledger *ledger, uint32_t *cursor, tg_time now);
@@ -116,6 +121,13 @@ void tg_ledger_stand_down(struct tg_ledger *ledger, tg_time now);
 bool tg_ledger_is_master(const struct tg_ledger *ledger);
 
 /* Actions. */
+
+enum tg_poll_kind {
+	TG_POLL_PACED, /* one of those that poll_interval asks for */
+	TG_POLL_FIRST,
+	TG_POLL_SECOND, /* this and the next read the bit error rates too */
+	TG_POLL_ONLY, /* there is no other, so the totals are judged */
+};
 
 struct tg_task {
 	enum {
@@ -146,6 +158,12 @@ bool tg_ledger_has_work(const struct tg_ledger *ledger);
 
 /* Looks. Takes one step, which may yield a task. */
 void tg_ledger_next_task(struct tg_ledger *ledger, tg_time now, struct tg_task *task);
+
+/* Has every Active cable's counters read without a pause, whatever poll_interval says. */
+void tg_ledger_begin_poll(struct tg_ledger *ledger, enum tg_poll_kind kind, tg_time now);
+
+/* How many cables that poll has yet to begin with. */
+uint32_t tg_ledger_poll_left(const struct tg_ledger *ledger);
 
 /* For a TG_MODIFY of the ledger's, as tg_modify_fn. */
 bool tg_ledger_modify(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
@@ -208,6 +226,10 @@ bool tg_ledger_next_row(const struct tg_ledger *ledger, uint32_t *cursor, tg_tim
 /* The same for the expected cables that are not Active, whether they are down yet or not. */
 bool tg_ledger_next_inactive(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
 			     struct tg_port_id *id);
+
+/* The same for the ports of Active cables that gave no counters when they were last asked. */
+bool tg_ledger_next_unread(const struct tg_ledger *ledger, uint32_t *cursor, tg_time now,
+			   struct tg_port_id *id);
 
 /* Looks. The row of any port, whether the ledger has it or not. */
 void tg_ledger_read_row(const struct tg_ledger *ledger, struct tg_port_id id,

@@ -17,10 +17,13 @@ cable_libcable_la_SOURCES = \
 	cable/detect/errors.c \
 	cable/detect/errors.h \
 	cable/detect/flapping.c cable/detect/flapping.h \
+	cable/detect/link-downed.c \
+	cable/detect/link-downed.h \
 	cable/detect/miswired.c \
 	cable/detect/rebooting.c \
 	cable/detect/traps.c cable/detect/traps.h \
 	cable/counter-query.c \
+	cable/counter-query.h \
 	cable/detours.c cable/detours.h \
 	cable/discovery.c \
 	cable/event.c cable/event.h \
@@ -36,9 +39,12 @@ cable_libcable_la_SOURCES = \
 	cable/judge.c \
 	cable/ledger.h \
 	cable/merge.c \
+	cable/modules.c \
+	cable/modules.h \
 	cable/observation.h \
 	cable/order.h \
 	cable/orders.c \
+	cable/poll.c \
 	cable/port-query.c cable/queries.h \
 	cable/proof.c \
 	cable/proof.h \

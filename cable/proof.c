@@ -6,7 +6,6 @@
 #include "cable/admin.h"
 #include "cable/detect/degraded.h"
 #include "cable/expected.h"
-#include "cable/queries.h"
 
 #define GRACE (10 * TG_SEC) /* for a sweep, or for a reading */
 #define POLL_GAP TG_SEC /* between tries for a reading */
@@ -17,10 +16,11 @@ void tg_proof_clear_counters(struct tg_ledger *ledger, const struct tg_cable *ca
 
 	for (unsigned int side = 0; known && side < 2; side++) {
 		known->ends[side].clear_full = true;
+		known->ends[side].high_ber = false;
 		memset(known->ends[side].excess, 0, sizeof(known->ends[side].excess));
 	}
 	if (known && tg_cable_has(cable, TG_CAUSE_ERRORS))
-		tg_counter_query_now(ledger, known);
+		tg_ledger_poll_now(ledger, known);
 }
 
 static void conclude(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
@@ -40,16 +40,16 @@ static void pass(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 			     "no error and no loss of link in %" PRIu64 " s",
 			     admin->stored.check / TG_SEC);
 	tg_admin_change(ledger, admin, TG_ON_PROVEN);
-	if (!tg_cable_joins_switches(admin->cable))
+	if (!tg_ledger_steers(ledger, admin->cable))
 		tg_admin_change(ledger, admin, TG_ON_ROUTES_BACK);
 	conclude(ledger, admin, now);
 }
 
-/* A host's link has no routes to keep off it, so it stays on. */
+/* A link that routes cannot be kept off stays on. */
 static void fail(struct tg_ledger *ledger, struct tg_admin *admin, const char *what,
 		 const char *detail, tg_time now)
 {
-	const bool drains = tg_cable_joins_switches(admin->cable);
+	const bool drains = tg_ledger_steers(ledger, admin->cable);
 	char *reason = admin->stored.reason;
 
 	g_snprintf(reason, sizeof(admin->stored.reason), "%s%s", what, detail);
@@ -73,12 +73,16 @@ static void await_link(struct tg_ledger *ledger, struct tg_admin *admin,
 		       const struct tg_known_cable *known, tg_time now)
 {
 	const tg_time limit =
-		tg_after(admin->proof.step_at, tg_cable_has(admin->cable, TG_CAUSE_DOWN) ?
-						       GRACE :
-						       tg_later(ledger->rules.down_after, GRACE));
+		tg_after(admin->proof.step_at,
+			 tg_cable_has(admin->cable, TG_CAUSE_DOWN) && !ledger->sm.foreign ?
+				 GRACE :
+				 tg_later(ledger->rules.down_after, GRACE));
 
 	if (known && known->presence == TG_IDLE && !ledger->sm.sweep_on_trap)
 		tg_ledger_require_sweep(ledger, known->read_at);
+	/* No trap need tell us that the link is up. */
+	if (ledger->sm.foreign && now < limit)
+		tg_ledger_require_sweep(ledger, now);
 	if (now < limit)
 		await(ledger, admin, TG_NEVER, limit, admin->stored.check);
 	else
@@ -114,7 +118,7 @@ static bool is_read(struct tg_ledger *ledger, struct tg_admin *admin, struct tg_
 		return false;
 	}
 	if (proof->ask_at <= now) {
-		tg_counter_query_now(ledger, known);
+		tg_ledger_poll_now(ledger, known);
 		proof->ask_at = tg_after(now, POLL_GAP);
 	}
 	await(ledger, admin, proof->ask_at, tg_after(since, GRACE),

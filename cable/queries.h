@@ -20,9 +20,8 @@ bool tg_switch_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_tim
 /* And for counters. */
 tg_time tg_counter_queries_deadline(const struct tg_ledger *ledger);
 bool tg_counter_query_begin(struct tg_ledger *ledger, tg_time now, struct tg_mad *mad);
-bool tg_counter_query_answer(struct tg_ledger *ledger, struct tg_mad *mad, tg_time now);
 
-/* Has them read out of turn, if the cable is Active. */
-void tg_counter_query_now(struct tg_ledger *ledger, struct tg_known_cable *known);
+/* Has the counters of each of a switch's cables read out of turn. */
+void tg_counter_queries_of_switch(struct tg_ledger *ledger, uint64_t guid);
 
 #endif

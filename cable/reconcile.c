@@ -148,6 +148,7 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 {
 	struct tg_admin_record *stored = &admin->stored;
 	const struct tg_end *target = tg_admin_target(admin);
+	struct tg_known_cable *known = tg_expected_find(ledger, admin->cable);
 
 	if (admin->state == TG_ADMIN_CONFIRMING) {
 		g_strlcpy(stored->reason, "found disabled, and no record explains it",
@@ -170,7 +171,9 @@ static void confirm_off(struct tg_ledger *ledger, struct tg_admin *admin, tg_tim
 		if (tg_admin_wanted(admin) == TG_OFF)
 			admin->finding = "the link is disabled";
 	}
-	tg_expected_note(ledger, tg_expected_find(ledger, admin->cable), TG_MISSING, now);
+	tg_expected_note(ledger, known, TG_MISSING, now);
+	if (known)
+		known->downed_at = 0; /* that loss of link is not the cable's fault */
 	tg_admin_change(ledger, admin, TG_ON_READ_OFF);
 	stored->since = stored->since ?: now;
 	admin->hold = TG_HOLD_NONE;
@@ -323,7 +326,7 @@ static bool is_drained(struct tg_ledger *ledger, struct tg_admin *admin, bool li
 	const struct tg_outcome *outcome = tg_detours_outcome(ledger, admin);
 	const bool checked = admin->routes.check == TG_CHECKED, forced = admin->stored.forced;
 
-	if (!tg_cable_joins_switches(admin->cable) || (checked && !link_up) ||
+	if (!tg_ledger_steers(ledger, admin->cable) || (checked && !link_up) ||
 	    (checked && forced && outcome && outcome->obstacle == TG_OBSTACLE_SILENCE))
 		return true;
 	if (!checked || !outcome || !outcome->settled) {

@@ -208,12 +208,14 @@ struct tg_gone_switch {
 struct tg_inventory_summary {
 	bool pending; /* no sweep has ended since this SM became master */
 	uint64_t expected;
+	uint64_t planned; /* of those */
 	uint64_t active;
 	uint64_t at_hosts_off;
 	uint64_t at_gone_switches;
 	uint64_t unlisted; /* for lack of room, in the inventory or in the ledger */
 	uint64_t unread; /* Active, with a port that does not give its counters */
 	struct tg_port unread_port; /* one of those */
+	uint64_t without_registers; /* nodes of NVIDIA's that have not said whether they have any */
 	uint64_t errors[TG_ERROR_KINDS];
 	uint32_t gone_count;
 	struct tg_gone_switch gone[TG_MOST_GONE];

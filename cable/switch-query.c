@@ -58,9 +58,13 @@ static bool has_damped(const struct tg_ledger *ledger, uint64_t guid)
 enum tg_trap_128 tg_ledger_observe_trap_128(struct tg_ledger *ledger, uint64_t guid, tg_time now)
 {
 	struct tg_switch_record *record =
-		tg_reach_ports(ledger->reach, guid) ? tg_switch_get(ledger, guid, now) : NULL;
+		tg_reach_ports(ledger->reach, guid) && !ledger->sm.foreign ?
+			tg_switch_get(ledger, guid, now) :
+			NULL;
 	bool heeded;
 
+	if (ledger->sm.foreign)
+		tg_counter_queries_of_switch(ledger, guid);
 	if (!record)
 		return TG_128_PASS;
 	record->run =

@@ -81,13 +81,21 @@ struct tg_counter_query {
 	struct tg_port_id ends[2];
 	unsigned int side, step;
 	bool urgent;
+	bool present; /* the cable, as the query began; otherwise only its modules are read */
+	uint8_t modules; /* enum tg_module_need */
 	struct tg_counts counts;
+	struct tg_counts first_counts; /* of the end before, or zero */
+	struct tg_register_query registers;
 };
 
 /* The rounds in which every Active cable's counters are read. */
 struct tg_poll {
 	tg_time round_at; /* 0 before the first */
+	enum tg_poll_kind kind;
+	uint32_t rounds;
 	uint32_t cursor;
+	uint32_t silent_devices; /* in a row */
+	tg_time devices_rest_until; /* no new one is asked for its registers before then */
 	uint32_t first_urgent; /* no cable below this slot has `poll_now` */
 	struct tg_counter_query queries[TG_COUNTER_WINDOW];
 	uint64_t errors[TG_ERROR_KINDS];
@@ -104,6 +112,7 @@ struct tg_judging {
 	uint32_t cursor;
 	uint32_t unlisted, unlisted_so_far; /* findings that have got no health record */
 	bool compared; /* a sweep has ended since this SM became master */
+	tg_time swept_at; /* when the last began */
 };
 
 struct tg_ledger {
@@ -267,6 +276,12 @@ static inline bool tg_ledger_passes_on(const struct tg_ledger *ledger, const str
 	       (cable->admin->stored.avoided || tg_cable_has_lasting_cause(cable));
 }
 
+/* Whether we can keep routes off the link. */
+static inline bool tg_ledger_steers(const struct tg_ledger *ledger, const struct tg_cable *cable)
+{
+	return !ledger->sm.foreign && tg_cable_joins_switches(cable);
+}
+
 /* Marks the record as last changed by this SM. */
 static inline void tg_admin_new_version(struct tg_ledger *ledger, struct tg_admin *admin)
 {
@@ -293,6 +308,14 @@ static inline void tg_ledger_judge_at(struct tg_ledger *ledger, tg_time when)
 		return;
 	ledger->judging.due = tg_earlier(ledger->judging.due, when);
 	ledger->judging.next = tg_earlier(ledger->judging.next, when);
+}
+
+/* Has its counters read out of turn if it is Active, and its modules if they need it. */
+static inline void tg_ledger_poll_now(struct tg_ledger *ledger, struct tg_known_cable *known)
+{
+	known->poll_now = true;
+	ledger->poll.first_urgent =
+		MIN(ledger->poll.first_urgent, known - tg_known_cable_at(&ledger->inventory, 0));
 }
 
 /* There is more for the history to collect. */

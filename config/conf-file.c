@@ -243,22 +243,30 @@ static const char *read_file(int fd, GString *text)
 	return got ? g_strerror(errno) : NULL;
 }
 
-bool tg_conf_read(struct tg_conf *conf, const char *path, tg_conf_complain_fn *complain,
-		  void *context, GError **error)
+char *tg_conf_load(const char *path, size_t *size, GError **error)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	GString *text = g_string_new(NULL);
 	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
 	const char *problem = fd < 0 ? g_strerror(errno) : read_file(fd, text);
 
 	if (fd >= 0)
 		close(fd);
-	*conf = (struct tg_conf){ 0 };
-	if (problem) {
+	if (problem)
 		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: %s", path, problem);
-		return false;
-	}
-	tg_conf_parse(conf, text->str, text->len, complain, context);
-	return true;
+	*size = text->len;
+	return g_string_free(text, problem != NULL);
+}
+
+bool tg_conf_read(struct tg_conf *conf, const char *path, tg_conf_complain_fn *complain,
+		  void *context, GError **error)
+{
+	size_t size;
+	g_autofree char *text = tg_conf_load(path, &size, error);
+
+	*conf = (struct tg_conf){ 0 };
+	if (text)
+		tg_conf_parse(conf, text, size, complain, context);
+	return text;
 }
 
 bool tg_conf_loads(const struct tg_conf *conf, const char *name, unsigned int *plugins)

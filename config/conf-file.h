@@ -36,6 +36,9 @@ void tg_conf_parse(struct tg_conf *conf, const char *text, size_t size,
 bool tg_conf_read(struct tg_conf *conf, const char *path, tg_conf_complain_fn *complain,
 		  void *context, GError **error);
 
+/* Only the text, likewise; or NULL. g_free() it. */
+char *tg_conf_load(const char *path, size_t *size, GError **error);
+
 /* Whether OpenSM would load the plugin `name`; also counts all that it would try to load. */
 bool tg_conf_loads(const struct tg_conf *conf, const char *name, unsigned int *plugins);
 

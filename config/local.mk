@@ -7,6 +7,8 @@ config_libconfig_la_SOURCES = \
 	config/pattern.c config/pattern.h \
 	config/port-spec.c config/port-spec.h \
 	config/value.c config/value.h \
+	config/watch-file.c \
+	config/watch-file.h \
 	config/words.c config/words.h
 config_libconfig_la_LIBADD = $(GLIB_LIBS)
 

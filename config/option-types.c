@@ -244,14 +244,48 @@ static char *describe_path(const struct tg_option *option)
 	return g_strdup_printf("an absolute path of up to %" PRIu64 " bytes", option->max);
 }
 
-/* A second word adds to the first: losing a protected port would be the worse surprise. */
-static bool parse_ports(const struct tg_option *option, const char *text, void *field)
+/* A second word adds to the first: losing a protected port or a plan would be the worse surprise.
+ */
+static bool add_to_list(const struct tg_option *option, const char *text, void *field)
 {
 	const char *before = field;
 	const bool needs_comma = *before && *text && !g_str_has_suffix(before, ",");
 	g_autofree char *list = g_strconcat(before, needs_comma ? "," : "", text, NULL);
 
-	return tg_port_list_is_valid(text) && parse_text(option, list, field);
+	return parse_text(option, list, field);
+}
+
+static bool parse_ports(const struct tg_option *option, const char *text, void *field)
+{
+	return tg_port_list_is_valid(text) && add_to_list(option, text, field);
+}
+
+char **tg_path_list_split(const char *list)
+{
+	g_auto(GStrv) items = g_strsplit(list, ",", -1);
+	GPtrArray *paths = g_ptr_array_new();
+
+	for (char **item = items; *item; item++) {
+		char *path = g_strstrip(*item);
+
+		path += strspn(path, "\"'");
+		path[strcspn(path, "\"")] = '\0';
+		if (*path)
+			g_ptr_array_add(
+				paths, g_strndup(path, strlen(path) - g_str_has_suffix(path, "'")));
+	}
+	g_ptr_array_add(paths, NULL);
+	return (char **)g_ptr_array_free(paths, FALSE);
+}
+
+static bool parse_paths(const struct tg_option *option, const char *text, void *field)
+{
+	g_auto(GStrv) paths = tg_path_list_split(text);
+
+	for (char **path = paths; *path; path++)
+		if (**path != '/')
+			return false;
+	return add_to_list(option, text, field);
 }
 
 const struct tg_option_methods tg_option_types[] = {
@@ -268,6 +302,8 @@ const struct tg_option_methods tg_option_types[] = {
 	[TG_OPTION_GROUP] = { parse_text, format_text, NULL, 0, "a group's name or number" },
 	[TG_OPTION_PORTS] = { parse_ports, format_text, NULL, 0,
 			      "GUID/PORT, LID/PORT or NAME/PORT, with commas between" },
+	[TG_OPTION_PATHS] = { parse_paths, format_text, NULL, 0,
+			      "absolute paths, with commas between" },
 };
 
 size_t tg_option_size(const struct tg_option *option)

@@ -19,6 +19,7 @@ enum tg_option_type {
 	TG_OPTION_PATH, /* this and the rest: a string of at most `max` bytes */
 	TG_OPTION_GROUP,
 	TG_OPTION_PORTS,
+	TG_OPTION_PATHS,
 };
 
 struct tg_option {
@@ -44,6 +45,9 @@ char *tg_path_expand(const char *path, uint64_t guid);
 
 /* The same as a pattern for glob(), where the GUID is not known. */
 char *tg_path_pattern(const char *path);
+
+/* The paths of such an option, without their quotes. g_strfreev() them. */
+char **tg_path_list_split(const char *list);
 
 /* Of its field in struct tg_options. */
 size_t tg_option_size(const struct tg_option *option);

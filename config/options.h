@@ -35,6 +35,8 @@ struct tg_options {
 	tg_time down_after;
 	tg_time poll_interval;
 	double max_ber; /* 0 for auto */
+	bool vendor_registers;
+	char plan[TG_LIST_SIZE];
 	char socket[TG_PATH_SIZE];
 	char socket_group[TG_GROUP_SIZE];
 	char state_file[TG_PATH_SIZE];

@@ -162,6 +162,11 @@ enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct t
 {
 	if (!port->id.guid || !tg_port_spec_has_number(spec, port->id.number))
 		return TG_MATCH_NONE;
+	return tg_port_spec_match_node(spec, port);
+}
+
+enum tg_match tg_port_spec_match_node(const struct tg_port_spec *spec, const struct tg_port *port)
+{
 	if (spec->guid && (spec->guid == port->id.guid || spec->guid == port->node_guid))
 		return TG_MATCH_NUMBER;
 	if (spec->lid && spec->lid >> port->lmc == port->lid >> port->lmc)

@@ -44,6 +44,9 @@ enum tg_match {
 
 enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_port *port);
 
+/* The same, whatever the port's number. */
+enum tg_match tg_port_spec_match_node(const struct tg_port_spec *spec, const struct tg_port *port);
+
 /* A quick test of a node's name, for searches. If it is false, no port of that node matches. */
 bool tg_port_spec_may_match(const struct tg_port_spec *spec, const char *name);
 

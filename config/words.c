@@ -120,7 +120,7 @@ static bool takes_list(struct tg_span key)
 {
 	for (const struct tg_option *option = tg_option_table; option->key; option++)
 		if (tg_span_is(key, option->key))
-			return option->type == TG_OPTION_PORTS;
+			return option->type >= TG_OPTION_PORTS;
 	return false;
 }
 

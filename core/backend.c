@@ -10,6 +10,7 @@
 #include "core/names.h"
 #include "core/route/routing.h"
 #include "record/inventory.h"
+#include "core/plan.h"
 
 static void warn_of_unwatched(struct tg_core *core, const struct tg_inventory_summary *inventory)
 {
@@ -54,7 +55,8 @@ static void read_status(void *context, struct tg_status *status)
 
 	*status = (struct tg_status){ .plugin_version = TG_VERSION,
 				      .started = core->started,
-				      .pid = getpid() };
+				      .pid = getpid(),
+				      .watch = TG_SM(core, settings).rules.foreign };
 	tg_core_options(core, &status->options);
 	TG_SM(core, status, status);
 	tg_names_read_unmatched(core, status->unmatched);
@@ -166,8 +168,16 @@ static void expect(void *core, const struct tg_inventory_list *list)
 {
 	tg_names_remember(core, list->nodes);
 	TG_LEDGER(core, tg_ledger_expect, list);
+	tg_plan_outdate(core);
 	tg_discovery_repeat(core);
 	tg_core_tell(core);
+	tg_core_wake(core);
+}
+
+static void follow_plan(void *core, struct tg_plan *plan)
+{
+	tg_plan_set(core, plan);
+	tg_discovery_repeat(core);
 	tg_core_wake(core);
 }
 
@@ -185,6 +195,7 @@ bool tg_backend_init(struct tg_core *core)
 	core->backend = (struct tg_backend){
 		.context = core,
 		.config_file = core->host.config_file,
+		.watch_options = core->host.watch_options,
 		.cache_folder = core->host.cache_folder,
 		.sm_guid = core->host.guid,
 		.recent = tg_recent_new(),
@@ -193,6 +204,7 @@ bool tg_backend_init(struct tg_core *core)
 		.status = read_status,
 		.ports = tg_ports_list,
 		.inactive = tg_ports_list_inactive,
+		.unread = tg_ports_list_unread,
 		.subscribers = list_subscribers,
 		.find = tg_ports_find,
 		.configure = configure,
@@ -208,6 +220,7 @@ bool tg_backend_init(struct tg_core *core)
 		.inventory_version = read_inventory_version,
 		.inventory = format_inventory,
 		.expect = expect,
+		.plan = follow_plan,
 		.collect = collect,
 		.publish = tg_log_publish,
 	};

@@ -10,6 +10,7 @@ bool tg_backend_init(struct tg_core *core);
 
 /* Its `inactive`, `ports`, `find`, `preview` and `order`, which are for our own threads. */
 size_t tg_ports_list_inactive(void *core, uint32_t *cursor, struct tg_record *rows, size_t room);
+size_t tg_ports_list_unread(void *core, uint32_t *cursor, struct tg_record *rows, size_t room);
 size_t tg_ports_list(void *core, uint32_t *cursor, struct tg_record *rows, size_t room);
 size_t tg_ports_find(void *core, const struct tg_port_spec *spec, struct tg_record *rows,
 		     size_t room);

@@ -49,6 +49,7 @@ static bool init(struct tg_core *core, const struct tg_host *host)
 	if (!tg_backend_init(core))
 		return false;
 	tg_options_parse(&options, host->options, complain, core);
+	options = host->parsed ? *host->parsed : options;
 	core->guarded.ledger = tg_ledger_new(options.max_ports, run, host->ops->look, host->sm);
 	if (!core->guarded.ledger)
 		return false;
@@ -79,6 +80,7 @@ void tg_core_free(struct tg_core *core)
 	tg_routing_copy_clear(&core->routing.state.copy);
 	tg_arena_clear(&core->arena);
 	tg_ledger_free(core->guarded.ledger);
+	tg_plan_free(core->discovery.plan);
 	free(core->backend.recent);
 	free(core);
 }

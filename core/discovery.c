@@ -7,6 +7,7 @@
 #include "core/names.h"
 #include "service/clock.h"
 #include "core/link-query.h"
+#include "core/plan.h"
 
 enum news {
 	TOPOLOGY_CHANGED = 1 << 0,
@@ -78,6 +79,7 @@ static void copy_topology(struct tg_core *core, bool ended)
 {
 	const bool first = ended && !core->discovery.established;
 	const tg_time begun = core->discovery.begun_at;
+	struct tg_resolution *plan;
 	struct tg_topology *topology;
 	struct tg_ledger *ledger;
 
@@ -86,10 +88,13 @@ static void copy_topology(struct tg_core *core, bool ended)
 	topology = read_topology(core, ended);
 	if (!topology)
 		return;
+	plan = ended ? tg_plan_follow(core, topology) : NULL;
 	ledger = tg_core_lock(core);
 	if (tg_ledger_set_topology(ledger, topology, TG_SM(core, now)) && ended)
-		tg_ledger_learn(ledger, topology, begun, TG_SM(core, now));
+		tg_ledger_learn(ledger, topology, plan ? &plan->list : NULL, begun,
+				TG_SM(core, now));
 	tg_core_unlock(core);
+	tg_resolution_free(plan);
 	if (ended) {
 		step_through(core, tg_ledger_find_disabled);
 		step_through(core, tg_ledger_judge);
@@ -106,7 +111,7 @@ static void learn_as_standby(struct tg_core *core)
 	struct tg_topology *topology = read_topology(core, true);
 
 	if (topology)
-		TG_LEDGER(core, tg_ledger_learn, topology, TG_NEVER, TG_SM(core, now));
+		TG_LEDGER(core, tg_ledger_learn, topology, NULL, TG_NEVER, TG_SM(core, now));
 	tg_topology_free(topology);
 }
 

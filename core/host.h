@@ -16,7 +16,9 @@ struct tg_host {
 	void *sm;
 	uint64_t guid; /* of the SM's port */
 	const char *options; /* our words, as in event_plugin_options */
+	const struct tg_options *parsed; /* in place of those, or NULL */
 	const char *config_file; /* or NULL */
+	const char *watch_options; /* as in struct tg_backend */
 	const char *cache_folder;
 	tg_time mad_timeout; /* this and the next are as in mad/sequencer.h */
 	unsigned int mad_retries;
@@ -47,6 +49,12 @@ tg_core_say(struct tg_core *core, enum tg_event_kind kind, const char *format, .
 /* From now on as with the option `observe`, whatever that says. */
 void tg_core_observe_for_good(struct tg_core *core);
 bool tg_core_is_observing(const struct tg_core *core);
+
+/* For a host that takes the worker's turns itself. The polls are as in cable/ledger.h. */
+bool tg_core_take_wakeup(struct tg_core *core);
+void tg_core_begin_poll(struct tg_core *core, enum tg_poll_kind kind);
+uint32_t tg_core_poll_left(struct tg_core *core);
+bool tg_core_awaits_answers(struct tg_core *core);
 
 /* Observations. The first three may come under the subnet lock. */
 

@@ -13,6 +13,8 @@ core_libcore_la_SOURCES = \
 	core/names.c core/names.h \
 	core/observe.c core/observe.h \
 	core/orders.c \
+	core/plan.c \
+	core/plan.h \
 	core/ports.c \
 	core/route/model.c core/route/model.h \
 	core/route/multicast.c core/route/multicast.h \

@@ -90,6 +90,7 @@ static void set_rules(struct tg_core *core)
 				  .down_after = options->down_after,
 				  .poll_interval = options->poll_interval,
 				  .max_ber = options->max_ber,
+				  .registers = options->vendor_registers,
 				  .max_disables = options->max_disables,
 				  .min_uplinks = options->min_uplinks,
 				  .dry_run = options->dry_run || observe,
@@ -101,6 +102,10 @@ static void set_rules(struct tg_core *core)
 
 	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
 		rules.actions[cause] = cause == TG_CAUSE_TRAPS ? TG_AVOID : options->actions[cause];
+	if (TG_SM(core, settings).rules.foreign) {
+		memset(rules.actions, TG_REPORT, sizeof(rules.actions));
+		rules.copies = false;
+	}
 	core->guarded.observing = observe;
 	tg_ledger_configure(core->guarded.ledger, &rules, TG_SM(core, now));
 }

@@ -34,17 +34,16 @@ void tg_mads_submit(struct tg_core *core, const struct tg_mad *mad)
 
 static bool sets_switch_info(const struct tg_mad *mad)
 {
-	return mad->method == TG_SET && mad->mad_class != TG_PERFORMANCE_MAD &&
-	       mad->attribute == TG_SWITCH_INFO;
+	return mad->method == TG_SET && tg_mad_is_smp(mad) && mad->attribute == TG_SWITCH_INFO;
 }
 
 void tg_mads_submit_keyed(struct tg_core *core, struct tg_mad *mad)
 {
 	const bool clears = sets_switch_info(mad) && tg_switch_info_has_change(mad->data);
 
-	if (mad->mad_class == TG_PERFORMANCE_MAD)
+	if (mad->queue == TG_COUNTER_QUEUE && mad->mad_class != TG_SMP_DIRECTED)
 		mad->unroutable |= !TG_SM(core, address, mad);
-	else
+	if (tg_mad_is_smp(mad))
 		mad->m_key = TG_SM(core, m_key, mad->guid);
 	mad->unroutable |= sets_switch_info(mad) && !TG_SM(core, switch_info, mad->guid, mad->data);
 	if (clears)
@@ -152,4 +151,14 @@ uint64_t tg_mads_multicast_sets(struct tg_core *core, bool awaited)
 {
 	core->mads.multicast_awaited = awaited;
 	return core->mads.multicast_sets;
+}
+
+bool tg_core_awaits_answers(struct tg_core *core)
+{
+	TG_LOCK_SCOPE(&core->mads.lock);
+
+	for (enum tg_queue queue = 0; queue < TG_QUEUES; queue++)
+		if (core->mads.sequencer.used[queue])
+			return true;
+	return false;
 }

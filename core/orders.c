@@ -42,6 +42,7 @@ static void consult_routing(struct tg_core *core, struct order_context *context,
 	const struct tg_routing_state *state = tg_routing_lock_made(core);
 	struct tg_model *model = tg_model_hold(state->model);
 	const bool routed = state->progress != TG_NEVER_ROUTED;
+	const bool foreign = TG_SM(core, settings).rules.foreign;
 
 	tg_routing_unlock(core);
 	/* A host's link is judged without the others. */
@@ -50,7 +51,9 @@ static void consult_routing(struct tg_core *core, struct order_context *context,
 		read_requests(core, &context->requests);
 	order->objection = tg_proposal_study(model ? model->topology : NULL, &context->requests,
 					     &proposal, &context->preview);
-	if (!routed && !thorough && order->objection != TG_HOLD_HOST_LINK)
+	if (foreign && order->kind == TG_ORDER_DRAIN)
+		order->objection = TG_HOLD_FOREIGN_ROUTES;
+	if (!routed && !foreign && !thorough && order->objection != TG_HOLD_HOST_LINK)
 		order->objection = TG_HOLD_NONE;
 	order->warning = context->preview.warning[0] ? context->preview.warning : NULL;
 	tg_model_drop(model);

@@ -39,6 +39,11 @@ size_t tg_ports_list_inactive(void *core, uint32_t *cursor, struct tg_record *ro
 	return list(core, tg_ledger_next_inactive, cursor, rows, room);
 }
 
+size_t tg_ports_list_unread(void *core, uint32_t *cursor, struct tg_record *rows, size_t room)
+{
+	return list(core, tg_ledger_next_unread, cursor, rows, room);
+}
+
 struct search {
 	struct tg_core *core;
 	const struct tg_port_spec *spec;

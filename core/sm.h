@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
  * What the core needs of the subnet manager that hosts it. plugin/ has these operations for OpenSM,
- * and tests/unit/world-sm.c for a simulated one. Each gets the host's context first.
+ * standalone/ for a process beside any SM, and tests/unit/world-sm.c for a simulated one. Each gets
+ * the host's context first.
  */
 #ifndef CORE_SM_H
 #define CORE_SM_H
@@ -110,8 +111,8 @@ struct tg_sm_ops {
 					enum tg_topology_extra extra); /* NULL without memory */
 	bool (*link)(void *sm, struct tg_port_id of_node, struct tg_link_end ends[2]);
 	uint64_t (*m_key)(void *sm, uint64_t guid);
-	bool (*address)(void *sm,
-			struct tg_mad *mad); /* fills in the LID and the SL, by its GUID */
+	/* Fills in the LID, the SL and any VS key, by its GUID. */
+	bool (*address)(void *sm, struct tg_mad *mad);
 	bool (*switch_info)(void *sm, uint64_t guid, uint8_t *wanted); /* false if it has left */
 
 	/* With no lock. Each MAD that is sent must be answered, or time out. */
@@ -120,7 +121,7 @@ struct tg_sm_ops {
 	void (*status)(void *sm, struct tg_status *status);
 
 	const struct tg_report_ops *reports;
-	const struct tg_table_ops *tables;
+	const struct tg_table_ops *tables; /* NULL if the SM is foreign */
 };
 
 #endif

@@ -14,6 +14,7 @@
 #include "mad/sequencer.h"
 #include "service/thread.h"
 #include "trap/limiter.h"
+#include "plan/plan.h"
 
 #define TG_REJECT_BURST 5
 
@@ -105,6 +106,10 @@ struct tg_discovery {
 	bool established; /* this SM has ended a sweep as master since it last stood down */
 	bool stood_by; /* since it was last master */
 	_Atomic unsigned int role_changes; /* for the worker to tell of */
+	/* core/plan.c, under the same lock */
+	struct tg_plan *plan; /* or NULL */
+	bool plan_followed; /* by the inventory, with the nodes as they were at: */
+	uint64_t plan_nodes; /* the directory's `changes` and `present` together */
 };
 
 enum tg_stage {

@@ -83,3 +83,18 @@ tg_time tg_worker_turn(struct tg_core *core)
 	deadline = tg_earlier(deadline, tg_log_run(core));
 	return tg_earlier(deadline, TG_READ_LEDGER(core, tg_ledger_deadline));
 }
+
+void tg_core_begin_poll(struct tg_core *core, enum tg_poll_kind kind)
+{
+	TG_LEDGER(core, tg_ledger_begin_poll, kind, TG_SM(core, now));
+}
+
+uint32_t tg_core_poll_left(struct tg_core *core)
+{
+	return TG_READ_LEDGER(core, tg_ledger_poll_left);
+}
+
+bool tg_core_take_wakeup(struct tg_core *core)
+{
+	return atomic_exchange(&core->wakeups[TG_WORKER].signalled, 0);
+}

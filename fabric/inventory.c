@@ -9,10 +9,18 @@
 #define MOST_ADAPTERS 64 /* more of one name are not one host */
 #define PAGE 1024
 
+struct tg_inventory_list tg_inventory_list_empty(void)
+{
+	return (struct tg_inventory_list){ g_array_new(FALSE, FALSE, sizeof(struct tg_node)),
+					   g_array_new(FALSE, FALSE, sizeof(struct tg_cable_spec)),
+					   g_array_new(FALSE, FALSE, sizeof(struct tg_serial)) };
+}
+
 void tg_inventory_list_clear(struct tg_inventory_list *list)
 {
 	g_array_unref(list->nodes);
 	g_array_unref(list->cables);
+	g_array_unref(list->serials);
 }
 
 static struct tg_port_id key_of(const void *table, uint32_t slot)
@@ -27,6 +35,7 @@ void tg_inventory_init(struct tg_inventory *inventory, struct tg_arena *arena)
 	tg_pool_init(&inventory->cables, sizeof(struct tg_known_cable), TG_MOST_KNOWN_CABLES,
 		     arena);
 	tg_index_init(&inventory->index, inventory->nodes.slots, TG_MOST_KNOWN_NODES, arena);
+	TG_TAKE(arena, inventory->serials, TG_MOST_SERIALS);
 }
 
 struct tg_known_node *tg_inventory_node(const struct tg_inventory *inventory, uint64_t guid)
@@ -78,9 +87,12 @@ static void take_out(struct tg_inventory *inventory, const struct tg_known_node 
 struct tg_known_node *tg_inventory_add_node(struct tg_inventory *inventory,
 					    const struct tg_node *node)
 {
-	/* A switch may be split into more ports later. */
+	/* A switch may be split into more ports later. Its map of local ports follows its cables.
+	 */
+	const bool is_switch = node->port.type == TG_NODE_SWITCH;
 	uint32_t *cables =
-		calloc(node->port.type == TG_NODE_SWITCH ? UINT8_MAX + 1 : 1, sizeof(*cables));
+		calloc(1, is_switch ? (UINT8_MAX + 1) * sizeof(*cables) + TG_LOCAL_PORTS :
+				      sizeof(*cables));
 	struct tg_known_node *known = cables ? tg_pool_take(&inventory->nodes) : NULL;
 
 	if (!known) {
@@ -88,6 +100,7 @@ struct tg_known_node *tg_inventory_add_node(struct tg_inventory *inventory,
 		return NULL;
 	}
 	*known = (struct tg_known_node){ *node, cables, .host = known };
+	known->device.port_map = is_switch ? (uint8_t *)(cables + UINT8_MAX + 1) : NULL;
 	enter(inventory, known);
 	return known;
 }
@@ -98,6 +111,7 @@ void tg_inventory_replace_node(struct tg_inventory *inventory, struct tg_known_n
 	take_out(inventory, known);
 	known->node.port = node->port;
 	known->has_answered = false;
+	tg_device_forget(&known->device);
 	enter(inventory, known);
 	for (unsigned int number = 1; number <= known->node.last_port; number++) {
 		struct tg_known_cable *cable = tg_known_node_cable(inventory, known, number);
@@ -113,6 +127,7 @@ void tg_inventory_drop_cable(struct tg_inventory *inventory, struct tg_known_cab
 		end->node->cables[tg_known_is_switch(end->node) ? end->number : 0] = 0;
 		end->node->cable_count--;
 	}
+	inventory->planned -= cable->spec.planned;
 	tg_pool_return(&inventory->cables, cable);
 	inventory->version++;
 }
@@ -137,6 +152,7 @@ struct tg_known_cable *tg_inventory_add_cable(struct tg_inventory *inventory,
 	if (!cable)
 		return NULL;
 	cable->spec = spec;
+	inventory->planned += spec.planned;
 	for (unsigned int side = 0; side < 2; side++) {
 		const unsigned int from = side ^ !tg_known_is_switch(nodes[0]);
 
@@ -164,15 +180,17 @@ void tg_inventory_clear(struct tg_inventory *inventory)
 			drop_node(inventory, tg_known_node_at(inventory, slot));
 	tg_pool_empty(&inventory->nodes);
 	tg_pool_empty(&inventory->cables);
+	inventory->planned = inventory->serial_count = 0;
 	inventory->version++;
 }
 
-/* By the host's name, or else by the card that the port is on. */
+/* By the host's name, which a plan may have in another letter case, or else by the card that the
+ * port is on. */
 static void join_host(GHashTable *hosts, struct tg_known_node *node)
 {
 	const struct tg_port *port = &node->node.port;
 	const size_t length = tg_host_name_length(port);
-	char *key = length ? g_strndup(port->name, length) :
+	char *key = length ? g_ascii_strdown(port->name, (gssize)length) :
 			     g_strdup_printf(" %" PRIx64, tg_node_guid(port));
 	struct tg_known_node *first = g_hash_table_lookup(hosts, key), *last = first;
 	unsigned int count = 1;
@@ -193,7 +211,9 @@ void tg_inventory_tidy(struct tg_inventory *inventory)
 	for (uint32_t slot = 0; slot < inventory->nodes.high; slot++) {
 		struct tg_known_node *node = tg_known_node_at(inventory, slot);
 
-		if (node->cables && !node->cable_count)
+		/* One that is plugged in where a plan has another is needed for its name. */
+		if (node->cables && !node->cable_count &&
+		    !(inventory->planned && tg_inventory_has_found(inventory, node)))
 			drop_node(inventory, node);
 		if (!node->cables)
 			continue;
@@ -209,6 +229,8 @@ bool tg_inventory_list(const struct tg_inventory *inventory, uint32_t *cursor,
 {
 	const uint32_t last = MAX(inventory->nodes.high, inventory->cables.high);
 
+	if (!*cursor)
+		g_array_append_vals(list->serials, inventory->serials, inventory->serial_count);
 	for (const uint32_t end = MIN(*cursor + PAGE, last); *cursor < end; ++*cursor) {
 		if (*cursor < inventory->nodes.high && tg_known_node_at(inventory, *cursor)->cables)
 			g_array_append_val(list->nodes, tg_known_node_at(inventory, *cursor)->node);
@@ -231,7 +253,27 @@ void tg_inventory_load(struct tg_inventory *inventory, const struct tg_inventory
 	for (guint i = 0; i < list->cables->len; i++)
 		tg_inventory_add_cable(inventory,
 				       g_array_index(list->cables, struct tg_cable_spec, i));
+	for (guint i = 0; i < list->serials->len; i++)
+		tg_inventory_add_serial(inventory,
+					&g_array_index(list->serials, struct tg_serial, i));
 	tg_inventory_tidy(inventory);
+}
+
+void tg_inventory_add_serial(struct tg_inventory *inventory, const struct tg_serial *serial)
+{
+	struct tg_serial *serials = inventory->serials;
+	uint32_t old = 0;
+
+	while (old < inventory->serial_count && !(tg_same_port(serials[old].at, serial->at) &&
+						  !strcmp(serials[old].number, serial->number)))
+		old++;
+	if (old == TG_MOST_SERIALS)
+		old = 0;
+	inventory->serial_count += old == inventory->serial_count;
+	memmove(&serials[old], &serials[old + 1],
+		(inventory->serial_count - old - 1) * sizeof(*serials));
+	serials[inventory->serial_count - 1] = *serial;
+	inventory->version++;
 }
 
 void tg_known_set_presence(struct tg_known_cable *cable, enum tg_presence presence, tg_time now)
@@ -244,9 +286,12 @@ void tg_known_set_presence(struct tg_known_cable *cable, enum tg_presence presen
 		return;
 	cable->changed_at = now;
 	cable->training = (struct tg_training){ 0 };
+	if (presence == TG_PRESENT)
+		cable->modules = cable->modules ?: TG_MODULES_MAY_BE_NEW;
 	for (struct tg_known_end *end = cable->ends; end < cable->ends + 2; end++) {
 		tg_tally_restart(&end->tally);
 		end->misses = 0;
+		end->high_ber = false;
 		end->node->silent_until = 0;
 	}
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Every cable as it should be, and as it is. What it should be is learned: its two ends, and the
- * best width and speed that it has had. Nothing leaves the inventory because it has left the
- * fabric.
+ * Every cable as it should be, and as it is. What it should be is learned, unless a plan says it:
+ * its two ends, and the best width and speed that it has had. Nothing leaves the inventory because
+ * it has left the fabric.
  */
 #ifndef FABRIC_INVENTORY_H
 #define FABRIC_INVENTORY_H
@@ -13,9 +13,12 @@
 #include "fabric/pool.h"
 #include "fabric/topology.h"
 #include "trap/port-counters.h"
+#include "trap/bit-errors.h"
+#include "trap/register-query.h"
 
 #define TG_MOST_KNOWN_NODES 131072
 #define TG_MOST_KNOWN_CABLES 262144
+#define TG_MOST_SERIALS 4096
 
 /* A switch, or one port of a host. */
 struct tg_known_node {
@@ -31,6 +34,8 @@ struct tg_known_node {
 	uint8_t counter_sets; /* enum tg_counter_set */
 	uint8_t silences; /* in a row */
 	tg_time silent_until;
+	struct tg_device device;
+	tg_time device_rests_until; /* after it has not answered in the vendor's class; or 0 */
 };
 
 enum tg_presence {
@@ -46,6 +51,10 @@ struct tg_known_end {
 	uint8_t number;
 	uint8_t misses; /* polls in a row that have brought no counters */
 	bool clear_full; /* a release has asked for it */
+	bool high_ber; /* at the last reading of its registers */
+	struct tg_bit_error_mark bit_errors;
+	uint32_t link_downed; /* this and the next are as at the cable's `downed_at` */
+	float packets;
 	struct tg_port_id found; /* where the port leads instead, or zero */
 	struct tg_tally tally;
 	float excess[TG_ERROR_KINDS]; /* its errors beyond those that it may have */
@@ -57,6 +66,23 @@ struct tg_cable_spec {
 	uint8_t width; /* this and the next are as in struct tg_training; 0 until they are read */
 	uint16_t speed;
 	bool accepted; /* by an operator, although the ports could do better */
+	/* These are not stored, as the plan is read at each start. */
+	bool planned;
+	uint16_t planned_gigabits; /* or 0 */
+};
+
+/* Why a cable's modules are to be read. */
+enum tg_module_need {
+	TG_MODULES_KNOWN,
+	TG_MODULES_MAY_BE_NEW, /* its link has trained again */
+	TG_MODULES_ARE_SUSPECT, /* it has a new cause */
+};
+
+/* A module, or a cable's plug, that was in a link when that went bad. */
+struct tg_serial {
+	struct tg_port_id at;
+	char number[TG_MODULE_TEXT_SIZE];
+	bool removed; /* another has been read at that port since */
 };
 
 struct tg_known_cable {
@@ -64,9 +90,11 @@ struct tg_known_cable {
 	enum tg_presence presence; /* only tg_known_set_presence() sets it */
 	bool held; /* it is off or in Init by our own doing */
 	bool poll_now;
+	uint8_t modules; /* enum tg_module_need */
 	uint32_t last_sweep;
 	tg_time changed_at; /* when it last became Active, or ceased to be */
 	tg_time read_at; /* one of its ports, between sweeps */
+	tg_time downed_at; /* when LinkDowned was last read at both ends, or 0 */
 	struct tg_training training; /* zero until it is read, each time that it becomes Active */
 	struct tg_known_end ends[2];
 };
@@ -77,21 +105,24 @@ struct tg_inventory {
 	uint32_t sweep; /* the last */
 	uint32_t version; /* rises with each change in what is expected */
 	uint32_t unlearned; /* links of the last sweep, for which there was no room */
+	uint32_t planned; /* cables */
+	struct tg_serial *serials; /* the oldest first */
+	uint32_t serial_count;
 };
 
 /* What is expected, as plain data. */
 struct tg_inventory_list {
 	GArray *nodes; /* struct tg_node */
 	GArray *cables; /* struct tg_cable_spec */
+	GArray *serials; /* struct tg_serial */
 };
 
 /* Declares an empty one that lasts as long as its scope. */
-#define TG_INVENTORY_LIST(name)                                                             \
-	__attribute__((cleanup(tg_inventory_list_clear))) struct tg_inventory_list name = { \
-		g_array_new(FALSE, FALSE, sizeof(struct tg_node)),                          \
-		g_array_new(FALSE, FALSE, sizeof(struct tg_cable_spec))                     \
-	}
+#define TG_INVENTORY_LIST(name)                                                           \
+	__attribute__((cleanup(tg_inventory_list_clear))) struct tg_inventory_list name = \
+		tg_inventory_list_empty()
 
+struct tg_inventory_list tg_inventory_list_empty(void);
 void tg_inventory_list_clear(struct tg_inventory_list *list);
 
 #define tg_known_node_at(inventory, slot) \
@@ -141,6 +172,9 @@ bool tg_inventory_list(const struct tg_inventory *inventory, uint32_t *cursor,
 
 /* The list's cables take the place of others at their ports. */
 void tg_inventory_load(struct tg_inventory *inventory, const struct tg_inventory_list *list);
+
+/* The oldest gives way. */
+void tg_inventory_add_serial(struct tg_inventory *inventory, const struct tg_serial *serial);
 
 void tg_known_set_presence(struct tg_known_cable *cable, enum tg_presence presence, tg_time now);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fabric/names.h"
+#include "fabric/planned.h"
 
 static guint hash_name(gconstpointer port)
 {
@@ -34,6 +35,17 @@ static GHashTable *index_names(const struct tg_inventory *inventory)
 	return names;
 }
 
+/* What was read by its old LID since then may have been another node's. */
+static void restart_tallies(const struct tg_inventory *inventory, const struct tg_known_node *known)
+{
+	for (unsigned int number = 1; number <= known->node.last_port; number++) {
+		struct tg_known_cable *cable = tg_known_node_cable(inventory, known, number);
+
+		for (unsigned int side = 0; cable && side < 2; side++)
+			tg_tally_restart(&cable->ends[side].tally);
+	}
+}
+
 /* A booting host has its maker's description, which must not part it from its other adapters. */
 static void refresh(struct tg_inventory *inventory, struct tg_known_node *known,
 		    const struct tg_node *node)
@@ -48,7 +60,13 @@ static void refresh(struct tg_inventory *inventory, struct tg_known_node *known,
 	if (tg_known_is_switch(known))
 		known->node.last_port = MAX(known->node.last_port, node->last_port);
 	/* Its firmware may have changed while it was away. */
-	known->has_answered &= known->last_sweep + 1 == inventory->sweep;
+	if (known->last_sweep + 1 != inventory->sweep) {
+		known->has_answered = false;
+		tg_device_forget(&known->device);
+	}
+	if (port->lid != node->port.lid)
+		restart_tallies(inventory, known);
+	known->node.vendor = node->vendor;
 	known->last_sweep = inventory->sweep;
 	known->announced_gone = false;
 	port->lid = node->port.lid;
@@ -67,7 +85,7 @@ static void add_node(struct tg_inventory *inventory, GHashTable *names, const st
 		refresh(inventory, known, node);
 }
 
-/* A node with no LID is from a later sweep, which has yet to read its name. */
+/* In an SM, a node with no LID is from a later sweep, which has yet to read its name. */
 static void learn_nodes(struct tg_inventory *inventory, const struct tg_topology *topology)
 {
 	const struct tg_node *const end = topology->nodes + topology->node_count;
@@ -85,7 +103,8 @@ static void learn_nodes(struct tg_inventory *inventory, const struct tg_topology
 		return;
 	names = index_names(inventory);
 	for (const struct tg_node *node = topology->nodes; node < end; node++)
-		if (node->port.lid && !tg_inventory_node(inventory, node->port.id.guid))
+		if ((node->port.lid || topology->complete) &&
+		    !tg_inventory_node(inventory, node->port.id.guid))
 			add_node(inventory, names, node);
 }
 
@@ -99,6 +118,21 @@ static void find_moved(struct tg_inventory *inventory, struct tg_known_cable *ca
 	tg_known_set_presence(cable, TG_MOVED, now);
 }
 
+static bool is_planned(const struct tg_known_cable *cable)
+{
+	return cable && cable->spec.planned;
+}
+
+static void note_link(struct tg_inventory *inventory, struct tg_known_cable *cable,
+		      const struct tg_found_link *link, tg_time begun, tg_time now)
+{
+	cable->last_sweep = inventory->sweep;
+	if (cable->read_at <= begun || cable->presence == TG_UNSEEN || cable->presence == TG_MOVED)
+		tg_known_set_presence(cable, link->active ? TG_PRESENT : TG_IDLE, now);
+	if (link->active)
+		tg_inventory_note_training(inventory, cable, link->training);
+}
+
 static void learn_link(struct tg_inventory *inventory, const struct tg_found_link *link,
 		       tg_time begun, tg_time now)
 {
@@ -107,7 +141,16 @@ static void learn_link(struct tg_inventory *inventory, const struct tg_found_lin
 	struct tg_known_cable *cable = tg_known_node_cable(inventory, a, link->ends[0].number);
 	struct tg_known_cable *other = tg_known_node_cable(inventory, b, link->ends[1].number);
 
-	if (cable != other && a && b && MAX(a->first_sweep, b->first_sweep) != inventory->sweep) {
+	/* A link whose far end is silent is up, so it is not missing. Its counters will be unread.
+	 */
+	if (!link->ends[1].guid) {
+		if (cable && cable->last_sweep != inventory->sweep)
+			note_link(inventory, cable, link, begun, now);
+		return;
+	}
+	if (cable != other && a && b &&
+	    (is_planned(cable) || is_planned(other) ||
+	     MAX(a->first_sweep, b->first_sweep) != inventory->sweep)) {
 		find_moved(inventory, cable, link->ends[0], link->ends[1], now);
 		find_moved(inventory, other, link->ends[1], link->ends[0], now);
 		return;
@@ -121,15 +164,11 @@ static void learn_link(struct tg_inventory *inventory, const struct tg_found_lin
 			(a && b) || inventory->nodes.used == inventory->nodes.capacity;
 		return;
 	}
-	cable->last_sweep = inventory->sweep;
-	if (cable->read_at <= begun || cable->presence == TG_UNSEEN || cable->presence == TG_MOVED)
-		tg_known_set_presence(cable, link->active ? TG_PRESENT : TG_IDLE, now);
-	if (link->active)
-		tg_inventory_note_training(inventory, cable, link->training);
+	note_link(inventory, cable, link, begun, now);
 }
 
 void tg_inventory_learn(struct tg_inventory *inventory, const struct tg_topology *topology,
-			tg_time begun, tg_time now)
+			const struct tg_inventory_list *plan, tg_time begun, tg_time now)
 {
 	const uint32_t version = inventory->version;
 	struct tg_known_cable *const first = tg_known_cable_at(inventory, 0);
@@ -140,6 +179,8 @@ void tg_inventory_learn(struct tg_inventory *inventory, const struct tg_topology
 		if (cable->presence == TG_MOVED)
 			cable->ends[0].found = cable->ends[1].found = (struct tg_port_id){ 0 };
 	learn_nodes(inventory, topology);
+	if (plan)
+		tg_inventory_follow_plan(inventory, plan);
 	for (uint32_t i = 0; i < topology->link_count; i++)
 		learn_link(inventory, &topology->links[i], begun, now);
 	for (struct tg_known_cable *cable = first; cable < first + inventory->cables.high; cable++)

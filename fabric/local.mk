@@ -7,11 +7,18 @@ fabric_libfabric_la_SOURCES = \
 	fabric/index.c fabric/index.h \
 	fabric/inventory.c \
 	fabric/inventory.h \
+	fabric/labels.c \
+	fabric/labels.h \
 	fabric/learn.c \
 	fabric/learn.h \
 	fabric/names.c fabric/names.h \
 	fabric/paths.c fabric/paths.h \
+	fabric/planned.c \
+	fabric/planned.h \
 	fabric/pool.c \
 	fabric/pool.h \
 	fabric/port.h \
+	fabric/subnet-topology.c \
+	fabric/subnet.c \
+	fabric/subnet.h \
 	fabric/topology.c fabric/topology.h

@@ -18,6 +18,14 @@ static inline bool tg_same_port(struct tg_port_id a, struct tg_port_id b)
 	return a.guid == b.guid && a.number == b.number;
 }
 
+/* A node that only a plan has gets a GUID with this start, which is no vendor's. */
+#define TG_MADE_UP_GUIDS UINT64_C(0xffff000000000000)
+
+static inline bool tg_is_made_up(uint64_t guid)
+{
+	return guid >= TG_MADE_UP_GUIDS;
+}
+
 /* A switch has the number that NodeInfo gives it. */
 enum tg_node_type {
 	TG_NODE_UNKNOWN,

@@ -84,9 +84,10 @@ struct tg_node {
 	struct tg_port port; /* of a switch, its port 0 */
 	uint8_t last_port;
 	bool has_sm;
+	uint32_t vendor; /* from NodeInfo, or 0 */
 };
 
-/* A link between any two nodes. */
+/* A link between any two nodes. Its second end is zero if the node there has not answered. */
 struct tg_found_link {
 	struct tg_port_id ends[2];
 	bool active;
@@ -104,6 +105,7 @@ struct tg_topology {
 	uint32_t node_count;
 	struct tg_found_link *links; /* likewise, the cables */
 	uint32_t link_count;
+	bool complete; /* it is of a discovery that has ended, whatever the next one is doing */
 
 	uint32_t sm_lid;
 	uint32_t sm_switch; /* which the SM is in, or is cabled to; or TG_NOWHERE */

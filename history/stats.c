@@ -21,7 +21,7 @@ static bool is_repair(const struct tg_stats *stats, const struct tg_event *event
 {
 	if (stats->reliability != TG_HAS_BEEN_BAD || event->oper != TG_OPER_IN_USE)
 		return false;
-	return event->kind == TG_EVENT_ENABLED ||
+	return event->kind == TG_EVENT_ENABLED || event->kind == TG_EVENT_REPLACED ||
 	       (event->kind == TG_EVENT_RELEASE && event->ordered && !event->refused) ||
 	       (event->kind == TG_EVENT_COPIED && stats->oper != TG_OPER_IN_USE);
 }

@@ -51,3 +51,15 @@ AC_DEFUN([TG_NEED_TOOLCHAIN], [
 		[TG_MISSING([a working C compiler, see config.log], [gcc libc6-dev],
 			[gcc glibc-devel])])
 ])
+
+# libcsv has no file for pkg-config.
+AC_DEFUN([TG_NEED_CSV], [
+	AC_MSG_CHECKING([for libcsv])
+	printf '%s\n' '@%:@include <csv.h>' 'int main(void) { return !csv_strerror(0); }' >conftest.c
+	AS_IF([$tg_cc $CPPFLAGS $CFLAGS $LDFLAGS -o conftest conftest.c -lcsv >&AS_MESSAGE_LOG_FD 2>&1],
+		[AC_MSG_RESULT([yes])],
+		[AC_MSG_RESULT([no])
+		TG_MISSING([libcsv], [libcsv-dev], [libcsv-devel])])
+	rm -f conftest conftest.c
+	AC_SUBST([CSV_LIBS], [-lcsv])
+])

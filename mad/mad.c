@@ -33,10 +33,25 @@ enum attribute_offset {
 	AT_MULTICAST_TOP = 18,
 };
 
+_Static_assert(TG_VENDOR_DATA_SIZE == TG_MAD_DATA_SIZE, "a register must fit a MAD's data");
+
+static size_t data_offset(const uint8_t bytes[TG_MAD_SIZE])
+{
+	return bytes[AT_CLASS] == TG_VENDOR_CLASS ? TG_VENDOR_DATA_AT : AT_DATA;
+}
+
+void tg_mad_ask_register(struct tg_mad *mad, const struct tg_register_request *request)
+{
+	mad->mad_class = TG_VENDOR_MAD;
+	mad->method = TG_GET;
+	mad->attribute = request->attribute;
+	mad->modifier = request->modifier;
+	memcpy(mad->data, request->data, sizeof(request->data));
+}
+
 void tg_mad_encode(const struct tg_mad *mad, uint32_t tid, uint8_t bytes[TG_MAD_SIZE])
 {
-	static const uint8_t classes[] = { DIRECTED_CLASS, 0x01, 0x04 };
-	const bool smp = mad->mad_class != TG_PERFORMANCE_MAD;
+	static const uint8_t classes[] = { DIRECTED_CLASS, 0x01, 0x04, TG_VENDOR_CLASS };
 
 	memset(bytes, 0, TG_MAD_SIZE);
 	bytes[AT_BASE_VERSION] = bytes[AT_CLASS_VERSION] = 1;
@@ -45,8 +60,9 @@ void tg_mad_encode(const struct tg_mad *mad, uint32_t tid, uint8_t bytes[TG_MAD_
 	tg_put_be(bytes + AT_TID, 8, tid);
 	tg_put_be(bytes + AT_ATTRIBUTE, 2, mad->attribute);
 	tg_put_be(bytes + AT_MODIFIER, 4, mad->modifier);
-	tg_put_be(bytes + AT_M_KEY, 8, smp ? mad->m_key : 0);
-	memcpy(bytes + AT_DATA, mad->data, smp ? TG_SMP_DATA_SIZE : TG_MAD_DATA_SIZE);
+	tg_put_be(bytes + AT_M_KEY, 8, mad->mad_class == TG_PERFORMANCE_MAD ? 0 : mad->m_key);
+	memcpy(bytes + data_offset(bytes), mad->data,
+	       tg_mad_is_smp(mad) ? TG_SMP_DATA_SIZE : TG_MAD_DATA_SIZE);
 	if (mad->mad_class != TG_SMP_DIRECTED)
 		return;
 	bytes[AT_HOP_COUNT] = mad->route.length;
@@ -59,7 +75,8 @@ const uint8_t *tg_mad_answer_in(const uint8_t response[TG_MAD_SIZE])
 {
 	const uint64_t ignored = response[AT_CLASS] == DIRECTED_CLASS ? DIRECTION_BIT : 0;
 
-	return tg_get_be(response + AT_STATUS, 2) & ~ignored ? NULL : response + AT_DATA;
+	return tg_get_be(response + AT_STATUS, 2) & ~ignored ? NULL :
+							       response + data_offset(response);
 }
 
 struct tg_port_id tg_node_info_port(const uint8_t *node_info)

@@ -4,6 +4,7 @@
 #define MAD_MAD_H
 
 #include "fabric/paths.h"
+#include "trap/registers.h"
 
 #define TG_MAD_SIZE 256
 #define TG_MAD_DATA_SIZE 192
@@ -13,6 +14,7 @@ enum tg_mad_class {
 	TG_SMP_DIRECTED,
 	TG_SMP_LID_ROUTED,
 	TG_PERFORMANCE_MAD,
+	TG_VENDOR_MAD, /* of trap/registers.h */
 };
 
 enum tg_mad_method {
@@ -59,7 +61,7 @@ struct tg_mad {
 	uint8_t sl;
 	uint64_t guid; /* of the port that should answer */
 	uint64_t node_guid; /* if given, the SM is to learn from the answer to a PortInfo Set */
-	uint64_t m_key;
+	uint64_t m_key; /* in the vendor's class, the VS key */
 
 	enum tg_mad_method method;
 	uint16_t attribute;
@@ -74,6 +76,14 @@ static inline bool tg_mad_is_answered(const struct tg_mad *mad)
 {
 	return mad->result == TG_MAD_ANSWERED;
 }
+
+static inline bool tg_mad_is_smp(const struct tg_mad *mad)
+{
+	return mad->mad_class <= TG_SMP_LID_ROUTED;
+}
+
+/* Makes it that Get. */
+void tg_mad_ask_register(struct tg_mad *mad, const struct tg_register_request *request);
 
 /* As it goes on the wire. */
 void tg_mad_encode(const struct tg_mad *mad, uint32_t tid, uint8_t bytes[TG_MAD_SIZE]);

@@ -170,7 +170,7 @@ static bool shares_pkey(void *context, uint16_t lid, struct tg_port_id id)
 	cl_plock_acquire(&osm->lock);
 	requester = end_port_of(osm_get_port_by_lid_ho(&osm->subn, lid));
 	end_port = end_port_of(osm_get_port_by_guid(&osm->subn, cl_hton64(id.guid)));
-	port = tg_subnet_port(&osm->subn, id);
+	port = tg_osm_port(&osm->subn, id);
 	shared = requester && end_port && port &&
 		 osm_physp_share_pkey(&osm->log, requester, end_port,
 				      osm->subn.opt.allow_both_pkeys) &&

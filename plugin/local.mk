@@ -24,6 +24,8 @@ plugin_libtrapguard_la_SOURCES = \
 	plugin/reports.c plugin/reports.h \
 	plugin/state.h \
 	plugin/status.c \
+	plugin/vendor-class.c \
+	plugin/vendor-class.h \
 	plugin/umad.c plugin/umad.h
 plugin_libtrapguard_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS) $(UMAD_CFLAGS)
 plugin_libtrapguard_la_LIBADD = $(CORE_LIBS) $(UMAD_LIBS)

@@ -8,6 +8,7 @@
 #include "plugin/osm/topology.h"
 #include "plugin/reports.h"
 #include "service/clock.h"
+#include "rmpp/umad/simulator.h"
 
 static osm_opensm_t *osm_of(void *plugin)
 {
@@ -26,7 +27,7 @@ static struct tg_moment moment(G_GNUC_UNUSED void *plugin)
 
 static struct tg_sm_settings settings(void *plugin)
 {
-	const osm_subn_t *subnet = tg_subnet_of(plugin);
+	const osm_subn_t *subnet = tg_osm_subnet(plugin);
 
 	return (struct tg_sm_settings){
 		.state = subnet->sm_state & IB_SMINFO_STATE_MASTER,
@@ -59,7 +60,7 @@ static void unlock(void *plugin)
 
 static void look(void *plugin, struct tg_port_id id, struct tg_port_snapshot *snapshot)
 {
-	tg_subnet_look(tg_subnet_of(plugin), id, snapshot);
+	tg_osm_look(tg_osm_subnet(plugin), id, snapshot);
 }
 
 static struct tg_topology *copy_topology(void *context, enum tg_topology_extra extra)
@@ -72,7 +73,7 @@ static struct tg_topology *copy_topology(void *context, enum tg_topology_extra e
 
 static bool read_link(void *plugin, struct tg_port_id of_node, struct tg_link_end ends[2])
 {
-	osm_node_t *node = osm_get_node_by_guid(tg_subnet_of(plugin), cl_hton64(of_node.guid));
+	osm_node_t *node = osm_get_node_by_guid(tg_osm_subnet(plugin), cl_hton64(of_node.guid));
 	const osm_physp_t *physp = node ? tg_node_port(node, of_node.number) : NULL;
 
 	if (!physp || !physp->p_remote_physp)
@@ -91,7 +92,7 @@ static bool read_link(void *plugin, struct tg_port_id of_node, struct tg_link_en
 
 static uint64_t m_key(void *plugin, uint64_t guid)
 {
-	return tg_subnet_m_key(tg_subnet_of(plugin), guid);
+	return tg_osm_m_key(tg_osm_subnet(plugin), guid);
 }
 
 /* A full member's key, in the first block; the SM's own port always has one. */
@@ -117,6 +118,9 @@ static bool address(void *context, struct tg_mad *mad)
 	mad->lid = port && own ? cl_ntoh16(osm_port_get_base_lid(port)) : 0;
 	if (!mad->lid || mad->lid > IB_LID_UCAST_END_HO)
 		return false;
+	if (mad->mad_class == TG_VENDOR_MAD &&
+	    port->p_physp->port_info.capability_mask & IB_PORT_CAP_IS_SM && tg_is_simulator())
+		return false;
 	plugin->pkey_index = default_pkey_index(own);
 	if (engine && engine->path_sl)
 		mad->sl = engine->path_sl(engine->context, 0, subnet->sm_base_lid,
@@ -127,7 +131,7 @@ static bool address(void *context, struct tg_mad *mad)
 static void ask_for_sweep(void *plugin, enum tg_sweep sweep)
 {
 	if (sweep == TG_SWEEP_HEAVY)
-		tg_subnet_of(plugin)->force_heavy_sweep = TRUE;
+		tg_osm_subnet(plugin)->force_heavy_sweep = TRUE;
 	osm_sm_signal(&osm_of(plugin)->sm, OSM_SIGNAL_SWEEP);
 }
 

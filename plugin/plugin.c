@@ -9,6 +9,7 @@
 #include "plugin/osm/vendor.h"
 #include "plugin/reports.h"
 #include "service/services.h"
+#include "plugin/vendor-class.h"
 
 struct instance {
 	struct tg_plugin plugin;
@@ -20,6 +21,9 @@ struct instance {
 
 static void release(struct instance *instance)
 {
+	if (instance->plugin.core)
+		tg_core_stop(instance->plugin.core);
+	tg_vendor_class_close(&instance->plugin);
 	tg_core_free(instance->plugin.core);
 	tg_reports_free(instance->plugin.reports);
 	pthread_key_delete(instance->sweeper_exit);

@@ -164,7 +164,7 @@ void tg_reports_post(void *plugin, const struct tg_work *work)
 		if (!work->reports[signal])
 			continue;
 		tg_reports_lock(reports, false);
-		notice = tg_subnet_notice(&reports->osm->subn, &work->source, signal);
+		notice = tg_osm_notice(&reports->osm->subn, &work->source, signal);
 		tg_outbox_open(reports->outbox, &work->source,
 			       (struct tg_item){ work->slot, signal }, work->reports[signal]);
 		tg_subscriptions_post(&reports->osm->subn, reports->outbox, &notice);
@@ -330,7 +330,7 @@ static void send_report(struct tg_reports *reports, const struct tg_report *repo
 
 	/* Checked now and not when it was queued: subscriptions and partitions change. */
 	cl_plock_acquire(&osm->lock);
-	notice = tg_subnet_notice(&osm->subn, &report->source, report->item.kind);
+	notice = tg_osm_notice(&osm->subn, &report->source, report->item.kind);
 	access = tg_subscriptions_check(&osm->subn, report->to, &notice, &subscription);
 	if (access == TG_ACCESS_GRANTED && !osm_exit_flag)
 		madw = build(reports, subscription, &notice, report);

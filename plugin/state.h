@@ -19,13 +19,28 @@ struct tg_plugin {
 	atomic_bool perfmgr_hooked; /* likewise, no query of counters */
 	_Atomic uint16_t pkey_index; /* of the default partition, at the SM's port */
 	const struct osm_routing_engine *engine; /* that is routing now, or NULL */
+	struct {
+		bool tried;
+		osm_bind_handle_t handle; /* or NULL */
+	} vendor_class;
 };
 
 extern const struct tg_sm_ops tg_opensm_ops;
 
-static inline osm_subn_t *tg_subnet_of(void *plugin)
+static inline osm_subn_t *tg_osm_subnet(void *plugin)
 {
 	return &((struct tg_plugin *)plugin)->osm->subn;
+}
+
+/* Of a MAD that is no SMP. */
+static inline osm_mad_addr_t tg_plugin_address(const struct tg_plugin *plugin,
+					       const struct tg_mad *mad)
+{
+	return (osm_mad_addr_t){ cl_hton16(mad->lid),
+				 .addr_type.gsi = { .remote_qp = CL_HTON32(1),
+						    .remote_qkey = IB_QP1_WELL_KNOWN_Q_KEY,
+						    .pkey_ix = plugin->pkey_index,
+						    .service_level = mad->sl } };
 }
 
 #endif

@@ -10,16 +10,18 @@
 #define LINE_SIZE 1024
 #define NODE(...) TG_FIELD(struct tg_node, __VA_ARGS__)
 #define CABLE(...) TG_FIELD(struct tg_cable_spec, __VA_ARGS__)
+#define SERIAL(...) TG_FIELD(struct tg_serial, __VA_ARGS__)
 #define HEADER(...) TG_FIELD(struct header, __VA_ARGS__)
 
 struct header {
-	uint32_t version, nodes, cables;
+	uint32_t version, nodes, cables, serials;
 };
 
 static const struct tg_field header_fields[] = {
 	HEADER("version", COUNT, version),
 	HEADER("nodes", COUNT, nodes, .most = TG_MOST_KNOWN_NODES),
 	HEADER("cables", COUNT, cables, .most = TG_MOST_KNOWN_CABLES),
+	HEADER("serials", COUNT, serials, .most = TG_MOST_SERIALS),
 	{ 0 },
 };
 
@@ -41,10 +43,19 @@ static const struct tg_field cable_fields[] = {
 	CABLE("accepted", FLAG, accepted),	{ 0 },
 };
 
+static const struct tg_field serial_fields[] = {
+	SERIAL("guid", GUID, at.guid),
+	SERIAL("port", COUNT, at.number),
+	SERIAL("number", TEXT, number),
+	SERIAL("removed", FLAG, removed),
+	{ 0 },
+};
+
 enum line_type {
 	HEADER_LINE,
 	NODE_LINE,
 	CABLE_LINE,
+	SERIAL_LINE,
 	LINE_TYPES,
 };
 
@@ -56,6 +67,7 @@ static const struct {
 	{ MAGIC, header_fields, { TG_FIXED("", "version nodes cables") } },
 	{ "node", node_fields, { TG_FIXED("", "guid node_guid type first_port last_port name") } },
 	{ "cable", cable_fields, { TG_FIXED("", "guid port peer_guid peer_port width speed") } },
+	{ "serial", serial_fields, { TG_FIXED("", "guid port number") } },
 };
 
 static void walk(struct tg_codec *codec, enum line_type type, void *data)
@@ -79,11 +91,14 @@ static void put_line(GString *text, enum line_type type, void *data)
 void tg_inventory_format(GString *text, const struct tg_inventory_list *list)
 {
 	put_line(text, HEADER_LINE,
-		 &(struct header){ TG_INVENTORY_VERSION, list->nodes->len, list->cables->len });
+		 &(struct header){ TG_INVENTORY_VERSION, list->nodes->len, list->cables->len,
+				   list->serials->len });
 	for (guint i = 0; i < list->nodes->len; i++)
 		put_line(text, NODE_LINE, &g_array_index(list->nodes, struct tg_node, i));
 	for (guint i = 0; i < list->cables->len; i++)
 		put_line(text, CABLE_LINE, &g_array_index(list->cables, struct tg_cable_spec, i));
+	for (guint i = 0; i < list->serials->len; i++)
+		put_line(text, SERIAL_LINE, &g_array_index(list->serials, struct tg_serial, i));
 }
 
 struct parser {
@@ -138,6 +153,13 @@ static bool read_cable(struct parser *parser, GArray *cables)
 	return read_line(parser, CABLE_LINE, &cable) && g_array_append_val(cables, cable);
 }
 
+static bool read_serial(struct parser *parser, GArray *serials)
+{
+	struct tg_serial serial = { 0 };
+
+	return read_line(parser, SERIAL_LINE, &serial) && g_array_append_val(serials, serial);
+}
+
 enum tg_state_result tg_inventory_parse(const char *text, size_t length,
 					struct tg_inventory_list *list, char why[TG_STATE_WHY_SIZE])
 {
@@ -155,10 +177,13 @@ enum tg_state_result tg_inventory_parse(const char *text, size_t length,
 		good = read_node(&parser, list->nodes);
 	while (good && list->cables->len < header.cables)
 		good = read_cable(&parser, list->cables);
+	while (good && list->serials->len < header.serials)
+		good = read_serial(&parser, list->serials);
 	if (good && at_end(&parser))
 		return TG_STATE_GOOD;
 	snprintf(why, TG_STATE_WHY_SIZE, "line %u is missing or wrong", parser.line);
 	g_array_set_size(list->nodes, 0);
 	g_array_set_size(list->cables, 0);
+	g_array_set_size(list->serials, 0);
 	return TG_STATE_DAMAGED;
 }

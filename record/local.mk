@@ -14,4 +14,4 @@ record_librecord_la_SOURCES = \
 	record/status-fields.c
 
 # With all that it needs.
-RECORD_LIBS = record/librecord.la config/libconfig.la $(CABLE_LIBS) $(JANSSON_LIBS)
+RECORD_LIBS = record/librecord.la plan/libplan.la config/libconfig.la $(CABLE_LIBS) $(JANSSON_LIBS)

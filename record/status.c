@@ -8,7 +8,7 @@ TG_DEFINE_NAMES(tg_sm_state_name, "not active", "discovering", "standby", "maste
 TG_DEFINE_NAMES(tg_trap_outcome_name, "reported", "held_back", "untracked", "unknown_lid",
 		"foreign", "no_such_port");
 TG_DEFINE_NAMES(tg_standing_name, "untried", "live", "silent");
-TG_DEFINE_NAMES(tg_warning_name, "state_file", "master_plugin", "unwatched");
+TG_DEFINE_NAMES(tg_warning_name, "state_file", "master_plugin", "unwatched", "plan", "discovery");
 
 bool tg_status_warns(const struct tg_status *status, enum tg_warning_kind kind)
 {

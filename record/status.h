@@ -44,6 +44,8 @@ enum tg_warning_kind {
 	TG_WARNING_STATE_FILE,
 	TG_WARNING_MASTER_PLUGIN,
 	TG_WARNING_UNWATCHED,
+	TG_WARNING_PLAN,
+	TG_WARNING_DISCOVERY,
 	TG_WARNING_KINDS,
 };
 
@@ -59,6 +61,7 @@ struct tg_status {
 	char plugin_version[TG_VERSION_SIZE];
 	tg_time started; /* since 1970 */
 	uint32_t pid;
+	bool watch; /* this is trapguard watch, and the SM is another process */
 	char config_file[PATH_MAX]; /* OpenSM's, or empty */
 	struct tg_options options;
 	char unmatched[TG_LIST_SIZE]; /* the entries of `protect` that match no port */

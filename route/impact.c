@@ -3,23 +3,23 @@
 
 #include "route/plan.h"
 
-static uint64_t routes_with(struct tg_plan *plan, const uint8_t *avoid, const uint8_t *held,
+static uint64_t routes_with(struct tg_detour_plan *plan, const uint8_t *avoid, const uint8_t *held,
 			    const bool *links)
 {
 	uint64_t routes = 0;
 
 	if (tg_engine_takes_detours(&plan->topology->engine))
-		tg_plan_avoid(plan, avoid, false);
-	while (tg_plan_next(plan, held))
+		tg_detour_plan_avoid(plan, avoid, false);
+	while (tg_detour_plan_next(plan, held))
 		continue;
 	for (uint32_t channel = 0; channel < plan->topology->channel_count; channel++)
-		routes += links[channel] ? tg_plan_routes(plan, channel) : 0;
+		routes += links[channel] ? tg_detour_plan_routes(plan, channel) : 0;
 	return routes;
 }
 
 /* `last_block` is by switch: the last that has changed, from 1. */
-static void count_changes(const struct tg_plan *plan, const uint8_t *before, uint32_t *last_block,
-			  struct tg_impact *impact)
+static void count_changes(const struct tg_detour_plan *plan, const uint8_t *before,
+			  uint32_t *last_block, struct tg_impact *impact)
 {
 	const struct tg_topology *topology = plan->topology;
 
@@ -41,7 +41,7 @@ bool tg_impact_of(const struct tg_topology *topology, const uint8_t *avoid_now,
 		  const uint8_t *avoid, const bool *links, struct tg_impact *impact)
 {
 	const size_t size = tg_column_at(topology, topology->lid_count);
-	struct tg_plan *plan = tg_plan_new(topology);
+	struct tg_detour_plan *plan = tg_detour_plan_new(topology);
 	struct tg_arena arena = { .failed = !plan };
 	uint32_t *last_block;
 	uint8_t *before;
@@ -55,7 +55,7 @@ bool tg_impact_of(const struct tg_topology *topology, const uint8_t *avoid_now,
 		impact->routes_left = routes_with(plan, avoid, before, links);
 		count_changes(plan, before, last_block, impact);
 	}
-	tg_plan_free(plan);
+	tg_detour_plan_free(plan);
 	tg_arena_clear(&arena);
 	return !arena.failed;
 }

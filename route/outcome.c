@@ -48,7 +48,7 @@ static void add_routes(struct tg_steering *steering, int sign)
 /* It errs towards true. */
 static bool may_hosts_be_behind(struct tg_steering *steering, uint32_t lid)
 {
-	struct tg_plan *plan = steering->plan;
+	struct tg_detour_plan *plan = steering->plan;
 
 	tg_diff_find(&plan->diff, lid, plan->table + tg_column_at(steering->topology, lid));
 	for (uint32_t at = 0;
@@ -196,14 +196,15 @@ struct tg_outcome tg_outcome_of(const struct tg_steering *steering,
 	back = &steering->unconfirmed[steering->topology->channels[channel].back];
 	entries = out->entries;
 	outcome = (struct tg_outcome){
-		.routes = tg_plan_routes(steering->plan, channel) + out->routes + back->routes,
+		.routes =
+			tg_detour_plan_routes(steering->plan, channel) + out->routes + back->routes,
 		.groups = steering->avoid[channel] ? trees->groups[channel] : 0,
 		.granted = steering->avoid[channel],
 		.settled = !entries && !is_behind_choice(steering, channel) &&
 			   !(trees->moving && steering->avoid[channel]),
 	};
 	outcome.clear =
-		!outcome.routes && !tg_plan_routes(steering->plan, channel) &&
+		!outcome.routes && !tg_detour_plan_routes(steering->plan, channel) &&
 		(entries <= TG_UNCONFIRMED_SWITCH_PATHS ||
 		 (entries == TG_UNCONFIRMED_CLEAN_PATHS && avoidance->clear && outcome.granted));
 	outcome.spare = outcome.settled && !outcome.groups && is_spare(steering, avoidance);

@@ -8,7 +8,7 @@
 #define MOST_TRIES 16 /* for one LID, before it keeps the engine's column */
 #define MOST_ROUNDS 6
 
-static void add_engine_column(struct tg_plan *plan, uint32_t lid, uint32_t hosts)
+static void add_engine_column(struct tg_detour_plan *plan, uint32_t lid, uint32_t hosts)
 {
 	const struct tg_walk *walk = &plan->walk;
 
@@ -24,7 +24,7 @@ static void add_engine_column(struct tg_plan *plan, uint32_t lid, uint32_t hosts
 	}
 }
 
-static bool reserve(struct tg_plan *plan, const struct tg_topology *topology)
+static bool reserve(struct tg_detour_plan *plan, const struct tg_topology *topology)
 {
 	struct tg_obstructions *obstructions = &plan->obstructions;
 	struct tg_arena *arena = &plan->arena;
@@ -50,7 +50,7 @@ static bool reserve(struct tg_plan *plan, const struct tg_topology *topology)
 	return tg_turns_init(&plan->turns, topology, arena);
 }
 
-static bool study(struct tg_plan *plan, const struct tg_topology *topology)
+static bool study(struct tg_detour_plan *plan, const struct tg_topology *topology)
 {
 	uint32_t hosts = 0;
 
@@ -67,17 +67,17 @@ static bool study(struct tg_plan *plan, const struct tg_topology *topology)
 	return tg_turns_seal(&plan->turns);
 }
 
-struct tg_plan *tg_plan_new(const struct tg_topology *topology)
+struct tg_detour_plan *tg_detour_plan_new(const struct tg_topology *topology)
 {
-	struct tg_plan *plan = calloc(1, sizeof(*plan));
+	struct tg_detour_plan *plan = calloc(1, sizeof(*plan));
 
 	if (plan && reserve(plan, topology) && study(plan, topology))
 		return plan;
-	tg_plan_free(plan);
+	tg_detour_plan_free(plan);
 	return NULL;
 }
 
-void tg_plan_free(struct tg_plan *plan)
+void tg_detour_plan_free(struct tg_detour_plan *plan)
 {
 	if (plan)
 		tg_arena_clear(&plan->arena);
@@ -85,7 +85,7 @@ void tg_plan_free(struct tg_plan *plan)
 }
 
 /* The links that have changed, and those whose last routes may have a way now. */
-static uint32_t list_suspects(struct tg_plan *plan, const uint8_t *avoid)
+static uint32_t list_suspects(struct tg_detour_plan *plan, const uint8_t *avoid)
 {
 	const struct tg_topology *topology = plan->topology;
 	bool relaxed = false;
@@ -95,14 +95,14 @@ static uint32_t list_suspects(struct tg_plan *plan, const uint8_t *avoid)
 		relaxed |= avoid[channel] < plan->obstructions.avoid[channel];
 	for (uint32_t channel = 0; channel < topology->channel_count; channel++)
 		if ((avoid[channel] != plan->obstructions.avoid[channel] ||
-		     (relaxed && avoid[channel] && tg_plan_routes(plan, channel))) &&
+		     (relaxed && avoid[channel] && tg_detour_plan_routes(plan, channel))) &&
 		    channel < topology->channels[channel].back)
 			plan->suspects[count++] = channel;
 	return count;
 }
 
 /* A dead switch forwards nothing, and has an entry for every LID. */
-static bool is_used(const struct tg_plan *plan, const uint8_t *column, uint32_t channel)
+static bool is_used(const struct tg_detour_plan *plan, const uint8_t *column, uint32_t channel)
 {
 	const struct tg_channel *out = &plan->topology->channels[channel];
 	const bool *dead = plan->obstructions.dead;
@@ -111,7 +111,7 @@ static bool is_used(const struct tg_plan *plan, const uint8_t *column, uint32_t 
 	       (column[out->to] == out->far_port && !dead[out->to]);
 }
 
-static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t suspects)
+static bool is_concerned(const struct tg_detour_plan *plan, uint32_t lid, uint32_t suspects)
 {
 	const struct tg_topology *topology = plan->topology;
 	const size_t at = tg_column_at(topology, lid);
@@ -125,7 +125,7 @@ static bool is_concerned(const struct tg_plan *plan, uint32_t lid, uint32_t susp
 	return false;
 }
 
-static bool frees_any_link(const struct tg_plan *plan, const uint8_t *avoid)
+static bool frees_any_link(const struct tg_detour_plan *plan, const uint8_t *avoid)
 {
 	for (uint32_t channel = 0; channel < plan->topology->channel_count; channel++)
 		if (plan->obstructions.avoid[channel] && !avoid[channel])
@@ -134,7 +134,7 @@ static bool frees_any_link(const struct tg_plan *plan, const uint8_t *avoid)
 }
 
 /* Its own entries have not been planned while it was dead. */
-static bool revives_any_switch(const struct tg_plan *plan, const uint8_t *avoid)
+static bool revives_any_switch(const struct tg_detour_plan *plan, const uint8_t *avoid)
 {
 	for (uint32_t channel = 0; channel < plan->topology->channel_count; channel++)
 		if (plan->obstructions.avoid[channel] > avoid[channel] &&
@@ -143,7 +143,7 @@ static bool revives_any_switch(const struct tg_plan *plan, const uint8_t *avoid)
 	return false;
 }
 
-void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
+void tg_detour_plan_avoid(struct tg_detour_plan *plan, const uint8_t *avoid, bool reconnect)
 {
 	const struct tg_topology *topology = plan->topology;
 	const bool reconnecting = reconnect && !plan->detour.reconnect;
@@ -174,7 +174,7 @@ void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect)
 }
 
 /* If a refused turn comes again, hosts that cannot move have run into a detour. */
-static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
+static bool find_checked(struct tg_detour_plan *plan, uint32_t lid, uint8_t *column)
 {
 	const struct tg_topology *topology = plan->topology;
 	uint32_t last = TG_NOWHERE;
@@ -196,14 +196,14 @@ static bool find_checked(struct tg_plan *plan, uint32_t lid, uint8_t *column)
 	return false;
 }
 
-static void withdraw(struct tg_plan *plan, uint32_t lid, const uint8_t *column)
+static void withdraw(struct tg_detour_plan *plan, uint32_t lid, const uint8_t *column)
 {
 	tg_diff_find(&plan->diff, lid, column);
 	tg_diff_shift_routes(&plan->diff, plan->routes, -1);
 	tg_diff_drop_turns(&plan->diff, &plan->turns);
 }
 
-static void note_choices(struct tg_plan *plan, uint32_t lid)
+static void note_choices(struct tg_detour_plan *plan, uint32_t lid)
 {
 	const size_t start = tg_column_at(plan->topology, lid);
 	const uint8_t *column = plan->table + start, *own = plan->topology->table + start;
@@ -216,7 +216,7 @@ static void note_choices(struct tg_plan *plan, uint32_t lid)
 			first[at] = column[at];
 }
 
-static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
+static void replan(struct tg_detour_plan *plan, uint32_t lid, const uint8_t *held)
 {
 	const struct tg_topology *topology = plan->topology;
 	const size_t start = tg_column_at(topology, lid);
@@ -240,7 +240,7 @@ static void replan(struct tg_plan *plan, uint32_t lid, const uint8_t *held)
 }
 
 /* Overloaded is a quarter beyond the engine's busiest channel. No round is tried twice. */
-static void mark_overloaded(struct tg_plan *plan, uint32_t channel)
+static void mark_overloaded(struct tg_detour_plan *plan, uint32_t channel)
 {
 	const struct tg_topology *topology = plan->topology;
 	const struct tg_channel *out = &topology->channels[channel];
@@ -258,7 +258,7 @@ static void mark_overloaded(struct tg_plan *plan, uint32_t channel)
 }
 
 /* Loads are compared only once every detour is in place, so that no entry moves in vain. */
-static void begin_round(struct tg_plan *plan)
+static void begin_round(struct tg_detour_plan *plan)
 {
 	const struct tg_topology *topology = plan->topology;
 
@@ -272,9 +272,9 @@ static void begin_round(struct tg_plan *plan)
 	plan->next = 0;
 }
 
-uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held)
+uint32_t tg_detour_plan_next(struct tg_detour_plan *plan, const uint8_t *held)
 {
-	while (!tg_plan_is_done(plan)) {
+	while (!tg_detour_plan_is_done(plan)) {
 		const uint32_t lid = plan->next++;
 		const bool chosen = plan->round ? plan->uneven[lid] : plan->due[lid];
 
@@ -283,7 +283,7 @@ uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held)
 			plan->detour.balancing = plan->round;
 			replan(plan, lid, held);
 		}
-		if (tg_plan_is_done(plan))
+		if (tg_detour_plan_is_done(plan))
 			begin_round(plan);
 		if (chosen)
 			return lid;

@@ -12,7 +12,7 @@
 #include "fabric/topology.h"
 #include "route/avoidance.h"
 
-struct tg_plan {
+struct tg_detour_plan {
 	const struct tg_topology *topology;
 	uint8_t *table;
 	uint8_t *first_choice; /* the first port that each moved entry got, or 0 */
@@ -40,25 +40,25 @@ struct tg_plan {
 };
 
 /* With no link avoided. NULL beyond the limits or the memory. The fabric must outlast it. */
-struct tg_plan *tg_plan_new(const struct tg_topology *topology);
-void tg_plan_free(struct tg_plan *plan);
+struct tg_detour_plan *tg_detour_plan_new(const struct tg_topology *topology);
+void tg_detour_plan_free(struct tg_detour_plan *plan);
 
 /* `avoid` is by channel, and the same both ways. For `reconnect`, see tg_ways_begin(). */
-void tg_plan_avoid(struct tg_plan *plan, const uint8_t *avoid, bool reconnect);
+void tg_detour_plan_avoid(struct tg_detour_plan *plan, const uint8_t *avoid, bool reconnect);
 
 /*
  * Plans one LID that this concerns, and returns it; or 0. It prefers the ports in table `held`.
  * `diff` is then that of the LID's column.
  */
-uint32_t tg_plan_next(struct tg_plan *plan, const uint8_t *held);
+uint32_t tg_detour_plan_next(struct tg_detour_plan *plan, const uint8_t *held);
 
-static inline bool tg_plan_is_done(const struct tg_plan *plan)
+static inline bool tg_detour_plan_is_done(const struct tg_detour_plan *plan)
 {
 	return plan->next == plan->topology->lid_count;
 }
 
 /* Over the channel's link, both ways. */
-static inline uint64_t tg_plan_routes(const struct tg_plan *plan, uint32_t channel)
+static inline uint64_t tg_detour_plan_routes(const struct tg_detour_plan *plan, uint32_t channel)
 {
 	return plan->routes[channel] + plan->routes[plan->topology->channels[channel].back];
 }

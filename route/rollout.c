@@ -22,7 +22,8 @@ struct way {
 	bool confirmed; /* by all but its first switch */
 };
 
-void tg_rollout_init(struct tg_rollout *rollout, const struct tg_plan *plan, struct tg_arena *arena)
+void tg_rollout_init(struct tg_rollout *rollout, const struct tg_detour_plan *plan,
+		     struct tg_arena *arena)
 {
 	const struct tg_topology *topology = plan->topology;
 
@@ -140,7 +141,7 @@ static bool is_ready(const struct tg_rollout *rollout, uint32_t at, uint32_t lid
 /* Fills in the block, and returns whether that is worth sending. Closes one that is as planned. */
 static bool compose(struct tg_rollout *rollout, struct tg_block *block)
 {
-	const struct tg_plan *plan = rollout->plan;
+	const struct tg_detour_plan *plan = rollout->plan;
 	const size_t index = index_of(rollout, block->at, block->number);
 	uint64_t behind = 0, ready = 0;
 
@@ -206,7 +207,7 @@ bool tg_rollout_next(struct tg_rollout *rollout, const bool *busy, struct tg_blo
 
 void tg_rollout_finish(struct tg_rollout *rollout, const struct tg_block *block, bool confirmed)
 {
-	const struct tg_plan *plan = rollout->plan;
+	const struct tg_detour_plan *plan = rollout->plan;
 	const size_t index = index_of(rollout, block->at, block->number);
 	uint64_t behind = confirmed ? 0 : UINT64_MAX;
 

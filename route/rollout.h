@@ -16,7 +16,7 @@ struct tg_block {
 };
 
 struct tg_rollout {
-	const struct tg_plan *plan;
+	const struct tg_detour_plan *plan;
 	uint8_t *held; /* the table as the switches have last confirmed it */
 
 	/* By block: its number times the switches, plus its switch. */
@@ -32,7 +32,7 @@ struct tg_rollout {
 };
 
 /* `held` starts zeroed. */
-void tg_rollout_init(struct tg_rollout *rollout, const struct tg_plan *plan,
+void tg_rollout_init(struct tg_rollout *rollout, const struct tg_detour_plan *plan,
 		     struct tg_arena *arena);
 
 /* After the LID's column has changed, in the plan or in `held`. `diff` is the plan's, or NULL. */

@@ -14,7 +14,7 @@ struct tg_steering *tg_steering_new(const struct tg_topology *topology)
 {
 	struct tg_steering *steering = calloc(1, sizeof(*steering));
 
-	if (!steering || !(steering->plan = tg_plan_new(topology))) {
+	if (!steering || !(steering->plan = tg_detour_plan_new(topology))) {
 		free(steering);
 		return NULL;
 	}
@@ -39,7 +39,7 @@ void tg_steering_free(struct tg_steering *steering)
 {
 	if (!steering)
 		return;
-	tg_plan_free(steering->plan);
+	tg_detour_plan_free(steering->plan);
 	tg_arena_clear(&steering->arena);
 	free(steering);
 }
@@ -60,15 +60,16 @@ static void apply(struct tg_steering *steering)
 {
 	if (!tg_engine_takes_detours(&steering->topology->engine))
 		return;
-	tg_plan_avoid(steering->plan, steering->avoid, steering->reconnect);
-	steering->has_detours |= !tg_plan_is_done(steering->plan);
+	tg_detour_plan_avoid(steering->plan, steering->avoid, steering->reconnect);
+	steering->has_detours |= !tg_detour_plan_is_done(steering->plan);
 }
 
 bool tg_steering_plan(struct tg_steering *steering, unsigned int lids)
 {
-	for (uint32_t lid; lids-- && (lid = tg_plan_next(steering->plan, steering->rollout.held));)
+	for (uint32_t lid;
+	     lids-- && (lid = tg_detour_plan_next(steering->plan, steering->rollout.held));)
 		tg_rollout_aim(&steering->rollout, lid, &steering->plan->diff);
-	return tg_plan_is_done(steering->plan);
+	return tg_detour_plan_is_done(steering->plan);
 }
 
 void tg_steering_start(struct tg_steering *steering, const struct tg_avoidances *avoidances)
@@ -163,7 +164,7 @@ bool tg_steering_next(struct tg_steering *steering, tg_time now, struct tg_table
 {
 	if (!next_query(steering, now, request)) {
 		request->kind = TG_SET_BLOCK;
-		if (!steering->has_detours || !tg_plan_is_done(steering->plan) ||
+		if (!steering->has_detours || !tg_detour_plan_is_done(steering->plan) ||
 		    !tg_rollout_next(&steering->rollout, steering->busy, &request->block))
 			return false;
 	}

@@ -58,7 +58,7 @@ enum tg_need {
 
 struct tg_steering {
 	const struct tg_topology *topology;
-	struct tg_plan *plan;
+	struct tg_detour_plan *plan;
 	struct tg_choice choice;
 	struct tg_rollout rollout;
 	struct tg_paths paths; /* by links that are not avoided, if they can */

@@ -17,10 +17,12 @@
 #include "service/recent.h"
 #include "service/warnings.h"
 #include "fabric/inventory.h"
+#include "plan/plan.h"
 
 struct tg_backend {
 	void *context;
-	const char *config_file; /* OpenSM's, or NULL */
+	const char *config_file; /* OpenSM's, or that of trapguard watch; or NULL */
+	const char *watch_options; /* the words on watch's command line; NULL in the plugin */
 	const char *cache_folder; /* where OpenSM keeps guid2lid */
 	uint64_t sm_guid;
 	struct tg_recent *recent; /* nudged for a new revision, a stored one, and new counts */
@@ -32,6 +34,7 @@ struct tg_backend {
 	/* Each fills up to `room` rows and moves `cursor`, which starts at 0. 0 means the end. */
 	size_t (*ports)(void *context, uint32_t *cursor, struct tg_record *rows, size_t room);
 	size_t (*inactive)(void *context, uint32_t *cursor, struct tg_record *rows, size_t room);
+	size_t (*unread)(void *context, uint32_t *cursor, struct tg_record *rows, size_t room);
 	size_t (*subscribers)(void *context, uint32_t *cursor, struct tg_subscriber_record *rows,
 			      size_t room);
 
@@ -64,6 +67,10 @@ struct tg_backend {
 	void (*inventory_version)(void *context, uint32_t *version);
 	void (*inventory)(void *context, GString *text);
 	void (*expect)(void *context, const struct tg_inventory_list *list);
+
+	/* It takes the plan over, in place of the last. Like `expect`, it may wait for a sweep's
+	 * copy. */
+	void (*plan)(void *context, struct tg_plan *plan);
 
 	/* As tg_ledger_collect(). */
 	void (*collect)(void *context, struct tg_collection *collection);

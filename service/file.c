@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <stdlib.h>
 
 #define CHUNK 16384
 #define MAX_SET_ASIDE 100
@@ -66,6 +67,15 @@ int tg_file_read(const char *path, size_t limit, GString *text)
 		g_string_append_len(text, chunk, length);
 	error = length < 0 ? -errno : length ? -EFBIG : 0;
 	close(fd);
+	return error;
+}
+
+int tg_file_read_linked(const char *path, size_t limit, GString *text)
+{
+	char *real = realpath(path, NULL);
+	const int error = real ? tg_file_read(real, limit, text) : -errno;
+
+	free(real);
 	return error;
 }
 

@@ -27,6 +27,9 @@ int tg_file_append(int fd, const char *text, size_t length);
 /* Appends the whole file to `text`, or gives -EFBIG if it is longer than `limit`. */
 int tg_file_read(const char *path, size_t limit, GString *text);
 
+/* The same for a file that we never write, which may be behind a link. */
+int tg_file_read_linked(const char *path, size_t limit, GString *text);
+
 /* Renames it to the first free one of PATH.SUFFIX, PATH.SUFFIX.2 and so on. g_free() `name`. */
 int tg_file_set_aside(const char *path, const char *suffix, char **name);
 

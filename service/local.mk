@@ -1,4 +1,4 @@
-# What the command shares with the plugin. To link it, add $(RECORD_LIBS).
+# What the fuzzers and unit tests need without the threads. To link it, add $(RECORD_LIBS).
 noinst_LTLIBRARIES += service/libshared.la
 service_libshared_la_SOURCES = \
 	service/control/place.c service/control/place.h \
@@ -41,6 +41,8 @@ service_libservice_la_SOURCES = \
 	service/services.c service/services.h \
 	service/store/inventory-file.c \
 	service/store/inventory-file.h \
+	service/store/plan-files.c \
+	service/store/plan-files.h \
 	service/store/store.c service/store/store.h \
 	service/thread.c service/thread.h \
 	service/warnings.c service/warnings.h

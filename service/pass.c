@@ -4,7 +4,8 @@
 #include "service/file.h"
 #include "trap/text.h"
 
-TG_DEFINE_NAMES(tg_output_name, "state_file", "syslog", "journal", "history_file", "metrics_file");
+TG_DEFINE_NAMES(tg_output_name, "state_file", "syslog", "journal", "history_file", "metrics_file",
+		"plan");
 
 int tg_pass_lock_file(struct tg_pass *pass, const char *path)
 {

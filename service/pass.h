@@ -22,6 +22,7 @@ enum tg_output {
 	TG_OUTPUT_JOURNAL,
 	TG_OUTPUT_HISTORY,
 	TG_OUTPUT_METRICS,
+	TG_OUTPUT_PLAN, /* which is read, but needs a thread that may wait for a disk too */
 	TG_OUTPUTS,
 };
 

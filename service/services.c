@@ -7,6 +7,7 @@
 #include "service/output/outputs.h"
 #include "service/runner.h"
 #include "service/store/store.h"
+#include "service/store/plan-files.h"
 
 #define DISK_TIMEOUT (5 * TG_SEC) /* how long OpenSM waits for a disk, at start and at exit */
 
@@ -27,6 +28,7 @@ struct tg_services {
 	struct tg_syslog syslog;
 	struct tg_journal journal;
 	struct tg_metrics metrics;
+	struct tg_plan_files plan;
 };
 
 static void add_output(struct tg_services *services, enum thread thread, enum tg_output output,
@@ -75,6 +77,10 @@ static void add_outputs(struct tg_services *services, const struct tg_options *o
 	add_output(services, OUTPUTS, TG_OUTPUT_SYSLOG, tg_syslog_run, &services->syslog);
 	add_output(services, OUTPUTS, TG_OUTPUT_JOURNAL, tg_journal_run, &services->journal);
 	add_output(services, OUTPUTS, TG_OUTPUT_METRICS, tg_metrics_run, &services->metrics);
+	add_output(services, OUTPUTS, TG_OUTPUT_PLAN, tg_plan_files_run, &services->plan);
+	if (*options->plan)
+		tg_warnings_raise(services->backend->warnings, TG_WARNING_PLAN, 0,
+				  "if this lasts, mend its disk", "the plan has yet to be read");
 }
 
 struct tg_services *tg_services_start(const struct tg_backend *backend)
@@ -90,10 +96,15 @@ struct tg_services *tg_services_start(const struct tg_backend *backend)
 	start_store(services);
 	if (options.history)
 		start_thread(services, HISTORY, "tg-history", "history");
-	start_thread(services, OUTPUTS, "tg-outputs", "journal, syslog or metrics");
+	start_thread(services, OUTPUTS, "tg-outputs", "journal, syslog, metrics or plan");
 	services->control =
 		tg_control_start(backend, &options, &services->history, &services->store);
 	return services;
+}
+
+bool tg_services_have_socket(const struct tg_services *services)
+{
+	return services->control;
 }
 
 void tg_services_stop(struct tg_services *services)
@@ -115,5 +126,6 @@ void tg_services_stop(struct tg_services *services)
 	tg_store_destroy(&services->store);
 	tg_history_destroy(&services->history);
 	tg_syslog_destroy(&services->syslog);
+	g_free(services->plan.signature);
 	g_free(services);
 }

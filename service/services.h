@@ -14,4 +14,6 @@ struct tg_services *tg_services_start(const struct tg_backend *backend);
 /* Writes what is left, but gives up on a disk that hangs. Nobody calls the backend afterwards. */
 void tg_services_stop(struct tg_services *services);
 
+bool tg_services_have_socket(const struct tg_services *services);
+
 #endif

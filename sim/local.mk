@@ -41,6 +41,8 @@ sim_ibsim_strict_SOURCES = \
 	sim/strict/power.c \
 	sim/strict/protocol.c sim/strict/protocol.h \
 	sim/strict/questions.c sim/strict/questions.h \
+	sim/strict/registers.c \
+	sim/strict/registers.h \
 	sim/strict/relay.c sim/strict/relay.h \
 	sim/strict/traps.c sim/strict/traps.h
 sim_ibsim_strict_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS)

@@ -1,14 +1,16 @@
 bin_PROGRAMS += tools/trapguard
 tools_trapguard_CPPFLAGS = $(AM_CPPFLAGS) $(UMAD_CFLAGS) $(MAD_CFLAGS) $(OPENSM_CFLAGS) \
-	$(CURSES_CFLAGS) $(SMARTCOLS_CFLAGS) -DLIBDIR='"$(libdir)"'
-tools_trapguard_LDADD = service/libshared.la rmpp/umad/libtransport.la history/libhistory.la \
-	$(RECORD_LIBS) $(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) $(SMARTCOLS_LIBS) -ldl
+	$(CURSES_CFLAGS) $(SMARTCOLS_CFLAGS) -DLIBDIR='"$(libdir)"' -DSYSCONFDIR='"$(sysconfdir)"'
+tools_trapguard_LDADD = standalone/libstandalone.la $(CORE_LIBS) rmpp/umad/libtransport.la \
+	$(UMAD_LIBS) $(MAD_LIBS) $(OPENSM_LIBS) $(CURSES_LIBS) $(SMARTCOLS_LIBS) -ldl -lm
 
 EXTRA_DIST += docs/json.md
 
 # Each folder uses only those that are listed before it.
 tools_trapguard_SOURCES = tools/main.c
 tools_trapguard_SOURCES += \
+	tools/print/csv.c \
+	tools/print/csv.h \
 	tools/print/stats.c tools/print/stats.h \
 	tools/print/columns.c tools/print/columns.h \
 	tools/print/fit.c tools/print/fit.h \
@@ -20,12 +22,15 @@ tools_trapguard_SOURCES += \
 	tools/print/words.c tools/print/words.h \
 	tools/print/writer.c tools/print/writer.h
 tools_trapguard_SOURCES += \
+	tools/cli/input.c \
+	tools/cli/input.h \
 	tools/cli/key.c tools/cli/key.h \
 	tools/cli/message.c tools/cli/message.h \
 	tools/cli/name-map.c tools/cli/name-map.h \
 	tools/cli/opensm-paths.h \
 	tools/cli/options.c tools/cli/options.h \
 	tools/cli/process.c tools/cli/process.h \
+	tools/cli/watch-paths.h \
 	tools/cli/since.c
 tools_trapguard_SOURCES += \
 	tools/client/ask.c tools/client/ask.h \
@@ -49,8 +54,12 @@ tools_trapguard_SOURCES += \
 	tools/exec/shell.c tools/exec/shell.h
 tools_trapguard_SOURCES += \
 	tools/mad/inband.c tools/mad/inband.h \
+	tools/mad/keys.c \
+	tools/mad/keys.h \
 	tools/mad/local.c tools/mad/local.h \
 	tools/mad/open.c tools/mad/open.h \
+	tools/mad/registers.c \
+	tools/mad/registers.h \
 	tools/mad/sa.c tools/mad/sa.h \
 	tools/mad/sim.c
 tools_trapguard_SOURCES += \
@@ -63,11 +72,22 @@ tools_trapguard_SOURCES += \
 	tools/explain/capabilities.c tools/explain/capabilities.h \
 	tools/explain/counters.c tools/explain/counters.h \
 	tools/explain/explanation.h \
+	tools/explain/figures.c \
+	tools/explain/figures.h \
 	tools/explain/hints.c tools/explain/hints.h \
 	tools/explain/json.c \
 	tools/explain/link.c tools/explain/link.h \
 	tools/explain/readings.c tools/explain/readings.h \
 	tools/explain/text.c tools/explain/ticket.c
+tools_trapguard_SOURCES += \
+	tools/scan/csv.c \
+	tools/scan/findings.c tools/scan/findings.h \
+	tools/scan/json.c \
+	tools/scan/odd.c tools/scan/odd.h \
+	tools/scan/session.c tools/scan/session.h \
+	tools/scan/survey.c tools/scan/survey.h \
+	tools/scan/text.c \
+	tools/scan/watch.c tools/scan/watch.h
 tools_trapguard_SOURCES += \
 	tools/top/screen.c tools/top/screen.h \
 	tools/top/trends.c tools/top/trends.h
@@ -102,7 +122,9 @@ tools_trapguard_SOURCES += \
 	tools/cmd/ports.c \
 	tools/cmd/reload.c \
 	tools/cmd/report.c \
+	tools/cmd/scan.c \
 	tools/cmd/send.c \
 	tools/cmd/status.c \
 	tools/cmd/subscribers.c \
+	tools/cmd/watch.c \
 	tools/cmd/top.c

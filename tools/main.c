@@ -8,6 +8,7 @@
 #include "tools/cli/name-map.h"
 #include "tools/client/connect.h"
 #include "tools/cmd/commands.h"
+#include "standalone/discovery.h"
 
 #define ROW(name, function, summary) { name, tg_cmd_##function, summary },
 
@@ -74,10 +75,12 @@ static int help(char **argv)
 	return (command ? run : dispatch)((char *[]){ command ? command : "", "--help", NULL });
 }
 
-int main(int argc G_GNUC_UNUSED, char **argv)
+int main(int argc, char **argv)
 {
 	int status;
 
+	if (argc == 2 && !strcmp(argv[1], TG_DISCOVER_COMMAND))
+		return tg_discover_main();
 	setlocale(LC_CTYPE, "");
 	status = dispatch(argv);
 	if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS)

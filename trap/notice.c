@@ -39,6 +39,12 @@ bool tg_notice_parse(struct tg_notice *notice, const uint8_t *wire, size_t size)
 	return true;
 }
 
+bool tg_notice_is_link_change(const uint8_t wire[TG_NOTICE_SMP_SIZE], uint16_t *lid)
+{
+	*lid = tg_get_be(wire + AT_ISSUER_LID, 2);
+	return wire[AT_TYPE] & IS_GENERIC && tg_get_be(wire + AT_TRAP, 2) == TG_LINK_CHANGE_TRAP;
+}
+
 void tg_notice_build(uint8_t wire[TG_NOTICE_SIZE], const struct tg_notice *notice)
 {
 	memset(wire, 0, TG_NOTICE_SIZE);

@@ -10,6 +10,7 @@
 #define TG_NOTICE_SMP_SIZE 64 /* in a trap, which has no room for the IssuerGID */
 #define TG_NOTICE_SIZE 80 /* in a Report */
 
+#define TG_LINK_CHANGE_TRAP 128
 #define TG_TRAP_FIRST 129
 #define TG_TRAP_KINDS 3 /* a trap's "kind" is its number less TG_TRAP_FIRST */
 
@@ -48,5 +49,8 @@ void tg_notice_build(uint8_t wire[TG_NOTICE_SIZE], const struct tg_notice *notic
 
 /* What a trap number means, such as "local link integrity"; "unknown" for other traps. */
 const char *tg_trap_name(unsigned int number);
+
+/* Whether it is trap 128. If so, `lid` is that of the switch that has issued it. */
+bool tg_notice_is_link_change(const uint8_t wire[TG_NOTICE_SMP_SIZE], uint16_t *lid);
 
 #endif

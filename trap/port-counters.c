@@ -5,7 +5,9 @@
 
 #include "trap/wire.h"
 
-#define LINK_DOWNED TG_ERROR_KINDS /* in place of a kind */
+/* In place of a kind. */
+#define LINK_DOWNED TG_ERROR_KINDS
+#define PACKETS (TG_ERROR_KINDS + 1)
 
 enum offset {
 	AT_PORT = 1,
@@ -24,6 +26,8 @@ static const struct counter {
 	{ TG_PORT_COUNTERS, TG_ERRORS_RECOVERY, 6, 1, 1 },
 	{ TG_PORT_COUNTERS, LINK_DOWNED, 7, 1, 2 },
 	{ TG_PORT_COUNTERS, TG_ERRORS_RECEIVE, 8, 2, 3 },
+	{ TG_PORT_COUNTERS, PACKETS, 36, 4, 0 },
+	{ TG_PORT_COUNTERS_EXTENDED, PACKETS, 32, 8, 0 },
 	{ TG_PORT_COUNTERS_EXTENDED, TG_ERRORS_SYMBOL, 72, 8, 0 },
 	{ TG_PORT_COUNTERS_EXTENDED, TG_ERRORS_RECOVERY, 80, 8, 0 },
 	{ TG_PORT_COUNTERS_EXTENDED, LINK_DOWNED, 88, 8, 0 },
@@ -53,10 +57,12 @@ bool tg_counts_decode(struct tg_counts *counts, uint16_t attribute, uint8_t port
 	EACH_COUNTER (attribute, counter) {
 		const uint64_t value = tg_get_be(data + counter->offset, counter->size);
 
-		if (counter->kind == LINK_DOWNED) {
+		if (counter->kind == LINK_DOWNED)
 			counts->link_downed = value;
+		if (counter->kind == PACKETS)
+			counts->packets = (float)value;
+		if (counter->kind >= TG_ERROR_KINDS)
 			continue;
-		}
 		counts->errors[counter->kind] = value;
 		counts->kinds |= 1 << counter->kind;
 		if (counter->size < sizeof(value) && value + 1 == UINT64_C(1) << 8 * counter->size)

@@ -32,6 +32,7 @@ struct tg_counts {
 	/* Only of the SM's own readings. */
 	bool to_be_cleared; /* by the SM, right after it */
 	bool from_zero; /* the SM takes the counters to have been cleared since its last */
+	float packets; /* received; only ours have them, to show a reset */
 };
 
 /* Some SMs read the counters too, and may clear them before we have seen them. */

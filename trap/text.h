@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define TG_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Whether a Unicode character only draws something, and cannot act on a terminal or a line. */
 bool tg_text_is_visible(uint32_t character);
 

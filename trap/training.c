@@ -2,6 +2,7 @@
 #include "trap/training.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum offset {
 	AT_WIDTH_ENABLED = 29,
@@ -20,17 +21,19 @@ enum speed {
 	QDR = 2,
 	FDR10,
 	FDR,
-	NDR = FDR + 3,
+	EDR,
+	HDR,
+	NDR,
 	XDR,
 };
 
 static const struct step {
 	const char *name;
-	double factor;
-} widths[] = { { "1x", 1 }, { "2x", 2 }, { "4x", 4 }, { "8x", 8 }, { "12x", 12 } },
-  speeds[] = { { "SDR", 2e9 },	  { "DDR", 4e9 },     { "QDR", 8e9 },
-	       { "FDR10", 10e9 }, { "FDR", 13.64e9 }, { "EDR", 25e9 },
-	       { "HDR", 50e9 },	  { "NDR", 100e9 },   { "XDR", 200e9 } };
+	double factor, nominal;
+} widths[] = { { "1x", 1, 1 }, { "2x", 2, 2 }, { "4x", 4, 4 }, { "8x", 8, 8 }, { "12x", 12, 12 } },
+  speeds[] = { { "SDR", 2e9, 2.5 },   { "DDR", 4e9, 5 },      { "QDR", 8e9, 10 },
+	       { "FDR10", 10e9, 10 }, { "FDR", 13.64e9, 14 }, { "EDR", 25e9, 25 },
+	       { "HDR", 50e9, 50 },   { "NDR", 100e9, 100 },  { "XDR", 200e9, 200 } };
 
 /* On the wire 2x, which came last, is above 12x. */
 static uint8_t width_set(unsigned int wire)
@@ -92,6 +95,11 @@ struct tg_training tg_training_of_link(struct tg_training end, struct tg_trainin
 	return end;
 }
 
+bool tg_training_is_hdr(struct tg_training link)
+{
+	return link.speed >= 1 << HDR;
+}
+
 bool tg_training_is_ndr(struct tg_training link)
 {
 	return link.speed >= 1 << NDR;
@@ -110,7 +118,7 @@ static struct step step_of(const struct step *steps, size_t count, unsigned int 
 {
 	const size_t index = g_bit_nth_msf(set, -1);
 
-	return index < count ? steps[index] : (struct step){ "unknown", 0 };
+	return index < count ? steps[index] : (struct step){ "unknown", 0, 0 };
 }
 
 double tg_training_bits(struct tg_training link)
@@ -127,4 +135,32 @@ const char *tg_width_name(uint8_t set)
 const char *tg_speed_name(uint16_t set)
 {
 	return step_of(speeds, G_N_ELEMENTS(speeds), set).name;
+}
+
+unsigned int tg_training_gigabits(struct tg_training link)
+{
+	return (unsigned int)(step_of(widths, G_N_ELEMENTS(widths), link.width).nominal *
+			      step_of(speeds, G_N_ELEMENTS(speeds), link.speed).nominal);
+}
+
+struct tg_training tg_training_parse(const char *text)
+{
+	struct tg_training link = { .width = TG_WIDTH_4X };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
+		if (!g_ascii_strncasecmp(text, widths[i].name, strlen(widths[i].name))) {
+			link.width = 1 << i;
+			text += strlen(widths[i].name);
+			break;
+		}
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(speeds); i++)
+		if (!g_ascii_strcasecmp(text + strspn(text, " "), speeds[i].name))
+			link.speed = 1 << i;
+	return link.speed ? link : (struct tg_training){ 0 };
+}
+
+unsigned int tg_width_lanes(uint8_t set)
+{
+	return (unsigned int)step_of(widths, G_N_ELEMENTS(widths), set).factor;
 }

@@ -5,6 +5,9 @@
 
 #include "trap/port-info.h"
 
+#define TG_WIDTH_1X (1 << 0)
+#define TG_WIDTH_4X (1 << 2)
+
 enum tg_fec {
 	TG_FEC_UNKNOWN,
 	TG_FEC_NO_RS,
@@ -17,6 +20,7 @@ struct tg_training {
 	uint8_t width, enabled_widths;
 	uint16_t speed, enabled_speeds;
 	uint8_t fec; /* enum tg_fec */
+	bool from_dump; /* so that what is enabled is not known */
 };
 
 /* `extended` says whether the node has extended speeds. */
@@ -45,7 +49,8 @@ static inline bool tg_training_is_slow(struct tg_training link)
 	return link.speed && link.enabled_speeds >= 2 * link.speed;
 }
 
-/* Or faster. */
+/* Each is true of faster links too. */
+bool tg_training_is_hdr(struct tg_training link);
 bool tg_training_is_ndr(struct tg_training link);
 
 /* From PortInfoExtended. */
@@ -57,5 +62,14 @@ double tg_training_bits(struct tg_training link);
 /* These name the best of a set. */
 const char *tg_width_name(uint8_t set);
 const char *tg_speed_name(uint16_t set);
+
+/* Gb/s as a data sheet gives them, such as 200 for 4x HDR; 0 if it is not known. */
+unsigned int tg_training_gigabits(struct tg_training link);
+
+/* From "4xHDR" or "HDR", in any letter case; the second is 4x. Zero for any other text. */
+struct tg_training tg_training_parse(const char *text);
+
+/* 0 if the width is not known. */
+unsigned int tg_width_lanes(uint8_t set);
 
 #endif

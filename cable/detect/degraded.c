@@ -28,27 +28,59 @@ static bool is_outrun_at(const struct tg_ledger *ledger, const struct tg_known_c
 	return 2 * faster > like;
 }
 
-static bool is_below_par(const struct tg_ledger *ledger, const struct tg_known_cable *known)
+static bool is_outrun(const struct tg_ledger *ledger, const struct tg_known_cable *known)
 {
-	return !known->spec.accepted &&
-	       (tg_training_is_narrow(known->training) ||
-		(tg_training_is_slow(known->training) &&
-		 (is_outrun_at(ledger, known, 0) || is_outrun_at(ledger, known, 1))));
+	return is_outrun_at(ledger, known, 0) || is_outrun_at(ledger, known, 1);
+}
+
+/* A dump does not tell what the ports allow. Its slow links count only if there is no plan. */
+static const char *shortfall_in_dump(const struct tg_ledger *ledger,
+				     const struct tg_known_cable *known)
+{
+	if (known->training.width == TG_WIDTH_1X)
+		return "which is a single lane";
+	return !ledger->inventory.planned && is_outrun(ledger, known) ?
+		       "though most of its like are faster" :
+		       NULL;
+}
+
+/* Says in `why` what the link should be, if it is less. A plan's speed settles the matter. */
+static void find_shortfall(const struct tg_ledger *ledger, const struct tg_known_cable *known,
+			   char why[TG_EVIDENCE_SIZE])
+{
+	const struct tg_training link = known->training;
+
+	if (known->spec.planned_gigabits) {
+		if (tg_training_gigabits(link) < known->spec.planned_gigabits)
+			g_snprintf(why, TG_EVIDENCE_SIZE, "though the plan has %u Gb/s",
+				   known->spec.planned_gigabits);
+	} else if (link.from_dump) {
+		g_strlcpy(why, shortfall_in_dump(ledger, known) ?: "", TG_EVIDENCE_SIZE);
+	} else if (!known->spec.accepted &&
+		   (tg_training_is_narrow(link) ||
+		    (tg_training_is_slow(link) && is_outrun(ledger, known)))) {
+		g_snprintf(why, TG_EVIDENCE_SIZE, "though both ends allow %s %s",
+			   tg_width_name(link.enabled_widths | link.width),
+			   tg_speed_name(link.enabled_speeds | link.speed));
+	}
+	if (!*why && !known->spec.planned_gigabits && has_worsened(known))
+		g_snprintf(why, TG_EVIDENCE_SIZE, "though it has been %s %s",
+			   tg_width_name(known->spec.width), tg_speed_name(known->spec.speed));
 }
 
 bool tg_degraded_find(const struct tg_ledger *ledger, const struct tg_known_cable *known,
 		      char evidence[TG_EVIDENCE_SIZE])
 {
-	const struct tg_training link = known->training;
-	const bool below_par = link.width && is_below_par(ledger, known);
+	char why[TG_EVIDENCE_SIZE];
 
-	if (!below_par && !(link.width && has_worsened(known)))
-		return false;
-	g_snprintf(evidence, TG_EVIDENCE_SIZE, "%s %s, though %s %s %s", tg_width_name(link.width),
-		   tg_speed_name(link.speed), below_par ? "both ends allow" : "it has been",
-		   tg_width_name(below_par ? link.enabled_widths | link.width : known->spec.width),
-		   tg_speed_name(below_par ? link.enabled_speeds | link.speed : known->spec.speed));
-	return true;
+	*why = '\0';
+	if (known->training.width)
+		find_shortfall(ledger, known, why);
+	if (*why)
+		g_snprintf(evidence, TG_EVIDENCE_SIZE, "%s %s, %s",
+			   tg_width_name(known->training.width),
+			   tg_speed_name(known->training.speed), why);
+	return *why;
 }
 
 static void inspect(struct tg_ledger *ledger, struct tg_known_cable *known, tg_time now)

@@ -149,6 +149,8 @@ static void raise_down(struct tg_ledger *ledger, const struct tg_known_cable *kn
 					"somebody has disabled the port" :
 				known->presence == TG_IDLE ?
 					"the link has trained, and does not become Active" :
+				known->spec.planned && !known->spec.width ?
+					"the plan has this cable, and there is no link" :
 					"the link has not come back");
 	if (!was || was == outage)
 		return;
@@ -192,6 +194,11 @@ static void inspect(struct tg_ledger *ledger, struct tg_known_cable *known, tg_t
 	due = due_of(ledger, known, now);
 	if (now < due) {
 		tg_ledger_judge_at(ledger, due);
+		return;
+	}
+	/* Beside a foreign SM nothing tells of a link's return, so it is looked for once more. */
+	if (ledger->sm.foreign && ledger->rules.down_after && ledger->judging.swept_at < due) {
+		tg_ledger_require_sweep(ledger, due);
 		return;
 	}
 	cable = tg_ledger_find_cable(ledger, known->spec.ends[0]);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "cable/detect/errors.h"
 
+#include <inttypes.h>
+
 #include "cable/detect/detector.h"
 #include "cable/health.h"
 #include "cable/switches.h"
@@ -8,15 +10,22 @@
 
 #define CLEAN_TIME (15 * TG_MINUTE)
 
+/* The errors are new, so the policy may act on them. */
+static void confirm(struct tg_health *health)
+{
+	struct tg_condition *condition = &health->conditions[TG_CAUSE_ERRORS];
+
+	health->reconsider |= condition->since && condition->preexisting;
+	condition->preexisting = false;
+}
+
 static void raise_rate(struct tg_ledger *ledger, struct tg_health *health, enum tg_error_kind kind,
 		       const struct tg_growth *growth, struct tg_training link, tg_time now)
 {
 	const double per_second = (double)growth->errors[kind] * (double)TG_SEC /
 				  (double)MAX(growth->intervals[kind], TG_MSEC);
-	struct tg_condition *condition = &health->conditions[TG_CAUSE_ERRORS];
-	const bool confirms = condition->since && condition->preexisting;
 
-	condition->preexisting = false;
+	confirm(health);
 	health->poll_gap = growth->intervals[kind];
 	if (kind == TG_ERRORS_RECOVERY)
 		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
@@ -28,8 +37,7 @@ static void raise_rate(struct tg_ledger *ledger, struct tg_health *health, enum 
 		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now, "a bit error rate of %.1e%s",
 				per_second / tg_training_bits(link),
 				kind == TG_ERRORS_SYMBOL ? "" : " after FEC");
-	health->reconsider |= confirms;
-	if (confirms)
+	if (health->reconsider)
 		tg_health_changed(ledger, health, now);
 }
 
@@ -76,10 +84,10 @@ static void count(struct tg_ledger *ledger, struct tg_health *health,
 	}
 }
 
-static bool is_read_since(const struct tg_known_end *end, tg_time time)
+static bool is_clean_since(const struct tg_known_end *end, tg_time time)
 {
-	return tg_later(end->tally.last[TG_READ_BY_US].when, end->tally.last[TG_READ_BY_SM].when) >=
-	       time;
+	return !end->high_ber && tg_later(end->tally.last[TG_READ_BY_US].when,
+					  end->tally.last[TG_READ_BY_SM].when) >= time;
 }
 
 static void end_if_clean(struct tg_ledger *ledger, const struct tg_known_cable *known,
@@ -87,7 +95,7 @@ static void end_if_clean(struct tg_ledger *ledger, const struct tg_known_cable *
 {
 	const tg_time until = tg_health_until(ledger, health, TG_CAUSE_ERRORS);
 
-	if (is_read_since(&known->ends[0], until) && is_read_since(&known->ends[1], until))
+	if (is_clean_since(&known->ends[0], until) && is_clean_since(&known->ends[1], until))
 		tg_health_end(ledger, health, TG_CAUSE_ERRORS, "it has been clean long enough",
 			      now);
 }
@@ -96,8 +104,9 @@ static void end_if_clean(struct tg_ledger *ledger, const struct tg_known_cable *
 static void query_switch(struct tg_ledger *ledger, const struct tg_known_end *end, tg_time now)
 {
 	const uint64_t guid = end->node->node.port.id.guid;
-	struct tg_switch_record *record =
-		tg_reach_has(ledger->reach, guid) ? tg_switch_get(ledger, guid, now) : NULL;
+	struct tg_switch_record *record = tg_reach_has(ledger->reach, guid) && !ledger->sm.foreign ?
+						  tg_switch_get(ledger, guid, now) :
+						  NULL;
 
 	if (record)
 		tg_switch_query_at(ledger, record, now);
@@ -130,6 +139,63 @@ void tg_errors_observe(struct tg_ledger *ledger, struct tg_known_cable *known, u
 		raise_full(ledger, health, counts->full, now);
 	else if (health && known->training.width)
 		end_if_clean(ledger, known, health, now);
+}
+
+/* The errors may be old, so the policy does not act on this alone. */
+static struct tg_health *suspect(struct tg_ledger *ledger, const struct tg_known_cable *known,
+				 unsigned int side, tg_time now)
+{
+	struct tg_health *health = tg_known_health(ledger, known, side, TG_MOST_HEALTHS, now);
+
+	if (health && !tg_cable_has(health->cable, TG_CAUSE_ERRORS))
+		health->conditions[TG_CAUSE_ERRORS].preexisting = true;
+	return health;
+}
+
+void tg_errors_judge_totals(struct tg_ledger *ledger, const struct tg_known_cable *known,
+			    unsigned int side, const struct tg_counts *counts, tg_time now)
+{
+	for (enum tg_error_kind kind = 0; kind < TG_ERROR_KINDS && !counts->full; kind++) {
+		const double most =
+			tg_errors_allowed(kind, known->training, ledger->rules.max_ber, TG_HOUR) +
+			tg_errors_margin(kind);
+		struct tg_health *health = (double)counts->errors[kind] >= most ?
+						   suspect(ledger, known, side, now) :
+						   NULL;
+
+		if (!health)
+			continue;
+		tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
+				"%" PRIu64 " %s errors since the counter was cleared",
+				counts->errors[kind], tg_error_kind_name(kind));
+		return;
+	}
+}
+
+void tg_errors_observe_rates(struct tg_ledger *ledger, struct tg_known_cable *known,
+			     unsigned int side, const struct tg_bit_errors *errors, tg_time now)
+{
+	const struct tg_cable *cable = tg_ledger_find_cable(ledger, known->spec.ends[side]);
+	struct tg_known_end *end = &known->ends[side];
+	const bool first = !end->bit_errors.seconds;
+	struct tg_error_ratio ratio;
+	struct tg_health *health;
+
+	if (!errors->age || !known->training.width || (cable && !tg_cable_is_in_use(cable)))
+		return;
+	ratio = tg_bit_errors_follow(&end->bit_errors, errors, known->training,
+				     ledger->rules.max_ber);
+	end->high_ber = ratio.name;
+	health = ratio.name ? suspect(ledger, known, side, now) : NULL;
+	if (!health)
+		return;
+	if (!first)
+		confirm(health);
+	tg_health_raise(ledger, health, TG_CAUSE_ERRORS, now,
+			"%s bit error rate of %.1e, over the limit of %.0e", ratio.name, ratio.rate,
+			ratio.limit);
+	if (health->reconsider)
+		tg_health_changed(ledger, health, now);
 }
 
 void tg_ledger_observe_sm_counts(struct tg_ledger *ledger, struct tg_port_id at,

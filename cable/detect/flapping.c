@@ -38,7 +38,7 @@ static bool is_our_change(const struct tg_cable *cable, tg_time when)
 
 static void mark_lost(struct tg_ledger *ledger, struct tg_health *health)
 {
-	if (health->dead || !tg_cable_joins_switches(health->cable))
+	if (health->dead || !tg_ledger_steers(ledger, health->cable))
 		return;
 	health->dead = true;
 	tg_ledger_get_admin(ledger, health->cable, health->subject, TG_MOST_DETOURS);
@@ -93,6 +93,10 @@ static void lose(struct tg_ledger *ledger, struct tg_health *health,
 					  "the link is lost");
 	if (ledger->reach)
 		tg_reach_demote(ledger->reach, reading->at, back ? TG_LINK_IDLE : TG_LINK_DOWN);
+	if (ledger->sm.foreign) {
+		health->lost_at = reading->when; /* it is counted by LinkDowned */
+		return;
+	}
 	mark_lost(ledger, health);
 	note_loss(ledger, health, reading->queried ? reading->at.guid : 0, reading->when, now);
 }
@@ -183,6 +187,20 @@ static unsigned int recent_losses(const struct tg_ledger *ledger, const struct t
 	return count;
 }
 
+void tg_flaps_judge(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
+{
+	const unsigned int recent = recent_losses(ledger, health, now);
+
+	tg_totals_changed(ledger);
+	if (tg_cable_has(health->cable, TG_CAUSE_FLAPPING))
+		health->conditions[TG_CAUSE_FLAPPING].last = now;
+	else if (recent >= ledger->rules.flap_count)
+		tg_health_raise(ledger, health, TG_CAUSE_FLAPPING, now,
+				"%u %s of link within %" PRIu64 " s", recent,
+				recent == 1 ? "loss" : "losses",
+				ledger->rules.flap_window / TG_SEC);
+}
+
 static void count(struct tg_ledger *ledger, struct tg_health *health, tg_time now)
 {
 	if (health->port_state != TG_PORT_ACTIVE)
@@ -190,14 +208,7 @@ static void count(struct tg_ledger *ledger, struct tg_health *health, tg_time no
 			MIN(health->latest_losses + health->uncounted, TG_MOST_FLAPS);
 	for (; health->uncounted; health->uncounted--)
 		health->losses[health->flaps++ % TG_MOST_FLAPS] = health->lost_at;
-	tg_totals_changed(ledger);
-	if (tg_cable_has(health->cable, TG_CAUSE_FLAPPING))
-		health->conditions[TG_CAUSE_FLAPPING].last = now;
-	else if (recent_losses(ledger, health, now) >= ledger->rules.flap_count)
-		tg_health_raise(ledger, health, TG_CAUSE_FLAPPING, now,
-				"%u losses of link within %" PRIu64 " s",
-				recent_losses(ledger, health, now),
-				ledger->rules.flap_window / TG_SEC);
+	tg_flaps_judge(ledger, health, now);
 }
 
 void tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time when, tg_time now)
@@ -219,7 +230,6 @@ void tg_flaps_confirm_no_reset(struct tg_ledger *ledger, uint64_t guid, tg_time 
 	}
 }
 
-/* A switch that shuts down in good order may still have answered after its links went. */
 static tg_time *last_loss(struct tg_health *health)
 {
 	return &health->losses[(health->flaps - 1) % TG_MOST_FLAPS];

@@ -30,4 +30,7 @@ bool tg_flaps_forgive_reboot(struct tg_ledger *ledger, struct tg_health *health,
 /* A sweep has ended, so switches that were reset or away may be back. */
 void tg_flaps_swept(struct tg_ledger *ledger, tg_time now);
 
+/* After losses have been added to the health. */
+void tg_flaps_judge(struct tg_ledger *ledger, struct tg_health *health, tg_time now);
+
 #endif

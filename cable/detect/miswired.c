@@ -6,24 +6,112 @@
 #include "cable/detect/detector.h"
 #include "cable/health.h"
 #include "cable/inventory.h"
+#include "fabric/names.h"
+
+struct plug {
+	char name[TG_NAME_SIZE];
+	struct tg_port_id id;
+};
+
+static struct plug plug_at(const struct tg_known_end *end)
+{
+	struct plug plug = { .id = tg_known_port(end).id };
+
+	tg_short_name(plug.name, end->node->node.port.name);
+	return plug;
+}
+
+/* The cable whose far end has changed places with this one's, with `at` set to that end; or NULL.
+ */
+static const struct tg_known_cable *swapped_with(const struct tg_ledger *ledger,
+						 const struct tg_known_cable *known,
+						 unsigned int side, unsigned int *at)
+{
+	const struct tg_port_id found = known->ends[side].found;
+	const struct tg_known_cable *other = tg_inventory_cable(&ledger->inventory, found);
+
+	if (!other || other == known)
+		return NULL;
+	*at = tg_known_side(other, found);
+	return tg_same_port(other->ends[!*at].found, known->spec.ends[!side]) ? other : NULL;
+}
+
+static int order_of(const struct tg_known_end *end, const struct tg_known_end *other)
+{
+	return strcmp(end->node->node.port.name, other->node->node.port.name) ?:
+		       end->number - other->number;
+}
+
+/*
+ * Exchanging either pair of plugs mends a swap. The pair at one node is less work, and else that at
+ * switches. Both links of the swap must tell the same, so a tie goes by the names.
+ */
+static void describe_swap(const struct tg_known_end *pairs[2][2], char evidence[TG_EVIDENCE_SIZE])
+{
+	int merits[2];
+	unsigned int best;
+	struct plug first, second;
+
+	for (unsigned int i = 0; i < 2; i++) {
+		const struct tg_known_end *one = pairs[i][0], *other = pairs[i][1];
+		const bool ordered = order_of(one, other) < 0;
+
+		merits[i] = 4 * (one->node == other->node) + tg_known_is_switch(one->node) +
+			    tg_known_is_switch(other->node);
+		pairs[i][0] = ordered ? one : other;
+		pairs[i][1] = ordered ? other : one;
+	}
+	best = (merits[1] - merits[0] ?: order_of(pairs[0][0], pairs[1][0])) > 0;
+	first = plug_at(pairs[best][0]);
+	second = plug_at(pairs[best][1]);
+	if (first.id.guid == second.id.guid)
+		g_snprintf(evidence, TG_EVIDENCE_SIZE,
+			   TG_SWAP_TEXT "the plugs in ports %u and %u of \"%.40s\"",
+			   first.id.number, second.id.number, first.name);
+	else
+		g_snprintf(evidence, TG_EVIDENCE_SIZE,
+			   TG_SWAP_TEXT "\"%.26s\" port %u and \"%.26s\" port %u", first.name,
+			   first.id.number, second.name, second.id.number);
+}
+
+static void describe(const struct tg_ledger *ledger, const struct tg_known_cable *known,
+		     unsigned int side, char evidence[TG_EVIDENCE_SIZE])
+{
+	const struct plug port = plug_at(&known->ends[side]),
+			  expected = plug_at(&known->ends[!side]);
+	unsigned int at = 0;
+	const struct tg_known_cable *other = swapped_with(ledger, known, side, &at);
+
+	if (other)
+		describe_swap(
+			(const struct tg_known_end *[2][2]){
+				{ &known->ends[side], &other->ends[!at] },
+				{ &known->ends[!side], &other->ends[at] } },
+			evidence);
+	else
+		g_snprintf(evidence, TG_EVIDENCE_SIZE,
+			   "\"%.28s\" port %u should lead to \"%.28s\" port %u", port.name,
+			   port.id.number, expected.name, expected.id.number);
+}
 
 static void raise_at(struct tg_ledger *ledger, const struct tg_known_cable *known,
 		     unsigned int side, tg_time now)
 {
 	const struct tg_known_end *end = &known->ends[side];
 	const struct tg_known_node *node = tg_inventory_node(&ledger->inventory, end->found.guid);
-	const struct tg_port port = tg_known_port(end),
-			     expected = tg_known_port(&known->ends[!side]);
+	const struct tg_port port = tg_known_port(end);
 	struct tg_port peer = node ? node->node.port : (struct tg_port){ 0 };
+	char evidence[TG_EVIDENCE_SIZE];
 	struct tg_health *health;
 
 	peer.id = end->found;
 	health = tg_expected_health(ledger, &port, &peer, TG_MOST_HEALTHS, now);
 	/* Both of the link's ports may be known, and the evidence is to stay that of one. */
-	if (health && !tg_cable_has(health->cable, TG_CAUSE_MISWIRED))
-		tg_health_raise(ledger, health, TG_CAUSE_MISWIRED, now,
-				"\"%.32s\" port %u should lead to \"%.32s\" port %u", port.name,
-				port.id.number, expected.name, expected.id.number);
+	if (!health || (tg_cable_has(health->cable, TG_CAUSE_MISWIRED) &&
+			tg_cable_side(health->cable, port.id) != health->subject))
+		return;
+	describe(ledger, known, side, evidence);
+	tg_health_raise(ledger, health, TG_CAUSE_MISWIRED, now, "%s", evidence);
 }
 
 static void inspect(struct tg_ledger *ledger, struct tg_known_cable *known, tg_time now)

@@ -60,8 +60,8 @@ static bool set_marks(const struct tg_topology *topology, const uint8_t *marks, 
 
 		if (!marks[channel])
 			continue;
-		osm_physp_set_health(tg_node_port(tg_subnet_switch(tg_subnet_of(engines.plugin),
-								   &topology->switches[out->from])
+		osm_physp_set_health(tg_node_port(tg_osm_switch(tg_osm_subnet(engines.plugin),
+								&topology->switches[out->from])
 							  ->p_node,
 						  out->port),
 				     healthy);
@@ -79,8 +79,7 @@ static bool route_with_marks(void *wrapped, const struct tg_topology *topology,
 	set_marks(topology, marks, true);
 	if (routed || !marked)
 		return routed;
-	for (osm_switch_t *sw = NULL;
-	     (sw = tg_subnet_next_switch(tg_subnet_of(engines.plugin), sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_osm_next_switch(tg_osm_subnet(engines.plugin), sw));)
 		osm_switch_prepare_path_rebuild(sw, sw->max_lid_ho);
 	return route(wrapped);
 }

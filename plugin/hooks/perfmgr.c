@@ -61,11 +61,7 @@ void tg_perfmgr_hook(struct tg_plugin *plugin)
 
 bool tg_perfmgr_send(struct tg_plugin *plugin, const struct tg_mad *mad, uint32_t tid)
 {
-	const osm_mad_addr_t to = { cl_hton16(mad->lid),
-				    .addr_type.gsi = { .remote_qp = CL_HTON32(1),
-						       .remote_qkey = IB_QP1_WELL_KNOWN_Q_KEY,
-						       .pkey_ix = plugin->pkey_index,
-						       .service_level = mad->sl } };
+	const osm_mad_addr_t to = tg_plugin_address(plugin, mad);
 	osm_perfmgr_t *perfmgr = &plugin->osm->perfmgr;
 	osm_madw_t *madw = plugin->perfmgr_hooked ?
 				   osm_mad_pool_get(&plugin->osm->mad_pool, perfmgr->bind_handle,

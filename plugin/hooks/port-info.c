@@ -34,7 +34,7 @@ static bool read_change(osm_opensm_t *osm, const osm_madw_t *madw, struct tg_por
 	    reading->port_state == TG_PORT_ARMED)
 		return false;
 	cl_plock_acquire(&osm->lock);
-	physp = tg_subnet_port(&osm->subn, reading->at);
+	physp = tg_osm_port(&osm->subn, reading->at);
 	of_switch = physp && osm_node_get_type(physp->p_node) == IB_NODE_TYPE_SWITCH;
 	reading->sm_state = tg_physp_state(physp);
 	cl_plock_release(&osm->lock);

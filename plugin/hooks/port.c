@@ -7,6 +7,7 @@
  */
 #include "plugin/hooks/hooks.h"
 #include "plugin/hooks/binding.h"
+#include "plugin/vendor-class.h"
 
 /* Static, because the callback's context is shared with another callback. */
 static struct {
@@ -103,7 +104,7 @@ bool tg_port_hook(struct tg_plugin *plugin)
 /* From OpenSM's own count, in which 0 is no TID. */
 uint32_t tg_port_next_tid(void *plugin)
 {
-	atomic32_t *last = &tg_subnet_of(plugin)->p_osm->sm.sm_trans_id;
+	atomic32_t *last = &tg_osm_subnet(plugin)->p_osm->sm.sm_trans_id;
 
 	return cl_atomic_inc(last) ?: cl_atomic_inc(last);
 }
@@ -118,6 +119,8 @@ bool tg_port_send(void *context, const struct tg_mad *mad, uint32_t tid)
 
 	if (mad->mad_class == TG_PERFORMANCE_MAD)
 		return !osm_exit_flag && tg_perfmgr_send(plugin, mad, tid);
+	if (mad->mad_class == TG_VENDOR_MAD)
+		return !osm_exit_flag && tg_vendor_class_send(plugin, mad, tid);
 	if (!plugin->port_hooked || osm_exit_flag || mad->mad_class != TG_SMP_DIRECTED)
 		return false;
 	madw = osm_mad_pool_get(&osm->mad_pool, osm->sm.mad_ctrl.h_bind, MAD_BLOCK_SIZE,

@@ -12,7 +12,7 @@ static uint16_t mlid_of(unsigned int block, unsigned int group)
 
 enum tg_groups_state tg_groups_state(void *plugin, unsigned int block)
 {
-	const osm_subn_t *subnet = tg_subnet_of(plugin);
+	const osm_subn_t *subnet = tg_osm_subnet(plugin);
 	const unsigned int count = MAX(subnet->max_mcast_lid_ho + 1 - IB_LID_MCAST_START_HO, 0);
 	bool exists = false, due = false;
 
@@ -31,7 +31,7 @@ void tg_groups_reroute(void *plugin, unsigned int block, uint32_t groups)
 {
 	for (unsigned int group = 0; group < TG_GROUPS; group++)
 		if (groups >> group & 1)
-			osm_sm_reroute_mlid(&tg_subnet_of(plugin)->p_osm->sm,
+			osm_sm_reroute_mlid(&tg_osm_subnet(plugin)->p_osm->sm,
 					    cl_hton16(mlid_of(block, group)));
 }
 
@@ -39,7 +39,7 @@ void tg_groups_reroute(void *plugin, unsigned int block, uint32_t groups)
 static osm_mcast_tbl_t *table_of(osm_subn_t *subnet, const struct tg_topology *topology,
 				 uint32_t at, unsigned int block)
 {
-	osm_switch_t *sw = tg_subnet_switch(subnet, &topology->switches[at]);
+	osm_switch_t *sw = tg_osm_switch(subnet, &topology->switches[at]);
 
 	return sw && block * TG_GROUPS < sw->mcast_tbl.mft_depth ? &sw->mcast_tbl : NULL;
 }
@@ -65,7 +65,7 @@ void tg_groups_read(void *plugin, const struct tg_topology *topology, unsigned i
 {
 	memset(image, 0, topology->channel_count * sizeof(*image));
 	for (uint32_t at = 0; at < topology->switch_count; at++) {
-		const osm_mcast_tbl_t *table = table_of(tg_subnet_of(plugin), topology, at, block);
+		const osm_mcast_tbl_t *table = table_of(tg_osm_subnet(plugin), topology, at, block);
 
 		if (table)
 			read_switch(table, block, groups, &topology->switches[at], image);
@@ -76,7 +76,7 @@ void tg_groups_write(void *plugin, const struct tg_topology *topology, unsigned 
 		     uint32_t groups, const uint32_t *image)
 {
 	for (uint32_t at = 0; at < topology->switch_count; at++) {
-		osm_mcast_tbl_t *table = table_of(tg_subnet_of(plugin), topology, at, block);
+		osm_mcast_tbl_t *table = table_of(tg_osm_subnet(plugin), topology, at, block);
 		const struct tg_switch *here = &topology->switches[at];
 
 		for (uint32_t rest = table ? groups : 0; rest; rest &= rest - 1)

@@ -7,7 +7,7 @@
 #define MOST_HOST_PORTS 8
 #define RECALLED_PORTS 64 /* of a node that has left; each look-up formats and hashes a string */
 
-osm_switch_t *tg_subnet_next_switch(osm_subn_t *subnet, osm_switch_t *last)
+osm_switch_t *tg_osm_next_switch(osm_subn_t *subnet, osm_switch_t *last)
 {
 	cl_map_item_t *item =
 		last ? cl_qmap_next(&last->map_item) : cl_qmap_head(&subnet->sw_guid_tbl);
@@ -15,14 +15,14 @@ osm_switch_t *tg_subnet_next_switch(osm_subn_t *subnet, osm_switch_t *last)
 	return item == cl_qmap_end(&subnet->sw_guid_tbl) ? NULL : (osm_switch_t *)item;
 }
 
-osm_physp_t *tg_subnet_port(osm_subn_t *subnet, struct tg_port_id id)
+osm_physp_t *tg_osm_port(osm_subn_t *subnet, struct tg_port_id id)
 {
 	osm_port_t *port = osm_get_port_by_guid(subnet, cl_hton64(id.guid));
 
 	return port ? tg_node_port(port->p_node, id.number) : NULL;
 }
 
-uint64_t tg_subnet_m_key(osm_subn_t *subnet, uint64_t guid)
+uint64_t tg_osm_m_key(osm_subn_t *subnet, uint64_t guid)
 {
 	uint64_t key;
 
@@ -94,7 +94,7 @@ static enum tg_node_type recall_type(osm_subn_t *subnet, struct tg_port_id id)
 static void recall_peer(osm_subn_t *subnet, struct tg_port_snapshot *snapshot)
 {
 	const struct tg_port_id peer = neighbor_of(subnet, snapshot->port.id);
-	const osm_physp_t *physp = tg_subnet_port(subnet, peer);
+	const osm_physp_t *physp = tg_osm_port(subnet, peer);
 
 	if (!peer.guid || !tg_same_port(neighbor_of(subnet, peer), snapshot->port.id))
 		return;
@@ -105,9 +105,9 @@ static void recall_peer(osm_subn_t *subnet, struct tg_port_snapshot *snapshot)
 		snapshot->peer.type = recall_type(subnet, peer);
 }
 
-void tg_subnet_look(osm_subn_t *subnet, struct tg_port_id id, struct tg_port_snapshot *snapshot)
+void tg_osm_look(osm_subn_t *subnet, struct tg_port_id id, struct tg_port_snapshot *snapshot)
 {
-	const osm_physp_t *physp = tg_subnet_port(subnet, id);
+	const osm_physp_t *physp = tg_osm_port(subnet, id);
 
 	*snapshot = (struct tg_port_snapshot){ .port.id = id,
 					       .linked = physp && physp->p_remote_physp };
@@ -123,12 +123,12 @@ void tg_subnet_look(osm_subn_t *subnet, struct tg_port_id id, struct tg_port_sna
 	snapshot->linked &= subnet->sm_state == IB_SMINFO_STATE_MASTER;
 }
 
-struct tg_notice tg_subnet_notice(osm_subn_t *subnet, const struct tg_source *source,
-				  unsigned int kind)
+struct tg_notice tg_osm_notice(osm_subn_t *subnet, const struct tg_source *source,
+			       unsigned int kind)
 {
 	/* The LID may have changed while the Report waited. */
 	const osm_physp_t *physp =
-		tg_subnet_port(subnet, (struct tg_port_id){ source->guid, source->port });
+		tg_osm_port(subnet, (struct tg_port_id){ source->guid, source->port });
 	const uint16_t lid = physp ? lid_of(physp) : source->lid;
 
 	return (struct tg_notice){

@@ -7,7 +7,7 @@
 
 static struct tg_lft lft_of(void *plugin, const struct tg_switch *which, enum tg_lft_kind kind)
 {
-	const osm_switch_t *sw = tg_subnet_switch(tg_subnet_of(plugin), which);
+	const osm_switch_t *sw = tg_osm_switch(tg_osm_subnet(plugin), which);
 	uint8_t *ports = !sw ? NULL : kind == TG_LFT_HELD ? sw->lft : sw->new_lft;
 
 	return (struct tg_lft){
@@ -18,18 +18,18 @@ static struct tg_lft lft_of(void *plugin, const struct tg_switch *which, enum tg
 /* Other plugins hear of our blocks as of OpenSM's own. */
 static void block_changed(void *plugin, const struct tg_switch *sw, uint32_t block)
 {
-	osm_epi_lft_change_event_t change = { .p_sw = tg_subnet_switch(tg_subnet_of(plugin), sw),
+	osm_epi_lft_change_event_t change = { .p_sw = tg_osm_switch(tg_osm_subnet(plugin), sw),
 					      .flags = LFT_CHANGED_BLOCK,
 					      .block_num = block };
 
 	if (change.p_sw)
-		osm_opensm_report_event(tg_subnet_of(plugin)->p_osm, OSM_EVENT_ID_LFT_CHANGE,
+		osm_opensm_report_event(tg_osm_subnet(plugin)->p_osm, OSM_EVENT_ID_LFT_CHANGE,
 					&change);
 }
 
 static bool has_same_switches(void *plugin, const struct tg_topology *topology)
 {
-	return tg_topology_has_same_switches(tg_subnet_of(plugin), topology);
+	return tg_topology_has_same_switches(tg_osm_subnet(plugin), topology);
 }
 
 struct tg_route tg_route_to(const osm_physp_t *physp)
@@ -77,7 +77,7 @@ static void mend_routes(void *plugin, const struct tg_paths *paths, uint8_t cost
 {
 	for (uint32_t at = 0; at < paths->topology->switch_count; at++) {
 		const osm_switch_t *sw =
-			tg_subnet_switch(tg_subnet_of(plugin), &paths->topology->switches[at]);
+			tg_osm_switch(tg_osm_subnet(plugin), &paths->topology->switches[at]);
 		struct tg_path path;
 
 		if (sw && tg_paths_get(paths, at, &path))
@@ -99,8 +99,8 @@ static uint16_t multicast_top(const osm_subn_t *subnet, const osm_switch_t *sw)
 
 bool tg_tables_switch_info(void *plugin, uint64_t guid, uint8_t *wanted)
 {
-	osm_subn_t *subnet = tg_subnet_of(plugin);
-	const osm_physp_t *port0 = tg_subnet_port(subnet, (struct tg_port_id){ guid, 0 });
+	osm_subn_t *subnet = tg_osm_subnet(plugin);
+	const osm_physp_t *port0 = tg_osm_port(subnet, (struct tg_port_id){ guid, 0 });
 	const osm_switch_t *sw = port0 ? port0->p_node->sw : NULL;
 	ib_switch_info_t info;
 
@@ -118,8 +118,8 @@ bool tg_tables_switch_info(void *plugin, uint64_t guid, uint8_t *wanted)
 
 static bool raise_top(void *plugin, const struct tg_switch *which)
 {
-	osm_switch_t *sw = tg_subnet_switch(tg_subnet_of(plugin), which);
-	const ib_net16_t top = sw ? cl_hton16(multicast_top(tg_subnet_of(plugin), sw)) : 0;
+	osm_switch_t *sw = tg_osm_switch(tg_osm_subnet(plugin), which);
+	const ib_net16_t top = sw ? cl_hton16(multicast_top(tg_osm_subnet(plugin), sw)) : 0;
 
 	if (!sw || top == sw->switch_info.mcast_top)
 		return false;
@@ -129,7 +129,7 @@ static bool raise_top(void *plugin, const struct tg_switch *which)
 
 static bool has_smps_out(void *plugin)
 {
-	osm_stats_t *stats = &tg_subnet_of(plugin)->p_osm->stats;
+	osm_stats_t *stats = &tg_osm_subnet(plugin)->p_osm->stats;
 	bool any;
 
 #ifdef HAVE_LIBPTHREAD /* without it, OpenSM's count has no lock */

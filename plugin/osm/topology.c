@@ -33,7 +33,7 @@ static void add_switch(const struct copy *copy, osm_switch_t *sw)
 		&(struct tg_switch){
 			.guid = guid,
 			.node_guid = cl_ntoh64(osm_node_get_node_guid(sw->p_node)),
-			.m_key = tg_subnet_m_key(copy->subnet, guid),
+			.m_key = tg_osm_m_key(copy->subnet, guid),
 			.ports = osm_node_get_num_physp(sw->p_node),
 			.no_multicast = !osm_switch_supports_mcast(sw),
 			.extended_info = has_extended_info(tg_node_port(sw->p_node, 0)),
@@ -152,7 +152,7 @@ static struct tg_topology *make_room(osm_subn_t *subnet)
 {
 	uint32_t ports = 0, top_lid = 0;
 
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));) {
+	for (osm_switch_t *sw = NULL; (sw = tg_osm_next_switch(subnet, sw));) {
 		ports += osm_node_get_num_physp(sw->p_node);
 		top_lid = MAX(top_lid, sw->max_lid_ho);
 	}
@@ -183,7 +183,7 @@ static void add_routing(struct copy *copy, const struct osm_routing_engine *engi
 	struct tg_topology *topology = copy->topology;
 
 	for (uint32_t at = 0; at < topology->switch_count; at++) {
-		osm_node_t *node = tg_subnet_switch(copy->subnet, &topology->switches[at])->p_node;
+		osm_node_t *node = tg_osm_switch(copy->subnet, &topology->switches[at])->p_node;
 
 		TG_EACH_LINK (topology, at, channel) {
 			struct tg_channel *out = &topology->channels[channel];
@@ -219,6 +219,7 @@ static void add_nodes(const struct copy *copy)
 					  osm_node_get_num_physp(physp->p_node) - 1 :
 					  physp->port_num;
 		node->has_sm = physp->port_info.capability_mask & IB_PORT_CAP_IS_SM;
+		node->vendor = cl_ntoh32(ib_node_info_get_vendor_id(&physp->p_node->node_info));
 		topology->node_count += !!node->port.id.guid;
 	}
 }
@@ -289,10 +290,10 @@ struct tg_topology *tg_topology_copy(osm_subn_t *subnet, enum tg_topology_extra 
 
 	if (!copy.topology)
 		return NULL;
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_osm_next_switch(subnet, sw));)
 		add_switch(&copy, sw);
 	tg_topology_sort(copy.topology);
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_osm_next_switch(subnet, sw));)
 		add_ports(copy.topology, sw->p_node);
 	locate_sm(&copy);
 	if (extra == TG_WITH_NAMES || extra == TG_WITH_CABLES)
@@ -308,7 +309,7 @@ struct tg_topology *tg_topology_copy(osm_subn_t *subnet, enum tg_topology_extra 
 
 bool tg_topology_has_same_switches(osm_subn_t *subnet, const struct tg_topology *topology)
 {
-	for (osm_switch_t *sw = NULL; (sw = tg_subnet_next_switch(subnet, sw));)
+	for (osm_switch_t *sw = NULL; (sw = tg_osm_next_switch(subnet, sw));)
 		if (!sw->p_node->discovery_count || index_of(topology, sw->p_node) == TG_NOWHERE)
 			return false;
 	return cl_qmap_count(&subnet->sw_guid_tbl) == topology->switch_count;

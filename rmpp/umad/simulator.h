@@ -13,11 +13,16 @@ static inline int tg_library_is_named(struct dl_phdr_info *library, size_t size,
 	return strstr(library->dlpi_name, name) != NULL;
 }
 
+/* ibsim hands a MAD of an unknown class to an SM at that port, and umad2sim crashes on it. */
+static inline bool tg_is_simulator(void)
+{
+	return dl_iterate_phdr(tg_library_is_named, "libumad2sim");
+}
+
 /* Whether this process runs on ibsim's umad2sim without our RMPP layer. */
 static inline bool tg_is_plain_simulator(void)
 {
-	return dl_iterate_phdr(tg_library_is_named, "libumad2sim") &&
-	       !dl_iterate_phdr(tg_library_is_named, "libibsim-rmpp");
+	return tg_is_simulator() && !dl_iterate_phdr(tg_library_is_named, "libibsim-rmpp");
 }
 
 #endif

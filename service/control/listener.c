@@ -96,7 +96,7 @@ static void make_folder(const char *folder, mode_t mode)
 		chmod(folder, mode);
 }
 
-static int open_in(struct tg_listener *listener, const struct tg_place *place)
+static int open_in(struct tg_listener *listener, const struct tg_place *place, const char *name)
 {
 	int error = EADDRINUSE;
 
@@ -106,7 +106,7 @@ static int open_in(struct tg_listener *listener, const struct tg_place *place)
 	for (int i = 1; i <= MOST_SOCKETS && (error == EADDRINUSE || error == EEXIST); i++) {
 		g_autofree char *number = i > 1 ? g_strdup_printf("-%d", i) : g_strdup("");
 		g_autofree char *path =
-			g_strconcat(place->folder, "/opensm", number, TG_SOCKET_SUFFIX, NULL);
+			g_strconcat(place->folder, "/", name, number, TG_SOCKET_SUFFIX, NULL);
 
 		error = open_at(listener, path);
 	}
@@ -127,7 +127,7 @@ static bool open_by_default(struct tg_listener *listener, const struct tg_backen
 	int error = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		error = open_in(listener, &places[i]);
+		error = open_in(listener, &places[i], backend->watch_options ? "watch" : "opensm");
 		if (!error)
 			return true;
 	}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* Rereads our options from opensm.conf: all of them, or after a mistake none. */
+/* Rereads our options from opensm.conf, or from the file of trapguard watch: all of them, or after
+ * a mistake none. */
 #include "service/control/lines.h"
 
 #include <string.h>
@@ -7,6 +8,8 @@
 #include "config/conf-file.h"
 #include "record/json.h"
 #include "service/thread.h"
+#include "config/watch-file.h"
+#include "service/store/plan-files.h"
 
 #define MOST_COMPLAINTS 16
 #define DISK_TIMEOUT_S 5
@@ -16,7 +19,7 @@
 /* On a thread of its own: a disk that hangs must not keep the socket, or OpenSM's exit, waiting. */
 struct tg_reading {
 	pthread_t thread;
-	char *path;
+	char *path, *watch_options;
 	struct tg_options options;
 	json_t *complaints;
 	json_t *warnings;
@@ -40,46 +43,64 @@ static void complain_of_line(void *complaints, unsigned int line, const char *me
 	complain(complaints, text);
 }
 
-static void *read_options(void *context)
+static void read_opensm_conf(struct tg_reading *reading)
 {
-	struct tg_reading *reading = context;
 	g_autoptr(GError) error = NULL;
 	unsigned int plugins;
 	struct tg_conf conf;
 
 	if (!tg_conf_read(&conf, reading->path, complain_of_line, reading->warnings, &error)) {
 		complain(reading->complaints, error->message);
-		return NULL;
+		return;
 	}
 	/* An empty or half-written file must not reset every option, protect among them. */
 	if (!tg_conf_loads(&conf, "trapguard", &plugins))
 		complain(reading->complaints, "event_plugin_name does not name trapguard");
 	tg_options_parse(&reading->options, conf.plugin_options, complain, reading->complaints);
 	tg_conf_clear(&conf);
+}
+
+static void *read_options(void *context)
+{
+	struct tg_reading *reading = context;
+	struct tg_plan *plan;
+
+	if (reading->watch_options)
+		tg_watch_options_read(&reading->options, reading->path, reading->watch_options,
+				      complain, reading->complaints);
+	else
+		read_opensm_conf(reading);
+	plan = tg_plan_files_read(reading->options.plan);
+	for (guint i = 0; i < plan->problems.messages->len; i++)
+		complain(plan->problems.fatal ? reading->complaints : reading->warnings,
+			 plan->problems.messages->pdata[i]);
+	tg_plan_free(plan);
 	return NULL;
 }
 
 static void free_reading(struct tg_reading **reading)
 {
 	g_free((*reading)->path);
+	g_free((*reading)->watch_options);
 	json_decref((*reading)->complaints);
 	json_decref((*reading)->warnings);
 	g_clear_pointer(reading, g_free);
 }
 
 /* Returns NULL once `*reading` is complete, or why it is not. */
-static const char *read_in_time(struct tg_reading **reading, const char *path)
+static const char *read_in_time(struct tg_reading **reading, const struct tg_backend *backend)
 {
 	struct timespec limit;
 
-	if (!path)
+	if (!backend->config_file && !backend->watch_options)
 		return "OpenSM was started without a configuration file";
 	if (*reading && pthread_tryjoin_np((*reading)->thread, NULL) != 0)
 		return "the last reload is still waiting for the disk";
 	if (*reading)
 		free_reading(reading);
 	*reading = g_new(struct tg_reading, 1);
-	**reading = (struct tg_reading){ .path = g_strdup(path),
+	**reading = (struct tg_reading){ .path = g_strdup(backend->config_file),
+					 .watch_options = g_strdup(backend->watch_options),
 					 .complaints = json_array(),
 					 .warnings = json_array() };
 	if (tg_thread_start(&(*reading)->thread, "tg-reload", read_options, *reading)) {
@@ -178,7 +199,7 @@ static json_t *refuse(const struct tg_backend *backend, uint32_t uid, json_t *co
 json_t *tg_control_reload(const struct tg_backend *backend, uint32_t uid,
 			  struct tg_reading **reading)
 {
-	const char *failure = read_in_time(reading, backend->config_file);
+	const char *failure = read_in_time(reading, backend);
 	json_t *line;
 
 	if (failure)

@@ -4,6 +4,7 @@
 #include "sim/strict/portinfo.h"
 #include "sim/strict/links.h"
 #include "sim/strict/counters.h"
+#include "sim/strict/registers.h"
 
 struct call {
 	unsigned int slot;
@@ -19,7 +20,7 @@ bool tg_agent_takes(const struct tg_datagram *request)
 
 	if (header->method != UMAD_METHOD_GET && header->method != UMAD_METHOD_SET)
 		return false;
-	return header->mgmt_class == UMAD_CLASS_PERF_MGMT ||
+	return header->mgmt_class == UMAD_CLASS_PERF_MGMT || header->mgmt_class == TG_VENDOR_MADS ||
 	       (tg_is_smp_class(header->mgmt_class) && tg_attribute(request) != IB_ATTR_SMINFO);
 }
 
@@ -112,6 +113,18 @@ static bool ask_for_counters(const struct call *call)
 	return true;
 }
 
+/* A Get of ClassPortInfo shows whether it would arrive. */
+static bool ask_vendor_agent(const struct call *call)
+{
+	struct tg_datagram stand_in = *call->request;
+
+	stand_in.mad.header.mgmt_class = UMAD_CLASS_PERF_MGMT;
+	stand_in.mad.header.method = UMAD_METHOD_GET;
+	stand_in.mad.header.attr_id = htobe16(CLASS_PORT_INFO);
+	return arrives(call, &stand_in) &&
+	       tg_registers_answer(call->arrival, call->request, &call->answer->datagram);
+}
+
 static bool ask_subnet_agent(const struct call *call)
 {
 	struct tg_sim_port *subject = tg_attribute(call->request) == IB_ATTR_PORT_INFO ?
@@ -140,9 +153,10 @@ bool tg_agent_ask(unsigned int slot, const struct tg_sim_port *from, struct tg_s
 		  struct tg_datagram *request, struct tg_output *answer, gint64 now)
 {
 	const struct call call = { slot, arrival, request, answer, now };
-	const bool answered = tg_is_smp_class(request->mad.header.mgmt_class) ?
-				      ask_subnet_agent(&call) :
-				      ask_for_counters(&call);
+	const bool answered =
+		tg_is_smp_class(request->mad.header.mgmt_class)	 ? ask_subnet_agent(&call) :
+		request->mad.header.mgmt_class == TG_VENDOR_MADS ? ask_vendor_agent(&call) :
+								   ask_for_counters(&call);
 
 	/* ibsim would let an adapter answer over the link that the request has taken down. */
 	return answered && !answer->datagram.status &&

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/strict/clients.h"
 #include "sim/strict/ibsim.h"
@@ -10,6 +11,7 @@
 #include "sim/strict/portinfo.h"
 #include "sim/strict/relay.h"
 #include "sim/strict/traps.h"
+#include "sim/strict/registers.h"
 
 static gint64 milliseconds(const struct tg_operands *with)
 {
@@ -143,6 +145,30 @@ static const char *do_fec_errors(const struct tg_operands *with)
 	return NULL;
 }
 
+static const char *do_registers(const struct tg_operands *with)
+{
+	with->node->has_registers = with->on;
+	return NULL;
+}
+
+static const char *do_vs_key(const struct tg_operands *with)
+{
+	with->node->vs_key = with->number;
+	return NULL;
+}
+
+static const char *do_figures(const struct tg_operands *with)
+{
+	return tg_registers_set(with->port, strstr(with->line, "\"[") +
+						    strcspn(strstr(with->line, "\"["), "]") + 1);
+}
+
+static const char *do_vendor_mads(const struct tg_operands *with)
+{
+	printf("requests=%u writes=%u\n", with->node->vendor_requests, with->node->vendor_writes);
+	return NULL;
+}
+
 static const char *do_resend_traps(const struct tg_operands *with)
 {
 	tg_traps_set_interval(milliseconds(with));
@@ -229,6 +255,10 @@ static const struct tg_console_command commands[] = {
 	{ "SymbolErrors", "\"node\"[port] MORE", TG_NODE | TG_PORT | TG_NUMBER, 0,
 	  do_symbol_errors },
 	{ "FecErrors", "\"node\"[port] MORE", TG_NODE | TG_PORT | TG_NUMBER, 0, do_fec_errors },
+	{ "Registers", "\"node\" on|off", TG_NODE | TG_ON_OFF, 0, do_registers },
+	{ "VsKey", "\"node\" KEY", TG_NODE | TG_NUMBER, 0, do_vs_key },
+	{ "Figures", "\"node\"[port] KEY=VALUE...", TG_NODE | TG_PORT | TG_REST, 0, do_figures },
+	{ "VendorMads", "\"node\"", TG_NODE, 0, do_vendor_mads },
 	{ "ResendTraps", "MS", TG_NUMBER, 0, do_resend_traps },
 	{ "ZeroSlid", "on|off", TG_ON_OFF, 0, do_zero_slid },
 	{ "PortState", "\"node\"[port]", TG_NODE | TG_PORT, 0, do_port_state },

@@ -33,6 +33,7 @@ struct tg_sim_port {
 	unsigned int fec_mode; /* as in PortInfoExtended */
 	unsigned int restarts; /* of its training */
 	GQueue sets; /* the latest PortInfo Sets */
+	struct tg_sim_registers *registers; /* NULL until they are used */
 
 	/* What a reset loses. */
 	struct tg_volatile {
@@ -53,6 +54,9 @@ struct tg_sim_node {
 	char name[TG_NAME_SIZE];
 	bool is_switch, off, silent;
 	bool extended_counters; /* 64-bit errors, RS-FEC counters and PortInfoExtended */
+	bool has_registers;
+	unsigned int vs_key;
+	unsigned int vendor_requests, vendor_writes; /* the second are Sets, and Gets that clear */
 	gint64 delay;
 	GHashTable *blocks; /* of its tables, that were set */
 	unsigned int port_count;

@@ -84,7 +84,7 @@ static void measure(uint32_t switches)
 	for (int round = 0; round < ROUNDS; round++) {
 		const double start = tg_bench_now();
 
-		tg_ledger_learn(ledger, &topology, TG_SEC + round, TG_SEC + round);
+		tg_ledger_learn(ledger, &topology, NULL, TG_SEC + round, TG_SEC + round);
 		times[round] = (tg_bench_now() - start) / 1e6;
 	}
 	resident = tg_bench_resident() - resident;

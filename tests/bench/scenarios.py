@@ -244,32 +244,39 @@ def dead_spines(rig: Rig) -> Figures:
             yield f"a dead {name} until the routes have left, ms", 1000 * lose_switch(rig, switch)
 
 
-def await_poll(rig: Rig) -> None:
-    before = rig.cpu()
-    wait_for(lambda: rig.cpu() - before > 0.02, "a poll", 120)
+def is_polling(rig: Rig) -> bool:
+    before = rig.wakeups()
+    time.sleep(0.3)
+    return rig.wakeups() - before > 3
 
 
 def poll(rig: Rig) -> float:
-    before = rig.cpu()
-    await_poll(rig)
-    rig.settle()
-    return rig.cpu() - before
+    """Over whole periods, since a paced poll can take so little that OpenSM looks idle."""
+    period, count = (60, 1) if rig.has_plugin else (10, POLLS)
+    packets, before = rig.packets(), rig.cpu()
+    time.sleep(period * count)
+    spent = rig.cpu() - before
+    if rig.packets() - packets < 0.95 * count * len(rig.fabric.topology.peers):
+        raise RuntimeError("not every port was read")
+    return spent / count
 
 
 def polls(rig: Rig) -> Figures:
-    """The plugin's own at its default pace, and for stock perfmgr's. The first is over by now."""
+    """The plugin's own at its default pace, and for stock perfmgr's. The first is left out."""
     name = "a whole poll: processor time, ms"
     if not rig.has_plugin:
-        yield name, 1000 * statistics.median(poll(rig) for _ in range(POLLS))
+        yield name, 1000 * poll(rig)
         return
+    wait_for(lambda: not is_polling(rig), "the first poll to end", 120)
     size = rig.sm.log.size()
-    quiet = rig.load.run([], 20, paths=True).path_times
     yield name, 1000 * poll(rig)
-    quiet += rig.load.run([], 20, paths=True).path_times
-    await_poll(rig)
+    quiet = rig.load.run([], 20, paths=True).path_times
+    wait_for(lambda: is_polling(rig), "a poll", 120)
     polling = rig.load.run([], 20, paths=True).path_times
-    if rig.is_idle():
+    if not is_polling(rig):
         print("this fabric's poll is shorter than the measurement of its latency", file=sys.stderr)
+    wait_for(lambda: not is_polling(rig), "the poll to end", 120)
+    quiet += rig.load.run([], 20, paths=True).path_times
     if rig.sm.ask("status")[0]["inventory"]["unread"]:
         raise RuntimeError("some cables were not read")
     yield "PathRecord idle: p99, ms", p99_ms(quiet)

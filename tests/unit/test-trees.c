@@ -101,7 +101,7 @@ static uint32_t try_graft(const struct tg_topology *topology, const void *genera
 {
 	uint32_t image[MOST_SWITCHES * GRAPH_PORTS] = { 0 }, members[GROUPS];
 	uint8_t avoid[MOST_SWITCHES * GRAPH_PORTS] = { 0 };
-	struct tg_plan *plan = tg_plan_new(topology);
+	struct tg_detour_plan *plan = tg_detour_plan_new(topology);
 	struct tg_graft graft = {
 		.trees = { .topology = topology, .turns = &plan->turns, .avoid = avoid }
 	};
@@ -125,7 +125,7 @@ static uint32_t try_graft(const struct tg_topology *topology, const void *genera
 	for (unsigned int group = 0; group < GROUPS; group++)
 		check_tree(&graft, image, group, members[group]);
 	tg_arena_clear(&arena);
-	tg_plan_free(plan);
+	tg_detour_plan_free(plan);
 	return graft.moved;
 }
 

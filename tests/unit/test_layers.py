@@ -10,9 +10,9 @@ import pytest
 
 TOP = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 # Each may use only those before it. The command does not use the plugin.
-LAYERS = ["rmpp", "sim", "trap", "fabric", "mad", "route", "cable", "config", "record", "history",
-          "service", "core", "tools", "plugin"]
-PURE = ["trap", "fabric", "mad", "route", "cable", "record"]
+LAYERS = ["rmpp", "sim", "trap", "fabric", "mad", "route", "cable", "config", "plan", "record", "history",
+          "service", "core", "standalone", "tools", "plugin"]
+PURE = ["trap", "fabric", "mad", "route", "cable", "plan", "record"]
 
 
 def sources(*folders):
@@ -27,7 +27,7 @@ def includes(path):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_no_folder_includes_one_above_it(layer):
-    allowed = set(LAYERS[:LAYERS.index(layer) + 1]) - ({"tools"} if layer == "plugin" else set())
+    allowed = set(LAYERS[:LAYERS.index(layer) + 1]) - ({"standalone", "tools"} if layer == "plugin" else set())
     assert [(path.name, name) for path in sources(layer) for name in includes(path)
             if name.split("/")[0] not in allowed] == []
 

@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "trap/text.h"
+
 #define MOST_BYTES 4096
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* By stdio, so that a pipe will do, and an endless device ends. */
 static void read_text(const char *path, char text[MOST_BYTES + 1])
@@ -33,8 +34,8 @@ static uint64_t read_key(const char *path)
 
 	read_text(path, text);
 	line_end = strchr(text, '\n') ? "\n" : "\r";
-	if (g_str_has_prefix(rest, BYTE_ORDER_MARK))
-		rest += strlen(BYTE_ORDER_MARK);
+	if (g_str_has_prefix(rest, TG_BYTE_ORDER_MARK))
+		rest += strlen(TG_BYTE_ORDER_MARK);
 	for (unsigned int number = 1; rest; number++) {
 		char *line = strsep(&rest, line_end);
 

@@ -2,6 +2,7 @@
 #include "tools/cli/message.h"
 
 int tg_usage_status = 2;
+int tg_failure_status = EXIT_FAILURE;
 
 void tg_note(const char *format, ...)
 {

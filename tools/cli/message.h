@@ -11,10 +11,13 @@
 /* What a mistake on the command line exits with: 2, unless a command has codes of its own. */
 extern int tg_usage_status;
 
+/* Likewise for any other failure: 1. */
+extern int tg_failure_status;
+
 /* The text may have several lines. */
 void tg_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-#define tg_fail(...) (tg_note(__VA_ARGS__), EXIT_FAILURE)
+#define tg_fail(...) (tg_note(__VA_ARGS__), tg_failure_status)
 #define tg_die(...) exit(tg_fail(__VA_ARGS__))
 #define tg_usage_error(...) (tg_note(__VA_ARGS__), tg_exit_with_usage())
 

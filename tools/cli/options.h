@@ -31,7 +31,7 @@ struct tg_usage {
 	const char *missing; /* what to say if there are too few; by default, `operands` */
 	const char *summary;
 	const GOptionEntry *options; /* may be NULL */
-	const struct tg_option_group *groups[2]; /* likewise */
+	const struct tg_option_group *groups[4]; /* likewise */
 };
 
 /* Reads the options, and returns the operands, which end with NULL. */

@@ -109,10 +109,11 @@ static int none_is_running(GError **error)
 
 	for (size_t i = 0, count = tg_places(places); i < count; i++)
 		tg_text_add(&folders, " or ", "%s", places[i].folder);
-	tg_set_error(error,
-		     "no OpenSM with the plugin is running: no live socket in %s "
-		     "(--socket names another); " ASK_DOCTOR,
-		     folders.str);
+	tg_set_error(
+		error,
+		"no OpenSM with the plugin is running, and no trapguard watch: no live socket in %s "
+		"(--socket names another); " ASK_DOCTOR,
+		folders.str);
 	return -1;
 }
 
@@ -151,6 +152,21 @@ static int find(GError **error)
 	if (found >= 0)
 		return found;
 	return refusing ? cannot_connect(refusing, cause, error) : none_is_running(error);
+}
+
+bool tg_client_has_server(void)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	bool found = tg_named_socket() || tg_list_sockets(paths);
+
+	for (guint i = 0; !found && i < paths->len; i++) {
+		const int fd = tg_client_dial(paths->pdata[i], &(pid_t){ 0 });
+
+		found = fd != -ECONNREFUSED && fd != -ENOENT;
+		if (fd >= 0)
+			close(fd);
+	}
+	return found;
 }
 
 int tg_client_connect(GError **error)

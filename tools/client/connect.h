@@ -27,4 +27,7 @@ int tg_client_dial(const char *path, pid_t *listener);
 /* Connects to the named socket, or else to the one live socket in the usual folders; or -1. */
 int tg_client_connect(GError **error);
 
+/* Whether a socket is named, or one may be live. */
+bool tg_client_has_server(void);
+
 #endif

@@ -220,7 +220,7 @@ static int give_many(const struct tg_orders *orders, char *const *operands, cons
 }
 
 /* A single operand is first sent as it is, because a name may have a comma. */
-int tg_orders_give(const struct tg_orders *orders, char *const *operands)
+int tg_orders_send(const struct tg_orders *orders, char *const *operands)
 {
 	json_auto_t *request G_GNUC_UNUSED = orders->request;
 	g_autoptr(GArray) specs = tg_specs_of(operands);

@@ -22,6 +22,6 @@ struct tg_orders {
 json_t *tg_order_new(const char *command);
 
 /* Gives none unless each operand is right, and goes on after a refusal. Returns the exit code. */
-int tg_orders_give(const struct tg_orders *orders, char *const *operands);
+int tg_orders_send(const struct tg_orders *orders, char *const *operands);
 
 #endif

@@ -7,6 +7,8 @@
 
 /* clang-format off */
 #define TG_SUBCOMMANDS(ROW) \
+	ROW("scan", scan, "Find the bad cables of any fabric, with no plugin") \
+	ROW("watch", watch, "Watch every cable from this node, beside any SM") \
 	ROW("explain", explain, "Examine both ends of a port's cable, and give a hint") \
 	ROW("disable", disable, "Disable a link") \
 	ROW("drain", drain, "Take the routes off a link or a switch, and leave it up") \

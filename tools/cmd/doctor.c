@@ -6,6 +6,7 @@
 #include "tools/client/connect.h"
 #include "tools/cmd/commands.h"
 #include "tools/doctor/findings.h"
+#include "tools/client/ask.h"
 
 static void list_choices(struct tg_doctor *doctor, const GArray *pids)
 {
@@ -76,10 +77,40 @@ static void check_opensm(struct tg_doctor *doctor)
 			   "opensm is not installed");
 }
 
+/* Without asking an OpenSM, which may hang. */
+static bool may_be_watch(const struct tg_doctor *doctor)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *listener = tg_process_name(doctor->socket_pid);
+
+	if (doctor->socket)
+		return listener && strstr(listener, "trapguard");
+	tg_list_sockets(paths);
+	return paths->len == 1 && g_str_has_suffix(paths->pdata[0], "/watch.sock");
+}
+
+/* With trapguard watch there is no OpenSM to examine, unless one is named. */
+static bool examine_watch(struct tg_doctor *doctor)
+{
+	g_autofree struct tg_status *status = g_new(struct tg_status, 1);
+
+	if (!may_be_watch(doctor) || !tg_ask_status(status, NULL) || !status->watch)
+		return false;
+	doctor->check = "watch";
+	tg_finding(doctor, TG_FOUND_OK, NULL, "trapguard watch runs as process %u", status->pid);
+	for (unsigned int i = 0; i < status->warning_count; i++)
+		tg_finding(doctor, TG_FOUND_WARNING, status->warnings[i].advice, "%s",
+			   status->warnings[i].message);
+	doctor->status = g_steal_pointer(&status);
+	return true;
+}
+
 static void examine(struct tg_doctor *doctor, pid_t pid, const char *config_file)
 {
 	if (tg_named_socket())
 		tg_doctor_try_socket(doctor, tg_named_socket());
+	if (!pid && !config_file && examine_watch(doctor))
+		return;
 	if (!choose_opensm(doctor, pid)) {
 		if (doctor->socket_error)
 			tg_doctor_check_plugin(doctor);
@@ -134,7 +165,7 @@ int tg_cmd_doctor(char **argv)
 	examine(&doctor, (pid_t)tg_count_option("--pid", pid, 1, INT32_MAX, 0), config_file);
 	if (tg_json_wanted)
 		print_json(&doctor);
-	else if (is_well(&doctor))
+	else if (is_well(&doctor) && !doctor.status->watch)
 		tg_print("The plugin is running in the %s SM.",
 			 tg_sm_state_name(doctor.status->sm_state));
 	return is_well(&doctor) ? EXIT_SUCCESS : EXIT_FAILURE;

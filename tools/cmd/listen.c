@@ -75,7 +75,7 @@ static void read_options(struct listener *listener)
 }
 
 /* The filter is applied here too: the SA may hold other subscriptions of this port. */
-static bool on_report(void *data, const union tg_mad *report, uint16_t from_lid)
+static bool on_report(void *data, const union tg_packet *report, uint16_t from_lid)
 {
 	struct listener *listener = data;
 	struct tg_notice notice;
@@ -145,7 +145,7 @@ static int finish_output(struct listener *listener)
 
 static int run(struct listener *listener)
 {
-	const struct tg_local_user user = { on_report, after_wait, listener, false };
+	const struct tg_local_user user = { on_report, after_wait, .data = listener };
 	int served, printed;
 
 	tg_catch_stop_signals();

@@ -26,7 +26,7 @@ int tg_cmd_disable(char **argv)
 	orders.request = tg_order_new("disable");
 	if (force)
 		json_object_set_new(orders.request, "force", json_true());
-	return tg_orders_give(&orders, operands);
+	return tg_orders_send(&orders, operands);
 }
 
 int tg_cmd_drain(char **argv)
@@ -43,7 +43,7 @@ int tg_cmd_drain(char **argv)
 	char **operands = tg_parse_args(&usage, argv);
 
 	orders.request = tg_order_new("drain");
-	return tg_orders_give(&orders, operands);
+	return tg_orders_send(&orders, operands);
 }
 
 int tg_cmd_release(char **argv)
@@ -86,7 +86,7 @@ int tg_cmd_release(char **argv)
 		json_object_set_new(orders.request, "force", json_true());
 	if (forget)
 		json_object_set_new(orders.request, "forget", json_true());
-	return tg_orders_give(&orders, operands);
+	return tg_orders_send(&orders, operands);
 }
 
 int tg_cmd_accept(char **argv)
@@ -108,7 +108,7 @@ int tg_cmd_accept(char **argv)
 	if (!*operands == !orders.all)
 		tg_usage_error("it takes PORT, or else --all");
 	orders.request = tg_order_new("accept");
-	return tg_orders_give(&orders, operands);
+	return tg_orders_send(&orders, operands);
 }
 
 int tg_cmd_mute(char **argv)
@@ -129,5 +129,5 @@ int tg_cmd_mute(char **argv)
 			       TG_MUTE_MOST_DAYS);
 	request = tg_order_new("mute");
 	json_object_set_new(request, "seconds", json_real((double)duration / (double)TG_SEC));
-	return tg_orders_give(&(struct tg_orders){ .request = request }, operands);
+	return tg_orders_send(&(struct tg_orders){ .request = request }, operands);
 }

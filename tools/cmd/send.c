@@ -78,7 +78,7 @@ static bool ask_sm(struct sender *sender)
 {
 	for (int try = 0; try < ASK_TRIES && !tg_stop_requested(); try++) {
 		if (tg_local_refresh(&sender->port)) {
-			union tg_mad mad = tg_sa_get_node(sender->port.state.gid.guid, 0);
+			union tg_packet mad = tg_sa_get_node(sender->port.state.gid.guid, 0);
 
 			if (tg_local_call(&sender->port, &mad) &&
 			    tg_sa_parse_node(&sender->node, &mad))
@@ -121,7 +121,7 @@ static struct tg_notice notice_of(const struct sender *sender)
 static bool send_one(struct sender *sender)
 {
 	const struct tg_notice notice = notice_of(sender);
-	union tg_mad mad =
+	union tg_packet mad =
 		tg_mad_new(UMAD_CLASS_SUBN_LID_ROUTED, UMAD_METHOD_TRAP, UMAD_ATTR_NOTICE);
 	uint8_t wire[TG_NOTICE_SIZE];
 

@@ -28,6 +28,9 @@ static struct tg_text headline(const struct tg_status *status)
 
 static struct tg_text policy_text(const struct tg_status *status)
 {
+	if (status->watch)
+		return tg_text(
+			"trapguard watch: no route is changed, and no link is disabled without an order");
 	if (status->options.observe)
 		return tg_text("observe: neither routes nor ports are changed");
 	if (!status->babbling_port_policy)
@@ -84,11 +87,17 @@ static void print_inventory(const struct tg_status *status)
 	struct tg_text text = tg_text("%" PRIu64 " cables expected", inventory->expected);
 	char interval[TG_DURATION_SIZE];
 
+	if (inventory->planned)
+		tg_text_add(&text, ", ", "%" PRIu64 " of them by the plan", inventory->planned);
 	if (!inventory->pending)
 		tg_text_add(&text, ", ", "%" PRIu64 " Active", inventory->active);
 	if (!inventory->pending && status->options.poll_interval)
 		tg_text_add(&text, "; ", "counters are read every %s",
 			    tg_format_duration(status->options.poll_interval, interval));
+	if (inventory->without_registers)
+		tg_text_add(&text, "; ",
+			    "%" PRIu64 " devices do not answer for their bit error rates",
+			    inventory->without_registers);
 	if (inventory->expected)
 		tg_print(LINE, "Inventory", text.str);
 	for (uint32_t i = 0;
@@ -131,6 +140,10 @@ static void print_text(const struct tg_status *status)
 		   sizeof(status->summary.ports)) != 0)
 		tg_print(LINE, "Cables", census_text(&status->summary.cables, 0).str);
 	tg_print(LINE, "Ports", census_text(&status->summary.ports, status->summary.evicted).str);
+	if (status->watch) {
+		tg_print(LINE, "Watch", plugin.str);
+		return;
+	}
 	tg_print(LINE, "Traps", tg_status_traps(status).str);
 	tg_print(LINE, "Reports", reports_text(status).str);
 	tg_print(LINE, "Subscribers", subscribers.str);

@@ -22,8 +22,6 @@ struct tg_sim_port {
 	uint16_t lid;
 	uint8_t label; /* its number in the dump */
 	uint8_t number; /* on ibsim, which differs if the cable had to be moved */
-	const char *far_id; /* the peer as the dump names it, interned */
-	unsigned int far_port, line;
 };
 
 struct tg_sim_node {

@@ -5,6 +5,7 @@
 
 #include "config/engine-list.h"
 #include "config/words.h"
+#include "service/store/plan-files.h"
 
 static void add(GPtrArray *list, unsigned int line, const char *message)
 {
@@ -54,6 +55,15 @@ static void check_stray_words(struct tg_config *config)
 	}
 }
 
+static void check_plan(struct tg_config *config)
+{
+	struct tg_plan *plan = tg_plan_files_read(config->options.plan);
+
+	for (guint i = 0; i < plan->problems.messages->len; i++)
+		add_wrong_word(config, plan->problems.messages->pdata[i]);
+	tg_plan_free(plan);
+}
+
 bool tg_config_check(struct tg_config *config, const char *path, GError **error)
 {
 	unsigned int plugins;
@@ -69,6 +79,7 @@ bool tg_config_check(struct tg_config *config, const char *path, GError **error)
 			"OpenSM would not load the plugin: write 'event_plugin_name trapguard', "
 			"with any other plugins after a space");
 	tg_options_parse(&config->options, config->conf.plugin_options, add_wrong_word, config);
+	check_plan(config);
 	config->other_plugins = plugins - config->loaded;
 	if (config->loaded && !config->other_plugins)
 		check_stray_words(config);

@@ -6,7 +6,15 @@
 #include "tools/explain/hints.h"
 #include "tools/print/stats.h"
 
+/* Who keeps the record and the history. */
+enum tg_watcher {
+	TG_NO_WATCHER,
+	TG_WATCHED_BY_PLUGIN,
+	TG_WATCHED_BY_WATCH,
+};
+
 struct tg_explanation {
+	enum tg_watcher watcher;
 	struct tg_record record;
 	GArray *events; /* of struct tg_event */
 	struct tg_stats stats; /* zero if the history has nothing on the cable */

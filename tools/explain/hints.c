@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "tools/print/words.h"
+#include "tools/explain/figures.h"
 
 #define MEND "Reseat or clean both ends of the cable, and replace it if that does not help."
 #define MANY_LOSSES 2 /* between the readings */
@@ -57,7 +58,7 @@ static void find_growth(struct tg_text *facts, struct tg_text *few, const struct
 		add_growth(facts, end, TG_LINK_DOWNED, change);
 }
 
-/* A slower cable between two faster ports is common, so the plugin has to call it degraded. */
+/* A slower cable between two faster ports is common, so the ledger has to call it degraded. */
 static void find_degradation(struct tg_text *facts, struct tg_training link,
 			     const struct tg_record *record)
 {
@@ -70,7 +71,7 @@ static void find_degradation(struct tg_text *facts, struct tg_training link,
 		tg_text_add(facts, "; ", "the link runs at %s, though both ends allow %s",
 			    tg_speed_name(link.speed), tg_speed_name(link.enabled_speeds));
 	else if (degraded->since && !tg_training_is_narrow(link))
-		tg_text_add(facts, "; ", "the plugin has seen %s", degraded->evidence);
+		tg_text_add(facts, "; ", "it has shown %s", degraded->evidence);
 }
 
 static void find_counted(struct tg_text *facts, const struct tg_end_record *end)
@@ -98,13 +99,21 @@ static void find_past(struct tg_text *facts, const struct tg_stats *past)
 }
 
 /* What is no fault of the cable's. Returns whether that is why the link is down. */
-static bool find_other_causes(struct tg_hints *hints, const struct tg_record *record)
+static bool find_other_causes(struct tg_hints *hints, const struct tg_symptoms *symptoms)
 {
+	const struct tg_record *record = symptoms->record;
 	const struct tg_condition_record *conditions = record->conditions;
 	struct tg_text facts = tg_text("%s", conditions[TG_CAUSE_MISWIRED].evidence);
 
+	if (g_str_has_prefix(facts.str, TG_SWAP_TEXT))
+		conclude(
+			hints, &facts, "miswired", "two cables are swapped",
+			symptoms->has_plan ?
+				"Exchange those two plugs, or correct the plan." :
+				"Exchange those two plugs, or run trapguard accept if they are to stay so.");
 	conclude(hints, &facts, "miswired", "a plug is in the wrong port",
-		 "Move it back, or run trapguard accept if it is to stay so.");
+		 symptoms->has_plan ? "Move the plug, or correct the plan." :
+				      "Move it back, or run trapguard accept if it is to stay so.");
 	facts = tg_text("%s", conditions[TG_CAUSE_REBOOTING].evidence);
 	conclude(hints, &facts, "host", "the host",
 		 "Read its console. A new cable will not mend that.");
@@ -116,6 +125,10 @@ static bool find_other_causes(struct tg_hints *hints, const struct tg_record *re
 	else if (record->outage == TG_OUTAGE_HOST)
 		conclude(hints, &facts, "host", "the host, or its cable",
 			 "If the host is running, look at its adapter, and then at the cable.");
+	else if (record->link == TG_STATUS_INIT)
+		conclude(
+			hints, &facts, "sm", "the subnet manager has not brought the link up",
+			"Check with sminfo that one is running, and read its log. A new cable will not mend that.");
 	return !*facts.str && record->outage;
 }
 
@@ -124,7 +137,7 @@ static void find_causes(struct tg_text *facts, const struct tg_record *record, b
 {
 	for (enum tg_cause cause = TG_CAUSE_FLAPPING; cause <= TG_CAUSE_DEGRADED; cause++)
 		if (record->conditions[cause].since && (cause != TG_CAUSE_DEGRADED || !up))
-			tg_text_add(facts, "; ", "the plugin has seen %s",
+			tg_text_add(facts, "; ", "it has shown %s",
 				    record->conditions[cause].evidence);
 	if (record->conditions[TG_CAUSE_ERRORS].since) {
 		find_counted(facts, &record->end);
@@ -155,6 +168,51 @@ static void blame(struct tg_hints *hints, struct tg_text *facts, const struct tg
 	} else {
 		conclude(hints, facts, "cable", "the cable", MEND);
 	}
+}
+
+static void find_rates(struct tg_text *facts, const struct tg_evidence ends[TG_ENDS],
+		       const struct tg_symptoms *symptoms)
+{
+	for (const struct tg_evidence *end = ends; end < ends + TG_ENDS; end++) {
+		const struct tg_error_ratio ratio = tg_bit_errors_judge(
+			&end->figures.errors, tg_latest_link(end)->training, symptoms->max_ber);
+
+		if (ratio.name && tg_link_is_up(tg_latest_link(end)))
+			tg_text_add(facts, "; ",
+				    "%s has %s bit error rate of %.1e, over the limit of %.0e",
+				    end->label, ratio.name, ratio.rate, ratio.limit);
+	}
+}
+
+/* What helps to mend a cable that is to blame. */
+static void find_background(struct tg_text *facts, const struct tg_evidence ends[TG_ENDS],
+			    const struct tg_symptoms *symptoms)
+{
+	for (const struct tg_evidence *end = ends; end < ends + TG_ENDS; end++)
+		if (end->figures.own_reason)
+			tg_text_add(facts, "; ", "at %s the link last went down for %s", end->label,
+				    tg_link_down_reason(end->figures.own_reason));
+	if (symptoms->earlier_failure)
+		tg_text_add(facts, "; ", "%s, so do not use it again", symptoms->earlier_failure);
+}
+
+static void blame_modules(struct tg_hints *hints, const struct tg_evidence ends[TG_ENDS])
+{
+	struct tg_text facts = { "" };
+	bool hot = false;
+
+	for (const struct tg_evidence *end = ends; end < ends + TG_ENDS; end++) {
+		const struct tg_text beyond = tg_gauges_text(&end->figures.module, true);
+
+		hot |= tg_gauge_is_beyond(&end->figures.module.temperature);
+		if (*beyond.str)
+			tg_text_add(&facts, "; ", "the module at %s has %s", end->label,
+				    beyond.str);
+	}
+	conclude(
+		hints, &facts, "module", "a module is beyond its own limits",
+		hot ? "Check the fans and the airflow there, and replace the module if it stays so." :
+		      "For received light, clean the fibre's connectors, and check the module at the other end. For sent light, replace the module.");
 }
 
 static void find_totals(struct tg_text *facts, const struct tg_evidence *end,
@@ -238,11 +296,15 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 		find_degradation(&facts, tg_training_of_link(a->training, b->training),
 				 symptoms->record);
 	find_causes(&facts, symptoms->record, up);
-	if (!find_other_causes(&hints, symptoms->record) && !symptoms->disabled &&
+	if (!find_other_causes(&hints, symptoms) && !symptoms->disabled &&
 	    symptoms->record->link == TG_STATUS_DOWN)
 		tg_text_add(&facts, "; ", "the link is down, and is not disabled");
+	find_rates(&facts, ends, symptoms);
 	if (!*facts.str)
 		find_past(&facts, symptoms->past);
+	if (*facts.str)
+		find_background(&facts, ends, symptoms);
+	blame_modules(&hints, ends);
 	blame(&hints, &facts, symptoms->record);
 
 	if (mismatch)
@@ -268,4 +330,15 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 				advice_without_evidence(symptoms) :
 				"Explain the port again as root, with -C and -P naming a port that reaches it.");
 	return hints;
+}
+
+json_t *tg_hints_json(const struct tg_hints *hints)
+{
+	json_t *list = json_array();
+
+	for (const struct tg_hint *hint = hints->list; hint < hints->list + hints->count; hint++)
+		json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "cause", hint->cause,
+						      "summary", hint->summary, "evidence",
+						      hint->evidence.str, "advice", hint->advice));
+	return list;
 }

@@ -8,7 +8,7 @@
 #include "tools/print/writer.h"
 #include "history/stats.h"
 
-/* What the plugin knows of the cable, both ends together. */
+/* What is known of the cable, both ends together. */
 struct tg_symptoms {
 	bool integrity_traps; /* of errors on the wire */
 	bool flow_traps; /* of buffers and flow control */
@@ -17,6 +17,8 @@ struct tg_symptoms {
 	const struct tg_stats *past; /* from the history, or NULL */
 	tg_time interval; /* between the readings */
 	double max_ber;
+	bool has_plan;
+	const char *earlier_failure; /* of this very cable in another port, or NULL */
 };
 
 struct tg_hint {
@@ -27,10 +29,12 @@ struct tg_hint {
 /* At least one, the strongest first. */
 struct tg_hints {
 	size_t count;
-	struct tg_hint list[5];
+	struct tg_hint list[8];
 };
 
 struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS],
 			 const struct tg_symptoms *symptoms);
+
+json_t *tg_hints_json(const struct tg_hints *hints);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/explain/capabilities.h"
 #include "tools/explain/explanation.h"
+#include "tools/explain/figures.h"
 
 static json_t *link_json(const struct tg_link *link)
 {
@@ -36,34 +37,27 @@ static json_t *end_json(const struct tg_evidence *end)
 	for (enum tg_capability i = 0; i < TG_CAPABILITIES; i++)
 		if (tg_capable(end->capabilities, i))
 			json_array_append_new(capabilities, json_string(tg_capability_name(i)));
-	return tg_fields_write(json_pack("{s:s, s:s?, s:o, s:o, s:o, s:o}", "label", end->label,
-					 "problem", end->problem, "capabilities", capabilities,
-					 "link_before", link_json(&end->first.link), "link",
-					 link_json(tg_latest_link(end)), "counters", counters),
+	return tg_fields_write(json_pack("{s:s, s:s?, s:o, s:o, s:o, s:o, s:o}", "label",
+					 end->label, "problem", end->problem, "capabilities",
+					 capabilities, "link_before", link_json(&end->first.link),
+					 "link", link_json(tg_latest_link(end)), "counters",
+					 counters, "figures", tg_figures_json(&end->figures)),
 			       tg_port_fields, &end->port);
-}
-
-static json_t *hint_json(const struct tg_hint *hint)
-{
-	return json_pack("{s:s, s:s, s:s, s:s}", "cause", hint->cause, "summary", hint->summary,
-			 "evidence", hint->evidence.str, "advice", hint->advice);
 }
 
 void tg_explanation_print_json(const struct tg_explanation *explanation)
 {
-	json_t *events = json_array(), *ends = json_array(), *hints = json_array();
+	json_t *events = json_array(), *ends = json_array();
 
 	for (guint i = 0; i < explanation->events->len; i++)
 		json_array_append_new(events, tg_event_json(&g_array_index(explanation->events,
 									   struct tg_event, i)));
 	for (int i = 0; i < TG_ENDS && explanation->ends[i].label; i++)
 		json_array_append_new(ends, end_json(&explanation->ends[i]));
-	for (size_t i = 0; i < explanation->hints.count; i++)
-		json_array_append_new(hints, hint_json(&explanation->hints.list[i]));
 	tg_print_json(json_pack("{s:o, s:o, s:o, s:f, s:o, s:o}", "port",
 				tg_record_json(&explanation->record), "events", events, "history",
 				explanation->stats.last ? tg_stats_json(&explanation->stats) :
 							  json_null(),
 				"interval", (double)explanation->interval / (double)TG_SEC, "ends",
-				ends, "hints", hints));
+				ends, "hints", tg_hints_json(&explanation->hints)));
 }

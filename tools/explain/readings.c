@@ -9,14 +9,15 @@
 #include "tools/explain/capabilities.h"
 #include "tools/mad/open.h"
 #include "trap/port-info.h"
+#include "tools/mad/registers.h"
 
 #define TIMEOUT_MS 2000 /* libibmad keeps it itself, so it holds on ibsim too */
 #define TRIES 2
-#define MELLANOX 0x0002c9
 
 struct reader {
 	struct ibmad_port *smi, *gsi; /* the same, unless the adapter has a device for each */
 	uint16_t pkey_index;
+	const struct tg_keys *keys;
 };
 
 /* Each request leaves its answer in `data`. */
@@ -26,6 +27,7 @@ static bool ask(struct reader *reader, const struct tg_evidence *end, int class,
 	ib_portid_t to = { .lid = end->port.lid };
 
 	memset(data, 0, IB_MAD_SIZE);
+	smp_mkey_set(reader->smi, tg_keys_find(reader->keys, TG_M_KEY, end->port.id.guid));
 	if (class == IB_SMI_CLASS)
 		return smp_query_via(data, &to, attribute, port, 0, reader->smi);
 	to.pkey_idx = reader->pkey_index;
@@ -44,7 +46,7 @@ static const char *identify(struct reader *reader, struct tg_evidence *end)
 		return "no answer: it is cut off or down, or needs another --m-key";
 	if (end->port.node_guid && mad_get_field64(data, 0, IB_NODE_GUID_F) != end->port.node_guid)
 		return "another node has its LID: do -C and -P choose the right fabric?";
-	end->may_have_fdr10 = mad_get_field(data, 0, IB_NODE_VENDORID_F) == MELLANOX;
+	end->may_have_fdr10 = mad_get_field(data, 0, IB_NODE_VENDORID_F) == TG_NVIDIA;
 	is_switch = mad_get_field(data, 0, IB_NODE_TYPE_F) == IB_NODE_SWITCH;
 	if (!ask(reader, end, IB_SMI_CLASS, IB_ATTR_PORT_INFO, is_switch ? 0 : end->port.id.number,
 		 data))
@@ -138,17 +140,20 @@ static struct ibmad_port *open_device(char *ca, int number, int *classes, int co
 	return port;
 }
 
-/* tg_local chooses the port, and says why if it cannot be had. */
-static const char *open_port(struct reader *reader)
+/* tg_local chooses the port, and says why if it cannot be had. It also reads the registers. */
+static const char *open_port(struct reader *reader, struct tg_evidence ends[TG_ENDS],
+			     bool registers)
 {
 	int classes[] = { IB_SMI_CLASS, IB_SMI_DIRECT_CLASS, IB_PERFORMANCE_CLASS };
 	struct tg_local local;
 	bool has_lid;
 
-	if (!tg_local_open(&local, &(struct tg_local_user){ 0 }))
+	if (!tg_local_open(&local, &(struct tg_local_user){ .queries_nodes = registers }))
 		return "no local InfiniBand port could be opened";
 	has_lid = tg_local_refresh(&local);
 	reader->pkey_index = local.state.pkey_index;
+	for (int i = 0; i < TG_ENDS && registers && has_lid; i++)
+		tg_read_figures(&local, reader->keys, &ends[i].port, &ends[i].figures);
 	tg_local_close(&local);
 	if (!has_lid)
 		return "the local port has no LID: choose another with -C and -P";
@@ -161,15 +166,15 @@ static const char *open_port(struct reader *reader)
 	return reader->smi && reader->gsi ? NULL : "the local port cannot send management packets";
 }
 
-void tg_read_ends(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key)
+void tg_read_ends(struct tg_evidence ends[TG_ENDS], tg_time interval, const struct tg_keys *keys,
+		  bool registers)
 {
-	struct reader reader = { 0 };
+	struct reader reader = { .keys = keys };
 
-	ends[0].problem = ends[1].problem = open_port(&reader);
+	ends[0].problem = ends[1].problem = open_port(&reader, ends, registers);
 	if (!ends[0].problem) {
 		const int saved = silence_stderr();
 
-		smp_mkey_set(reader.smi, m_key);
 		read_twice(&reader, ends, interval);
 		restore_stderr(saved);
 	}

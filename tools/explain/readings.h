@@ -7,6 +7,8 @@
 #include "tools/explain/counters.h"
 #include "tools/explain/link.h"
 #include "trap/time.h"
+#include "standalone/keys.h"
+#include "trap/registers.h"
 
 #define TG_ENDS 2
 
@@ -24,10 +26,12 @@ struct tg_evidence {
 	unsigned int capabilities;
 	bool may_have_fdr10;
 	struct tg_reading first, second;
+	struct tg_figures figures;
 };
 
 /* Uses the port that tg_local_options chose. Each request has a time-out. */
-void tg_read_ends(struct tg_evidence ends[TG_ENDS], tg_time interval, uint64_t m_key);
+void tg_read_ends(struct tg_evidence ends[TG_ENDS], tg_time interval, const struct tg_keys *keys,
+		  bool registers);
 
 static inline const struct tg_link *tg_latest_link(const struct tg_evidence *end)
 {

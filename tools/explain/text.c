@@ -5,6 +5,7 @@
 #include "tools/explain/explanation.h"
 #include "tools/print/rows.h"
 #include "tools/print/columns.h"
+#include "tools/explain/figures.h"
 
 #define EVENTS_SHOWN 10
 
@@ -31,7 +32,7 @@ static void print_record(const struct tg_record *record)
 	if (record->peer.port.id.guid)
 		print_end(&record->peer);
 	else
-		tg_print("  The SM knows of no other end.");
+		tg_print("  No other end is known.");
 	if (record->flaps)
 		tg_print("  Losses of link: %" PRIu64, record->flaps);
 	if (end->last)
@@ -118,6 +119,12 @@ static void print_readings(const struct tg_evidence ends[TG_ENDS], tg_time inter
 		print_table(ends, ends[1].label ? 2 : 1);
 	}
 	for (int i = 0; i < TG_ENDS; i++)
+		if (*tg_figures_text(&ends[i].figures).str)
+			tg_print_paragraph(tg_text("At %s: %s.", ends[i].label,
+						   tg_figures_text(&ends[i].figures).str)
+						   .str,
+					   "");
+	for (int i = 0; i < TG_ENDS; i++)
 		if (ends[i].label && ends[i].problem)
 			tg_print("Cannot read %s: %s", ends[i].label, ends[i].problem);
 }
@@ -125,7 +132,8 @@ static void print_readings(const struct tg_evidence ends[TG_ENDS], tg_time inter
 void tg_explanation_print_text(const struct tg_explanation *explanation)
 {
 	print_record(&explanation->record);
-	print_history(explanation->events, &explanation->stats);
+	if (explanation->watcher)
+		print_history(explanation->events, &explanation->stats);
 	print_readings(explanation->ends, explanation->interval);
 	for (size_t i = 0; i < explanation->hints.count; i++) {
 		const struct tg_hint *hint = &explanation->hints.list[i];

@@ -3,6 +3,7 @@
 
 #include "tools/explain/explanation.h"
 #include "tools/print/rows.h"
+#include "tools/explain/figures.h"
 
 #define STEPS_SHOWN 10
 
@@ -21,13 +22,15 @@ static void begin_section(const char *title)
 	tg_print("%s", title);
 }
 
-static void print_end(const struct tg_end_record *end)
+static void print_end(const struct tg_end_record *end, const struct tg_figures *figures)
 {
 	static const char *const types[] = { [TG_NODE_HOST] = "host", [TG_NODE_SWITCH] = "switch" };
 
 	tg_print("  port %u of %s %s (GUID 0x%016" PRIx64 ")%s", end->port.id.number,
 		 types[end->port.type] ?: "node", tg_node_text(&end->port).str, end->port.id.guid,
 		 end->switched_off ? ", switched off" : "");
+	if (*tg_figures_text(figures).str)
+		tg_print_paragraph(tg_text("%s.", tg_figures_text(figures).str).str, "    ");
 }
 
 static void print_evidence(const struct tg_explanation *explanation)
@@ -56,7 +59,8 @@ static bool is_step(const struct tg_event *event)
 	return event->kind == TG_EVENT_DISABLED || event->kind == TG_EVENT_ENABLED ||
 	       event->kind == TG_EVENT_DRAINED || event->kind == TG_EVENT_RELEASE_FAILED ||
 	       event->kind == TG_EVENT_CHECKED || event->kind == TG_EVENT_RESET ||
-	       event->kind == TG_EVENT_RECABLED || event->kind == TG_EVENT_RECOVERED ||
+	       event->kind == TG_EVENT_RECABLED || event->kind == TG_EVENT_REPLACED ||
+	       event->kind == TG_EVENT_RECOVERED ||
 	       (event->ordered && event->kind != TG_EVENT_MUTE);
 }
 
@@ -69,7 +73,7 @@ static void print_tried(const GArray *events)
 	for (guint i = 0; i < events->len; i++)
 		steps += is_step(&first[i]);
 	if (!steps)
-		tg_print("  Nothing that the plugin has a record of.");
+		tg_print("  Nothing that is on record.");
 	else if (steps > STEPS_SHOWN)
 		tg_print("  (%u earlier steps)", steps - STEPS_SHOWN);
 	for (guint i = 0; i < events->len; i++)
@@ -80,34 +84,54 @@ static void print_tried(const GArray *events)
 }
 
 /* Commands name the port by its GUID, as a node's description could be anything to a shell. */
-static void print_work(const struct tg_explanation *explanation)
+static void print_precaution(const struct tg_explanation *explanation, const char *where)
 {
 	const struct tg_record *record = &explanation->record;
-	const struct tg_text port = tg_guid_text(&record->end.port);
+	const bool trunk =
+		record->end.port.type == TG_NODE_SWITCH && record->peer.port.type == TG_NODE_SWITCH;
+	const bool steered = explanation->watcher == TG_WATCHED_BY_PLUGIN,
+		   down = record->link == TG_STATUS_DOWN;
+
+	if (record->end.state == TG_DISABLED)
+		return;
+	if (!explanation->watcher) {
+		tg_print_wrapped(
+			down ? "The link is down, and carries no traffic." :
+			       "The link is on, and may carry traffic. Ask the fabric's administrator before you pull it.");
+		return;
+	}
+	tg_print_wrapped(
+		tg_text("%s, run on %s:",
+			down ? "The link is down, and carries no traffic. So that it takes none before it is checked" :
+			record->end.routed_around ?
+			       "The link is still on. Before a cable is pulled" :
+			       "The link is on, and may carry traffic. Before a cable is pulled",
+			where)
+			.str);
+	tg_print("    trapguard %s %s%s", down && trunk && steered ? "drain" : "disable",
+		 tg_guid_text(&record->end.port).str, trunk && !steered ? " --force" : "");
+}
+
+static void print_work(const struct tg_explanation *explanation)
+{
+	const struct tg_text port = tg_guid_text(&explanation->record.end.port);
+	const char *where = explanation->watcher == TG_WATCHED_BY_PLUGIN ?
+				    "the subnet manager's host" :
+				    "the host of trapguard watch";
 
 	begin_section("What to do");
-	if (record->end.state != TG_DISABLED && record->link == TG_STATUS_DOWN) {
-		tg_print_wrapped(
-			"The link is down, and carries no traffic. So that it takes none before it is checked, run on the subnet manager's host:");
-		tg_print("    trapguard %s %s",
-			 record->end.port.type == TG_NODE_SWITCH &&
-					 record->peer.port.type == TG_NODE_SWITCH ?
-				 "drain" :
-				 "disable",
-			 port.str);
-	} else if (record->end.state != TG_DISABLED) {
-		tg_print_wrapped(
-			record->end.routed_around ?
-				"The link is still on. Before a cable is pulled, run on the subnet manager's host:" :
-				"The link is on, and may carry traffic. Before a cable is pulled, run on the subnet manager's host:");
-		tg_print("    trapguard disable %s", port.str);
-	}
+	print_precaution(explanation, where);
 	for (size_t i = 0; i < explanation->hints.count; i++)
 		tg_print_wrapped(tg_text("Finding: %s. %s", explanation->hints.list[i].summary,
 					 explanation->hints.list[i].advice)
 					 .str);
-	begin_section("To bring the link back and check it, on the subnet manager's host");
-	tg_print("    trapguard release %s --check 10m", port.str);
+	if (explanation->watcher) {
+		begin_section(tg_text("To bring the link back and check it, on %s", where).str);
+		tg_print("    trapguard release %s --check 10m", port.str);
+	} else {
+		begin_section("To check the link afterwards, on any host of the fabric");
+		tg_print("    trapguard explain %s --interval 10m", port.str);
+	}
 }
 
 void tg_explanation_print_ticket(const struct tg_explanation *explanation)
@@ -119,15 +143,16 @@ void tg_explanation_print_ticket(const struct tg_explanation *explanation)
 		 tg_cable_text(&record->end.port, &record->peer.port).str);
 	tg_print("Written %s", date_text(tg_wall_now()).str);
 	begin_section("Ends");
-	print_end(&record->end);
+	print_end(&record->end, &explanation->ends[0].figures);
 	if (record->peer.port.id.guid)
-		print_end(&record->peer);
+		print_end(&record->peer, &explanation->ends[1].figures);
 	else
 		tg_print("  The other end is not known.");
 	begin_section("State");
 	tg_print_wrapped(
 		tg_text("%s%s%s", tg_row_state(record), *notes.str ? ": " : "", notes.str).str);
 	print_evidence(explanation);
-	print_tried(explanation->events);
+	if (explanation->watcher)
+		print_tried(explanation->events);
 	print_work(explanation);
 }

@@ -51,7 +51,8 @@ bool tg_filter_set_guid(struct tg_filter *filter, const char *text)
 
 bool tg_filter_wants_trap(const struct tg_filter *filter, unsigned int number)
 {
-	return bit_of(number) & (filter->signals ?: ~0U);
+	return filter->links ? number == TG_LINK_CHANGE_TRAP :
+			       bit_of(number) & (filter->signals ?: ~0U);
 }
 
 bool tg_filter_matches(const struct tg_filter *filter, const struct tg_notice *notice)

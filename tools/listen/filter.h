@@ -5,8 +5,9 @@
 
 #include "cable/signal.h"
 
-/* All zero, it lets everything through. */
+/* All zero, it lets every signal through. */
 struct tg_filter {
+	bool links; /* trap 128 in place of all the others */
 	unsigned int signals; /* a bit for each */
 	uint16_t first_lid;
 	uint16_t last_lid;

@@ -27,7 +27,7 @@ static void free_entry(void *data)
 }
 
 /* A failure keeps the name that we had. */
-static void take_answer(void *data, const union tg_mad *answer)
+static void take_answer(void *data, const union tg_packet *answer)
 {
 	struct entry *entry = data;
 	struct tg_node_record node;
@@ -81,7 +81,7 @@ bool tg_names_get(struct tg_names *names, uint64_t guid, const char **name)
 	if (entry->expiry > tg_monotonic_now())
 		return true;
 	if (!entry->asking && names->lookups < MOST_LOOKUPS) {
-		union tg_mad question = tg_sa_get_node(guid, names->sa_key);
+		union tg_packet question = tg_sa_get_node(guid, names->sa_key);
 
 		entry->asking = true;
 		names->lookups++;

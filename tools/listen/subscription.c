@@ -7,10 +7,11 @@
 #define GSI_QPN 1 /* OpenSM finds a subscription to cancel only by the QP that it came from */
 #define RESPONSE_TIME 18 /* 4.096 us << 18 is about a second */
 #define CANCEL_TRIES 2
+#define LAST_TRAP (TG_TRAP_FIRST + TG_SIGNALS - 1)
 
 /* One for each trap number: the wildcard would bring every other event of the fabric too. */
-static union tg_mad request_for(const struct tg_subscription *subscription, unsigned int trap,
-				bool subscribe)
+static union tg_packet request_for(const struct tg_subscription *subscription, unsigned int trap,
+				   bool subscribe)
 {
 	const struct tg_filter *filter = &subscription->filter;
 	struct tg_inform inform = {
@@ -33,9 +34,8 @@ static union tg_mad request_for(const struct tg_subscription *subscription, unsi
 /* The SA takes a repeated subscription as the same one, so this is safe at any time. */
 static enum tg_sa_state subscribe(struct tg_subscription *subscription)
 {
-	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
-		const unsigned int trap = tg_signals[signal].trap;
-		union tg_mad mad = request_for(subscription, trap, true);
+	for (unsigned int trap = TG_LINK_CHANGE_TRAP; trap <= LAST_TRAP; trap++) {
+		union tg_packet mad = request_for(subscription, trap, true);
 		bool requested_before = subscription->requested;
 
 		if (!tg_filter_wants_trap(&subscription->filter, trap))
@@ -56,7 +56,7 @@ static enum tg_sa_state subscribe(struct tg_subscription *subscription)
 static enum tg_sa_state check(struct tg_subscription *subscription)
 {
 	struct tg_local *port = subscription->port;
-	union tg_mad mad;
+	union tg_packet mad;
 	bool answered;
 
 	if (!tg_local_refresh(port))
@@ -117,7 +117,7 @@ enum tg_sa_state tg_subscription_renew(struct tg_subscription *subscription)
 /* Any answer will do: a refusal means that the SA does not hold it. */
 static bool cancel_one(struct tg_subscription *subscription, unsigned int trap)
 {
-	union tg_mad mad = request_for(subscription, trap, false);
+	union tg_packet mad = request_for(subscription, trap, false);
 
 	for (int try = 0; try < CANCEL_TRIES; try++)
 		if (tg_local_call(subscription->port, &mad))
@@ -130,9 +130,7 @@ void tg_subscription_cancel(struct tg_subscription *subscription)
 	if (!subscription->requested || subscription->port->broken)
 		return;
 	tg_local_refresh(subscription->port);
-	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++) {
-		const unsigned int trap = tg_signals[signal].trap;
-
+	for (unsigned int trap = TG_LINK_CHANGE_TRAP; trap <= LAST_TRAP; trap++) {
 		if (tg_filter_wants_trap(&subscription->filter, trap) &&
 		    !cancel_one(subscription, trap)) {
 			tg_note("cannot unsubscribe: the SM does not answer");

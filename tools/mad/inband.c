@@ -79,7 +79,7 @@ static bool open_transport(struct query *query)
  */
 static bool check_simulated_sm(struct query *query)
 {
-	union tg_mad mad =
+	union tg_packet mad =
 		tg_mad_new(UMAD_CLASS_SUBN_ADM, UMAD_METHOD_GET, UMAD_ATTR_CLASS_PORT_INFO);
 
 	mad.hdr.class_version = 1;
@@ -147,7 +147,7 @@ static const char *refusal_text(int status, uint64_t key)
 /* Nothing serves the class at the SM's port. Its SA tells whether an SM is up there at all. */
 static bool explain_absence(struct query *query)
 {
-	union tg_mad mad =
+	union tg_packet mad =
 		tg_mad_new(UMAD_CLASS_SUBN_ADM, UMAD_METHOD_GET, UMAD_ATTR_CLASS_PORT_INFO);
 	const bool up = tg_local_call(&query->port, &mad) && !mad.hdr.status;
 

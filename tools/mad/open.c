@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "rmpp/umad/pkey.h"
+#include "trap/registers.h"
 
 #define QUIET_MS 50
 
@@ -83,6 +84,9 @@ static bool add_agent(struct tg_local *port, enum tg_agent agent, uint8_t class,
 	if (reports)
 		tg_note("cannot receive Reports on %s port %d; does another listener run there?",
 			port->ca, port->number);
+	else if (agent == TG_AGENT_SMP || agent == TG_AGENT_DIRECTED)
+		tg_note("%s port %d may send no SMPs, as on a virtual function; use a physical port",
+			port->ca, port->number);
 	else
 		tg_note("cannot use management class 0x%02x on %s port %d", class, port->ca,
 			port->number);
@@ -92,14 +96,30 @@ static bool add_agent(struct tg_local *port, enum tg_agent agent, uint8_t class,
 /* A virtual function has no QP0, so SMPs are left alone where they are not needed. */
 static bool add_agents(struct tg_local *port)
 {
+	const bool queries = port->user.queries_nodes;
+
 	if (!add_agent(port, TG_AGENT_SA, UMAD_CLASS_SUBN_ADM, port->user.on_report))
 		return false;
-	if ((port->user.sends_traps || port->simulated) &&
+	if ((port->user.sends_traps || queries || port->simulated) &&
 	    !add_agent(port, TG_AGENT_SMP, UMAD_CLASS_SUBN_LID_ROUTED, false))
 		return false;
-	return !port->simulated ||
-	       (add_agent(port, TG_AGENT_DIRECTED, UMAD_CLASS_SUBN_DIRECTED_ROUTE, false) &&
-		(!port->user.on_report || tg_sim_claim(port)));
+	if ((queries || port->simulated) &&
+	    !add_agent(port, TG_AGENT_DIRECTED, UMAD_CLASS_SUBN_DIRECTED_ROUTE, false))
+		return false;
+	if (queries && !(add_agent(port, TG_AGENT_PERFORMANCE, UMAD_CLASS_PERF_MGMT, false) &&
+			 add_agent(port, TG_AGENT_VENDOR, TG_VENDOR_CLASS, false)))
+		return false;
+	return !port->simulated || !port->user.on_report || tg_sim_claim(port);
+}
+
+bool tg_local_listen(struct tg_local *port)
+{
+	const int before = port->agents[TG_AGENT_SA];
+
+	if (add_agent(port, TG_AGENT_SA, UMAD_CLASS_SUBN_ADM, true))
+		return !port->simulated || tg_sim_claim(port);
+	port->agents[TG_AGENT_SA] = before;
+	return false;
 }
 
 static int open_device(const char *ca, int number)
@@ -122,7 +142,7 @@ bool tg_local_open(struct tg_local *port, const struct tg_local_user *user)
 	port->fd = port->smi_fd = open_device(port->ca, port->number);
 	if (port->fd < 0)
 		return false;
-	if (user->sends_traps && strcmp(port->smi_ca, port->ca))
+	if ((user->sends_traps || user->queries_nodes) && strcmp(port->smi_ca, port->ca))
 		port->smi_fd = open_device(port->smi_ca, port->smi_number);
 	if (port->smi_fd >= 0 && add_agents(port))
 		return true;

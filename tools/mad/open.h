@@ -12,6 +12,10 @@ extern const struct tg_option_group tg_local_options;
 /* Says why if it fails. */
 bool tg_local_open(struct tg_local *port, const struct tg_local_user *user);
 
+/* Has an open port receive Reports, for an on_report that is set afterwards. Says why if it fails.
+ */
+bool tg_local_listen(struct tg_local *port);
+
 /* Requests still open are forgotten, without their callbacks. */
 void tg_local_close(struct tg_local *port);
 

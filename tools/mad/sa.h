@@ -16,14 +16,14 @@ struct tg_node_record {
 };
 
 /* A key of 0 makes an untrusted request. */
-union tg_mad tg_sa_get_node(uint64_t port_guid, uint64_t key);
-union tg_mad tg_sa_get_subscriptions(const struct tg_gid *subscriber, uint64_t key);
-union tg_mad tg_sa_set_subscription(const struct tg_inform *inform, uint64_t key);
+union tg_packet tg_sa_get_node(uint64_t port_guid, uint64_t key);
+union tg_packet tg_sa_get_subscriptions(const struct tg_gid *subscriber, uint64_t key);
+union tg_packet tg_sa_set_subscription(const struct tg_inform *inform, uint64_t key);
 
 /* UMAD_SA_STATUS_SUCCESS or another of its kind; -1 for an error outside the SA's own codes. */
-int tg_sa_status(const union tg_mad *answer);
+int tg_sa_status(const union tg_packet *answer);
 
-bool tg_sa_is_empty(const union tg_mad *table);
-bool tg_sa_parse_node(struct tg_node_record *node, const union tg_mad *answer);
+bool tg_sa_is_empty(const union tg_packet *table);
+bool tg_sa_parse_node(struct tg_node_record *node, const union tg_packet *answer);
 
 #endif

@@ -12,7 +12,7 @@
 
 #define SM_NOT_ACTIVE 0
 
-static bool ask_own_port(struct tg_local *port, uint16_t attribute, union tg_mad *mad)
+static bool ask_own_port(struct tg_local *port, uint16_t attribute, union tg_packet *mad)
 {
 	*mad = tg_mad_new(UMAD_CLASS_SUBN_DIRECTED_ROUTE, UMAD_METHOD_GET, attribute);
 	mad->smp.dr_slid = mad->smp.dr_dlid = htobe16(TG_PERMISSIVE_LID);
@@ -24,7 +24,7 @@ static bool ask_own_port(struct tg_local *port, uint16_t attribute, union tg_mad
 /* umad2sim writes its sysfs once, so a new SM would never show there. */
 bool tg_sim_read_state(struct tg_local *port, struct tg_local_state *state)
 {
-	union tg_mad node, info;
+	union tg_packet node, info;
 
 	if (!ask_own_port(port, UMAD_SM_ATTR_NODE_INFO, &node) ||
 	    !ask_own_port(port, UMAD_SM_ATTR_PORT_INFO, &info))
@@ -41,7 +41,7 @@ bool tg_sim_read_state(struct tg_local *port, struct tg_local_state *state)
 }
 
 /* OpenSM asks every SM for its SMInfo, and without time-outs its sweep would wait for ever. */
-static bool answer_sm_info(const struct tg_local *port, union tg_mad *mad)
+static bool answer_sm_info(const struct tg_local *port, union tg_packet *mad)
 {
 	struct umad_smp *smp = &mad->smp;
 

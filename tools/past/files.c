@@ -13,6 +13,7 @@
 #include "tools/cli/name-map.h"
 #include "tools/cli/opensm-paths.h"
 #include "tools/client/exchange.h"
+#include "tools/cli/watch-paths.h"
 
 #define MOST_FILES 64
 
@@ -81,6 +82,7 @@ static void add_configured(GPtrArray *paths)
 bool tg_past_find(GPtrArray *paths, GError **error)
 {
 	const char *cache = g_getenv("OSM_CACHE_DIR");
+	g_autofree char *watched = tg_watch_folder();
 
 	for (char **path = tg_history_option; path && *path; path++) {
 		const guint before = paths->len;
@@ -97,6 +99,8 @@ bool tg_past_find(GPtrArray *paths, GError **error)
 	cache = cache && *cache ? cache : OSM_DEFAULT_CACHE_DIR;
 	add_folder(paths, cache);
 	add_configured(paths);
+	if (!paths->len)
+		add_folder(paths, watched);
 	return paths->len ||
 	       tg_set_error(error, "no history file can be found in %s; name one with --history",
 			    cache);

@@ -113,6 +113,9 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 
 struct tg_text tg_status_sm(const struct tg_status *status)
 {
+	if (status->watch)
+		return status->sm_lid ? tg_text("another process, at LID %u", status->sm_lid) :
+					tg_text("none is known");
 	return tg_text("%s, LID %u, 0x%016" PRIx64, tg_sm_state_name(status->sm_state),
 		       status->sm_lid, status->sm_guid);
 }

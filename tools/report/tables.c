@@ -4,6 +4,7 @@
 
 #include "tools/print/columns.h"
 #include "tools/report/ranking.h"
+#include "tools/print/csv.h"
 
 #define RANKING(...) TG_FIELD(struct tg_ranking, __VA_ARGS__)
 #define LATER_ERRORS (TG_ERRORS_RECEIVE + 1) /* their columns come last, so that no other moves */
@@ -62,39 +63,6 @@ void tg_ranking_print_json(const struct tg_ranking *ranking)
 	tg_print_json(json);
 }
 
-/*
- * A spreadsheet runs a cell that begins like a formula, even in quotes. In some languages it
- * splits cells at semicolons, and then ignores quotes that do not follow one.
- */
-static void put_text(const char *text)
-{
-	bool at_start = true;
-
-	putchar('"');
-	for (; *text; text = g_utf8_next_char(text)) {
-		const gunichar character = g_utf8_get_char(text);
-		gunichar plain; /* full-width signs count too */
-
-		g_unichar_fully_decompose(character, TRUE, &plain, 1);
-		if (at_start && plain < 0x80 && strchr("=+-@", (int)plain))
-			putchar('\'');
-		at_start = plain == ';' || (at_start && (plain == '"' || g_unichar_isspace(plain)));
-		if (character == '"')
-			putchar('"');
-		fwrite(text, g_utf8_next_char(text) - text, 1, stdout);
-	}
-	fputs("\",", stdout);
-}
-
-static void put_end(const struct tg_port *port)
-{
-	put_text(port->name);
-	if (port->id.guid)
-		printf("%u,0x%016" PRIx64 ",", port->id.number, port->id.guid);
-	else
-		fputs(",,", stdout);
-}
-
 static void put_row(const struct tg_stats *stats, guint rank)
 {
 	const unsigned int first = tg_stats_first_end(stats);
@@ -102,8 +70,8 @@ static void put_row(const struct tg_stats *stats, guint rank)
 	uint64_t traps[TG_SIGNALS];
 
 	printf("%u,", rank);
-	put_end(&stats->ends[first]);
-	put_end(&stats->ends[!first]);
+	tg_csv_port(&stats->ends[first]);
+	tg_csv_port(&stats->ends[!first]);
 	tg_sum_traps(sum, traps);
 	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
 		printf("%" PRIu64 ",", traps[signal]);
