@@ -259,7 +259,8 @@ static bool take_as_expected(const struct order_context *context)
 		return answer(context, false, "the link is disabled or damped; release it first");
 	if (known && known->spec.planned &&
 	    (presence != TG_PRESENT ||
-	     (known->spec.planned_gigabits && tg_cable_has(context->cable, TG_CAUSE_DEGRADED))))
+	     (known->training.width &&
+	      tg_training_gigabits(known->training) < known->spec.planned_gigabits)))
 		return answer(context, false,
 			      "the plan has this cable; change the plan, and run trapguard reload");
 	if (!tg_expected_accept(context->ledger, context->cable, context->now))

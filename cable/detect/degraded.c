@@ -44,21 +44,22 @@ static const char *shortfall_in_dump(const struct tg_ledger *ledger,
 		       NULL;
 }
 
-/* Says in `why` what the link should be, if it is less. A plan's speed settles the matter. */
+/* Says in `why` what the link should be, if it is less. A plan settles the speed. It excuses
+ * no lost lane, as it may be a dump of the same fault. */
 static void find_shortfall(const struct tg_ledger *ledger, const struct tg_known_cable *known,
 			   char why[TG_EVIDENCE_SIZE])
 {
 	const struct tg_training link = known->training;
 
-	if (known->spec.planned_gigabits) {
-		if (tg_training_gigabits(link) < known->spec.planned_gigabits)
-			g_snprintf(why, TG_EVIDENCE_SIZE, "though the plan has %u Gb/s",
-				   known->spec.planned_gigabits);
+	if (tg_training_gigabits(link) < known->spec.planned_gigabits) {
+		g_snprintf(why, TG_EVIDENCE_SIZE, "though the plan has %u Gb/s",
+			   known->spec.planned_gigabits);
 	} else if (link.from_dump) {
 		g_strlcpy(why, shortfall_in_dump(ledger, known) ?: "", TG_EVIDENCE_SIZE);
 	} else if (!known->spec.accepted &&
 		   (tg_training_is_narrow(link) ||
-		    (tg_training_is_slow(link) && is_outrun(ledger, known)))) {
+		    (tg_training_is_slow(link) && !known->spec.planned_gigabits &&
+		     is_outrun(ledger, known)))) {
 		g_snprintf(why, TG_EVIDENCE_SIZE, "though both ends allow %s %s",
 			   tg_width_name(link.enabled_widths | link.width),
 			   tg_speed_name(link.enabled_speeds | link.speed));

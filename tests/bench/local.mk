@@ -12,16 +12,17 @@ tests_bench_libfloor_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS)
 tests_bench_libfloor_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 
 EXTRA_DIST += docs/performance.md tests/bench/timing.h \
-	tests/bench/load.py tests/bench/rig.py tests/bench/routes.py \
+	tests/bench/bench_scan.py tests/bench/load.py tests/bench/rig.py tests/bench/routes.py \
 	tests/bench/scenarios.py tests/bench/storms.py
 
-.PHONY: bench bench-history bench-inventory bench-ledger bench-rmpp bench-storms
+.PHONY: bench bench-history bench-inventory bench-ledger bench-rmpp bench-scan bench-storms
 # One after the other, even with -j.
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-rmpp
 	$(MAKE) $(AM_MAKEFLAGS) bench-ledger
 	$(MAKE) $(AM_MAKEFLAGS) bench-inventory
 	$(MAKE) $(AM_MAKEFLAGS) bench-history
+	$(MAKE) $(AM_MAKEFLAGS) bench-scan
 	$(MAKE) $(AM_MAKEFLAGS) bench-storms
 
 bench-rmpp: tests/bench/bench-rmpp
@@ -41,3 +42,9 @@ bench-storms: all tests/bench/libfloor.la tests/fabric/libsim-fixes.la
 	@$(AM_TESTS_ENVIRONMENT) PYTHONPATH='$(abs_top_srcdir)/tests/fabric' \
 		$(PYTHON) -B $(srcdir)/tests/bench/storms.py \
 		$${TOPOLOGY:+--topology "$$TOPOLOGY"} $(BENCH_FLAGS)
+
+# TG_FABRICS=FOLDER has the public dumps.
+bench-scan: all tests/fabric/libsim-fixes.la
+	@$(AM_TESTS_ENVIRONMENT) PYTHONPATH='$(abs_top_srcdir)/tests/fabric' \
+		$(PYTHON) -B $(srcdir)/tests/bench/bench_scan.py \
+		$${TG_FABRICS:+--fabrics "$$TG_FABRICS"} $(SCAN_FLAGS)

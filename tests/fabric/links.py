@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 from typing import Any, Callable
 
-from harness import Fabric, OpenSM, PortSet, mad, wait_for
+from harness import Fabric, OpenSM, PortSet, Server, mad, wait_for
 from harness.topology import End
 from harness.wait import TIMEOUT
 from steps import flood, wait_active
@@ -27,11 +27,11 @@ def end_of(item: Row) -> End:
     return item["name"], item["port"]
 
 
-def row(sm: OpenSM, end: End) -> Row:
+def row(sm: Server, end: End) -> Row:
     return sm.ask("port", port=name(end))[0]
 
 
-def wait_row(sm: OpenSM, end: End, **wanted: object) -> Row:
+def wait_row(sm: Server, end: End, **wanted: object) -> Row:
     """Waits until the row has these keys and values."""
     def matching() -> Row:
         found = row(sm, end)
@@ -40,11 +40,11 @@ def wait_row(sm: OpenSM, end: End, **wanted: object) -> Row:
     return wait_for(matching, lambda: f"{wanted} in {row(sm, end)}")
 
 
-def events(sm: OpenSM, *kinds: str) -> list[Row]:
+def events(sm: Server, *kinds: str) -> list[Row]:
     return [item for item in sm.ask("events") if item["event"] in kinds]
 
 
-def wait_event(sm: OpenSM, kind: str, count: int = 1) -> Row:
+def wait_event(sm: Server, kind: str, count: int = 1) -> Row:
     wait_for(lambda: len(events(sm, kind)) >= count,
              lambda: f"{count} of {kind!r} in {[item['event'] for item in sm.ask('events')]}")
     return events(sm, kind)[count - 1]
@@ -59,12 +59,12 @@ def really_off(fabric: Fabric) -> set[End]:
             if end[1] and not end[0].startswith("host") and fabric.sim.port_state(end).disabled}
 
 
-def listed_off(sm: OpenSM) -> set[End]:
+def listed_off(sm: Server) -> set[End]:
     return {end_of(end) for item in sm.ask("ports") if item["state"] == "disabled"
             for end in (item, item["peer"]) if end and end["switched_off"]}
 
 
-def wait_off(fabric: Fabric, sm: OpenSM, *ends: End) -> None:
+def wait_off(fabric: Fabric, sm: Server, *ends: End) -> None:
     """Waits until these ports are disabled and no others, in the fabric and in the list."""
     wait_for(lambda: really_off(fabric) == set(ends),
              lambda: f"{ends} to be disabled, and got {really_off(fabric)}")
@@ -180,23 +180,23 @@ def damp(fabric: Fabric, sm: OpenSM, end: End) -> None:
     wait_idle(fabric, sm)
 
 
-def status(sm: OpenSM) -> str:
+def status(sm: Server) -> str:
     """Its headline."""
     return sm.cli("status").stdout.splitlines()[0]
 
 
-def wait_status(sm: OpenSM, start: str) -> str:
+def wait_status(sm: Server, start: str) -> str:
     return wait_for(lambda: (line := status(sm)).startswith(start) and line or None,
                     lambda: f"{start!r}, and got {status(sm)!r}")
 
 
-def causes(sm: OpenSM) -> dict[frozenset[End], list[str]]:
+def causes(sm: Server) -> dict[frozenset[End], list[str]]:
     """Of each cable that has any, by its ends."""
     return {frozenset({end_of(item), end_of(item["peer"])}): item["causes"]
             for item in sm.ask("ports") if item["causes"]}
 
 
-def wait_round(fabric: Fabric, sm: OpenSM, marker: End = ("host2-3", 1)) -> None:
+def wait_round(fabric: Fabric, sm: Server, marker: End = ("host2-3", 1)) -> None:
     """Until the marker's stray errors show that a whole round has begun and ended since the call."""
     tries = itertools.count()
     for _ in range(2):

@@ -39,6 +39,10 @@ fabric_tests += tests/fabric/test_causes.py
 fabric_tests += tests/fabric/test_counters.py
 fabric_tests += tests/fabric/test_inventory.py
 fabric_tests += tests/fabric/test_proof.py
+fabric_tests += tests/fabric/test_scan.py
+fabric_tests += tests/fabric/test_plans.py
+fabric_tests += tests/fabric/test_watch.py
+fabric_tests += tests/fabric/test_registers.py
 fabric_tests += tests/fabric/test_engines.py
 fabric_tests += tests/fabric/test_drain.py
 fabric_tests += tests/fabric/test_rmpp_umad.py
@@ -70,7 +74,8 @@ TESTS += $(fabric_tests)
 EXTRA_DIST += tests/fabric/data/format-1.state tests/fabric/data/format-2.state tests/fabric/accounts.py
 EXTRA_DIST += tests/fabric/copies.py
 EXTRA_DIST += tests/fabric/detours.py tests/fabric/links.py tests/fabric/tables.py
-EXTRA_DIST += tests/fabric/faults.py tests/fabric/stock.py
+EXTRA_DIST += tests/fabric/faults.py tests/fabric/scans.py tests/fabric/stock.py
+EXTRA_DIST += tests/fabric/data/two-racks.ndt tests/fabric/data/two-racks.topo
 EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tests/fabric/tap.py \
 	tests/fabric/harness/__init__.py \
 	tests/fabric/harness/client.py \
@@ -81,12 +86,14 @@ EXTRA_DIST += $(fabric_tests) tests/fabric/conftest.py tests/fabric/steps.py tes
 	tests/fabric/harness/paths.py \
 	tests/fabric/harness/port.py \
 	tests/fabric/harness/process.py \
+	tests/fabric/harness/server.py \
 	tests/fabric/harness/simulator.py \
 	tests/fabric/harness/strict.py \
 	tests/fabric/harness/subscriber.py \
 	tests/fabric/harness/topology.py \
 	tests/fabric/harness/umad.py \
-	tests/fabric/harness/wait.py
+	tests/fabric/harness/wait.py \
+	tests/fabric/harness/watch.py
 
 ENGINE_SEEDS = 2
 .PHONY: check-engines

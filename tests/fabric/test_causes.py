@@ -68,7 +68,7 @@ def test_new_errors_are_listed_and_nothing_else_is(fabric):
     assert "recoveries" in found["leaf1", 2] and "receive errors" in found["host1-2", 1]
     assert tables.read(fabric).unicast == before.unicast
     assert "WARNING - 7 with errors" in sm.cli("status").stdout
-    assert "the plugin has seen a bit error rate" in explain(fabric, sm)[0]["evidence"]
+    assert "it has shown a bit error rate" in explain(fabric, sm)[0]["evidence"]
 
 
 @pytest.mark.expect_errors(COUNTER_GREW)

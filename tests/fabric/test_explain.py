@@ -128,7 +128,7 @@ def test_a_port_without_a_cable(fabric):
     fabric.start_sm()
     [end] = explain(fabric, "leaf1/9")["ends"]
     assert (end["link"]["state"], end["link"]["width"]) == ("Down", None)
-    assert "The SM knows of no other end" in finish(start(fabric, "leaf1/9"))
+    assert "No other end is known" in finish(start(fabric, "leaf1/9"))
 
 
 def test_without_a_local_port_the_rest_is_shown(fabric):

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from harness import Topology, errors, fat_tree, wait_for
+from harness.topology import named
 from links import (EARLY_TRAP, causes, end_of, events, flap, move, name, row, status, sweep,
                    wait_event, wait_off, wait_round, wait_row, wait_status)
 from steps import POLICY_ON, flood, wait_active
@@ -18,14 +19,6 @@ OK = "OK - no port needs attention"
 
 def cable(end):
     return frozenset({end, fat_tree().peers[end]})
-
-
-def named(names, topology=None):
-    """Gives nodes these descriptions."""
-    topology = topology or fat_tree()
-    return Topology(re.sub(r'(?m)^((?:Ca|Switch)\s+\d+ "([\w-]+)")$',
-                           lambda node: f'{node[1]} # "{names.get(node[2], node[2])}"', topology.text),
-                    topology.peers)
 
 
 def report(sm):
@@ -156,7 +149,8 @@ def test_swapped_cables_are_miswired(fabric, mend):
     wait_status(sm, "WARNING - 2 miswired")
     found = row(sm, UPLINK)
     assert (end_of(found["peer"]), end_of(found["expected"])) == (other_peer, PEER)
-    assert "should lead to" in found["conditions"]["miswired"]["evidence"]
+    assert found["conditions"]["miswired"]["evidence"] == (
+        'a swap: exchange "leaf1" port 5 and "leaf2" port 7')
     assert {frozenset({end_of(item), end_of(item["peer"])}) for item in [wait_event(sm, "up"), *events(sm, "up")]
             } <= causes(sm).keys()
     if mend == "accept":

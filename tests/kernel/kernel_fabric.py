@@ -8,12 +8,17 @@ from typing import Any, Mapping, Optional, Sequence
 
 from bridge import Adapter
 from guest import Guest
-from harness import Fabric, OpenSM, Process, Topology
+from harness import Fabric, OpenSM, Process, Server, Topology, Watch
 from harness.wait import TIMEOUT
 
 # An emulated processor on a busy machine is slow, and must not be taken for a dead node.
 _PATIENT = {"transaction_timeout": 1000, "sminfo_polling_timeout": 1000}
 _serial = itertools.count()
+
+
+def _with_run_dir(env: Mapping[str, str]) -> dict[str, str]:
+    """The shared folder can hold no socket."""
+    return {"TRAPGUARD_RUN_DIR": f"/run/trapguard{next(_serial)}", **env}
 
 
 class GuestProcess(Process):
@@ -44,20 +49,26 @@ class GuestProcess(Process):
         """It has none."""
 
 
-class GuestOpenSM(GuestProcess, OpenSM):
-    def send_signal(self, number: int) -> None:
-        self._note_signal(number)
-        super().send_signal(number)
-
+class GuestServer(GuestProcess, Server):
     def cli(self, *argv: object, check: bool = True,
             env: Optional[Mapping[str, str]] = None) -> subprocess.CompletedProcess[str]:
-        """On the SM's own host, so it can use the port too."""
+        """On the server's own host, so it can use the port too."""
         return self.fabric.run(self.node, "trapguard", "--socket", self.socket, *argv, check=check,
                                env={"TRAPGUARD_TIMEOUT": f"{TIMEOUT:g}", **(env or {})},
                                timeout=2 * TIMEOUT)
 
     def _converse(self, request: str) -> str:
         return str(self.fabric.guest.call("converse", self.socket, request, TIMEOUT))
+
+
+class GuestOpenSM(GuestServer, OpenSM):
+    def send_signal(self, number: int) -> None:
+        self._note_signal(number)
+        super().send_signal(number)
+
+
+class GuestWatch(GuestServer, Watch):
+    pass
 
 
 class KernelFabric(Fabric):
@@ -85,9 +96,10 @@ class KernelFabric(Fabric):
 
     def _new_sm(self, folder: Path, conf: Mapping[str, object], env: Mapping[str, str],
                 arguments: Sequence[str], daemon: bool) -> OpenSM:
-        # The shared folder can hold no socket.
-        env = {"TRAPGUARD_RUN_DIR": f"/run/trapguard{next(_serial)}", **env}
-        return GuestOpenSM(self, folder, {**_PATIENT, **conf}, env, arguments, daemon)
+        return GuestOpenSM(self, folder, {**_PATIENT, **conf}, _with_run_dir(env), arguments, daemon)
+
+    def _new_watch(self, folder: Path, arguments: Sequence[str], env: Mapping[str, str]) -> Watch:
+        return GuestWatch(self, folder, arguments, _with_run_dir(env))
 
     def _env(self, node: str, preload: Sequence[str],
              env: Optional[Mapping[str, str]]) -> dict[str, str]:

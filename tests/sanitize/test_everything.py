@@ -18,7 +18,8 @@ import tables  # noqa: E402
 from harness import Fabric, InformInfo, Notice, wait_for  # noqa: E402
 from harness.errors import REPORT_FAILED  # noqa: E402
 from harness.paths import SANITIZER_RUNTIME  # noqa: E402
-from links import flap, row, wait_row  # noqa: E402
+from links import flap, row, sweep, wait_row  # noqa: E402
+from scans import scan, write_dump  # noqa: E402
 from steps import COUNTER_GREW, POLICY_ON, POLL_LOST, event, set_counters, switch_ports  # noqa: E402
 
 KEY = "0x1122334455667788"
@@ -213,3 +214,18 @@ def test_sigterm_in_a_storm(fabric):
         live.wait_reports(30)
         sm.stopped = True
         assert sm.stop(signal.SIGTERM) == 0
+
+
+def test_scan_and_watch_at_once(fabric):
+    sm = fabric.start_sm(plugins=())
+    plan = write_dump(fabric)
+    watch = fabric.start_watch("host0-0", options={
+        "plan": plan, "poll_interval": "100ms", "down_after": "100ms",
+        "metrics_file": fabric.folder / "watch.prom", "metrics_interval": "100ms"})
+    with meanwhile(lambda: look(watch), lambda: watch.ask("port", port="leaf2/1")):
+        fabric.sim.unplug(("leaf1", 5))
+        wait_row(watch, ("leaf1", 5), causes=["down"])
+        watch.cli("disable", "leaf2/2")
+        watch.cli("release", "leaf2/2")
+        sweep(sm)
+        assert len(scan(fabric, "--plan", plan)["ports"]) == 1

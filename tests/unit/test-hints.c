@@ -99,9 +99,9 @@ static void test_what_the_plugin_saw(void)
 
 	cable.record.conditions[TG_CAUSE_FLAPPING] =
 		(struct tg_condition_record){ 1, .evidence = "3 losses" };
-	expect(&cable, "[cable: the plugin has seen 3 losses]");
+	expect(&cable, "[cable: it has shown 3 losses]");
 	cable.record.suspect = TG_SUSPECT_SWITCH;
-	expect(&cable, "[switch: the plugin has seen 3 losses; most cables *]");
+	expect(&cable, "[switch: it has shown 3 losses; most cables *]");
 	cable.record.suspect = TG_SUSPECT_SETTING;
 	expect(&cable, "[setting: *]");
 }

@@ -13,6 +13,7 @@
 
 #include "history/reader.h"
 #include "service/services.h"
+#include "plan/plan.h"
 
 /* The test's own time limit fails it. */
 #define WAIT_FOR(condition)  \
@@ -63,6 +64,13 @@ static void note_stored(void *context, uint64_t revision)
 	(void)context;
 	backend_calls++;
 	stored = revision;
+}
+
+static void take_plan(void *context, struct tg_plan *plan)
+{
+	(void)context;
+	backend_calls++;
+	tg_plan_free(plan);
 }
 
 static size_t find_port(void *context, const struct tg_port_spec *spec, struct tg_record *rows,
@@ -131,6 +139,7 @@ static void set_up(void)
 				       .snapshot = take_snapshot,
 				       .stored = note_stored,
 				       .inventory_version = read_inventory_version,
+				       .plan = take_plan,
 				       .collect = collect,
 				       .publish = publish };
 	options = (struct tg_options){ .journal_size = 1 << 30, .history_size = 256 << 10 };

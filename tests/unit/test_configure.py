@@ -10,8 +10,8 @@ import pytest
 
 SRCDIR = Path(os.environ.get("TG_SRCDIR") or Path(__file__).parents[2])
 BUILDDIR = Path(os.environ.get("TG_BUILDDIR") or SRCDIR / "build")
-LIBRARIES = {"libglib2.0-dev", "libibmad-dev", "libibumad-dev", "libjansson-dev", "libncurses-dev",
-             "libsmartcols-dev"}
+LIBRARIES = {"libglib2.0-dev", "libibmad-dev", "libibnetdisc-dev", "libibumad-dev",
+             "libjansson-dev", "libncurses-dev", "libsmartcols-dev"}
 NO_LIBRARIES = "PKG_CONFIG_LIBDIR=/nonexistent"
 
 
@@ -55,7 +55,7 @@ def opensm(tmp_path):
 
 def test_one_run_names_every_missing_package(configure):
     output = configure(NO_LIBRARIES, "CC=/nonexistent", "--with-opensm=/nonexistent", status=1)
-    assert packages(output) == LIBRARIES | {"gcc", "libc6-dev", "libopensm-dev"}
+    assert packages(output) == LIBRARIES | {"gcc", "libc6-dev", "libcsv-dev", "libopensm-dev"}
     assert packages(output, "dnf") == {"gcc", "glibc-devel", "glib2-devel", "jansson-devel",
                                        "libsmartcols-devel", "ncurses-devel", "opensm-devel",
                                        "rdma-core-devel"}

@@ -14,14 +14,16 @@ from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM
 from .port import Port
 from .process import Log, Process
+from .server import Server
 from .simulator import Simulator
 from .strict import PortSet, PortState, StrictSimulator
 from .subscriber import Report, Subscriber
 from .topology import Topology, fat_tree, from_cables, from_file
 from .wait import wait_for
+from .watch import Watch
 
 __all__ = [
     "Client", "Fabric", "InformInfo", "Log", "Mad", "Node", "Notice", "OpenSM", "Port", "PortInfo",
-    "PortSet", "PortState", "Process", "Report", "Simulator", "StrictSimulator", "Subscriber",
-    "Topology", "fat_tree", "from_cables", "from_file", "wait_for",
+    "PortSet", "PortState", "Process", "Report", "Server", "Simulator", "StrictSimulator",
+    "Subscriber", "Topology", "Watch", "fat_tree", "from_cables", "from_file", "wait_for",
 ]

@@ -12,7 +12,7 @@ from typing import Any, Iterable, Mapping, Optional, Sequence, cast
 
 from . import mad
 from .client import Client, Packet
-from .errors import Losses
+from .errors import LISTENER, Losses
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM, plugin_options
 from .paths import RMPP_LAYER, SANITIZER_RUNTIME, SIM_FIXES, program
@@ -23,6 +23,7 @@ from .strict import StrictSimulator
 from .subscriber import Subscriber
 from .topology import Topology, fat_tree
 from .wait import TIMEOUT
+from .watch import Watch
 
 # With more than about 100 packets under way, ibsim and umad2sim wait for each other for ever.
 _BURST = 32
@@ -115,6 +116,18 @@ class Fabric(contextlib.ExitStack):
             new.socket = sm.socket
         new.expect_errors(*sm.expected_errors)
         return self._adopt(new, options, wait)
+
+    def start_watch(self, node: str, *arguments: object, wait: bool = True,
+                    options: Optional[Mapping[str, object]] = None) -> Watch:
+        """One that is started at the same node again finds the files of the first."""
+        words = ["--options", plugin_options(options)] if options else []
+        watch = self._new_watch(self.folder / f"watch-{node}", [*words, *map(str, arguments)],
+                                self._env(node, (), None))
+        self.callback(watch.close)
+        self.expect_errors(LISTENER)
+        if wait:
+            watch.wait_ready()
+        return watch
 
     def expect_errors(self, *patterns: str) -> None:
         """As OpenSM.expect_errors(), for every SM of the fabric."""
@@ -239,6 +252,9 @@ class Fabric(contextlib.ExitStack):
     def _new_sm(self, folder: Path, conf: Mapping[str, object], env: Mapping[str, str],
                 arguments: Sequence[str], daemon: bool) -> OpenSM:
         return OpenSM(folder, conf, env, arguments, daemon)
+
+    def _new_watch(self, folder: Path, arguments: Sequence[str], env: Mapping[str, str]) -> Watch:
+        return Watch(folder, arguments, env)
 
     def _env(self, node: str, preload: Sequence[str],
              env: Optional[Mapping[str, str]]) -> dict[str, str]:

@@ -2,18 +2,16 @@
 """An unmodified opensm, with its configuration, cache and log in a scratch folder."""
 
 import ctypes
-import json
 import os
 import signal
-import subprocess
 from pathlib import Path
-from socket import AF_UNIX, socket as Socket
-from typing import Any, Iterable, Mapping, Optional, Sequence
+from typing import Iterable, Mapping, Optional, Sequence
 
 from . import errors
 from .paths import PLUGIN_DIRS, program
-from .process import Log, Process
-from .wait import TIMEOUT, wait_for
+from .process import Log
+from .server import Server
+from .wait import wait_for
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -26,7 +24,7 @@ def plugin_options(options: Mapping[str, object]) -> str:
     return " ".join(f"trapguard.{key}={value}" for key, value in options.items()) or "(null)"
 
 
-class OpenSM(Process):
+class OpenSM(Server):
     def __init__(self, folder: Path, conf: Mapping[str, object], env: Mapping[str, str],
                  arguments: Sequence[str] = (), daemon: bool = False) -> None:
         folder.mkdir(exist_ok=True)
@@ -95,39 +93,6 @@ class OpenSM(Process):
     def wait_standby(self) -> None:
         self.wait_log("Entering STANDBY state")
 
-    def connect(self) -> Socket:
-        client = Socket(AF_UNIX)
-        client.settimeout(TIMEOUT)
-        try:
-            client.connect(str(self.socket))
-        except OSError:
-            client.close()
-            raise
-        return client
-
-    def reply(self, command: str, **keys: object) -> list[dict[str, Any]]:
-        """Every line of the plugin's answer, the last one too."""
-        text = self._converse(json.dumps({"version": 1, "command": command, **keys}) + "\n")
-        return [json.loads(line) for line in text.split("\n") if line]
-
-    def ask(self, command: str, **keys: object) -> list[dict[str, Any]]:
-        """The items of the answer. Raises RuntimeError if the plugin refuses."""
-        *lines, last = self.reply(command, **keys)
-        if not last.get("ok"):
-            raise RuntimeError(f"{command}: {last.get('error', 'the answer was cut short')}")
-        return [line["item"] for line in lines]
-
-    def cli(self, *argv: object, check: bool = True,
-            env: Optional[Mapping[str, str]] = None) -> subprocess.CompletedProcess[str]:
-        """Runs trapguard on this OpenSM's socket, unattached to the fabric."""
-        result = subprocess.run(
-            [program("trapguard"), "--socket", str(self.socket), *map(str, argv)], check=False,
-            env={**os.environ, "TRAPGUARD_TIMEOUT": f"{TIMEOUT:g}", **(env or {})},
-            stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=2 * TIMEOUT)
-        if check and result.returncode:
-            raise AssertionError(f"{argv} exited with status {result.returncode}:\n{result.stderr}")
-        return result
-
     def set_options(self, **options: object) -> None:
         """Replaces trapguard's options in opensm.conf, and tells nobody."""
         self.conf["event_plugin_options"] = plugin_options(options)
@@ -183,11 +148,6 @@ class OpenSM(Process):
     def _note_signal(self, number: int) -> None:
         if number in (signal.SIGTERM, signal.SIGINT):
             self.ignore_later_errors()
-
-    def _converse(self, request: str) -> str:
-        with self.connect() as client, client.makefile("rb") as reply:
-            client.sendall(request.encode())
-            return reply.read().decode()
 
     def _last_words(self) -> str:
         return self.log.tail() + self.stderr.tail()

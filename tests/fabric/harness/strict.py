@@ -103,6 +103,21 @@ class StrictSimulator(Simulator):
         """The other kind is "Fec"."""
         self._order(f"{kind}Errors {_name(end)} {count}")
 
+    def set_figures(self, end: Where, **figures: object) -> None:
+        """The node then has NVIDIA's registers. ibsim-rmpp(1) lists the words."""
+        self._order(f'Registers "{_end(end)[0]}" on')
+        if words := " ".join(f"{key}={value}" for key, value in figures.items()):
+            self._order(f"Figures {_name(end)} {words}")
+
+    def set_vs_key(self, node: str, key: int) -> None:
+        self._order(f'VsKey "{node}" {key:#x}')
+
+    def vendor_mads(self, node: str) -> tuple[int, int]:
+        """How many have reached the node, and how many of those would change something."""
+        found = re.search(r"requests=(\d+) writes=(\d+)", self._order(f'VendorMads "{node}"'))
+        assert found
+        return int(found[1]), int(found[2])
+
     def set_training_time(self, ms: int) -> None:
         """It holds for the links that are training too. The default is 100."""
         self._order(f"TrainingTime {ms}")

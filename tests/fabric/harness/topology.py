@@ -94,6 +94,21 @@ def recabled(topology: Topology, peers: Mapping[End, End], ports: Optional[Mappi
     return _build(counts, dict(peers))
 
 
+def of_nvidia(topology: Topology, *nodes: str) -> Topology:
+    """Gives these nodes NVIDIA's vendor ID, and the others another."""
+    return Topology(re.sub(r'(?m)^\w+guid=\w+\n\w+\s+\d+ "(.*?)"',
+                           lambda node: f"vendid={0x2c9 if node[1] in nodes else 0x1175:#x}\n{node[0]}",
+                           topology.text), topology.peers)
+
+
+def named(names: Mapping[str, str], topology: Optional[Topology] = None) -> Topology:
+    """Gives nodes these descriptions."""
+    topology = topology or fat_tree()
+    return Topology(re.sub(r'(?m)^((?:Ca|Switch)\s+\d+ "([\w-]+)")$',
+                           lambda node: f'{node[1]} # "{names.get(node[2], node[2])}"',
+                           topology.text), topology.peers)
+
+
 def from_links(links: Iterable[tuple[str, str]]) -> Topology:
     """As from_cables(), with each node's ports numbered in the order in which it is named."""
     used: collections.Counter[str] = collections.Counter()
