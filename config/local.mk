@@ -20,7 +20,8 @@ EXTRA_DIST += config/trapguard.rules.test.yml
 EXTRA_DIST += $(units:=.in) config/trapguard.logrotate config/trapguard.bash
 
 # Made at each run of make, since `make install prefix=...` may change the paths in them.
-units = config/trapguard-events.service config/trapguard-listen.service
+units = config/trapguard-events.service config/trapguard-listen.service \
+	config/trapguard-watch.service
 $(units): config-paths-may-change
 	$(AM_V_at)$(MKDIR_P) config && text=$$($(SED) -e 's|@bindir[@]|$(bindir)|' \
 		-e 's|@sysconfdir[@]|$(sysconfdir)|' $(srcdir)/$@.in) && \
@@ -55,5 +56,6 @@ dist_doc_DATA += \
 	docs/outputs.md \
 	docs/performance.md \
 	docs/runbook.md \
+	docs/scan.md \
 	docs/socket.md \
 	docs/testing.md

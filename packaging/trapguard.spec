@@ -21,11 +21,13 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc
 BuildRequires:  glib2-devel >= 2.56
 BuildRequires:  jansson-devel >= 2.11
+BuildRequires:  libcsv-devel
 BuildRequires:  libsmartcols-devel
 BuildRequires:  make
 BuildRequires:  ncurses-devel
 BuildRequires:  opensm-devel
 BuildRequires:  pkgconfig
+# For libibmad, libibnetdisc and libibumad.
 BuildRequires:  rdma-core-devel
 Requires:       opensm%{?_isa} = %{opensm_version}
 Suggests:       ibsim-rmpp
@@ -36,7 +38,8 @@ Suggests:       jq
 An event plugin for the unmodified OpenSM. It reports traps 129 (local link
 integrity), 130 (buffer overrun) and 131 (flow control watchdog) to InformInfo
 subscribers, and limits them in step with babbling_port_policy. The trapguard
-command shows which cable is at fault.
+command shows which cable is at fault. Its scan and watch find bad cables with
+no plugin, beside any subnet manager.
 
 The plugin stays idle until "event_plugin_name trapguard" is added to
 opensm.conf and OpenSM is restarted. This package does neither.
@@ -94,7 +97,8 @@ mv %{buildroot}%{_docdir}/%{name}/examples %{buildroot}%{_docdir}/libibrmpp-deve
 # Nothing is enabled, started or restarted, and the trigger of glibc runs ldconfig.
 %preun
 if [ "$1" = 0 ] && [ -d /run/systemd/system ]; then
-    systemctl --quiet disable --now trapguard-listen.service trapguard-events.service || :
+    systemctl --quiet disable --now trapguard-listen.service trapguard-events.service \
+        trapguard-watch.service || :
 fi
 
 %files

@@ -14,6 +14,7 @@ from harness import Log
 from harness.paths import BUILDDIR, SRCDIR, TRAPGUARD
 
 PATH = os.environ.get("PATH", os.defpath) + ":/usr/sbin:/sbin"
+UNITS = [f"trapguard-{name}.service" for name in ("listen", "events", "watch")]
 
 
 def needs(tool, package):
@@ -40,17 +41,17 @@ def stage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stage")
     run("make", "-C", BUILDDIR, f"DESTDIR={folder}", "install-logrotateDATA", "install-man",
         "install-bashcompletionDATA", "install-dist_docDATA",
-        "config/trapguard-listen.service", "config/trapguard-events.service")
+        *(f"config/{name}" for name in UNITS))
     return folder
 
 
-@pytest.fixture(params=["listen", "events"])
+@pytest.fixture(params=UNITS)
 def unit(stage, tmp_path, request):
     """With the built command in place of the installed one, since systemd looks for it."""
-    name = f"trapguard-{request.param}.service"
-    text, count = re.subn(r"(?m)^ExecStart=/\S+/trapguard ", f"ExecStart={TRAPGUARD} ",
+    name = request.param
+    text, count = re.subn(r"(?m)^(Exec\w+)=/\S+/trapguard ", rf"\1={TRAPGUARD} ",
                           (BUILDDIR / "config" / name).read_text())
-    assert count == 1 and not re.search(r"@\w+@|\$\{", text)
+    assert count == text.count("\nExec") > 0 and not re.search(r"@\w+@|\$\{", text)
     path = tmp_path / name
     path.write_text(text)
     return path
@@ -68,10 +69,30 @@ def test_the_unit_is_hardened_and_keeps_what_it_needs(unit):
         pytest.skip("needs systemd 250")
     report = run("systemd-analyze", "security", "--offline=yes", "--threshold=20", unit)
     assert not re.search(r"(?m)^(PrivateNetwork|DynamicUser|User)=", unit.read_text())
-    if "listen" in unit.name:
-        assert "char-infiniband_mad:rw" in report and "PrivateDevices" not in unit.read_text()
-    else:
+    if "events" in unit.name:
         assert "/run/trapguard" not in unit.read_text()
+    else:
+        assert "char-infiniband_mad:rw" in report and "PrivateDevices" not in unit.read_text()
+
+
+def test_the_unit_of_watch_reloads_its_own_socket_and_leaves_the_plugins(stage, fabric):
+    lines = (BUILDDIR / "config" / "trapguard-watch.service").read_text().splitlines()
+    assert {"StateDirectory=trapguard", "RuntimeDirectory=trapguard",
+            "RuntimeDirectoryPreserve=yes"} <= set(lines)
+    settings = dict(line.split("=", 1) for line in lines if re.match(r"\w+=", line))
+    assert "/run/trapguard" not in settings["InaccessiblePaths"]
+
+    sm = fabric.start_sm()
+    watch = fabric.start_watch("host0-1")
+    variable = settings["Environment"].replace("/run/trapguard", str(watch.socket.parent))
+    run("env", variable, TRAPGUARD, *settings["ExecReload"].split()[1:])
+    assert [any(event["event"] == "reload" for event in server.ask("events"))
+            for server in (watch, sm)] == [True, False]
+
+
+@pytest.mark.parametrize("script", ["debian/trapguard.prerm", "packaging/trapguard.spec"])
+def test_removing_a_package_stops_every_unit(script):
+    assert set(re.findall(r"trapguard-\w+\.service", (SRCDIR / script).read_text())) == set(UNITS)
 
 
 @needs("logrotate", "logrotate")
