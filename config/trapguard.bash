@@ -111,7 +111,7 @@ _trapguard_list() {
 _trapguard_value() {
 	local values=() text
 	case ${1#[} in
-	FILE* | PATH*) compopt -o default ;;
+	FILE* | PATH* | DUMP) compopt -o default ;;
 	DIR* | FOLDER*) compopt -o dirnames ;;
 	PORT*) _trapguard_ports ;;
 	COMMAND*) _trapguard_offer "${all_commands[@]}" ;;
