@@ -43,6 +43,7 @@ static bool init(struct tg_core *core, const struct tg_host *host)
 	core->started = tg_read_clock(CLOCK_REALTIME);
 	core->mads.sequencer.timeout = host->mad_timeout;
 	core->mads.sequencer.retries = host->mad_retries;
+	tg_sequencer_set_window(&core->mads.sequencer, TG_LINK_QUEUE, host->link_window ?: 1);
 	core->routing.state.stage = TG_STAGE_STALE;
 	init_locks(core);
 	core->log.limit = (struct tg_limiter){ .interval = TG_LOG_GAP, .burst = TG_LOG_BURST };

@@ -22,6 +22,7 @@ struct tg_host {
 	const char *cache_folder;
 	tg_time mad_timeout; /* this and the next are as in mad/sequencer.h */
 	unsigned int mad_retries;
+	unsigned int link_window; /* SMPs for link speeds at once; 0 for one, as inside an SM */
 };
 
 /* NULL without memory. */

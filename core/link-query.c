@@ -15,31 +15,37 @@ void tg_link_queries_want(struct tg_core *core)
 	tg_core_wake(core);
 }
 
-static bool choose_link(struct tg_core *core)
+/* The queue has room, so some query is idle. Returns it with its next link, or NULL. */
+static struct tg_link_query *choose_link(struct tg_core *core)
 {
 	struct tg_link_queries *links = &core->links;
+	struct tg_link_query *query = links->queries;
 
-	links->answered = 0;
+	while (query->asking)
+		query++;
+	query->answered = 0;
 	if (links->cursor == TG_NO_SLOT && !atomic_exchange(&links->wanted, false))
-		return false;
+		return NULL;
 	links->cursor = links->cursor == TG_NO_SLOT ? 0 : links->cursor;
-	if (TG_READ_LEDGER(core, tg_ledger_next_untrained, &links->cursor, &links->of_node))
-		return true;
+	if (TG_READ_LEDGER(core, tg_ledger_next_untrained, &links->cursor, &query->of_node))
+		return query;
 	links->cursor = TG_NO_SLOT;
 	if (links->wanted)
 		tg_core_wake(core);
-	return false;
+	return NULL;
 }
 
-static void ask(struct tg_core *core, const struct tg_link_end *end, unsigned int side)
+static void ask(struct tg_core *core, struct tg_link_query *query, const struct tg_link_end *end,
+		unsigned int side)
 {
 	struct tg_mad mad = { TG_LINK_QUEUE,
-			      side,
+			      2 * (query - core->links.queries) + side,
 			      .route = end->route,
 			      .guid = end->id.guid,
 			      .attribute = TG_PORT_INFO,
 			      .modifier = end->id.number | TG_EXTENDED_SPEEDS };
 
+	query->asking = true;
 	tg_mads_submit_keyed(core, &mad);
 }
 
@@ -49,19 +55,18 @@ static struct tg_training training_of(const struct tg_link_end *end)
 }
 
 /* Under both locks. It hands the link to the ledger, or else asks one of its ports. */
-static void advance(struct tg_core *core, struct tg_ledger *ledger)
+static void advance(struct tg_core *core, struct tg_link_query *query, struct tg_ledger *ledger)
 {
 	struct tg_link_end ends[2];
 
-	if (TG_SM(core, settings).state != TG_SM_MASTER ||
-	    !TG_SM(core, link, core->links.of_node, ends))
+	if (TG_SM(core, settings).state != TG_SM_MASTER || !TG_SM(core, link, query->of_node, ends))
 		return;
 	for (unsigned int side = 0; side < 2; side++) {
-		if (core->links.answered >> side & 1) {
-			ends[side].info = core->links.answers[side];
+		if (query->answered >> side & 1) {
+			ends[side].info = query->answers[side];
 		} else if (ends[side].extended_speeds &&
 			   tg_training_lacks_extended(&ends[side].info)) {
-			ask(core, &ends[side], side);
+			ask(core, query, &ends[side], side);
 			return;
 		}
 	}
@@ -71,20 +76,24 @@ static void advance(struct tg_core *core, struct tg_ledger *ledger)
 			tg_training_of_link(training_of(&ends[0]), training_of(&ends[1])));
 }
 
-/* Returns whether there is a link to go on with. One whose port does not answer has to wait. */
-static bool prepare_step(struct tg_core *core)
+/* Returns the query to go on with, or NULL. One whose port does not answer has to wait. */
+static struct tg_link_query *prepare_step(struct tg_core *core)
 {
 	struct tg_mad mad;
-	const bool taken = tg_mads_take(core, TG_LINK_QUEUE, NULL, &mad);
 
-	if (taken && tg_mad_is_answered(&mad)) {
-		memcpy(&core->links.answers[mad.tag], mad.answer, sizeof(struct tg_port_info));
-		core->links.answered |= 1 << mad.tag;
-		return true;
-	}
-	if (taken)
+	if (tg_mads_take(core, TG_LINK_QUEUE, NULL, &mad)) {
+		struct tg_link_query *query = &core->links.queries[mad.tag / 2];
+
+		query->asking = false;
+		if (tg_mad_is_answered(&mad)) {
+			memcpy(&query->answers[mad.tag % 2], mad.answer,
+			       sizeof(struct tg_port_info));
+			query->answered |= 1 << mad.tag % 2;
+			return query;
+		}
 		core->links.retry_at = tg_after(TG_SM(core, now), RETRY_GAP);
-	return tg_mads_have_room(core, TG_LINK_QUEUE) && choose_link(core);
+	}
+	return tg_mads_have_room(core, TG_LINK_QUEUE) ? choose_link(core) : NULL;
 }
 
 tg_time tg_link_queries_run(struct tg_core *core)
@@ -96,9 +105,13 @@ tg_time tg_link_queries_run(struct tg_core *core)
 		links->wanted = true;
 	}
 	for (int i = 0; i < STEPS_PER_TURN; i++) {
-		if (!prepare_step(core))
+		struct tg_link_query *query = prepare_step(core);
+
+		if (!query && !tg_mads_have_ended(core, TG_LINK_QUEUE))
 			return links->retry_at ?: TG_NEVER;
-		advance(core, tg_core_enter(core));
+		if (!query)
+			continue;
+		advance(core, query, tg_core_enter(core));
 		tg_core_leave(core);
 	}
 	return 0;

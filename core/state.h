@@ -87,14 +87,19 @@ struct tg_observer {
 };
 
 /* core/link-query.c */
+struct tg_link_query {
+	struct tg_port_id of_node;
+	struct tg_port_info answers[2];
+	unsigned int answered; /* a bit for each end */
+	bool asking;
+};
+
 struct tg_link_queries {
 	atomic_bool wanted; /* another round */
 	/* The worker's own. */
 	uint32_t cursor; /* TG_NO_SLOT between rounds */
 	tg_time retry_at; /* of another round, after a port has not answered; or 0 */
-	struct tg_port_id of_node;
-	struct tg_port_info answers[2];
-	unsigned int answered; /* a bit for each end */
+	struct tg_link_query queries[TG_LINK_WINDOW];
 };
 
 /* core/discovery.c */

@@ -13,7 +13,7 @@
 /* The largest windows. */
 #define TG_PORT_WINDOW 4
 #define TG_SWITCH_WINDOW 4
-#define TG_LINK_WINDOW 1
+#define TG_LINK_WINDOW 16
 #define TG_COUNTER_WINDOW 32
 #define TG_UNICAST_WINDOW 32
 #define TG_MULTICAST_WINDOW 8

@@ -3,6 +3,7 @@
 
 #include "service/clock.h"
 #include "trap/wire.h"
+#include "mad/sequencer.h"
 
 #define MAD_RETRIES 3
 #define AT_SM_LID 18 /* in PortInfo */
@@ -214,6 +215,7 @@ bool tg_standalone_open(struct tg_standalone *host, struct tg_host terms)
 	terms.sm = host;
 	terms.mad_timeout = TG_MAD_TIMEOUT;
 	terms.mad_retries = MAD_RETRIES;
+	terms.link_window = TG_LINK_WINDOW;
 	host->core = tg_core_new(&terms);
 	return host->core;
 }

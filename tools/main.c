@@ -45,7 +45,7 @@ static int dispatch(char **argv)
 {
 	static gboolean version;
 	static const GOptionEntry options[] = {
-		TG_SOCKET_OPTION("The plugin's socket, if not the usual one"),
+		TG_SOCKET_OPTION("The socket of the plugin or of watch, if not the usual one"),
 		TG_MAP_OPTION,
 		TG_FLAG("version", 'V', &version, "Show the version"),
 		{ 0 },

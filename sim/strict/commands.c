@@ -256,7 +256,7 @@ static const struct tg_console_command commands[] = {
 	  do_symbol_errors },
 	{ "FecErrors", "\"node\"[port] MORE", TG_NODE | TG_PORT | TG_NUMBER, 0, do_fec_errors },
 	{ "Registers", "\"node\" on|off", TG_NODE | TG_ON_OFF, 0, do_registers },
-	{ "VsKey", "\"node\" KEY", TG_NODE | TG_NUMBER, 0, do_vs_key },
+	{ "VsKey", "\"node\" KEY", TG_NODE | TG_NUMBER, TG_WIDE, do_vs_key },
 	{ "Figures", "\"node\"[port] KEY=VALUE...", TG_NODE | TG_PORT | TG_REST, 0, do_figures },
 	{ "VendorMads", "\"node\"", TG_NODE, 0, do_vendor_mads },
 	{ "ResendTraps", "MS", TG_NUMBER, 0, do_resend_traps },

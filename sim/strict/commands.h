@@ -16,13 +16,14 @@ enum tg_operand {
 	TG_ON_OFF = 1 << 4,
 	TG_QUIET = 1 << 5,
 	TG_REST = 1 << 6, /* anything else, for ibsim */
+	TG_WIDE = 1 << 7, /* the number may have 64 bits */
 };
 
 struct tg_operands {
 	const char *line;
 	struct tg_sim_node *node;
 	struct tg_sim_port *port, *peer;
-	unsigned int number;
+	uint64_t number;
 	bool on, quiet;
 	gint64 now;
 };

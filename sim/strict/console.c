@@ -63,7 +63,8 @@ static const char *read_port(const GMatchInfo *match, const char *node_group,
 	return NULL;
 }
 
-static const char *read_operands(const GMatchInfo *match, struct tg_operands *operands)
+static const char *read_operands(const GMatchInfo *match, uint64_t most,
+				 struct tg_operands *operands)
 {
 	g_autofree char *digits = fetch(match, "number");
 	g_autofree char *on_off = fetch(match, "on_off");
@@ -71,7 +72,7 @@ static const char *read_operands(const GMatchInfo *match, struct tg_operands *op
 		g_ascii_strtoull(digits, NULL, g_ascii_strncasecmp(digits, "0x", 2) ? 10 : 16);
 	struct tg_sim_node *other;
 
-	if (number > MAX_NUMBER)
+	if (number > most)
 		return "the number is above " G_STRINGIFY(MAX_NUMBER);
 	operands->number = number;
 	operands->on = !g_ascii_strcasecmp(on_off, "on");
@@ -90,7 +91,10 @@ static void run_ours(const struct tg_console_command *command, const char *line)
 	g_regex_match(regex, line, 0, &match);
 	if ((operands_given(match) & ~command->optional) != command->required)
 		printf("# error: usage: %s %s\n", command->name, command->usage);
-	else if ((failure = read_operands(match, &operands) ?: command->run(&operands)))
+	else if (
+		(failure =
+			 read_operands(match, command->optional & TG_WIDE ? UINT64_MAX : MAX_NUMBER, &operands) ?:
+				 command->run(&operands)))
 		printf("# error: %s: %s\n", command->name, failure);
 }
 

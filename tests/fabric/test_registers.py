@@ -84,9 +84,9 @@ def test_the_ticket_has_the_module(fabric):
 def test_vs_keys_come_from_the_sms_file(fabric):
     fabric.start_sm(plugins=())
     fabric.sim.set_figures(UPLINK, **BAD)
-    fabric.sim.set_vs_key("leaf1", 0xABCDEF)
+    fabric.sim.set_vs_key("leaf1", 0xABCDEF0123456789)
     assert scan(fabric)["without_registers"] == 1
-    (fabric.folder / "guid2vskey").write_text(f"{fabric.topology.guid('leaf1'):#x} 0xabcdef\n")
+    (fabric.folder / "guid2vskey").write_text(f"{fabric.topology.guid('leaf1'):#x} 0xabcdef0123456789\n")
     assert bad_cables(scan(fabric, "--keys", fabric.folder)) == {cable(fabric, UPLINK): ["errors"]}
 
 

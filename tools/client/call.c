@@ -11,12 +11,12 @@
 #define MOST_CANDIDATES 16
 
 static const GOptionEntry options[] = {
-	TG_SOCKET_OPTION("The plugin's socket, if not the usual one"),
+	TG_SOCKET_OPTION("The socket of the plugin or of watch, if not the usual one"),
 	TG_MAP_OPTION,
 	{ 0 },
 };
 
-const struct tg_option_group tg_client_options = { "Reaching the plugin:", options };
+const struct tg_option_group tg_client_options = { "Reaching the plugin or watch:", options };
 
 bool tg_take_record(void *record, const json_t *item, char why[TG_WHY_SIZE])
 {

@@ -15,17 +15,17 @@
 	ROW("release", release, "Put a disabled or drained link back in use") \
 	ROW("accept", accept, "Expect a cable to be as it is: gone, moved or slower") \
 	ROW("mute", mute, "Send no Reports about a cable for a time") \
-	ROW("reload", reload, "Reread the plugin's options from opensm.conf") \
+	ROW("reload", reload, "Reread the options and the plan") \
 	ROW("status", status, "Say whether any cable needs attention") \
 	ROW("ports", ports, "List the ports with traps or other trouble, worst first") \
 	ROW("top", top, "Watch the worst ports, live") \
-	ROW("events", events, "Print what the plugin has seen and done") \
+	ROW("events", events, "Print what has been seen and done") \
 	ROW("report", report, "Rank the cables by their history") \
 	ROW("subscribers", subscribers, "List who gets the Reports") \
 	ROW("listen", listen, "Subscribe to link error traps, and print them") \
 	ROW("send", send, "Raise one of these traps from the local node") \
 	ROW("check-config", check_config, "Check an opensm.conf") \
-	ROW("doctor", doctor, "Say why the plugin is not running") \
+	ROW("doctor", doctor, "Say why the plugin or watch is not running") \
 	ROW("demo", demo, "Show the plugin at work on a simulated fabric")
 /* clang-format on */
 

@@ -154,7 +154,7 @@ static void read_options(struct reader *reader)
 int tg_cmd_events(char **argv)
 {
 	static const struct tg_usage usage = {
-		.summary = "Print what the plugin has seen and done, oldest first.",
+		.summary = "Print what the plugin or watch has seen and done, oldest first.",
 		.options = options,
 		.groups = { &tg_client_options, &tg_exec_options },
 	};

@@ -26,7 +26,8 @@ int tg_cmd_reload(char **argv)
 {
 	static const GOptionEntry options[] = { TG_JSON_FLAG("Print JSON"), { 0 } };
 	static const struct tg_usage usage = {
-		.summary = "Reread the plugin's options from opensm.conf.",
+		.summary =
+			"Reread the options from opensm.conf or from watch's file, and the plan.",
 		.options = options,
 		.groups = { &tg_client_options },
 	};
