@@ -6,6 +6,7 @@
 #include "trap/text.h"
 
 #define PREFIX "trapguard."
+#define MOST_KIB 64 /* each word costs a copy of the rest of its line */
 
 /* No other plugin shares these words, so one without our prefix is ours too. */
 static void add_words(GString *all, const char *line)
@@ -24,12 +25,21 @@ static void add_words(GString *all, const char *line)
 	}
 }
 
+/* A # in quotes is part of a name, such as "Rack #1.ndt". */
+static void cut_comment(char *line)
+{
+	for (; *line && *line != '#'; line++)
+		if (strchr("\"'", *line))
+			line = strchr(line + 1, *line) ?: line;
+	*line = '\0';
+}
+
 /* A line of opensm.conf may have been pasted in. */
 static void add_line(GString *all, char *line)
 {
 	static const char key[] = "event_plugin_options";
 
-	line[strcspn(line, "#")] = '\0';
+	cut_comment(line);
 	g_strstrip(line);
 	add_words(all, g_str_has_prefix(line, key) ? line + strlen(key) : line);
 }
@@ -48,6 +58,9 @@ unsigned int tg_watch_options_read(struct tg_options *options, const char *path,
 	if (text && strlen(text) < size)
 		g_set_error(&error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
 			    "%s: the file is binary or UTF-16, not plain text", path);
+	else if (text && size > MOST_KIB << 10)
+		g_set_error(&error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+			    "%s: larger than the limit of %d KiB", path, MOST_KIB);
 	if (error && complain)
 		complain(context, error->message);
 	while (rest && !error)

@@ -320,6 +320,16 @@ bool tg_is_dump(const GString *text)
 				    text->str, FLAGS, 0);
 }
 
+/* A line costs far more to read than to count. */
+static bool has_too_many_lines(const GString *text)
+{
+	size_t ends = 0;
+
+	for (const char *each = text->str; *each && ends <= TG_MOST_INPUT_LINES; each++)
+		ends += *each == '\n' || (*each == '\r' && each[1] != '\n');
+	return ends > TG_MOST_INPUT_LINES;
+}
+
 bool tg_check_text(const char *path, const GString *text, GError **error)
 {
 	const struct reader reader = { &(struct tg_dump){ .path = path }, .error = error };
@@ -328,6 +338,8 @@ bool tg_check_text(const char *path, const GString *text, GError **error)
 		return refuse(&reader, "the file is empty");
 	if (g_str_has_prefix(text->str, "PK\3\4"))
 		return refuse(&reader, "the file is a spreadsheet or an archive; save it as CSV");
-	return strlen(text->str) == text->len ||
-	       refuse(&reader, "the file is binary, compressed or UTF-16, not plain text");
+	if (strlen(text->str) < text->len)
+		return refuse(&reader, "the file is binary, compressed or UTF-16, not plain text");
+	return !has_too_many_lines(text) ||
+	       refuse(&reader, "the file is too large: the limit is %d lines", TG_MOST_INPUT_LINES);
 }

@@ -6,6 +6,7 @@
 #include "fabric/subnet.h"
 
 #define TG_MOST_INPUT_MIB 64 /* of a dump or a plan */
+#define TG_MOST_INPUT_LINES 2000000 /* more than the largest fabric needs */
 
 struct tg_dump {
 	const char *path; /* for messages */
@@ -21,7 +22,7 @@ struct tg_subnet *tg_dump_parse(struct tg_dump *dump, GString *text, GError **er
 /* Whether the text has a node's line, and so is meant as a dump. */
 bool tg_is_dump(const GString *text);
 
-/* False if it is empty or no text at all. */
+/* False if it is empty, has too many lines, or is no text at all. */
 bool tg_check_text(const char *path, const GString *text, GError **error);
 
 #endif

@@ -15,8 +15,10 @@
 
 #define PORT_FORM \
 	"^(?:blade[ _]*(\\d{1,2})[ _-]*)?(?:port|p)?[ _]*(\\d{1,3}(?:/\\d{1,3}){0,3})(?:\\.0)?$"
-#define SPEED_FORM \
-	"^(?:[a-z]dr ?)?(\\d{1,3}(?:[,.' ]\\d{3}){1,2}|\\d{1,8})(?:[.,]0{1,2})? ?([gm]?)(?:b|bits?)?(?:/s|ps)?$"
+#define EXPONENT_FORM "\\d(?:[.,]\\d{1,15})?e\\+?0?\\d" /* as in a spreadsheet's narrow column */
+#define SPEED_FORM                                                                  \
+	"^(?:[a-z]dr ?)?(\\d{1,3}(?:[,.' ]\\d{3}){1,2}|\\d{1,8}|" EXPONENT_FORM ")" \
+	"(?:[.,]0{1,2})? ?([gm]?)(?:b|bits?)?(?:/s|ps)?$"
 
 /* Those of the two ends come in pairs. */
 enum column {
@@ -42,7 +44,10 @@ struct reader {
 		STOPPED
 	} state;
 	GPtrArray *cells; /* of the row so far */
-	unsigned int line, row_line, titles;
+	unsigned int row_line; /* where it began, or 0 between rows */
+	unsigned int titles;
+	unsigned int near_header_line; /* of a row with three of the four titles, or 0 */
+	enum column lacking;
 	GRegex *port_form, *speed_form;
 };
 
@@ -66,14 +71,23 @@ static bool is_title(const char *cell, const char *title)
 static bool take_header(struct reader *reader)
 {
 	int columns[COLUMNS];
+	enum column lacking = COLUMNS;
 
 	for (enum column column = 0; column < COLUMNS; column++) {
 		columns[column] = NO_COLUMN;
 		for (int i = (int)reader->cells->len - 1; i >= 0; i--)
 			if (is_title(reader->cells->pdata[i], titles[column]))
 				columns[column] = i;
-		if (column < RACK && columns[column] == NO_COLUMN)
+		if (column >= RACK || columns[column] != NO_COLUMN)
+			continue;
+		if (lacking != COLUMNS)
 			return false;
+		lacking = column;
+	}
+	if (lacking != COLUMNS) {
+		reader->near_header_line = reader->row_line;
+		reader->lacking = lacking;
+		return false;
 	}
 	memcpy(reader->columns, columns, sizeof(columns));
 	reader->state = READING;
@@ -147,19 +161,30 @@ static bool read_end(struct reader *reader, unsigned int side, struct tg_plan_en
 	return false;
 }
 
-/* A bare number is Mb/s, unless it is too small for that. Separators can only be of thousands. */
+/* Without an exponent, separators can only be of thousands. */
+static uint64_t number_in(char *digits)
+{
+	uint64_t number = 0;
+
+	if (strpbrk(digits, "eE"))
+		return (uint64_t)g_ascii_strtod(g_strdelimit(digits, ",", '.'), NULL);
+	for (const char *each = digits; *each; each++)
+		number = g_ascii_isdigit(*each) ? 10 * number + g_ascii_digit_value(*each) : number;
+	return number;
+}
+
+/* A bare number is Mb/s, unless it is too small for that. */
 static unsigned int gigabits_in(const struct reader *reader, const char *text)
 {
 	g_autoptr(GMatchInfo) match = NULL;
 	g_autofree char *digits = NULL, *unit = NULL;
-	uint64_t number = 0;
+	uint64_t number;
 
 	if (!g_regex_match(reader->speed_form, text, 0, &match))
 		return tg_training_gigabits(tg_training_parse(text));
 	digits = g_match_info_fetch(match, 1);
 	unit = g_match_info_fetch(match, 2);
-	for (const char *each = digits; *each; each++)
-		number = g_ascii_isdigit(*each) ? 10 * number + g_ascii_digit_value(*each) : number;
+	number = number_in(digits);
 	if (g_ascii_tolower(*unit) == 'm' || (!*unit && number >= LEAST_MEGABITS))
 		number /= 1000;
 	return number <= MOST_GIGABITS ? number : 0;
@@ -208,7 +233,6 @@ static void take_cell(void *text, size_t length, void *context)
 	g_autofree char *valid =
 		g_utf8_make_valid(length ? text : "", (gssize)MIN(length, 2 * TG_NAME_SIZE));
 
-	reader->row_line = reader->row_line ?: reader->line;
 	if (reader->cells->len < MOST_COLUMNS)
 		g_ptr_array_add(reader->cells,
 				g_strstrip(g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC)));
@@ -228,24 +252,30 @@ static void take_row(G_GNUC_UNUSED int terminator, void *context)
 }
 
 /* A line at a time, so that each row knows its own. Returns whether there was a header. */
-static bool read_with(struct reader *reader, const char *text, char separator)
+static bool read_with(struct reader *reader, const GString *file, char separator)
 {
+	const char *text = file->str;
 	struct csv_parser parser;
 
 	csv_init(&parser, 0);
 	csv_set_delim(&parser, separator);
-	csv_set_blk_size(&parser, 1 << 20);
+	csv_set_blk_size(&parser, MIN(file->len + 1, 1 << 20));
 	reader->state = SEEKING;
-	reader->titles = 0;
-	for (reader->line = 1; *text && reader->state != STOPPED; reader->line++) {
+	reader->titles = reader->row_line = 0;
+	g_ptr_array_set_size(reader->cells, 0);
+	for (unsigned int line = 1; *text && reader->state != STOPPED; line++) {
 		size_t length = strcspn(text, "\r\n");
 
+		if (!reader->row_line && strspn(text, " \t") < length)
+			reader->row_line = line;
 		length += !strncmp(text + length, "\r\n", 2) ? 2 : text[length] != '\0';
 		csv_parse(&parser, text, length, take_cell, take_row, reader);
 		text += length;
 	}
-	reader->line--;
-	csv_fini(&parser, take_cell, take_row, reader);
+	csv_parse(&parser, "\n", 1, take_cell, take_row, reader);
+	if (reader->row_line && reader->state == READING)
+		complain(reader, reader->row_line,
+			 "a quote is never closed, so nothing from here on is read");
 	csv_free(&parser);
 	return reader->state != SEEKING && reader->titles <= MOST_TITLE_ROWS;
 }
@@ -262,9 +292,12 @@ void tg_ndt_read(struct tg_plan *plan, const GString *text)
 	const guint rows = plan->rows->len;
 	const char *separator = ",;\t|";
 
-	while (*separator && !read_with(&reader, text->str, *separator))
+	while (*separator && !read_with(&reader, text, *separator))
 		separator++;
-	if (!*separator)
+	if (!*separator && reader.near_header_line)
+		complain(&reader, 0, "the header in line %u has no column %s",
+			 reader.near_header_line, titles[reader.lacking]);
+	else if (!*separator)
 		complain(
 			&reader, 0,
 			"this is neither the output of ibnetdiscover nor a plan with the columns StartDevice, StartPort, EndDevice and EndPort");

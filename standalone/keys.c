@@ -16,8 +16,9 @@ static bool take_number(char **rest, uint64_t *number)
 {
 	const char *start = *rest + strspn(*rest, " \t,;");
 
+	errno = 0;
 	*number = g_ascii_strtoull(start, rest, 16);
-	return *rest > start && g_ascii_isxdigit(*start) && *rest - start <= 2 + 16;
+	return g_ascii_isxdigit(*start) && !errno;
 }
 
 /* Returns the number of a line that is wrong, or 0. */
@@ -70,11 +71,17 @@ static bool load(struct tg_keys *keys, enum tg_key_kind kind, GError **error)
 		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	g_autoptr(GString) text = g_string_new(NULL);
 	const int failure = tg_file_read_linked(path, MOST_MIB << 20, text);
-	const unsigned int line = strlen(text->str) < text->len ? 1 : parse(text->str, table);
+	const bool binary = strlen(text->str) < text->len;
+	const unsigned int line = parse(text->str, table);
 
 	if (failure && failure != -ENOENT) {
 		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
 			    "cannot read the keys in %s: %s", path, tg_file_error(failure));
+		return false;
+	}
+	if (binary) {
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+			    "%s: the file is binary or UTF-16, not plain text", path);
 		return false;
 	}
 	if (line) {

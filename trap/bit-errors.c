@@ -32,6 +32,14 @@ static double rate_of(uint32_t errors, double bits)
 	return errors >= tg_errors_margin(TG_ERRORS_SYMBOL) && bits > 0 ? errors / bits : 0;
 }
 
+/* A clearing need not show in the age. A mark's counts wrap, so a huge rise is taken for a fall. */
+static bool was_cleared(const struct tg_bit_error_mark *before, const struct tg_bit_error_mark *now)
+{
+	return now->seconds < before->seconds ||
+	       now->symbol_errors - before->symbol_errors > INT32_MAX ||
+	       now->effective_errors - before->effective_errors > INT32_MAX;
+}
+
 struct tg_error_ratio tg_bit_errors_follow(struct tg_bit_error_mark *mark,
 					   const struct tg_bit_errors *errors,
 					   struct tg_training link, double max_ber)
@@ -44,7 +52,7 @@ struct tg_error_ratio tg_bit_errors_follow(struct tg_bit_error_mark *mark,
 	*mark = (struct tg_bit_error_mark){ MAX(errors->age / TG_SEC, 1), errors->symbol_errors,
 					    tg_training_is_hdr(link) ? errors->effective_errors :
 								       errors->symbol_errors };
-	if (!before.seconds || mark->seconds < before.seconds)
+	if (!before.seconds || was_cleared(&before, mark))
 		return whole;
 	if (mark->symbol_errors == before.symbol_errors &&
 	    mark->effective_errors == before.effective_errors)

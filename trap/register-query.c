@@ -9,8 +9,7 @@
 #define ASKED 0xfe
 #define NO_PORT 0xff
 
-/* Each query starts at its own port's number, so that several share the search. 0 if there is none.
- */
+/* Each query starts at its own port's number, so that several share the search. 0 for none. */
 static uint8_t find_local(const uint8_t *port_map, uint8_t start, uint8_t value)
 {
 	for (unsigned int i = 0; i < TG_LOCAL_PORTS; i++) {
@@ -41,7 +40,7 @@ static uint8_t choose_register(struct tg_register_query *query, const struct tg_
 bool tg_register_query_next(struct tg_register_query *query, struct tg_device *device,
 			    struct tg_register_request *request)
 {
-	if (!query->wanted || query->port >= ASKED)
+	if (!query->wanted || !query->port || query->port >= ASKED)
 		return false;
 	query->asked = TG_GENERAL_INFO;
 	query->local_port =

@@ -28,7 +28,7 @@ FUZZ_RECORD = record/cable-fields.c record/codec.c record/fields.c record/json.c
 FUZZ_LEDGER = record/state.c record/state-1.c record/inventory.c \
 	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) $(fabric_libfabric_la_SOURCES) \
 	$(mad_libmad_la_SOURCES) \
-	trap/port-counters.c trap/port-info.c \
+	trap/bit-errors.c trap/port-counters.c trap/port-info.c trap/register-query.c trap/registers.c \
 	trap/training.c $(filter-out cable/% fabric/%,$(FUZZ_RECORD))
 
 FUZZ_TARGETS += state
@@ -49,6 +49,15 @@ FUZZ_inband_table = service/inband/table.c service/inband/row.c $(FUZZ_RECORD)
 
 FUZZ_TARGETS += history
 FUZZ_history = $(history_libhistory_la_SOURCES) $(FUZZ_RECORD)
+
+FUZZ_TARGETS += plan
+FUZZ_plan = $(plan_libplan_la_SOURCES) $(fabric_libfabric_la_SOURCES) \
+	$(trap_libtrap_la_SOURCES) config/pattern.c config/port-spec.c config/value.c \
+	$(CSV_LIBS) $(GLIB_LIBS)
+
+FUZZ_TARGETS += registers
+FUZZ_registers = trap/bit-errors.c trap/register-query.c trap/registers.c trap/text.c \
+	trap/training.c $(GLIB_LIBS)
 
 FUZZ_CC = clang
 FUZZ_SANITIZE = -std=gnu11 -g -O1 -Wall -Wextra -fsanitize=fuzzer,address,undefined \
@@ -80,5 +89,6 @@ clean-fuzz:
 EXTRA_DIST += tests/fuzz/run.sh tests/fuzz/input.h tests/fuzz/rmpp-driver.h \
 	tests/fuzz/row.h tests/fuzz/text.h tests/fuzz/seeds \
 	tests/fuzz/conf-file.dict tests/fuzz/history.dict tests/fuzz/inband-table.dict \
-	tests/fuzz/notice.dict tests/fuzz/options.dict tests/fuzz/request.dict tests/fuzz/state.dict \
+	tests/fuzz/notice.dict tests/fuzz/options.dict tests/fuzz/plan.dict \
+	tests/fuzz/registers.dict tests/fuzz/request.dict tests/fuzz/state.dict \
 	$(FUZZ_TARGETS:%=tests/fuzz/fuzz-%.c)

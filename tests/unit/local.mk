@@ -125,9 +125,10 @@ tests_unit_test_counters_LDADD = trap/libtrap.la $(GLIB_LIBS) $(MAD_LIBS)
 check_PROGRAMS += tests/unit/test-hints
 TESTS += tests/unit/test-hints
 tests_unit_test_hints_SOURCES = tests/unit/test-hints.c tools/explain/counters.c \
-	tools/explain/hints.c tools/explain/link.c tools/print/words.c tools/print/writer.c
+	tools/explain/figures.c tools/explain/hints.c tools/explain/link.c tools/print/words.c \
+	tools/print/writer.c
 tests_unit_test_hints_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
-tests_unit_test_hints_LDADD = history/libhistory.la $(RECORD_LIBS) $(MAD_LIBS)
+tests_unit_test_hints_LDADD = history/libhistory.la $(RECORD_LIBS) $(MAD_LIBS) -lm
 
 INBAND_TEST_LIBS = service/libshared.la $(RECORD_LIBS)
 
@@ -161,3 +162,12 @@ TESTS += tests/unit/test-vendor
 tests_unit_test_vendor_SOURCES = tests/unit/test-vendor.c plugin/osm/vendor.c
 tests_unit_test_vendor_CPPFLAGS = $(plugin_libtrapguard_la_CPPFLAGS)
 tests_unit_test_vendor_LDADD = $(GLIB_LIBS)
+
+check_PROGRAMS += tests/unit/test-plans
+TESTS += tests/unit/test-plans
+tests_unit_test_plans_LDADD = plan/libplan.la config/libconfig.la fabric/libfabric.la \
+	trap/libtrap.la $(GLIB_LIBS)
+
+check_PROGRAMS += tests/unit/test-registers
+TESTS += tests/unit/test-registers
+tests_unit_test_registers_LDADD = trap/libtrap.la $(GLIB_LIBS)
