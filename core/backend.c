@@ -207,6 +207,8 @@ bool tg_backend_init(struct tg_core *core)
 		.unread = tg_ports_list_unread,
 		.subscribers = list_subscribers,
 		.find = tg_ports_find,
+		.listing = tg_listing_make,
+		.table = core->host.ops->tables ? tg_listing_copy_table : NULL,
 		.configure = configure,
 		.preview = tg_orders_preview,
 		.order = tg_orders_give,

@@ -7,6 +7,7 @@ core_libcore_la_SOURCES = \
 	core/host.h \
 	core/inbox.c core/inbox.h \
 	core/link-query.c core/link-query.h \
+	core/listing.c \
 	core/lock.c core/lock.h \
 	core/log.c core/log.h \
 	core/mads.c core/mads.h \

@@ -56,7 +56,8 @@ enum tg_groups_state {
 	TG_GROUPS_DUE, /* the SM has yet to route one of them */
 };
 
-/* For detours. All are called with the subnet lock held for writing. */
+/* For detours. All are called with the subnet lock held for writing, unless a table is only read.
+ */
 struct tg_table_ops {
 	struct tg_lft (*lft)(void *sm, const struct tg_switch *sw, enum tg_lft_kind kind);
 	void (*block_changed)(void *sm, const struct tg_switch *sw, uint32_t block);

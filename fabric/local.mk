@@ -11,6 +11,7 @@ fabric_libfabric_la_SOURCES = \
 	fabric/labels.h \
 	fabric/learn.c \
 	fabric/learn.h \
+	fabric/listing.c fabric/listing.h \
 	fabric/names.c fabric/names.h \
 	fabric/paths.c fabric/paths.h \
 	fabric/planned.c \

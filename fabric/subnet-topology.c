@@ -71,11 +71,13 @@ static void add_nodes(struct tg_topology *topology, const struct tg_subnet *subn
 			const struct tg_subnet_port *port = &node->ports[number];
 
 			if (port->guid && g_hash_table_lookup(subnet->by_guid, &port->guid) == port)
-				topology->nodes[topology->node_count++] =
-					(struct tg_node){ tg_subnet_describe(port),
-							  is_switch(node) ? node->last_port :
-									    number,
-							  port->has_sm, node->vendor };
+				topology->nodes[topology->node_count++] = (struct tg_node){
+					tg_subnet_describe(port),
+					is_switch(node) ? node->last_port : number, port->has_sm,
+					!is_switch(node) && port->peer &&
+						tg_subnet_is_internal(port),
+					node->vendor
+				};
 		}
 }
 

@@ -43,6 +43,7 @@ struct tg_subnet_node *tg_subnet_add(struct tg_subnet *subnet, enum tg_node_type
 		g_malloc0(sizeof(*node) + (last_port + 1) * sizeof(node->ports[0]));
 
 	node->type = type;
+	node->index = subnet->nodes->len;
 	node->last_port = last_port;
 	for (unsigned int number = 0; number <= last_port; number++)
 		node->ports[number] = (struct tg_subnet_port){ node, .number = number };
@@ -83,6 +84,24 @@ void tg_subnet_index(struct tg_subnet *subnet)
 	}
 }
 
+void tg_subnet_mark_shared_names(struct tg_subnet *subnet)
+{
+	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+	TG_EACH_SUBNET_NODE (subnet, node) {
+		struct tg_subnet_node *first = g_hash_table_lookup(by_name, node->name);
+
+		if (!first)
+			g_hash_table_insert(by_name, node->name, node);
+		else if (first->guid != node->guid)
+			first->name_shared = true;
+	}
+	TG_EACH_SUBNET_NODE (subnet, node)
+		node->name_shared =
+			((struct tg_subnet_node *)g_hash_table_lookup(by_name, node->name))
+				->name_shared;
+}
+
 struct tg_subnet_port *tg_subnet_find_of_node(const struct tg_subnet *subnet, struct tg_port_id id)
 {
 	struct tg_subnet_node *node = g_hash_table_lookup(subnet->by_node_guid, &id.guid);
@@ -113,15 +132,19 @@ bool tg_subnet_is_internal(const struct tg_subnet_port *port)
 	const struct tg_subnet_node *a = port->node, *b = port->peer->node;
 
 	return (a->type == TG_NODE_SWITCH || b->type == TG_NODE_SWITCH) && a != b &&
-	       ((a->system_guid && a->system_guid == b->system_guid) ||
+	       (a->in_switch || b->in_switch ||
+		(a->system_guid && a->system_guid == b->system_guid) ||
 		share_chassis(a->name, b->name));
 }
 
 struct tg_port tg_subnet_describe(const struct tg_subnet_port *port)
 {
-	struct tg_port described = { tg_subnet_id(port), port->node->guid,
-				     tg_subnet_end_port(port)->lid, tg_subnet_end_port(port)->lmc,
-				     .type = port->node->type };
+	struct tg_port described = { tg_subnet_id(port),
+				     port->node->guid,
+				     tg_subnet_end_port(port)->lid,
+				     tg_subnet_end_port(port)->lmc,
+				     .type = port->node->type,
+				     .name_shared = port->node->name_shared };
 
 	memcpy(described.name, port->node->name, sizeof(described.name));
 	return described;

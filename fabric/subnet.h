@@ -34,7 +34,10 @@ struct tg_subnet_node {
 	enum tg_node_type type;
 	bool router; /* which counts as a host */
 	bool guid_made_up; /* a topology that is written by hand has none */
+	bool in_switch; /* only from a listing, which has no system GUIDs */
+	bool name_shared; /* only after tg_subnet_mark_shared_names() */
 	uint8_t last_port;
+	uint32_t index; /* in the subnet */
 	uint32_t vendor;
 	uint64_t guid, system_guid;
 	const char *id; /* in a dump */
@@ -64,12 +67,18 @@ struct tg_subnet {
 struct tg_subnet *tg_subnet_new(void);
 void tg_subnet_free(struct tg_subnet *subnet);
 
+typedef struct tg_subnet tg_subnet;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tg_subnet, tg_subnet_free)
+
 struct tg_subnet_node *tg_subnet_add(struct tg_subnet *subnet, enum tg_node_type type,
 				     uint8_t last_port);
 
 /* The first once every port has its GUID, and the second once it has its peer. */
 void tg_subnet_index(struct tg_subnet *subnet);
 void tg_subnet_find_entrances(struct tg_subnet *subnet);
+
+/* Once the names are final. */
+void tg_subnet_mark_shared_names(struct tg_subnet *subnet);
 
 /* Each is NULL if there is none. The second takes an id that has the node's GUID. */
 struct tg_subnet_port *tg_subnet_find(const struct tg_subnet *subnet, struct tg_port_id id);

@@ -84,6 +84,7 @@ struct tg_node {
 	struct tg_port port; /* of a switch, its port 0 */
 	uint8_t last_port;
 	bool has_sm;
+	bool in_switch; /* it is an aggregation node, and no host */
 	uint32_t vendor; /* from NodeInfo, or 0 */
 };
 

@@ -15,6 +15,8 @@
 extern const struct tg_field tg_port_fields[], tg_record_fields[], tg_event_fields[];
 extern const struct tg_field tg_totals_fields[]; /* of uint64_t[TG_TOTALS] */
 extern const struct tg_field tg_preview_fields[], tg_subscriber_fields[];
+extern const struct tg_field tg_node_fields[], tg_listed_cable_fields[];
+extern const struct tg_field tg_table_fields[]; /* of struct tg_port_id */
 
 /* Adds the keys to `object`, and returns it. */
 json_t *tg_fields_write(json_t *object, const struct tg_field *fields, const void *data);

@@ -6,6 +6,7 @@ record_librecord_la_SOURCES = \
 	record/inventory.c \
 	record/inventory.h \
 	record/json.c record/json.h \
+	record/listing-fields.c \
 	record/layout.c record/layout.h \
 	record/preview-fields.c \
 	record/state.c record/state.h \

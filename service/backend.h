@@ -18,6 +18,7 @@
 #include "service/warnings.h"
 #include "fabric/inventory.h"
 #include "plan/plan.h"
+#include "fabric/listing.h"
 
 struct tg_backend {
 	void *context;
@@ -41,6 +42,16 @@ struct tg_backend {
 	/* Returns how many ports match best, trapped or not, and fills up to `room` of them. */
 	size_t (*find)(void *context, const struct tg_port_spec *spec, struct tg_record *rows,
 		       size_t room);
+
+	/* Fills an empty listing. False without memory. */
+	bool (*listing)(void *context, struct tg_listing *listing);
+
+	/*
+	 * Copies those blocks of the next switch's table, as the switch has confirmed them, and
+	 * returns its GUID; or 0 at the end. It is NULL beside a foreign SM.
+	 */
+	uint64_t (*table)(void *context, uint32_t *cursor, const uint16_t *blocks, size_t count,
+			  uint8_t *ports);
 
 	/* Options that need a restart must be as they were. */
 	void (*configure)(void *context, const struct tg_options *options);

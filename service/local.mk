@@ -18,6 +18,7 @@ noinst_LTLIBRARIES += service/libservice.la
 service_libservice_la_SOURCES = \
 	service/backend.h \
 	service/clock.c service/clock.h \
+	service/control/cabling.c \
 	service/control/lines.c service/control/lines.h \
 	service/control/listener.c service/control/listener.h \
 	service/control/orders.c \

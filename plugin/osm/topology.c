@@ -52,11 +52,19 @@ static void add_lids(struct tg_topology *topology, const osm_physp_t *physp,
 		topology->addresses[lid] = address;
 }
 
+/* An aggregation node has its switch's SystemImageGUID. */
+static bool is_inside_switch(const osm_physp_t *physp)
+{
+	const ib_net64_t system = physp->p_node->node_info.sys_guid;
+
+	return system && physp->p_remote_physp &&
+	       system == physp->p_remote_physp->p_node->node_info.sys_guid;
+}
+
 /* An adapter with its switch's SystemImageGUID, such as an aggregation node, is part of it. */
 static void add_adapter(struct tg_topology *topology, uint32_t at, const osm_physp_t *physp)
 {
-	const ib_net64_t system = physp->p_remote_physp->p_node->node_info.sys_guid;
-	const bool host = !system || system != physp->p_node->node_info.sys_guid;
+	const bool host = !is_inside_switch(physp);
 
 	topology->switches[at].adapters++;
 	topology->switches[at].hosts += host;
@@ -219,6 +227,7 @@ static void add_nodes(const struct copy *copy)
 					  osm_node_get_num_physp(physp->p_node) - 1 :
 					  physp->port_num;
 		node->has_sm = physp->port_info.capability_mask & IB_PORT_CAP_IS_SM;
+		node->in_switch = node->port.type != TG_NODE_SWITCH && is_inside_switch(physp);
 		node->vendor = cl_ntoh32(ib_node_info_get_vendor_id(&physp->p_node->node_info));
 		topology->node_count += !!node->port.id.guid;
 	}

@@ -27,6 +27,7 @@ struct tg_reply {
 	struct tg_port port, peer; /* whose events are wanted */
 	tg_time open_until; /* while the outcome of an order, or the history, is awaited */
 	uint64_t asked; /* of the history */
+	struct tg_listing listing; /* that is being told; zero for other requests */
 	GQueue given; /* the orders whose outcomes are yet to be told */
 	tg_time giving_until; /* the end of the present batch of orders */
 };
@@ -46,6 +47,8 @@ json_t *tg_resolve(const struct tg_backend *backend, const struct tg_port_spec *
 bool tg_reply_resolve(struct tg_reply *reply, struct tg_record *row);
 
 void tg_reply_preview(struct tg_reply *reply);
+void tg_reply_cabling(struct tg_reply *reply);
+void tg_reply_tables(struct tg_reply *reply);
 
 /* The next step of an order, or of a list of them. With `open_until` set, an outcome is awaited. */
 void tg_reply_orders(struct tg_reply *reply);

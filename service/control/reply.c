@@ -25,8 +25,10 @@ static void tell_ports(struct tg_reply *reply)
 {
 	const struct tg_backend *backend = reply->backend;
 	struct tg_record rows[PAGE];
-	const size_t count = (reply->request.inactive ? backend->inactive : backend->ports)(
-		backend->context, &reply->cursor, rows, PAGE);
+	const size_t count = (reply->request.inactive ? backend->inactive :
+			      reply->request.unread   ? backend->unread :
+							backend->ports)(backend->context,
+								      &reply->cursor, rows, PAGE);
 
 	for (size_t i = 0; i < count; i++)
 		tg_reply_put(reply, tg_record_json(&rows[i]));
@@ -34,14 +36,36 @@ static void tell_ports(struct tg_reply *reply)
 		tg_reply_succeed(reply);
 }
 
+static void tell_listed_ports(struct tg_reply *reply)
+{
+	const GArray *specs = reply->request.ports;
+	struct tg_record row;
+
+	for (int i = 0; i < PAGE && reply->cursor < specs->len; i++) {
+		json_t *refusal = tg_resolve(
+			reply->backend, &g_array_index(specs, struct tg_port_spec, reply->cursor++),
+			&row);
+
+		if (refusal) {
+			tg_reply_end(reply, refusal);
+			return;
+		}
+		tg_reply_put(reply, tg_record_json(&row));
+	}
+	if (reply->cursor == specs->len)
+		tg_reply_succeed(reply);
+}
+
 static void tell_port(struct tg_reply *reply)
 {
 	struct tg_record row;
 
-	if (!tg_reply_resolve(reply, &row))
-		return;
-	tg_reply_put(reply, tg_record_json(&row));
-	tg_reply_succeed(reply);
+	if (reply->request.ports) {
+		tell_listed_ports(reply);
+	} else if (tg_reply_resolve(reply, &row)) {
+		tg_reply_put(reply, tg_record_json(&row));
+		tg_reply_succeed(reply);
+	}
 }
 
 static void tell_matches(struct tg_reply *reply)
@@ -180,6 +204,7 @@ void tg_reply_continue(struct tg_reply *reply)
 void tg_reply_clear(struct tg_reply *reply)
 {
 	tg_request_clear(&reply->request);
+	tg_listing_clear(&reply->listing);
 	g_list_free_full(reply->given.head, tg_given_free);
 	g_string_free(reply->text, TRUE);
 }

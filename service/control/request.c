@@ -7,6 +7,7 @@
 #include "trap/text.h"
 
 #define ROW(id, name, needs_port, step) { name, needs_port },
+#define LAST_BLOCK 767 /* of unicast LIDs */
 #define SECONDS_A_DAY 86400.0
 #define LAST_SECOND 1e10 /* in the year 2286; as nanoseconds, it still fits */
 
@@ -35,8 +36,8 @@ static const char *read_command(struct tg_request *request, const json_t *object
 			return NULL;
 		}
 	}
-	return "\"command\" must be status, ports, port, find, subscribers, events, history, disable, "
-	       "drain, preview, release, mute, accept or reload";
+	return "\"command\" must be status, ports, port, find, cabling, tables, subscribers, events, "
+	       "history, disable, drain, preview, release, mute, accept or reload";
 }
 
 static const char *read_ports(struct tg_request *request, const json_t *ports)
@@ -65,8 +66,9 @@ static const char *read_port(struct tg_request *request, const json_t *object)
 {
 	const json_t *port = get(object, "port"), *ports = get(object, "ports");
 
-	if (ports && request->command >= TG_COMMAND_DISABLE)
-		return port ? "an order has either \"port\" or \"ports\"" :
+	if (ports &&
+	    (request->command >= TG_COMMAND_DISABLE || request->command == TG_COMMAND_PORT))
+		return port ? "a request has either \"port\" or \"ports\"" :
 			      read_ports(request, ports);
 	if (!port && !commands[request->command].needs_port)
 		return NULL;
@@ -143,6 +145,7 @@ static const char *read_flags(struct tg_request *request, const json_t *object)
 	request->forget = json_is_true(forget);
 	request->force = json_is_true(force);
 	request->inactive = json_is_true(get(object, "inactive"));
+	request->unread = json_is_true(get(object, "unread"));
 	if (force && !json_is_boolean(force))
 		return "\"force\" must be true or false";
 	return forget && !json_is_boolean(forget) ? "\"forget\" must be true or false" : NULL;
@@ -160,11 +163,33 @@ static const char *read_previewed(struct tg_request *request, const json_t *obje
 		       NULL;
 }
 
+static const char *read_blocks(struct tg_request *request, const json_t *object)
+{
+	const json_t *blocks = get(object, "blocks");
+	const size_t count = json_array_size(blocks);
+
+	if (request->command != TG_COMMAND_TABLES)
+		return NULL;
+	if (!count || count > TG_MOST_BLOCKS)
+		return "\"blocks\" must be an array of 1 to " G_STRINGIFY(
+			TG_MOST_BLOCKS) " numbers";
+	for (size_t i = 0; i < count; i++) {
+		const json_t *block = json_array_get(blocks, i);
+		const json_int_t number = json_integer_value(block);
+
+		if (!json_is_integer(block) || number < 0 || number > LAST_BLOCK)
+			return "each of \"blocks\" must be a number from 0 to " G_STRINGIFY(
+				LAST_BLOCK);
+		request->blocks[request->block_count++] = number;
+	}
+	return NULL;
+}
+
 const char *tg_request_parse(struct tg_request *request, const char *text, size_t length)
 {
 	static const char *(*const readers[])(struct tg_request *, const json_t *) = {
-		read_command, read_port,  read_range, read_duration,
-		read_note,    read_flags, read_check, read_previewed,
+		read_command, read_port,  read_range,	  read_duration, read_note,
+		read_flags,   read_check, read_previewed, read_blocks,
 	};
 	const char *mistake = NULL;
 	json_t *object;

@@ -10,6 +10,7 @@
 
 #define TG_REQUEST_SIZE 65536 /* with its newline */
 #define TG_MOST_LISTED_PORTS 2048 /* by their GUIDs, they fit in that size */
+#define TG_MOST_BLOCKS 256 /* of a forwarding table, in one request */
 #define TG_MUTE_MOST_DAYS 365
 #define TG_CHECK_MOST_DAYS 7
 
@@ -20,6 +21,8 @@
 	ROW(PORTS, "ports", false, tell_ports) \
 	ROW(PORT, "port", true, tell_port) \
 	ROW(FIND, "find", true, tell_matches) \
+	ROW(CABLING, "cabling", false, tg_reply_cabling) \
+	ROW(TABLES, "tables", false, tg_reply_tables) \
 	ROW(SUBSCRIBERS, "subscribers", false, tell_subscribers) \
 	ROW(EVENTS, "events", false, tell_events) \
 	ROW(HISTORY, "history", false, tell_history) \
@@ -39,10 +42,12 @@ struct tg_request {
 	enum tg_command command;
 	bool has_port;
 	struct tg_port_spec port;
-	GArray *ports; /* of struct tg_port_spec, if an order has a list in place of `port` */
+	GArray *ports; /* of struct tg_port_spec, if it has a list in place of `port` */
 	tg_time since; /* since 1970 */
 	bool follow;
-	bool inactive;
+	bool inactive, unread;
+	uint16_t blocks[TG_MOST_BLOCKS];
+	unsigned int block_count;
 	tg_time duration; /* of a mute, or of a release's check */
 	bool forget;
 	bool force;

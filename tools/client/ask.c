@@ -81,12 +81,49 @@ GArray *tg_ask_worst(size_t most, bool muted_too, GError **error)
 	return ask_rows(tg_request_new("ports", NULL), most, muted_too, error);
 }
 
-GArray *tg_ask_inactive(GError **error)
+static GArray *ask_other_rows(const char *key, GError **error)
 {
 	json_t *request = tg_request_new("ports", NULL);
 
-	json_object_set_new(request, "inactive", json_true());
+	json_object_set_new(request, key, json_true());
 	return ask_rows(request, SIZE_MAX, true, error);
+}
+
+GArray *tg_ask_inactive(GError **error)
+{
+	return ask_other_rows("inactive", error);
+}
+
+GArray *tg_ask_unread(GError **error)
+{
+	return ask_other_rows("unread", error);
+}
+
+static bool take_listed(void *data, const json_t *item, char why[TG_WHY_SIZE])
+{
+	const struct tg_listing *listing = data;
+	struct tg_listed_cable cable = { 0 };
+	struct tg_node node = { 0 };
+
+	if (json_object_get(item, "link"))
+		return tg_fields_read(item, tg_listed_cable_fields, &cable, why) &&
+		       g_array_append_val(listing->cables, cable);
+	if (!tg_fields_read(item, tg_node_fields, &node, why))
+		return false;
+	tg_map_rename(&node.port);
+	return g_array_append_val(listing->nodes, node);
+}
+
+struct tg_subnet *tg_ask_subnet(GError **error)
+{
+	TG_LISTING(listing);
+	struct tg_subnet *subnet;
+
+	if (!ask(tg_request_new("cabling", NULL), take_listed, &listing, error))
+		return NULL;
+	subnet = tg_listing_subnet(&listing);
+	tg_subnet_mark_shared_names(subnet);
+	return subnet;
 }
 
 static bool take_subscriber(void *rows, const json_t *item, char why[TG_WHY_SIZE])

@@ -3,6 +3,7 @@
 #ifndef TOOLS_CLIENT_ASK_H
 #define TOOLS_CLIENT_ASK_H
 
+#include "fabric/listing.h"
 #include "tools/client/call.h"
 
 bool tg_ask_status(struct tg_status *status, GError **error);
@@ -15,6 +16,12 @@ GArray *tg_ask_worst(size_t most, bool muted_too, GError **error);
 
 /* Likewise, the expected cables that are not Active. */
 GArray *tg_ask_inactive(GError **error);
+
+/* Likewise, the ports whose counters or speed could not be read. */
+GArray *tg_ask_unread(GError **error);
+
+/* The cables that there are or should be, as tg_listing_subnet() has them, with the map's names. */
+struct tg_subnet *tg_ask_subnet(GError **error);
 
 /* Of struct tg_subscriber_record. */
 GArray *tg_ask_subscribers(GError **error);
