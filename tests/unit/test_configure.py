@@ -57,8 +57,8 @@ def test_one_run_names_every_missing_package(configure):
     output = configure(NO_LIBRARIES, "CC=/nonexistent", "--with-opensm=/nonexistent", status=1)
     assert packages(output) == LIBRARIES | {"gcc", "libc6-dev", "libcsv-dev", "libopensm-dev"}
     assert packages(output, "dnf") == {"gcc", "glibc-devel", "glib2-devel", "jansson-devel",
-                                       "libsmartcols-devel", "ncurses-devel", "opensm-devel",
-                                       "rdma-core-devel"}
+                                       "libcsv-devel", "libsmartcols-devel", "ncurses-devel",
+                                       "opensm-devel", "rdma-core-devel"}
 
 
 def test_pkg_config_is_named(configure, opensm):
