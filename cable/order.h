@@ -58,6 +58,7 @@ struct tg_uplinks_left {
 struct tg_preview {
 	char refusal[TG_DETAIL_SIZE]; /* empty if the order would be taken */
 	char warning[TG_DETAIL_SIZE];
+	struct tg_port_id subject; /* with the number 0 for a whole switch */
 	uint32_t links;
 	struct tg_impact impact;
 	enum tg_obstacle obstacle; /* if routes are left */

@@ -14,7 +14,8 @@ config_libconfig_la_LIBADD = $(GLIB_LIBS)
 
 dist_doc_DATA = config/opensm.conf.sample
 
-dist_doc_DATA += config/trapguard.rules.yml config/trapguard.dashboard.json config/slurm-drain.sh
+dist_doc_DATA += config/trapguard.rules.yml config/trapguard.dashboard.json config/slurm-drain.sh \
+	config/slurm-job-path.sh
 EXTRA_DIST += config/trapguard.rules.test.yml
 
 EXTRA_DIST += $(units:=.in) config/trapguard.logrotate config/trapguard.bash

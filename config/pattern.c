@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define MOST_RANGES 64 /* in one name; each is a level of recursion */
+
 /* With its brackets, or 0. */
 static size_t range_length(const char *text)
 {
@@ -51,6 +53,47 @@ const char *tg_pattern_skip(const char *pattern, const char *name)
 		}
 	}
 	return name;
+}
+
+static bool expand(GString *start, const char *rest, GPtrArray *names, size_t most)
+{
+	size_t length;
+
+	while (*rest && !range_length(rest))
+		g_string_append_c(start, *rest++);
+	length = start->len;
+	if (!*rest) {
+		g_ptr_array_add(names, g_strdup(start->str));
+		return names->len <= most;
+	}
+	for (char *end = (char *)rest; *end == '[' || *end == ',';) {
+		const char *digits = end + 1;
+		const guint64 first = g_ascii_strtoull(digits, &end, 10);
+		const int width = (int)(end - digits);
+		const guint64 last = *end == '-' ? g_ascii_strtoull(end + 1, &end, 10) : first;
+
+		/* One that goes downwards is a mistake, so it is left to match nothing. */
+		if (last < first)
+			return expand(g_string_append(g_string_truncate(start, length), rest), "",
+				      names, most);
+		for (guint64 number = first; number <= last; number++) {
+			g_string_append_printf(g_string_truncate(start, length),
+					       "%0*" G_GUINT64_FORMAT, width, number);
+			if (!expand(start, rest + range_length(rest), names, most))
+				return false;
+		}
+	}
+	return true;
+}
+
+bool tg_pattern_expand(const char *pattern, GPtrArray *names, size_t most)
+{
+	g_autoptr(GString) start = g_string_new(NULL);
+	size_t ranges = 0;
+
+	for (const char *each = pattern; *each; each++)
+		ranges += *each == '[';
+	return ranges <= MOST_RANGES && expand(start, pattern, names, most);
 }
 
 size_t tg_pattern_length(const char *list)

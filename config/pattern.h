@@ -3,6 +3,7 @@
 #ifndef CONFIG_PATTERN_H
 #define CONFIG_PATTERN_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,6 +12,9 @@ bool tg_is_pattern(const char *text);
 
 /* What is left of `name` after a start that fits the pattern in any letter case, or NULL. */
 const char *tg_pattern_skip(const char *pattern, const char *name);
+
+/* Adds each name that it stands for. False if `names` would then have more than `most`. */
+bool tg_pattern_expand(const char *pattern, GPtrArray *names, size_t most);
 
 /* The length up to the first comma that is in no range. */
 size_t tg_pattern_length(const char *list);

@@ -113,7 +113,7 @@ _trapguard_value() {
 	case ${1#[} in
 	FILE* | PATH* | DUMP) compopt -o default ;;
 	DIR* | FOLDER*) compopt -o dirnames ;;
-	PORT*) _trapguard_ports ;;
+	PORT* | HOST\|PORT*) _trapguard_ports ;;
 	COMMAND*) _trapguard_offer "${all_commands[@]}" ;;
 	DURATION*) _trapguard_offer 10m 1h 1d off ;;
 	WHEN) _trapguard_offer 10m 1h now today yesterday ;;

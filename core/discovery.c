@@ -190,3 +190,11 @@ void tg_discovery_run(struct tg_core *core)
 	if (changes & TOOK_OVER)
 		announce_takeover(core);
 }
+
+void tg_core_say_stopped(struct tg_core *core)
+{
+	TG_LOCK_SCOPE(&core->discovery.lock);
+
+	if (core->discovery.state == TG_SM_MASTER)
+		tg_core_say(core, TG_EVENT_STOPPED, "the cables are no longer watched from here");
+}

@@ -2,6 +2,7 @@
 #include "fabric/names.h"
 
 #include <glib.h>
+#include <inttypes.h>
 #include <string.h>
 
 #define HOST_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_."
@@ -49,4 +50,17 @@ void tg_short_name(char short_name[TG_NAME_SIZE], const char *name)
 	else if (!shorten_switch(short_name, name))
 		g_strlcpy(short_name, name, TG_NAME_SIZE);
 	g_strchomp(short_name);
+}
+
+char *tg_name_stem(const char *name)
+{
+	char short_name[TG_NAME_SIZE];
+
+	tg_short_name(short_name, name);
+	return g_ascii_strdown(short_name, (gssize)strcspn(short_name, " ./@"));
+}
+
+char *tg_guid_stem(uint64_t guid)
+{
+	return g_strdup_printf(" %" PRIx64, guid);
 }

@@ -16,4 +16,10 @@ size_t tg_host_name_length(const struct tg_port *port);
  */
 void tg_short_name(char short_name[TG_NAME_SIZE], const char *name);
 
+/* What every form of a name begins with, in lower case, as the key of an index. g_free() it. */
+char *tg_name_stem(const char *name);
+
+/* A key for the same index, which is no name's. */
+char *tg_guid_stem(uint64_t guid);
+
 #endif

@@ -45,6 +45,7 @@ struct tg_entry {
 	struct tg_event event;
 	struct tg_sum sum;
 	enum tg_reliability reliability; /* at the end of a sum */
+	unsigned int file; /* which of those that are read together has it */
 };
 
 static inline bool tg_entry_is_event(const struct tg_entry *entry)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "plan/search.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "config/port-spec.h"
@@ -9,20 +8,6 @@
 
 /* The chips of a chassis, or a host's adapters. Thousands may have their maker's description. */
 #define MOST_NAMESAKES 256
-
-/* What every form of a name begins with. g_free() it. */
-static char *stem_of(const char *name)
-{
-	char short_name[TG_NAME_SIZE];
-
-	tg_short_name(short_name, name);
-	return g_ascii_strdown(short_name, (gssize)strcspn(short_name, " ./@"));
-}
-
-static char *stem_of_guid(uint64_t guid)
-{
-	return g_strdup_printf(" %" PRIx64, guid);
-}
 
 static void add_stem(GHashTable *stems, char *stem, const struct tg_directory_entry *entry)
 {
@@ -49,8 +34,8 @@ void tg_plan_index_init(struct tg_plan_index *index, const struct tg_directory *
 
 		if (tg_is_made_up(entry->node.port.id.guid))
 			continue;
-		add_stem(index->stems, stem_of(entry->node.port.name), entry);
-		add_stem(index->stems, stem_of_guid(entry->node.port.node_guid), entry);
+		add_stem(index->stems, tg_name_stem(entry->node.port.name), entry);
+		add_stem(index->stems, tg_guid_stem(entry->node.port.node_guid), entry);
 	}
 }
 
@@ -113,7 +98,7 @@ void tg_plan_search(const struct tg_plan_index *index, const struct tg_plan_end 
 		return;
 	if (end->number)
 		spec.port = spec.last_port = end->number;
-	stem = spec.guid ? stem_of_guid(spec.guid) : stem_of(spec.name);
+	stem = spec.guid ? tg_guid_stem(spec.guid) : tg_name_stem(spec.name);
 	entries = g_hash_table_lookup(index->stems, stem);
 	for (guint i = 0; entries && entries->len <= MOST_NAMESAKES && i < entries->len; i++)
 		offer(index, &spec, entries->pdata[i], found);

@@ -101,6 +101,7 @@ static void destroy(void *context)
 	struct instance *instance = context;
 
 	tg_inband_stop(&instance->inband);
+	tg_core_say_stopped(instance->plugin.core);
 	tg_services_stop(instance->services);
 	release(instance);
 }

@@ -14,6 +14,7 @@ tools_trapguard_SOURCES += \
 	tools/print/stats.c tools/print/stats.h \
 	tools/print/columns.c tools/print/columns.h \
 	tools/print/fit.c tools/print/fit.h \
+	tools/print/hosts.c tools/print/hosts.h \
 	tools/print/narrow.c tools/print/narrow.h \
 	tools/print/notice.c tools/print/notice.h \
 	tools/print/ports.c \
@@ -37,9 +38,7 @@ tools_trapguard_SOURCES += \
 	tools/client/call.c tools/client/call.h \
 	tools/client/connect.c tools/client/connect.h \
 	tools/client/exchange.c tools/client/exchange.h \
-	tools/client/order.c tools/client/order.h \
-	tools/client/orders.c tools/client/orders.h \
-	tools/client/preview.c \
+	tools/client/selection.c tools/client/selection.h \
 	tools/client/targets.c tools/client/targets.h
 tools_trapguard_SOURCES += \
 	tools/past/events.c tools/past/events.h \
@@ -53,6 +52,7 @@ tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
 tools_trapguard_SOURCES += \
+	tools/mad/blocks.c tools/mad/blocks.h \
 	tools/mad/inband.c tools/mad/inband.h \
 	tools/mad/keys.c \
 	tools/mad/keys.h \
@@ -62,6 +62,24 @@ tools_trapguard_SOURCES += \
 	tools/mad/registers.h \
 	tools/mad/sa.c tools/mad/sa.h \
 	tools/mad/sim.c
+tools_trapguard_SOURCES += \
+	tools/path/alternatives.c tools/path/alternatives.h \
+	tools/path/coverage.c tools/path/coverage.h \
+	tools/path/hosts.c tools/path/hosts.h \
+	tools/path/json.c \
+	tools/path/past.c \
+	tools/path/path.c tools/path/path.h \
+	tools/path/present.c \
+	tools/path/tables.c tools/path/tables.h \
+	tools/path/text.c \
+	tools/path/trace.c tools/path/trace.h \
+	tools/path/troubles.c tools/path/troubles.h \
+	tools/path/users.c tools/path/users.h \
+	tools/path/words.c
+tools_trapguard_SOURCES += \
+	tools/order/order.c tools/order/order.h \
+	tools/order/orders.c tools/order/orders.h \
+	tools/order/preview.c
 tools_trapguard_SOURCES += \
 	tools/listen/filter.c tools/listen/filter.h \
 	tools/listen/names.c tools/listen/names.h \
@@ -119,6 +137,7 @@ tools_trapguard_SOURCES += \
 	tools/cmd/explain.c \
 	tools/cmd/listen.c \
 	tools/cmd/orders.c \
+	tools/cmd/path.c \
 	tools/cmd/ports.c \
 	tools/cmd/reload.c \
 	tools/cmd/report.c \

@@ -118,6 +118,8 @@ void tg_reply_preview(struct tg_reply *reply)
 	}
 	order = order_of(reply, &given);
 	reply->backend->preview(reply->backend->context, &order, &preview);
+	preview.subject =
+		(struct tg_port_id){ order.port.guid, order.whole ? 0 : order.port.number };
 	tg_reply_put(reply, tg_fields_write(json_object(), tg_preview_fields, &preview));
 	tg_reply_succeed(reply);
 }

@@ -190,6 +190,11 @@ def wait_status(sm: Server, start: str) -> str:
                     lambda: f"{start!r}, and got {status(sm)!r}")
 
 
+def wait_swept(sm: Server) -> None:
+    """Until it has compared the fabric with its inventory for the first time."""
+    wait_for(lambda: not sm.ask("status")[0]["inventory"]["pending"], "the first sweep")
+
+
 def causes(sm: Server) -> dict[frozenset[End], list[str]]:
     """Of each cable that has any, by its ends."""
     return {frozenset({end_of(item), end_of(item["peer"])}): item["causes"]

@@ -11,6 +11,7 @@ import shutil
 import socket
 import subprocess
 import threading
+import time
 import urllib.parse
 import urllib.request
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -202,3 +203,33 @@ def test_every_query_of_the_dashboard_finds_something(fabric):
                 assert all(name in one["metric"] for one in series), query
     assert found["Cables noisy"][0]["value"][1] == "1"
     assert [one["metric"]["name"] for one in found["Ports by cause"]] == ["leaf1"]
+
+
+@needs("slurmctld")
+def test_a_slurm_job_is_asked_about_by_its_number(cluster):
+    fabric = cluster
+    slurm, sm = Slurm(fabric), fabric.start_sm()
+
+    def ask(job):
+        return subprocess.run([SRCDIR / "config/slurm-job-path.sh", job, "--json"], text=True,
+                              env=slurm.env | {"TRAPGUARD_SOCKET": str(sm.socket)},
+                              capture_output=True, timeout=60, check=False)
+
+    def next_second():
+        now = int(time.time())
+        wait_for(lambda: time.time() > now + 1.01, "the next second, as Slurm counts no finer")
+
+    flap(fabric, sm, ("leaf1", 1))
+    next_second()
+    slurm.run("scontrol", "update", "NodeName=gpu[1-2]", "State=IDLE")
+    slurm.run("salloc", "--no-shell", "--immediate=30", "--nodes=2")
+    running = ask("1")
+    assert (running.stderr, json.loads(running.stdout or "{}").get("result")) == ("", "sound")
+    flap(fabric, sm, ("leaf1", 3))
+    slurm.run("scancel", "1")
+    next_second()
+    flap(fabric, sm, ("leaf1", 2))
+    answer = json.loads(ask("1").stdout)
+    assert answer["hosts"] == ["gpu1", "gpu2"] and len(answer["cables"]) == 1
+    assert "did cross" in answer["verdict"] and "gpu2 mlx5_0/1 <-> leaf1/3" in answer["verdict"]
+    assert "does not know job 2" in ask("2").stderr and "a job's number" in ask("gpu1").stderr

@@ -15,6 +15,8 @@
 #define TG_VALUES(name, letter, to, help, what) \
 	{ name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, to, help, what }
 #define TG_FLAG(name, letter, to, help) { name, letter, 0, G_OPTION_ARG_NONE, to, help, NULL }
+#define TG_UNTIL_OPTION(to) \
+	TG_VALUE("until", 0, to, "End this long ago, or at this date and time", "WHEN")
 #define TG_JSON_FLAG(help) TG_FLAG("json", 'j', &tg_json_wanted, help)
 /* clang-format on */
 
@@ -50,11 +52,17 @@ struct tg_port_spec tg_port_option(const char *text);
 /* Has bit N for each use of names[N], in any letter case, between commas or spaces. 64 at most. */
 uint64_t tg_names_option(const char *option, char **values, const char *const *names);
 
+/* In time since 1970. */
+struct tg_period {
+	tg_time since, until;
+};
+
 /*
- * Reads the value of --since: "10m", "2 hours ago", "2026-12-25", "2026-12-25 03:10[:07]", RFC
- * 3339, "03:10" (the last time that it was), "now", "today", "yesterday" or "@SECONDS". Without a
- * zone it is local time. Returns the time since 1970, or does not return.
+ * Reads --since and --until: "10m", "2 hours ago", "2026-12-25", "2026-12-25 03:10[:07]", RFC
+ * 3339, "03:10", "now", "today", "yesterday" or "@SECONDS". Without a zone it is local time. A bare
+ * "03:10" is the last such time, but for --until the first after --since. Without `until` the end
+ * is TG_NEVER. Without `since` the start is `usual` before the end, or before now.
  */
-tg_time tg_since_option(const char *text);
+struct tg_period tg_period_option(const char *since, const char *until, tg_time usual);
 
 #endif

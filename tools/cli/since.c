@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A moment in the past, as people type it. */
+/* A stretch of time, as people type it. */
 
 #include <glib.h>
 #include <string.h>
@@ -73,12 +73,36 @@ static bool read_moment(char *text, int64_t now, int64_t *since)
 	return strcmp(text, "NOW") == 0 || read_date(text, since) || read_ago(text, now, since);
 }
 
-tg_time tg_since_option(const char *text)
+static tg_time from_microseconds(int64_t moment)
+{
+	return CLAMP(moment, 0, INT64_MAX / (int64_t)TG_USEC) * TG_USEC;
+}
+
+/* `after` is negative unless a time of day is to be the first one after it. */
+static int64_t moment_option(const char *option, const char *text, int64_t now, int64_t after)
 {
 	g_autofree char *upper = g_strstrip(g_ascii_strup(text, -1));
 	int64_t moment;
 
-	if (!g_str_is_ascii(upper) || !read_moment(upper, g_get_real_time(), &moment))
-		tg_bad_value("--since", text, "a time such as 10m, 03:10 or '2026-12-25 03:10'");
-	return CLAMP(moment, 0, INT64_MAX / (int64_t)TG_USEC) * TG_USEC;
+	if (after >= 0 && g_str_is_ascii(upper) && read_clock(upper, after, 0, &moment) &&
+	    (moment >= after || read_clock(upper, after, -1, &moment)))
+		return moment;
+	if (!g_str_is_ascii(upper) || !read_moment(upper, now, &moment))
+		tg_bad_value(option, text, "a time such as 10m, 03:10 or '2026-12-25 03:10'");
+	return moment;
+}
+
+struct tg_period tg_period_option(const char *since, const char *until, tg_time usual)
+{
+	const int64_t now = g_get_real_time();
+	const int64_t start = since ? moment_option("--since", since, now, -1) : -1;
+	struct tg_period period = { from_microseconds(start), TG_NEVER };
+
+	if (until)
+		period.until = from_microseconds(moment_option("--until", until, now, start));
+	if (!since)
+		period.since = tg_since(tg_earlier(period.until, from_microseconds(now)), usual);
+	if (period.until < period.since)
+		tg_usage_error("--until %s is before --since %s", until, since);
+	return period;
 }

@@ -10,6 +10,7 @@
 	ROW("scan", scan, "Find the bad cables of any fabric, with no plugin") \
 	ROW("watch", watch, "Watch every cable from this node, beside any SM") \
 	ROW("explain", explain, "Examine both ends of a port's cable, and give a hint") \
+	ROW("path", path, "Say whether the cables between some hosts are sound, or were") \
 	ROW("disable", disable, "Disable a link") \
 	ROW("drain", drain, "Take the routes off a link or a switch, and leave it up") \
 	ROW("release", release, "Put a disabled or drained link back in use") \

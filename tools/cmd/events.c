@@ -10,13 +10,17 @@
 #include "tools/past/events.h"
 #include "tools/past/files.h"
 #include "tools/print/words.h"
+#include "tools/client/selection.h"
+#include "config/pattern.h"
 
 #define RETRY_PAUSE (500 * TG_MSEC)
 
 G_STATIC_ASSERT(TG_EVENT_OTHER < 64);
 
 struct reader {
-	tg_time since; /* since 1970 */
+	struct tg_period period;
+	const char *port; /* one, which the plugin finds; or NULL */
+	struct tg_selection *selection; /* any other operands, or NULL */
 	uint64_t kinds; /* a bit for each; 0 for all */
 	uint64_t number; /* of the last event */
 	tg_time time; /* the latest so far */
@@ -24,15 +28,16 @@ struct reader {
 };
 
 static struct {
-	char *since, *port;
-	char **kinds;
+	char *since, *until;
+	char **ports, **kinds;
 	gboolean follow;
 } given;
 
 static const GOptionEntry options[] = {
 	TG_FLAG("follow", 'f', &given.follow, "Go on, and wait for new events"),
 	TG_VALUE("since", 0, &given.since, "Start this long ago, or at this date and time", "WHEN"),
-	TG_VALUE("port", 'p', &given.port, "Only events of this port's cable", "PORT"),
+	TG_UNTIL_OPTION(&given.until),
+	TG_VALUES("port", 'p', &given.ports, "The same as an operand", "HOST|PORT"),
 	TG_VALUES("event", 'e', &given.kinds, "Only these kinds, such as held,disabled",
 		  "KIND[,KIND]"),
 	TG_HISTORY_OPTION,
@@ -47,7 +52,7 @@ static bool is_new(struct reader *reader, const struct tg_event *event)
 		return false;
 	if (reader->lost)
 		tg_note("the plugin answers again");
-	else if (reader->number && event->number > reader->number + 1 && !given.port)
+	else if (reader->number && event->number > reader->number + 1 && !reader->port)
 		tg_note("%" PRIu64 " events were missed: they came faster than they were read",
 			event->number - reader->number - 1);
 	reader->lost = false;
@@ -61,7 +66,9 @@ static void print(const struct reader *reader, const struct tg_event *event)
 	g_autofree char *json = NULL;
 	struct tg_text text;
 
-	if (!tg_output_is_wanted() || (reader->kinds && !(reader->kinds >> event->kind & 1)))
+	if (!tg_output_is_wanted() || !tg_selection_match_event(reader->selection, event) ||
+	    event->time > reader->period.until ||
+	    (reader->kinds && !(reader->kinds >> event->kind & 1)))
 		return;
 	text = tg_event_text(event);
 	json = tg_json_line(tg_event_json(event));
@@ -87,9 +94,10 @@ static void show_past(void *data, const struct tg_event *event)
 
 static json_t *request_of(const struct reader *reader, bool follow)
 {
-	json_t *request = tg_request_new("events", given.port);
+	json_t *request = tg_request_new("events", reader->port);
 
-	json_object_set_new(request, "since", json_real((double)reader->since / (double)TG_SEC));
+	json_object_set_new(request, "since",
+			    json_real((double)reader->period.since / (double)TG_SEC));
 	json_object_set_new(request, "follow", json_boolean(follow));
 	return request;
 }
@@ -107,7 +115,8 @@ static bool read_with_past(struct reader *reader, GError **error)
 
 	if (!tg_ask_events(request_of(reader, false), tg_events_add, live, error))
 		return !tg_output_is_wanted();
-	if (!tg_past_events(live, given.port, reader->since, show_past, reader, &trouble) &&
+	if (!tg_past_events(live, reader->port, reader->period.since, show_past, reader,
+			    &trouble) &&
 	    tg_output_is_wanted())
 		tg_note("earlier events are left out: %s", trouble->message);
 	/* Whatever the clock did between two runs, these are new. */
@@ -120,9 +129,16 @@ static bool read_with_past(struct reader *reader, GError **error)
 
 static bool read_first(struct reader *reader, GError **error)
 {
+	bool good;
+
 	if (tg_history_option)
-		return tg_past_events_in_files(given.port, reader->since, show_past, reader, error);
-	return given.since ? read_with_past(reader, error) : read_events(reader, false, error);
+		good = tg_past_events_in_files(reader->port, reader->period.since, show_past,
+					       reader, error);
+	else
+		good = given.since || given.until ? read_with_past(reader, error) :
+						    read_events(reader, false, error);
+	return good && (!reader->selection || !tg_output_is_wanted() ||
+			tg_selection_check(reader->selection, !tg_history_option, error));
 }
 
 static void follow(struct reader *reader)
@@ -136,6 +152,27 @@ static void follow(struct reader *reader)
 	} while (tg_sleep(RETRY_PAUSE));
 }
 
+/* One port is left to the plugin, which also knows its peer and says if it is ambiguous. */
+static void read_operands(struct reader *reader, char **operands)
+{
+	g_autoptr(GPtrArray) all = g_ptr_array_new();
+	struct tg_port_spec spec;
+	const char *first;
+
+	for (char **each = given.ports; each && *each; each++)
+		g_ptr_array_add(all, *each);
+	for (; *operands; operands++)
+		g_ptr_array_add(all, *operands);
+	g_ptr_array_add(all, NULL);
+	first = all->pdata[0];
+	if (first && !all->pdata[1] && !tg_port_spec_parse(&spec, first, strlen(first)) &&
+	    spec.port != TG_ANY_PORT && spec.port == spec.last_port && !tg_is_pattern(first) &&
+	    !strchr(first, ','))
+		reader->port = first;
+	else if (first)
+		reader->selection = tg_selection_new((char **)all->pdata);
+}
+
 static void read_options(struct reader *reader)
 {
 	const char *names[TG_EVENT_KINDS + 1];
@@ -145,16 +182,21 @@ static void read_options(struct reader *reader)
 	reader->kinds = tg_names_option("--event", given.kinds, names);
 	if (given.follow && tg_history_option)
 		tg_usage_error("give --follow or --history, not both");
-	reader->since = given.since ? tg_since_option(given.since) : 0;
+	if (given.follow && given.until)
+		tg_usage_error("give --follow or --until, not both");
+	reader->period = tg_period_option(given.since, given.until, TG_NEVER);
 	/* A daemon that is started again must not run its commands for old events again. */
 	if (tg_exec_start() && given.follow && !given.since)
-		reader->since = tg_wall_now();
+		reader->period.since = tg_wall_now();
 }
 
 int tg_cmd_events(char **argv)
 {
 	static const struct tg_usage usage = {
-		.summary = "Print what the plugin or watch has seen and done, oldest first.",
+		.operands = "[HOST|PORT...]",
+		.summary =
+			"Print what the plugin or watch has seen and done, oldest first: everything, or\n"
+			"what concerns the cables of these hosts, switches or ports.",
 		.options = options,
 		.groups = { &tg_client_options, &tg_exec_options },
 	};
@@ -162,7 +204,7 @@ int tg_cmd_events(char **argv)
 	struct reader reader = { 0 };
 	int status = EXIT_SUCCESS;
 
-	tg_parse_args(&usage, argv);
+	read_operands(&reader, tg_parse_args(&usage, argv));
 	read_options(&reader);
 	tg_catch_stop_signals();
 	tg_wait_while(tg_output_is_wanted);
@@ -173,5 +215,6 @@ int tg_cmd_events(char **argv)
 		follow(&reader);
 	if (!tg_exec_finish() && !given.follow && !tg_stop_requested())
 		status = EXIT_FAILURE;
+	g_clear_pointer(&reader.selection, tg_selection_free);
 	return tg_output_finish() ?: status;
 }

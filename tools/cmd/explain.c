@@ -144,6 +144,7 @@ int tg_cmd_explain(char **argv)
 	g_autoptr(GArray) events = tg_events_new();
 	struct tg_explanation explanation = { .events = events };
 	struct tg_status status;
+	struct tg_users users = { 0 };
 	struct tg_keys keys;
 	bool live = true;
 
@@ -158,11 +159,15 @@ int tg_cmd_explain(char **argv)
 		ask_watcher(&explanation, port, &status);
 	examine(&explanation, live ? &keys : NULL, &status);
 	tg_keys_clear(&keys);
+	if (explanation.watcher && !given.ticket &&
+	    tg_users_find(&users, explanation.record.end.port.id))
+		explanation.users = &users;
 	if (tg_json_wanted)
 		tg_explanation_print_json(&explanation);
 	else if (given.ticket)
 		tg_explanation_print_ticket(&explanation);
 	else
 		tg_explanation_print_text(&explanation);
+	tg_users_clear(&users);
 	return EXIT_SUCCESS;
 }

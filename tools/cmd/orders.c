@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 /* trapguard disable, drain, release, accept and mute. */
 #include "tools/cmd/commands.h"
-#include "tools/client/orders.h"
+#include "tools/order/orders.h"
 #include "service/control/request.h"
 
 int tg_cmd_disable(char **argv)

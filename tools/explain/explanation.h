@@ -5,6 +5,7 @@
 
 #include "tools/explain/hints.h"
 #include "tools/print/stats.h"
+#include "tools/path/users.h"
 
 /* Who keeps the record and the history. */
 enum tg_watcher {
@@ -21,6 +22,7 @@ struct tg_explanation {
 	tg_time interval;
 	struct tg_evidence ends[TG_ENDS]; /* the record's port, and its peer */
 	struct tg_hints hints;
+	const struct tg_users *users; /* NULL if the routes are not known */
 };
 
 void tg_explanation_print_text(const struct tg_explanation *explanation);

@@ -54,10 +54,11 @@ void tg_explanation_print_json(const struct tg_explanation *explanation)
 									   struct tg_event, i)));
 	for (int i = 0; i < TG_ENDS && explanation->ends[i].label; i++)
 		json_array_append_new(ends, end_json(&explanation->ends[i]));
-	tg_print_json(json_pack("{s:o, s:o, s:o, s:f, s:o, s:o}", "port",
-				tg_record_json(&explanation->record), "events", events, "history",
-				explanation->stats.last ? tg_stats_json(&explanation->stats) :
-							  json_null(),
-				"interval", (double)explanation->interval / (double)TG_SEC, "ends",
-				ends, "hints", tg_hints_json(&explanation->hints)));
+	tg_print_json(json_pack(
+		"{s:o, s:o, s:o, s:f, s:o, s:o, s:o}", "port", tg_record_json(&explanation->record),
+		"events", events, "history",
+		explanation->stats.last ? tg_stats_json(&explanation->stats) : json_null(),
+		"interval", (double)explanation->interval / (double)TG_SEC, "ends", ends, "hints",
+		tg_hints_json(&explanation->hints), "used_by",
+		explanation->users ? tg_users_json(explanation->users) : json_null()));
 }

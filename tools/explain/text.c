@@ -41,6 +41,14 @@ static void print_record(const struct tg_record *record)
 			 tg_rate_text(end->rate).str);
 }
 
+static void print_users(const struct tg_users *users)
+{
+	g_auto(GStrv) lines = tg_users_lines(users);
+
+	for (char **line = lines; *line; line++)
+		tg_print("  %-9s%s", line == lines ? "Used by:" : "", *line);
+}
+
 static void print_history(const GArray *events, const struct tg_stats *stats)
 {
 	const guint skipped = events->len - MIN(events->len, EVENTS_SHOWN);
@@ -132,6 +140,8 @@ static void print_readings(const struct tg_evidence ends[TG_ENDS], tg_time inter
 void tg_explanation_print_text(const struct tg_explanation *explanation)
 {
 	print_record(&explanation->record);
+	if (explanation->users)
+		print_users(explanation->users);
 	if (explanation->watcher)
 		print_history(explanation->events, &explanation->stats);
 	print_readings(explanation->ends, explanation->interval);

@@ -178,6 +178,7 @@ bool tg_past_read(const GPtrArray *paths, tg_entry_fn *each, void *data, GError 
 	for (struct source *source; good && (source = oldest(sources, count));) {
 		tg_map_rename(&source->entry.event.port);
 		tg_map_rename(&source->entry.event.peer);
+		source->entry.file = source - sources;
 		each(data, &source->entry);
 		source->more = tg_history_next(&source->reader, &source->entry);
 	}

@@ -35,8 +35,10 @@ static void take_entry(void *data, const struct tg_entry *entry)
 	struct tg_stats before;
 
 	ranking->oldest = tg_earlier(ranking->oldest ?: TG_NEVER, from);
-	if (!stats || entry->type == TG_ENTRY_KEPT)
+	if (!stats || entry->type == TG_ENTRY_KEPT || from > ranking->cut)
 		return;
+	if (time > ranking->cut)
+		ranking->reaches_on = tg_later(ranking->reaches_on, time);
 	if (from < ranking->since && ranking->since <= time)
 		ranking->reaches_back = tg_earlier(ranking->reaches_back ?: TG_NEVER, from);
 	before = *stats;
@@ -52,6 +54,13 @@ static void take_entry(void *data, const struct tg_entry *entry)
 				 (tg_entry_is_event(entry) ? tg_causes_of_event(&entry->event) : 0),
 			 .repair = stats->sum.repairs > before.sum.repairs,
 			 .relapse = stats->sum.relapses > before.sum.relapses });
+}
+
+static bool is_selected(const struct tg_ranking *ranking, const struct tg_stats *stats)
+{
+	return tg_selection_match_event(
+		ranking->selection,
+		&(struct tg_event){ .port = stats->ends[0], .peer = stats->ends[1] });
 }
 
 bool tg_ranking_make(struct tg_ranking *ranking, bool marks, GError **error)
@@ -70,7 +79,7 @@ bool tg_ranking_make(struct tg_ranking *ranking, bool marks, GError **error)
 
 		tg_stats_advance(stats, ranking->until, ranking->since);
 		mark_outage(ranking, &before, stats);
-		if (tg_sum_has_news(&stats->sum))
+		if (is_selected(ranking, stats) && tg_sum_has_news(&stats->sum))
 			g_ptr_array_add(ranking->ranked, stats);
 	}
 	g_ptr_array_sort(ranking->ranked, tg_stats_worst_first);
@@ -104,5 +113,8 @@ struct tg_text tg_ranking_heading(const struct tg_ranking *ranking)
 		tg_text_add(&text, " ",
 			    "Older counts are kept as sums, so some of these reach back to %s.",
 			    tg_date_text(ranking->reaches_back).str);
+	if (ranking->reaches_on)
+		tg_text_add(&text, " ", "Some counts are kept as sums that reach on to %s.",
+			    tg_date_text(ranking->reaches_on).str);
 	return text;
 }

@@ -5,6 +5,7 @@
 
 #include "history/stats-table.h"
 #include "tools/print/stats.h"
+#include "tools/client/selection.h"
 
 /* A stretch of a cable's timeline. */
 struct tg_mark {
@@ -17,8 +18,11 @@ struct tg_mark {
 
 struct tg_ranking {
 	tg_time since, until;
+	tg_time cut; /* lines after it are left out; TG_NEVER if no end was given */
+	struct tg_selection *selection; /* NULL for every cable */
 	tg_time oldest; /* of all that the files have, or 0 */
 	tg_time reaches_back; /* the start of a sum that began before `since`, or 0 */
+	tg_time reaches_on; /* the end of one that ended after `cut`, or 0 */
 	GPtrArray *paths;
 	struct tg_stats_table table;
 	GPtrArray *marks; /* a GArray for each cable of `table`; NULL unless they are wanted */

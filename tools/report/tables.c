@@ -48,6 +48,7 @@ void tg_ranking_print_json(const struct tg_ranking *ranking)
 		RANKING("until", TIME, until),
 		RANKING("oldest", TIME, oldest),
 		RANKING("reaches_back", TIME, reaches_back),
+		RANKING("reaches_on", TIME, reaches_on),
 		{ 0 },
 	};
 	json_t *json = tg_fields_write(json_object(), fields, ranking);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/client/order.h"
+#include "tools/order/order.h"
 
 #include <inttypes.h>
 
 #include "tools/cli/name-map.h"
 #include "tools/print/words.h"
+#include "tools/path/users.h"
 
 #define LINE "%-9s%s"
 
@@ -44,10 +45,21 @@ static void print_rest(uint32_t count)
 		tg_print(LINE, "", tg_text("and %u more", count - TG_MOST_LISTED).str);
 }
 
-static void print_text(const struct tg_preview *preview)
+static void print_users(const struct tg_users *users)
+{
+	g_auto(GStrv) lines = tg_users_lines(users);
+
+	for (char **line = lines; *line; line++)
+		tg_print(LINE, line == lines ? "Used by" : "", *line);
+}
+
+/* `users` is NULL if they are not known. */
+static void print_text(const struct tg_preview *preview, const struct tg_users *users)
 {
 	tg_print(LINE, "Links", tg_text("%u", preview->links).str);
 	print_routes(preview);
+	if (users)
+		print_users(users);
 	for (uint32_t i = 0; i < MIN(preview->switch_count, TG_MOST_LISTED); i++) {
 		const struct tg_uplinks_left *row = &preview->switches[i];
 
@@ -70,16 +82,22 @@ bool tg_preview_send(json_t *request, GError **error)
 {
 	struct tg_preview preview = { .refusal = "the reply holds no preview" };
 	json_auto_t *last = NULL;
+	struct tg_users users;
+	bool known;
 
 	json_object_set(request, "order", json_object_get(request, "command"));
 	json_object_set_new(request, "command", json_string("preview"));
 	last = tg_call(request, take_preview, &preview, error);
 	if (!last)
 		return false;
+	known = tg_users_find(&users, preview.subject);
 	if (tg_json_wanted)
-		tg_print_json(tg_fields_write(json_object(), tg_preview_fields, &preview));
+		tg_print_json(tg_fields_write(
+			json_pack("{s:o}", "used_by", known ? tg_users_json(&users) : json_null()),
+			tg_preview_fields, &preview));
 	else
-		print_text(&preview);
+		print_text(&preview, known ? &users : NULL);
+	tg_users_clear(&users);
 	fflush(stdout);
 	return !*preview.refusal || tg_set_error(error, "it would be refused: %s", preview.refusal);
 }

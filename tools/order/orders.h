@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* What disable, drain, release, accept and mute share: one order for each link that they name. */
-#ifndef TOOLS_CLIENT_ORDERS_H
-#define TOOLS_CLIENT_ORDERS_H
+#ifndef TOOLS_ORDER_ORDERS_H
+#define TOOLS_ORDER_ORDERS_H
 
 #include "tools/client/call.h"
 

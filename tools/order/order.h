@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /* Shows what one order has done to a link or a switch, or what it would do. */
-#ifndef TOOLS_CLIENT_ORDER_H
-#define TOOLS_CLIENT_ORDER_H
+#ifndef TOOLS_ORDER_ORDER_H
+#define TOOLS_ORDER_ORDER_H
 
 #include "tools/client/call.h"
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/client/orders.h"
+#include "tools/order/orders.h"
 
 #include <string.h>
 #include <unistd.h>
 
 #include "service/control/request.h"
-#include "tools/client/order.h"
+#include "tools/order/order.h"
 #include "tools/client/targets.h"
 #include "tools/print/rows.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-#include "tools/client/order.h"
+#include "tools/order/order.h"
 
 #include "tools/cli/process.h"
 #include "tools/client/ask.h"
