@@ -67,7 +67,7 @@ StateSaveLocation={folder}
 SlurmctldPidFile={folder}/pid
 NodeName=gpu1 NodeAddr=127.0.0.1
 NodeName=gpu2 NodeAddr=127.0.0.1 Port={reserve_port(fabric)}
-PartitionName=all Nodes=ALL
+PartitionName=all Nodes=ALL Default=YES
 """)
         daemon = start(fabric, "slurmctld", "-D", **self.env)
         wait_for(lambda: "UP" in self.run("scontrol", "ping"), daemon.stderr.tail)
@@ -221,7 +221,6 @@ def test_a_slurm_job_is_asked_about_by_its_number(cluster):
 
     flap(fabric, sm, ("leaf1", 1))
     next_second()
-    slurm.run("scontrol", "update", "NodeName=gpu[1-2]", "State=IDLE")
     slurm.run("salloc", "--no-shell", "--immediate=30", "--nodes=2")
     running = ask("1")
     assert (running.stderr, json.loads(running.stdout or "{}").get("result")) == ("", "sound")
