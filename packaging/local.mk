@@ -4,8 +4,8 @@ EXTRA_DIST += packaging/trapguard.spec \
 	debian/libibrmpp-dev.examples debian/libibrmpp-dev.install \
 	debian/libibrmpp-umad1.install debian/libibrmpp-umad1.symbols \
 	debian/libibrmpp1.install debian/libibrmpp1.symbols \
-	debian/trapguard.docs debian/trapguard.install debian/trapguard.lintian-overrides \
-	debian/trapguard.prerm debian/trapguard.triggers
+	debian/trapguard-tools.install debian/trapguard-tools.prerm \
+	debian/trapguard.install debian/trapguard.lintian-overrides debian/trapguard.triggers
 
 # What a package build runs: the C unit tests, which need neither Python nor a fabric.
 unit_tests = $(filter tests/unit/test-%,$(TESTS))

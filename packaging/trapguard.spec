@@ -30,19 +30,31 @@ BuildRequires:  pkgconfig
 # For libibmad, libibnetdisc and libibumad.
 BuildRequires:  rdma-core-devel
 Requires:       opensm%{?_isa} = %{opensm_version}
+Requires:       %{name}-tools%{?_isa} = %{version}-%{release}
 Suggests:       ibsim-rmpp
-Suggests:       infiniband-diags
-Suggests:       jq
 
 %description
 An event plugin for the unmodified OpenSM. It reports traps 129 (local link
 integrity), 130 (buffer overrun) and 131 (flow control watchdog) to InformInfo
 subscribers, and limits them in step with babbling_port_policy. The trapguard
-command shows which cable is at fault. Its scan and watch find bad cables with
-no plugin, beside any subnet manager.
+command shows which cable is at fault.
 
 The plugin stays idle until "event_plugin_name trapguard" is added to
 opensm.conf and OpenSM is restarted. This package does neither.
+
+%package tools
+Summary:        Command that finds the bad cables of an InfiniBand fabric
+# The older package has the same files.
+Conflicts:      %{name} < 1.2.0
+Suggests:       infiniband-diags
+Suggests:       jq
+
+%description tools
+The trapguard command finds the cables that are down, miswired, slow or counting
+errors, and shows which to replace. Its scan and watch run on any node, beside
+any subnet manager. It also controls the OpenSM plugin of the package trapguard.
+
+This package installs no subnet manager, and starts none of its own services.
 
 %package -n libibrmpp
 Summary:        InfiniBand reliable multi-packet protocol (RMPP) library
@@ -95,19 +107,21 @@ mv %{buildroot}%{_docdir}/%{name}/examples %{buildroot}%{_docdir}/libibrmpp-deve
 %make_build check-unit VERBOSE=1
 
 # Nothing is enabled, started or restarted, and the trigger of glibc runs ldconfig.
-%preun
+%preun tools
 if [ "$1" = 0 ] && [ -d /run/systemd/system ]; then
     systemctl --quiet disable --now trapguard-listen.service trapguard-events.service \
         trapguard-watch.service || :
 fi
 
 %files
+%{_libdir}/libtrapguard.so
+
+%files tools
 %license COPYING
 %doc %{_docdir}/%{name}
 %config(noreplace) %{_sysconfdir}/logrotate.d/trapguard
 %{_bindir}/trapguard
 %{_datadir}/bash-completion/completions/trapguard
-%{_libdir}/libtrapguard.so
 %{_mandir}/man[578]/trapguard*
 %{_unitdir}/trapguard-*.service
 

@@ -90,7 +90,7 @@ def test_the_unit_of_watch_reloads_its_own_socket_and_leaves_the_plugins(stage, 
             for server in (watch, sm)] == [True, False]
 
 
-@pytest.mark.parametrize("script", ["debian/trapguard.prerm", "packaging/trapguard.spec"])
+@pytest.mark.parametrize("script", ["debian/trapguard-tools.prerm", "packaging/trapguard.spec"])
 def test_removing_a_package_stops_every_unit(script):
     assert set(re.findall(r"trapguard-\w+\.service", (SRCDIR / script).read_text())) == set(UNITS)
 
