@@ -96,6 +96,16 @@ def test_it_warns_of_a_plugin_that_would_not_load(configure, opensm):
     assert f"WARNING: {opensm}/sbin/opensm is not OpenSM 9.8.7" in output
 
 
+@pytest.mark.parametrize("options, folder", [(["--prefix=/usr/"], "/etc"),
+                                             (["--prefix=/usr", "--sysconfdir=/usr/etc"], "/usr/etc"),
+                                             ([], "/usr/local/etc")])
+def test_the_settings_of_usr_are_in_etc(configure, tmp_path, options, folder):
+    configure("--disable-dependency-tracking", *options)
+    run(tmp_path, "make", "config/trapguard-watch.service")
+    unit = (tmp_path / "config/trapguard-watch.service").read_text()
+    assert f"\nEnvironmentFile=-{folder}/default/trapguard-watch\n" in unit
+
+
 def test_libibrmpp_alone_needs_no_other_library(configure, tmp_path):
     prefix = tmp_path / "prefix"
     configure("--disable-plugin", "PKG_CONFIG=/nonexistent", "CFLAGS=-O0", f"--prefix={prefix}")
