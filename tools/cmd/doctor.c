@@ -73,7 +73,7 @@ static void check_opensm(struct tg_doctor *doctor)
 			"%s is not running", opensm->program);
 	else
 		tg_finding(doctor, TG_FOUND_PROBLEM,
-			   "install the package opensm, or run this on the SM's host",
+			   "run this on the SM's host, or start trapguard-watch on this one",
 			   "opensm is not installed");
 }
 

@@ -31,7 +31,8 @@ static void find_plugin(void)
 	g_autofree char *path = g_strjoin(":", folder, g_getenv("LD_LIBRARY_PATH"), NULL);
 
 	if (access(plugin, R_OK))
-		tg_die("cannot read the plugin %s: %s", plugin, g_strerror(errno));
+		tg_die("cannot read the plugin %s, of the package trapguard: %s", plugin,
+		       g_strerror(errno));
 	g_setenv("LD_LIBRARY_PATH", path, TRUE);
 }
 
