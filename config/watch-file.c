@@ -44,13 +44,14 @@ static void add_line(GString *all, char *line)
 	add_words(all, g_str_has_prefix(line, key) ? line + strlen(key) : line);
 }
 
-unsigned int tg_watch_options_read(struct tg_options *options, const char *path, const char *line,
-				   tg_complain_fn *complain, void *context)
+unsigned int tg_watch_options_read(struct tg_options *options, const char *path, bool optional,
+				   const char *line, tg_complain_fn *complain, void *context)
 {
 	g_autoptr(GString) all = g_string_new(NULL);
 	g_autoptr(GError) error = NULL;
 	size_t size = 0;
-	g_autofree char *text = path ? tg_conf_load(path, &size, &error) : NULL;
+	const bool absent = optional && !g_file_test(path, G_FILE_TEST_EXISTS);
+	g_autofree char *text = absent ? NULL : tg_conf_load(path, &size, &error);
 	char *rest = text && g_str_has_prefix(text, TG_BYTE_ORDER_MARK) ?
 			     text + strlen(TG_BYTE_ORDER_MARK) :
 			     text;

@@ -9,9 +9,10 @@
 
 /*
  * The file has any number of words on a line, and comments after #. `line` comes after it, and may
- * be NULL, as may `path`. A word needs no prefix. Returns how many things are wrong.
+ * be NULL. An `optional` file need not exist. A word needs no prefix. Returns how many things are
+ * wrong.
  */
-unsigned int tg_watch_options_read(struct tg_options *options, const char *path, const char *line,
-				   tg_complain_fn *complain, void *context);
+unsigned int tg_watch_options_read(struct tg_options *options, const char *path, bool optional,
+				   const char *line, tg_complain_fn *complain, void *context);
 
 #endif

@@ -195,6 +195,7 @@ bool tg_backend_init(struct tg_core *core)
 	core->backend = (struct tg_backend){
 		.context = core,
 		.config_file = core->host.config_file,
+		.config_optional = core->host.config_optional,
 		.watch_options = core->host.watch_options,
 		.cache_folder = core->host.cache_folder,
 		.sm_guid = core->host.guid,

@@ -18,7 +18,8 @@ struct tg_host {
 	const char *options; /* our words, as in event_plugin_options */
 	const struct tg_options *parsed; /* in place of those, or NULL */
 	const char *config_file; /* or NULL */
-	const char *watch_options; /* as in struct tg_backend */
+	bool config_optional; /* this and the next are as in struct tg_backend */
+	const char *watch_options;
 	const char *cache_folder;
 	tg_time mad_timeout; /* this and the next are as in mad/sequencer.h */
 	unsigned int mad_retries;

@@ -23,6 +23,7 @@
 struct tg_backend {
 	void *context;
 	const char *config_file; /* OpenSM's, or that of trapguard watch; or NULL */
+	bool config_optional; /* it is watch's default file, which may come and go */
 	const char *watch_options; /* the words on watch's command line; NULL in the plugin */
 	const char *cache_folder; /* where OpenSM keeps guid2lid */
 	uint64_t sm_guid;

@@ -20,6 +20,7 @@
 struct tg_reading {
 	pthread_t thread;
 	char *path, *watch_options;
+	bool optional;
 	struct tg_options options;
 	json_t *complaints;
 	json_t *warnings;
@@ -66,8 +67,8 @@ static void *read_options(void *context)
 	struct tg_plan *plan;
 
 	if (reading->watch_options)
-		tg_watch_options_read(&reading->options, reading->path, reading->watch_options,
-				      complain, reading->complaints);
+		tg_watch_options_read(&reading->options, reading->path, reading->optional,
+				      reading->watch_options, complain, reading->complaints);
 	else
 		read_opensm_conf(reading);
 	plan = tg_plan_files_read(reading->options.plan);
@@ -92,7 +93,7 @@ static const char *read_in_time(struct tg_reading **reading, const struct tg_bac
 {
 	struct timespec limit;
 
-	if (!backend->config_file && !backend->watch_options)
+	if (!backend->config_file)
 		return "OpenSM was started without a configuration file";
 	if (*reading && pthread_tryjoin_np((*reading)->thread, NULL) != 0)
 		return "the last reload is still waiting for the disk";
@@ -101,6 +102,7 @@ static const char *read_in_time(struct tg_reading **reading, const struct tg_bac
 	*reading = g_new(struct tg_reading, 1);
 	**reading = (struct tg_reading){ .path = g_strdup(backend->config_file),
 					 .watch_options = g_strdup(backend->watch_options),
+					 .optional = backend->config_optional,
 					 .complaints = json_array(),
 					 .warnings = json_array() };
 	if (tg_thread_start(&(*reading)->thread, "tg-reload", read_options, *reading)) {

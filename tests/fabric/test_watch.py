@@ -181,6 +181,27 @@ def test_options_and_a_plan_come_from_a_file_that_reload_reads_again(fabric, sm)
     wait_row(watch, UPLINK, causes=["down"])
 
 
+def test_reload_follows_the_default_file_as_it_comes_and_goes(fabric, sm):
+    watch = fabric.start_watch(NODE)
+    config = watch.folder / "trapguard-watch.conf"
+    assert "nothing changed" in watch.cli("reload").stdout
+    config.write_text("flap_count=7\n")
+    watch.cli("reload")
+    assert watch.ask("status")[0]["options"]["flap_count"] == 7
+    config.unlink()
+    watch.cli("reload")
+    assert watch.ask("status")[0]["options"]["flap_count"] == 3
+
+
+def test_reload_needs_a_file_that_was_named(fabric, sm):
+    config = fabric.folder / "watch.conf"
+    config.write_text("flap_count=7\n")
+    watch = fabric.start_watch(NODE, "--config", config)
+    config.unlink()
+    assert f"{config}: No such file" in watch.cli("reload", check=False).stderr
+    assert watch.ask("status")[0]["options"]["flap_count"] == 7
+
+
 @pytest.mark.parametrize("words, message", [("pol_interval=1m", "pol_interval"),
                                             ("plan=/no/such.csv", "/no/such.csv")])
 def test_a_mistake_keeps_it_from_starting(words, message):

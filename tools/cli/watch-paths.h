@@ -6,7 +6,15 @@
 #include <glib.h>
 #include <unistd.h>
 
-#define TG_WATCH_CONFIG SYSCONFDIR "/trapguard-watch.conf"
+#define TG_WATCH_CONFIG_NAME "trapguard-watch.conf"
+
+/* g_free() it. */
+static inline char *tg_watch_config(void)
+{
+	const char *named = g_getenv("TRAPGUARD_CONFIG_DIR");
+
+	return g_build_filename(named && *named ? named : SYSCONFDIR, TG_WATCH_CONFIG_NAME, NULL);
+}
 
 /* systemd names the first. g_free() it. */
 static inline char *tg_watch_folder(void)

@@ -18,8 +18,8 @@ static struct {
 static const GOptionEntry options[] = {
 	TG_VALUES("options", 'o', &given.words,
 		  "Words of trapguard-options(5), after those of the file", "WORDS"),
-	TG_VALUE("config", 'F', &given.config, "A file of such words (" TG_WATCH_CONFIG ")",
-		 "FILE"),
+	TG_VALUE("config", 'F', &given.config,
+		 "A file of such words (" SYSCONFDIR "/" TG_WATCH_CONFIG_NAME ")", "FILE"),
 	TG_MAP_OPTION,
 	{ 0 },
 };
@@ -34,7 +34,7 @@ static void read_options(struct tg_options *parsed, const char *path, const char
 {
 	struct tg_plan *plan;
 
-	if (tg_watch_options_read(parsed, path, words, complain, NULL))
+	if (tg_watch_options_read(parsed, path, !given.config, words, complain, NULL))
 		exit(tg_usage_status);
 	plan = tg_plan_files_read(parsed->plan);
 	if (plan->problems.fatal) {
@@ -78,16 +78,13 @@ int tg_cmd_watch(char **argv)
 	};
 	static struct tg_session session;
 	static struct tg_options parsed;
-	g_autofree char *folder = tg_watch_folder(), *words = NULL;
+	g_autofree char *folder = tg_watch_folder(), *words = NULL, *path = NULL;
 	g_autoptr(GError) error = NULL;
-	const char *path;
 	int status;
 
 	tg_parse_args(&usage, argv);
+	path = given.config ? g_strdup(given.config) : tg_watch_config();
 	words = g_strjoinv(" ", given.words ?: (char *[]){ NULL });
-	path = given.config						?:
-		       g_file_test(TG_WATCH_CONFIG, G_FILE_TEST_EXISTS) ? TG_WATCH_CONFIG :
-									  NULL;
 	read_options(&parsed, path, words);
 	if (!tg_map_load(&error))
 		return tg_fail("%s", error->message);
@@ -99,6 +96,7 @@ int tg_cmd_watch(char **argv)
 	session.host.log = stderr;
 	tg_session_start(&session, (struct tg_host){ .parsed = &parsed,
 						     .config_file = path,
+						     .config_optional = !given.config,
 						     .watch_options = words,
 						     .cache_folder = folder });
 	announce(&session, &parsed);

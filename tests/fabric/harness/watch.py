@@ -16,7 +16,8 @@ class Watch(Server):
         run_dir = Path(env.get("TRAPGUARD_RUN_DIR") or folder / "run")
         self.socket = run_dir / "watch.sock"
         super().__init__([program("trapguard"), "watch", *arguments], folder, "watch",
-                         {"STATE_DIRECTORY": str(folder), "TRAPGUARD_RUN_DIR": str(run_dir), **env})
+                         {"STATE_DIRECTORY": str(folder), "TRAPGUARD_RUN_DIR": str(run_dir),
+                          "TRAPGUARD_CONFIG_DIR": str(folder), **env})
 
     def wait_ready(self) -> None:
         """Until it knows the cables."""
