@@ -55,7 +55,7 @@ struct tg_sim_node {
 	bool is_switch, off, silent;
 	bool extended_counters; /* 64-bit errors, RS-FEC counters and PortInfoExtended */
 	bool has_registers;
-	unsigned int vs_key;
+	uint64_t vs_key;
 	unsigned int vendor_requests, vendor_writes; /* the second are Sets, and Gets that clear */
 	gint64 delay;
 	GHashTable *blocks; /* of its tables, that were set */
