@@ -14,6 +14,7 @@
 #define PPCNT 0x5008
 #define PDDR 0x5031
 #define AT_KEY 24
+#define AT_BLOCK 32
 #define AT_REGISTER 36
 #define CONTENT_SIZE 212
 
@@ -93,7 +94,7 @@ static void set_field(struct tg_sim_registers *registers, const struct field *fi
 			continue;
 		}
 		memset(at, ' ', field->size);
-		memcpy(at, text, MIN(strlen(text), field->size));
+		memcpy(at, text, strnlen(text, field->size));
 	}
 }
 
@@ -184,6 +185,8 @@ static uint16_t fill(struct tg_sim_port *arrival, const struct tg_datagram *requ
 		return UMAD_STATUS_ATTR_NOT_SUPPORTED;
 	else if (!port || !read_register(port, tg_modifier(request), mad + AT_REGISTER))
 		return UMAD_STATUS_INVALID_ATTR_VALUE;
+	else if (mad[AT_BLOCK] || mad[AT_BLOCK + 1]) /* Every figure is in the first block. */
+		memset(mad + AT_REGISTER, 0, sizeof(request->mad) - AT_REGISTER);
 	return 0;
 }
 

@@ -2,10 +2,11 @@
 """NVIDIA's registers, as the strict simulator answers them."""
 
 import json
+import struct
 
 import pytest
 
-from harness import fat_tree
+from harness import Mad, fat_tree, mad
 from harness.topology import of_nvidia
 from links import end_of, wait_event, wait_round, wait_row
 from scans import NODE, bad_cables, cable, scan
@@ -52,6 +53,24 @@ def plug_in_bad_cable(fabric, end, **changes):
 def explain(fabric, *arguments):
     return fabric.run(NODE, "trapguard", "explain", "--interval", "10ms", *arguments,
                       env={"TRAPGUARD_RUN_DIR": str(fabric.folder / "none")}).stdout
+
+
+def test_a_long_register_comes_in_blocks(fabric):
+    """The words are those that mstreg decodes as these figures."""
+    fabric.start_sm(plugins=())
+    fabric.sim.set_figures(UPLINK, ms=0x1CBE991A14, raw_ber="7e-6", effective_ber="5e-8")
+
+    def words(block):
+        body = struct.pack(">QH2xI", 0, block, 0x00054016)  # PPCNT's group 0x16, of port 5
+        answer = fabric.probe.call(Mad(0x0A, mad.GET, 0x51, 0x5008, body=body),
+                                   fabric.node("leaf1").lid)
+        assert answer.status == 0
+        return {4 * index: word for index, [word]
+                in enumerate(struct.iter_unpack(">I", answer.body[12:])) if word}
+
+    assert words(0) == {0x00: 0x00054016, 0x08: 0x1C, 0x0C: 0xBE991A14, 0x68: 0x0607, 0x6C: 0x0805,
+                        0x70: 0xFF0F}
+    assert words(1) == {}
 
 
 def test_scan_finds_a_high_rate_with_no_symbol_error(fabric):
