@@ -12,10 +12,12 @@ tests_bench_libfloor_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENSM_CFLAGS)
 tests_bench_libfloor_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 
 EXTRA_DIST += docs/performance.md tests/bench/timing.h \
-	tests/bench/bench_scan.py tests/bench/load.py tests/bench/rig.py tests/bench/routes.py \
+	tests/bench/bench_path.py tests/bench/bench_scan.py tests/bench/load.py \
+	tests/bench/rig.py tests/bench/routes.py \
 	tests/bench/scenarios.py tests/bench/storms.py
 
-.PHONY: bench bench-history bench-inventory bench-ledger bench-rmpp bench-scan bench-storms
+.PHONY: bench bench-history bench-inventory bench-ledger bench-path bench-rmpp bench-scan \
+	bench-storms
 # One after the other, even with -j.
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-rmpp
@@ -23,6 +25,7 @@ bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-inventory
 	$(MAKE) $(AM_MAKEFLAGS) bench-history
 	$(MAKE) $(AM_MAKEFLAGS) bench-scan
+	$(MAKE) $(AM_MAKEFLAGS) bench-path
 	$(MAKE) $(AM_MAKEFLAGS) bench-storms
 
 bench-rmpp: tests/bench/bench-rmpp
@@ -48,3 +51,8 @@ bench-scan: all tests/fabric/libsim-fixes.la
 	@$(AM_TESTS_ENVIRONMENT) PYTHONPATH='$(abs_top_srcdir)/tests/fabric' \
 		$(PYTHON) -B $(srcdir)/tests/bench/bench_scan.py \
 		$${TG_FABRICS:+--fabrics "$$TG_FABRICS"} $(SCAN_FLAGS)
+
+bench-path: all tests/fabric/libsim-fixes.la
+	@$(AM_TESTS_ENVIRONMENT) PYTHONPATH='$(abs_top_srcdir)/tests/fabric' \
+		$(PYTHON) -B $(srcdir)/tests/bench/bench_path.py \
+		$${TOPOLOGY:+--topology "$$TOPOLOGY"} $(PATH_FLAGS)

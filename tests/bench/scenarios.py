@@ -29,6 +29,7 @@ FLAPS = 5
 POLLS = 3
 SWEEPS = 3
 LIGHT_SWEEP_GAP = 1.0
+TABLE_POLL = 0.005
 QUIET_TIME = 0.5  # before the plugin is asked, which would take one of two cores from it
 
 
@@ -101,21 +102,22 @@ def trickle(rig: Rig, source: Source) -> Figures:
 
 
 def detour(rig: Rig, source: Source) -> tuple[float, int]:
-    """Seconds and packets. Stock is done once the last block of that one port has changed."""
+    """Seconds until a poll of the switch finds the port's last block changed, and packets.
+
+    The plugin's time also lasts until every other switch has confirmed its blocks.
+    """
     block = rig.routed_block(source)
     rig.load.trap(source, NOISY_AT - 1)
     time.sleep(LIGHT_SWEEP_GAP)
     rig.settle()
     packets, began = rig.packets(), time.time()
     rig.load.trap(source)
+    while rig.routes_through(source, block) and time.time() < began + 60:
+        time.sleep(TABLE_POLL)
+    ended = time.time()
+    rig.settle()
     if rig.has_plugin:
-        rig.settle()
-        ended = wait_for(lambda: rig.cleared_at(source), "the detour")
-    else:
-        while rig.routes_through(source, block) and time.time() < began + 60:
-            time.sleep(0.01)
-        ended = time.time()
-        rig.settle()
+        ended = max(ended, wait_for(lambda: rig.cleared_at(source), "the detour"))
     packets = rig.packets() - packets
     if rig.has_plugin and rig.routes_over(rig.end(source)):
         raise RuntimeError(f"the switches still have routes over {source}")

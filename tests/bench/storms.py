@@ -58,7 +58,7 @@ def compare(title: str, topology: Topology, scenario: Callable[[Rig], scenarios.
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
     parser.add_argument("--only", choices=("traps", "sweeps", "cables", "spines", "idle", "polls",
                                            "growth"))
@@ -87,7 +87,7 @@ def main() -> None:
     if given.only in (None, "growth"):
         for pods in 3, 7, 14, 35:
             compare(f"three levels, {144 * pods + 32:,} nodes", tree_of(pods),
-                    scenarios.growing_fabric, 1, routing_variants)
+                    scenarios.growing_fabric, given.rounds, routing_variants)
 
 
 if __name__ == "__main__":

@@ -48,8 +48,16 @@ def reserve_port(fabric):
     return holder.getsockname()[1]
 
 
+# Slurm gives a job nodes that it has yet to power on, so no slurmd has to run.
+POWERED_ON_DEMAND = """SuspendProgram=/bin/true
+ResumeProgram=/bin/true
+SuspendTime=600
+ResumeTimeout=600
+NodeName=DEFAULT State=CLOUD"""
+
+
 class Slurm:
-    def __init__(self, fabric):
+    def __init__(self, fabric, lines=""):
         folder = fabric.folder / "slurm"
         folder.mkdir()
         self.env = {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": PATH}
@@ -65,6 +73,7 @@ SlurmdTimeout=0
 MailProg=/bin/true
 StateSaveLocation={folder}
 SlurmctldPidFile={folder}/pid
+{lines}
 NodeName=gpu1 NodeAddr=127.0.0.1
 NodeName=gpu2 NodeAddr=127.0.0.1 Port={reserve_port(fabric)}
 PartitionName=all Nodes=ALL Default=YES
@@ -208,7 +217,7 @@ def test_every_query_of_the_dashboard_finds_something(fabric):
 @needs("slurmctld")
 def test_a_slurm_job_is_asked_about_by_its_number(cluster):
     fabric = cluster
-    slurm, sm = Slurm(fabric), fabric.start_sm()
+    slurm, sm = Slurm(fabric, POWERED_ON_DEMAND), fabric.start_sm()
 
     def ask(job):
         return subprocess.run([SRCDIR / "config/slurm-job-path.sh", job, "--json"], text=True,
@@ -221,7 +230,10 @@ def test_a_slurm_job_is_asked_about_by_its_number(cluster):
 
     flap(fabric, sm, ("leaf1", 1))
     next_second()
-    slurm.run("salloc", "--no-shell", "--immediate=30", "--nodes=2")
+    slurm.run("sbatch", "--hold", "--nodes=2", "--output=/dev/null", "--wrap=true")
+    assert "job 1 has not started" in ask("1").stderr
+    slurm.run("scontrol", "release", "1")
+    wait_for(lambda: "gpu" in slurm.run("squeue", "--format=%N"), "the job's nodes")
     running = ask("1")
     assert (running.stderr, json.loads(running.stdout or "{}").get("result")) == ("", "sound")
     flap(fabric, sm, ("leaf1", 3))

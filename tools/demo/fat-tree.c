@@ -206,14 +206,32 @@ static void show_plugin_log(void)
 		printf("  %s\n", strstr(lines->pdata[i], "trapguard: "));
 }
 
+/* Only a scan fails for what it has found. */
 static void show_command(const char *arguments)
 {
 	g_autofree char *output = NULL;
 
 	tg_child_run(TG_CHILD_QUERY, tg_sim.sm,
-		     tg_text(TG_TRAPGUARD "--socket " TG_TRIAL_SOCKET " %s", arguments).str);
+		     tg_text("sh -c '" TG_TRAPGUARD "--socket " TG_TRIAL_SOCKET " %s%s'", arguments,
+			     g_str_has_prefix(arguments, "scan") ? " --quiet; [ $? = 1 ]" : "")
+			     .str);
 	g_file_get_contents("query.out", &output, NULL, NULL);
 	printf("\n$ trapguard %s\n%s", arguments, output ?: "");
+}
+
+/* The short down_after comes only now, or a slow flap could count as an outage. */
+static void kill_cable(const struct tg_sim_port *port)
+{
+	const unsigned int sweeps = tg_logged(TG_SWEEP_LINE);
+	FILE *conf = fopen("opensm.conf", "ae");
+
+	if (!conf || fputs(TG_TRIAL_OPTIONS " trapguard.down_after=100ms\n", conf) < 0 ||
+	    fclose(conf))
+		tg_die("cannot write to the scratch folder");
+	tg_child_run(TG_CHILD_QUERY, tg_sim.sm, TG_TRAPGUARD "--socket " TG_TRIAL_SOCKET " reload");
+	tg_console("Unlink", port, "");
+	tg_await("the sweep", tg_logged(TG_SWEEP_LINE) > sweeps);
+	tg_await("the cable to be listed", tg_logged("trapguard: down:.*has not come back"));
 }
 
 void tg_demo_fat_tree(void)
@@ -230,8 +248,11 @@ void tg_demo_fat_tree(void)
 	tg_trials_run(play);
 	show_plugin_log();
 	tg_results_print();
-	puts("\n== What the operator does next");
+	puts("\n== What the operator does next\nMeanwhile an uplink of leaf4 has died, without any error trap.");
+	kill_cable(&leaves[4]->ports[HOSTS_OF(4) + 1]);
 	show_command("ports");
+	show_command("scan --interval 0");
+	show_command("path --since 10m node1 monitor");
 	show_command("explain leaf2/4");
 	show_command("release leaf2/4");
 	tg_await("the link to come back", tg_trial_port_is(babbling->peer, "Active"));

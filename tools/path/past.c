@@ -223,8 +223,12 @@ static void give_verdict(struct tg_job *job)
 						TG_RESULT_SOUND;
 	if (job->crossed->len)
 		job->verdict = tg_text(
-			"It may well have been the fabric: their traffic did cross trouble in %s.",
-			first_text(job->crossed).str);
+			"It may have been the fabric: their traffic did cross trouble in %s%s.",
+			first_text(job->crossed).str,
+			job->maybe_crossed->len ? tg_text(", and could have crossed it in %u more",
+							  job->maybe_crossed->len)
+							  .str :
+						  "");
 	else if (job->maybe_crossed->len)
 		job->verdict = tg_text(
 			"It may have been the fabric: their routes could have crossed trouble in %s.",

@@ -7,16 +7,18 @@
 
 #define MOST_TABLES 8 /* routes; more get a line each */
 #define MOST_ROWS 30 /* of a list, without --all */
+#define LONGEST_NAMES 60 /* in the heading */
 
 static void print_heading(const struct tg_job *job)
 {
 	g_autoptr(GPtrArray) names = tg_hosts_names(&job->hosts);
 	const struct tg_period *period = &job->troubles.period;
-	const struct tg_text hosts =
-		names->len > 2 ? tg_text("%u hosts (%s)", names->len, tg_hosts_text(names).str) :
-		names->len     ? tg_hosts_text(names) :
-				 tg_text("hosts that have left");
+	struct tg_text hosts = names->len ? tg_hosts_text(names) : tg_text("hosts that have left");
 
+	if (names->len > 2)
+		hosts = strlen(hosts.str) > LONGEST_NAMES ?
+				tg_text("%u hosts", names->len) :
+				tg_text("%u hosts (%s)", names->len, hosts.str);
 	if (job->troubles.list)
 		tg_print_paragraph(tg_text("For %s, from %s to %s:", hosts.str,
 					   tg_date_text(period->since ?: 1).str,
@@ -93,15 +95,17 @@ static void print_cables(const struct tg_job *job, const GArray *cables, bool al
 	while (shown < cables->len &&
 	       (all || cables->len <= MOST_ROWS || (shown < MOST_ROWS && list[shown].health)))
 		shown++;
-	if (shown)
-		tg_columns_add(&table, "CABLE\t>ROUTES\tHEALTH");
+	if (!shown) {
+		tg_print("No cable is bad or unread; --all lists all %u.", cables->len);
+		return;
+	}
+	tg_columns_add(&table, "CABLE\t>ROUTES\tHEALTH");
 	for (guint i = 0; i < shown; i++) {
 		tg_columns_put(&table, tg_path_cable_text(list[i].port));
 		tg_cell(&table, "%u", list[i].routes);
 		tg_columns_put(&table, tg_path_health_text(job, list[i].port));
 	}
-	if (shown)
-		print_indented(&table);
+	print_indented(&table);
 	print_rest(cables->len - shown,
 		   shown < cables->len && list[shown].health ? "more cable" : "sound cable");
 }

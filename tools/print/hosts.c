@@ -5,7 +5,7 @@
 
 #include "fabric/names.h"
 
-#define LONGEST_LIST 200 /* bytes, after which the rest is only counted */
+#define LONGEST_LIST 100 /* bytes, after which the rest is only counted */
 #define MOST_DIGITS 18
 
 struct tg_text tg_host_text(const struct tg_port *port)
