@@ -10,7 +10,7 @@
 
 #define DAYS 365
 #define DAY (24 * TG_HOUR)
-#define RUNS 3
+#define RUNS 5
 #define LEAF_PORTS 20 /* to hosts, and as many to spines */
 
 struct year {

@@ -47,7 +47,7 @@ def compare(title: str, topology: Topology, rounds: int) -> None:
             "a dry run, with whose routes use the link": ["drain", "--dry-run", trunk]}
         runs = [[discovery(rig), *(seconds(rig, argv) for argv in commands.values())]
                 for _ in range(rounds)]
-    control, *medians = map(statistics.median, zip(*runs))
+    control, *medians = (float(statistics.median(times)) for times in zip(*runs))
     print(f"\n| {title} | s | of ibnetdiscover's {show(control)} s |\n|{' --- |' * 3}")
     for name, median in zip(commands, medians):
         print(f"| {name} | {show(median)} | {ratio(median, control)} |", flush=True)

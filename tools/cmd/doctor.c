@@ -92,15 +92,15 @@ static bool may_be_watch(const struct tg_doctor *doctor)
 /* With trapguard watch there is no OpenSM to examine, unless one is named. */
 static bool examine_watch(struct tg_doctor *doctor)
 {
-	g_autofree struct tg_status *status = g_new(struct tg_status, 1);
+	struct tg_status status;
 
-	if (!may_be_watch(doctor) || !tg_ask_status(status, NULL) || !status->watch)
+	if (!may_be_watch(doctor) || !tg_ask_status(&status, NULL) || !status.watch)
 		return false;
 	doctor->check = "watch";
-	tg_finding(doctor, TG_FOUND_OK, NULL, "trapguard watch runs as process %u", status->pid);
-	for (unsigned int i = 0; i < status->warning_count; i++)
-		tg_finding(doctor, TG_FOUND_WARNING, status->warnings[i].advice, "%s",
-			   status->warnings[i].message);
+	tg_finding(doctor, TG_FOUND_OK, NULL, "trapguard watch runs as process %u", status.pid);
+	for (unsigned int i = 0; i < status.warning_count; i++)
+		tg_finding(doctor, TG_FOUND_WARNING, status.warnings[i].advice, "%s",
+			   status.warnings[i].message);
 	doctor->status = g_steal_pointer(&status);
 	return true;
 }

@@ -33,7 +33,7 @@ static struct graph graph_of(const struct tg_alternatives *alternatives,
 
 static void search(const struct graph *graph, uint32_t switches, uint32_t start, uint8_t *distances)
 {
-	g_autofree uint32_t *queue = g_new(uint32_t, switches);
+	uint32_t *queue = g_new(uint32_t, switches);
 	uint32_t end = 1;
 
 	queue[0] = start;
@@ -48,6 +48,7 @@ static void search(const struct graph *graph, uint32_t switches, uint32_t start,
 			distances[far] = distances[queue[i]] + 1;
 			queue[end++] = far;
 		}
+	g_free(queue);
 }
 
 static uint32_t place_of(const struct tg_alternatives *alternatives,
@@ -61,7 +62,7 @@ static void measure(struct tg_alternatives *alternatives, const struct tg_subnet
 		    const GPtrArray *leaves, GHashTable *out)
 {
 	const struct graph graph = graph_of(alternatives, subnet, out);
-	g_autofree uint8_t *distances = g_malloc(alternatives->switches + 1);
+	uint8_t *distances = g_malloc(alternatives->switches + 1);
 	const size_t count = alternatives->count;
 
 	for (size_t from = 0; from < count; from++) {
@@ -81,6 +82,7 @@ static void measure(struct tg_alternatives *alternatives, const struct tg_subnet
 	}
 	g_array_unref(graph.links);
 	g_free(graph.first);
+	g_free(distances);
 }
 
 void tg_alternatives_make(struct tg_alternatives *alternatives, const struct tg_subnet *subnet,

@@ -132,7 +132,7 @@ static void ask_for_batch(struct batch *batch)
 /* The plugin gives a block of all switches at once, which saves asking again at the next hop. */
 static void ask_plugin(struct tg_tables *tables)
 {
-	g_autofree bool *wanted = g_new0(bool, tables->blocks);
+	bool *wanted = g_new0(bool, tables->blocks);
 	json_auto_t *blocks = json_array();
 	struct batch batch = { tables, blocks };
 
@@ -146,6 +146,7 @@ static void ask_plugin(struct tg_tables *tables)
 	}
 	if (json_array_size(blocks))
 		ask_for_batch(&batch);
+	g_free(wanted);
 }
 
 /* The LIDs of another fabric would lead to other switches. */

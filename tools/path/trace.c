@@ -159,8 +159,8 @@ void tg_trace_make(struct tg_trace *trace, const struct tg_subnet *subnet,
 		   const struct tg_hosts *hosts, struct tg_tables *tables)
 {
 	const guint nodes = subnet->nodes->len;
-	g_autofree GPtrArray **sources = g_new0(GPtrArray *, nodes);
-	g_autofree uint32_t *excluded = g_new0(uint32_t, nodes);
+	GPtrArray **sources = g_new0(GPtrArray *, nodes);
+	uint32_t *excluded = g_new0(uint32_t, nodes);
 	struct walk walk = { trace, hosts, tables, sources, excluded };
 	size_t ports = 1;
 
@@ -181,6 +181,8 @@ void tg_trace_make(struct tg_trace *trace, const struct tg_subnet *subnet,
 	while (tg_tables_fetch(tables));
 	for (guint i = 0; i < trace->leaf_count; i++)
 		g_ptr_array_unref(sources[i]);
+	g_free(sources);
+	g_free(excluded);
 }
 
 void tg_trace_clear(struct tg_trace *trace)

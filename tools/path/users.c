@@ -31,20 +31,20 @@ static void forget_fabric(void)
 /* A standby has no tables. */
 static bool load_fabric(void)
 {
-	g_autofree struct tg_status *status = g_new(struct tg_status, 1);
 	g_autoptr(GError) error = NULL;
+	struct tg_status status;
 
 	if (fabric.asked)
 		return fabric.subnet;
 	fabric.asked = true;
-	if (tg_ask_status(status, &error) && status->sm_state == TG_SM_MASTER)
+	if (tg_ask_status(&status, &error) && status.sm_state == TG_SM_MASTER)
 		fabric.subnet = tg_ask_subnet(&error);
 	if (error)
 		tg_note("it is not known whose routes use the link: %s", error->message);
 	if (!fabric.subnet)
 		return false;
 	tg_hosts_find(&fabric.hosts, fabric.subnet, NULL, NULL);
-	fabric.tables = tg_tables_new(fabric.subnet, status->watch);
+	fabric.tables = tg_tables_new(fabric.subnet, status.watch);
 	atexit(forget_fabric);
 	return true;
 }
@@ -117,12 +117,13 @@ static void add_flow(struct tg_users *users, const struct tg_subnet_port *exit)
 {
 	g_autoptr(GHashTable) from = g_hash_table_new(NULL, NULL),
 			      to = g_hash_table_new(NULL, NULL);
-	g_autofree uint32_t *visits = g_new0(uint32_t, fabric.subnet->nodes->len);
+	uint32_t *visits = g_new0(uint32_t, fabric.subnet->nodes->len);
 	struct search search = { from, to, .visits = visits };
 
 	do
 		search_all(&search, exit);
 	while (tg_tables_fetch(fabric.tables));
+	g_free(visits);
 	users->complete &= search.complete;
 	if (g_hash_table_size(from))
 		users->flows[users->count++] = (struct tg_flow){ names_in(from), names_in(to) };
