@@ -22,4 +22,5 @@ fabric_libfabric_la_SOURCES = \
 	fabric/subnet-topology.c \
 	fabric/subnet.c \
 	fabric/subnet.h \
+	fabric/tiers.c fabric/tiers.h \
 	fabric/topology.c fabric/topology.h

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fabric/names.h"
+#include "fabric/tiers.h"
 
 #define LEAST_LIKE 2 /* others that must agree */
 
@@ -13,93 +14,13 @@ struct member {
 	unsigned int count;
 };
 
-static bool is_switch(const struct tg_subnet_port *port)
-{
-	return port && port->node->type == TG_NODE_SWITCH;
-}
-
-static bool leads_to_host(const struct tg_subnet_port *port)
-{
-	return port->peer && !is_switch(port->peer) && !tg_subnet_is_internal(port);
-}
-
-/* From 1 for a leaf; 0 if it has none. */
-static unsigned int tier_of(GHashTable *tiers, const struct tg_subnet_node *node)
-{
-	return GPOINTER_TO_UINT(g_hash_table_lookup(tiers, node));
-}
-
-static bool is_neighbor(const struct tg_subnet_node *node, const struct tg_subnet_node *other)
-{
-	TG_EACH_SUBNET_PORT (node, port)
-		if (port->peer && port->peer->node == other)
-			return true;
-	return false;
-}
-
-static bool has_neighbors_of(const struct tg_subnet_node *leaf, const struct tg_subnet_node *node)
-{
-	TG_EACH_SUBNET_PORT (node, port)
-		if (is_switch(port->peer) && !is_neighbor(leaf, port->peer->node))
-			return false;
-	return true;
-}
-
-/* A leaf whose hosts are all off is two steps from a host, like a top switch, but hangs from
- * another leaf's spines. */
-static bool is_idle_leaf(GHashTable *tiers, const struct tg_subnet_node *node)
-{
-	TG_EACH_SUBNET_PORT (node, port) {
-		if (!is_switch(port->peer))
-			continue;
-		TG_EACH_SUBNET_PORT (port->peer->node, down)
-			if (is_switch(down->peer) && tier_of(tiers, down->peer->node) == 1 &&
-			    has_neighbors_of(down->peer->node, node))
-				return true;
-		break;
-	}
-	return false;
-}
-
-static void add_tier(GHashTable *tiers, GPtrArray *queue, const struct tg_subnet_node *node,
-		     unsigned int tier)
-{
-	if (tier_of(tiers, node))
-		return;
-	g_hash_table_insert(tiers, (void *)node, GUINT_TO_POINTER(tier));
-	g_ptr_array_add(queue, (void *)node);
-}
-
-static GHashTable *find_tiers(const struct tg_subnet *subnet)
-{
-	g_autoptr(GPtrArray) queue = g_ptr_array_new();
-	GHashTable *tiers = g_hash_table_new(NULL, NULL);
-
-	TG_EACH_SUBNET_NODE (subnet, node)
-		TG_EACH_SUBNET_PORT (node, port)
-			if (is_switch(port) && leads_to_host(port))
-				add_tier(tiers, queue, node, 1);
-	for (guint i = 0; i < queue->len; i++) {
-		const struct tg_subnet_node *node = queue->pdata[i];
-		const unsigned int tier = tier_of(tiers, node);
-
-		if (tier == 3 && is_idle_leaf(tiers, node)) {
-			g_hash_table_insert(tiers, (void *)node, GUINT_TO_POINTER(1));
-			continue;
-		}
-		TG_EACH_SUBNET_PORT (node, port)
-			if (is_switch(port->peer))
-				add_tier(tiers, queue, port->peer->node, tier + 1);
-	}
-	return tiers;
-}
-
 /* A host at a spine makes that a leaf, so every link from a leaf to a switch counts. */
 static bool is_uplink(GHashTable *tiers, const struct tg_subnet_port *port)
 {
-	const unsigned int tier = tier_of(tiers, port->node);
+	const unsigned int tier = tg_tier_of(tiers, port->node);
 
-	return is_switch(port->peer) && (tier == 1 || tier_of(tiers, port->peer->node) > tier);
+	return tg_subnet_is_switch(port->peer) &&
+	       (tier == 1 || tg_tier_of(tiers, port->peer->node) > tier);
 }
 
 /* Nodes are alike if their names differ only in their numbers. g_free() it. */
@@ -132,7 +53,7 @@ static char *kind_of(GHashTable *tiers, const struct tg_subnet_node *node, bool 
 
 	tg_short_name(short_name, node->name);
 	family = family_of(short_name, by_name ? strlen(short_name) : 0);
-	return g_strdup_printf("%u %u %s", tier_of(tiers, node), node->last_port, family);
+	return g_strdup_printf("%u %u %s", tg_tier_of(tiers, node), node->last_port, family);
 }
 
 /* Switches of a tier and a size are alike. If enough have one family of names, they are apart. */
@@ -151,7 +72,7 @@ static void group_switches(GHashTable *groups, GHashTable *tiers, const struct t
 		g_autofree char *kind = kind_of(tiers, node, true);
 		struct member member = { node->ports, 0 };
 
-		if (!tier_of(tiers, node))
+		if (!tg_tier_of(tiers, node))
 			continue;
 		TG_EACH_SUBNET_PORT (node, port)
 			member.count += is_uplink(tiers, port);
@@ -232,7 +153,7 @@ static void judge(GHashTable *tiers, const GArray *group, GArray *found)
 
 		if (member->count >= usual)
 			continue;
-		if (is_switch(member->port))
+		if (tg_subnet_is_switch(member->port))
 			find_empty(tiers, group, member->port->node, &odd);
 		g_array_append_val(found, odd);
 	}
@@ -254,7 +175,7 @@ GArray *tg_find_odd_ones(const struct tg_subnet *subnet)
 {
 	g_autoptr(GHashTable) groups =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_group);
-	g_autoptr(GHashTable) tiers = find_tiers(subnet);
+	g_autoptr(GHashTable) tiers = tg_find_tiers(subnet);
 	GArray *found = g_array_new(FALSE, FALSE, sizeof(struct tg_odd_one));
 	GHashTableIter each;
 	void *group;
