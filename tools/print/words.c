@@ -80,17 +80,24 @@ struct tg_text tg_port_text(const struct tg_port *port)
 			     tg_guid_text(port);
 }
 
-struct tg_text tg_short_port_text(const struct tg_port *port)
+struct tg_text tg_short_node_text(const struct tg_port *port)
 {
 	char name[TG_NAME_SIZE];
 
 	tg_short_name(name, port->name);
 	if (!*name)
-		return tg_guid_text(port);
+		return tg_text("0x%016" PRIx64, port->id.guid);
 	if (!port->name_shared)
-		return tg_text("%s/%u", name, port->id.number);
-	return tg_text("%.*s@%06" PRIx64 "/%u", (int)strcspn(name, " "), name,
-		       tg_node_guid(port) & 0xffffff, port->id.number);
+		return tg_text("%s", name);
+	return tg_text("%.*s@%06" PRIx64, (int)strcspn(name, " "), name,
+		       tg_node_guid(port) & 0xffffff);
+}
+
+struct tg_text tg_short_port_text(const struct tg_port *port)
+{
+	return port->id.guid || *port->name ?
+		       tg_text("%s/%u", tg_short_node_text(port).str, port->id.number) :
+		       tg_guid_text(port);
 }
 
 struct tg_text tg_port_label(const struct tg_port *port)

@@ -20,6 +20,7 @@ struct tg_text tg_port_text(const struct tg_port *port);
 
 /* The same in few columns: the short name, and the end of a GUID. */
 struct tg_text tg_short_port_text(const struct tg_port *port);
+struct tg_text tg_short_node_text(const struct tg_port *port);
 
 /* The name, NAME@GUID if other nodes have it too, or else the GUID. */
 struct tg_text tg_node_text(const struct tg_port *port);
