@@ -50,6 +50,9 @@ enum tg_warning_kind {
 };
 
 /* A lasting fault. It carries its own text, so that a command can show one it does not know. */
+/* How the message begins while `watch` cannot discover the fabric at all. */
+#define TG_CUT_OFF_TEXT "no cable is watched: "
+
 struct tg_warning {
 	char name[TG_VERSION_SIZE];
 	tg_time since; /* since 1970 */

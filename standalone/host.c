@@ -242,10 +242,10 @@ static struct tg_warnings *warnings_of(const struct tg_standalone *host)
 void tg_standalone_fail_discovery(struct tg_standalone *host, const char *why)
 {
 	if (!atomic_exchange(&host->cut_off, true))
-		tg_core_say(host->core, TG_EVENT_ERROR, "no cable is watched: %s", why);
+		tg_core_say(host->core, TG_EVENT_ERROR, TG_CUT_OFF_TEXT "%s", why);
 	tg_warnings_raise(warnings_of(host), TG_WARNING_DISCOVERY, 0,
 			  "look at this host's own link with ibstat; " KEY_ADVICE,
-			  "no cable is watched: %s", why);
+			  TG_CUT_OFF_TEXT "%s", why);
 }
 
 static void warn_of_silence(const struct tg_standalone *host)

@@ -45,11 +45,6 @@ tools_trapguard_SOURCES += \
 	tools/past/events.c tools/past/events.h \
 	tools/past/files.c tools/past/files.h
 tools_trapguard_SOURCES += \
-	tools/report/html.c \
-	tools/report/ranking.c tools/report/ranking.h \
-	tools/report/tables.c \
-	tools/report/timeline.c
-tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
 tools_trapguard_SOURCES += \
@@ -80,8 +75,23 @@ tools_trapguard_SOURCES += \
 	tools/explain/readings.c tools/explain/readings.h \
 	tools/explain/text.c tools/explain/ticket.c
 tools_trapguard_SOURCES += \
+	tools/page/bands.c tools/page/bands.h \
+	tools/page/families.c tools/page/families.h \
+	tools/page/layout.c tools/page/layout.h \
+	tools/page/markup.c tools/page/markup.h \
+	tools/page/page.c tools/page/page.h \
+	tools/page/picture.c tools/page/picture.h \
+	tools/page/state.c tools/page/state.h
+tools_trapguard_SOURCES += \
+	tools/report/html.c \
+	tools/report/present.c tools/report/present.h \
+	tools/report/ranking.c tools/report/ranking.h \
+	tools/report/tables.c \
+	tools/report/timeline.c
+tools_trapguard_SOURCES += \
 	tools/scan/csv.c \
 	tools/scan/findings.c tools/scan/findings.h \
+	tools/scan/html.c \
 	tools/scan/json.c \
 	tools/scan/odd.c tools/scan/odd.h \
 	tools/scan/session.c tools/scan/session.h \

@@ -185,7 +185,7 @@ def test_the_page_has_timelines_and_groups_by_switch(history):
         return [int(x) // 4 - 1 for x in re.findall(r"M(\d+)", path)]
 
     # There are four slots to a day, and the lines are a moment older than they say.
-    assert starts(trunk, "disabled") == list(range(79, 88))
+    assert f'class="disabled" d="M{4 * (79 + 1)} 26h{4 * 9}"' in trunk
     assert (starts(trunk, "bad"), starts(trunk, "relapse")) == ([79, 115], [115])
     assert starts(host, "signs") == [39]
     assert re.findall(r"<bdi>(\w+)</bdi><small>0x\w+</small></td><td[^>]*>(\d+)", text) == [

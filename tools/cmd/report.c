@@ -21,7 +21,7 @@ static const GOptionEntry options[] = {
 	TG_HISTORY_OPTION,
 	TG_JSON_FLAG("Print JSON"),
 	TG_FLAG("csv", 0, &given.csv, "Print a table for a spreadsheet"),
-	TG_FLAG("html", 0, &given.html, "Print a page with a timeline for each cable"),
+	TG_FLAG("html", 0, &given.html, "Print a page with a picture of the fabric, and timelines"),
 	{ 0 },
 };
 

@@ -10,7 +10,7 @@
 
 static struct {
 	char *interval;
-	gboolean csv, quiet;
+	gboolean csv, html, quiet;
 } given;
 
 static const GOptionEntry options[] = {
@@ -18,6 +18,7 @@ static const GOptionEntry options[] = {
 		 "Time between the two readings of the counters (10s); 0 reads once", "TIME"),
 	TG_JSON_FLAG("Print JSON"),
 	TG_FLAG("csv", 0, &given.csv, "Print a list for installers"),
+	TG_FLAG("html", 0, &given.html, "Print a page with a picture of the fabric"),
 	TG_FLAG("quiet", 'q', &given.quiet, "Show no progress"),
 	TG_MAP_OPTION,
 	{ 0 },
@@ -51,8 +52,8 @@ int tg_cmd_scan(char **argv)
 
 	tg_failure_status = COULD_NOT_SCAN;
 	tg_parse_args(&usage, argv);
-	if (given.csv && tg_json_wanted)
-		tg_usage_error("give --csv or --json, not both");
+	if (!!tg_json_wanted + !!given.csv + !!given.html > 1)
+		tg_usage_error("give only one of --json, --csv and --html");
 	interval = tg_time_option("--interval", given.interval, 0, TG_HOUR, 10 * TG_SEC);
 	survey.shows_progress = !given.quiet;
 	tg_survey_begin(&survey, interval);
@@ -62,6 +63,7 @@ int tg_cmd_scan(char **argv)
 	tell_plan_problems(&findings);
 	(tg_json_wanted ? tg_findings_print_json :
 	 given.csv	? tg_findings_print_csv :
+	 given.html	? tg_findings_print_html :
 			  tg_findings_print_text)(&findings);
 	well = tg_findings_are_none(&findings);
 	tg_findings_clear(&findings);

@@ -52,12 +52,23 @@ static void draw_slot(const struct slot *slot, unsigned int x, GString *paths[])
 	if (height)
 		g_string_append_printf(paths[!!slot->causes], "M%u %uv-%uh3v%uz", x, BASE, height,
 				       height);
-	if (slot->oper)
-		g_string_append_printf(paths[1 + slot->oper], "M%u %uv5h4v-5z", x, BASE + 1);
 	if (slot->repair)
 		g_string_append_printf(paths[5], "M%u 0h6l-3 6z", x - 1);
 	if (slot->relapse)
 		g_string_append_printf(paths[6], "M%u 0l3 3l-3 3l-3-3z", x + 2);
+}
+
+/* One line for each stretch in one state. Their styles differ in weight and dashes too. */
+static void draw_outages(const struct slot slots[SLOTS], GString *paths[])
+{
+	for (unsigned int first = 0, end = 0; first < SLOTS; first = end) {
+		while (end < SLOTS && slots[end].oper == slots[first].oper)
+			end++;
+		if (slots[first].oper)
+			g_string_append_printf(paths[1 + slots[first].oper], "M%u %uh%u",
+					       (first + 1) * SLOT_WIDTH, BASE + 4,
+					       (end - first) * SLOT_WIDTH);
+	}
 }
 
 void tg_timeline_print(const GArray *marks, tg_time from, tg_time until)
@@ -73,6 +84,7 @@ void tg_timeline_print(const GArray *marks, tg_time from, tg_time until)
 		paths[i] = g_string_new(NULL);
 	for (unsigned int i = 0; i < SLOTS; i++)
 		draw_slot(&slots[i], (i + 1) * SLOT_WIDTH, paths);
+	draw_outages(slots, paths);
 
 	printf("<svg viewBox=\"0 0 %d 28\" role=\"img\" aria-label=\"timeline\">"
 	       "<path class=\"axis\" d=\"M%d %dh%dv1h-%dz\"/>",

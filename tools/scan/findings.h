@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* What a scan has found, and the three forms in which it is printed. */
+/* What a scan has found, and the forms in which it is printed. */
 #ifndef TOOLS_SCAN_FINDINGS_H
 #define TOOLS_SCAN_FINDINGS_H
 
@@ -52,8 +52,14 @@ const char *tg_odd_advice(const struct tg_odd_one *odd);
 
 #define TG_UNREAD_ADVICE "Try smpquery and perfquery on it. If the fabric has M_Keys, give --keys."
 
+/* What was read, what is only worth a note, and the sum. g_ptr_array_unref() the notes. */
+struct tg_text tg_findings_heading(const struct tg_findings *findings);
+GPtrArray *tg_findings_notes(const struct tg_findings *findings);
+struct tg_text tg_findings_verdict(const struct tg_findings *findings);
+
 void tg_findings_print_text(const struct tg_findings *findings);
 void tg_findings_print_json(const struct tg_findings *findings);
 void tg_findings_print_csv(const struct tg_findings *findings);
+void tg_findings_print_html(const struct tg_findings *findings);
 
 #endif

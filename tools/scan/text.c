@@ -20,7 +20,7 @@ static void print_more(guint count)
 		tg_print("and %u more, which --csv and --json list", count - MOST_LINES);
 }
 
-static void print_heading(const struct tg_findings *findings)
+struct tg_text tg_findings_heading(const struct tg_findings *findings)
 {
 	struct tg_text text =
 		tg_text("%u %s, %u %s and %u %s. ", findings->switches,
@@ -37,7 +37,7 @@ static void print_heading(const struct tg_findings *findings)
 			    findings->readings ?
 				    "The counters were read once, so their errors may be old." :
 				    "A dump has no counters, so errors are not judged.");
-	tg_print_paragraph(text.str, "");
+	return text;
 }
 
 static struct tg_text end_text(const struct tg_findings *findings, const struct tg_port *port)
@@ -137,7 +137,7 @@ static void print_odd(const GArray *all, enum tg_node_type type)
 		tg_print_wrapped(tg_odd_advice(last));
 }
 
-static void print_note(const GPtrArray *links, const char *one, const char *several)
+static void add_note(GPtrArray *notes, const GPtrArray *links, const char *one, const char *several)
 {
 	const struct tg_subnet_port *first = links->len ? links->pdata[0] : NULL;
 	struct tg_port ends[2];
@@ -146,28 +146,40 @@ static void print_note(const GPtrArray *links, const char *one, const char *seve
 		return;
 	ends[0] = tg_subnet_describe(first);
 	ends[1] = tg_subnet_describe(first->peer);
-	tg_print_paragraph(
-		tg_text("Note: %u %s%s %s <-> %s.", links->len, plural(links->len, one, several),
-			plural(links->len, ":", ", such as"), tg_short_port_text(&ends[0]).str,
-			tg_short_port_text(&ends[1]).str)
-			.str,
-		"");
+	g_ptr_array_add(notes, g_strdup_printf("Note: %u %s%s %s <-> %s.", links->len,
+					       plural(links->len, one, several),
+					       plural(links->len, ":", ", such as"),
+					       tg_short_port_text(&ends[0]).str,
+					       tg_short_port_text(&ends[1]).str));
 }
 
-static void print_verdict(const struct tg_findings *findings)
+GPtrArray *tg_findings_notes(const struct tg_findings *findings)
+{
+	const uint64_t without_registers = findings->status->summary.inventory.without_registers;
+	GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+
+	add_note(notes, findings->unplanned, "cable is not in the plan",
+		 "cables are not in the plan");
+	add_note(notes, findings->unchecked,
+		 "cable leads to a host that has no name yet, so it cannot be checked",
+		 "cables lead to hosts that have no name yet, so they cannot be checked");
+	if (without_registers)
+		g_ptr_array_add(
+			notes,
+			g_strdup_printf(
+				"Note: the bit error rates of %" PRIu64
+				" of NVIDIA's devices are not known, as they do not answer. They may need a VS key.",
+				without_registers));
+	return notes;
+}
+
+struct tg_text tg_findings_verdict(const struct tg_findings *findings)
 {
 	const struct tg_inventory_summary *inventory = &findings->status->summary.inventory;
 	struct tg_text list = { "" };
 	unsigned int problems;
 
 	g_ptr_array_unref(tg_findings_plan_problems(findings, &problems));
-	if (inventory->without_registers)
-		tg_print_paragraph(
-			tg_text("Note: the bit error rates of %" PRIu64
-				" of NVIDIA's devices are not known, as they do not answer. They may need a VS key.",
-				inventory->without_registers)
-				.str,
-			"");
 	if (findings->rows->len)
 		tg_text_add(&list, ", ", "%u bad %s", findings->rows->len,
 			    plural(findings->rows->len, "cable", "cables"));
@@ -183,21 +195,21 @@ static void print_verdict(const struct tg_findings *findings)
 	if (inventory->unlisted)
 		tg_text_add(&list, ", ", "%" PRIu64 " more for which there was no room",
 			    inventory->unlisted);
-	tg_print("Found %s.", *list.str ? list.str : "nothing wrong");
+	return tg_text("Found %s.", *list.str ? list.str : "nothing wrong");
 }
 
 void tg_findings_print_text(const struct tg_findings *findings)
 {
-	print_heading(findings);
+	g_autoptr(GPtrArray) notes = tg_findings_notes(findings);
+
+	tg_print_paragraph(tg_findings_heading(findings).str, "");
 	for (guint first = 0; first < findings->rows->len;)
 		first = print_group(findings, first);
 	print_unread(findings->unread);
 	print_odd(findings->odd, TG_NODE_SWITCH);
 	print_odd(findings->odd, TG_NODE_HOST);
 	putchar('\n');
-	print_note(findings->unplanned, "cable is not in the plan", "cables are not in the plan");
-	print_note(findings->unchecked,
-		   "cable leads to a host that has no name yet, so it cannot be checked",
-		   "cables lead to hosts that have no name yet, so they cannot be checked");
-	print_verdict(findings);
+	for (guint i = 0; i < notes->len; i++)
+		tg_print_paragraph(notes->pdata[i], "");
+	tg_print("%s", tg_findings_verdict(findings).str);
 }
