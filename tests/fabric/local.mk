@@ -32,6 +32,7 @@ fabric_tests += tests/fabric/test_failover.py
 fabric_tests += tests/fabric/test_unexplained.py
 fabric_tests += tests/fabric/test_history.py
 fabric_tests += tests/fabric/test_report.py
+fabric_tests += tests/fabric/test_page.py
 fabric_tests += tests/fabric/test_names.py
 fabric_tests += tests/fabric/test_sites.py
 fabric_tests += tests/fabric/test_integrations.py
