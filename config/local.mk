@@ -43,6 +43,7 @@ config/logrotate/trapguard: config/trapguard.logrotate
 config/completions/trapguard: config/trapguard.bash
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $(srcdir)/config/trapguard.bash >$@
 
+EXTRA_DIST += docs/fabric.png
 dist_doc_DATA += \
 	docs/architecture.md \
 	docs/failover.md \
