@@ -8,7 +8,7 @@ import time
 import pytest
 
 from harness import fat_tree, wait_for
-from harness.errors import MASTER_GONE
+from harness.errors import MASTER_GONE, REPORT_FAILED
 from harness.topology import named, three_levels
 from links import (EARLY_TRAP, end_of, flap, move, name, sweep, wait_event, wait_idle,
                    wait_round, wait_row, wait_status, wait_swept)
@@ -223,3 +223,15 @@ def test_watch_answers_for_the_past_too(fabric):
                                    "--since", start, "--until", end, *JOB).stdout)
     assert answer["gaps"] == [] and troubles(answer) == {
         cable(fabric, ("leaf0", 3)): ("did", "errors"), cable(fabric, ("leaf1", 8)): ("could", "errors")}
+
+
+def test_a_watch_without_its_own_link_vouches_for_nothing(fabric):
+    fabric.start_sm(plugins=())
+    watch = fabric.start_watch("host0-3", options={"poll_interval": "100ms"})
+    wait_round(fabric, watch)
+    fabric.expect_errors(REPORT_FAILED)
+    fabric.sim.unplug(("host0-3", 1))
+    wait_event(watch, "error")
+    start = now()
+    answer = past(watch, start, now(), *JOB)
+    assert (answer["result"], len(answer["gaps"])) == ("unknown", 1)

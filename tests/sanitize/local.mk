@@ -1,5 +1,6 @@
 # The plugin inside the real opensm, under the sanitizers. Each has a build folder of its own.
-ASAN_TESTS = tests/sanitize/test_everything.py $(filter tests/unit/test-%,$(TESTS))
+ASAN_TESTS = tests/sanitize/test_everything.py tests/fabric/test_path.py \
+	tests/fabric/test_path_past.py $(filter tests/unit/test-%,$(TESTS))
 TSAN_TESTS = tests/sanitize/test_everything.py
 
 check-asan:

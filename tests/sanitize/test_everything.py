@@ -91,8 +91,9 @@ class Storm:
 
 
 def look(sm):
-    for command in ("status", "ports", "subscribers", "events"):
+    for command in ("status", "ports", "subscribers", "events", "cabling"):
         sm.ask(command)
+    sm.reply("tables", blocks=[0, 700])
 
 
 def follow(fabric, sm):

@@ -101,7 +101,8 @@ static bool examine_watch(struct tg_doctor *doctor)
 	for (unsigned int i = 0; i < status.warning_count; i++)
 		tg_finding(doctor, TG_FOUND_WARNING, status.warnings[i].advice, "%s",
 			   status.warnings[i].message);
-	doctor->status = g_steal_pointer(&status);
+	doctor->status = g_new(struct tg_status, 1);
+	*doctor->status = status;
 	return true;
 }
 

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/path/coverage.h"
 
+#include "record/status.h"
+
 /* A process, from its start. One that is killed is known to have run until its last line. */
 struct run {
 	enum {
 		UNSEEN, /* its file has had no line yet */
 		STARTED, /* as a master, unless it turns out otherwise */
 		MASTER,
-		AWAY, /* it has stopped, or is a standby */
+		AWAY, /* it has stopped, is a standby, or has lost its own link */
 	} state;
 	struct tg_period time;
 };
@@ -51,7 +53,8 @@ void tg_coverage_add(struct tg_coverage *coverage, const struct tg_entry *entry)
 	run->time.until = tg_later(run->time.until, time);
 	if (kind == TG_EVENT_COPIED && run->state == STARTED)
 		run->time.since = time;
-	if (kind == TG_EVENT_STOPPED || kind == TG_EVENT_STANDBY)
+	if (kind == TG_EVENT_STOPPED || kind == TG_EVENT_STANDBY ||
+	    (kind == TG_EVENT_ERROR && g_str_has_prefix(entry->event.detail, TG_CUT_OFF_TEXT)))
 		end_run(coverage, run);
 }
 

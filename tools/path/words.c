@@ -73,8 +73,7 @@ struct tg_text tg_trouble_place_text(const struct tg_trouble *trouble)
 	struct tg_text text = tg_short_port_text(&trouble->ends[first]);
 
 	if (tg_trouble_is_switch(trouble))
-		return tg_text("the switch %.*s", (int)(strrchr(text.str, '/') - text.str),
-			       text.str);
+		return tg_text("the switch %s", tg_short_node_text(trouble->ends).str);
 	if (trouble->ends[1].id.guid)
 		tg_text_add(&text, " <-> ", "%s", tg_short_port_text(&trouble->ends[!first]).str);
 	return text;

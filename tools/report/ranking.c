@@ -102,8 +102,8 @@ struct tg_text tg_ranking_heading(const struct tg_ranking *ranking)
 
 	if (count)
 		tg_text_add(&text, "", "%u %s", count, count == 1 ? "cable" : "cables");
-	tg_text_add(&text, "", "%s had traps, flaps, errors or time out of service.",
-		    count ? "" : "no cable");
+	tg_text_add(&text, "", "%s%s had traps, flaps, errors or time out of service.",
+		    count ? "" : "no cable", ranking->selection ? " of those named" : "");
 	if (ranking->shown < count)
 		tg_text_add(&text, " ", "These are the worst %u.", ranking->shown);
 	if (ranking->since && ranking->oldest > ranking->since)
