@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 """trapguard path on the present routes, and whose routes use a link. ibtracert is the judge."""
 
+import base64
 import itertools
 import json
 import re
 
 import pytest
 
+import tables
 from detours import make_noisy
 from harness import fat_tree, wait_for
 from harness.topology import named, three_levels
@@ -195,3 +197,15 @@ def test_explain_and_a_dry_run_say_whose_routes_use_a_link(make_fabric, host):
         preview = json.loads(server.cli("drain", "--dry-run", "--json", "spine0", check=False).stdout)
         assert preview["used_by"]["routes"] == [flow(lambda hop: hop[0][0] == "spine0")]
         assert "\nUsed by  from host" in server.cli("drain", "-n", "spine0", check=False).stdout
+
+
+def test_the_socket_gives_the_tables_that_the_switches_have(fabric):
+    sm = fabric.start_sm()
+    real = tables.read(fabric).unicast
+    given = {item["guid"]: base64.b64decode(item["ports"]) for item in sm.ask("tables", blocks=[767, 0])}
+    for switch in real:
+        table = given.pop(f"{fabric.topology.guid(switch):#018x}")
+        assert table[:64] == b"\xff" * 64 and table[65:82] == bytes(real[switch][1:18])
+    assert not given
+    for blocks in None, [], [768], [-1], ["0"], [0] * 257:
+        assert '"blocks" must be' in sm.reply("tables", blocks=blocks)[-1]["error"]

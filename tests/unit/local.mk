@@ -171,3 +171,10 @@ tests_unit_test_plans_LDADD = plan/libplan.la config/libconfig.la fabric/libfabr
 check_PROGRAMS += tests/unit/test-registers
 TESTS += tests/unit/test-registers
 tests_unit_test_registers_LDADD = trap/libtrap.la $(GLIB_LIBS)
+
+check_PROGRAMS += tests/unit/test-hosts
+TESTS += tests/unit/test-hosts
+tests_unit_test_hosts_SOURCES = tests/unit/test-hosts.c tools/print/hosts.c tools/print/words.c \
+	tools/print/writer.c
+tests_unit_test_hosts_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
+tests_unit_test_hosts_LDADD = $(RECORD_LIBS)
