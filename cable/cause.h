@@ -9,6 +9,10 @@
 #define TG_SWAP_TEXT "a swap: exchange " /* how that evidence begins */
 #define TG_MOST_FLAPS 16 /* that flap_count may ask for */
 
+/* The silence that ends a run of traps, as in OpenSM. */
+#define TG_ACTIVE_GAP (5 * TG_SEC)
+#define TG_NOISY_GAP (60 * TG_SEC)
+
 /*
  * The causes besides traps. A row has the cause's name, which is also that of its event and of its
  * file in cable/detect/, and the words that follow a count of such cables. One that the policy can

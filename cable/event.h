@@ -21,7 +21,6 @@
 /* clang-format off */
 #define TG_EVENT_TABLE(ROW, CAUSE) \
 	ROW(STARTED, "started", NOTICE) \
-	ROW(STOPPED, "stopped", NOTICE) \
 	ROW(OPTION, "option", WARNING) \
 	ROW(ERROR, "error", ERR) \
 	ROW(REJECTED, "rejected", WARNING) \

@@ -191,10 +191,9 @@ void tg_discovery_run(struct tg_core *core)
 		announce_takeover(core);
 }
 
-void tg_core_say_stopped(struct tg_core *core)
+bool tg_core_is_master(struct tg_core *core)
 {
 	TG_LOCK_SCOPE(&core->discovery.lock);
 
-	if (core->discovery.state == TG_SM_MASTER)
-		tg_core_say(core, TG_EVENT_STOPPED, "the cables are no longer watched from here");
+	return core->discovery.state == TG_SM_MASTER;
 }

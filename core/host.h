@@ -48,8 +48,8 @@ void tg_core_wake(struct tg_core *core);
 __attribute__((format(printf, 3, 4))) void
 tg_core_say(struct tg_core *core, enum tg_event_kind kind, const char *format, ...);
 
-/* So that the history shows when nobody was watching. A standby never was. */
-void tg_core_say_stopped(struct tg_core *core);
+/* As the worker has last seen it, so this also holds while the SM exits. */
+bool tg_core_is_master(struct tg_core *core);
 
 /* From now on as with the option `observe`, whatever that says. */
 void tg_core_observe_for_good(struct tg_core *core);

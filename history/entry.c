@@ -51,6 +51,7 @@ static const struct tg_fixed event_places[] = {
 	{ 0 },
 };
 static const struct tg_fixed counts_places[] = { HEAD, TOTALS, { 0 } };
+static const struct tg_fixed stop_places[] = { HEAD, { 0 } };
 static const struct tg_fixed out_places[] = { HEAD, STATE, { 0 } };
 static const struct tg_fixed sum_places[] = {
 	HEAD, STATE, TOTALS, TG_FIXED("", "first out disables repairs relapses reliability"), { 0 },
@@ -66,6 +67,7 @@ static const struct {
 	[TG_ENTRY_COUNTS] = { "counts", sum_fields, counts_places },
 	[TG_ENTRY_OUT] = { "out", sum_fields, out_places },
 	[TG_ENTRY_SUM] = { "sum", sum_fields, sum_places },
+	[TG_ENTRY_STOP] = { "stop", sum_fields, stop_places },
 };
 
 static void walk(struct tg_codec *codec, struct tg_entry *entry)
@@ -112,6 +114,8 @@ bool tg_entry_parse(struct tg_entry *entry, const char *line, size_t length)
 		entry->event.kind = tg_event_kind_of(event->name);
 	if (codec.failed || !event->time || entry->sum.from > event->time)
 		return false;
+	if (entry->type == TG_ENTRY_STOP)
+		return !event->port.id.guid && !event->peer.id.guid;
 	return event->port.id.guid ? !tg_same_port(event->port.id, event->peer.id) :
 				     tg_entry_is_event(entry) && !event->peer.id.guid;
 }

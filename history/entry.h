@@ -18,6 +18,7 @@ enum tg_entry_type {
 	TG_ENTRY_COUNTS,
 	TG_ENTRY_OUT, /* the cable was out of service when the plugin started */
 	TG_ENTRY_SUM, /* replaces lines that were compacted */
+	TG_ENTRY_STOP, /* a master has exited; without it, a quiet time could be an unwatched one */
 	TG_ENTRY_TYPES,
 };
 

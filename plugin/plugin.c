@@ -101,7 +101,8 @@ static void destroy(void *context)
 	struct instance *instance = context;
 
 	tg_inband_stop(&instance->inband);
-	tg_core_say_stopped(instance->plugin.core);
+	if (tg_core_is_master(instance->plugin.core))
+		tg_services_mark_stop(instance->services);
 	tg_services_stop(instance->services);
 	release(instance);
 }

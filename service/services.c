@@ -107,6 +107,11 @@ bool tg_services_have_socket(const struct tg_services *services)
 	return services->control;
 }
 
+void tg_services_mark_stop(struct tg_services *services)
+{
+	services->history.stop_due = true;
+}
+
 void tg_services_stop(struct tg_services *services)
 {
 	const tg_time deadline = tg_now() + DISK_TIMEOUT;

@@ -11,6 +11,9 @@
 /* Returns with the state file loaded, unless its disk hangs. The backend must outlast them. */
 struct tg_services *tg_services_start(const struct tg_backend *backend);
 
+/* Has the history say that the cables were watched until now. A standby must not call this. */
+void tg_services_mark_stop(struct tg_services *services);
+
 /* Writes what is left, but gives up on a disk that hangs. Nobody calls the backend afterwards. */
 void tg_services_stop(struct tg_services *services);
 

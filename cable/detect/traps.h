@@ -12,8 +12,6 @@
 /* OpenSM's own thresholds. */
 #define TG_REPORTED_TRAPS 10
 #define TG_TOLERATED_TRAPS 250
-#define TG_ACTIVE_GAP (5 * TG_SEC)
-#define TG_NOISY_GAP (60 * TG_SEC)
 
 /* While a guard holds a link. */
 #define TG_GUARDS_GAP (10 * TG_SEC)

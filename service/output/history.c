@@ -141,6 +141,10 @@ static int write_all(struct tg_history *history, struct tg_pass *pass, bool coun
 		error = write_outages(history, pass);
 	if (!error && counts)
 		error = write_counts(history, pass);
+	if (!error && atomic_exchange(&history->stop_due, false))
+		tg_entry_format(history->batch,
+				&(struct tg_entry){ TG_ENTRY_STOP,
+						    .event.time = g_get_real_time() * TG_USEC });
 	return error ?: write_batch(history, pass, 1);
 }
 

@@ -14,6 +14,7 @@ struct tg_history {
 	_Atomic uint64_t complete; /* the last of those for which nothing failed */
 
 	atomic_bool taken; /* the file is another writer's */
+	atomic_bool stop_due; /* a `stop` line is to follow what is left */
 
 	GString *batch; /* lines that are not in the file yet */
 	uint64_t written; /* the last event that is in the file or the batch */

@@ -63,7 +63,7 @@ static int serve(struct tg_session *session)
 
 	if (reachable)
 		tg_watch_run(session);
-	tg_core_say_stopped(session->host.core);
+	tg_services_mark_stop(services);
 	tg_services_stop(services);
 	return reachable && !session->port.broken ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -53,7 +53,7 @@ void tg_coverage_add(struct tg_coverage *coverage, const struct tg_entry *entry)
 	run->time.until = tg_later(run->time.until, time);
 	if (kind == TG_EVENT_COPIED && run->state == STARTED)
 		run->time.since = time;
-	if (kind == TG_EVENT_STOPPED || kind == TG_EVENT_STANDBY ||
+	if (entry->type == TG_ENTRY_STOP || kind == TG_EVENT_STANDBY ||
 	    (kind == TG_EVENT_ERROR && g_str_has_prefix(entry->event.detail, TG_CUT_OFF_TEXT)))
 		end_run(coverage, run);
 }

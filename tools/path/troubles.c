@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/path/troubles.h"
 
-#include "cable/detect/traps.h"
 #include "history/stats.h"
 
 #define COUNTS_DELAY (10 * TG_SEC) /* the longest until the history has a count */
@@ -256,10 +255,10 @@ void tg_troubles_add_line(struct tg_troubles *troubles, const struct tg_entry *e
 	const struct tg_event *event = &entry->event;
 	struct tg_trouble *trouble = find(troubles, entry);
 
-	if (!trouble) {
+	if (!trouble && tg_entry_is_event(entry))
 		take_other_line(troubles, event);
+	if (!trouble)
 		return;
-	}
 	if (tg_entry_is_event(entry))
 		take_event(troubles, trouble, event);
 	else if (entry->type == TG_ENTRY_SUM)
