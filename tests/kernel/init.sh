@@ -32,4 +32,7 @@ done
 exec 3<>"$(serial_port wire)" 4<>"$(serial_port agent)"
 cat /dev/vib >&3 &
 cat <&3 >/dev/vib &
-chroot /host "$PYTHON" -ISB "$AGENT" <&4 >&4 3<&- 4<&-
+# Moved to the root, so that the paths in /proc are those that a program can open.
+cd /host
+mount --move . /
+chroot . "$PYTHON" -ISB "$AGENT" <&4 >&4 3<&- 4<&-

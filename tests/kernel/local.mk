@@ -30,6 +30,7 @@ EXTRA_DIST += \
 	tests/kernel/module/vib.h \
 	tests/kernel/module/wire.c \
 	tests/kernel/test_beside.py \
+	tests/kernel/test_first_trial.py \
 	tests/kernel/test_inband.py \
 	tests/kernel/test_links.py \
 	tests/kernel/test_traps.py
