@@ -45,17 +45,13 @@ config/completions/trapguard: config/trapguard.bash
 
 dist_doc_DATA += \
 	docs/architecture.md \
-	docs/failover.md \
+	docs/files.md \
 	docs/first-trial.md \
-	docs/history.md \
-	docs/inband.md \
 	docs/install.md \
 	docs/integrations.md \
-	docs/interop.md \
 	docs/json.md \
-	docs/outputs.md \
 	docs/performance.md \
+	docs/protocols.md \
 	docs/runbook.md \
 	docs/scan.md \
-	docs/socket.md \
 	docs/testing.md

@@ -32,7 +32,7 @@ static const struct tg_field sum_fields[] = {
 	{ 0 },
 };
 
-/* The places that docs/history.md promises. A new field needs none: it is written with its key. */
+/* The places that docs/files.md promises. A new field needs none: it is written with its key. */
 #define PORT "guid port node_guid lid lmc node_type name_shared name"
 #define TRAPS "129 130 131"
 #define HEAD                                                      \

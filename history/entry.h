@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* One line of a history file. docs/history.md has the format. */
+/* One line of a history file. docs/files.md has the format. */
 #ifndef HISTORY_ENTRY_H
 #define HISTORY_ENTRY_H
 

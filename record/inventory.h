@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The inventory as text, for its file and for standbys. docs/outputs.md describes it. */
+/* The inventory as text, for its file and for standbys. docs/files.md describes it. */
 #ifndef RECORD_INVENTORY_H
 #define RECORD_INVENTORY_H
 

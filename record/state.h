@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The text of the state file, without any I/O. docs/outputs.md describes it. */
+/* The text of the state file, without any I/O. docs/files.md describes it. */
 #ifndef RECORD_STATE_H
 #define RECORD_STATE_H
 

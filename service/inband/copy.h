@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The copy of a master's records as it crosses the fabric. See docs/inband.md. */
+/* The copy of a master's records as it crosses the fabric. See docs/protocols.md. */
 #ifndef SERVICE_INBAND_COPY_H
 #define SERVICE_INBAND_COPY_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The inventory's text as it crosses the fabric, a page at a time. See docs/inband.md. */
+/* The inventory's text as it crosses the fabric, a page at a time. See docs/protocols.md. */
 #ifndef SERVICE_INBAND_PAGES_H
 #define SERVICE_INBAND_PAGES_H
 

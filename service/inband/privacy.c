@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* What is kept from a requester whose key is not secret. See docs/inband.md. */
+/* What is kept from a requester whose key is not secret. See docs/protocols.md. */
 #include "service/inband/table.h"
 
 #define DEFAULT_KEY UINT64_C(1)

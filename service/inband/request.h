@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The requests for the table and for a copy, and their answers' headers. See docs/inband.md. */
+/* The requests for the table and for a copy, and their answers' headers. See docs/protocols.md. */
 #ifndef SERVICE_INBAND_REQUEST_H
 #define SERVICE_INBAND_REQUEST_H
 

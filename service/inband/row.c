@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* A record as bytes, for the table of ports and for the standby's copy. See docs/inband.md. */
+/* A record as bytes, for the table of ports and for the standby's copy. See docs/protocols.md. */
 #include "service/inband/table.h"
 
 #include "record/json.h"
@@ -14,7 +14,7 @@
 #define NOTE "time uid text"
 #define CONDITION "since last until relapses evidence"
 
-/* The places that docs/inband.md promises. A new field needs none: it is sent with its key. */
+/* The places that docs/protocols.md promises. A new field needs none: it is sent with its key. */
 static const struct tg_fixed fixed[] = {
 	TG_FIXED("", PORT),
 	TG_FIXED("peer.", PORT),

@@ -10,7 +10,7 @@
 #include "cable/record.h"
 #include "service/inband/pages.h"
 
-/* The limits. docs/inband.md states them too. */
+/* The limits. docs/protocols.md states them too. */
 #define TG_INBAND_TRANSFERS 4
 #define TG_INBAND_MESSAGE_SIZE (4u << 20)
 #define TG_INBAND_TABLE_INTERVAL (500 * TG_MSEC)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* The table of ports as it crosses the fabric. See docs/inband.md. */
+/* The table of ports as it crosses the fabric. See docs/protocols.md. */
 #ifndef SERVICE_INBAND_TABLE_H
 #define SERVICE_INBAND_TABLE_H
 

@@ -15,7 +15,7 @@ struct tg_journal {
 
 tg_output_fn tg_journal_run;
 
-/* A textfile for Prometheus's node exporter. docs/outputs.md lists its series. */
+/* A textfile for Prometheus's node exporter. docs/integrations.md lists its series. */
 struct tg_metrics {
 	char path[TG_PATH_SIZE]; /* of the file that was last written */
 	tg_time due;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-"""The in-band table, read as docs/inband.md describes it, with nothing of the product's code."""
+"""The in-band table, read as docs/protocols.md describes it, with nothing of the product's code."""
 
 import io
 import struct

@@ -27,7 +27,7 @@ BUSY, WRONG_KEY, NOT_MASTER, UNKNOWN_SM = 0x0001, 0x0100, 0x0200, 0x0400
 
 
 class Requester(Client):
-    """Speaks docs/inband.md by hand, and acknowledges only when told to."""
+    """Speaks docs/protocols.md by hand, and acknowledges only when told to."""
 
     def __init__(self, fabric, node, lid=None):
         self.received = []

@@ -250,7 +250,7 @@ def test_rules_and_manual_name_the_metrics_that_exist(odd_metrics):
         return set(re.findall(r"(?<!:)\btrapguard_\w+", (SRCDIR / path).read_text()))
 
     assert named("config/trapguard.rules.yml") <= written
-    assert named("docs/outputs.md") == written
+    assert named("docs/integrations.md") == written
 
 
 @needs_promtool

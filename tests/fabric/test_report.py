@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-"""trapguard report, on files that are written here from the format in docs/history.md."""
+"""trapguard report, on files that are written here from the format in docs/files.md."""
 
 import csv
 import io

@@ -1,7 +1,6 @@
 # Against other people's readings of RMPP: Wireshark's in `make check`, Linux's in `make interop`.
 TESTS += tests/interop/test_tshark.py
 EXTRA_DIST += tests/interop/test_tshark.py tests/interop/init.sh tests/interop/run.sh
-EXTRA_DIST += docs/interop.md
 
 check_PROGRAMS += tests/interop/capture-transfer
 tests_interop_capture_transfer_SOURCES = tests/interop/capture-transfer.c

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* One request to the plugin, and the lines of its reply. docs/socket.md has both. */
+/* One request to the plugin, and the lines of its reply. docs/protocols.md has both. */
 #ifndef TOOLS_CLIENT_EXCHANGE_H
 #define TOOLS_CLIENT_EXCHANGE_H
 
