@@ -17,8 +17,8 @@
 /* clang-format off */
 #define TG_ACTIONABLE_CAUSES(ROW) \
 	ROW(FLAPPING, flapping, "flapping", "avoid", "a cable that flaps") \
-	ROW(ERRORS, errors, "with errors", "report", "one that counts errors") \
-	ROW(DEGRADED, degraded, "degraded", "report", "one that trained narrow or slow")
+	ROW(ERRORS, errors, "with errors", "report", "a cable that counts errors") \
+	ROW(DEGRADED, degraded, "degraded", "report", "a link that is too narrow or too slow")
 #define TG_CAUSE_TABLE(ROW) \
 	TG_ACTIONABLE_CAUSES(ROW) \
 	ROW(MISWIRED, miswired, "miswired") \

@@ -17,7 +17,7 @@
 	ROW(STANDBY_LINK, "it is the link of a standby SM") \
 	ROW(OWN_LINK, "it is the link by which trapguard watch reaches the fabric") \
 	ROW(FOREIGN_SM_LINK, "it is the link of a subnet manager") \
-	ROW(UNKNOWN_PEER, "what is at the link's other end is not known") \
+	ROW(UNKNOWN_PEER, "the other end of the link is not known yet; try again after the next sweep") \
 	ROW(LAST_PATH, "it is the last path between the SM and a switch") \
 	ROW(BUDGET, "max_disables is used up for this hour") \
 	ROW(NO_ROOM, "there is no room to keep track of another link") \
@@ -27,7 +27,7 @@
 	ROW(MIN_UPLINKS, "a switch with hosts would fall below min_uplinks") \
 	ROW(LOSES_ROUTES, "without the link, the routing engine would leave hosts with no route") \
 	ROW(NO_ENGINE, "without the link, no routing engine would route the fabric") \
-	ROW(UNSURE, TG_FORCIBLE("there is no telling what the routing engine would do without the link")) \
+	ROW(UNSURE, TG_FORCIBLE("trapguard cannot predict how the routing engine would route without the link")) \
 	ROW(MAY_LOOP, TG_FORCIBLE("without the link, the routing engine may make a credit loop")) \
 	ROW(FALLS_BACK, TG_FORCIBLE("without the link, OpenSM would fall back on another routing engine")) \
 	ROW(UNDRAINED, TG_FORCIBLE("some traffic cannot leave the link first")) \

@@ -179,7 +179,8 @@ static bool search(const struct order_context *context)
 
 	tg_admin_reset_runs(context->ledger, context->cable, context->now);
 	if (!ends[side].id.number || (ends[0].type == TG_NODE_HOST && ends[1].type == TG_NODE_HOST))
-		return answer(context, true, "the link is not disabled; its run starts afresh");
+		return answer(context, true,
+			      "the link is not disabled; its traps are counted from zero again");
 	if (!here && !there)
 		return answer(context, false, "neither end of the link can be reached");
 	admin = tg_ledger_get_admin(context->ledger, context->cable, side, TG_MOST_ADMINS);
@@ -187,7 +188,8 @@ static bool search(const struct order_context *context)
 		return answer(context, false, tg_hold_text(TG_HOLD_NO_ROOM));
 	admin->subject = side;
 	tg_admin_search(context->ledger, admin, TG_ON_SEARCH, here ? side : !side, here + there);
-	return answer(context, true, "no record has the link as disabled; reading its ports");
+	return answer(context, true,
+		      "the link is not listed as disabled, so its ports are being read");
 }
 
 static bool release(const struct order_context *context)
@@ -209,14 +211,15 @@ static bool release(const struct order_context *context)
 	gone = !tg_reach_has(ledger->reach, tg_admin_target(admin)->id.guid);
 	if (tg_admin_seen(admin) == TG_IN_USE) {
 		tg_admin_close(ledger, admin, context->now);
-		return answer(context, true, "the link is not disabled, and now will not be");
+		return answer(context, true,
+			      "the link was not disabled yet, and the disable is cancelled");
 	}
 	if (gone && context->order->forget) {
 		/* An earlier release has asked for a proof, and no link will come to give it. */
 		tg_admin_change(ledger, admin, TG_ON_PROVEN);
 		tg_admin_close(ledger, admin, context->now);
 		return answer(context, true,
-			      "the disabled port has left the subnet, and is forgotten");
+			      "the disabled port has left the subnet, and its record is deleted");
 	}
 	tg_admin_want(ledger, admin, TG_ON_RELEASE, true, context->now);
 	ask_for_proof(context, admin);
@@ -254,9 +257,12 @@ static bool take_as_expected(const struct order_context *context)
 	const enum tg_presence presence = known ? known->presence : TG_UNSEEN;
 
 	if (!context->ledger->judging.compared)
-		return answer(context, false, "the SM has yet to end a sweep");
+		return answer(context, false,
+			      "the SM has not finished its first sweep; try again shortly");
 	if (known && known->held)
-		return answer(context, false, "the link is disabled or damped; release it first");
+		return answer(
+			context, false,
+			"the link is disabled, or is kept in Init because it flaps; release it first");
 	if (known && known->spec.planned &&
 	    (presence != TG_PRESENT ||
 	     (known->training.width &&

@@ -179,7 +179,8 @@ void tg_proof_follow(struct tg_ledger *ledger, struct tg_admin *admin, tg_time n
 		     now);
 	else if (known && known->presence == TG_MOVED &&
 		 !known->ends[tg_known_side(known, tg_admin_target(admin)->id)].found.guid)
-		fail(ledger, admin, "it is miswired: ", "its other end leads elsewhere", now);
+		fail(ledger, admin, "it is miswired: ", "it leads to another port than expected",
+		     now);
 	else if (proof->active_at && (!known || known->changed_at != proof->active_at))
 		fail(ledger, admin, "the link was lost during its check", "", now);
 	else if (!known || !known->training.width)

@@ -236,7 +236,8 @@ static void search_on(struct tg_ledger *ledger, struct tg_admin *admin, unsigned
 		      tg_time now)
 {
 	const bool training = admin->enabled_at && tg_since(now, admin->enabled_at) < TRAINING_TIME;
-	const char *finding = admin->finding ?: "the link is not disabled; its run starts afresh";
+	const char *finding =
+		admin->finding ?: "the link is not disabled; its traps are counted from zero again";
 	const char *failure = NULL;
 
 	admin->ends_on += ends_on;
@@ -289,7 +290,7 @@ static void disable_again(struct tg_ledger *ledger, struct tg_admin *admin, tg_t
 
 	if (ordered_again) {
 		tg_admin_say(ledger, admin, TG_EVENT_ENABLED, now,
-			     "the link was on again; disabling it");
+			     "the link had been enabled, so it is being disabled again");
 		admin->finding = "disabling the link";
 		stored->since = 0;
 		stored->recabled = false;
@@ -371,10 +372,12 @@ static bool found_on(struct tg_ledger *ledger, struct tg_admin *admin, bool link
 	else if (tg_admin_wanted(admin) == TG_IN_USE)
 		confirm_on(ledger, admin, "the link is on again", now);
 	else if (stored->recabled && admin->state != TG_ADMIN_VERIFYING)
-		confirm_on(ledger, admin,
-			   "the port is on, and the cable that was disabled has gone", now);
+		confirm_on(
+			ledger, admin,
+			"the port is enabled, and the cable that was disabled is no longer in it",
+			now);
 	else if (stored->inherited && tg_admin_seen(admin) != TG_OFF)
-		give_up(ledger, admin, "another SM has been master since, and the link is on", now);
+		give_up(ledger, admin, "the link was enabled while another SM was master", now);
 	else if (tg_admin_seen(admin) != TG_OFF)
 		return may_disable(ledger, admin, link_up, now);
 	else if ((stored->reset && !stored->inherited && !stored->unexplained) ||
@@ -428,8 +431,9 @@ static void follow_replaced(struct tg_ledger *ledger, struct tg_admin *admin, tg
 	struct tg_admin_record *stored = &admin->stored;
 
 	if (tg_admin_seen(admin) == TG_OFF || !stored->since) {
-		tg_admin_say(ledger, admin, TG_EVENT_CLOSED, now,
-			     "the switch has left the subnet, and its cable ends elsewhere");
+		tg_admin_say(
+			ledger, admin, TG_EVENT_CLOSED, now,
+			"the switch has left the subnet, and its cable now leads to another port");
 		tg_admin_change(ledger, admin, TG_ON_SWITCH_REPLACED);
 		stored->since = now;
 		tg_admin_reset_runs(ledger, admin->cable, now);
@@ -506,7 +510,7 @@ static void retire(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now
 static bool is_still_wanted(struct tg_ledger *ledger, struct tg_admin *admin, tg_time now)
 {
 	if (admin->stored.recabled) {
-		give_up(ledger, admin, "the cable ends elsewhere now", now);
+		give_up(ledger, admin, "the cable has been moved to another port", now);
 		return false;
 	}
 	if (admin->state != TG_ADMIN_HELD)

@@ -184,8 +184,9 @@ void tg_discovery_run(struct tg_core *core)
 	changes = atomic_exchange(&core->discovery.role_changes, 0);
 	if (changes & STOOD_DOWN) {
 		TG_SM(core, reports->drop_all);
-		tg_core_say(core, TG_EVENT_STANDBY,
-			    "no longer master; runs ended, waiting Reports dropped");
+		tg_core_say(
+			core, TG_EVENT_STANDBY,
+			"this SM is no longer the master, so it has ended all runs of traps and dropped its unsent Reports");
 	}
 	if (changes & TOOK_OVER)
 		announce_takeover(core);

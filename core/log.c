@@ -57,7 +57,7 @@ static tg_time sum_up(struct tg_core *core)
 
 	if (TG_SM(core, now) < calm_at)
 		return calm_at;
-	snprintf(text, sizeof(text), "summary: %" PRIu64 " more lines on ports were left out",
+	snprintf(text, sizeof(text), "summary: %" PRIu64 " more lines about ports were left out",
 		 core->log.unlogged);
 	TG_SM(core, log, text);
 	core->log.unlogged = 0;

@@ -19,8 +19,8 @@ static void warn(struct tg_core *core, const struct tg_plan_problems *read,
 	}
 	tg_warnings_raise(
 		&core->warnings, TG_WARNING_PLAN, 0,
-		"trapguard scan --plan lists each problem; mend the file, and run trapguard reload",
-		"the plan is not followed whole: %s%s", (char *)first->messages->pdata[0],
+		"trapguard scan --plan lists each problem; correct the file, and run trapguard reload",
+		"part of the plan cannot be used: %s%s", (char *)first->messages->pdata[0],
 		more ? others : "");
 	if (tg_warnings_get(&core->warnings, TG_WARNING_PLAN, &after) &&
 	    (!warned || strcmp(before.message, after.message)))

@@ -211,7 +211,7 @@ static bool has_port(struct tg_reports *reports)
 
 	if (error && reports->port_state == PORT_UNTRIED)
 		tg_core_say(reports->core, TG_EVENT_ERROR,
-			    "Reports wait, as the port cannot be opened for them: %s",
+			    "no Reports can be sent, because the umad port cannot be opened: %s",
 			    g_strerror(error));
 	reports->port_state = error ? PORT_REFUSED : PORT_OPEN;
 	return !error;
@@ -317,7 +317,7 @@ static void note_no_pkey(struct tg_reports *reports, const struct tg_report *rep
 		    "no P_Key is shared by \"%s\" (LID %u) and \"%s\" (LID %u), so the first %s",
 		    to.name, report->to.lid, from.name, notice->issuer_lid,
 		    forfeit ? "loses its subscription to those LIDs" :
-			      "hears nothing of the other's traps; see the partitions");
+			      "gets no Reports about the second; check the partitions");
 }
 
 static void send_report(struct tg_reports *reports, const struct tg_report *report)

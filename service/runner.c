@@ -45,7 +45,7 @@ static void note_failure(struct tg_runner *runner, enum tg_output which, int err
 	if (error == -TG_ETAKEN)
 		tg_pass_complain(
 			pass,
-			"%s has another writer, and is left alone; put {guid} in its path: %s",
+			"%s is in use by another process, and is not written; put {guid} in its path: %s",
 			tg_output_name(which), pass->place);
 	else
 		tg_pass_complain(pass, "%s does not work, and will be retried: %s: %s",

@@ -46,7 +46,8 @@ static int start_thread(struct tg_services *services, enum thread thread, const 
 					  services->failing);
 
 	if (error)
-		tg_backend_say(services->backend, TG_EVENT_ERROR, "no %s: no thread: %s", what,
+		tg_backend_say(services->backend, TG_EVENT_ERROR,
+			       "there is no %s, because a thread cannot be started: %s", what,
 			       g_strerror(error));
 	return error;
 }
@@ -58,12 +59,13 @@ static void start_store(struct tg_services *services)
 
 	if (error) {
 		tg_warnings_raise(backend->warnings, TG_WARNING_STATE_FILE, 0, "restart OpenSM",
-				  "state_file is not written, as it has no thread: %s",
+				  "state_file is not written, as its thread cannot be started: %s",
 				  g_strerror(error));
 		backend->stored(backend->context, UINT64_MAX);
 	} else if (!tg_runner_await_first(&services->runners[STORE], tg_now() + DISK_TIMEOUT)) {
-		tg_backend_say(backend, TG_EVENT_ERROR,
-			       "state_file is slow to load, and OpenSM starts meanwhile");
+		tg_backend_say(
+			backend, TG_EVENT_ERROR,
+			"state_file is slow to load, so OpenSM starts without waiting for it");
 	}
 }
 
@@ -80,7 +82,8 @@ static void add_outputs(struct tg_services *services, const struct tg_options *o
 	add_output(services, OUTPUTS, TG_OUTPUT_PLAN, tg_plan_files_run, &services->plan);
 	if (*options->plan)
 		tg_warnings_raise(services->backend->warnings, TG_WARNING_PLAN, 0,
-				  "if this lasts, mend its disk", "the plan has yet to be read");
+				  "if this lasts, check the disk that holds the plan",
+				  "the plan has not been read yet");
 }
 
 struct tg_services *tg_services_start(const struct tg_backend *backend)

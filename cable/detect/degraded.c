@@ -40,7 +40,7 @@ static const char *shortfall_in_dump(const struct tg_ledger *ledger,
 	if (known->training.width == TG_WIDTH_1X)
 		return "which is a single lane";
 	return !ledger->inventory.planned && is_outrun(ledger, known) ?
-		       "though most of its like are faster" :
+		       "though most similar links are faster" :
 		       NULL;
 }
 

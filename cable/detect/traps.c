@@ -234,9 +234,10 @@ static void announce(struct tg_ledger *ledger, const struct tg_meter *meter, tg_
 		tg_ledger_say(ledger, TG_EVENT_ACTIVE, cable, side, now,
 			      "a run of traps has begun");
 	if (meter->changes & TG_BECAME_CHRONIC)
-		tg_ledger_say(ledger, TG_EVENT_CHRONIC, cable, side, now,
-			      "over %u traps, too far apart to be noisy and never a minute apart",
-			      TG_TOLERATED_TRAPS);
+		tg_ledger_say(
+			ledger, TG_EVENT_CHRONIC, cable, side, now,
+			"the port has sent over %u traps, too slowly to become noisy but with no pause of a minute",
+			TG_TOLERATED_TRAPS);
 	if (meter->changes & TG_BECAME_NOISY)
 		tg_ledger_say(ledger, TG_EVENT_NOISY, cable, side, now,
 			      "over %u traps in a run; routes will avoid it if they can",

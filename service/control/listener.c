@@ -167,8 +167,8 @@ static void open_to_group(struct tg_listener *listener, const struct tg_backend 
 		failure = g_strerror(errno);
 	listener->has_group = !failure;
 	if (failure)
-		tg_backend_say(backend, TG_EVENT_ERROR, "the socket stays closed to group %s: %s",
-			       name, failure);
+		tg_backend_say(backend, TG_EVENT_ERROR,
+			       "the socket cannot be opened to group %s: %s", name, failure);
 }
 
 bool tg_listener_open(struct tg_listener *listener, const struct tg_backend *backend,

@@ -68,7 +68,7 @@ const char *tg_table_read(const uint8_t *bytes, size_t length, tg_table_row_fn *
 		each(data, &row);
 		at += taken;
 	}
-	return at == length ? NULL : "it goes on after its last row";
+	return at == length ? NULL : "it has data after its last row";
 }
 
 bool tg_table_is_filtered(const uint8_t *bytes)

@@ -121,12 +121,12 @@ static void write_totals(struct page *page, const struct tg_status *status, uint
 	for (unsigned int outcome = 0; outcome < TG_TRAP_OUTCOMES; outcome++)
 		labelled(page, "fate", tg_trap_outcome_name(outcome),
 			 status->summary.outcomes[outcome]);
-	family(page, "ports", "Ports in the ledger, by state.");
+	family(page, "ports", "Tracked ports, by state.");
 	for (enum tg_state state = 0; state < TG_STATES; state++) {
 		labelled(page, "state", tg_state_name(state), status->summary.ports.all[state]);
 		tracked += status->summary.ports.all[state];
 	}
-	family(page, "cables", "Cables in the ledger, by the state of their worse end.");
+	family(page, "cables", "Tracked cables, by the state of their worse end.");
 	for (enum tg_state state = 0; state < TG_STATES; state++)
 		labelled(page, "state", tg_state_name(state), status->summary.cables.all[state]);
 	single(page, "cables_drained", status->summary.cables.drained,
@@ -144,7 +144,7 @@ static void write_totals(struct page *page, const struct tg_status *status, uint
 	single(page, "ports_omitted", tracked - MIN(tracked, listed),
 	       "Ports without series of their own, because of metrics_ports.");
 	single(page, "ports_evicted_total", status->summary.evicted,
-	       "Ports dropped from the ledger, because of max_ports.");
+	       "Ports that are no longer tracked, because of max_ports.");
 }
 
 static void write_inventory(struct page *page, const struct tg_inventory_summary *inventory)
@@ -237,9 +237,10 @@ static void write_ports(struct page *page, const struct tg_record *first, size_t
 		sample(page, tg_record_is_muted(row));
 	each_port ("port_routed_around", "Whether routes have left its link.")
 		sample(page, row->end.routed_around);
-	each_port ("port_routes_left", "Routes on a link that they are to avoid.")
+	each_port ("port_routes_left", "Routes that still cross a link that should be avoided.")
 		sample(page, row->left.routes);
-	each_port ("port_second_end", "Whether its cable's other end stands for both.")
+	each_port ("port_second_end",
+		   "Whether the cable is also listed under its other end, which alerts use.")
 		sample(page, tg_record_is_second(row));
 	each_port ("port_traps_total", "A port's traps, held-back ones included.")
 		write_traps(page, row);

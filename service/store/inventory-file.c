@@ -41,7 +41,7 @@ static int set_aside(const struct tg_inventory_file *file, struct tg_pass *pass,
 	if (!error)
 		tg_pass_complain(
 			pass,
-			"the inventory is %s (%s), and is learned afresh; it was set aside as %s",
+			"the inventory is %s (%s), so the cables are learned again; the file was renamed to %s",
 			kind, why, name);
 	return error == -ENOENT ? 0 : error;
 }

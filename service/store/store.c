@@ -140,12 +140,12 @@ static void warn(const struct tg_store *store, struct tg_warnings *warnings)
 	if (store->error == -TG_ETAKEN)
 		tg_warnings_raise(warnings, TG_WARNING_STATE_FILE, 0,
 				  "put {guid} in trapguard.state_file, and restart OpenSM",
-				  "state_file is not written, as it has another writer: %s",
+				  "state_file is not written, as another process is using it: %s",
 				  store->path);
 	else if (store->error)
 		tg_warnings_raise(
 			warnings, TG_WARNING_STATE_FILE, 0,
-			"mend the file, its folder or its disk before OpenSM restarts; it is retried every 2 s",
+			"repair the file, its folder or its disk before OpenSM restarts; it is retried every 2 s",
 			"state_file is not written%s: %s: %s",
 			store->loaded ? "" : ", as it cannot be read", tg_file_error(store->error),
 			store->failed_path);
@@ -158,7 +158,7 @@ static void warn_of_hang(const struct tg_store *store, struct tg_warnings *warni
 	if (!store->error)
 		tg_warnings_raise(
 			warnings, TG_WARNING_STATE_FILE, HUNG_SECONDS * TG_SEC,
-			"mend its disk before OpenSM restarts",
+			"repair its disk before OpenSM restarts",
 			"state_file is not written, as its disk has not answered in %d s: %s",
 			HUNG_SECONDS, store->path);
 }

@@ -139,10 +139,10 @@ def test_reports_wait_while_no_port_can_be_opened(make_fabric):
     limits = resource.prlimit(sm.pid, resource.RLIMIT_NOFILE)
     resource.prlimit(sm.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
     flood(fabric, fabric.port("leaf1", 2), 1)
-    sm.wait_log("Reports wait")
+    sm.wait_log("no Reports can be sent")
     resource.prlimit(sm.pid, resource.RLIMIT_NOFILE, limits)
     subscriber.wait_reports(1)
-    assert len(sm.log.lines("Reports wait")) == 1
+    assert len(sm.log.lines("no Reports can be sent")) == 1
 
 
 def test_what_waits_is_merged(fabric):

@@ -39,7 +39,7 @@ def test_each_sm_has_its_own_files_by_its_guid(make_fabric, tmp_path):
 def test_a_second_writer_leaves_the_files_alone(make_fabric, tmp_path):
     fabrics, first, second = two_sms(make_fabric, tmp_path, "")
     wait_event(second, "error", len(FILES))
-    assert {one["detail"].partition(" has another writer")[0]
+    assert {one["detail"].partition(" is in use by another process")[0]
             for one in events(second, "error")} == set(FILES)
     first.ask("mute", port="leaf1/1", seconds=60, note="of the first")
     disable(second, ("leaf1", 2), note="of the second")

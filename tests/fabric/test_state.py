@@ -215,7 +215,7 @@ def test_file_of_another_writer_is_a_warning(fabric):
         fcntl.flock(lock, fcntl.LOCK_EX)
         sm = fabric.start_sm(options={"state_file": path, "metrics_file": metrics,
                                       "metrics_interval": "100ms"})
-    assert_orders_told(sm, "another writer")
-    assert_warned(sm, metrics, "another writer")
+    assert_orders_told(sm, "another process")
+    assert_warned(sm, metrics, "another process")
     sm.cli("disable", "leaf1/4")
     assert sm.cli("status", "--nagios", check=False).returncode == 2

@@ -136,7 +136,7 @@ def test_release_of_a_port_that_has_left(fabric, forget):
     assert "pending until the port answers" in result.stderr and "--forget" in result.stderr
     assert "release pending: the port has left the subnet, off at leaf1/2" in row_of(sm, "leaf1/2")
     if forget:
-        assert "is forgotten" in sm.cli("release", "--forget", "leaf1/2").stdout
+        assert "its record is deleted" in sm.cli("release", "--forget", "leaf1/2").stdout
         assert not ports(sm, "--state", "disabled") and "pending" not in sm.cli("ports").stdout
         assert fabric.sim.port_state(port).disabled
     else:

@@ -171,7 +171,7 @@ bool tg_order_follow(GArray *rows, const json_t *last, enum tg_pending awaited, 
 		message = result;
 	else if (result && *tg_row_at(rows, 0)->failure && awaited == TG_PENDING_RELEASE &&
 		 tg_row_at(rows, 0)->seen == TG_IN_USE)
-		message = "the link is on, and has failed its proof";
+		message = "the link is enabled, but has failed its check";
 	print_outcome(rows, tg_text("%s", message).str, last, !*error);
 	if (!*error && awaited == TG_PENDING_RELEASE &&
 	    tg_row_at(rows, 0)->causes & 1 << TG_CAUSE_DEGRADED)

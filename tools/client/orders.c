@@ -12,7 +12,7 @@
 static char *note;
 
 static const GOptionEntry options[] = {
-	TG_VALUE("note", 'm', &note, "Say why, for whoever looks next", "TEXT"),
+	TG_VALUE("note", 'm', &note, "Record a reason with the order", "TEXT"),
 	TG_JSON_FLAG("Print JSON, a line for each link"),
 	{ 0 },
 };
@@ -167,7 +167,7 @@ static void give_in_lists(struct progress *progress)
 static void preview_each(struct progress *progress)
 {
 	if (progress->targets->len > 1)
-		tg_note("each is judged as if it were the only one");
+		tg_note("each link is judged as if it were the only one");
 	while (progress->done < progress->targets->len) {
 		const struct tg_record *row = tg_row_at(progress->targets, progress->done);
 		g_autoptr(GError) error = NULL;

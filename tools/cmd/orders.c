@@ -65,7 +65,8 @@ int tg_cmd_release(char **argv)
 	};
 	static const struct tg_usage usage = {
 		.operands = "[PORT|SWITCH...]",
-		.summary = "Put a disabled or drained link back in use, and start its run afresh.",
+		.summary =
+			"Put a disabled or drained link back in use, and count its traps from zero.",
 		.options = options,
 		.groups = { &tg_order_options, &tg_client_options },
 	};

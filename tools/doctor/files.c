@@ -66,7 +66,7 @@ static void check_options(struct tg_doctor *doctor)
 		list_mistakes(doctor, doctor->config.warnings);
 	if (in_force && !json_equal(written, in_force))
 		tg_finding(doctor, TG_FOUND_WARNING,
-			   "run 'trapguard reload', which names those that need a restart",
+			   "run 'trapguard reload'; it says which options need a restart of OpenSM",
 			   "the plugin's options in %s are not those in force",
 			   doctor->config_file);
 }
@@ -144,7 +144,8 @@ void tg_doctor_check_library(struct tg_doctor *doctor)
 		return;
 	}
 	if (doctor->status && replaced) {
-		tg_finding(doctor, TG_FOUND_WARNING, "restart OpenSM to run what is installed now",
+		tg_finding(doctor, TG_FOUND_WARNING,
+			   "restart OpenSM to load the plugin that is installed now",
 			   "%s was replaced or removed after OpenSM loaded it", mapped);
 		return;
 	}

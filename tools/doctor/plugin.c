@@ -227,7 +227,7 @@ static void check_dead_socket(struct tg_doctor *doctor)
 	if (doctor->opensm.pid)
 		find_socket(doctor);
 	if (doctor->socket && !doctor->socket_error) {
-		tg_finding(doctor, TG_FOUND_PROBLEM, "name that one with --socket",
+		tg_finding(doctor, TG_FOUND_PROBLEM, "give that socket with --socket",
 			   "nothing listens on %s; this OpenSM's socket is %s", named,
 			   doctor->socket);
 		return;
@@ -236,7 +236,7 @@ static void check_dead_socket(struct tg_doctor *doctor)
 		check_missing_socket(doctor);
 	doctor->check = "socket";
 	tg_finding(doctor, TG_FOUND_PROBLEM,
-		   "mend what is above, or correct --socket or TRAPGUARD_SOCKET",
+		   "fix the problems above, or correct --socket or TRAPGUARD_SOCKET",
 		   "cannot connect to %s: %s", named, g_strerror(error));
 }
 
@@ -263,7 +263,7 @@ void tg_doctor_check_plugin(struct tg_doctor *doctor)
 		tg_finding(doctor, TG_FOUND_PROBLEM, "try again; if it lasts, see OpenSM's log",
 			   "%s: %s", doctor->socket,
 			   doctor->refusal ? doctor->refusal->message :
-					     "OpenSM takes no connection");
+					     "OpenSM does not accept the connection");
 	} else {
 		check_dead_socket(doctor);
 	}

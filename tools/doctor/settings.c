@@ -37,7 +37,7 @@ static void check_policy(struct tg_doctor *doctor)
 		     "with sweep_on_trap FALSE, routes leave a bad link only when OpenSM next routes");
 	if (disables && !status->babbling_port_policy)
 		WARN(doctor, "set babbling_port_policy TRUE in opensm.conf",
-		     "an option asks for a disable, and with babbling_port_policy FALSE there is none");
+		     "an on_ option is set to disable, but with babbling_port_policy FALSE no link is disabled");
 	if (status->babbling_port_policy && !options->max_disables)
 		WARN(doctor, "raise trapguard.max_disables",
 		     "with max_disables=0 the policy disables no link");

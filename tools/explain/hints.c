@@ -116,7 +116,7 @@ static bool find_other_causes(struct tg_hints *hints, const struct tg_symptoms *
 				      "Move it back, or run trapguard accept if it is to stay so.");
 	facts = tg_text("%s", conditions[TG_CAUSE_REBOOTING].evidence);
 	conclude(hints, &facts, "host", "the host",
-		 "Read its console. A new cable will not mend that.");
+		 "Read the host's console. A new cable will not fix that.");
 	facts = tg_text("%s", conditions[TG_CAUSE_DOWN].evidence);
 	if (record->outage == TG_OUTAGE_SWITCH)
 		conclude(
@@ -128,7 +128,7 @@ static bool find_other_causes(struct tg_hints *hints, const struct tg_symptoms *
 	else if (record->link == TG_STATUS_INIT)
 		conclude(
 			hints, &facts, "sm", "the subnet manager has not brought the link up",
-			"Check with sminfo that one is running, and read its log. A new cable will not mend that.");
+			"Check with sminfo that a subnet manager is running, and read its log. A new cable will not fix that.");
 	return !*facts.str && record->outage;
 }
 
@@ -151,14 +151,14 @@ static void blame(struct tg_hints *hints, struct tg_text *facts, const struct tg
 		tg_text_add(facts, "; ", "many cables of several switches went bad together");
 		conclude(
 			hints, facts, "setting", "suspect a setting",
-			"New cables will not mend that. Look for what has changed: firmware, enabled speeds and widths, or " SETTINGS
+			"New cables will not fix that. Look for what has changed: firmware, enabled speeds and widths, or " SETTINGS
 			".");
 	} else if (record->suspect) {
 		tg_text_add(facts, "; ",
 			    "most cables of a switch at its end went bad within a minute");
 		conclude(
 			hints, facts, "switch", "suspect the switch",
-			"trapguard status names it. Check its power, cooling and firmware before you replace any cable.");
+			"trapguard status names the switch. Check its power, cooling and firmware before you replace any cable.");
 	} else if (record->conditions[TG_CAUSE_FLAPPING].since &&
 		   (record->end.port.type == TG_NODE_HOST ||
 		    record->peer.port.type == TG_NODE_HOST)) {
@@ -238,24 +238,24 @@ static void find_totals(struct tg_text *facts, const struct tg_evidence *end,
 static const char *advice_on_totals(const struct tg_symptoms *symptoms)
 {
 	if (symptoms->disabled)
-		return "The link is off, so these may be old. " MEND
+		return "The link is disabled, so these errors may be old. " MEND
 		       " Then release the port, and explain it again.";
-	return "These may be old, and a counter at its maximum hides new errors. Clear them with "
+	return "These errors may be old, and a counter at its maximum hides new errors. Clear them with "
 	       "perfquery -R, and explain the port again with a longer --interval.";
 }
 
 static const char *advice_without_evidence(const struct tg_symptoms *symptoms)
 {
 	if (symptoms->disabled)
-		return "A link that is off shows little. Release the port, and explain it again "
-		       "while it traps.";
+		return "A disabled link counts no errors. Release the port, and explain it again while it is sending traps.";
 	if (symptoms->integrity_traps)
-		return "Trap 129 itself tells of errors on the wire, so the cable is still the first "
+		return "Trap 129 itself means that there were errors on the wire, so the cable is still the first "
 		       "suspect. Try again under load, with a longer --interval.";
 	if (symptoms->flow_traps)
 		return "Traps 130 and 131 can come from a setting: if other ports raise them too, "
-		       "check " SETTINGS ". Else try again under load, with a longer --interval.";
-	return "Neither end has trapped. If you suspect the link, try again under load, with a "
+		       "check " SETTINGS
+		       ". Otherwise try again under load, with a longer --interval.";
+	return "Neither end has sent a trap. If you suspect the link, try again under load, with a "
 	       "longer --interval.";
 }
 
@@ -311,13 +311,13 @@ struct tg_hints tg_hints(const struct tg_evidence ends[TG_ENDS], const struct tg
 		tg_text_add(&facts, "; ", "%s has %u and %s has %u", ends[0].label, a->vls,
 			    ends[1].label, b->vls);
 	conclude(&hints, &facts, "vl_mismatch", "the ends disagree on their operational VLs",
-		 "This raises traps 130 and 131, and a new cable will not mend it. Check " SETTINGS
+		 "This raises traps 130 and 131, and a new cable will not fix it. Check " SETTINGS
 		 " for stale values, then reset the link with ibportstate.");
 
 	if (!hints.count)
 		conclude(
 			&hints, &few, "stray_errors", "too few errors to blame the cable",
-			"A sound link counts some. To be sure, explain the port again under load, with a longer --interval.");
+			"Even a healthy link counts a few errors. To be sure, explain the port again under load, with a longer --interval.");
 
 	for (int i = 0; i < TG_ENDS && !hints.count; i++)
 		find_totals(&facts, &ends[i], symptoms);

@@ -260,12 +260,12 @@ struct tg_text tg_odd_text(const struct tg_odd_one *odd)
 
 	tg_short_name(name, odd->port.name);
 	name[is_switch ? strlen(name) : strcspn(name, " ")] = '\0';
-	text = tg_text("%s has %u %s%s, where %u of its like have %u",
+	text = tg_text("%s has %u %s%s, where %u similar %s have %u",
 		       *name && !(is_switch && strstr(name, "Technologies")) ?
 			       name :
 			       tg_text("0x%016" PRIx64, odd->port.id.guid).str,
 		       odd->count, is_switch ? "uplink" : "link", odd->count == 1 ? "" : "s",
-		       odd->like, odd->usual);
+		       odd->like, is_switch ? "switches" : "hosts", odd->usual);
 	for (const uint8_t *port = odd->empty; *port; port++)
 		tg_text_add(&ports, ", ", "%u", *port);
 	if (*ports.str)
