@@ -18,7 +18,8 @@ struct tg_host {
 	const char *options; /* our words, as in event_plugin_options */
 	const struct tg_options *parsed; /* in place of those, or NULL */
 	const char *config_file; /* or NULL */
-	const char *watch_options; /* as in struct tg_backend */
+	bool config_optional; /* this and the next are as in struct tg_backend */
+	const char *watch_options;
 	const char *cache_folder;
 	tg_time mad_timeout; /* this and the next are as in mad/sequencer.h */
 	unsigned int mad_retries;
@@ -46,6 +47,9 @@ void tg_core_wake(struct tg_core *core);
 /* Publishes an event that concerns no port. */
 __attribute__((format(printf, 3, 4))) void
 tg_core_say(struct tg_core *core, enum tg_event_kind kind, const char *format, ...);
+
+/* So that the history shows when nobody was watching. A standby never was. */
+void tg_core_say_stopped(struct tg_core *core);
 
 /* From now on as with the option `observe`, whatever that says. */
 void tg_core_observe_for_good(struct tg_core *core);
