@@ -18,6 +18,8 @@ COMMON = {"inband": "yes", "down_after": "3s"}
 OBSERVE = {"observe": "yes", **COMMON}
 # Linux refuses the polls of a standby for a master that has gone.
 POLL_REFUSED = "ERR 3111: .* status = 0xC$"
+# ibsim gives every trap 128 the TID 0, and Linux refuses a repress while the last is under way.
+REPRESS_REFUSED = "ERR 5430: .* Method 0x7, Attr 0x2, TID 0x0 failed"
 
 
 def rehearse(fabric):
@@ -138,7 +140,7 @@ def let_it_act(sm):
 
 
 def test_the_first_trial(fabric):
-    fabric.expect_errors(MASTER_GONE, POLL_REFUSED)
+    fabric.expect_errors(MASTER_GONE, POLL_REFUSED, REPRESS_REFUSED)
     fabric.sim.narrow(NARROW)
     stock = fabric.start_sm(plugins=(), conf={"sm_priority": 10})
     rehearse(fabric)
