@@ -33,6 +33,7 @@ void tg_end_read(const struct tg_end *end, struct tg_port *port)
 				  .node_guid = end->node_guid,
 				  .lid = end->lid,
 				  .lmc = end->lmc,
+				  .panel = end->panel,
 				  .type = end->type };
 	g_strlcpy(port->name, end->name ?: "", sizeof(port->name));
 }
@@ -40,6 +41,7 @@ void tg_end_read(const struct tg_end *end, struct tg_port *port)
 static void update_all_but_name(struct tg_end *end, const struct tg_port *port)
 {
 	end->node_guid = port->node_guid ?: end->node_guid;
+	end->panel = port->panel ?: end->panel;
 	/* Without the node's GUID, its type is only inferred. */
 	if (port->node_guid || !end->type)
 		end->type = port->type;

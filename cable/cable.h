@@ -43,6 +43,7 @@ struct tg_end {
 	uint16_t lid;
 	uint8_t lmc;
 	uint8_t type;
+	uint8_t panel;
 };
 
 /* Whether the routing engine can do without a link. */

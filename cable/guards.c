@@ -56,12 +56,16 @@ bool tg_guards_path(const struct tg_ledger *ledger, uint64_t guid, struct tg_pat
 	return tg_reach_path(ledger->reach, guid, path);
 }
 
-static bool is_protected(const struct tg_rules *rules, const struct tg_end *end)
+/* A cable from the state file has no panel, and the list may have it by its label. */
+static bool is_protected(const struct tg_ledger *ledger, const struct tg_end *end)
 {
+	const struct tg_known_node *known = tg_inventory_node(&ledger->inventory, end->id.guid);
 	struct tg_port port;
 
 	tg_end_read(end, &port);
-	return rules->is_listed && rules->is_listed(rules->protect, &port);
+	if (known && !port.panel)
+		port.panel = known->node.port.panel;
+	return ledger->rules.is_listed && ledger->rules.is_listed(ledger->rules.protect, &port);
 }
 
 /* An SM in a switch is behind port 0, and all of that switch's ports have its GUID. */
@@ -93,7 +97,7 @@ static enum tg_hold check_ends(const struct tg_ledger *ledger, const struct tg_e
 
 	if (!end->id.number)
 		return TG_HOLD_PORT_ZERO;
-	if (is_protected(rules, end) || is_protected(rules, peer))
+	if (is_protected(ledger, end) || is_protected(ledger, peer))
 		return TG_HOLD_PROTECTED;
 	if (is_sm_port(rules, end) || is_sm_port(rules, peer))
 		return ledger->sm.foreign ? TG_HOLD_OWN_LINK : TG_HOLD_SM_LINK;

@@ -80,6 +80,34 @@ static const char *parse_ports(struct tg_port_spec *spec, char *text)
 	return last < port ? "a range of ports must go upwards" : NULL;
 }
 
+/* Moves the numbers at the end of the node's name to the label. */
+static void parse_cage(struct tg_port_spec *spec, char *node)
+{
+	char *cage = NULL;
+
+	for (char *slash = strchr(node + 1, '/'); slash && !cage; slash = strchr(slash + 1, '/')) {
+		const unsigned int count = tg_label_parse(slash + 1).count;
+
+		if (count && count < TG_LABEL_PARTS && strlen(slash) < sizeof(spec->cage) &&
+		    !slash[strspn(slash, G_CSET_DIGITS "/")])
+			cage = slash;
+	}
+	if (!cage)
+		return;
+	g_strlcpy(spec->cage, cage, sizeof(spec->cage));
+	*cage = '\0';
+}
+
+static void parse_name(struct tg_port_spec *spec)
+{
+	spec->guid = spec->tail_mask = spec->lid = spec->stem = 0;
+	parse_number(spec);
+	parse_tail(spec);
+	/* The short form of "MF0;leaf1:MQM8700/U1" lacks its start. */
+	if (!spec->guid && !spec->lid && !strchr(spec->name, ';'))
+		spec->stem = strspn(spec->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+}
+
 const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size_t length)
 {
 	char copy[2 * TG_NAME_SIZE] = "", *node, *slash;
@@ -100,18 +128,82 @@ const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size
 		if (mistake)
 			return mistake;
 		*slash = '\0';
+		if (*node)
+			parse_cage(spec, node);
 		node = unquote(node);
 	}
 	if (!*node)
 		return "write GUID/PORT, LID/PORT or NAME/PORT";
 	if (g_strlcpy(spec->name, node, sizeof(spec->name)) >= sizeof(spec->name))
 		return "a name has at most 127 bytes";
-	parse_number(spec);
-	parse_tail(spec);
-	/* The short form of "MF0;leaf1:MQM8700/U1" lacks its start. */
-	if (!spec->guid && !spec->lid && !strchr(node, ';'))
-		spec->stem = strspn(node, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+	parse_name(spec);
 	return NULL;
+}
+
+bool tg_port_spec_next_reading(struct tg_port_spec *spec)
+{
+	const size_t used = strlen(spec->name);
+	const size_t length = *spec->cage ? 1 + strcspn(spec->cage + 1, "/") : 0;
+
+	if (!length || used + length >= sizeof(spec->name))
+		return false;
+	g_strlcpy(spec->name + used, spec->cage, length + 1);
+	memmove(spec->cage, spec->cage + length, sizeof(spec->cage) - length);
+	parse_name(spec);
+	return true;
+}
+
+struct tg_port_spec tg_port_spec_node(const struct tg_port_spec *spec)
+{
+	struct tg_port_spec node = *spec;
+
+	node.port = TG_ANY_PORT;
+	*node.cage = '\0';
+	return node;
+}
+
+struct tg_port_spec_ending tg_port_spec_ending(const struct tg_port_spec *spec)
+{
+	struct tg_port_spec_ending text = { "" };
+
+	if (spec->port != TG_ANY_PORT && spec->last_port > spec->port)
+		g_snprintf(text.str, sizeof(text.str), "%s/%d-%d", spec->cage, spec->port,
+			   spec->last_port);
+	else if (spec->port != TG_ANY_PORT)
+		g_snprintf(text.str, sizeof(text.str), "%s/%d", spec->cage, spec->port);
+	return text;
+}
+
+const char *tg_port_spec_label_mistake(const struct tg_port *node)
+{
+	if (node->type == TG_NODE_HOST)
+		return "only a switch has labels; give the port's number";
+	return node->panel ?
+		       "the switch's front panel has no such label" :
+		       "the switch's model is not known, so neither are its labels; give the port's number";
+}
+
+static bool has_number(const struct tg_port_spec *spec, int number)
+{
+	return spec->port == TG_ANY_PORT || number == spec->port ||
+	       (number > spec->port && number <= spec->last_port);
+}
+
+static bool has_label(const struct tg_port_spec *spec, const struct tg_port *port)
+{
+	struct tg_label label = tg_label_parse(spec->cage + 1);
+	unsigned int *last = &label.parts[label.count++];
+
+	for (*last = spec->port; (int)*last <= spec->last_port; ++*last)
+		if (tg_label_is_of(&label, port))
+			return true;
+	return false;
+}
+
+static bool has_port(const struct tg_port_spec *spec, const struct tg_port *port)
+{
+	return *spec->cage ? port->panel && has_label(spec, port) :
+			     has_number(spec, port->id.number);
 }
 
 /* Of a modular switch, the chassis stands for each of its chips. */
@@ -158,11 +250,22 @@ static bool matches_tail(const struct tg_port_spec *spec, const struct tg_port *
 	return match_name(typed, port->name);
 }
 
+static enum tg_match match_reading(const struct tg_port_spec *spec, const struct tg_port *port)
+{
+	return port->id.guid && has_port(spec, port) ? tg_port_spec_match_node(spec, port) :
+						       TG_MATCH_NONE;
+}
+
 enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct tg_port *port)
 {
-	if (!port->id.guid || !tg_port_spec_has_number(spec, port->id.number))
-		return TG_MATCH_NONE;
-	return tg_port_spec_match_node(spec, port);
+	enum tg_match match = match_reading(spec, port);
+	struct tg_port_spec other;
+
+	if (match || !*spec->cage)
+		return match;
+	for (other = *spec; !match && tg_port_spec_next_reading(&other);)
+		match = match_reading(&other, port);
+	return match;
 }
 
 enum tg_match tg_port_spec_match_node(const struct tg_port_spec *spec, const struct tg_port *port)
@@ -172,6 +275,16 @@ enum tg_match tg_port_spec_match_node(const struct tg_port_spec *spec, const str
 	if (spec->lid && spec->lid >> port->lmc == port->lid >> port->lmc)
 		return TG_MATCH_NUMBER;
 	return matches_tail(spec, port) ? TG_MATCH_SHORT : match_name(spec->name, port->name);
+}
+
+bool tg_port_spec_is_on(const struct tg_port_spec *spec, const struct tg_port *port)
+{
+	struct tg_port_spec reading = *spec;
+
+	while (!tg_port_spec_match_node(&reading, port))
+		if (!tg_port_spec_next_reading(&reading))
+			return false;
+	return true;
 }
 
 bool tg_port_spec_may_match(const struct tg_port_spec *spec, const char *name)

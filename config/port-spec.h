@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* Ports as people name them: GUID/PORT, LID/PORT or NAME/PORT, where PORT may be FIRST-LAST. */
+/*
+ * Ports as people name them: GUID/PORT, LID/PORT or NAME/PORT. PORT is a number or a front panel's
+ * label, such as 12/2, and its last number may be FIRST-LAST.
+ */
 #ifndef CONFIG_PORT_SPEC_H
 #define CONFIG_PORT_SPEC_H
 
 #include <stddef.h>
 
-#include "fabric/port.h"
+#include "fabric/labels.h"
 
 #define TG_ANY_PORT (-1)
 #define TG_UNMATCHED_FORMAT "protect: '%s' matches no port, and so protects none"
@@ -15,6 +18,7 @@ struct tg_port_spec {
 	uint16_t lid; /* or 0 */
 	int port; /* TG_ANY_PORT if it was left out */
 	int last_port;
+	char cage[sizeof("/255/255/255")]; /* of a label, all but its last number: "/12" */
 	uint64_t tail, tail_mask; /* of NAME@DIGITS: how the node's GUID ends */
 	uint8_t tail_at; /* in `name` */
 	uint8_t stem; /* so many bytes at the start of `name` are in each name that matches */
@@ -27,11 +31,24 @@ struct tg_port_spec {
  */
 const char *tg_port_spec_parse(struct tg_port_spec *spec, const char *text, size_t length);
 
-static inline bool tg_port_spec_has_number(const struct tg_port_spec *spec, int number)
-{
-	return spec->port == TG_ANY_PORT || number == spec->port ||
-	       (number > spec->port && number <= spec->last_port);
-}
+/*
+ * "rack/3/2" is a label on "rack", or a port of "rack/3". This turns a label into its next reading,
+ * with a longer name. False if there is none.
+ */
+bool tg_port_spec_next_reading(struct tg_port_spec *spec);
+
+/* The same node, with any port. */
+struct tg_port_spec tg_port_spec_node(const struct tg_port_spec *spec);
+
+/* What follows the node, such as "/1-20" or "/12/2". */
+struct tg_port_spec_ending {
+	char str[sizeof("/255/255/255/255-255")];
+};
+
+struct tg_port_spec_ending tg_port_spec_ending(const struct tg_port_spec *spec);
+
+/* Why a label names no port of a node that matches. */
+const char *tg_port_spec_label_mistake(const struct tg_port *node);
 
 /* Letter case does not matter. */
 enum tg_match {
@@ -46,6 +63,9 @@ enum tg_match tg_port_spec_match(const struct tg_port_spec *spec, const struct t
 
 /* The same, whatever the port's number. */
 enum tg_match tg_port_spec_match_node(const struct tg_port_spec *spec, const struct tg_port *port);
+
+/* Whether the node matches in any reading. */
+bool tg_port_spec_is_on(const struct tg_port_spec *spec, const struct tg_port *port);
 
 /* A quick test of a node's name, for searches. If it is false, no port of that node matches. */
 bool tg_port_spec_may_match(const struct tg_port_spec *spec, const char *name);

@@ -53,15 +53,14 @@ bool tg_names_match(const struct tg_node *node, const struct tg_port_spec *spec,
 	struct tg_port port;
 	bool any = false;
 
-	if (!tg_port_spec_may_match(spec, node->port.name))
+	if (!tg_port_spec_may_match(spec, node->port.name) ||
+	    !tg_port_spec_is_on(spec, &node->port))
 		return false;
 	port = node->port;
 	for (int number = port.id.number; number <= node->last_port; number++) {
 		port.id.number = number;
-		if (!tg_port_spec_has_number(spec, number))
-			continue;
 		if (!tg_port_spec_match(spec, &port))
-			break;
+			continue;
 		any = true;
 		if (found)
 			found(context, &port);

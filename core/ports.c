@@ -70,7 +70,7 @@ static void offer(void *context, const struct tg_port *port)
 
 static bool is_one_port(const struct tg_port_spec *spec)
 {
-	return spec->port != TG_ANY_PORT && spec->last_port <= spec->port;
+	return spec->port != TG_ANY_PORT && spec->last_port <= spec->port && !*spec->cage;
 }
 
 /* Orders name a switch, or one port, by its port GUID. That needs no search. */
@@ -162,7 +162,7 @@ size_t tg_ports_find(void *core, const struct tg_port_spec *spec, struct tg_reco
 	if (!search.count)
 		search_all(&search);
 	tg_names_unlock(core);
-	if (!search.count && spec->guid && spec->port != TG_ANY_PORT)
+	if (!search.count && spec->guid && spec->port != TG_ANY_PORT && !*spec->cage)
 		ask_sm(&search);
 	for (size_t i = 0; i < MIN(search.count, room); i++)
 		make_row(core, rows[i].end.port.id, &rows[i]);

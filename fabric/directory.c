@@ -119,5 +119,7 @@ void tg_directory_complete(const struct tg_directory *directory, struct tg_port 
 		port->node_guid = entry->node.port.node_guid;
 		port->type = entry->node.port.type;
 	}
+	if (entry && !port->panel)
+		port->panel = entry->node.port.panel;
 	port->name_shared = entry && entry->node.port.name_shared;
 }

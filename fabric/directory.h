@@ -41,7 +41,8 @@ static inline bool tg_directory_is_present(const struct tg_directory *directory,
 	return entry && entry->update == directory->update;
 }
 
-/* Gives a port that has left its name, and says whether other nodes have that name too. */
+/* Gives a port that has left its name and panel, and says whether other nodes have that name too.
+ */
 void tg_directory_complete(const struct tg_directory *directory, struct tg_port *port);
 
 #endif

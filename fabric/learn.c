@@ -67,6 +67,7 @@ static void refresh(struct tg_inventory *inventory, struct tg_known_node *known,
 	if (port->lid != node->port.lid)
 		restart_tallies(inventory, known);
 	known->node.vendor = node->vendor;
+	port->panel = node->port.panel;
 	known->last_sweep = inventory->sweep;
 	known->announced_gone = false;
 	port->lid = node->port.lid;

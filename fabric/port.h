@@ -33,6 +33,16 @@ enum tg_node_type {
 	TG_NODE_SWITCH,
 };
 
+/* How a switch's front panel is labelled; see fabric/labels.h. */
+enum tg_panel {
+	TG_PANEL_UNKNOWN,
+	TG_PANEL_HDR,
+	TG_PANEL_HDR_SPLIT,
+	TG_PANEL_NDR,
+	TG_PANEL_NDR_SPLIT,
+	TG_PANELS,
+};
+
 /* All but `id` is zero or empty where it is not known. */
 struct tg_port {
 	struct tg_port_id id;
@@ -42,6 +52,7 @@ struct tg_port {
 	enum tg_node_type type;
 	char name[TG_NAME_SIZE];
 	bool name_shared; /* with another node */
+	uint8_t panel; /* enum tg_panel; no file stores it */
 };
 
 /* What the SM knows of a port and its peer at one moment. */

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "fabric/labels.h"
+
 static void free_node(void *data)
 {
 	struct tg_subnet_node *node = data;
@@ -147,6 +149,7 @@ struct tg_port tg_subnet_describe(const struct tg_subnet_port *port)
 				     .name_shared = port->node->name_shared };
 
 	memcpy(described.name, port->node->name, sizeof(described.name));
+	described.panel = tg_panel_of(&described, port->node->last_port, port->node->vendor);
 	return described;
 }
 

@@ -111,6 +111,9 @@ void tg_plan_search(const struct tg_plan_index *index, const struct tg_plan_end 
 	    tg_port_spec_parse(&spec, end->name, strlen(end->name)) ||
 	    find_by_guid(index, spec.guid, found))
 		return;
+	/* A plan has its labels in a column of their own. */
+	while (tg_port_spec_next_reading(&spec))
+		continue;
 	if (end->number)
 		spec.port = spec.last_port = end->number;
 	stem = spec.guid ? stem_of_guid(spec.guid) : stem_of(spec.name);

@@ -3,6 +3,7 @@
 #include "record/json.h"
 
 #include "cable/record.h"
+#include "fabric/labels.h"
 #include "fabric/names.h"
 #include "trap/text.h"
 
@@ -127,6 +128,19 @@ const struct tg_field tg_record_fields[] = {
 	{ 0 },
 };
 
+static const struct tg_field panel_fields[] = {
+	PORT("panel", CHOICE, panel, TG_ADDED, tg_panel_name),
+	{ 0 },
+};
+
+const struct tg_field tg_row_fields[] = {
+	TG_GROUP(NULL, .fields = tg_record_fields),
+	RECORD(NULL, OBJECT, end.port, .fields = panel_fields),
+	RECORD("peer", OBJECT, peer.port, TG_NULLABLE, .fields = panel_fields),
+	RECORD("expected", OBJECT, expected, TG_ADDED | TG_NULLABLE, .fields = panel_fields),
+	{ 0 },
+};
+
 const struct tg_field tg_totals_fields[] = {
 	TOTAL("traps", COUNTS, TG_TOTAL_TRAPS, 0, tg_signal_key),
 	TOTAL("peer.traps", COUNTS, TG_TOTAL_PEER_TRAPS, 0, tg_signal_key),
@@ -148,16 +162,29 @@ static json_t *add_host(json_t *json, const struct tg_port *port, const struct t
 	return json;
 }
 
+static void add_panel(json_t *json, const struct tg_port *port)
+{
+	const struct tg_label_text label = tg_label_text(port);
+
+	if (json_is_object(json))
+		json_object_set_new(tg_fields_write(json, panel_fields, port), "panel_label",
+				    tg_json_text(*label.str ? label.str : NULL));
+}
+
 json_t *tg_record_json(const struct tg_record *record)
 {
-	return add_host(tg_fields_write(json_object(), tg_record_fields, record), &record->end.port,
-			&record->peer.port);
+	json_t *json = tg_fields_write(json_object(), tg_record_fields, record);
+
+	add_panel(json, &record->end.port);
+	add_panel(json_object_get(json, "peer"), &record->peer.port);
+	add_panel(json_object_get(json, "expected"), &record->expected);
+	return add_host(json, &record->end.port, &record->peer.port);
 }
 
 bool tg_record_read(const json_t *json, struct tg_record *record, char why[TG_WHY_SIZE])
 {
 	memset(record, 0, sizeof(*record));
-	return tg_fields_read(json, tg_record_fields, record, why);
+	return tg_fields_read(json, tg_row_fields, record, why);
 }
 
 /* In JSON every event has these keys, and the others only if they apply. */

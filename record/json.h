@@ -13,6 +13,7 @@
 #define TG_WHY_SIZE 96
 
 extern const struct tg_field tg_port_fields[], tg_record_fields[], tg_event_fields[];
+extern const struct tg_field tg_row_fields[]; /* a record with its panels, which are not stored */
 extern const struct tg_field tg_totals_fields[]; /* of uint64_t[TG_TOTALS] */
 extern const struct tg_field tg_preview_fields[], tg_subscriber_fields[];
 extern const struct tg_field tg_node_fields[], tg_listed_cable_fields[];

@@ -6,18 +6,23 @@
 #include "cable/detect/detector.h"
 #include "cable/health.h"
 #include "cable/inventory.h"
+#include "fabric/labels.h"
 #include "fabric/names.h"
 
 struct plug {
 	char name[TG_NAME_SIZE];
-	struct tg_port_id id;
+	uint64_t guid;
+	struct tg_label_text number;
 };
 
-static struct plug plug_at(const struct tg_known_end *end)
+/* A label takes its room in the evidence from the name. */
+static struct plug plug_at(const struct tg_known_end *end, size_t room)
 {
-	struct plug plug = { .id = tg_known_port(end).id };
+	const struct tg_port port = tg_known_port(end);
+	struct plug plug = { .guid = port.id.guid, .number = tg_numbered_label(&port) };
 
-	tg_short_name(plug.name, end->node->node.port.name);
+	tg_short_name(plug.name, port.name);
+	plug.name[room - strlen(strchrnul(plug.number.str, ' '))] = '\0';
 	return plug;
 }
 
@@ -62,23 +67,23 @@ static void describe_swap(const struct tg_known_end *pairs[2][2], char evidence[
 		pairs[i][1] = ordered ? other : one;
 	}
 	best = (merits[1] - merits[0] ?: order_of(pairs[0][0], pairs[1][0])) > 0;
-	first = plug_at(pairs[best][0]);
-	second = plug_at(pairs[best][1]);
-	if (first.id.guid == second.id.guid)
+	first = plug_at(pairs[best][0], pairs[best][0]->node == pairs[best][1]->node ? 40 : 26);
+	second = plug_at(pairs[best][1], 26);
+	if (first.guid == second.guid)
 		g_snprintf(evidence, TG_EVIDENCE_SIZE,
-			   TG_SWAP_TEXT "the plugs in ports %u and %u of \"%.40s\"",
-			   first.id.number, second.id.number, first.name);
+			   TG_SWAP_TEXT "the plugs in ports %s and %s of \"%s\"", first.number.str,
+			   second.number.str, first.name);
 	else
 		g_snprintf(evidence, TG_EVIDENCE_SIZE,
-			   TG_SWAP_TEXT "\"%.26s\" port %u and \"%.26s\" port %u", first.name,
-			   first.id.number, second.name, second.id.number);
+			   TG_SWAP_TEXT "\"%s\" port %s and \"%s\" port %s", first.name,
+			   first.number.str, second.name, second.number.str);
 }
 
 static void describe(const struct tg_ledger *ledger, const struct tg_known_cable *known,
 		     unsigned int side, char evidence[TG_EVIDENCE_SIZE])
 {
-	const struct plug port = plug_at(&known->ends[side]),
-			  expected = plug_at(&known->ends[!side]);
+	const struct plug port = plug_at(&known->ends[side], 28),
+			  expected = plug_at(&known->ends[!side], 28);
 	unsigned int at = 0;
 	const struct tg_known_cable *other = swapped_with(ledger, known, side, &at);
 
@@ -90,8 +95,8 @@ static void describe(const struct tg_ledger *ledger, const struct tg_known_cable
 			evidence);
 	else
 		g_snprintf(evidence, TG_EVIDENCE_SIZE,
-			   "\"%.28s\" port %u should lead to \"%.28s\" port %u", port.name,
-			   port.id.number, expected.name, expected.id.number);
+			   "\"%s\" port %s should lead to \"%s\" port %s", port.name,
+			   port.number.str, expected.name, expected.number.str);
 }
 
 static void raise_at(struct tg_ledger *ledger, const struct tg_known_cable *known,

@@ -2,6 +2,7 @@
 #include "plugin/osm/subnet.h"
 
 #include "cable/signal.h"
+#include "fabric/labels.h"
 #include "trap/text.h"
 
 #define MOST_HOST_PORTS 8
@@ -68,6 +69,8 @@ void tg_physp_describe(const osm_physp_t *physp, struct tg_port *port)
 	/* A node that has just been discovered has yet to give its description. */
 	tg_text_clean(port->name, sizeof(port->name),
 		      name && strcmp(name, OSM_NODE_DESC_UNKNOWN) ? name : "");
+	port->panel = tg_panel_of(port, physp->p_node->node_info.num_ports,
+				  cl_ntoh32(ib_node_info_get_vendor_id(&physp->p_node->node_info)));
 }
 
 static struct tg_port_id neighbor_of(osm_subn_t *subnet, struct tg_port_id id)

@@ -34,11 +34,11 @@ static json_t *refusal_of(const struct tg_port_spec *spec, size_t matches,
 		g_string_printf(why, "%zu ports match '%s", matches, spec->name);
 	else
 		g_string_printf(why, "no port matches '%s", spec->name);
-	if (spec->port != TG_ANY_PORT)
-		g_string_append_printf(why, "/%d", spec->port);
-	if (spec->last_port > spec->port && spec->port != TG_ANY_PORT)
-		g_string_append_printf(why, "-%d", spec->last_port);
-	g_string_append_c(why, '\'');
+	g_string_append_printf(why, "%s'", tg_port_spec_ending(spec).str);
+	if (!matches && count && *spec->cage) {
+		g_string_append_printf(why, ": %s", tg_port_spec_label_mistake(&rows->end.port));
+		count = 0;
+	}
 	for (size_t i = 0; i < MIN(count, MOST_CANDIDATES); i++)
 		json_array_append_new(candidates, tg_record_json(&rows[i]));
 	return json_pack("{s:o, s:o, s:I}", "error", tg_json_text(why->str), "candidates",
@@ -48,7 +48,7 @@ static json_t *refusal_of(const struct tg_port_spec *spec, size_t matches,
 json_t *tg_resolve(const struct tg_backend *backend, const struct tg_port_spec *spec,
 		   struct tg_record *row)
 {
-	struct tg_port_spec node = *spec;
+	const struct tg_port_spec node = tg_port_spec_node(spec);
 	struct tg_record rows[MOST_CANDIDATES];
 	const size_t matches = backend->find(backend->context, spec, rows, MOST_CANDIDATES);
 	size_t count = matches;
@@ -58,7 +58,6 @@ json_t *tg_resolve(const struct tg_backend *backend, const struct tg_port_spec *
 		return NULL;
 	}
 	/* The node may be right, and only the number wrong. */
-	node.port = TG_ANY_PORT;
 	if (!matches && spec->port != TG_ANY_PORT)
 		count = backend->find(backend->context, &node, rows, MOST_CANDIDATES);
 	return refusal_of(spec, matches, rows, count);

@@ -53,7 +53,7 @@ size_t tg_row_write(uint8_t bytes[TG_LONGEST_ROW], const struct tg_record *row)
 {
 	struct tg_codec codec = { .out = bytes, .at = LENGTH_SIZE, .length = TG_LONGEST_ROW };
 
-	tg_layout_walk(tg_layout_get(&layout, tg_record_fields, fixed), &codec, (void *)row);
+	tg_layout_walk(tg_layout_get(&layout, tg_row_fields, fixed), &codec, (void *)row);
 	tg_put_be(bytes, LENGTH_SIZE, codec.at - LENGTH_SIZE);
 	return codec.at;
 }
@@ -68,6 +68,6 @@ size_t tg_row_read(const uint8_t *bytes, size_t length, struct tg_record *row)
 	if (codec.length > length)
 		return 0;
 	memset(row, 0, sizeof(*row));
-	tg_layout_walk(tg_layout_get(&layout, tg_record_fields, fixed), &codec, row);
+	tg_layout_walk(tg_layout_get(&layout, tg_row_fields, fixed), &codec, row);
 	return codec.failed ? 0 : codec.length;
 }

@@ -32,7 +32,7 @@ def test_two_racks_have_a_swap_a_dead_cable_and_a_slow_one():
         ["miswired"], ["miswired"], ["degraded"], ["down"]]  # its host may be off
     swapped, _, slow, down = found["ports"]
     assert ("leaf2" in down["name"], down["port"]) == (True, 2)
-    assert 'exchange the plugs in ports 1 and 2 of "spine1"' in swapped["hints"][0]["evidence"]
+    assert 'exchange the plugs in ports 1 (1/1) and 2 (1/2) of "spine1"' in swapped["hints"][0]["evidence"]
     assert ("leaf1" in slow["name"], slow["port"]) == (True, 24)
 
 

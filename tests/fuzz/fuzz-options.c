@@ -35,6 +35,10 @@ static void check_port(struct tg_span text)
 	require(spec.name[0] && memchr(spec.name, 0, sizeof(spec.name)));
 	require(spec.port >= TG_ANY_PORT && spec.port <= UINT8_MAX);
 	require(spec.lid < 0xc000 && !(spec.lid && spec.guid));
+	while (tg_port_spec_next_reading(&spec))
+		continue;
+	if (*spec.cage)
+		return;
 	memcpy(end.name, spec.name, sizeof(end.name));
 	end.id.number = spec.port;
 	require(tg_port_spec_match(&spec, &end) >= TG_MATCH_NAME);

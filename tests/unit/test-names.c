@@ -83,6 +83,59 @@ static void test_host_names(void)
 	}
 }
 
+static void test_labels_as_names(void)
+{
+	static const struct {
+		const char *typed, *name;
+		uint8_t panel, number;
+		bool matches;
+	} cases[] = {
+		{ "leaf1/12/2", "MF0;leaf1:MQM9700/U1", TG_PANEL_NDR, 24, true },
+		{ "MF0;leaf1:MQM9700/U1/1/12/2", "MF0;leaf1:MQM9700/U1", TG_PANEL_NDR, 24, true },
+		{ "'my leaf'/12/2", "my leaf", TG_PANEL_NDR, 24, true },
+		{ "leaf1/12/2", "leaf1", TG_PANEL_NDR, 2, false },
+		{ "leaf1/12/2", "leaf2", TG_PANEL_NDR, 24, false },
+		{ "leaf1/12/2", "leaf1", TG_PANEL_UNKNOWN, 24, false },
+		{ "leaf1/12/0", "leaf1", TG_PANEL_NDR, 22, false },
+		{ "leaf1/12/1-2", "leaf1", TG_PANEL_NDR, 24, true },
+		{ "leaf1/12/1-3", "leaf1", TG_PANEL_NDR, 25, false },
+		{ "leaf1/12", "leaf1", TG_PANEL_HDR_SPLIT, 12, true },
+		{ "leaf1/12", "leaf1", TG_PANEL_HDR_SPLIT, 23, false },
+		{ "leaf1/1/12", "leaf1", TG_PANEL_HDR, 12, true },
+		{ "leaf1/1/12/2/2", "leaf1", TG_PANEL_NDR_SPLIT, 48, true },
+		{ "rack/03/2", "rack/03", TG_PANEL_UNKNOWN, 2, true },
+		{ "rack/3/12/2", "rack/3", TG_PANEL_NDR, 24, true },
+		{ "7/1/2/3/4/5", "7/1/2/3/4", TG_PANEL_UNKNOWN, 5, true },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		struct tg_port port = port_named(cases[i].name);
+
+		port.panel = cases[i].panel;
+		port.id.number = cases[i].number;
+		g_test_message("%s", cases[i].typed);
+		g_assert_cmpint(tg_port_list_has(cases[i].typed, &port), ==, cases[i].matches);
+	}
+}
+
+static void test_a_printed_label_names_only_its_port(void)
+{
+	struct tg_port port = port_named("leaf1");
+
+	for (port.panel = TG_PANEL_HDR; port.panel < TG_PANELS; port.panel++)
+		for (unsigned int number = 1; number <= 128; number++) {
+			g_autofree char *typed = NULL;
+
+			port.id.number = number;
+			if (!tg_label_of(&port).count)
+				break;
+			typed = g_strconcat("leaf1/", tg_label_text(&port).str, NULL);
+			for (port.id.number = 0; port.id.number < UINT8_MAX; port.id.number++)
+				g_assert_cmpint(tg_port_list_has(typed, &port), ==,
+						port.id.number == number);
+		}
+}
+
 static void test_weeks(void)
 {
 	char text[TG_DURATION_SIZE];
@@ -98,6 +151,8 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/names/matches", test_matches);
+	g_test_add_func("/names/labels", test_labels_as_names);
+	g_test_add_func("/names/printed-labels", test_a_printed_label_names_only_its_port);
 	g_test_add_func("/names/hosts", test_host_names);
 	g_test_add_func("/names/weeks", test_weeks);
 	return g_test_run();

@@ -77,14 +77,12 @@ void tg_map_rename(struct tg_port *port)
 	port->name_shared = g_hash_table_contains(shared, name);
 }
 
-enum tg_match tg_map_find(const struct tg_port_spec *spec, GArray *nodes)
+static enum tg_match find_reading(const struct tg_port_spec *spec, GArray *nodes)
 {
-	struct tg_port_spec node = *spec;
 	enum tg_match best = TG_MATCH_NONE;
 
 	if (!map || spec->guid || spec->lid)
 		return best;
-	node.port = TG_ANY_PORT;
 	for (cl_map_item_t *item = cl_qmap_head(map); item != cl_qmap_end(map);
 	     item = cl_qmap_next(item)) {
 		struct tg_port port = { .id.guid = cl_qmap_key(item),
@@ -92,7 +90,7 @@ enum tg_match tg_map_find(const struct tg_port_spec *spec, GArray *nodes)
 		enum tg_match match;
 
 		tg_map_rename(&port);
-		match = tg_port_spec_match(&node, &port);
+		match = tg_port_spec_match_node(spec, &port);
 		if (match > best)
 			g_array_set_size(nodes, 0);
 		best = MAX(best, match);
@@ -100,4 +98,23 @@ enum tg_match tg_map_find(const struct tg_port_spec *spec, GArray *nodes)
 			g_array_append_val(nodes, port);
 	}
 	return best;
+}
+
+enum tg_match tg_map_find(struct tg_port_spec *spec, GArray *nodes)
+{
+	struct tg_port_spec reading = *spec;
+	enum tg_match match = find_reading(spec, nodes);
+
+	/* The longest name that the map has is the one that is meant. */
+	while (tg_port_spec_next_reading(&reading)) {
+		g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct tg_port));
+		const enum tg_match other = find_reading(&reading, others);
+
+		if (!other)
+			continue;
+		g_array_append_vals(g_array_set_size(nodes, 0), others->data, others->len);
+		*spec = reading;
+		match = other;
+	}
+	return match;
 }

@@ -19,7 +19,10 @@ const char *tg_map_name(uint64_t node_guid);
 
 void tg_map_rename(struct tg_port *port);
 
-/* Adds to `nodes` the nodes whose names match best, and returns how well they do. */
-enum tg_match tg_map_find(const struct tg_port_spec *spec, GArray *nodes);
+/*
+ * Adds to `nodes` the nodes whose names match best, and returns how well they do. A label is left
+ * in the reading that has matched.
+ */
+enum tg_match tg_map_find(struct tg_port_spec *spec, GArray *nodes);
 
 #endif

@@ -118,6 +118,17 @@ struct tg_port_spec tg_port_option(const char *text)
 	return spec;
 }
 
+/* It is no mistake, as a node's own name may end in a slash and a number. */
+struct tg_port_spec tg_numbered_port_option(const char *text, const char *source)
+{
+	const struct tg_port_spec spec = tg_port_option(text);
+
+	if (*spec.cage)
+		tg_note("'%s' matches no label, as %s does not tell a switch's model; give the port's number",
+			text, source);
+	return spec;
+}
+
 /* 0 for a list that is empty or has an unknown word. */
 static uint64_t bits_of(const char *value, const char *const *names)
 {

@@ -47,6 +47,9 @@ tg_time tg_time_option(const char *option, const char *text, tg_time least, tg_t
 
 struct tg_port_spec tg_port_option(const char *text);
 
+/* The same where `source` does not tell a switch's model. It warns of a label. */
+struct tg_port_spec tg_numbered_port_option(const char *text, const char *source);
+
 /* Has bit N for each use of names[N], in any letter case, between commas or spaces. 64 at most. */
 uint64_t tg_names_option(const char *option, char **values, const char *const *names);
 

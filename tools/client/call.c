@@ -26,6 +26,7 @@ bool tg_take_record(void *record, const json_t *item, char why[TG_WHY_SIZE])
 		return false;
 	tg_map_rename(&read->end.port);
 	tg_map_rename(&read->peer.port);
+	tg_map_rename(&read->expected);
 	return true;
 }
 
@@ -85,13 +86,7 @@ bool tg_refuse_ambiguous(const GArray *nodes, const char *name, GError **error)
 
 static json_t *by_guid(const struct tg_port_spec *spec, const struct tg_port *node)
 {
-	struct tg_text text = tg_text("0x%016" PRIx64, node->node_guid);
-
-	if (spec->port != TG_ANY_PORT)
-		tg_text_add(&text, "/", "%d", spec->port);
-	if (spec->port != TG_ANY_PORT && spec->last_port > spec->port)
-		tg_text_add(&text, "-", "%d", spec->last_port);
-	return json_string(text.str);
+	return json_sprintf("0x%016" PRIx64 "%s", node->node_guid, tg_port_spec_ending(spec).str);
 }
 
 /* Turns a name from the map into its GUID. A first word does not outrank OpenSM's own names. */
@@ -183,7 +178,7 @@ static bool find(json_t *port, GArray *rows, json_t **last, GError **error)
 bool tg_call_find(const char *port, GArray *rows, GError **error)
 {
 	g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(struct tg_port));
-	const struct tg_port_spec spec = tg_port_option(port);
+	struct tg_port_spec spec = tg_port_option(port);
 	json_auto_t *last = NULL;
 	bool good = tg_map_load(error);
 

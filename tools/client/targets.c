@@ -17,6 +17,9 @@ static char **split(const char *operand)
 		const char *slash = strrchr(*entry, '/');
 		g_autofree char *next = entry[1];
 
+		if (slash && tg_label_parse(next).count > 1 && *tg_port_option(*entry).cage)
+			tg_usage_error("'%s' after a label could be a LID; give the switch again",
+				       next);
 		entry[1] = slash && g_ascii_isdigit(slash[1]) && *next &&
 					   !next[strspn(next, G_CSET_DIGITS "-")] ?
 				   g_strdup_printf("%.*s/%s", (int)(slash - *entry), *entry, next) :

@@ -69,7 +69,7 @@ static void read_options(struct listener *listener)
 	listener->subscription.sa_key = listener->printer.names.sa_key = sa_key;
 	read_filter(&listener->subscription.filter);
 	if (given.from) {
-		listener->from = tg_port_option(given.from);
+		listener->from = tg_numbered_port_option(given.from, "a Report");
 		listener->printer.from = &listener->from;
 	}
 }

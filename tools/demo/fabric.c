@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "fabric/labels.h"
+
 /* A switch's forwarding table comes in blocks of this many LIDs. */
 #define LID_BLOCK 64
 
@@ -44,9 +46,11 @@ struct tg_port tg_sim_end(const struct tg_sim_port *port)
 		.id = { addressed->guid ? addressed->guid : node->guid, port->label },
 		.node_guid = node->guid,
 		.lid = addressed->lid,
+		.type = node->kind == TG_SIM_SWITCH ? TG_NODE_SWITCH : TG_NODE_HOST,
 	};
 
 	g_strlcpy(end.name, node->name, sizeof(end.name));
+	end.panel = tg_panel_of(&end, node->last_port, 0);
 	return end;
 }
 

@@ -15,12 +15,11 @@ static struct tg_sim_port *find(struct tg_port_spec spec)
 	enum tg_match best = TG_MATCH_SHORT;
 	unsigned int count = 0;
 
-	spec.port = TG_ANY_PORT;
 	for (struct tg_sim_port *port = tg_sim.ports; port; port = port->next) {
 		const struct tg_port end = tg_sim_end(port);
 		const bool by_id = g_ascii_strcasecmp(spec.name, port->node->id) == 0;
 		const enum tg_match match =
-			by_id ? TG_MATCH_NUMBER : tg_port_spec_match(&spec, &end);
+			by_id ? TG_MATCH_NUMBER : tg_port_spec_match_node(&spec, &end);
 		const bool same_node = found && found->node == port->node;
 
 		if (match < best || (match == best && same_node && found->peer))
@@ -37,6 +36,37 @@ static struct tg_sim_port *find(struct tg_port_spec spec)
 	return found;
 }
 
+static struct tg_sim_port *find_labelled(const struct tg_port_spec *spec)
+{
+	struct tg_sim_port *found = NULL;
+
+	for (struct tg_sim_port *port = tg_sim.ports; port; port = port->next) {
+		const struct tg_port end = tg_sim_end(port);
+
+		if (!tg_port_spec_match(spec, &end))
+			continue;
+		if (found)
+			tg_die("'%s' fits several nodes; name one by its GUID", spec->name);
+		found = port;
+	}
+	if (!found) {
+		const struct tg_port node = tg_sim_end(find(*spec));
+
+		tg_die("'%s%s': %s", spec->name, tg_port_spec_ending(spec).str,
+		       tg_port_spec_label_mistake(&node));
+	}
+	return found;
+}
+
+static struct tg_sim_port *find_numbered(const struct tg_port_spec *spec, const char *text)
+{
+	struct tg_sim_port *port = find(*spec);
+
+	if (spec->port > (int)port->node->last_port)
+		tg_die("'%s': the node's last port is %u", text, port->node->last_port);
+	return spec->port == TG_ANY_PORT ? port : &port->node->ports[spec->port];
+}
+
 static struct tg_sim_port *find_cable(const char *text)
 {
 	struct tg_port_spec spec;
@@ -47,11 +77,7 @@ static struct tg_sim_port *find_cable(const char *text)
 		tg_die("'%s': %s", text, mistake);
 	if (spec.last_port > spec.port && spec.port != TG_ANY_PORT)
 		tg_die("'%s': name one port; --port may be repeated", text);
-	port = find(spec);
-	if (spec.port > (int)port->node->last_port)
-		tg_die("'%s': the node's last port is %u", text, port->node->last_port);
-	if (spec.port != TG_ANY_PORT)
-		port = &port->node->ports[spec.port];
+	port = *spec.cage ? find_labelled(&spec) : find_numbered(&spec, text);
 	if (!port->peer)
 		tg_die("'%s' has no cable", text);
 	return port;

@@ -90,7 +90,8 @@ bool tg_past_events(const GArray *live, const char *port, tg_time since, tg_even
 bool tg_past_events_in_files(const char *port, tg_time since, tg_event_fn *each, void *data,
 			     GError **error)
 {
-	const struct tg_port_spec spec = port ? tg_port_option(port) : (struct tg_port_spec){ 0 };
+	const struct tg_port_spec spec =
+		port ? tg_numbered_port_option(port, "the history") : (struct tg_port_spec){ 0 };
 
 	return run(&(struct search){ NULL, NULL, port ? &spec : NULL, since, each, data, NULL },
 		   tg_past_find, error);
