@@ -80,10 +80,21 @@ _trapguard_ends() {
 		LC_ALL=C command sed -E "s/^$end\$/\\1 \\2 \\3/" | LC_ALL=C command sort -u
 }
 
+# Sets `labels` by GUID/PORT. They are offered only after a second slash, to keep the list short.
+_trapguard_labels() {
+	local port guid label
+	[[ $cur =~ /[0-9]+/[0-9/]*$ ]] || return 0
+	while IFS=, read -r _ port guid label; do
+		labels[$guid/$port]=${label#\"}
+	done < <(TRAPGUARD_TIMEOUT=${TRAPGUARD_TIMEOUT:-2s} "$program" ports --csv --all --limit=1000 \
+		"${reach[@]}" 2>/dev/null | LC_ALL=C command grep -oE ',[0-9]+,0x[0-9a-f]+,"[0-9/]+')
+}
+
 # A port goes by its GUID if its name is shared, not plain ASCII, or could pass for a number.
 _trapguard_ports() {
 	local guid port name end ends
-	local -A owner=()
+	local -A owner=() labels=()
+	_trapguard_labels
 	mapfile -t ends < <(_trapguard_ends)
 	for end in "${ends[@]}"; do
 		guid=${end%% *} name=${end#* * } name=n${name,,}
@@ -96,7 +107,7 @@ _trapguard_ports() {
 			${name//\\\"/} == *[\\[:cntrl:]]* || ${name//:/} =~ ^[[:xdigit:]]{16}$ ]]; then
 			name=$guid
 		fi
-		_trapguard_offer "${name//\\\"/\"}/$port"
+		_trapguard_offer "${name//\\\"/\"}/${labels[$guid/$port]:-$port}"
 	done
 }
 

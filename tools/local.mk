@@ -16,7 +16,11 @@ tools_trapguard_SOURCES += \
 	tools/print/fit.c tools/print/fit.h \
 	tools/print/narrow.c tools/print/narrow.h \
 	tools/print/notice.c tools/print/notice.h \
-	tools/print/ports.c \
+	tools/print/cables.c tools/print/cables.h \
+	tools/print/folded.c tools/print/folded.h \
+	tools/print/panel.c tools/print/panel.h \
+	tools/print/ports.c tools/print/ports.h \
+	tools/print/trouble.c tools/print/trouble.h \
 	tools/print/rows.c tools/print/rows.h \
 	tools/print/summary.c tools/print/summary.h \
 	tools/print/words.c tools/print/words.h \
@@ -85,6 +89,7 @@ tools_trapguard_SOURCES += \
 	tools/scan/json.c \
 	tools/scan/odd.c tools/scan/odd.h \
 	tools/scan/session.c tools/scan/session.h \
+	tools/scan/subjects.c tools/scan/subjects.h \
 	tools/scan/survey.c tools/scan/survey.h \
 	tools/scan/text.c \
 	tools/scan/watch.c tools/scan/watch.h

@@ -9,6 +9,7 @@ import pytest
 
 from harness import fat_tree
 from harness.paths import SRCDIR, TRAPGUARD
+from harness.topology import from_cables
 from steps import POLICY_ON, flood, raise_and_wait, wait_disabled
 
 INSERT_ALL, LINE_START = "\x1b*", "\x01"
@@ -72,6 +73,8 @@ def test_it_knows_every_command_and_option(typed):
     ("events -fe disable-\t", "events|-fe|disable-failed"),
     ("listen --trap 12\t", "listen|--trap|129"),
     (f"send -t 13{INSERT_ALL}", "send|-t|130|131"),
+    ("ports --cs\t", "ports|--csv"),
+    ("explain --al\t", "explain|--all"),
     ("release --forg\t", "release|--forget"),
     ("mute -m 'a b' leaf1/2 of\t", "mute|-m|a b|leaf1/2|off"),
     ("disable lea\t", "disable|lea"),
@@ -94,6 +97,16 @@ def test_ports_are_those_of_the_ledger(fabric, typed):
     assert typed(f"release {INSERT_ALL}", **reach)[1:] == ["host1-1/1", "leaf1/2"]
     assert typed(f"--socket {sm.socket} events --port=sp\t")[-1] == "--port=spine0/5"
     assert f"{other.node.guid:#018x}/5" in typed(f"mute 0x{INSERT_ALL}", **reach)
+
+
+def test_labels_follow_a_second_slash(make_fabric, typed):
+    fabric = make_fabric(from_cables([(("host0", 1), ("ndr", 1)), (("host1", 1), ("ndr", 24))],
+                                     {"ndr": 65}))
+    sm = fabric.start_sm()
+    flood(fabric, fabric.port("ndr", 24), 1)
+    reach = {"TRAPGUARD_SOCKET": str(sm.socket)}
+    assert typed("explain ndr/12/\t", **reach) == ["explain", "ndr/12/2"]
+    assert typed("explain host1/1 nd\t", **reach) == ["explain", "host1/1", "ndr/24"]
 
 
 def test_names_stay_text(make_fabric, typed):

@@ -44,7 +44,7 @@ def check_session(session):
     assert re.search(r"^state +Down +Down\nphysical state +Polling +Disabled$", shown["explain"],
                      re.M)
     assert "Hint: perhaps the cable\n  symbol_error had reached 4211 at leaf2/4" in shown["explain"]
-    assert re.search(r"flapping \(5 losses\) until .*, routed around", shown["ports"])
+    assert re.search(r"^flapping .* 5 losses of link, .*, routed around", shown["ports"], re.M)
     assert "the link is enabled" in shown["release"]
 
 

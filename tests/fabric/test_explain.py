@@ -178,7 +178,7 @@ def test_it_asks_first_only_reads_and_sends_the_m_key(fabric, option):
 
 @pytest.mark.parametrize("arguments, status, message", [
     ([], 2, "a port is needed"),
-    (["leaf1/5", "leaf1/6"], 2, "unexpected argument 'leaf1/6'"),
+    (["leaf1/5", "nowhere/6"], 1, "nowhere/6"),
     (["leaf1/5", "--interval", "0"], 2, "--interval takes a time from 10ms to 1h, not '0'"),
     (["leaf1/5", "--m-key", "secret"], 2, "--m-key takes a 64-bit number, such as 0x1\n"),
     (["nowhere/5"], 1, "nowhere/5"),
@@ -203,7 +203,8 @@ def test_a_ticket_has_all_that_a_technician_needs(fabric):
     text = finish(start(fabric, "leaf1/5", "--ticket"))
     sections = {title: " ".join(body.split())
                 for title, body in re.findall(r"^(\w.*)\n((?:  .*\n)+)", text, re.M)}
-    assert re.fullmatch(r"port 5 of switch leaf1 \(GUID \w+\) port 3 of switch spine0 \(GUID \w+\), switched off",
+    assert re.fullmatch(r"port 5 of switch leaf1 \(GUID \w+\) Caution: .* "
+                        r"port 3 of switch spine0 \(GUID \w+\), switched off Caution: .*",
                         sections["Ends"])
     assert "129: 251" in sections["Evidence"] and "reached 4211" in sections["Evidence"]
     assert re.search("reseated both ends.* enabled: .* disabled: ", sections["Already tried"])

@@ -165,7 +165,7 @@ def test_a_host_whose_link_flaps_is_listed_and_comes_up(fabric):
         fabric.sim.plug(HOST_PORT, ("host1-1", 1))
         wait_active(fabric, HOST_PORT, ("host1-1", 1))
     assert [(end_of(item), item["causes"]) for item in sm.ask("ports")] == [(HOST_PORT, ["flapping"])]
-    assert "flapping (8 losses)" in sm.cli("ports", "--state", "flapping").stdout
+    assert "8 losses of link" in sm.cli("ports", "--state", "flapping").stdout
 
 
 @pytest.mark.parametrize("options", [{"on_flapping": "report"}, {"observe": "yes"}], ids=str)

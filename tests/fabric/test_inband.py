@@ -14,7 +14,7 @@ from harness.client import Packet
 from harness.errors import MASTER_GONE
 from harness.paths import RMPP_LAYER, TRAPGUARD
 from harness.wait import TIMEOUT
-from links import disable, sweep
+from links import disable, sweep, wait_status
 from steps import NO_REMINDERS, POLICY_ON, flood, switch_ports
 
 KEY = 0x1122334455667788
@@ -120,6 +120,7 @@ def test_thousands_of_rows(large, faults):
 
 def test_same_output_as_over_the_socket(small, tmp_path):
     sm = start(small, **POLICY_ON)
+    wait_status(sm, "OK")
     assert fetch(small).stdout == sm.cli("ports").stdout
     port = small.port("leaf2", 5)
     flood(small, port, 251)
@@ -175,7 +176,7 @@ def test_the_key_comes_from_a_file(small, key_file):
     start(small)
     for text in f"{KEY:#x}", f"#\r{KEY}\r", f"\ufeff# sa_key\r\n\r\n  {KEY:#X}\t# since May\r\n":
         key_file.write_bytes(text.encode())
-        assert "No port" in small.run("host1-0", *PORTS, "--sa-key-file", key_file).stdout
+        assert "No cable" in small.run("host1-0", *PORTS, "--sa-key-file", key_file).stdout
 
 
 @pytest.mark.parametrize("content, message", [
@@ -251,7 +252,7 @@ def test_notes_need_a_secret_key(small):
     assert "ordered by an operator" in fetch(small, key=1).stdout
 
     sm.reconfigure(sa_key=hex(KEY))
-    assert fetch(small).stdout.count("private") == 3
+    assert small.run("host1-0", *PORTS, "--all", "--sa-key", hex(KEY)).stdout.count("private") == 3
 
 
 @pytest.mark.parametrize("ignore", [False, True], ids=["listed", "ignore_other_sm"])

@@ -61,7 +61,7 @@ class Top(contextlib.ExitStack):
 def test_sparkline_resize_and_quit(fabric, locale, peak):
     sm = fabric.start_sm()
     with Top(sm, locale) as top:
-        top.expect("No port has sent a trap.")
+        top.expect("No cable is known to be bad.")
         flood(fabric, fabric.port("leaf1", 5), 20)
         top.expect(peak)
         top.expect("WARNING - 1 noisy")

@@ -12,7 +12,7 @@ import pytest
 
 from harness import wait_for
 from harness.paths import TRAPGUARD
-from links import sweep
+from links import sweep, wait_status
 from steps import NO_REMINDERS, POLICY_ON, flood, wait_active, wait_disabled
 
 
@@ -60,7 +60,7 @@ def test_status_follows_the_worst_unmuted_port(fabric):
 
 
 def row_of(sm, port, *options):
-    [row] = re.findall(rf"^\w+ +(?:`- )?{port} .*", sm.cli("ports", *options).stdout, re.MULTILINE)
+    [row] = re.findall(rf"^\w+ +{port} .*", sm.cli("ports", *options).stdout, re.MULTILINE)
     return row
 
 
@@ -155,7 +155,8 @@ def test_standby_is_said_to_be_one(fabric):
 
 def test_ports_worst_first_and_by_cable(fabric):
     sm = fabric.start_sm(options=NO_REMINDERS)
-    assert (ports(sm), sm.cli("ports").stdout) == ([], "No port has sent a trap.\n")
+    wait_status(sm, "OK")
+    assert (ports(sm), sm.cli("ports").stdout) == ([], "No cable is known to be bad.\n")
     worst = fabric.port("leaf1", 5)
     far = fabric.peer(worst)
     for port, count in ((far, 1), (fabric.port("leaf2", 5), 12), (worst, 30)):
@@ -165,11 +166,9 @@ def test_ports_worst_first_and_by_cable(fabric):
                                               (far.node.name, far.number)]
     assert ports(sm, "--state", "Held, NOISY") == noisy
     assert ports(sm, "--limit", 1) == noisy[:1]
-    _, first, second, third = sm.cli("ports").stdout.splitlines()
-    far_name = f"{far.node.name}/{far.number}"
-    assert first.split()[:8] == ["noisy", "leaf1/5", str(worst.lid), far_name, str(far.lid),
-                                 "30", "0", "0"]
-    assert f"`- {far_name}" in second and "leaf2/5" in third
+    _, first, second = sm.cli("ports").stdout.splitlines()
+    assert first.split()[:3] == ["noisy", "leaf1/5", f"{far.node.name}/{far.number}"]
+    assert "30 traps (129) and 1 trap (129) from the peer" in first and "leaf2/5" in second
     assert f"{worst.node.port_guid:#018x}/5" in sm.cli("ports", "--guids").stdout
 
 
@@ -241,6 +240,7 @@ def test_follow_outlives_the_sm_and_ends_quietly(fabric):
 
 @pytest.mark.parametrize("arguments, message", [
     (["ports", "--state", "loud"], "quiet, active, noisy"),
+    (["ports", "--csv", "--json"], "not both"),
     (["ports", "--limit", "0"], "--limit"),
     (["events", "--since", "2026-13-01"], "--since"),
     (["events", "--since", ""], "--since"),

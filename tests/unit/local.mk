@@ -10,7 +10,7 @@ check_PROGRAMS += tests/unit/test-tools
 TESTS += tests/unit/test-tools
 tests_unit_test_tools_SOURCES = tests/unit/test-tools.c tools/listen/filter.c \
 	tools/listen/repeats.c tools/print/notice.c tools/print/rows.c tools/print/columns.c \
-	tools/print/words.c tools/print/writer.c tools/print/fit.c
+	tools/print/words.c tools/print/writer.c tools/print/fit.c tools/print/trouble.c
 tests_unit_test_tools_CPPFLAGS = $(tools_trapguard_CPPFLAGS)
 tests_unit_test_tools_LDADD = $(RECORD_LIBS) $(SMARTCOLS_LIBS)
 

@@ -17,7 +17,7 @@
 	ROW("mute", mute, "Send no Reports about a cable for a time") \
 	ROW("reload", reload, "Reread the options and the plan") \
 	ROW("status", status, "Say whether any cable needs attention") \
-	ROW("ports", ports, "List the ports with traps or other trouble, worst first") \
+	ROW("ports", ports, "List what is wrong with which cable, worst first") \
 	ROW("top", top, "Watch the worst ports, live") \
 	ROW("events", events, "Print what has been seen and done") \
 	ROW("report", report, "Rank the cables by their history") \

@@ -6,19 +6,19 @@
 #include "tools/explain/explanation.h"
 #include "tools/mad/open.h"
 #include "tools/past/events.h"
-#include "tools/print/words.h"
-#include "tools/client/connect.h"
+#include "tools/print/rows.h"
+#include "tools/print/summary.h"
 #include "tools/mad/keys.h"
+#include "tools/scan/subjects.h"
 #include "tools/scan/survey.h"
-
-#define MOST_CHOICES 4
 
 static struct {
 	char *interval;
-	gboolean ticket;
+	gboolean all, ticket;
 } given;
 
 static const GOptionEntry options[] = {
+	TG_FLAG("all", 'a', &given.all, "Explain every bad cable, the worst first"),
 	TG_VALUE("interval", 'i', &given.interval, "Time between the two readings (1s)", "TIME"),
 	TG_FLAG("ticket", 0, &given.ticket, "Print a work order for a technician"),
 	TG_JSON_FLAG("Print the result as JSON"),
@@ -84,85 +84,83 @@ static void examine(struct tg_explanation *explanation, const struct tg_keys *ke
 	explanation->hints = tg_hints(explanation->ends, &symptoms);
 }
 
-static void ask_watcher(struct tg_explanation *explanation, const char *port,
-			struct tg_status *status)
+static void ask_history(struct tg_explanation *explanation)
 {
+	const struct tg_text port = tg_guid_text(&explanation->record.end.port);
 	g_autoptr(GError) error = NULL;
 
-	if (!tg_ask_record(tg_request_new("port", port), &explanation->record, &error) ||
-	    !tg_ask_events(tg_request_new("events", port), tg_events_add, explanation->events,
-			   &error) ||
-	    !tg_ask_status(status, &error))
+	if (!tg_ask_events(tg_request_new("events", port.str), tg_events_add, explanation->events,
+			   &error))
 		tg_die("%s", error->message);
-	explanation->watcher = status->watch ? TG_WATCHED_BY_WATCH : TG_WATCHED_BY_PLUGIN;
 	if (!tg_past_of_cable(&explanation->record, explanation->events, &explanation->stats,
 			      &error))
 		tg_note("earlier events are left out: %s", error->message);
 }
 
-/* Returns whether there is a fabric, and not only a dump. */
-static bool look_for_ourselves(struct tg_explanation *explanation, const char *port,
-			       struct tg_status *status)
+static void explain(const struct tg_subjects *subjects, guint index, tg_time interval,
+		    const struct tg_keys *keys)
 {
-	const struct tg_port_spec spec = tg_port_option(port);
-	g_autofree struct tg_record *rows = g_new(struct tg_record, MOST_CHOICES);
-	static struct tg_survey survey;
-	const struct tg_backend *backend;
-	struct tg_text choices = { "" };
-	size_t count;
-
-	if (!tg_survey_is_asked_for())
-		tg_note("neither the plugin nor trapguard watch runs here, so the fabric is read afresh");
-	tg_survey_begin(&survey, 0);
-	backend = survey.session.backend;
-	count = backend->find(backend->context, &spec, rows, MOST_CHOICES);
-	backend->status(backend->context, status);
-	tg_survey_end(&survey);
-	for (size_t i = 0; i < MIN(count, MOST_CHOICES); i++)
-		tg_text_add(&choices, ", ", "%s", tg_port_label(&rows[i].end.port).str);
-	if (!count)
-		tg_die("no port matches '%s'", port);
-	if (count > 1)
-		tg_die("'%s' matches %zu ports, such as %s", port, count, choices.str);
-	explanation->record = rows[0];
-	return survey.session.has_port;
-}
-
-int tg_cmd_explain(char **argv)
-{
-	static const struct tg_usage usage = {
-		.operands = "PORT",
-		.missing = "a port is needed, such as leaf1/5",
-		.summary =
-			"Show a port's history, the state and error counters of both ends of its\n"
-			"cable, and what they point to. PORT is GUID/N, LID/N or NAME/N.",
-		.options = options,
-		.groups = { &tg_survey_options, &tg_local_options, &tg_key_options,
-			    &tg_client_options },
-	};
-	const char *port = *tg_parse_args(&usage, argv);
 	g_autoptr(GArray) events = tg_events_new();
-	struct tg_explanation explanation = { .events = events };
-	struct tg_status status;
-	struct tg_keys keys;
-	bool live = true;
+	struct tg_explanation explanation = { subjects->watcher, *tg_row_at(subjects->rows, index),
+					      events, .interval = interval };
 
-	if (given.ticket && tg_json_wanted)
-		tg_usage_error("give --ticket or --json, not both");
-	explanation.interval =
-		tg_time_option("--interval", given.interval, 10 * TG_MSEC, TG_HOUR, TG_SEC);
-	tg_keys_from_options(&keys);
-	if (tg_survey_is_asked_for() || !tg_client_has_server())
-		live = look_for_ourselves(&explanation, port, &status);
-	else
-		ask_watcher(&explanation, port, &status);
-	examine(&explanation, live ? &keys : NULL, &status);
-	tg_keys_clear(&keys);
+	if (explanation.watcher)
+		ask_history(&explanation);
+	examine(&explanation, subjects->live ? keys : NULL, &subjects->status);
+	if (index && !tg_json_wanted)
+		fputs("\n----------------------------------------\n\n", stdout);
 	if (tg_json_wanted)
 		tg_explanation_print_json(&explanation);
 	else if (given.ticket)
 		tg_explanation_print_ticket(&explanation);
 	else
 		tg_explanation_print_text(&explanation);
+	fflush(stdout);
+}
+
+/* On standard error, so that none of it is taken for a ticket. */
+static void tell_what_is_missing(const struct tg_subjects *subjects)
+{
+	const struct tg_text doubts = tg_status_doubts(&subjects->status, !subjects->rows->len);
+
+	if (!subjects->rows->len)
+		tg_note("no cable is known to be bad");
+	if (!subjects->watcher)
+		tg_note("trapguard scan also tells of ports that cannot be read, and of odd nodes");
+	else if (*doubts.str)
+		tg_note("%s", doubts.str);
+}
+
+int tg_cmd_explain(char **argv)
+{
+	static const struct tg_usage usage = {
+		.operands = "[PORT...]",
+		.summary =
+			"Show a port's history, the state and error counters of both ends of its\n"
+			"cable, and what they point to. PORT is GUID/N, LID/N or NAME/N, where N\n"
+			"may be a label on the front panel, such as 12/2.",
+		.options = options,
+		.groups = { &tg_survey_options, &tg_local_options, &tg_key_options,
+			    &tg_client_options },
+	};
+	char **ports = tg_parse_args(&usage, argv);
+	static struct tg_subjects subjects;
+	struct tg_keys keys;
+	tg_time interval;
+
+	if (!*ports == !given.all)
+		tg_usage_error(given.all ? "give ports or --all, not both" :
+					   "a port is needed, such as leaf1/5, or --all");
+	if (given.ticket && tg_json_wanted)
+		tg_usage_error("give --ticket or --json, not both");
+	interval = tg_time_option("--interval", given.interval, 10 * TG_MSEC, TG_HOUR, TG_SEC);
+	tg_keys_from_options(&keys);
+	tg_subjects_find(&subjects, ports, interval);
+	for (guint i = 0; i < subjects.rows->len; i++)
+		explain(&subjects, i, interval, &keys);
+	if (given.all)
+		tell_what_is_missing(&subjects);
+	g_array_unref(subjects.rows);
+	tg_keys_clear(&keys);
 	return EXIT_SUCCESS;
 }

@@ -7,8 +7,6 @@
 #include "tools/cmd/commands.h"
 #include "tools/top/screen.h"
 
-#define MOST_ROWS 1000
-
 struct snapshot {
 	struct tg_status status;
 	GArray *rows; /* NULL after an error */
@@ -20,7 +18,7 @@ static void take(struct snapshot *snapshot)
 	g_clear_pointer(&snapshot->rows, g_array_unref);
 	g_clear_error(&snapshot->error);
 	if (tg_ask_status(&snapshot->status, &snapshot->error))
-		snapshot->rows = tg_ask_worst(MOST_ROWS, true, &snapshot->error);
+		snapshot->rows = tg_ask_worst(TG_TOP_ROWS, true, &snapshot->error);
 }
 
 static void print_json(const struct snapshot *snapshot)
@@ -60,14 +58,16 @@ static void repeat(struct snapshot *snapshot, uint64_t count, tg_time interval,
 int tg_cmd_top(char **argv)
 {
 	static char *interval_text, *count_text;
+	static gboolean all;
 	static const GOptionEntry options[] = {
+		TG_FLAG("all", 'a', &all, "Show healthy cables too, and fold no switch"),
 		TG_VALUE("interval", 'i', &interval_text, "Time between updates (1s)", "TIME"),
 		TG_VALUE("count", 'c', &count_text, "Exit after N updates", "N"),
 		TG_JSON_FLAG("Print a line of JSON for each update"),
 		{ 0 },
 	};
 	static const struct tg_usage usage = {
-		.summary = "Watch the worst ports, each with the trend of its rate. q quits.",
+		.summary = "Watch the worst cables, each with the trend of its traps. q quits.",
 		.options = options,
 		.groups = { &tg_client_options },
 	};
@@ -88,7 +88,7 @@ int tg_cmd_top(char **argv)
 	if (tg_json_wanted) {
 		repeat(&snapshot, count, interval, print_json, tg_output_is_wanted);
 	} else {
-		tg_screen_open(interval);
+		tg_screen_open(interval, all);
 		repeat(&snapshot, count, interval, draw, tg_screen_poll);
 		tg_screen_close();
 	}

@@ -3,6 +3,7 @@
 
 #include "config/value.h"
 #include "tools/explain/explanation.h"
+#include "tools/print/panel.h"
 #include "tools/print/rows.h"
 #include "tools/print/columns.h"
 #include "tools/explain/figures.h"
@@ -11,7 +12,8 @@
 
 static void print_end(const struct tg_end_record *end)
 {
-	tg_print("  %s is %s, LID %u; traps %s", tg_port_text(&end->port).str,
+	tg_print("  %s is %s, LID %u; traps %s",
+		 tg_labelled_text(tg_port_text(&end->port), &end->port).str,
 		 tg_guid_text(&end->port).str, end->port.lid,
 		 tg_counts_text(end->traps, ": ", ", ").str);
 }
@@ -23,8 +25,8 @@ static void print_record(const struct tg_record *record)
 	struct tg_text line = tg_cable_text(&end->port, &record->peer.port);
 
 	tg_text_add(&line, ": ", "%s", tg_row_state(record));
-	if (end->since)
-		tg_text_add(&line, " ", "since %s", tg_clock_text(end->since).str);
+	if (tg_row_since(record))
+		tg_text_add(&line, " ", "since %s", tg_clock_text(tg_row_since(record)).str);
 	if (*notes.str)
 		tg_text_add(&line, " ", "(%s)", notes.str);
 	tg_print("%s", line.str);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include <inttypes.h>
 
+#include "fabric/labels.h"
 #include "tools/explain/explanation.h"
+#include "tools/print/panel.h"
 #include "tools/print/rows.h"
 #include "tools/explain/figures.h"
 
@@ -22,15 +24,49 @@ static void begin_section(const char *title)
 	tg_print("%s", title);
 }
 
-static void print_end(const struct tg_end_record *end, const struct tg_figures *figures)
+static void print_panel(const struct tg_port *port)
+{
+	const struct tg_label label = tg_label_of(port);
+
+	if (label.count > 1)
+		tg_print_paragraph(
+			tg_text("Software calls it port %u. Cage %u may hold other links too, which go down if its module is pulled.",
+				port->id.number, label.parts[0])
+				.str,
+			"    ");
+	else if (tg_panel_is_in_doubt(port))
+		tg_print_paragraph("Caution: this switch's model is not known. " TG_PANEL_CAUTION
+				   " Check the cable's other end before you pull it.",
+				   "    ");
+}
+
+static void print_place(const struct tg_port *port, const char *remark)
 {
 	static const char *const types[] = { [TG_NODE_HOST] = "host", [TG_NODE_SWITCH] = "switch" };
+	const struct tg_text place =
+		tg_label_of(port).count ?
+			tg_text("%s (label %s)", tg_cage_text(port).str, tg_label_text(port).str) :
+			tg_text("port %u", port->id.number);
 
-	tg_print("  port %u of %s %s (GUID 0x%016" PRIx64 ")%s", end->port.id.number,
-		 types[end->port.type] ?: "node", tg_node_text(&end->port).str, end->port.id.guid,
-		 end->switched_off ? ", switched off" : "");
+	tg_print("  %s of %s %s (GUID 0x%016" PRIx64 ")%s", place.str, types[port->type] ?: "node",
+		 tg_node_text(port).str, port->id.guid, remark);
+	print_panel(port);
+}
+
+static void print_end(const struct tg_end_record *end, const struct tg_figures *figures)
+{
+	print_place(&end->port, end->switched_off ? ", switched off" : "");
 	if (*tg_figures_text(figures).str)
 		tg_print_paragraph(tg_text("%s.", tg_figures_text(figures).str).str, "    ");
+}
+
+static void print_title(const struct tg_port *port, const struct tg_port *peer)
+{
+	struct tg_text cable = tg_labelled_text(tg_port_text(port), port);
+
+	if (peer->id.guid)
+		tg_text_add(&cable, " <-> ", "%s", tg_labelled_text(tg_port_text(peer), peer).str);
+	tg_print("Work order: InfiniBand cable %s", cable.str);
 }
 
 static void print_evidence(const struct tg_explanation *explanation)
@@ -139,8 +175,7 @@ void tg_explanation_print_ticket(const struct tg_explanation *explanation)
 	const struct tg_record *record = &explanation->record;
 	const struct tg_text notes = tg_row_notes(record, tg_port_text);
 
-	tg_print("Work order: InfiniBand cable %s",
-		 tg_cable_text(&record->end.port, &record->peer.port).str);
+	print_title(&record->end.port, &record->peer.port);
 	tg_print("Written %s", date_text(tg_wall_now()).str);
 	begin_section("Ends");
 	print_end(&record->end, &explanation->ends[0].figures);
@@ -148,6 +183,10 @@ void tg_explanation_print_ticket(const struct tg_explanation *explanation)
 		print_end(&record->peer, &explanation->ends[1].figures);
 	else
 		tg_print("  The other end is not known.");
+	if (record->expected.id.guid) {
+		begin_section("The first of these should lead to");
+		print_place(&record->expected, "");
+	}
 	begin_section("State");
 	tg_print_wrapped(
 		tg_text("%s%s%s", tg_row_state(record), *notes.str ? ": " : "", notes.str).str);

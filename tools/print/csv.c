@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "fabric/labels.h"
+#include "tools/print/panel.h"
+
 /*
  * A spreadsheet runs a cell that begins like a formula, even in quotes. In some languages it
  * splits cells at semicolons, and then ignores quotes that do not follow one.
@@ -39,4 +42,14 @@ void tg_csv_port(const struct tg_port *port)
 		printf("%u,0x%016" PRIx64 ",", port->id.number, port->id.guid);
 	else
 		fputs(",,", stdout);
+}
+
+/* A spreadsheet would turn a bare 12/2 into a date. */
+void tg_csv_label(const struct tg_port *port)
+{
+	if (tg_label_of(port).count)
+		tg_csv_text(tg_text("%s (%s)", tg_label_text(port).str, tg_cage_text(port).str).str,
+			    ",");
+	else
+		tg_csv_text(port->id.number && tg_panel_is_in_doubt(port) ? "not known" : "", ",");
 }

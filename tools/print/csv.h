@@ -11,4 +11,7 @@ void tg_csv_text(const char *text, const char *end);
 /* Three cells and a comma: the name, the port and the GUID. */
 void tg_csv_port(const struct tg_port *port);
 
+/* One cell and a comma: where the port is on a front panel. */
+void tg_csv_label(const struct tg_port *port);
+
 #endif

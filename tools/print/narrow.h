@@ -1,33 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * Rows in the width of a terminal. Names are short, columns go before a name is cut, and notes that
- * do not fit beside their row go under it.
+ * The table of `ports` and `top`, in the width of a terminal. A column goes before a name is cut,
+ * and evidence that has too little room beside its line goes under it.
  */
 #ifndef TOOLS_PRINT_NARROW_H
 #define TOOLS_PRINT_NARROW_H
 
-#include "tools/print/columns.h"
-#include "tools/print/rows.h"
+#include "tools/print/cables.h"
 
 struct tg_narrow {
-	const GArray *rows;
+	const struct tg_cable_list *list;
 	guint first, count;
 	unsigned int width;
 	struct tg_text (*name_of)(const struct tg_port *port);
-
-	/* Adds the titles and the rows, without their notes. Each level has fewer columns. */
-	void (*fill)(const struct tg_narrow *narrow, struct tg_columns *table);
-	unsigned int levels;
-
-	unsigned int level;
-	unsigned int name_width;
+	struct tg_text (*trend_of)(const struct tg_record *row); /* NULL for no such column */
 };
 
-/* For `fill`. */
-struct tg_text tg_narrow_port(const struct tg_narrow *narrow, guint index);
-struct tg_text tg_narrow_peer(const struct tg_narrow *narrow, guint index);
-
-/* The titles, and then the text of each row, which may have newlines. g_strfreev() them. */
-char **tg_narrow_lines(struct tg_narrow *narrow);
+/* The titles, and then the text of each line, which may have newlines. g_strfreev() them. */
+char **tg_narrow_lines(const struct tg_narrow *narrow);
 
 #endif

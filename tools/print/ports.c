@@ -1,69 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
-/* The table of `trapguard ports`. */
-#include "tools/print/rows.h"
+#include "tools/print/ports.h"
 
 #include <inttypes.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "tools/print/csv.h"
 #include "tools/print/narrow.h"
+#include "tools/print/stats.h"
 
-enum level {
-	WHOLE,
-	NO_LIDS, /* nor SINCE */
-	ONE_COUNT, /* and no RATE */
-	NO_LAST,
-	LEVELS,
-};
-
-static void add_titles(struct tg_columns *table, enum level level)
+void tg_ports_print(const struct tg_cable_list *list, bool guids)
 {
-	tg_columns_add(table,
-		       level == WHOLE ? "STATE\tPORT\t>LID\tPEER\t>LID" : "STATE\tPORT\tPEER");
-	for (enum tg_signal signal = 0; level < ONE_COUNT && signal < TG_SIGNALS; signal++)
-		tg_columns_add(table, tg_text(">%s", tg_signals[signal].key).str);
-	tg_columns_add(table, level < ONE_COUNT ? ">RATE" : ">TRAPS");
-	if (level < NO_LAST)
-		tg_columns_add(table, level == WHOLE ? "SINCE\t>LAST" : ">LAST");
-}
-
-static void add_port(struct tg_columns *table, enum level level, struct tg_text name, uint16_t lid)
-{
-	tg_columns_put(table, name);
-	if (level == WHOLE)
-		tg_cell(table, lid ? "%u" : "-", lid);
-}
-
-static void add_row(const struct tg_narrow *narrow, struct tg_columns *table, guint index)
-{
-	const struct tg_record *row = tg_row_at(narrow->rows, index);
-	const enum level level = narrow->level;
-
-	tg_cell(table, "%s", tg_row_state(row));
-	add_port(table, level, tg_narrow_port(narrow, index), row->end.port.lid);
-	add_port(table, level, tg_narrow_peer(narrow, index), row->peer.port.lid);
-	for (enum tg_signal signal = 0; level < ONE_COUNT && signal < TG_SIGNALS; signal++)
-		tg_cell(table, "%" PRIu64, row->end.traps[signal]);
-	tg_columns_put(table, level < ONE_COUNT ?
-				      tg_rate_text(row->end.rate) :
-				      tg_text("%" PRIu64, tg_signals_total(row->end.traps)));
-	if (level == WHOLE)
-		tg_columns_put(table, tg_clock_text(row->end.since));
-	if (level < NO_LAST)
-		tg_columns_put(table, tg_ago_text(row->end.last));
-}
-
-static void fill(const struct tg_narrow *narrow, struct tg_columns *table)
-{
-	add_titles(table, narrow->level);
-	for (guint i = 0; i < narrow->count; i++)
-		add_row(narrow, table, i);
-}
-
-void tg_ports_print(const GArray *rows, bool guids)
-{
-	struct tg_narrow narrow = { rows,	  0,	rows->len,	 UINT16_MAX,
-				    tg_port_text, fill, .levels = LEVELS };
+	struct tg_narrow narrow = { list, .count = list->lines->len, .width = UINT16_MAX,
+				    .name_of = tg_port_text };
 	struct winsize terminal;
 	g_auto(GStrv) texts = NULL;
 
@@ -77,4 +26,45 @@ void tg_ports_print(const GArray *rows, bool guids)
 	for (char **text = texts; *text; text++)
 		for (char *rest = *text; rest;)
 			tg_print("%s", strsep(&rest, "\n"));
+}
+
+static void put_cable(const struct tg_record *row)
+{
+	const tg_time since = tg_row_since(row);
+	json_auto_t *time = since ? tg_json_time((int64_t)(since / TG_USEC)) : NULL;
+
+	tg_csv_text(tg_row_state(row), ",");
+	tg_csv_port(&row->end.port);
+	tg_csv_label(&row->end.port);
+	tg_csv_port(&row->peer.port);
+	tg_csv_label(&row->peer.port);
+	printf("%s,", json_string_value(time) ?: "");
+	tg_csv_text(tg_causes_text(row->causes, " ").str, ",");
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		printf("%" PRIu64 ",", row->end.traps[signal] + row->peer.traps[signal]);
+	printf("%" PRIu64 ",", row->flaps);
+	tg_csv_text(tg_row_evidence(row, tg_port_text).str, "\r\n");
+}
+
+void tg_ports_print_csv(const struct tg_cable_list *list)
+{
+	fputs("state,name,port,guid,label,peer_name,peer_port,peer_guid,peer_label,since,causes,",
+	      stdout);
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		printf("traps_%s,", tg_signals[signal].key);
+	fputs("losses,evidence\r\n", stdout);
+	for (guint i = 0; i < list->lines->len; i++)
+		put_cable(tg_cable_line_at(list, i)->row);
+}
+
+struct tg_text tg_left_out_text(const struct tg_cable_list *list, bool confirmed)
+{
+	const bool one = list->healthy == 1;
+
+	if (!list->healthy)
+		return (struct tg_text){ "" };
+	return tg_text("%u %s%s %s%s left out; --all lists %s.", list->healthy,
+		       confirmed ? "healthy " : "", one ? "cable" : "cables",
+		       confirmed ? "" : "with no known fault ", one ? "is" : "are",
+		       one ? "it" : "them");
 }

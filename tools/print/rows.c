@@ -25,34 +25,6 @@ GHashTable *tg_port_table_new(GDestroyNotify free_value)
 	return g_hash_table_new_full(tg_port_key_hash, tg_port_key_equal, NULL, free_value);
 }
 
-static void place(GArray *result, GHashTable *unplaced, const struct tg_port_id *id)
-{
-	const struct tg_record *row = g_hash_table_lookup(unplaced, id);
-
-	if (g_hash_table_remove(unplaced, id))
-		g_array_append_vals(result, row, 1);
-}
-
-GArray *tg_rows_by_cable(const GArray *rows, const GArray *all)
-{
-	g_autoptr(GHashTable) unplaced = tg_port_table_new(NULL);
-	GArray *result = tg_rows_new();
-
-	for (guint i = 0; i < all->len; i++)
-		g_hash_table_insert(unplaced, &tg_row_at(all, i)->end.port.id, tg_row_at(all, i));
-	for (guint i = 0; i < rows->len; i++) {
-		place(result, unplaced, &tg_row_at(rows, i)->end.port.id);
-		place(result, unplaced, &tg_row_at(rows, i)->peer.port.id);
-	}
-	return result;
-}
-
-bool tg_row_is_second(const GArray *rows, guint index)
-{
-	return index && tg_same_port(tg_row_at(rows, index - 1)->peer.port.id,
-				     tg_row_at(rows, index)->end.port.id);
-}
-
 /* Adds an item, with the operator's note on it if there is one. */
 static void add_noted(struct tg_text *notes, const char *item, const struct tg_note *note)
 {
@@ -104,22 +76,34 @@ static void add_routes(struct tg_text *notes, const struct tg_record *row)
 		tg_text_add(notes, ", ", "%s", tg_left_text(&row->left).str);
 }
 
-static void add_causes(struct tg_text *notes, const struct tg_record *row)
+/* The cause that tg_row_state() names is not named again. */
+static void add_cause(struct tg_text *notes, const struct tg_record *row, enum tg_cause cause)
 {
-	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++) {
-		const struct tg_condition_record *condition = &row->conditions[cause];
+	const struct tg_condition_record *condition = &row->conditions[cause];
+	struct tg_text evidence = tg_text("%s", condition->evidence);
 
-		if (!condition->since || (cause == TG_CAUSE_TRAPS && !condition->relapses))
-			continue;
-		tg_text_add(notes, ", ", "%s",
-			    cause == TG_CAUSE_TRAPS ? "relapsed" : tg_cause_name(cause));
-		if (cause == TG_CAUSE_FLAPPING)
-			tg_text_add(notes, " ", "(%" PRIu64 " losses)", row->flaps);
-		else if (cause != TG_CAUSE_TRAPS)
-			tg_text_add(notes, " ", "(%s)", condition->evidence);
-		if (condition->until)
-			tg_text_add(notes, " ", "until %s", tg_clock_text(condition->until).str);
-	}
+	if (!condition->since || (cause == TG_CAUSE_TRAPS && !condition->relapses))
+		return;
+	if (cause == TG_CAUSE_FLAPPING)
+		evidence = tg_text("%" PRIu64 " %s of link", row->flaps,
+				   row->flaps == 1 ? "loss" : "losses");
+	if (cause == TG_CAUSE_TRAPS)
+		tg_text_add(notes, ", ", "relapsed");
+	else if (cause == tg_row_cause(row))
+		tg_text_add(notes, ", ", "%s", evidence.str);
+	else
+		tg_text_add(notes, ", ", "%s (%s)", tg_cause_name(cause), evidence.str);
+	if (condition->until)
+		tg_text_add(notes, ", ", "clears at %s", tg_clock_text(condition->until).str);
+}
+
+static void add_other_causes(struct tg_text *notes, const struct tg_record *row)
+{
+	if ((row->end.chronic || row->peer.chronic) && tg_row_trouble(row) != TG_TROUBLE_CHRONIC)
+		tg_text_add(notes, ", ", "chronic");
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (cause != tg_row_cause(row))
+			add_cause(notes, row, cause);
 }
 
 struct tg_text tg_row_notes(const struct tg_record *row,
@@ -128,18 +112,19 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 	const struct tg_end_record *off = row->end.switched_off ? &row->end : &row->peer;
 	struct tg_text notes = { "" };
 
+	if (tg_row_cause(row) != TG_CAUSES)
+		add_cause(&notes, row, tg_row_cause(row));
 	if (row->proving_until)
 		tg_text_add(&notes, ", ", "released, and without routes until it has proved sound");
 	else if (row->pending && row->pending != TG_PENDING_DRAIN)
 		tg_text_add(&notes, ", ", "%s pending",
 			    row->pending == TG_PENDING_DISABLE ? "disable" : "release");
 	if (*row->failure)
-		tg_text_add(&notes, ": ", "%s%s", row->pending ? "" : "failed: ", row->failure);
+		tg_text_add(&notes, row->pending ? ": " : ", ", "%s%s",
+			    row->pending ? "" : "failed: ", row->failure);
 	if (off->switched_off)
 		tg_text_add(&notes, ", ", "off at %s", name_of(&off->port).str);
-	if (row->end.chronic)
-		tg_text_add(&notes, ", ", "chronic");
-	add_causes(&notes, row);
+	add_other_causes(&notes, row);
 	if (tg_record_is_muted(row))
 		add_noted(&notes,
 			  tg_text("muted until %s", tg_clock_text(row->admin.muted_until).str).str,
@@ -151,9 +136,62 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 	return notes;
 }
 
-const char *tg_row_state(const struct tg_record *row)
+/* "30 traps (129)", or "33 traps (129: 30, 131: 3)". */
+static void add_traps(struct tg_text *text, const struct tg_end_record *end, const char *whose)
 {
-	return row->end.state < TG_HELD && row->link == TG_STATUS_DOWN ?
-		       "down" :
-		       tg_state_name(row->end.state);
+	const uint64_t total = tg_signals_total(end->traps);
+	struct tg_text kinds = { "" };
+
+	for (enum tg_signal signal = 0; signal < TG_SIGNALS; signal++)
+		if (end->traps[signal])
+			tg_text_add(&kinds, ", ",
+				    end->traps[signal] == total ? "%s" : "%s: %" PRIu64,
+				    tg_signals[signal].key, end->traps[signal]);
+	if (total)
+		tg_text_add(text, " and ", "%" PRIu64 " %s (%s)%s", total,
+			    total == 1 ? "trap" : "traps", kinds.str, whose);
+}
+
+static struct tg_text traps_text(const struct tg_record *row)
+{
+	const tg_time last = MAX(row->end.last, row->peer.last);
+	const double rate = row->end.rate + row->peer.rate;
+	struct tg_text text = { "" };
+
+	add_traps(&text, &row->end, "");
+	add_traps(&text, &row->peer, " from the peer");
+	if (*text.str && rate >= 1)
+		tg_text_add(&text, ", ", "%s a second", tg_rate_text(rate).str);
+	if (*text.str && last)
+		tg_text_add(&text, ", ", "the last %s", tg_ago_text(last).str);
+	return text;
+}
+
+static struct tg_text link_text(const struct tg_record *row)
+{
+	const enum tg_trouble trouble = tg_row_trouble(row);
+
+	if (trouble == TG_TROUBLE_JUST_DOWN)
+		return tg_text("the link is down, and may yet come back");
+	if (trouble == TG_TROUBLE_TRAINING)
+		return tg_text("the link is up, and not yet Active");
+	if (trouble == TG_NO_TROUBLE && row->flaps)
+		return tg_text("%" PRIu64 " earlier %s of link", row->flaps,
+			       row->flaps == 1 ? "loss" : "losses");
+	return (struct tg_text){ "" };
+}
+
+struct tg_text tg_row_evidence(const struct tg_record *row,
+			       struct tg_text (*name_of)(const struct tg_port *port))
+{
+	const bool has_cause = tg_row_cause(row) != TG_CAUSES;
+	const struct tg_text traps = traps_text(row), notes = tg_row_notes(row, name_of);
+	const struct tg_text *parts[] = { has_cause ? &notes : &traps,
+					  has_cause ? &traps : &notes };
+	struct tg_text text = link_text(row);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+		if (*parts[i]->str)
+			tg_text_add(&text, "; ", "%s", parts[i]->str);
+	return text;
 }

@@ -111,6 +111,32 @@ struct tg_text tg_status_headline(const struct tg_status *status)
 	return tg_text("%s - %s", alarms[tg_status_alarm(status)], list.str);
 }
 
+static void add_cables(struct tg_text *list, uint64_t count, const char *what)
+{
+	if (count)
+		tg_text_add(list, "; ", "%" PRIu64 " %s %s", count,
+			    count == 1 ? "cable is" : "cables are", what);
+}
+
+struct tg_text tg_status_doubts(const struct tg_status *status, bool none_listed)
+{
+	const struct tg_inventory_summary *inventory = &status->summary.inventory;
+	struct tg_text list = { "" };
+
+	if (status->sm_state != TG_SM_MASTER)
+		tg_text_add(&list, "; ",
+			    "this SM is not the master, and does not watch the cables");
+	else if (inventory->pending)
+		tg_text_add(&list, "; ", "no sweep has ended yet");
+	else if (!status->options.poll_interval && !status->perfmgr)
+		tg_text_add(&list, "; ", "error counters are not watched, as poll_interval is 0");
+	if (none_listed && !inventory->pending && inventory->expected > inventory->active)
+		add_cables(&list, inventory->expected - inventory->active, "not Active");
+	add_cables(&list, inventory->unread, "not giving counters or speed");
+	add_cables(&list, inventory->unlisted, "not watched, for lack of room");
+	return *list.str ? tg_text("Not all is known: %s.", list.str) : list;
+}
+
 struct tg_text tg_status_sm(const struct tg_status *status)
 {
 	if (status->watch)

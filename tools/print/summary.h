@@ -20,6 +20,9 @@ enum tg_alarm tg_status_alarm(const struct tg_status *status);
 /* "CRITICAL - 1 disabled, 2 noisy", of cables; then that this is a standby, and any warnings. */
 struct tg_text tg_status_headline(const struct tg_status *status);
 
+/* Why a cable that is not listed may yet be bad, as a sentence; or empty. */
+struct tg_text tg_status_doubts(const struct tg_status *status, bool none_listed);
+
 /* "master, LID 1, 0x..." */
 struct tg_text tg_status_sm(const struct tg_status *status);
 

@@ -16,12 +16,14 @@ static void put_line(const struct tg_findings *findings, const struct line *line
 	tg_csv_text(line->finding, ",");
 	for (unsigned int side = 0; side < 2; side++) {
 		tg_csv_port(&line->ends[side]);
+		tg_csv_label(&line->ends[side]);
 		tg_csv_text(tg_findings_rack(findings, &line->ends[side]) ?: "", ",");
 		tg_csv_text(line->figures[side] ? tg_module_text(&line->figures[side]->module).str :
 						  "",
 			    ",");
 	}
 	tg_csv_port(&line->expected);
+	tg_csv_label(&line->expected);
 	tg_csv_text(line->evidence, ",");
 	tg_csv_text(line->advice, "\r\n");
 }
@@ -47,8 +49,9 @@ static void put_row(const struct tg_findings *findings, guint index)
 
 void tg_findings_print_csv(const struct tg_findings *findings)
 {
-	fputs("finding,name,port,guid,rack,module,peer_name,peer_port,peer_guid,peer_rack,peer_module,"
-	      "expected_name,expected_port,expected_guid,evidence,what_to_do\r\n",
+	fputs("finding,name,port,guid,label,rack,module,"
+	      "peer_name,peer_port,peer_guid,peer_label,peer_rack,peer_module,"
+	      "expected_name,expected_port,expected_guid,expected_label,evidence,what_to_do\r\n",
 	      stdout);
 	for (guint i = 0; i < findings->rows->len; i++)
 		put_row(findings, i);

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "config/value.h"
+#include "fabric/labels.h"
 #include "tools/explain/figures.h"
+#include "tools/print/panel.h"
 #include "tools/print/rows.h"
 #include "tools/scan/findings.h"
 
@@ -42,7 +44,7 @@ static void print_heading(const struct tg_findings *findings)
 
 static struct tg_text end_text(const struct tg_findings *findings, const struct tg_port *port)
 {
-	struct tg_text text = tg_short_port_text(port);
+	struct tg_text text = tg_labelled_text(tg_short_port_text(port), port);
 
 	if (tg_findings_rack(findings, port))
 		tg_text_add(&text, " ", "(%s)", tg_findings_rack(findings, port));
@@ -154,6 +156,24 @@ static void print_note(const GPtrArray *links, const char *one, const char *seve
 		"");
 }
 
+static void print_panel_notes(const GArray *rows)
+{
+	bool labelled = false, in_doubt = false;
+
+	for (guint i = 0; i < 2 * rows->len; i++) {
+		const struct tg_record *row = tg_row_at(rows, i / 2);
+		const struct tg_port *port = &(i % 2 ? &row->peer : &row->end)->port;
+
+		labelled |= tg_label_of(port).count > 1;
+		in_doubt |= tg_panel_is_in_doubt(port);
+	}
+	if (labelled)
+		tg_print(
+			"Note: a port's number is followed by its label on the front panel, as in (12/2).");
+	if (in_doubt)
+		tg_print_paragraph("Note: a switch's model is not known. " TG_PANEL_CAUTION, "");
+}
+
 static void print_verdict(const struct tg_findings *findings)
 {
 	const struct tg_inventory_summary *inventory = &findings->status->summary.inventory;
@@ -199,5 +219,6 @@ void tg_findings_print_text(const struct tg_findings *findings)
 	print_note(findings->unchecked,
 		   "cable leads to a host that has no name yet, so it cannot be checked",
 		   "cables lead to hosts that have no name yet, so they cannot be checked");
+	print_panel_notes(findings->rows);
 	print_verdict(findings);
 }

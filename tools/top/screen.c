@@ -2,19 +2,18 @@
 #include "tools/top/screen.h"
 
 #include <curses.h>
-#include <inttypes.h>
 
 #include "tools/cli/message.h"
 #include "tools/cli/process.h"
 #include "tools/print/summary.h"
 #include "tools/print/fit.h"
 #include "tools/print/narrow.h"
+#include "tools/print/ports.h"
 #include "tools/top/trends.h"
 
 #define TITLE_LINE 3
 #define FIRST_ROW_LINE (TITLE_LINE + 1)
 #define CONTROL(key) ((key)&0x1f)
-#define LEVELS 3
 #define LEAST_TREND 8
 #define LATE (3 * TG_SEC) /* beyond the interval */
 
@@ -22,17 +21,19 @@ static struct {
 	SCREEN *terminal;
 	struct tg_status status;
 	GArray *rows;
+	struct tg_cable_list list; /* of those rows */
 	struct tg_trends trends;
 	struct tg_text trouble;
 	tg_time interval;
 	tg_time updated; /* since 1970 */
 	int scroll;
-	int shown; /* rows */
-	bool quit;
+	int shown; /* of the list's lines */
+	bool all, quit;
 } screen;
 
-void tg_screen_open(tg_time interval)
+void tg_screen_open(tg_time interval, bool all)
 {
+	screen.all = all;
 	screen.interval = interval;
 	screen.terminal = newterm(NULL, stdout, stdin);
 	if (!screen.terminal || !tigetstr("cup")) {
@@ -71,15 +72,13 @@ static attr_t look_of_alarm(enum tg_alarm alarm)
 	return alarm == TG_ALARM_OK ? A_NORMAL : A_BOLD | COLOR_PAIR(alarm);
 }
 
-static attr_t look_of_row(const struct tg_record *row)
+static attr_t look_of_line(const struct tg_cable_line *line)
 {
-	if (tg_record_is_muted(row))
+	if (tg_record_is_muted(line->row))
 		return A_DIM;
-	if (row->end.state >= TG_HELD)
+	if (line->trouble <= TG_TROUBLE_HELD)
 		return look_of_alarm(TG_ALARM_CRITICAL);
-	return row->end.state == TG_NOISY || row->end.chronic || row->causes ?
-		       look_of_alarm(TG_ALARM_WARNING) :
-		       A_NORMAL;
+	return tg_trouble_is_fault(line->trouble) ? look_of_alarm(TG_ALARM_WARNING) : A_NORMAL;
 }
 
 static void draw_head(const struct tg_status *status)
@@ -98,33 +97,22 @@ static void draw_head(const struct tg_status *status)
 			 .str);
 }
 
-/* From level 1 there is no LAST, and from 2 no RATE. */
-static void fill(const struct tg_narrow *narrow, struct tg_columns *table)
+static struct tg_text trend_of(const struct tg_record *row)
 {
-	static const char *const titles[LEVELS] = { ">RATE\tTREND\t>LAST", ">RATE\tTREND",
-						    "TREND" };
-	const int trend =
-		narrow->level ? LEAST_TREND : CLAMP(COLS / 6, LEAST_TREND, TG_TREND_LENGTH);
-
-	tg_columns_add(table, "STATE\tPORT\tPEER\t>TRAPS");
-	tg_columns_add(table, titles[narrow->level]);
-	for (guint i = narrow->first; i < narrow->first + narrow->count; i++) {
-		const struct tg_end_record *end = &tg_row_at(narrow->rows, i)->end;
-
-		tg_cell(table, "%s", tg_state_name(end->state));
-		tg_columns_put(table, tg_narrow_port(narrow, i));
-		tg_columns_put(table, tg_narrow_peer(narrow, i));
-		tg_cell(table, "%" PRIu64, tg_signals_total(end->traps));
-		if (narrow->level < 2)
-			tg_columns_put(table, tg_rate_text(end->rate));
-		tg_columns_put(table, tg_trends_sparkline(&screen.trends, end, trend,
-							  g_get_charset(NULL)));
-		if (!narrow->level)
-			tg_columns_put(table, tg_ago_text(end->last));
-	}
+	return tg_trends_sparkline(&screen.trends, &row->end,
+				   CLAMP(COLS / 10, LEAST_TREND, TG_TREND_LENGTH),
+				   g_get_charset(NULL));
 }
 
-/* Lines for rows; the last of the screen tells of those that do not fit. */
+static bool has_traps(int count)
+{
+	for (int i = screen.scroll; i < screen.scroll + count; i++)
+		if (tg_signals_total(tg_cable_line_at(&screen.list, i)->row->end.traps))
+			return true;
+	return false;
+}
+
+/* Lines for rows; the last of the screen tells of those that are not shown. */
 static int room(void)
 {
 	return MAX(LINES - FIRST_ROW_LINE - 1, 1);
@@ -133,15 +121,16 @@ static int room(void)
 /* Returns how many rows it had room for. */
 static int draw_rows(int most)
 {
-	g_auto(GStrv) rows =
-		tg_narrow_lines(&(struct tg_narrow){ screen.rows, screen.scroll, most, COLS,
-						     tg_short_port_text, fill, .levels = LEVELS });
+	g_auto(GStrv) rows = tg_narrow_lines(
+		&(struct tg_narrow){ &screen.list, screen.scroll, most, COLS, tg_short_port_text,
+				     has_traps(most) ? trend_of : NULL });
 	int used = 0, count = 0;
 
 	put_line(TITLE_LINE, A_REVERSE, rows[0]);
 	mvchgat(TITLE_LINE, 0, -1, A_REVERSE, 0, NULL);
 	for (; count < most; count++) {
-		const attr_t look = look_of_row(tg_row_at(screen.rows, screen.scroll + count));
+		const attr_t look =
+			look_of_line(tg_cable_line_at(&screen.list, screen.scroll + count));
 		g_auto(GStrv) lines = g_strsplit(rows[count + 1], "\n", -1);
 
 		if (count && used + (int)g_strv_length(lines) > room())
@@ -152,29 +141,44 @@ static int draw_rows(int most)
 	return count;
 }
 
+static void draw_foot(int total, bool confirmed)
+{
+	struct tg_text text = { "" };
+
+	if (screen.shown < total)
+		text = tg_text("%d to %d of %d; the arrow keys scroll.", screen.scroll + 1,
+			       screen.scroll + screen.shown, total);
+	if (screen.rows->len == TG_TOP_ROWS)
+		tg_text_add(&text, " ", "Only the worst %d ports are read.", TG_TOP_ROWS);
+	else
+		tg_text_add(&text, " ", "%s", tg_left_out_text(&screen.list, confirmed).str);
+	put_line(FIRST_ROW_LINE + room(), A_NORMAL, text.str);
+}
+
 static void draw(void)
 {
-	const int total = (int)screen.rows->len;
+	const int total = (int)screen.list.lines->len;
+	const struct tg_text doubts = tg_status_doubts(&screen.status, !total);
 
 	screen.scroll = CLAMP(screen.scroll, 0, MAX(total - 1, 0));
 	erase();
 	draw_head(&screen.status);
-	if (total)
+	if (total) {
 		screen.shown = draw_rows(MIN(total - screen.scroll, room()));
-	else
-		put_line(FIRST_ROW_LINE, A_NORMAL, "No port has sent a trap.");
-	if (screen.shown < total)
-		put_line(FIRST_ROW_LINE + room(), A_NORMAL,
-			 tg_text("%d to %d of the worst %d; the arrow keys scroll",
-				 screen.scroll + 1, screen.scroll + screen.shown, total)
-				 .str);
+	} else {
+		put_line(FIRST_ROW_LINE, A_NORMAL, TG_NO_BAD_CABLE);
+		put_line(FIRST_ROW_LINE + 1, A_NORMAL, doubts.str);
+	}
+	draw_foot(total, !*doubts.str);
 	refresh();
 }
 
-void tg_screen_update(const struct tg_status *status, const GArray *rows)
+void tg_screen_update(const struct tg_status *status, GArray *rows)
 {
+	tg_cable_list_clear(&screen.list);
 	g_clear_pointer(&screen.rows, g_array_unref);
-	screen.rows = tg_rows_by_cable(rows, rows);
+	screen.rows = g_array_ref(rows);
+	screen.list = tg_cable_list_new(rows, screen.all ? TG_KEEP_HEALTHY : TG_FOLD);
 	screen.status = *status;
 	screen.updated = tg_wall_now();
 	*screen.trouble.str = '\0';
@@ -190,7 +194,7 @@ void tg_screen_warn(const char *trouble)
 
 static void take_key(int key)
 {
-	const bool more = screen.scroll + screen.shown < (int)screen.rows->len;
+	const bool more = screen.scroll + screen.shown < (int)screen.list.lines->len;
 
 	if (key == 'q' || key == 'Q')
 		screen.quit = true;

@@ -5,11 +5,14 @@
 
 #include "tools/print/rows.h"
 
-/* Expects an update at this interval. Exits if the terminal will not do. */
-void tg_screen_open(tg_time interval);
+#define TG_TOP_ROWS 1000
+
+/* Expects an update at this interval. `all` is as in `ports`. Exits if the terminal will not do. */
+void tg_screen_open(tg_time interval, bool all);
 void tg_screen_close(void);
 
-void tg_screen_update(const struct tg_status *status, const GArray *rows);
+/* It keeps a reference to the rows. */
+void tg_screen_update(const struct tg_status *status, GArray *rows);
 
 /* Keeps the last update on the screen, under the reason why there is none newer. */
 void tg_screen_warn(const char *trouble);
