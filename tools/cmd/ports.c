@@ -142,13 +142,13 @@ static void complete(GArray *rows, const GArray *all, const GArray *specs, bool 
 /* In band there is no status, so nothing is confirmed. */
 static void print_summary(const struct tg_cable_list *list, bool chosen)
 {
-	g_autofree struct tg_status *status = g_new(struct tg_status, 1);
+	static struct tg_status status;
 	g_autoptr(GError) error = NULL;
 	struct tg_text doubts = { "" }, left_out;
 
 	if (!given.inband)
-		doubts = tg_ask_status(status, &error) ?
-				 tg_status_doubts(status, !chosen && !list->lines->len) :
+		doubts = tg_ask_status(&status, &error) ?
+				 tg_status_doubts(&status, !chosen && !list->lines->len) :
 				 tg_text("Not all is known: %s.", error->message);
 	if (*doubts.str)
 		tg_print_paragraph(doubts.str, "");
