@@ -14,13 +14,14 @@ tools_trapguard_SOURCES += \
 	tools/print/stats.c tools/print/stats.h \
 	tools/print/columns.c tools/print/columns.h \
 	tools/print/fit.c tools/print/fit.h \
+	tools/print/hosts.c tools/print/hosts.h \
 	tools/print/narrow.c tools/print/narrow.h \
 	tools/print/notice.c tools/print/notice.h \
 	tools/print/cables.c tools/print/cables.h \
 	tools/print/folded.c tools/print/folded.h \
 	tools/print/panel.c tools/print/panel.h \
 	tools/print/ports.c tools/print/ports.h \
-	tools/print/trouble.c tools/print/trouble.h \
+	tools/print/problem.c tools/print/problem.h \
 	tools/print/rows.c tools/print/rows.h \
 	tools/print/summary.c tools/print/summary.h \
 	tools/print/words.c tools/print/words.h \
@@ -41,22 +42,16 @@ tools_trapguard_SOURCES += \
 	tools/client/call.c tools/client/call.h \
 	tools/client/connect.c tools/client/connect.h \
 	tools/client/exchange.c tools/client/exchange.h \
-	tools/client/order.c tools/client/order.h \
-	tools/client/orders.c tools/client/orders.h \
-	tools/client/preview.c \
+	tools/client/selection.c tools/client/selection.h \
 	tools/client/targets.c tools/client/targets.h
 tools_trapguard_SOURCES += \
 	tools/past/events.c tools/past/events.h \
 	tools/past/files.c tools/past/files.h
 tools_trapguard_SOURCES += \
-	tools/report/html.c \
-	tools/report/ranking.c tools/report/ranking.h \
-	tools/report/tables.c \
-	tools/report/timeline.c
-tools_trapguard_SOURCES += \
 	tools/exec/exec.c tools/exec/exec.h \
 	tools/exec/shell.c tools/exec/shell.h
 tools_trapguard_SOURCES += \
+	tools/mad/blocks.c tools/mad/blocks.h \
 	tools/mad/inband.c tools/mad/inband.h \
 	tools/mad/keys.c \
 	tools/mad/keys.h \
@@ -66,6 +61,24 @@ tools_trapguard_SOURCES += \
 	tools/mad/registers.h \
 	tools/mad/sa.c tools/mad/sa.h \
 	tools/mad/sim.c
+tools_trapguard_SOURCES += \
+	tools/path/alternatives.c tools/path/alternatives.h \
+	tools/path/coverage.c tools/path/coverage.h \
+	tools/path/hosts.c tools/path/hosts.h \
+	tools/path/json.c \
+	tools/path/past.c \
+	tools/path/path.c tools/path/path.h \
+	tools/path/present.c \
+	tools/path/tables.c tools/path/tables.h \
+	tools/path/text.c \
+	tools/path/trace.c tools/path/trace.h \
+	tools/path/troubles.c tools/path/troubles.h \
+	tools/path/users.c tools/path/users.h \
+	tools/path/words.c
+tools_trapguard_SOURCES += \
+	tools/order/order.c tools/order/order.h \
+	tools/order/orders.c tools/order/orders.h \
+	tools/order/preview.c
 tools_trapguard_SOURCES += \
 	tools/listen/filter.c tools/listen/filter.h \
 	tools/listen/names.c tools/listen/names.h \
@@ -84,8 +97,23 @@ tools_trapguard_SOURCES += \
 	tools/explain/readings.c tools/explain/readings.h \
 	tools/explain/text.c tools/explain/ticket.c
 tools_trapguard_SOURCES += \
+	tools/page/bands.c tools/page/bands.h \
+	tools/page/families.c tools/page/families.h \
+	tools/page/layout.c tools/page/layout.h \
+	tools/page/markup.c tools/page/markup.h \
+	tools/page/page.c tools/page/page.h \
+	tools/page/picture.c tools/page/picture.h \
+	tools/page/state.c tools/page/state.h
+tools_trapguard_SOURCES += \
+	tools/report/html.c \
+	tools/report/present.c tools/report/present.h \
+	tools/report/ranking.c tools/report/ranking.h \
+	tools/report/tables.c \
+	tools/report/timeline.c
+tools_trapguard_SOURCES += \
 	tools/scan/csv.c \
 	tools/scan/findings.c tools/scan/findings.h \
+	tools/scan/html.c \
 	tools/scan/json.c \
 	tools/scan/odd.c tools/scan/odd.h \
 	tools/scan/session.c tools/scan/session.h \
@@ -124,6 +152,7 @@ tools_trapguard_SOURCES += \
 	tools/cmd/explain.c \
 	tools/cmd/listen.c \
 	tools/cmd/orders.c \
+	tools/cmd/path.c \
 	tools/cmd/ports.c \
 	tools/cmd/reload.c \
 	tools/cmd/report.c \

@@ -11,6 +11,7 @@ import shutil
 import socket
 import subprocess
 import threading
+import time
 import urllib.parse
 import urllib.request
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -47,8 +48,16 @@ def reserve_port(fabric):
     return holder.getsockname()[1]
 
 
+# Slurm gives a job nodes that it has yet to power on, so no slurmd has to run.
+POWERED_ON_DEMAND = """SuspendProgram=/bin/true
+ResumeProgram=/bin/true
+SuspendTime=600
+ResumeTimeout=600
+NodeName=DEFAULT State=CLOUD"""
+
+
 class Slurm:
-    def __init__(self, fabric):
+    def __init__(self, fabric, lines=""):
         folder = fabric.folder / "slurm"
         folder.mkdir()
         self.env = {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": PATH}
@@ -64,9 +73,10 @@ SlurmdTimeout=0
 MailProg=/bin/true
 StateSaveLocation={folder}
 SlurmctldPidFile={folder}/pid
+{lines}
 NodeName=gpu1 NodeAddr=127.0.0.1
 NodeName=gpu2 NodeAddr=127.0.0.1 Port={reserve_port(fabric)}
-PartitionName=all Nodes=ALL
+PartitionName=all Nodes=ALL Default=YES
 """)
         daemon = start(fabric, "slurmctld", "-D", **self.env)
         wait_for(lambda: "UP" in self.run("scontrol", "ping"), daemon.stderr.tail)
@@ -202,3 +212,35 @@ def test_every_query_of_the_dashboard_finds_something(fabric):
                 assert all(name in one["metric"] for one in series), query
     assert found["Cables noisy"][0]["value"][1] == "1"
     assert [one["metric"]["name"] for one in found["Ports by cause"]] == ["leaf1"]
+
+
+@needs("slurmctld")
+def test_a_slurm_job_is_asked_about_by_its_number(cluster):
+    fabric = cluster
+    slurm, sm = Slurm(fabric, POWERED_ON_DEMAND), fabric.start_sm()
+
+    def ask(job):
+        return subprocess.run([SRCDIR / "config/slurm-job-path.sh", job, "--json"], text=True,
+                              env=slurm.env | {"TRAPGUARD_SOCKET": str(sm.socket)},
+                              capture_output=True, timeout=60, check=False)
+
+    def next_second():
+        now = int(time.time())
+        wait_for(lambda: time.time() > now + 1.01, "the next second, as Slurm counts no finer")
+
+    flap(fabric, sm, ("leaf1", 1))
+    next_second()
+    slurm.run("sbatch", "--hold", "--nodes=2", "--output=/dev/null", "--wrap=true")
+    assert "job 1 has not started" in ask("1").stderr
+    slurm.run("scontrol", "release", "1")
+    wait_for(lambda: "gpu" in slurm.run("squeue", "--format=%N"), "the job's nodes")
+    running = ask("1")
+    assert (running.stderr, json.loads(running.stdout or "{}").get("result")) == ("", "sound")
+    flap(fabric, sm, ("leaf1", 3))
+    slurm.run("scancel", "1")
+    next_second()
+    flap(fabric, sm, ("leaf1", 2))
+    answer = json.loads(ask("1").stdout)
+    assert answer["hosts"] == ["gpu1", "gpu2"] and len(answer["cables"]) == 1
+    assert "did cross" in answer["verdict"] and "gpu2 mlx5_0/1 <-> leaf1/3" in answer["verdict"]
+    assert "does not know job 2" in ask("2").stderr and "a job's number" in ask("gpu1").stderr

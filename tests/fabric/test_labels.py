@@ -48,6 +48,7 @@ def test_all_tickets_and_the_installers_list_of_a_plan():
     assert "should lead to cage" in text
     scan = "scan", "--from", DUMP, "--plan", PLAN
     assert "degraded: leaf1/24 (12/2) <-> gpu01" in offline(*scan).stdout
+    assert "/24 (12/2)" in offline(*scan, "--html").stdout
     [slow] = [line for line in csv.DictReader(io.StringIO(offline(*scan, "--csv").stdout))
               if line["finding"] == "degraded"]
     assert (slow["label"], slow["peer_label"]) == ("12/2 (cage 12, port 2)", "")
@@ -83,7 +84,9 @@ def test_labels_name_ports_in_the_plugin(make_fabric, tmp_path):
     for table in (sm.cli("ports", "ndr/12/2"),
                   fabric.run("host2", "trapguard", "ports", "--inband", "--sa-key", "0x77", "ndr/12/2")):
         assert table.stdout.splitlines()[1].startswith("disabled  ndr/24 (12/2)  host1/1")
-    for command in ["ports"], ["ports", "--json"], ["disable"], ["events", "--port"]:
+    assert "disabled" in sm.cli("events", "ndr/12/2", "host4").stdout
+    assert "host1" in sm.cli("report", "ndr/12/2").stdout
+    for command in ["report"], ["ports"], ["ports", "--json"], ["disable"], ["events", "--port"]:
         assert UNKNOWN in sm.cli(*command, "old/1/2", check=False).stderr
     assert "could be a LID" in sm.cli("disable", "ndr/6/2,2/1", check=False).stderr
 

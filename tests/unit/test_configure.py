@@ -57,8 +57,8 @@ def test_one_run_names_every_missing_package(configure):
     output = configure(NO_LIBRARIES, "CC=/nonexistent", "--with-opensm=/nonexistent", status=1)
     assert packages(output) == LIBRARIES | {"gcc", "libc6-dev", "libcsv-dev", "libopensm-dev"}
     assert packages(output, "dnf") == {"gcc", "glibc-devel", "glib2-devel", "jansson-devel",
-                                       "libsmartcols-devel", "ncurses-devel", "opensm-devel",
-                                       "rdma-core-devel"}
+                                       "libcsv-devel", "libsmartcols-devel", "ncurses-devel",
+                                       "opensm-devel", "rdma-core-devel"}
 
 
 def test_pkg_config_is_named(configure, opensm):
@@ -94,6 +94,16 @@ def test_it_warns_of_a_plugin_that_would_not_load(configure, opensm):
     output = configure("--no-create", f"--with-opensm={opensm}", "--prefix=/nonexistent")
     assert "WARNING: opensm will not find the plugin in /nonexistent/lib:" in output
     assert f"WARNING: {opensm}/sbin/opensm is not OpenSM 9.8.7" in output
+
+
+@pytest.mark.parametrize("options, folder", [(["--prefix=/usr/"], "/etc"),
+                                             (["--prefix=/usr", "--sysconfdir=/usr/etc"], "/usr/etc"),
+                                             ([], "/usr/local/etc")])
+def test_the_settings_of_usr_are_in_etc(configure, tmp_path, options, folder):
+    configure("--disable-dependency-tracking", *options)
+    run(tmp_path, "make", "config/trapguard-watch.service")
+    unit = (tmp_path / "config/trapguard-watch.service").read_text()
+    assert f"\nEnvironmentFile=-{folder}/default/trapguard-watch\n" in unit
 
 
 def test_libibrmpp_alone_needs_no_other_library(configure, tmp_path):

@@ -103,10 +103,14 @@ static void explain(const struct tg_subjects *subjects, guint index, tg_time int
 	g_autoptr(GArray) events = tg_events_new();
 	struct tg_explanation explanation = { subjects->watcher, *tg_row_at(subjects->rows, index),
 					      events, .interval = interval };
+	struct tg_users users = { 0 };
 
 	if (explanation.watcher)
 		ask_history(&explanation);
 	examine(&explanation, subjects->live ? keys : NULL, &subjects->status);
+	if (explanation.watcher && !given.ticket &&
+	    tg_users_find(&users, explanation.record.end.port.id))
+		explanation.users = &users;
 	if (index && !tg_json_wanted)
 		fputs("\n----------------------------------------\n\n", stdout);
 	if (tg_json_wanted)
@@ -115,6 +119,7 @@ static void explain(const struct tg_subjects *subjects, guint index, tg_time int
 		tg_explanation_print_ticket(&explanation);
 	else
 		tg_explanation_print_text(&explanation);
+	tg_users_clear(&users);
 	fflush(stdout);
 }
 

@@ -21,7 +21,7 @@ static void print_end(const struct tg_end_record *end)
 static void print_record(const struct tg_record *record)
 {
 	const struct tg_end_record *end = &record->end;
-	const struct tg_text notes = tg_row_notes(record, tg_port_text);
+	const struct tg_text notes = tg_row_details(record, tg_port_text);
 	struct tg_text line = tg_cable_text(&end->port, &record->peer.port);
 
 	tg_text_add(&line, ": ", "%s", tg_row_state(record));
@@ -41,6 +41,14 @@ static void print_record(const struct tg_record *record)
 		tg_print("  First trap %s, last %s; lately %s a second",
 			 tg_clock_text(end->first).str, tg_clock_text(end->last).str,
 			 tg_rate_text(end->rate).str);
+}
+
+static void print_users(const struct tg_users *users)
+{
+	g_auto(GStrv) lines = tg_users_lines(users);
+
+	for (char **line = lines; *line; line++)
+		tg_print("  %-9s%s", line == lines ? "Used by:" : "", *line);
 }
 
 static void print_history(const GArray *events, const struct tg_stats *stats)
@@ -134,6 +142,8 @@ static void print_readings(const struct tg_evidence ends[TG_ENDS], tg_time inter
 void tg_explanation_print_text(const struct tg_explanation *explanation)
 {
 	print_record(&explanation->record);
+	if (explanation->users)
+		print_users(explanation->users);
 	if (explanation->watcher)
 		print_history(explanation->events, &explanation->stats);
 	print_readings(explanation->ends, explanation->interval);

@@ -173,7 +173,7 @@ static void print_work(const struct tg_explanation *explanation)
 void tg_explanation_print_ticket(const struct tg_explanation *explanation)
 {
 	const struct tg_record *record = &explanation->record;
-	const struct tg_text notes = tg_row_notes(record, tg_port_text);
+	const struct tg_text notes = tg_row_details(record, tg_port_text);
 
 	print_title(&record->end.port, &record->peer.port);
 	tg_print("Written %s", date_text(tg_wall_now()).str);

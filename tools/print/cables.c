@@ -26,12 +26,12 @@ static void add_cables(struct tg_cable_list *list, const GArray *rows, bool keep
 
 	for (guint i = 0; i < rows->len; i++) {
 		struct tg_record *row = tg_row_at(rows, i);
-		const struct tg_cable_line line = { row, .trouble = tg_row_trouble(row) };
+		const struct tg_cable_line line = { row, .problem = tg_row_problem(row) };
 
 		if (is_listed(listed, row))
 			continue;
 		g_hash_table_insert(listed, &row->end.port.id, row);
-		if (line.trouble == TG_NO_TROUBLE && !keep_healthy)
+		if (line.problem == TG_NO_PROBLEM && !keep_healthy)
 			list->healthy++;
 		else
 			g_array_append_val(list->lines, line);
@@ -42,18 +42,18 @@ static void add_cables(struct tg_cable_list *list, const GArray *rows, bool keep
 static int worst_first(const void *first, const void *second)
 {
 	const struct tg_cable_line *a = first, *b = second;
-	const bool a_calls = tg_trouble_is_fault(a->trouble) && !tg_record_is_muted(a->row),
-		   b_calls = tg_trouble_is_fault(b->trouble) && !tg_record_is_muted(b->row);
+	const bool a_calls = tg_problem_is_fault(a->problem) && !tg_record_is_muted(a->row),
+		   b_calls = tg_problem_is_fault(b->problem) && !tg_record_is_muted(b->row);
 
-	return b_calls - a_calls ?: (int)a->trouble - (int)b->trouble;
+	return b_calls - a_calls ?: (int)a->problem - (int)b->problem;
 }
 
 /* These befall a switch's cables together. A cable that also sends traps keeps its own line. */
 static bool may_fold(const struct tg_cable_line *line)
 {
-	return (line->trouble == TG_TROUBLE_SWITCH_GONE || line->trouble == TG_TROUBLE_DRAINED ||
-		line->trouble == TG_TROUBLE_PROVING || line->trouble == TG_TROUBLE_HOST_OFF ||
-		line->trouble == TG_TROUBLE_JUST_DOWN || line->trouble == TG_TROUBLE_TRAINING) &&
+	return (line->problem == TG_PROBLEM_SWITCH_GONE || line->problem == TG_PROBLEM_DRAINED ||
+		line->problem == TG_PROBLEM_PROVING || line->problem == TG_PROBLEM_HOST_OFF ||
+		line->problem == TG_PROBLEM_JUST_DOWN || line->problem == TG_PROBLEM_TRAINING) &&
 	       line->row->end.state == TG_QUIET && line->row->peer.state == TG_QUIET;
 }
 
@@ -87,9 +87,9 @@ struct tg_text tg_folded_notes(const struct tg_cable_line *line)
 	struct tg_record row = *line->row;
 
 	/* Links come and go during maintenance, and the switch is still to have one line. */
-	if (line->trouble == TG_TROUBLE_DRAINED)
+	if (line->problem == TG_PROBLEM_DRAINED)
 		row.conditions[TG_CAUSE_DOWN].since = 0;
-	return tg_row_notes(&row, tg_short_port_text);
+	return tg_row_details(&row, tg_short_port_text);
 }
 
 static struct group *join(GHashTable *groups, const struct tg_cable_line *line, unsigned int side)
@@ -100,7 +100,7 @@ static struct group *join(GHashTable *groups, const struct tg_cable_line *line, 
 
 	if (port->type != TG_NODE_SWITCH || !may_fold(line))
 		return NULL;
-	key = g_strdup_printf("%" PRIx64 " %u %s", port->id.guid, line->trouble,
+	key = g_strdup_printf("%" PRIx64 " %u %s", port->id.guid, line->problem,
 			      tg_folded_notes(line).str);
 	group = g_hash_table_lookup(groups, key);
 	if (!group) {

@@ -8,7 +8,7 @@
 /* It points into the rows that it was made from. */
 struct tg_cable_line {
 	const struct tg_record *row; /* of the worse end; if it is folded, of the first cable */
-	enum tg_trouble trouble;
+	enum tg_problem problem;
 	const struct tg_port *hub; /* the switch whose cables are folded, or NULL */
 	GPtrArray *folded; /* their rows, or NULL */
 };

@@ -62,7 +62,7 @@ struct tg_text tg_folded_evidence(const struct tg_cable_line *line)
 	struct tg_text text = tg_folded_notes(line);
 
 	tg_text_add(&text, "; ", "ports %s", ports_text(line).str);
-	if (line->trouble == TG_TROUBLE_DRAINED && count_down(line))
+	if (line->problem == TG_PROBLEM_DRAINED && count_down(line))
 		tg_text_add(&text, ", ", "%u of them down", count_down(line));
 	for (guint i = 0; i < MIN(hosts->len, HOSTS_NAMED); i++)
 		tg_text_add(&text, i ? ", " : "; to ", "%s", (char *)hosts->pdata[i]);

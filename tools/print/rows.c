@@ -76,55 +76,41 @@ static void add_routes(struct tg_text *notes, const struct tg_record *row)
 		tg_text_add(notes, ", ", "%s", tg_left_text(&row->left).str);
 }
 
-/* The cause that tg_row_state() names is not named again. */
 static void add_cause(struct tg_text *notes, const struct tg_record *row, enum tg_cause cause)
 {
 	const struct tg_condition_record *condition = &row->conditions[cause];
-	struct tg_text evidence = tg_text("%s", condition->evidence);
 
 	if (!condition->since || (cause == TG_CAUSE_TRAPS && !condition->relapses))
 		return;
+	tg_text_add(notes, ", ", "%s", cause == TG_CAUSE_TRAPS ? "relapsed" : tg_cause_name(cause));
 	if (cause == TG_CAUSE_FLAPPING)
-		evidence = tg_text("%" PRIu64 " %s of link", row->flaps,
-				   row->flaps == 1 ? "loss" : "losses");
-	if (cause == TG_CAUSE_TRAPS)
-		tg_text_add(notes, ", ", "relapsed");
-	else if (cause == tg_row_cause(row))
-		tg_text_add(notes, ", ", "%s", evidence.str);
-	else
-		tg_text_add(notes, ", ", "%s (%s)", tg_cause_name(cause), evidence.str);
+		tg_text_add(notes, " ", "(%" PRIu64 " losses)", row->flaps);
+	else if (cause != TG_CAUSE_TRAPS)
+		tg_text_add(notes, " ", "(%s)", condition->evidence);
 	if (condition->until)
-		tg_text_add(notes, ", ", "clears at %s", tg_clock_text(condition->until).str);
+		tg_text_add(notes, " ", "until %s", tg_clock_text(condition->until).str);
 }
 
-static void add_other_causes(struct tg_text *notes, const struct tg_record *row)
-{
-	if ((row->end.chronic || row->peer.chronic) && tg_row_trouble(row) != TG_TROUBLE_CHRONIC)
-		tg_text_add(notes, ", ", "chronic");
-	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
-		if (cause != tg_row_cause(row))
-			add_cause(notes, row, cause);
-}
-
-struct tg_text tg_row_notes(const struct tg_record *row,
-			    struct tg_text (*name_of)(const struct tg_port *port))
+static struct tg_text notes_without(const struct tg_record *row, enum tg_cause told,
+				    struct tg_text (*name_of)(const struct tg_port *port))
 {
 	const struct tg_end_record *off = row->end.switched_off ? &row->end : &row->peer;
 	struct tg_text notes = { "" };
 
-	if (tg_row_cause(row) != TG_CAUSES)
-		add_cause(&notes, row, tg_row_cause(row));
 	if (row->proving_until)
 		tg_text_add(&notes, ", ", "released, and without routes until it has proved sound");
 	else if (row->pending && row->pending != TG_PENDING_DRAIN)
 		tg_text_add(&notes, ", ", "%s pending",
 			    row->pending == TG_PENDING_DISABLE ? "disable" : "release");
 	if (*row->failure)
-		tg_text_add(&notes, row->pending ? ": " : ", ", "%s%s",
-			    row->pending ? "" : "failed: ", row->failure);
+		tg_text_add(&notes, ": ", "%s%s", row->pending ? "" : "failed: ", row->failure);
 	if (off->switched_off)
 		tg_text_add(&notes, ", ", "off at %s", name_of(&off->port).str);
-	add_other_causes(&notes, row);
+	if (row->end.chronic)
+		tg_text_add(&notes, ", ", "chronic");
+	for (enum tg_cause cause = 0; cause < TG_CAUSES; cause++)
+		if (cause != told)
+			add_cause(&notes, row, cause);
 	if (tg_record_is_muted(row))
 		add_noted(&notes,
 			  tg_text("muted until %s", tg_clock_text(row->admin.muted_until).str).str,
@@ -134,6 +120,32 @@ struct tg_text tg_row_notes(const struct tg_record *row,
 		tg_text_add(&notes, ", ", "release at %s", tg_clock_text(row->release_at).str);
 	add_noted(&notes, reason_of(row), &row->admin.disable_note);
 	return notes;
+}
+
+struct tg_text tg_row_notes(const struct tg_record *row,
+			    struct tg_text (*name_of)(const struct tg_port *port))
+{
+	return notes_without(row, TG_CAUSES, name_of);
+}
+
+struct tg_text tg_row_details(const struct tg_record *row,
+			      struct tg_text (*name_of)(const struct tg_port *port))
+{
+	const enum tg_cause cause = tg_row_cause(row);
+	const struct tg_text notes = notes_without(row, cause, name_of);
+	struct tg_text text;
+
+	if (cause == TG_CAUSES)
+		return notes;
+	text = cause == TG_CAUSE_FLAPPING ? tg_text("%" PRIu64 " %s of link", row->flaps,
+						    row->flaps == 1 ? "loss" : "losses") :
+					    tg_text("%s", row->conditions[cause].evidence);
+	if (row->conditions[cause].until)
+		tg_text_add(&text, ", ", "clears at %s",
+			    tg_clock_text(row->conditions[cause].until).str);
+	if (*notes.str)
+		tg_text_add(&text, ", ", "%s", notes.str);
+	return text;
 }
 
 /* "30 traps (129)", or "33 traps (129: 30, 131: 3)". */
@@ -169,13 +181,13 @@ static struct tg_text traps_text(const struct tg_record *row)
 
 static struct tg_text link_text(const struct tg_record *row)
 {
-	const enum tg_trouble trouble = tg_row_trouble(row);
+	const enum tg_problem problem = tg_row_problem(row);
 
-	if (trouble == TG_TROUBLE_JUST_DOWN)
+	if (problem == TG_PROBLEM_JUST_DOWN)
 		return tg_text("the link is down, and may yet come back");
-	if (trouble == TG_TROUBLE_TRAINING)
+	if (problem == TG_PROBLEM_TRAINING)
 		return tg_text("the link is up, and not yet Active");
-	if (trouble == TG_NO_TROUBLE && row->flaps)
+	if (problem == TG_NO_PROBLEM && row->flaps)
 		return tg_text("%" PRIu64 " earlier %s of link", row->flaps,
 			       row->flaps == 1 ? "loss" : "losses");
 	return (struct tg_text){ "" };
@@ -185,7 +197,7 @@ struct tg_text tg_row_evidence(const struct tg_record *row,
 			       struct tg_text (*name_of)(const struct tg_port *port))
 {
 	const bool has_cause = tg_row_cause(row) != TG_CAUSES;
-	const struct tg_text traps = traps_text(row), notes = tg_row_notes(row, name_of);
+	const struct tg_text traps = traps_text(row), notes = tg_row_details(row, name_of);
 	const struct tg_text *parts[] = { has_cause ? &notes : &traps,
 					  has_cause ? &traps : &notes };
 	struct tg_text text = link_text(row);

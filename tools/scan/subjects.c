@@ -10,8 +10,8 @@
 /* A scan lists every cable that is down, since it cannot tell for how long a host has been off. */
 static bool is_bad(const struct tg_subjects *subjects, const struct tg_cable_line *line)
 {
-	return tg_trouble_is_fault(line->trouble) ||
-	       (line->trouble == TG_TROUBLE_HOST_OFF && !subjects->watcher);
+	return tg_problem_is_fault(line->problem) ||
+	       (line->problem == TG_PROBLEM_HOST_OFF && !subjects->watcher);
 }
 
 static guint size_of(const struct tg_cable_line *line)
@@ -41,7 +41,7 @@ static bool is_covered(const GArray *rows, const struct tg_record *row)
 /* One cable speaks for a switch that is gone, as none of its cables is to blame. */
 static void add_line(struct tg_subjects *subjects, const struct tg_cable_line *line)
 {
-	if (line->hub && line->trouble == TG_TROUBLE_SWITCH_GONE) {
+	if (line->hub && line->problem == TG_PROBLEM_SWITCH_GONE) {
 		tg_note("one cable stands for the %u of %s, as a switch is gone", size_of(line),
 			tg_node_text(line->hub).str);
 		g_array_append_vals(subjects->rows, line->row, 1);
@@ -64,7 +64,7 @@ static void add_bad(struct tg_subjects *subjects, const GArray *rows)
 			tg_note("one cable stands for the two of a swap");
 		else if (is_bad(subjects, line))
 			add_line(subjects, line);
-		else if (line->trouble == TG_TROUBLE_HOST_OFF)
+		else if (line->problem == TG_PROBLEM_HOST_OFF)
 			at_hosts_off += size_of(line);
 	}
 	if (at_hosts_off)

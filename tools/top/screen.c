@@ -23,7 +23,7 @@ static struct {
 	GArray *rows;
 	struct tg_cable_list list; /* of those rows */
 	struct tg_trends trends;
-	struct tg_text trouble;
+	struct tg_text problem;
 	tg_time interval;
 	tg_time updated; /* since 1970 */
 	int scroll;
@@ -76,15 +76,15 @@ static attr_t look_of_line(const struct tg_cable_line *line)
 {
 	if (tg_record_is_muted(line->row))
 		return A_DIM;
-	if (line->trouble <= TG_TROUBLE_HELD)
+	if (line->problem <= TG_PROBLEM_HELD)
 		return look_of_alarm(TG_ALARM_CRITICAL);
-	return tg_trouble_is_fault(line->trouble) ? look_of_alarm(TG_ALARM_WARNING) : A_NORMAL;
+	return tg_problem_is_fault(line->problem) ? look_of_alarm(TG_ALARM_WARNING) : A_NORMAL;
 }
 
 static void draw_head(const struct tg_status *status)
 {
-	if (*screen.trouble.str)
-		put_line(0, A_REVERSE | look_of_alarm(TG_ALARM_CRITICAL), screen.trouble.str);
+	if (*screen.problem.str)
+		put_line(0, A_REVERSE | look_of_alarm(TG_ALARM_CRITICAL), screen.problem.str);
 	else
 		put_line(0, look_of_alarm(tg_status_alarm(status)), tg_status_headline(status).str);
 	put_line(1, A_NORMAL,
@@ -181,14 +181,14 @@ void tg_screen_update(const struct tg_status *status, GArray *rows)
 	screen.list = tg_cable_list_new(rows, screen.all ? TG_KEEP_HEALTHY : TG_FOLD);
 	screen.status = *status;
 	screen.updated = tg_wall_now();
-	*screen.trouble.str = '\0';
+	*screen.problem.str = '\0';
 	tg_trends_sample(&screen.trends, rows, tg_monotonic_now());
 	draw();
 }
 
-void tg_screen_warn(const char *trouble)
+void tg_screen_warn(const char *problem)
 {
-	screen.trouble = tg_text("NO ANSWER, still trying: %s", trouble);
+	screen.problem = tg_text("NO ANSWER, still trying: %s", problem);
 	draw();
 }
 
@@ -223,7 +223,7 @@ bool tg_screen_poll(void)
 	}
 	if (keys)
 		draw();
-	if (!*screen.trouble.str &&
+	if (!*screen.problem.str &&
 	    tg_since(tg_wall_now(), screen.updated) > screen.interval + LATE)
 		tg_screen_warn("OpenSM is busy, stopped or hung");
 	return !screen.quit && tg_output_is_wanted();
