@@ -23,7 +23,7 @@ static struct {
 	GArray *rows;
 	struct tg_cable_list list; /* of those rows */
 	struct tg_trends trends;
-	struct tg_text problem;
+	struct tg_text trouble;
 	tg_time interval;
 	tg_time updated; /* since 1970 */
 	int scroll;
@@ -83,8 +83,8 @@ static attr_t look_of_line(const struct tg_cable_line *line)
 
 static void draw_head(const struct tg_status *status)
 {
-	if (*screen.problem.str)
-		put_line(0, A_REVERSE | look_of_alarm(TG_ALARM_CRITICAL), screen.problem.str);
+	if (*screen.trouble.str)
+		put_line(0, A_REVERSE | look_of_alarm(TG_ALARM_CRITICAL), screen.trouble.str);
 	else
 		put_line(0, look_of_alarm(tg_status_alarm(status)), tg_status_headline(status).str);
 	put_line(1, A_NORMAL,
@@ -181,14 +181,14 @@ void tg_screen_update(const struct tg_status *status, GArray *rows)
 	screen.list = tg_cable_list_new(rows, screen.all ? TG_KEEP_HEALTHY : TG_FOLD);
 	screen.status = *status;
 	screen.updated = tg_wall_now();
-	*screen.problem.str = '\0';
+	*screen.trouble.str = '\0';
 	tg_trends_sample(&screen.trends, rows, tg_monotonic_now());
 	draw();
 }
 
-void tg_screen_warn(const char *problem)
+void tg_screen_warn(const char *trouble)
 {
-	screen.problem = tg_text("NO ANSWER, still trying: %s", problem);
+	screen.trouble = tg_text("NO ANSWER, still trying: %s", trouble);
 	draw();
 }
 
@@ -223,7 +223,7 @@ bool tg_screen_poll(void)
 	}
 	if (keys)
 		draw();
-	if (!*screen.problem.str &&
+	if (!*screen.trouble.str &&
 	    tg_since(tg_wall_now(), screen.updated) > screen.interval + LATE)
 		tg_screen_warn("OpenSM is busy, stopped or hung");
 	return !screen.quit && tg_output_is_wanted();
