@@ -3,8 +3,10 @@
 
 #include "config/pattern.h"
 #include "fabric/names.h"
+#include "tools/client/connect.h"
 #include "tools/client/targets.h"
 #include "tools/print/hosts.h"
+#include "tools/print/rows.h"
 
 /* Slurm's list of a job's nodes can be far longer than a name, so it is written out first. */
 static char *written_out(char *const *operands)
@@ -34,10 +36,46 @@ static void add_stem(GHashTable *stems, char *stem, struct tg_selected *name)
 	g_ptr_array_add(names, name);
 }
 
+static void add_numbered(GArray *specs, const struct tg_port_spec *label)
+{
+	const struct tg_text text = tg_text("%s%s", label->name, tg_port_spec_ending(label).str);
+	g_autoptr(GArray) rows = tg_rows_new();
+	g_autoptr(GError) error = NULL;
+	struct tg_port_spec spec;
+
+	if (!tg_client_has_server()) {
+		spec = tg_numbered_port_option(text.str, "the history");
+		g_array_append_val(specs, spec);
+	} else if (!tg_call_find(text.str, rows, &error)) {
+		tg_die("%s", error->message);
+	}
+	for (guint i = 0; i < rows->len; i++) {
+		spec = tg_port_option(tg_guid_text(&tg_row_at(rows, i)->end.port).str);
+		g_array_append_val(specs, spec);
+	}
+}
+
+/* Events do not tell a switch's model, so the plugin is asked which ports the labels mean. */
+static GArray *numbered_specs_of(char *list)
+{
+	g_autoptr(GArray) typed = tg_specs_of((char *[]){ list, NULL });
+	GArray *specs = g_array_new(FALSE, FALSE, sizeof(struct tg_port_spec));
+
+	for (guint i = 0; i < typed->len; i++) {
+		const struct tg_port_spec *spec = &g_array_index(typed, struct tg_port_spec, i);
+
+		if (*spec->cage)
+			add_numbered(specs, spec);
+		else
+			g_array_append_vals(specs, spec, 1);
+	}
+	return specs;
+}
+
 struct tg_selection *tg_selection_new(char *const *operands)
 {
 	g_autofree char *list = written_out(operands);
-	g_autoptr(GArray) specs = tg_specs_of((char *[]){ list, NULL });
+	g_autoptr(GArray) specs = numbered_specs_of(list);
 	struct tg_selection *selection = g_new(struct tg_selection, 1);
 
 	selection->names =

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/page/markup.h"
 
+#include "fabric/labels.h"
+
 static const char text_style[] =
 	"body{font:14px/1.4 system-ui,sans-serif;margin:1.5em 2em;color:#222;background:#fff;"
 	"print-color-adjust:exact}\n"
@@ -58,7 +60,8 @@ void tg_html(const char *format, ...)
 void tg_html_port(const struct tg_port *port)
 {
 	if (port->id.guid)
-		tg_html("<bdi>%s</bdi>/%u", tg_short_node_text(port).str, port->id.number);
+		tg_html("<bdi>%s</bdi>/%s", tg_short_node_text(port).str,
+			tg_numbered_label(port).str);
 	else
 		tg_html("an unknown port");
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause
 #include "tools/page/page.h"
 
+#include "fabric/labels.h"
 #include "tools/page/picture.h"
 
 static void put_paragraphs(const GPtrArray *paragraphs)
@@ -46,7 +47,7 @@ static void put_lost(const GArray *lost)
 
 	tg_html("<details><summary>Its cables</summary><ul>");
 	for (guint i = 0; i < lost->len; i++, ends += 2) {
-		tg_html("<li>port %u to ", ends[0].id.number);
+		tg_html("<li>port %s to ", tg_numbered_label(&ends[0]).str);
 		tg_html_port(&ends[1]);
 		tg_html("</li>");
 	}
@@ -87,7 +88,7 @@ static void put_link(const struct tg_cell *cell, const struct tg_page_item *item
 
 	tg_html("%s<a href=\"#f%u\">", item == tg_cell_item(cell, 0) ? "" : "; ", item->number);
 	if (!item->whole_node)
-		tg_html("port %u: ", own->id.number);
+		tg_html("port %s: ", tg_numbered_label(own).str);
 	tg_html("%s</a>", item->word);
 }
 

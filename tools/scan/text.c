@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "config/value.h"
+#include "fabric/labels.h"
 #include "tools/explain/figures.h"
+#include "tools/print/panel.h"
 #include "tools/print/rows.h"
 #include "tools/scan/findings.h"
 
@@ -42,7 +44,7 @@ struct tg_text tg_findings_heading(const struct tg_findings *findings)
 
 static struct tg_text end_text(const struct tg_findings *findings, const struct tg_port *port)
 {
-	struct tg_text text = tg_short_port_text(port);
+	struct tg_text text = tg_labelled_text(tg_short_port_text(port), port);
 
 	if (tg_findings_rack(findings, port))
 		tg_text_add(&text, " ", "(%s)", tg_findings_rack(findings, port));
@@ -153,6 +155,27 @@ static void add_note(GPtrArray *notes, const GPtrArray *links, const char *one, 
 					       tg_short_port_text(&ends[1]).str));
 }
 
+static void add_panel_notes(GPtrArray *notes, const GArray *rows)
+{
+	bool labelled = false, in_doubt = false;
+
+	for (guint i = 0; i < 2 * rows->len; i++) {
+		const struct tg_record *row = tg_row_at(rows, i / 2);
+		const struct tg_port *port = &(i % 2 ? &row->peer : &row->end)->port;
+
+		labelled |= tg_label_of(port).count > 1;
+		in_doubt |= tg_panel_is_in_doubt(port);
+	}
+	if (labelled)
+		g_ptr_array_add(
+			notes,
+			g_strdup(
+				"Note: a port's number is followed by its label on the front panel, as in (12/2)."));
+	if (in_doubt)
+		g_ptr_array_add(notes,
+				g_strdup("Note: a switch's model is not known. " TG_PANEL_CAUTION));
+}
+
 GPtrArray *tg_findings_notes(const struct tg_findings *findings)
 {
 	const uint64_t without_registers = findings->status->summary.inventory.without_registers;
@@ -170,6 +193,7 @@ GPtrArray *tg_findings_notes(const struct tg_findings *findings)
 				"Note: the bit error rates of %" PRIu64
 				" of NVIDIA's devices are not known, as they do not answer. They may need a VS key.",
 				without_registers));
+	add_panel_notes(notes, findings->rows);
 	return notes;
 }
 
