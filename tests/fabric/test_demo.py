@@ -45,7 +45,7 @@ def check_session(session):
                      re.M)
     assert "Hint: perhaps the cable\n  symbol_error had reached 4211 at leaf2/4" in shown["explain"]
     assert re.search(r"^flapping .* 5 losses of link, .*, routed around", shown["ports"], re.M)
-    assert re.search(r"^down +leaf4/25 ", shown["ports"], re.M) and "leaf4" in shown["scan"]
+    assert re.search(r"^down +leaf4/26 ", shown["ports"], re.M) and "leaf4" in shown["scan"]
     did, could = shown["path"].split("Could have crossed")
     assert "node1/1 <-> leaf2/1" in did and "leaf2/4" in could and "leaf3" not in could
     assert "the link is enabled" in shown["release"]

@@ -65,7 +65,8 @@ static void build(void)
 	tg_sim.sm = leaves[1]->ports[1].peer;
 	tg_sim.listener = leaves[1]->ports[2].peer;
 	babbling = &leaves[2]->ports[4];
-	flapping = &leaves[3]->ports[HOSTS_OF(3) + 1];
+	/* Only uplinks to spine2 fail, so that any two leaves still share a spine. */
+	flapping = &leaves[3]->ports[HOSTS_OF(3) + 2];
 }
 
 /* Counts the routes between hosts over the babbling link. Leaves reach spine2 by port 4 or 26. */
@@ -249,7 +250,7 @@ void tg_demo_fat_tree(void)
 	show_plugin_log();
 	tg_results_print();
 	puts("\n== What the operator does next\nMeanwhile an uplink of leaf4 has died, without any error trap.");
-	kill_cable(&leaves[4]->ports[HOSTS_OF(4) + 1]);
+	kill_cable(&leaves[4]->ports[HOSTS_OF(4) + 2]);
 	show_command("ports");
 	show_command("scan --interval 0");
 	show_command("path --since 10m node1 monitor");
