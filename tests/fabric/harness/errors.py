@@ -10,6 +10,8 @@ from .topology import End
 MASTER_GONE = r"ERR 3113: .*SubnGet\(SMInfo\)"
 # On ibsim, `trapguard listen` poses as an SM to get Reports, and has no SM_Key.
 LISTENER = "ERR 2F18"
+# Unlike Linux, umad2sim hands an SM that is starting the MADs of a class that it has yet to bind.
+UNBOUND_CLASS = "ERR 5407: invalid mad agent"
 # A Report that was not answered, or had nowhere to go.
 REPORT_FAILED = r"ERR 1A06: .*SubnAdmReport|ERR 541[23]: .*class=0x3"
 # A link went just before OpenSM armed it.

@@ -12,7 +12,7 @@ from typing import Any, Iterable, Mapping, Optional, Sequence, cast
 
 from . import mad
 from .client import Client, Packet
-from .errors import LISTENER, Losses
+from .errors import LISTENER, UNBOUND_CLASS, Losses
 from .mad import InformInfo, Mad, Node, Notice, PortInfo
 from .opensm import OpenSM, plugin_options
 from .paths import RMPP_LAYER, SANITIZER_RUNTIME, SIM_FIXES, program
@@ -124,7 +124,7 @@ class Fabric(contextlib.ExitStack):
         watch = self._new_watch(self.folder / f"watch-{node}", [*words, *map(str, arguments)],
                                 self._env(node, (), None))
         self.callback(watch.close)
-        self.expect_errors(LISTENER)
+        self.expect_errors(LISTENER, UNBOUND_CLASS)
         if wait:
             watch.wait_ready()
         return watch
