@@ -171,7 +171,7 @@ static bool is_new(const struct resolver *resolver, const struct tg_planned_cabl
 
 static void add_row(struct resolver *resolver, const struct tg_plan_row *row)
 {
-	g_autofree struct tg_planned_cable *cable = g_new0(struct tg_planned_cable, 1);
+	struct tg_planned_cable *cable = g_new0(struct tg_planned_cable, 1);
 	struct tg_cable_spec spec = { .planned = true, .planned_gigabits = row->gigabits };
 	struct tg_candidates found[2];
 
@@ -180,14 +180,16 @@ static void add_row(struct resolver *resolver, const struct tg_plan_row *row)
 		tg_plan_search(&resolver->index, &row->ends[side], &found[side]);
 	choose_ends(resolver, found, cable);
 	if (!has_port(resolver, cable, 0) || !has_port(resolver, cable, 1) ||
-	    !is_new(resolver, cable))
+	    !is_new(resolver, cable)) {
+		g_free(cable);
 		return;
+	}
 	for (unsigned int side = 0; side < 2; side++) {
 		spec.ends[side] = cable->ends[side];
 		g_hash_table_insert(resolver->result->by_port, &cable->ends[side], cable);
 	}
 	g_array_append_val(resolver->result->list.cables, spec);
-	g_ptr_array_add(resolver->result->cables, g_steal_pointer(&cable));
+	g_ptr_array_add(resolver->result->cables, cable);
 }
 
 static bool matches_any(const struct resolver *resolver, guint first, guint end)

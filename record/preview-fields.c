@@ -15,8 +15,8 @@ static const struct tg_field uplinks_fields[] = {
 const struct tg_field tg_preview_fields[] = {
 	PREVIEW("refusal", TEXT, refusal, TG_NULLABLE),
 	PREVIEW("warning", TEXT, warning, TG_NULLABLE),
-	PREVIEW("guid", GUID, subject.guid, TG_NULLABLE),
-	PREVIEW("port", COUNT, subject.number),
+	PREVIEW("guid", GUID, subject.guid, TG_ADDED | TG_NULLABLE),
+	PREVIEW("port", COUNT, subject.number, TG_ADDED),
 	PREVIEW("links", COUNT, links),
 	PREVIEW("routes", COUNT, impact.routes),
 	PREVIEW("routes_left", COUNT, impact.routes_left),

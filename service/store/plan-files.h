@@ -17,6 +17,6 @@ struct tg_plan_files {
 /* What is wrong is among the plan's problems. */
 struct tg_plan *tg_plan_files_read(const char *list);
 
-int tg_plan_files_run(void *files, struct tg_pass *pass);
+int tg_plan_files_run(void *data, struct tg_pass *pass);
 
 #endif

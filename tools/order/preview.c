@@ -82,7 +82,7 @@ bool tg_preview_send(json_t *request, GError **error)
 {
 	struct tg_preview preview = { .refusal = "the reply holds no preview" };
 	json_auto_t *last = NULL;
-	struct tg_users users;
+	struct tg_users users = { 0 };
 	bool known;
 
 	json_object_set(request, "order", json_object_get(request, "command"));
@@ -90,7 +90,7 @@ bool tg_preview_send(json_t *request, GError **error)
 	last = tg_call(request, take_preview, &preview, error);
 	if (!last)
 		return false;
-	known = tg_users_find(&users, preview.subject);
+	known = preview.subject.guid && tg_users_find(&users, preview.subject);
 	if (tg_json_wanted)
 		tg_print_json(tg_fields_write(
 			json_pack("{s:o}", "used_by", known ? tg_users_json(&users) : json_null()),
