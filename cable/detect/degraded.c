@@ -51,7 +51,8 @@ static void find_shortfall(const struct tg_ledger *ledger, const struct tg_known
 {
 	const struct tg_training link = known->training;
 
-	if (tg_training_gigabits(link) < known->spec.planned_gigabits) {
+	if (known->spec.planned_gigabits &&
+	    tg_training_gigabits(link) < known->spec.planned_gigabits) {
 		g_snprintf(why, TG_EVIDENCE_SIZE, "though the plan has %u Gb/s",
 			   known->spec.planned_gigabits);
 	} else if (link.from_dump) {

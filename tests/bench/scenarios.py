@@ -25,8 +25,9 @@ STORM_PORTS = 30
 DETOURS = 4
 NOISY_AT = 11
 FLAP_PERIOD = 8.0
-FLAPS = 5
-POLLS = 3
+FLAPS = 3
+POLLS = 2
+FIRST_PERFMGR_POLL = 11.0  # seconds, by which it has ended
 SWEEPS = 3
 LIGHT_SWEEP_GAP = 1.0
 TABLE_POLL = 0.005
@@ -212,6 +213,7 @@ def flapping(rig: Rig, end: End) -> Figures:
 
 
 def failing_cables(rig: Rig) -> Figures:
+    yield from idle(rig)
     *pulled, flapper = routed_links(rig, 3)
     yield "a pulled cable until the routes have left: worst, ms", 1000 * max(pull(rig, end) for end in pulled)
     yield from flapping(rig, flapper)
@@ -267,18 +269,19 @@ def polls(rig: Rig) -> Figures:
     """The plugin's own at its default pace, and for stock perfmgr's. The first is left out."""
     name = "a whole poll: processor time, ms"
     if not rig.has_plugin:
+        time.sleep(FIRST_PERFMGR_POLL)
         yield name, 1000 * poll(rig)
+        rig.sm.kill()  # perfmgr can hang if it is stopped in the middle of a poll
         return
     wait_for(lambda: not is_polling(rig), "the first poll to end", 120)
     size = rig.sm.log.size()
-    yield name, 1000 * poll(rig)
     quiet = rig.load.run([], 20, paths=True).path_times
     wait_for(lambda: is_polling(rig), "a poll", 120)
     polling = rig.load.run([], 20, paths=True).path_times
     if not is_polling(rig):
         print("this fabric's poll is shorter than the measurement of its latency", file=sys.stderr)
     wait_for(lambda: not is_polling(rig), "the poll to end", 120)
-    quiet += rig.load.run([], 20, paths=True).path_times
+    yield name, 1000 * poll(rig)
     if rig.sm.ask("status")[0]["inventory"]["unread"]:
         raise RuntimeError("some cables were not read")
     yield "PathRecord idle: p99, ms", p99_ms(quiet)

@@ -60,8 +60,7 @@ def main() -> None:
     parser.add_argument("--topology", type=Path, help="an ibnetdiscover dump for the sweep figures")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="by default, all")
-    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "spines", "idle", "polls",
-                                           "growth"))
+    parser.add_argument("--only", choices=("traps", "sweeps", "cables", "spines", "polls", "growth"))
     given = parser.parse_args()
     variants = given.variant or list(VARIANTS)
     routing_variants = [variant for variant in variants if variant != "floor"]  # it moves no route
@@ -80,12 +79,10 @@ def main() -> None:
         compare(title, tree, scenarios.failing_cables, given.rounds, routing_variants)
     if given.only in (None, "spines"):
         compare(title, tree, scenarios.dead_spines, given.rounds, routing_variants)
-    if given.only in (None, "idle"):
-        compare(title, tree, scenarios.idle, given.rounds, routing_variants)
     if given.only in (None, "polls"):
         compare(title, tree, scenarios.polls, given.rounds, routing_variants, polls=True)
     if given.only in (None, "growth"):
-        for pods in 3, 7, 14, 35:
+        for pods in 2, 22:
             compare(f"three levels, {144 * pods + 32:,} nodes", tree_of(pods),
                     scenarios.growing_fabric, given.rounds, routing_variants)
 
