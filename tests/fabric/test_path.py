@@ -123,6 +123,7 @@ def test_silence_is_not_health(fabric):
     assert answer["doubts"] == ["No adapter is known by the name of host1-[7-9]."]
     fabric.sim.silence("host1-2")
     wait_for(lambda: path(fabric, sm, "host0-2", "host1-2")["result"] == "unknown", "an unread port")
+    assert "cannot be read" in path(fabric, sm, "--since", "now", "host0-2", "host1-2")["doubts"][0]
     fabric.sim.silence("host1-2", False)
     fabric.sim.unplug(("host1-2", 1))
     wait_row(sm, ("leaf1", 3), causes=["down"])

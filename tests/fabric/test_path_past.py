@@ -135,6 +135,24 @@ def test_a_switch_that_was_gone_is_one_line(fabric):
     assert past(sm, now(), None, *JOB)["switches"] == []
 
 
+def test_a_restart_of_their_own_switch_counts_for_a_job_within_it(fabric):
+    sm = fabric.start_sm()
+    fabric.expect_errors(EARLY_TRAP)
+    start = now()
+    for port in 5, 6, 7:
+        flap(fabric, sm, ("leaf1", port))
+    assert past(sm, start, None, "host1-0", "host1-1")["result"] == "sound"
+    start = now()
+    fabric.sim.power_off("leaf1")
+    wait_event(sm, "down", 3 + 4)
+    fabric.sim.power_on("leaf1")
+    wait_event(sm, "up", 3 + 4)
+    answer = past(sm, start, None, "host1-0", "host1-1")
+    assert [(item["name"], item["crossed"], item["trouble"]["kinds"])
+            for item in answer["switches"]] == [("leaf1", "did", ["cut_off"])]
+    assert past(sm, start, None, "host0-1", "host0-2")["result"] == "sound"
+
+
 @pytest.mark.expect_errors("ERR 7518")  # the cache of neighbours still has the moved cable
 def test_a_host_that_has_moved_or_left_is_still_answered_for(make_fabric):
     fabric = make_fabric(named({"host1-2": "gpu07 HCA-1", "host1-3": "gpu07 HCA-2"}))

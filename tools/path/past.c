@@ -170,6 +170,8 @@ static void sort_troubles(struct tg_job *job)
 	struct tg_alternatives alternatives;
 
 	find_places(job, &(struct places){ of_adapter, certain, all });
+	for (guint i = 0; i < job->trace.leaves.nodes->len; i++)
+		tg_troubles_find_cut_off(&job->troubles, job->trace.leaves.nodes->pdata[i]);
 	tg_alternatives_make(&alternatives, job->subnet, &job->trace, out);
 	for (guint i = 0; i < job->troubles.list->len; i++) {
 		struct tg_trouble *trouble = job->troubles.list->pdata[i];
@@ -189,8 +191,26 @@ static void sort_troubles(struct tg_job *job)
 	g_ptr_array_sort(job->maybe_crossed, earliest_first);
 }
 
+/* It is not stored since when a port has been silent, so it may have been so then. */
+static unsigned int count_unread(const struct tg_job *job)
+{
+	unsigned int count = 0;
+
+	TG_EACH_SUBNET_NODE (job->subnet, node)
+		TG_EACH_SUBNET_PORT (node, port)
+			count += port->peer && tg_subnet_is_first_end(port) &&
+				 tg_path_uses(job, port) &&
+				 tg_path_health(job, port) == TG_RESULT_UNKNOWN;
+	return count;
+}
+
 static void add_doubts(struct tg_job *job)
 {
+	const unsigned int unread = count_unread(job);
+
+	if (unread)
+		tg_path_doubt(job, "The counters or the speed of %s cannot be read at present.",
+			      tg_count_text(unread, "cable").str);
 	for (guint i = 0; i < MIN(job->gaps->len, MOST_GAPS); i++) {
 		const struct tg_period *gap = &g_array_index(job->gaps, struct tg_period, i);
 

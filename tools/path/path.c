@@ -131,6 +131,12 @@ bool tg_path_check_names(struct tg_job *job, GError **error)
 	return true;
 }
 
+bool tg_path_uses(const struct tg_job *job, const struct tg_subnet_port *port)
+{
+	return tg_trace_routes_at(&job->trace, port) || job->hosts.of[port->node->index] ||
+	       job->hosts.of[port->peer->node->index];
+}
+
 static const struct tg_record *look_up(GHashTable *table, const struct tg_subnet_port *port)
 {
 	const struct tg_port_id near = tg_subnet_id(port), far = tg_subnet_id(port->peer);

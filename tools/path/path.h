@@ -58,6 +58,9 @@ bool tg_path_judge_past(struct tg_job *job, struct tg_period period, GError **er
 void tg_path_doubt(struct tg_job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool tg_path_check_names(struct tg_job *job, GError **error);
 
+/* A host's own cable counts even without a route, since that may be just what is wrong. */
+bool tg_path_uses(const struct tg_job *job, const struct tg_subnet_port *port);
+
 /* The row of the port's cable, or NULL if it has none. */
 const struct tg_record *tg_path_row(const struct tg_job *job, const struct tg_subnet_port *port);
 enum tg_result tg_path_health(const struct tg_job *job, const struct tg_subnet_port *port);

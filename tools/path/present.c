@@ -36,7 +36,6 @@ static int worst_first(const void *first, const void *second)
 		       a->port->number - b->port->number;
 }
 
-/* A host's own cable counts even without a route, since that may be just what is wrong. */
 static void sort_cables(struct tg_job *job, GHashTable *out)
 {
 	TG_EACH_SUBNET_NODE (job->subnet, node)
@@ -47,8 +46,7 @@ static void sort_cables(struct tg_job *job, GHashTable *out)
 				continue;
 			cable.routes = tg_trace_routes_at(&job->trace, port);
 			cable.health = tg_path_health(job, port);
-			if (cable.routes || job->hosts.of[node->index] ||
-			    job->hosts.of[port->peer->node->index])
+			if (tg_path_uses(job, port))
 				g_array_append_val(job->used, cable);
 			else if (job->status.watch && cable.health == TG_RESULT_BAD &&
 				 is_trunk(port))

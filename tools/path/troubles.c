@@ -4,21 +4,33 @@
 #include "history/stats.h"
 
 #define COUNTS_DELAY (10 * TG_SEC) /* the longest until the history has a count */
+#define SAME_TIME TG_SEC /* the losses at one switch are found one after another */
+#define MOST_SHARED 1024 /* such times of one switch; the rest would add nothing to the answer */
+#define WITHOUT_LINK (1u << TG_CAUSE_DOWN | 1u << TG_TROUBLE_LOSS | 1u << TG_TROUBLE_DISABLED)
 
 const char *tg_trouble_name(unsigned int value)
 {
-	static const char *const names[] = { "lost", "drained", "disabled", "suspect", "gone" };
+	static const char *const names[] = { "lost",	"drained", "disabled",
+					     "suspect", "cut_off", "gone" };
 
 	return value < TG_CAUSES	? tg_cause_name(value) :
 	       value < TG_TROUBLE_KINDS ? names[value - TG_CAUSES] :
 					  NULL;
 }
 
+static void free_trouble(void *data)
+{
+	struct tg_trouble *trouble = data;
+
+	g_clear_pointer(&trouble->outages, g_array_unref);
+	g_free(trouble);
+}
+
 void tg_troubles_init(struct tg_troubles *troubles, struct tg_period period,
 		      const struct tg_status *status)
 {
 	*troubles = (struct tg_troubles){ period, status,
-					  .list = g_ptr_array_new_with_free_func(g_free),
+					  .list = g_ptr_array_new_with_free_func(free_trouble),
 					  .texts = g_string_chunk_new(4096) };
 	tg_stats_table_init(&troubles->table, UINT32_MAX);
 }
@@ -63,6 +75,10 @@ static void note(const struct tg_troubles *troubles, struct tg_trouble *trouble,
 	if (evidence && *evidence && (!trouble->evidence || kinds < 1u << TG_CAUSES))
 		trouble->evidence = evidence;
 	trouble->kinds |= kinds;
+	if (!(kinds & WITHOUT_LINK))
+		return;
+	trouble->outages = trouble->outages ?: g_array_new(FALSE, FALSE, sizeof(time));
+	g_array_append_val(trouble->outages, time);
 }
 
 static void close_at(const struct tg_troubles *troubles, struct tg_trouble *trouble,
@@ -327,5 +343,54 @@ void tg_troubles_end(struct tg_troubles *troubles)
 		for (unsigned int kind = 0; kind < TG_TROUBLE_KINDS; kind++)
 			close_at(troubles, trouble, kind,
 				 trouble->open[kind].maybe_until ?: trouble->last_line);
+	}
+}
+
+/* Keeps of `times` what they share with the outages of the port's cable. */
+static GArray *narrow(const struct tg_troubles *troubles, GArray *times,
+		      const struct tg_subnet_port *port)
+{
+	const struct tg_stats *stats =
+		tg_stats_table_find_port(&troubles->table, tg_subnet_id(port));
+	const struct tg_trouble *trouble = stats ? troubles->list->pdata[stats->index] : NULL;
+	GArray *shared = g_array_new(FALSE, FALSE, sizeof(struct tg_period));
+
+	for (guint i = 0; trouble && trouble->outages && i < times->len; i++)
+		for (guint n = 0; n < trouble->outages->len && shared->len < MOST_SHARED; n++) {
+			const struct tg_period *a = &g_array_index(times, struct tg_period, i),
+					       *b = &g_array_index(trouble->outages,
+								   struct tg_period, n);
+			const struct tg_period both = { tg_later(a->since, b->since),
+							tg_earlier(a->until, b->until) };
+
+			if (tg_since(both.since, both.until) <= SAME_TIME)
+				g_array_append_val(shared, both);
+		}
+	g_array_unref(times);
+	return shared;
+}
+
+void tg_troubles_find_cut_off(struct tg_troubles *troubles, const struct tg_subnet_node *node)
+{
+	const struct tg_entry entry = { .event.port = tg_subnet_describe(node->ports) };
+	g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(struct tg_period));
+	struct tg_trouble *trouble = switch_of(troubles, &entry.event.port);
+	unsigned int trunks = 0;
+
+	if (node->type != TG_NODE_SWITCH || (trouble && trouble->kinds >> TG_TROUBLE_GONE & 1))
+		return;
+	g_array_append_vals(times, &(struct tg_period){ 0, TG_NEVER }, 1);
+	TG_EACH_SUBNET_PORT (node, port)
+		if (port->peer && port->peer->node->type == TG_NODE_SWITCH) {
+			times = narrow(troubles, times, port);
+			trunks++;
+		}
+	trouble = trunks && times->len ? find(troubles, &entry) : NULL;
+	for (guint i = 0; trouble && i < times->len; i++) {
+		const struct tg_period *time = &g_array_index(times, struct tg_period, i);
+
+		note(troubles, trouble, 1u << TG_TROUBLE_CUT_OFF,
+		     (struct tg_period){ time->since, tg_later(time->since, time->until) },
+		     "it lost every link to another switch at once, as when it restarts");
 	}
 }

@@ -5,13 +5,15 @@
 
 #include "history/stats-table.h"
 #include "tools/cli/options.h"
+#include "fabric/subnet.h"
 
 /* After the causes, which are kinds too. */
 enum tg_trouble_kind {
 	TG_TROUBLE_LOSS = TG_CAUSES,
 	TG_TROUBLE_DRAINED,
 	TG_TROUBLE_DISABLED,
-	TG_TROUBLE_SUSPECT, /* this and the next are a switch's */
+	TG_TROUBLE_SUSPECT, /* this and those after it are a switch's */
+	TG_TROUBLE_CUT_OFF,
 	TG_TROUBLE_GONE,
 	TG_TROUBLE_KINDS,
 };
@@ -29,6 +31,7 @@ struct tg_trouble {
 	tg_time from, until; /* of those; `until` is 0 if one still holds */
 	uint64_t traps, losses, errors; /* in the period */
 	const char *evidence; /* or NULL */
+	GArray *outages; /* of struct tg_period, in which it had no link; NULL if there is none */
 	struct tg_open_trouble open[TG_TROUBLE_KINDS];
 };
 
@@ -49,6 +52,9 @@ void tg_troubles_clear(struct tg_troubles *troubles);
 void tg_troubles_add_line(struct tg_troubles *troubles, const struct tg_entry *entry);
 void tg_troubles_add_row(struct tg_troubles *troubles, const struct tg_record *row);
 void tg_troubles_end(struct tg_troubles *troubles);
+
+/* After the end. A switch that restarts before down_after has no event, but its trunks all have. */
+void tg_troubles_find_cut_off(struct tg_troubles *troubles, const struct tg_subnet_node *node);
 
 static inline bool tg_trouble_is_switch(const struct tg_trouble *trouble)
 {

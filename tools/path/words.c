@@ -90,7 +90,8 @@ struct tg_text tg_trouble_kinds_text(const struct tg_trouble *trouble)
 	for (unsigned int kind = 0; kind < TG_TROUBLE_KINDS; kind++)
 		if ((trouble->kinds & ~implied) >> kind & 1)
 			tg_text_add(&text, ", ", "%s",
-				    kind == TG_TROUBLE_LOSS ? "lost its link" :
-							      tg_trouble_name(kind));
+				    kind == TG_TROUBLE_LOSS    ? "lost its link" :
+				    kind == TG_TROUBLE_CUT_OFF ? "cut off" :
+								 tg_trouble_name(kind));
 	return text;
 }
