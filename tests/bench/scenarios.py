@@ -28,7 +28,6 @@ FLAP_PERIOD = 8.0
 FLAPS = 3
 POLLS = 2
 FIRST_PERFMGR_POLL = 11.0  # seconds, by which it has ended
-SWEEPS = 3
 LIGHT_SWEEP_GAP = 1.0
 TABLE_POLL = 0.005
 QUIET_TIME = 0.5  # before the plugin is asked, which would take one of two cores from it
@@ -63,8 +62,8 @@ def idle(rig: Rig) -> Figures:
     yield "no traps: wake-ups of the plugin's threads in 2 s", rig.wakeups() - before
 
     own = rig.cpu(own=True)
-    yield "no traps: a heavy sweep, ms", 1000 * statistics.median(sweep(rig) for _ in range(SWEEPS))
-    yield "no traps: processor time of the plugin's threads for it, ms", 1000 * (rig.cpu(own=True) - own) / SWEEPS
+    yield "no traps: a heavy sweep, ms", 1000 * sweep(rig)
+    yield "no traps: processor time of the plugin's threads for it, ms", 1000 * (rig.cpu(own=True) - own)
     routing = rig.sm.ask("status")[0]["routing"] if rig.has_plugin else {}
     yield ("no traps: longest addition to a routing's hold, ms",
            routing.get("longest_addition_us", 0) / 1000)

@@ -12,18 +12,18 @@ FUZZ_TARGETS += notice
 FUZZ_notice = trap/notice.c trap/inform.c trap/text.c $(GLIB_LIBS)
 
 FUZZ_TARGETS += options
-FUZZ_options = $(config_libconfig_la_SOURCES) fabric/names.c trap/text.c $(GLIB_LIBS)
+FUZZ_options = $(config_libconfig_la_SOURCES) fabric/labels.c fabric/names.c trap/text.c $(GLIB_LIBS)
 
 FUZZ_TARGETS += conf-file
 FUZZ_conf_file = $(FUZZ_options)
 
 FUZZ_TARGETS += request
 FUZZ_request = service/control/request.c config/pattern.c config/port-spec.c config/value.c \
-	fabric/names.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
+	fabric/labels.c fabric/names.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
 FUZZ_RECORD = record/cable-fields.c record/codec.c record/fields.c record/json.c record/layout.c \
 	cable/record.c cable/cause.c cable/event.c \
-	fabric/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
+	fabric/labels.c fabric/names.c cable/signal.c trap/text.c $(GLIB_LIBS) $(JANSSON_LIBS)
 
 FUZZ_LEDGER = record/state.c record/state-1.c record/inventory.c \
 	$(cable_libcable_la_SOURCES) $(route_libroute_la_SOURCES) $(fabric_libfabric_la_SOURCES) \

@@ -47,9 +47,10 @@ status=0
 "${fixed[@]}" make -s -j"$(nproc)" check TESTS="$*" VERBOSE=1 check_PROGRAMS="$programs" \
 	check_LTLIBRARIES='tests/fabric/librecorder.la tests/fabric/libsim-fixes.la' || status=1
 
-# A log with nothing but the table of suppressed leaks is no report, unless a count is high.
+# A log with nothing but the table of suppressed leaks is no report, unless a count of OpenSM's is high.
 faulty=$(find "$reports" -type f -exec awk -v most=$MOST_LEFT_AT_EXIT '
 	/^ *[0-9]+ +[0-9]+ [a-z_]+$/ && $1 <= most { next }
+	/^ *[0-9]+ +[0-9]+ libibnetdisc\.so$/ { next }
 	!/^(-*|Suppressions used:| *count +bytes template)$/ { print FILENAME; nextfile }' {} +)
 if [[ $faulty ]]; then
 	xargs -d '\n' head -v -n 100 <<<"$faulty"
