@@ -55,7 +55,8 @@ class Rig(contextlib.ExitStack):
             self.callback(self.load.close)
             self.load.subscribe()
             self._sm_lid = self.load.sm_lid
-            self.settle()
+            if not polls:
+                self.settle()
         except BaseException:
             self.close()
             raise

@@ -27,7 +27,9 @@ NOISY_AT = 11
 FLAP_PERIOD = 8.0
 FLAPS = 3
 POLLS = 2
-FIRST_PERFMGR_POLL = 11.0  # seconds, by which it has ended
+PERFMGR_PERIOD = 10.0
+AFTER_SWEEP = 3.0  # seconds, in which the plugin learns the fabric
+LATENCY_TIME = 18.0
 LIGHT_SWEEP_GAP = 1.0
 TABLE_POLL = 0.005
 QUIET_TIME = 0.5  # before the plugin is asked, which would take one of two cores from it
@@ -198,7 +200,8 @@ def pull(rig: Rig, end: End) -> float:
 
 
 def flapping(rig: Rig, end: End) -> Figures:
-    for command in ("Unlink", "ReLink") * 3 * rig.has_plugin:
+    """The link has been pulled once, so two more losses have it damped."""
+    for command in ("Unlink", "ReLink") * 2 * rig.has_plugin:
         cable(rig, command, end)
         rig.settle()
     packets, cpu = rig.packets(), rig.cpu()
@@ -213,9 +216,9 @@ def flapping(rig: Rig, end: End) -> Figures:
 
 def failing_cables(rig: Rig) -> Figures:
     yield from idle(rig)
-    *pulled, flapper = routed_links(rig, 3)
+    pulled = list(routed_links(rig, 2))
     yield "a pulled cable until the routes have left: worst, ms", 1000 * max(pull(rig, end) for end in pulled)
-    yield from flapping(rig, flapper)
+    yield from flapping(rig, pulled[-1])
 
 
 def lose_switch(rig: Rig, switch: str) -> float:
@@ -254,10 +257,14 @@ def is_polling(rig: Rig) -> bool:
 
 
 def poll(rig: Rig) -> float:
-    """Over whole periods, since a paced poll can take so little that OpenSM looks idle."""
-    period, count = (60, 1) if rig.has_plugin else (10, POLLS)
+    """Processor time. It begins between two of the plugin's polls, or anywhere in perfmgr's."""
+    count = 1 if rig.has_plugin else POLLS
     packets, before = rig.packets(), rig.cpu()
-    time.sleep(period * count)
+    if rig.has_plugin:
+        wait_for(lambda: is_polling(rig), "a poll", 120)
+        wait_for(lambda: not is_polling(rig), "the poll to end", 120)
+    else:
+        time.sleep(PERFMGR_PERIOD * count)
     spent = rig.cpu() - before
     if rig.packets() - packets < 0.95 * count * len(rig.fabric.topology.peers):
         raise RuntimeError("not every port was read")
@@ -265,21 +272,23 @@ def poll(rig: Rig) -> float:
 
 
 def polls(rig: Rig) -> Figures:
-    """The plugin's own at its default pace, and for stock perfmgr's. The first is left out."""
+    """The plugin's own at its default pace, and for stock perfmgr's.
+
+    The first has more to ask. The SA is timed during it, and it is left out of the processor time.
+    """
     name = "a whole poll: processor time, ms"
     if not rig.has_plugin:
-        time.sleep(FIRST_PERFMGR_POLL)
+        time.sleep(PERFMGR_PERIOD + 1)
         yield name, 1000 * poll(rig)
         rig.sm.kill()  # perfmgr can hang if it is stopped in the middle of a poll
         return
-    wait_for(lambda: not is_polling(rig), "the first poll to end", 120)
+    time.sleep(AFTER_SWEEP)
     size = rig.sm.log.size()
-    quiet = rig.load.run([], 20, paths=True).path_times
-    wait_for(lambda: is_polling(rig), "a poll", 120)
-    polling = rig.load.run([], 20, paths=True).path_times
+    polling = rig.load.run([], LATENCY_TIME, paths=True).path_times
     if not is_polling(rig):
         print("this fabric's poll is shorter than the measurement of its latency", file=sys.stderr)
-    wait_for(lambda: not is_polling(rig), "the poll to end", 120)
+    wait_for(lambda: not is_polling(rig), "the first poll to end", 120)
+    quiet = rig.load.run([], LATENCY_TIME, paths=True).path_times
     yield name, 1000 * poll(rig)
     if rig.sm.ask("status")[0]["inventory"]["unread"]:
         raise RuntimeError("some cables were not read")
